@@ -1,0 +1,72 @@
+"""Sets of small numbers as bits in 64-bit words, so that one operation handles 64 members."""
+
+from typing import Any
+
+import numpy as np
+
+from balance.engine.kernel import kernel
+from balance.engine.records import Array, Field
+
+Word = np.uint64
+
+WORD_BITS = 64
+EMPTY = np.uint64(0)
+_ONE = np.uint64(1)
+
+
+def bit_set(*shape: int) -> Any:
+    """A field of sets. The last number is how many members a set can have."""
+    return Field("u8", (*shape[:-1], words_for(shape[-1])))
+
+
+def words_for(members: int) -> int:
+    return -(-members // WORD_BITS)
+
+
+@kernel
+def bit(member: int) -> Word:
+    """The word that holds `member` alone."""
+    return _ONE << np.uint64(member & (WORD_BITS - 1))
+
+
+@kernel
+def add_member(words: Array, member: int) -> None:
+    words[member >> 6] |= bit(member)
+
+
+@kernel
+def remove_member(words: Array, member: int) -> None:
+    words[member >> 6] &= ~bit(member)
+
+
+@kernel
+def has_member(words: Array, member: int) -> bool:
+    return words[member >> 6] & bit(member) != EMPTY
+
+
+@kernel
+def count_bits(word: Word) -> int:
+    """LLVM knows this sequence, and emits one instruction for it."""
+    word = word - ((word >> _ONE) & np.uint64(0x5555555555555555))
+    pairs = np.uint64(0x3333333333333333)
+    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return int(np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56)))
+
+
+@kernel
+def lowest_bit(word: Word) -> int:
+    return count_bits(~word & (word - _ONE))
+
+
+@kernel
+def without_lowest(word: Word) -> Word:
+    return word & (word - _ONE)
+
+
+@kernel
+def nth_bit(word: Word, skipped: int) -> int:
+    """The position of the set bit that has `skipped` set bits below it."""
+    for _ in range(skipped):
+        word = without_lowest(word)
+    return lowest_bit(word)

@@ -1,0 +1,155 @@
+"""The game contract: all that the engine needs to know about a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from balance.engine.bots import RANDOM, Player, Strategy
+from balance.engine.chance import Luck, Stream
+from balance.engine.kernel import kernel
+from balance.engine.measures import GameRow, SeatRow, Tallies
+from balance.engine.parameters import Parameters, Provenance
+from balance.engine.records import Array, Record, ints
+from balance.engine.records import field as record_field
+from balance.errors import InputError, unknown
+
+MAX_SEATS = 8
+NOBODY = -1
+CAPPED = -1  # the ending of a game that was stopped unfinished
+
+
+class BaseRules(Record):
+    """Parameters, packed for kernels. Nothing in here causes a recompile."""
+
+    players: int
+
+
+class BaseState(Record):
+    """A whole position in one flat record, blank before `setup`. Seats count from 0."""
+
+    seat: int  # who decides next
+    over: bool
+    end: int  # an index into the game's endings, or CAPPED
+    turns: int  # completed so far, by all seats
+    rounds: int  # the round being played, from 1
+    score: Array = ints(MAX_SEATS)
+    tie_break: Array = record_field("i8", MAX_SEATS)  # among equal scores, more is better
+    out: Array = record_field("u1", MAX_SEATS)  # eliminated: ranks last, whatever the score
+
+
+@kernel
+def end_game(state: BaseState, ending: int) -> None:
+    state.over = True
+    state.end = ending
+
+
+@kernel
+def next_seat(seat: int, rules: BaseRules) -> int:
+    return 0 if seat + 1 == rules.players else seat + 1
+
+
+@kernel
+def _running_score(state: BaseState, rules: BaseRules, seat: int) -> int:
+    return state.score[seat]
+
+
+@kernel
+def _nothing_to_add(state: BaseState, rules: BaseRules) -> None:
+    pass
+
+
+@kernel
+def _nothing_to_measure(state: Any, rules: Any, row: Any, seats: Any, tallies: Any) -> None:
+    pass
+
+
+@kernel
+def _nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+    pass
+
+
+@kernel
+def _nothing_to_audit(state: BaseState, rules: BaseRules) -> int:
+    return 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game's parameters at one player count, made ready to play."""
+
+    rules: BaseRules
+    members: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for the tallies
+    facts: Mapping[str, Any] = field(default_factory=dict)  # JSON for the game's own pictures
+    notices: Sequence[str] = ()  # what a reader must know about how these rules are played
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's definition. docs/architecture.md describes each kernel."""
+
+    name: str
+    title: str
+    version: int = 1  # of the rules; it changes when the stored playthrough does
+    players: tuple[int, int]  # fewest and most
+    default_players: int | None = None  # None is the most
+
+    parameters: type[Parameters]
+    pack: Callable[[Any, int], Setup]  # raises InputError for rules that cannot be played
+    readings: tuple[tuple[Provenance, str], ...] = ()  # rules behind no parameter, beyond the text
+    extremes: tuple[Mapping[str, Any], ...] = ()  # settings for the conformance check
+
+    state: type[BaseState]
+    endings: tuple[str, ...]
+    move_kinds: tuple[str, ...]
+    most_legal_moves: int
+    move_cap: int = 100_000  # decisions after which the engine stops a game as capped
+
+    setup: Callable[[Any, Any, Luck], None]
+    legal_moves: Callable[[Any, Any, Array], int]
+    apply: Callable[[Any, Any, int, Luck], None]
+    random_move: Callable[[Any, Any, Stream], int] | None = None  # a faster twin of list-and-pick
+    standing: Callable[[Any, Any, int], int] = _running_score
+    score: Callable[[Any, Any], None] = _nothing_to_add
+    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
+    audit: Callable[[Any, Any], int] = _nothing_to_audit  # 0, or 1 + an index into `invariants`
+    invariants: tuple[str, ...] = ()
+
+    game_row: type[GameRow] = GameRow
+    seat_row: type[SeatRow] = SeatRow
+    tallies: type[Tallies] = Tallies
+    measure: Callable[[Any, Any, Any, Any, Any], None] = _nothing_to_measure
+
+    bots: tuple[Strategy, ...] = ()  # besides `random`
+    default_bot: str = "planner"
+
+    narrator: Callable[[Setup], Any] | None = None  # a balance.engine.story.Narrator
+    pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        return {strategy.name: strategy for strategy in (RANDOM, *self.bots)}
+
+    @property
+    def player_counts(self) -> range:
+        return range(self.players[0], self.players[1] + 1)
+
+    def prepare(self, parameters: Parameters, players: int) -> Setup:
+        if players not in self.player_counts:
+            fewest, most = self.players
+            raise InputError(f"{self.title} takes {fewest} to {most} players, not {players}")
+        setup = self.pack(parameters, players)
+        setup.rules.players = players
+        return setup
+
+    def player(
+        self, base: str, name: str | None = None, banned: Sequence[str] = (), **weights: Any
+    ) -> Player:
+        """The bot called `base`, with other weights, bans and a name of its own if given."""
+        if base not in self.strategies:
+            raise unknown("bot", base, self.strategies)
+        for kind in banned:
+            if kind not in self.move_kinds:
+                raise unknown("kind of move", kind, self.move_kinds)
+        strategy = self.strategies[base]
+        return Player(name or base, strategy, strategy.weighted(weights), tuple(banned))

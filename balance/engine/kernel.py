@@ -1,0 +1,20 @@
+"""Kernels: the functions that compiled code is made of. This module owns the JIT options."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from numba.extending import register_jitable
+
+from balance.engine.linking import KernelPipeline, LoopPipeline
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without Numba's runtime an allocation is a compile error, not a hidden cost.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+LOOP_OPTIONS = {**_OPTIONS, "nogil": True, "no_cfunc_wrapper": True, "pipeline_class": LoopPipeline}
+
+
+def kernel(function: F) -> F:
+    """Let compiled code call `function`, which stays plain Python for tests and debuggers."""
+    register_jitable(pipeline_class=KernelPipeline, **_OPTIONS)(function)
+    return function

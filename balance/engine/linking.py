@@ -1,0 +1,93 @@
+"""Compile a loop and its kernels as one program.
+
+Left alone, Numba optimises and emits machine code for every function together with all that it
+calls, so a deep kernel is compiled once for each caller above it. It also exports every function
+by name, and loops that different processes compiled then run each other's code. Here kernels stay
+as unoptimised fragments, and the loop links them as private functions and optimises once.
+
+This is the only module that reaches into Numba's internals, and why its version is pinned.
+"""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _Fragment(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel's code. It never runs by itself, so it has no address and no environment."""
+
+    _finalized: bool
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda name, environment: None)
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """For a caller that Numba compiles in its usual way."""
+        module = self._final_module.clone()
+        for library in _needed_by(self):
+            module.link_in(_own_code(library), preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage.name == "external":
+                function.linkage = "linkonce_odr"
+        return module
+
+
+class _Program(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+
+    def finalize(self) -> None:
+        module = self._final_module
+        entry_points = {function.name for function in module.functions if not function.is_declaration}
+        for library in _needed_by(self):
+            module.link_in(_own_code(library), preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.name not in entry_points:
+                function.linkage = "internal"
+        self._linking_libraries = []
+        super().finalize()
+
+
+def _own_code(library: Any) -> Any:
+    if isinstance(library, _Fragment):
+        return library._final_module
+    return library._get_module_for_linking()
+
+
+def _needed_by(caller: Any) -> list[Any]:
+    """Every library that `caller` reaches. Numba's own come last, as the linker drops a function
+    of theirs that nothing calls yet."""
+    found = list(dict.fromkeys(caller._linking_libraries))
+    for library in found:
+        if isinstance(library, _Fragment):
+            found += [new for new in dict.fromkeys(library._linking_libraries) if new not in found]
+    return sorted(found, key=lambda library: not isinstance(library, _Fragment))
+
+
+class _Pipeline(Compiler):  # type: ignore[misc]
+    library: type
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class KernelPipeline(_Pipeline):
+    library = _Fragment
+
+
+class LoopPipeline(_Pipeline):
+    library = _Program

@@ -1,0 +1,85 @@
+"""What a game records: a row per game, a row per seat, and tallies over many members."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from balance.engine.kernel import kernel
+from balance.engine.records import Array, Field, Record
+
+WHOLE_WIN = 840  # a win in units that any tie of up to eight seats splits exactly
+MISSING = -(2**31)  # an integer measure that has no value in this game
+
+
+@dataclass(frozen=True)
+class Measure:
+    description: str
+    unit: str = ""
+    labels: tuple[str, ...] = ()
+    source: bool = False
+    out_of: str = ""
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Tally:
+    description: str
+    of: str
+    share: bool
+    scale: int
+
+
+def measure(
+    description: str,
+    unit: str = "",
+    *,
+    labels: tuple[str, ...] = (),
+    source: bool = False,
+    out_of: str = "",
+    warning: bool = False,
+) -> Any:
+    """A column of the results. An `int` or `float` gives a mean, and a `bool` a share.
+
+    labels:  the value is an index into these names, and each name gets its share.
+    source:  a seat's points from one source; the sources add up to its score.
+    out_of:  another seat measure; their ratio is reported as `<name>_rate`.
+    warning: a `bool` that should never be true. A report says so when it is.
+    """
+    return Field(about=Measure(description, unit, labels, source, out_of, warning))
+
+
+def tally(members: int, description: str, *, of: str, share: bool = True, wins: bool = False) -> Any:
+    """An amount per occasion, for each of up to `members` routes, cells or cards.
+
+    of:    the key of the members' names in `Setup.members`.
+    share: amounts are 0 or 1. Otherwise the estimate is a mean.
+    wins:  amounts are `win` values of seat rows.
+    """
+    return Field("i8", (members, 2), Tally(description, of, share, WHOLE_WIN if wins else 1))
+
+
+@kernel
+def note(counter: Array, member: int, amount: int) -> None:
+    """Count one occasion for a member of a tally, with what came of it."""
+    counter[member, 0] += amount
+    counter[member, 1] += 1
+
+
+class GameRow(Record):
+    """The engine fills these. A game adds its own with `measure()`."""
+
+    finished: bool
+    end: int
+    turns: int = measure("Turns of all players together", "turns")
+    rounds: int = measure("Rounds played", "rounds")
+
+
+class SeatRow(Record):
+    """The engine fills these before the game's `measure` kernel runs."""
+
+    score: int = measure("Final score", "points")
+    win: int  # in WHOLE_WIN units: split by a tie, and none in a capped game
+    rank: int  # 1 + the number of seats ahead
+
+
+class Tallies(Record):
+    """A game adds its own with `tally()`."""

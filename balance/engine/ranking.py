@@ -1,0 +1,38 @@
+"""From final scores to ranks and shares of the win, alike in every game."""
+
+from collections.abc import Sequence
+
+from balance.engine.contract import CAPPED, BaseState
+from balance.engine.kernel import kernel
+from balance.engine.measures import WHOLE_WIN, GameRow, SeatRow
+
+
+@kernel
+def is_ahead(state: BaseState, seat: int, other: int) -> bool:
+    if state.out[seat] or state.out[other]:
+        return not state.out[seat]
+    if state.score[seat] != state.score[other]:
+        return state.score[seat] > state.score[other]
+    return state.tie_break[seat] > state.tie_break[other]
+
+
+@kernel
+def rank_of(state: BaseState, players: int, seat: int) -> int:
+    rank = 1
+    for other in range(players):
+        rank += is_ahead(state, other, seat)
+    return rank
+
+
+@kernel
+def record_outcome(state: BaseState, row: GameRow, seats: Sequence[SeatRow]) -> None:
+    row.finished = state.end != CAPPED
+    row.end, row.turns, row.rounds = state.end, state.turns, state.rounds
+    players, winners = len(seats), 0
+    for seat in range(players):
+        seats[seat].score = state.score[seat]
+        seats[seat].rank = rank_of(state, players, seat)
+        winners += seats[seat].rank == 1
+    for seat in range(players):
+        if row.finished and seats[seat].rank == 1:
+            seats[seat].win = WHOLE_WIN // winners

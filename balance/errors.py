@@ -1,0 +1,36 @@
+"""The errors that users see, and the wording that they share."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+_MOST_NAMES_LISTED = 12
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message says where and why."""
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A hint for a mistyped name: the closest valid one, or the valid ones if they are few."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    few = len(by_folded) <= _MOST_NAMES_LISTED
+    close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.6 if few else 0)
+    if close:
+        return f"Did you mean '{by_folded[close[0]]}'?"
+    return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "There are none."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    return InputError(f"unknown {what} '{name}'. {nearest(str(name), known)}")
+
+
+@contextmanager
+def located(place: str | None) -> Iterator[None]:
+    """Put `place` (a file, a key, a row) before the message of any input error inside."""
+    try:
+        yield
+    except InputError as error:
+        if not place:
+            raise
+        raise InputError(f"{place}: {error}") from None

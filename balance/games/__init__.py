@@ -1,0 +1,32 @@
+"""The registry of games. Nothing else outside a game's own folder knows its name."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from balance.errors import unknown
+
+if TYPE_CHECKING:
+    from balance.engine import Game
+
+_PACKAGES = {
+    "ticket-to-ride": "ticket_to_ride",
+}
+_ALIASES = {"zug-um-zug": "ticket-to-ride"}
+
+
+def game_names() -> list[str]:
+    return list(_PACKAGES)
+
+
+def is_game(name: str) -> bool:
+    return name in _PACKAGES or name in _ALIASES
+
+
+def aliases_of(name: str) -> list[str]:
+    return [alias for alias, game in _ALIASES.items() if game == name]
+
+
+def find_game(name: str) -> "Game":
+    if not is_game(name):
+        raise unknown("game", name, [*_PACKAGES, *_ALIASES])
+    return import_module(f"{__name__}.{_PACKAGES[_ALIASES.get(name, name)]}").GAME

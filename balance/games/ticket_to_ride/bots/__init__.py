@@ -1,0 +1,34 @@
+"""Ticket to Ride's bots. The styles are the planner with other weights."""
+
+from balance.engine import Strategy
+from balance.games.ticket_to_ride.bots.greedy import GreedyWeights, greedy
+from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.paths import price_map
+from balance.games.ticket_to_ride.bots.planner import planner
+
+
+def _style(name: str, description: str, **values: float) -> Strategy:
+    return Strategy(name, description, planner, PlannerWeights, PlannerMind, values, price_map)
+
+
+BOTS = (
+    Strategy("greedy", "Claims the route with the most points now", greedy, GreedyWeights),
+    _style("planner", "Builds a network for its tickets, replans when blocked, watches the end"),
+    _style(
+        "long-routes",
+        "Keeps few tickets, never draws more, and goes for the longest routes",
+        route_appeal=1.0,
+        ticket_appeal=0.5,
+        redraw_gain=60,
+        windfall=10,
+    ),
+    _style(
+        "ticket-hungry",
+        "Takes the shortest ways, and draws tickets whenever they might fit",
+        route_appeal=0.4,
+        ticket_appeal=2.0,
+        redraw_gain=0,
+        windfall=99,
+    ),
+    _style("blocker", "Spends spare cards on the gaps in other players' networks", blocking=12),
+)

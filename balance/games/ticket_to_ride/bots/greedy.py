@@ -1,0 +1,70 @@
+"""The greedy bot: the most route points that it can get now, with no thought for its tickets."""
+
+from balance.engine import (
+    NO_BEST,
+    Array,
+    Bot,
+    Mind,
+    Stream,
+    better,
+    detail_of,
+    kernel,
+    kind_of,
+    may,
+    weight,
+)
+from balance.games.ticket_to_ride.legal import legal_moves
+from balance.games.ticket_to_ride.records import (
+    CLAIM,
+    DRAW_BLIND,
+    KEEP_TICKETS,
+    LOCOMOTIVE,
+    PAYMENTS,
+    TAKE_FACE_UP,
+    Rules,
+    State,
+)
+
+_BANNED = -1e9
+
+
+class GreedyWeights(Bot):
+    least_points: float = weight(1, "Fewest points for which it claims a route", low=0, high=30)
+
+
+@kernel
+def claim_value(state: State, rules: Rules, move: int) -> float:
+    """Its points, less a trifle for each locomotive paid."""
+    route, card = divmod(detail_of(move), PAYMENTS)
+    length = rules.route_length[route]
+    locomotives = length if card == LOCOMOTIVE else max(0, length - state.hand[state.seat, card])
+    return rules.length_points[length] - 0.01 * locomotives
+
+
+@kernel
+def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
+    seat, kind, detail = state.seat, kind_of(move), detail_of(move)
+    if kind == CLAIM:
+        points = claim_value(state, rules, move)
+        return points + 1 if points + 0.5 >= bot.least_points or state.last_turns else -0.5
+    if kind == TAKE_FACE_UP:
+        card = state.display[detail]
+        return 0.0 if card == LOCOMOTIVE else 0.001 * state.hand[seat, card]
+    if kind == KEEP_TICKETS:  # every ticket is a likely loss
+        at_risk = 0
+        for index in range(state.offer_size[seat]):
+            at_risk += rules.ticket_points[state.offer[seat, index]] * ((detail >> index) & 1)
+        return -float(at_risk)
+    return 0.0005 if kind == DRAW_BLIND else -1.0
+
+
+@kernel
+def greedy(
+    state: State, rules: Rules, bot: GreedyWeights, mind: Mind, whim: Stream, moves: Array
+) -> int:
+    best = NO_BEST
+    for index in range(legal_moves(state, rules, moves)):
+        move = moves[index]
+        value = _value(state, rules, bot, move) if may(bot, kind_of(move)) else _BANNED
+        best = better(best, move, value, whim)
+    return best[0]

@@ -1,0 +1,78 @@
+"""The train cards: deck, display and hands."""
+
+from balance.engine import NOTHING, Luck, draw_or_reshuffle, kernel, pile_size
+from balance.games.ticket_to_ride.records import COLORS, LOCOMOTIVE, Rules, State
+
+CARD_LUCK, TICKET_LUCK = 0, 1
+MOST_RESETS = 10  # in a row
+
+
+@kernel
+def draw_card(state: State, luck: Luck) -> int:
+    return draw_or_reshuffle(state.deck, state.discards, luck[CARD_LUCK])
+
+
+@kernel
+def give_card(state: State, seat: int, card: int) -> None:
+    state.hand[seat, card] += 1
+    state.hand_size[seat] += 1
+
+
+@kernel
+def discard(state: State, seat: int, card: int, count: int) -> None:
+    state.hand[seat, card] -= count
+    state.hand_size[seat] -= count
+    state.discards[card] += count
+
+
+@kernel
+def can_draw_blind(state: State) -> bool:
+    return pile_size(state.deck) > 0 or pile_size(state.discards) > 0
+
+
+@kernel
+def can_take(state: State, rules: Rules, slot: int) -> bool:
+    card = state.display[slot]
+    if card != LOCOMOTIVE:
+        return card != NOTHING
+    return not state.took_face_up if rules.summary_locomotives else state.cards_taken == 0
+
+
+@kernel
+def can_take_any(state: State, rules: Rules) -> bool:
+    if can_draw_blind(state):
+        return True
+    for slot in range(rules.display_size):
+        if can_take(state, rules, slot):
+            return True
+    return False
+
+
+@kernel
+def _can_be_cleared(state: State, rules: Rules) -> bool:
+    """Whether enough other cards are outside hands for a display with fewer locomotives."""
+    others = 0
+    for color in range(COLORS):
+        others += state.deck[color] + state.discards[color]
+    for slot in range(rules.display_size):
+        others += NOTHING < state.display[slot] < LOCOMOTIVE
+    return others > rules.display_size - rules.display_locomotives
+
+
+@kernel
+def refill_display(state: State, rules: Rules, luck: Luck) -> None:
+    for resets in range(MOST_RESETS + 1):
+        locomotives = 0
+        for slot in range(rules.display_size):
+            if state.display[slot] == NOTHING:
+                state.display[slot] = draw_card(state, luck)
+            locomotives += state.display[slot] == LOCOMOTIVE
+        if locomotives < rules.display_locomotives:
+            return
+        if resets == MOST_RESETS or not _can_be_cleared(state, rules):
+            return
+        state.resets += 1
+        for slot in range(rules.display_size):
+            if state.display[slot] != NOTHING:
+                state.discards[state.display[slot]] += 1
+                state.display[slot] = NOTHING

@@ -1,0 +1,117 @@
+"""What a seat cannot see, and what must always add up."""
+
+from balance.engine import NOBODY, Stream, draw, kernel, pile_size, shuffle
+from balance.engine.bits import has_member
+from balance.games.ticket_to_ride.records import (
+    CARD_KINDS,
+    LOCOMOTIVE,
+    MAX_TICKETS,
+    Rules,
+    State,
+)
+
+INVARIANTS = (
+    "every card is in the deck, the discards, the display or a hand",
+    "every ticket is in the stack, on offer or held, once",
+    "each player's trains are on the board or in supply",
+    "a claimed route is open to nobody",
+)
+CARDS_LOST, TICKETS_LOST, TRAINS_LOST, STILL_OPEN = range(1, len(INVARIANTS) + 1)
+
+
+@kernel
+def _redeal_cards(state: State, rules: Rules, seat: int, stream: Stream) -> None:
+    for other in range(rules.players):
+        for card in range(CARD_KINDS * (other != seat)):
+            state.deck[card] += state.hand[other, card]
+            state.hand[other, card] = 0
+    for other in range(rules.players):
+        for _ in range(state.hand_size[other] * (other != seat)):
+            state.hand[other, draw(state.deck, stream)] += 1
+
+
+@kernel
+def has_seen(state: State, seat: int, ticket: int) -> bool:
+    """Whether the seat holds the ticket or has it on offer."""
+    seen = False
+    for index in range(state.held_count[seat]):
+        seen |= state.held[seat, index] == ticket
+    for index in range(state.offer_size[seat]):
+        seen |= state.offer[seat, index] == ticket
+    return seen
+
+
+@kernel
+def _redeal_tickets(state: State, rules: Rules, seat: int, stream: Stream) -> None:
+    stack, unseen = state.ticket_stack, 0
+    stack[:] = 0
+    for ticket in range(rules.tickets):
+        if not has_seen(state, seat, ticket):
+            stack[unseen] = ticket
+            unseen += 1
+    shuffle(stack, unseen, stream)
+    state.ticket_top = 0
+    for other in range(rules.players):
+        if other == seat:
+            continue
+        state.offer[other, :] = 0
+        state.dealt[other, :] = 0
+        for index in range(state.held_count[other]):
+            state.held[other, index] = stack[state.ticket_top]
+            state.ticket_top += 1
+        for index in range(state.offer_size[other]):
+            state.offer[other, index] = stack[state.ticket_top]
+            state.ticket_top += 1
+    state.ticket_top %= MAX_TICKETS
+
+
+@kernel
+def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
+    """Deal the others' cards and tickets, and both decks, afresh."""
+    _redeal_cards(state, rules, seat, stream)
+    _redeal_tickets(state, rules, seat, stream)
+
+
+@kernel
+def _cards_add_up(state: State, rules: Rules) -> bool:
+    for card in range(CARD_KINDS):
+        count = state.deck[card] + state.discards[card]
+        for slot in range(rules.display_size):
+            count += state.display[slot] == card
+        for seat in range(rules.players):
+            count += state.hand[seat, card]
+            if state.hand[seat, card] < 0 or pile_size(state.hand[seat]) != state.hand_size[seat]:
+                return False
+        if count != (rules.locomotives if card == LOCOMOTIVE else rules.cards_per_color):
+            return False
+    return True
+
+
+@kernel
+def _tickets_add_up(state: State, rules: Rules) -> bool:
+    for ticket in range(rules.tickets):
+        places = 0
+        for index in range(state.tickets_left):
+            places += state.ticket_stack[(state.ticket_top + index) % MAX_TICKETS] == ticket
+        for seat in range(rules.players):
+            places += has_seen(state, seat, ticket)
+        if places != 1:
+            return False
+    return True
+
+
+@kernel
+def audit(state: State, rules: Rules) -> int:
+    if not _cards_add_up(state, rules):
+        return CARDS_LOST
+    if not _tickets_add_up(state, rules):
+        return TICKETS_LOST
+    for seat in range(rules.players):
+        trains = state.trains[seat]
+        for route in range(rules.routes):
+            trains += rules.route_length[route] * (state.owner[route] == seat)
+            if state.owner[route] != NOBODY and has_member(state.open_routes[seat], route):
+                return STILL_OPEN
+        if trains != rules.trains or state.trains[seat] < 0:
+            return TRAINS_LOST
+    return 0

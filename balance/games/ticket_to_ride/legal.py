@@ -1,0 +1,134 @@
+"""Which moves are legal: as a list, and as one uniform draw that never builds the list."""
+
+from balance.engine import Array, Stream, add_move, below, kernel, make_move
+from balance.engine.bits import (
+    WORD_BITS,
+    Word,
+    count_bits,
+    lowest_bit,
+    nth_bit,
+    without_lowest,
+)
+from balance.games.ticket_to_ride.cards import can_draw_blind, can_take
+from balance.games.ticket_to_ride.records import (
+    ACTION,
+    CARD_KINDS,
+    CLAIM,
+    DRAW_BLIND,
+    DRAW_TICKETS,
+    KEEP_TICKETS,
+    KEEPING,
+    LOCOMOTIVE,
+    MAX_DISPLAY,
+    MAX_LENGTH,
+    MAX_ROUTES,
+    OPENING,
+    PASS,
+    PAYMENTS,
+    TAKE_FACE_UP,
+    Rules,
+    State,
+)
+
+MOST_LEGAL_MOVES = MAX_ROUTES * CARD_KINDS + MAX_DISPLAY + 2
+
+
+@kernel
+def claim_move(route: int, card: int) -> int:
+    return make_move(CLAIM, route * PAYMENTS + card)
+
+
+@kernel
+def is_choosing_tickets(state: State) -> bool:
+    return state.stage == OPENING or state.stage == KEEPING  # noqa: SIM109
+
+
+@kernel
+def may_keep(state: State, rules: Rules, kept: int) -> bool:
+    fewest = rules.start_tickets_kept if state.stage == OPENING else rules.tickets_kept
+    return count_bits(Word(kept)) >= min(fewest, state.offer_size[state.seat])
+
+
+@kernel
+def reach(state: State, card: int) -> int:
+    """The longest route that the seat can pay for with at least one such card."""
+    seat = state.seat
+    matching = state.hand[seat, card]
+    cards = matching + state.hand[seat, LOCOMOTIVE] * (card != LOCOMOTIVE and matching > 0)
+    return min(cards, state.trains[seat], MAX_LENGTH)
+
+
+@kernel
+def claimable(state: State, rules: Rules, card: int, longest: int, word: int) -> Word:
+    return rules.payable[card, longest, word] & state.open_routes[state.seat, word]
+
+
+@kernel
+def legal_moves(state: State, rules: Rules, moves: Array) -> int:
+    count = 0
+    if is_choosing_tickets(state):
+        for kept in range(1 << state.offer_size[state.seat]):
+            if may_keep(state, rules, kept):
+                count = add_move(moves, count, KEEP_TICKETS, kept)
+        return count
+    for slot in range(rules.display_size):
+        if can_take(state, rules, slot):
+            count = add_move(moves, count, TAKE_FACE_UP, slot)
+    if can_draw_blind(state):
+        count = add_move(moves, count, DRAW_BLIND, 0)
+    if state.stage != ACTION:
+        return count
+    if state.tickets_left:
+        count = add_move(moves, count, DRAW_TICKETS, 0)
+    for card in range(CARD_KINDS):
+        for word in range(rules.route_words):
+            routes = claimable(state, rules, card, reach(state, card), word)
+            while routes:
+                moves[count] = claim_move(word * WORD_BITS + lowest_bit(routes), card)
+                count += 1
+                routes = without_lowest(routes)
+    return count if count else add_move(moves, 0, PASS, 0)
+
+
+@kernel
+def _count_claims(state: State, rules: Rules) -> int:
+    count = 0
+    for card in range(CARD_KINDS):
+        longest = reach(state, card)
+        for word in range(rules.route_words):
+            count += count_bits(claimable(state, rules, card, longest, word))
+    return count
+
+
+@kernel
+def _nth_claim(state: State, rules: Rules, skipped: int) -> int:
+    for card in range(CARD_KINDS):
+        longest = reach(state, card)
+        for word in range(rules.route_words):
+            routes = claimable(state, rules, card, longest, word)
+            if skipped < count_bits(routes):
+                return claim_move(word * WORD_BITS + nth_bit(routes, skipped), card)
+            skipped -= count_bits(routes)
+    return PASS
+
+
+@kernel
+def random_move(state: State, rules: Rules, whim: Stream) -> int:
+    if is_choosing_tickets(state):
+        while True:
+            kept = below(whim, 1 << state.offer_size[state.seat])
+            if may_keep(state, rules, kept):
+                return make_move(KEEP_TICKETS, kept)
+    slots = 0
+    for slot in range(rules.display_size):
+        slots |= can_take(state, rules, slot) << slot
+    face_up = count_bits(Word(slots))
+    draws = face_up + can_draw_blind(state)
+    others = draws + (state.stage == ACTION and state.tickets_left > 0)
+    claims = _count_claims(state, rules) if state.stage == ACTION else 0
+    chosen = below(whim, others + claims)
+    if chosen < face_up:
+        return make_move(TAKE_FACE_UP, nth_bit(Word(slots), chosen))
+    if chosen < others:
+        return DRAW_BLIND if chosen < draws else DRAW_TICKETS
+    return _nth_claim(state, rules, chosen - others)

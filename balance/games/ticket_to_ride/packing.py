@@ -1,0 +1,138 @@
+"""From parameters and a map to the rules record."""
+
+from itertools import groupby
+
+from balance.engine import Setup, for_seats
+from balance.engine.bits import add_member, words_for
+from balance.errors import InputError
+from balance.games.ticket_to_ride.maps import Map, read_map
+from balance.games.ticket_to_ride.parameters import TicketToRide
+from balance.games.ticket_to_ride.records import (
+    CARD_KINDS,
+    COLORS,
+    GRAY,
+    LOCOMOTIVE,
+    MAX_LENGTH,
+    Rules,
+)
+
+_POINTS_PER_FURTHER_SPACE = 3
+# All players' trains against the track open to them. The USA map has 0.35 to 0.73.
+_USUAL_TRAINS_PER_SPACE = (0.15, 1.0)
+
+_COPIED = (
+    "trains",
+    "end_trains",
+    "longest_path_bonus",
+    "cards_per_color",
+    "locomotives",
+    "start_cards",
+    "cards_drawn",
+    "display_size",
+    "display_locomotives",
+    "start_tickets",
+    "start_tickets_kept",
+    "tickets_drawn",
+    "tickets_kept",
+)
+
+
+def pack(parameters: TicketToRide, players: int) -> Setup:
+    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    rules = Rules()
+    for name in _COPIED:
+        setattr(rules, name, getattr(parameters, name))
+    rules.extra_cards[:players] = for_seats(parameters.extra_cards, players)
+    rules.summary_locomotives = parameters.locomotive_rule == "summary"
+    rules.doubles_open = players >= parameters.double_routes_from
+    if not board.tickets:
+        rules.start_tickets = rules.start_tickets_kept = 0
+    for length in range(1, MAX_LENGTH + 1):
+        listed = min(length, len(parameters.route_points))
+        further = _POINTS_PER_FURTHER_SPACE * (length - listed)
+        rules.length_points[length] = parameters.route_points[listed - 1] + further
+    _pack_map(board, rules)
+    _check_supplies(rules, players)
+    number = {city: index for index, city in enumerate(board.cities)}
+    return Setup(
+        rules,
+        members={"routes": board.route_names(), "tickets": board.ticket_names()},
+        facts={
+            "cities": board.cities,
+            "positions": [list(board.positions[city]) for city in board.positions and board.cities],
+            "colors": [*board.colors, "gray"],
+            "routes": [[*map(number.get, r.ends), r.length, r.color] for r in board.routes],
+            "tickets": [[*map(number.get, t.ends), t.points] for t in board.tickets],
+            "credit": "City positions: GeoNames" * bool(board.positions and _usa(parameters)),
+        },
+        notices=[*board.notices, *_notices(board, rules, len(parameters.route_points), players)],
+    )
+
+
+def _usa(parameters: TicketToRide) -> bool:
+    return parameters.cities is not None and parameters.cities.built_in
+
+
+def _pack_map(board: Map, rules: Rules) -> None:
+    number = {city: index for index, city in enumerate(board.cities)}
+    rules.cities, rules.routes = len(board.cities), len(board.routes)
+    rules.tickets, rules.route_words = len(board.tickets), words_for(len(board.routes))
+    exits: list[list[tuple[int, int]]] = [[] for _ in board.cities]
+    for ends, group in groupby(enumerate(board.routes), key=lambda item: item[1].ends):
+        tracks, link = list(group), rules.links
+        first, second = number[ends[0]], number[ends[1]]
+        rules.links += 1
+        rules.link_start[link], rules.link_ends[link] = tracks[0][0], (first, second)
+        rules.link_length[link] = min(route.length for _, route in tracks)
+        exits[first].append((link, second))
+        exits[second].append((link, first))
+        for index, route in tracks:
+            rules.route_ends[index], rules.route_link[index] = (first, second), link
+            rules.route_length[index], rules.route_color[index] = route.length, route.color
+            for kind in range(CARD_KINDS):
+                if kind == LOCOMOTIVE or route.color in (kind, GRAY):
+                    add_member(rules.payable[kind, route.length], index)
+    rules.link_start[rules.links] = rules.routes
+    for cards in range(1, MAX_LENGTH + 1):
+        rules.payable[:, cards] |= rules.payable[:, cards - 1]
+    points = [rules.length_points[route.length] for route in board.routes]
+    rules.longest_first[: rules.routes] = sorted(range(rules.routes), key=lambda r: -points[r])
+    for city, ways in enumerate(exits):
+        start = rules.exit_start[city]
+        stop = rules.exit_start[city + 1] = start + len(ways)
+        rules.exit_link[start:stop], rules.exit_city[start:stop] = zip(*ways, strict=True)
+    for index, ticket in enumerate(board.tickets):
+        rules.ticket_ends[index] = [number[city] for city in ticket.ends]
+        rules.ticket_points[index] = ticket.points
+
+
+def _check_supplies(rules: Rules, players: int) -> None:
+    cards = COLORS * rules.cards_per_color + rules.locomotives
+    dealt = players * rules.start_cards + sum(rules.extra_cards) + rules.display_size
+    if dealt > cards:
+        raise InputError(f"the deal and the display need {dealt} cards, but there are {cards}")
+    if players * rules.start_tickets > rules.tickets:
+        raise InputError(
+            f"dealing {rules.start_tickets} tickets to {players} players needs "
+            f"{players * rules.start_tickets}, but there are {rules.tickets}; lower start_tickets"
+        )
+
+
+def _notices(board: Map, rules: Rules, scored_lengths: int, players: int) -> list[str]:
+    notices = []
+    if beyond := sorted({r.length for r in board.routes if r.length > scored_lengths}):
+        scores = ", ".join(f"{length} scores {rules.length_points[length]}" for length in beyond)
+        notices.append(
+            f"Routes longer than route_points score {_POINTS_PER_FURTHER_SPACE} more for each "
+            f"further space: length {scores}."
+        )
+    spaces = sum(rules.route_length if rules.doubles_open else rules.link_length)
+    fewest, most = _USUAL_TRAINS_PER_SPACE
+    trains = players * rules.trains
+    if not fewest <= trains / spaces <= most:
+        effect = "games may stall" if trains > spaces else "players will hardly meet"
+        notices.append(
+            f"With {players} players there are {trains} trains for {spaces} spaces of track, "
+            f"so {effect}. Consider changing trains."
+        )
+    return notices

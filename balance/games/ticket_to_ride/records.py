@@ -1,0 +1,131 @@
+"""Ticket to Ride's limits, vocabulary and records."""
+
+from balance.engine import Array, BaseRules, BaseState, Record, field, ints
+from balance.engine.bits import bit_set
+
+MAX_PLAYERS = 5
+MAX_CITIES = 128
+MAX_ROUTES = 256
+MAX_TICKETS = 128
+MAX_LENGTH = 12
+MAX_DISPLAY = 8
+MAX_OFFER = 6  # tickets dealt or drawn at once
+
+COLORS = 8
+LOCOMOTIVE = COLORS  # as a card
+GRAY = COLORS  # as a route's colour
+CARD_KINDS = COLORS + 1
+_PAYMENT_BITS = 4  # a claim's detail is its route and the kind of card that pays
+PAYMENTS = 1 << _PAYMENT_BITS
+
+MOVE_KINDS = ("take-face-up", "draw-blind", "draw-tickets", "keep-tickets", "claim", "pass")
+TAKE_FACE_UP, DRAW_BLIND, DRAW_TICKETS, KEEP_TICKETS, CLAIM, PASS = range(len(MOVE_KINDS))
+
+ENDINGS = ("trains", "stalled")
+OUT_OF_TRAINS, STALLED = range(len(ENDINGS))
+
+OPENING, ACTION, SECOND_CARD, KEEPING = range(4)  # what the seat has to decide
+
+# How a seat stands to a link
+OPEN, OWNED, CLOSED = range(3)
+
+UNREACHABLE = 1 << 20  # as a distance
+
+
+class Rules(BaseRules):
+    """A route is one track. A link is a pair of cities, whose routes have consecutive numbers."""
+
+    trains: int
+    end_trains: int
+    longest_path_bonus: int
+    cards_per_color: int
+    locomotives: int
+    start_cards: int
+    extra_cards: Array = ints(MAX_PLAYERS)
+    cards_drawn: int
+    display_size: int
+    display_locomotives: int
+    summary_locomotives: bool
+    doubles_open: bool
+    start_tickets: int
+    start_tickets_kept: int
+    tickets_drawn: int
+    tickets_kept: int
+    length_points: Array = ints(MAX_LENGTH + 1)
+
+    cities: int
+    routes: int
+    links: int
+    tickets: int
+    route_words: int  # words in use in a set of routes
+    route_ends: Array = field("u1", MAX_ROUTES, 2)
+    route_length: Array = field("u1", MAX_ROUTES)
+    route_color: Array = field("u1", MAX_ROUTES)
+    route_link: Array = field("u1", MAX_ROUTES)
+    longest_first: Array = field("u1", MAX_ROUTES)  # routes by falling points
+    link_start: Array = field("u2", MAX_ROUTES + 1)  # its first route; the next entry ends them
+    link_ends: Array = field("u1", MAX_ROUTES, 2)
+    link_length: Array = field("u1", MAX_ROUTES)  # of its shortest route
+    exit_start: Array = field("u2", MAX_CITIES + 1)  # a city's first entry in the next two
+    exit_link: Array = field("u1", 2 * MAX_ROUTES)
+    exit_city: Array = field("u1", 2 * MAX_ROUTES)
+    ticket_ends: Array = field("u1", MAX_TICKETS, 2)
+    ticket_points: Array = ints(MAX_TICKETS)
+    # [kind of card, n]: the routes that n cards led by that kind can pay for
+    payable: Array = bit_set(CARD_KINDS, MAX_LENGTH + 1, MAX_ROUTES)
+
+
+class Trail(Record):
+    """Scratch space for the search for a longest path."""
+
+    exit_start: Array = field("u2", MAX_CITIES + 1)  # as in Rules, over one seat's routes
+    exit_route: Array = field("u1", 2 * MAX_ROUTES)
+    used: Array = field("u1", MAX_ROUTES)
+    taken: Array = field("u2", MAX_ROUTES)  # the exits along the path so far
+
+
+class State(BaseState):
+    stage: int
+    cards_taken: int  # in this turn
+    took_face_up: bool  # in this turn
+    passes: int  # in a row
+    last_turns: int  # still to be played; 0 until the end is triggered
+    ender: int  # who triggered the end
+    claims: int
+    resets: int  # of the display
+
+    deck: Array = ints(CARD_KINDS)
+    discards: Array = ints(CARD_KINDS)
+    display: Array = field("i1", MAX_DISPLAY)  # a kind of card, or NOTHING
+    hand: Array = ints(MAX_PLAYERS, CARD_KINDS)
+    hand_size: Array = ints(MAX_PLAYERS)
+
+    ticket_stack: Array = field("u1", MAX_TICKETS)  # a ring that starts at `ticket_top`
+    ticket_top: int
+    tickets_left: int
+    offer: Array = field("u1", MAX_PLAYERS, MAX_OFFER)
+    offer_size: Array = ints(MAX_PLAYERS)
+    held: Array = field("u1", MAX_PLAYERS, MAX_TICKETS)
+    held_count: Array = ints(MAX_PLAYERS)
+    dealt: Array = field("u1", MAX_PLAYERS, MAX_OFFER)  # the opening offer, for the measures
+    kept_at_start: Array = ints(MAX_PLAYERS)
+    ticket_draws: Array = ints(MAX_PLAYERS)
+
+    trains: Array = ints(MAX_PLAYERS)
+    owner: Array = field("i1", MAX_ROUTES)  # a seat, or NOBODY
+    open_routes: Array = bit_set(MAX_PLAYERS, MAX_ROUTES)  # that the seat may still claim
+    access: Array = field("u1", MAX_PLAYERS, MAX_ROUTES)  # by link: OPEN, OWNED or CLOSED
+    claimed: Array = field("u1", MAX_PLAYERS, MAX_ROUTES)
+    claimed_count: Array = ints(MAX_PLAYERS)
+    network: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # cities that a seat joins share a label
+    degree: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # the seat's routes at each city
+    route_points: Array = ints(MAX_PLAYERS)
+
+    # Set by the final scoring
+    tickets_made: Array = ints(MAX_PLAYERS)
+    made_points: Array = ints(MAX_PLAYERS)
+    failed_points: Array = ints(MAX_PLAYERS)
+    path_length: Array = ints(MAX_PLAYERS)
+    path_points: Array = ints(MAX_PLAYERS)
+    path_search_cut: bool
+    trail: Trail

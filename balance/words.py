@@ -1,0 +1,67 @@
+"""Numbers and lists as they are written in sentences."""
+
+import math
+from collections.abc import Sequence
+
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_MOST_DECIMALS = 4
+
+NO_VALUE = "–"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def spelled(count: int) -> str:
+    return _SMALL[count] if count < len(_SMALL) else f"{count:,}"
+
+
+def ordinal(seat: int) -> str:
+    """For a seat counted from 1."""
+    return _ORDINALS[seat - 1]
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def number(value: float, decimals: int = 1, signed: bool = False) -> str:
+    if not math.isfinite(value):
+        return NO_VALUE
+    text = f"{abs(value):,.{decimals}f}"
+    if not round(value, decimals):
+        return text
+    return f"−{text}" if value < 0 else f"+{text}" if signed else text
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{number(100 * share, decimals)}%" if math.isfinite(share) else NO_VALUE
+
+
+def round_percent(share: float) -> str:
+    """For a share that is exact, such as a fair one: 25%, 33.3%."""
+    return f"{100 * share:.3g}%" if share < 1 else "100%"
+
+
+def with_interval(
+    estimate: float, low: float, high: float, unit: str = "", signed: bool = False
+) -> str:
+    """`29.1% (28.8–29.4)`, with as many decimals as the interval needs. `unit` is appended."""
+    if not math.isfinite(estimate):
+        return NO_VALUE
+    decimals = 1
+    while 0 < high - low < 2 * 10**-decimals and decimals < _MOST_DECIMALS:
+        decimals += 1
+    text = number(estimate, decimals, signed) + unit
+    if not (math.isfinite(low) and math.isfinite(high)):
+        return f"{text} (too few deals for an interval)"
+    dash = " to " if signed or low < 0 else "–"
+    return f"{text} ({number(low, decimals, signed)}{dash}{number(high, decimals, signed)})"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
