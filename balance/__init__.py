@@ -1,0 +1,31 @@
+"""A Monte Carlo toolkit for balancing board games.
+
+    results = balance.run("configs/seats.toml", players=3, games=10_000)
+    results = balance.load("reports/seats")
+
+The names are imported on first use, so that `balance --help` starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from balance.errors import InputError
+from balance.version import __version__
+
+if TYPE_CHECKING:
+    from balance.api import load, run
+    from balance.results import Results
+
+_HOMES = {"run": "api", "load": "api", "Results": "results"}
+
+__all__ = ["InputError", "Results", "__version__", "load", "run"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'balance' has no attribute '{name}'")
+    return getattr(import_module(f"balance.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -65,3 +65,8 @@ def duration(seconds: float) -> str:
     if seconds < 100:
         return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def sentence(text: str) -> str:
+    """With a capital and a full stop. `text` must not start with a user's name for something."""
+    return f"{text[:1].upper()}{text[1:]}."

@@ -92,7 +92,9 @@ def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
     games, seats = batch.games, batch.seats
     yield "the wins do not sum to one", seats["win"].sum(axis=1) != WHOLE_WIN * games["finished"]
     fields = game.seat_row.fields.items()
-    sources = [name for name, spec in fields if isinstance(spec.about, Measure) and spec.about.source]
+    sources = [
+        name for name, spec in fields if isinstance(spec.about, Measure) and spec.about.source
+    ]
     if sources:
         total = sum(seats[name].astype(np.int64) for name in sources)
         yield "the sources of points do not add up to the score", (total != seats["score"]).any(1)
@@ -124,7 +126,7 @@ def _seatings(game: Game, players: int) -> Iterator[Seating]:
     for first, name in enumerate(names):
         yield [game.player(name)] * players
         mixed = islice(cycle(names), first, first + players)
-        yield [game.player(other, noise=_NOISE) for other in mixed]
+        yield [game.player(other, weights={"noise": _NOISE}) for other in mixed]
     for first, kind in enumerate(game.move_kinds):
         mixed = islice(cycle(names), first, first + players)
         yield [game.player(name, f"{name} without {kind}", [kind]) for name in mixed]
@@ -144,7 +146,9 @@ def _check_interpreted(checker: Simulator, setup: Setup, seating: Seating) -> No
             )
     for table in ("games", "seats", "tallies"):
         if not np.array_equal(getattr(compiled, table), getattr(slow, table)):
-            raise ConformanceError(f"{where}, compiled and interpreted code record different {table}")
+            raise ConformanceError(
+                f"{where}, compiled and interpreted code record different {table}"
+            )
     story = tell(Match(game, setup, _SEED), compiled.moves, bots)
     if story.match.state != compiled.work.state:
         raise ConformanceError(f"{where}, the same moves played again end in another position")

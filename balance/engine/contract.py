@@ -134,16 +134,23 @@ class Game:
     def player_counts(self) -> range:
         return range(self.players[0], self.players[1] + 1)
 
-    def prepare(self, parameters: Parameters, players: int) -> Setup:
+    def check_players(self, players: int) -> None:
         if players not in self.player_counts:
             fewest, most = self.players
             raise InputError(f"{self.title} takes {fewest} to {most} players, not {players}")
+
+    def prepare(self, parameters: Parameters, players: int) -> Setup:
+        self.check_players(players)
         setup = self.pack(parameters, players)
         setup.rules.players = players
         return setup
 
     def player(
-        self, base: str, name: str | None = None, banned: Sequence[str] = (), **weights: Any
+        self,
+        base: str,
+        name: str | None = None,
+        banned: Sequence[str] = (),
+        weights: Mapping[str, Any] | None = None,
     ) -> Player:
         """The bot called `base`, with other weights, bans and a name of its own if given."""
         if base not in self.strategies:
@@ -152,4 +159,4 @@ class Game:
             if kind not in self.move_kinds:
                 raise unknown("kind of move", kind, self.move_kinds)
         strategy = self.strategies[base]
-        return Player(name or base, strategy, strategy.weighted(weights), tuple(banned))
+        return Player(name or base, strategy, strategy.weighted(weights or {}), tuple(banned))

@@ -50,7 +50,9 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
 
     def finalize(self) -> None:
         module = self._final_module
-        entry_points = {function.name for function in module.functions if not function.is_declaration}
+        entry_points = {
+            function.name for function in module.functions if not function.is_declaration
+        }
         for library in _needed_by(self):
             module.link_in(_own_code(library), preserve=True)
         for function in module.functions:

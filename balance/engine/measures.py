@@ -18,6 +18,7 @@ class Measure:
     source: bool = False
     out_of: str = ""
     warning: bool = False
+    key: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def measure(
     source: bool = False,
     out_of: str = "",
     warning: bool = False,
+    key: bool = False,
 ) -> Any:
     """A column of the results. An `int` or `float` gives a mean, and a `bool` a share.
 
@@ -43,11 +45,14 @@ def measure(
     source:  a seat's points from one source; the sources add up to its score.
     out_of:  another seat measure; their ratio is reported as `<name>_rate`.
     warning: a `bool` that should never be true. A report says so when it is.
+    key:     designers watch it, so a sweep or a variant gets a picture of it.
     """
-    return Field(about=Measure(description, unit, labels, source, out_of, warning))
+    return Field(about=Measure(description, unit, labels, source, out_of, warning, key))
 
 
-def tally(members: int, description: str, *, of: str, share: bool = True, wins: bool = False) -> Any:
+def tally(
+    members: int, description: str, *, of: str, share: bool = True, wins: bool = False
+) -> Any:
     """An amount per occasion, for each of up to `members` routes, cells or cards.
 
     of:    the key of the members' names in `Setup.members`.

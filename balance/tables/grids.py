@@ -63,7 +63,9 @@ def _worksheets(file: DataFile) -> list[Grid]:
     import openpyxl
 
     try:
-        unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(file.content)).filelist)
+        unpacked = sum(
+            item.file_size for item in zipfile.ZipFile(io.BytesIO(file.content)).filelist
+        )
         if unpacked > 10 * MAX_FILE_BYTES:
             raise InputError(f"the workbook unpacks to more than {MAX_FILE_BYTES // 10**5} MB")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions

@@ -18,7 +18,13 @@ GAME = Game(
     pack=pack,
     readings=READINGS,
     extremes=(
-        {"trains": 1, "end_trains": 0, "start_cards": 0, "start_tickets": 0, "start_tickets_kept": 0},
+        {
+            "trains": 1,
+            "end_trains": 0,
+            "start_cards": 0,
+            "start_tickets": 0,
+            "start_tickets_kept": 0,
+        },
         {"trains": 250, "end_trains": 0, "double_routes_from": 2, "cards_drawn": 6},
         {"cards_per_color": 1, "locomotives": 0, "start_cards": 0, "display_size": 8},
         {"cards_per_color": 1, "locomotives": 100, "locomotive_rule": "summary"},

@@ -40,7 +40,7 @@ def claim_move(route: int, card: int) -> int:
 
 @kernel
 def is_choosing_tickets(state: State) -> bool:
-    return state.stage == OPENING or state.stage == KEEPING  # noqa: SIM109
+    return state.stage == OPENING or state.stage == KEEPING
 
 
 @kernel

@@ -20,7 +20,9 @@ class SeatMeasures(SeatRow):
     failed_ticket_points: int = measure("Tickets failed", "points", source=True)
     longest_path_points: int = measure("Longest path", "points", source=True)
     tickets_held: int = measure("Tickets held at the end", "tickets")
-    tickets_completed: int = measure("Tickets completed", "tickets", out_of="tickets_held")
+    tickets_completed: int = measure(
+        "Tickets completed", "tickets", out_of="tickets_held", key=True
+    )
     ticket_draws: int = measure("Turns spent drawing tickets", "turns")
     routes_claimed: int = measure("Routes claimed", "routes")
     longest_path: int = measure("Length of the longest path", "spaces")
@@ -60,7 +62,11 @@ def _tally_tickets(state: State, rules: Rules, seat: int, win: int, tallies: Map
 
 @kernel
 def record(
-    state: State, rules: Rules, game: GameMeasures, seats: Sequence[SeatMeasures], tallies: MapTallies
+    state: State,
+    rules: Rules,
+    game: GameMeasures,
+    seats: Sequence[SeatMeasures],
+    tallies: MapTallies,
 ) -> None:
     game.path_search_cut = state.path_search_cut
     for route in range(rules.routes):

@@ -25,7 +25,11 @@ class TicketToRide(Parameters):
     )
     trains: int = parameter(45, "Trains of each player", RULES, low=1, high=250)
     end_trains: int = parameter(
-        2, "Ending a turn with this many trains or fewer starts the last round", RULES, low=0, high=50
+        2,
+        "Ending a turn with this many trains or fewer starts the last round",
+        RULES,
+        low=0,
+        high=50,
     )
     longest_path_bonus: int = parameter(10, "Points for the longest path", RULES, low=0, high=1000)
     route_points: Numbers = parameter(
@@ -62,7 +66,10 @@ class TicketToRide(Parameters):
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
-        for less, more in (("start_tickets_kept", "start_tickets"), ("tickets_kept", "tickets_drawn")):
+        for less, more in (
+            ("start_tickets_kept", "start_tickets"),
+            ("tickets_kept", "tickets_drawn"),
+        ):
             if getattr(self, less) > getattr(self, more):
                 raise ValueError(
                     f"{less} ({getattr(self, less)}) is more than {more} ({getattr(self, more)})"

@@ -17,18 +17,17 @@ BOTS = (
     _style(
         "long-routes",
         "Keeps few tickets, never draws more, and goes for the longest routes",
-        route_appeal=1.0,
+        route_appeal=1.3,
         ticket_appeal=0.5,
         redraw_gain=60,
-        windfall=10,
+        windfall=15,
     ),
     _style(
         "ticket-hungry",
         "Takes the shortest ways, and draws tickets whenever they might fit",
-        route_appeal=0.4,
-        ticket_appeal=2.0,
-        redraw_gain=0,
-        windfall=99,
+        route_appeal=0.8,
+        ticket_appeal=3.0,
+        redraw_gain=-5,
     ),
     _style("blocker", "Spends spare cards on the gaps in other players' networks", blocking=12),
 )

@@ -13,20 +13,28 @@ from balance.games.ticket_to_ride.records import (
 class PlannerWeights(Bot):
     """Prices are in points."""
 
-    train_price: float = weight(2.4, "What a train could earn elsewhere", low=0, high=6)
-    claim_price: float = weight(1.5, "Price of the turn that a claim takes", low=0, high=10)
-    route_appeal: float = weight(0.7, "Part of a route's points set against its price", low=0, high=2)
-    ticket_appeal: float = weight(1.0, "Factor on the points of a new ticket", low=0, high=4)
-    redraw_gain: float = weight(5.0, "Expected gain at which it draws tickets", low=-10, high=60)
-    spare_trains: float = weight(3.0, "Trains kept back for detours", low=0, high=20)
-    caution: float = weight(3.0, "Turns in hand that make a plan feel safe", low=0.5, high=20)
-    link_risk: float = weight(0.01, "Chance that each planned link spoils a ticket", low=0, high=0.2)
-    pace: float = weight(1.5, "Useful cards that it expects from a turn", low=0.5, high=2)
-    patience: float = weight(3.0, "Cards it may still lack when spending locomotives", low=0, high=45)
-    turn_price: float = weight(2.0, "Price of a turn, for routes outside the plan", low=0, high=10)
-    filler_train_price: float = weight(1.0, "Price of a train, for such routes", low=0, high=4)
-    chain_bonus: float = weight(0.3, "Part of the path's bonus for extending a line", low=0, high=1)
-    windfall: float = weight(15.0, "Points for which spare cards interrupt the plan", low=0, high=99)
+    train_price: float = weight(2.7, "What a train could earn elsewhere", low=0, high=6)
+    claim_price: float = weight(3.5, "Price of the turn that a claim takes", low=0, high=10)
+    route_appeal: float = weight(
+        1.2, "Part of a route's points set against its price", low=0, high=2
+    )
+    ticket_appeal: float = weight(1.5, "Factor on the points of a new ticket", low=0, high=4)
+    redraw_gain: float = weight(1.0, "Expected gain at which it draws tickets", low=-10, high=60)
+    spare_trains: float = weight(2.0, "Trains kept back for detours", low=0, high=20)
+    caution: float = weight(1.8, "Turns in hand that make a plan feel safe", low=0.5, high=20)
+    link_risk: float = weight(
+        0.008, "Chance that each planned link spoils a ticket", low=0, high=0.2
+    )
+    pace: float = weight(1.7, "Useful cards that it expects from a turn", low=0.5, high=2)
+    patience: float = weight(
+        0.0, "Cards it may still lack when spending locomotives", low=0, high=45
+    )
+    turn_price: float = weight(4.2, "Price of a turn, for routes outside the plan", low=0, high=10)
+    filler_train_price: float = weight(1.7, "Price of a train, for such routes", low=0, high=4)
+    chain_bonus: float = weight(0.4, "Part of the path's bonus for extending a line", low=0, high=1)
+    windfall: float = weight(
+        20.0, "Points for which spare cards interrupt the plan", low=0, high=99
+    )
     blocking: float = weight(0.0, "Worth of cutting a gap in another's network", low=0, high=30)
 
     # Prices on the empty board, worked out from the weights before play

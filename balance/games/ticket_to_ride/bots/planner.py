@@ -172,11 +172,16 @@ def _pursue_filler(
 
 
 @kernel
-def _windfall(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> int:
+def _windfall(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> int:
     """A rich route that spare cards and spare trains pay for outright."""
     best, any_color = NO_BEST, _most_spare(mind)
     trains = state.trains[state.seat] - mind.plan.trains - bot.spare_trains
-    if rules.length_points[min(max(mind.spare[any_color], 0), len(rules.length_points) - 1)] < bot.windfall:
+    if (
+        rules.length_points[min(max(mind.spare[any_color], 0), len(rules.length_points) - 1)]
+        < bot.windfall
+    ):
         return NO_MOVE
     for rank in range(rules.routes):
         route = rules.longest_first[rank]
@@ -234,7 +239,9 @@ def _block(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, w
 
 
 @kernel
-def _pick_card(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> int:
+def _pick_card(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> int:
     """A face-up card that it lacks, else a blind one, else any that it may take."""
     best = NO_BEST
     if may(bot, DRAW_BLIND) and can_draw_blind(state):

@@ -40,7 +40,9 @@ def turns_left(state: State, rules: Rules) -> float:
 
 
 @kernel
-def turns_needed(state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float) -> float:
+def turns_needed(
+    state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float
+) -> float:
     to_draw = max(0.0, trains - _USABLE_CARDS * state.hand_size[state.seat])
     return links + to_draw / (bot.pace * rules.cards_drawn / 2)
 

@@ -1,0 +1,3 @@
+from balance.cli import main
+
+main(prog_name="balance")

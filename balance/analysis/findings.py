@@ -1,0 +1,118 @@
+"""Plain sentences about the baseline. Each claims no more than its interval carries."""
+
+from collections.abc import Iterator
+
+from balance.analysis.quantities import POINTS
+from balance.analysis.verdicts import MOST_UNFINISHED, judge, seat_tolerance
+from balance.exhibits import DOUBT, OVERVIEW, VERDICT, CellView, Finding, RunView
+from balance.runs.manifest import Manifest
+from balance.words import listed, number, ordinal, round_percent, sentence
+
+
+def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    for cell in view.baselines:
+        yield from _capped(cell)
+        if cell.capped < cell.games:
+            yield from _bots(cell)
+            yield from _seats(manifest, cell)
+    yield from _warnings(manifest, view)
+    yield from _length(view)
+    yield from _endings(view.main)
+
+
+def seats_are_comparable(cell: CellView) -> bool:
+    """Whether every seat has the same bots equally often."""
+    by_seat = [sorted(bots) for bots in zip(*cell.seatings, strict=True)]
+    return all(bots == by_seat[0] for bots in by_seat)
+
+
+def _capped(cell: CellView) -> Iterator[Finding]:
+    if cell.capped == cell.games:
+        text = f"no game finished: all {cell.games:,} were capped, so nobody wins"
+        yield Finding(sentence(f"{cell.with_players} {text} and fairness is undecided"), DOUBT)
+    elif cell.capped > MOST_UNFINISHED * cell.games:
+        text = (
+            f"{cell.with_players} {cell.get('unfinished')} of games were capped unfinished, so "
+            f"fairness is undecided. Win shares cover only the {cell.games - cell.capped:,} "
+            "that finished"
+        )
+        yield Finding(sentence(text), DOUBT)
+
+
+def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
+    if cell.players < 2 or cell.capped > MOST_UNFINISHED * cell.games:
+        return
+    if not seats_are_comparable(cell):
+        text = "the bots keep their seats, so a seat's advantage cannot be told from its bot's"
+        yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW)
+        return
+    tolerance, wins, fair = seat_tolerance(manifest.targets), cell.all("seat_win"), 1 / cell.players
+    verdict = next(judge(tolerance.model_copy(update={"min": None}), cell))
+    best = max(wins, key=lambda seat: wins[seat].estimate)
+    worst = min(wins, key=lambda seat: wins[seat].estimate)
+    gap, limit = verdict.estimate.text(POINTS), f"{100 * (tolerance.max or 0):g}"
+    against = f"against a fair {round_percent(fair)}{cell.aside}"
+    if wins[best].is_above(fair):
+        lead = f"the {ordinal(int(best))} seat wins {wins[best]} {against}"
+        if cell.players > 2 and wins[worst].is_below(fair):
+            lead += f", and the {ordinal(int(worst))} seat {wins[worst]}"
+    elif wins[worst].is_below(fair):
+        lead = f"the {ordinal(int(worst))} seat wins only {wins[worst]} {against}"
+    else:
+        lead = f"no seat is shown to be favoured{cell.aside}"
+    ending = {
+        "met": f"is within the tolerance of {limit}",
+        "missed": f"is outside the tolerance of {limit}",
+        "undecided": f"is undecided against the tolerance of {limit}: {verdict.outlook}",
+    }[verdict.outcome]
+    text = f"{cell.with_players} {lead}. The seat gap of {gap} {ending}"
+    yield Finding(sentence(text), VERDICT + (verdict.outcome == "missed"))
+
+
+def _bots(cell: CellView) -> Iterator[Finding]:
+    wins, fair = cell.all("bot_win"), 1 / cell.players
+    if len(wins) < 2:
+        return
+    ranked = sorted(wins, key=lambda bot: -wins[bot].estimate)
+    if wins[ranked[0]].is_above(fair) or wins[ranked[-1]].is_below(fair):
+        others = listed([f"{bot} {wins[bot]}" for bot in ranked[1:]])
+        text = (
+            f"{ranked[0]} wins {wins[ranked[0]]} of the games it sits in, against a fair "
+            f"{round_percent(fair)}; {others}"
+        )
+    else:
+        text = f"no bot is shown to win more than its fair {round_percent(fair)}"
+    yield Finding(sentence(f"{cell.with_players} {text}{cell.aside}"), VERDICT + 2)
+
+
+def _warnings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    played = {cell.play: cell for cell in view.cells}.values()
+    for measure in (measure for measure in manifest.game.measures if measure.warning):
+        shares = [cell.get(measure.name) for cell in played]
+        if count := round(sum(share.estimate * share.n for share in shares if share.n)):
+            total = sum(share.n for share in shares)
+            yield Finding(
+                f"{measure.description}, in {count:,} of {total:,} {measure.table}.", DOUBT - 1
+            )
+
+
+def _length(view: RunView) -> Iterator[Finding]:
+    cells = [cell for cell in view.baselines if cell.capped < cell.games]
+    if not cells:
+        return
+    spans = [f"{c.get('rounds').text('rounds')} {c.with_players}{c.aside}" for c in cells]
+    text = f"On average a game lasts {listed(spans)}."
+    longest = cells[0].get("rounds.p90")
+    if len(cells) == 1 and longest.low == longest.high and not cells[0].capped:
+        text += f" Nine in ten are over by round {number(longest.estimate, 0)}."
+    yield Finding(text, OVERVIEW)
+
+
+def _endings(cell: CellView) -> Iterator[Finding]:
+    seen = {name: share for name, share in cell.all("end").items() if share.estimate > 0}
+    if len(seen) > 1:
+        ranked = sorted(seen, key=lambda name: -seen[name].estimate)
+        shares = listed([f"{name} {seen[name]}" for name in ranked])
+        yield Finding(
+            sentence(f"{cell.with_players} the endings are {shares}{cell.aside}"), OVERVIEW - 1
+        )

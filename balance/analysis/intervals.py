@@ -1,0 +1,184 @@
+"""Estimates and their intervals, from totals over groups of deals.
+
+Games that share a deal are not independent, but deals are. Every figure here is a ratio of two
+totals, such as wins over finished games. Both are kept apart for groups of deals, and the spread
+between the groups gives the variance. The same groups in two cells hold the same deals, which pairs
+their difference.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtrit
+
+Floats = NDArray[np.float64]
+
+ALPHA = 0.05
+_ROUNDING = 1e-12  # a relative difference this small is an artefact of floating point
+
+
+@dataclass(frozen=True)
+class Ratios:
+    """One metric for each of its members: seats, bots, routes, or a single unnamed one."""
+
+    of: list[str]
+    amounts: NDArray[Any]  # (group, member)
+    counts: NDArray[Any]  # (group, member): games, seats or occasions
+    deals: int
+    share: bool
+    scale: int = 1  # amounts are in units of 1 / scale
+
+    @cached_property
+    def n(self) -> Floats:
+        return self.counts.sum(axis=0)
+
+    @cached_property
+    def estimate(self) -> Floats:
+        return _divide(self.amounts.sum(axis=0), self.n * self.scale)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """What each group adds to the estimate's error, to first order."""
+        return np.nan_to_num(
+            _divide(self.amounts / self.scale - self.estimate * self.counts, self.n)
+        )
+
+    @property
+    def seen(self) -> NDArray[np.bool_]:
+        return self.counts > 0
+
+    @property
+    def units(self) -> Floats:
+        """How many independent observations there are at most."""
+        return np.minimum(self.n, self.deals)
+
+    def pick(self, members: list[str]) -> "Ratios":
+        place = {name: index for index, name in enumerate(self.of)}
+        columns = [place[name] for name in members]
+        amounts, counts = self.amounts[:, columns], self.counts[:, columns]
+        return Ratios(members, amounts, counts, self.deals, self.share, self.scale)
+
+
+def interval(ratios: Ratios, comparisons: int = 1) -> tuple[Floats, Floats]:
+    """Student's interval for a mean. For a share, Wilson's at the effective sample size."""
+    estimate, (variance, critical) = (
+        ratios.estimate,
+        _spread(ratios.errors, ratios.seen, comparisons),
+    )
+    if not ratios.share:
+        return estimate - critical * np.sqrt(variance), estimate + critical * np.sqrt(variance)
+    # critical**2 / effective size; 0 if there is no spread to go by
+    pull = np.nan_to_num(_divide(critical**2 * variance, estimate * (1 - estimate)))
+    centre = (estimate + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * estimate * (1 - estimate) + pull**2 / 4) / (1 + pull)
+    unseen = _unseen(ratios.units, comparisons)
+    low = np.minimum(centre - reach, estimate * (1 - unseen))
+    high = np.maximum(centre + reach, estimate + (1 - estimate) * unseen)
+    return low.clip(0, 1), high.clip(0, 1)
+
+
+def change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[Floats, Floats, Floats]:
+    """The paired difference and its interval. Identical results give exactly 0, 0, 0."""
+    difference = _minus(new.estimate, old.estimate)
+    variance, critical = _spread(_minus(new.errors, old.errors), new.seen | old.seen, comparisons)
+    reach = critical * np.sqrt(variance)
+    alone = np.minimum(new.seen.sum(axis=0), old.seen.sum(axis=0)) < 2
+    reach[alone] = np.nan
+    if not new.share:
+        return difference, difference - reach, difference + reach
+    unseen = _unseen(np.minimum(new.units, old.units), comparisons)
+    reach = np.where((difference == 0) & (reach == 0), 0, np.maximum(reach, unseen))
+    return difference, (difference - reach).clip(-1, 1), (difference + reach).clip(-1, 1)
+
+
+def _pairs(wins: Ratios) -> tuple[Ratios, int]:
+    """Each member's share less each other's, and the number of unordered pairs."""
+    first, second = np.nonzero(~np.eye(len(wins.of), dtype=bool))
+    leads = wins.amounts[:, first] - wins.amounts[:, second]
+    names = [f"{a}-{b}" for a, b in zip(first, second, strict=True)]
+    return Ratios(names, leads, wins.counts[:, first], wins.deals, False, wins.scale), len(
+        first
+    ) // 2
+
+
+def _pair_intervals(pairs: Ratios, comparisons: int) -> tuple[Floats, Floats]:
+    low, high = interval(pairs, comparisons)
+    unseen = _unseen(pairs.units, comparisons)
+    low = np.fmin(low, pairs.estimate - (1 + pairs.estimate) * unseen)
+    return low, np.fmax(high, pairs.estimate + (1 - pairs.estimate) * unseen)
+
+
+def gap(wins: Ratios, comparisons: int = 1) -> tuple[float, float, float]:
+    """Best share minus worst. That is biased upward, so its bounds are those of the largest
+    difference under intervals that hold for all pairs at once."""
+    if not wins.n.all():
+        return np.nan, np.nan, np.nan
+    if len(wins.of) < 2:
+        return 0.0, 0.0, 0.0
+    pairs, count = _pairs(wins)
+    low, high = _pair_intervals(pairs, count * comparisons)
+    return float(pairs.estimate.max()), max(0.0, low.max()), min(1.0, high.max())
+
+
+def gap_change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[float, float, float]:
+    """The gap moves by no less than the old widest pair does, and no more than the new widest.
+
+    Which pairs those are is uncertain, so every pair that might be widest is allowed for.
+    """
+    new_gap, new_low, new_high = gap(new, comparisons)
+    old_gap, old_low, old_high = gap(old, comparisons)
+    if np.isnan(new_gap - old_gap) or len(new.of) < 2:
+        return (new_gap - old_gap,) * 3
+    (new_pairs, count), (old_pairs, _) = _pairs(new), _pairs(old)
+    _, low, high = change(new_pairs, old_pairs, count * comparisons)
+    old_candidates = _pair_intervals(old_pairs, count * comparisons)[1] >= old_low
+    new_candidates = _pair_intervals(new_pairs, count * comparisons)[1] >= new_low
+    least = np.fmax(low[old_candidates].min(), new_low - old_high)
+    most = np.fmin(high[new_candidates].max(), new_high - old_low)
+    return new_gap - old_gap, float(least), float(most)
+
+
+def quantile(
+    values: Floats, histogram: Floats, deals: int, level: float
+) -> tuple[float, float, float]:
+    """From counts by (group, rising value), with the interval of the share below each value."""
+    if not len(values):
+        return np.nan, np.nan, np.nan
+    below = np.cumsum(np.column_stack([np.zeros(len(histogram)), histogram]), axis=1)
+    shares = Ratios(
+        [""] * below.shape[1], below, below[:, -1:].repeat(below.shape[1], 1), deals, True
+    )
+    low, high = interval(shares)
+    padded = np.concatenate([[np.nan], values, [np.nan]])  # beyond what was seen, nothing is known
+
+    def first_reaching(curve: Floats) -> float:
+        return float(padded[np.argmax(np.append(curve, 1) >= level)])
+
+    return first_reaching(shares.estimate), first_reaching(high), first_reaching(low)
+
+
+def _spread(errors: Floats, seen: NDArray[np.bool_], comparisons: int) -> tuple[Floats, Floats]:
+    """The variance, and Student's critical value after Bonferroni's correction."""
+    groups = seen.sum(axis=0)
+    variance = _divide((errors**2).sum(axis=0) * groups, np.maximum(groups - 1, 0))
+    distinct, which = np.unique(np.maximum(groups - 1, 1), return_inverse=True)
+    return variance, stdtrit(distinct, 1 - ALPHA / 2 / comparisons)[which]
+
+
+def _unseen(units: Floats, comparisons: int) -> Floats:
+    """The share of deals that could behave like none of those seen (Wilson's bound at zero)."""
+    squared = ndtri(1 - ALPHA / 2 / comparisons) ** 2
+    return squared / (units + squared)
+
+
+def _minus(new: Floats, old: Floats) -> Floats:
+    return np.where(np.abs(new - old) <= _ROUNDING * np.abs(old), 0.0, new - old)
+
+
+def _divide(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
+    """NaN where there is nothing to divide by."""
+    top, bottom = np.broadcast_arrays(top, bottom)
+    return np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom != 0)

@@ -1,0 +1,61 @@
+"""The figures that describe a cell as a whole, with their names in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from balance.exhibits import CellView, Estimate
+from balance.runs.manifest import GameInfo
+
+POINTS = "percentage points"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    metric: str
+    of: str
+    title: str
+    unit: str = ""
+    key: bool = False  # a sweep or a variant gets a picture of it
+
+    @property
+    def name(self) -> str:
+        """As a target would be written."""
+        return f"{self.metric}.{self.of}" if self.of else self.metric
+
+    def level(self, cell: CellView) -> Estimate:
+        return cell.get(self.metric, self.of)
+
+    def change(self, cell: CellView) -> Estimate:
+        return cell.get(f"{self.metric}_change", self.of)
+
+    def text(self, estimate: Estimate) -> str:
+        """For a table, whose heading has the unit."""
+        return estimate.text("pp" if self.metric == "seat_gap" else "")
+
+
+def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
+    return list(_quantities(game, bots))
+
+
+def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
+    yield Quantity("seat_gap", "", "Best seat's win share less the worst's", key=True)
+    yield Quantity("seat_win", "1", "First seat's win share", key=True)
+    for bot in bots * (len(bots) > 1):
+        yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)
+    for measure in game.measures:
+        key = measure.key or measure.name in ("rounds", "score")
+        per_seat = ", per seat" * (measure.table == "seats")
+        for label in measure.labels * (measure.table == "games"):
+            yield Quantity(measure.name, label, f"{measure.description}: {label}", key=key)
+        if not measure.labels:
+            title = (
+                f"Points: {measure.description.lower()}" if measure.source else measure.description
+            )
+            yield Quantity(measure.name, "", title + per_seat, measure.unit, key)
+        if measure.out_of:
+            yield Quantity(f"{measure.name}_rate", "", f"{measure.description}, as a share")
+    yield Quantity("top_score", "", "Highest score at the table", "points")
+    for ending in game.endings * (len(game.endings) > 1):
+        yield Quantity("end", ending, f"Ending: {ending}", key=True)
+    yield Quantity("tie", "", "Shared wins")
+    yield Quantity("unfinished", "", "Capped games", key=True)

@@ -1,0 +1,218 @@
+"""One play's parts, added up by group of deals. Memory does not grow with the games."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+
+from balance.analysis.intervals import Ratios
+from balance.engine.loop import TALLY_GROUPS
+from balance.engine.measures import WHOLE_WIN
+from balance.engine.records import Array
+from balance.runs.manifest import GameInfo, MeasureInfo, Play
+from balance.runs.store import Store
+
+GROUPS = 1024  # a deal's group is its number modulo this
+_DENSE_SPAN = 4096  # a histogram over a wider span of values sorts them first
+
+
+class Totals:
+    """Sums are of whole numbers wherever possible, so they do not depend on the parts' bounds."""
+
+    def __init__(self, game: GameInfo, play: Play, histograms: Collection[str] = ()) -> None:
+        self.game, self.play = game, play
+        self.deals = self.games = 0
+        self._sums: dict[Any, Array] = {}
+        self._histograms: dict[str, dict[int, Array]] = {
+            name: defaultdict(lambda: np.zeros(TALLY_GROUPS, np.int64)) for name in histograms
+        }
+        numbers = {bot: number for number, bot in enumerate(play.bots)}
+        seats = np.arange(play.players)
+        # For each row of a deal's seats, its place among (bot, seat)
+        self._places = np.concatenate(
+            [
+                np.array([numbers[bot] for bot in order]) * play.players + seats
+                for order in play.seatings
+            ]
+        )
+
+    @classmethod
+    def of_play(cls, store: Store, play: int, histograms: Collection[str] = ()) -> "Totals":
+        game = store.manifest.game
+        totals = cls(game, store.manifest.plays[play], histograms)
+        of_seats = ["win", *(measure.name for measure in game.measures_of("seats"))]
+        of_games = ["deal", "finished", "end", *(m.name for m in game.measures_of("games"))]
+        for part in store.parts_of(play):
+            totals.add(store.read(part, "games", of_games), store.read(part, "seats", of_seats))
+            totals.add_tallies(store.read(part, "tallies"))
+        return totals
+
+    def add(self, games: Any, seats: Any) -> None:
+        """Arrow tables of whole deals, in the order in which they are stored."""
+        players, seatings = self.play.players, len(self.play.seatings)
+        group = games["deal"].to_numpy() % GROUPS
+        finished = games["finished"].to_numpy()
+        wins = np.rint(seats["win"].to_numpy() * WHOLE_WIN)
+        self.games, self.deals = self.games + len(group), self.deals + len(group) // seatings
+        self._add("games", group, 1)
+        self._add("finished", group, 1, finished)
+        self._add("tie", group, 1, _largest(wins, players) % WHOLE_WIN > 0)
+        self._add("top_score", group, 1, _largest(seats["score"].to_numpy(), players))
+        self._add_labels("end", group, games["end"], self.game.endings)
+        for measure in self.game.measures_of("games"):
+            self._add_measure(measure, group, group, 1, games[measure.name])
+
+        seat_group, width = np.repeat(group, players), len(self.play.bots) * players
+        place = seat_group * width + np.tile(self._places, len(group) // seatings)
+        seat_finished = np.repeat(finished, players)
+        self._add("seats", place, width)
+        self._add("seats finished", place, width, seat_finished)
+        self._add("win", place, width, wins)
+        for measure in self.game.measures_of("seats"):
+            column = seats[measure.name]
+            self._add_measure(measure, seat_group, place, width, column)
+            if measure.kind == "label":
+                self._add_labels((measure.name, "win"), seat_group, column, measure.labels, wins)
+                key = measure.name, "finished"
+                self._add_labels(key, seat_group, column, measure.labels, seat_finished)
+
+    def add_tallies(self, table: Any) -> None:
+        which = _codes(table["tally"], [tally.name for tally in self.game.tallies])
+        member, group = table["member"].to_numpy(), table["group"].to_numpy()
+        for number, tally in enumerate(self.game.tallies):
+            width = len(self.play.members.get(tally.of, ()))
+            rows = (which == number) & (member < width)
+            for column in ("amount", "occasions"):
+                place, amounts = group[rows] * width + member[rows], table[column].to_numpy()[rows]
+                self._add((tally.name, column), place, width, amounts, TALLY_GROUPS)
+
+    def histogram(self, name: str) -> tuple[Array, Array]:
+        """The values seen, rising, and their counts by (group, value)."""
+        values = sorted(self._histograms[name])
+        counts = np.array([self._histograms[name][value] for value in values])
+        return np.array(values), counts.reshape(len(values), TALLY_GROUPS).T
+
+    @property
+    def capped(self) -> int:
+        return self.games - int(self._sums["finished"].sum()) if self.games else 0
+
+    def ratios(self) -> Iterator[tuple[str, Ratios]]:
+        """Every metric that is a ratio of totals."""
+        sums = self._sums
+        games, finished = sums["games"], sums["finished"]
+        yield from self._by_seat_and_bot(
+            "win", sums["win"], sums["seats finished"], True, WHOLE_WIN
+        )
+        names = [f"{bot}@{seat + 1}" for bot in self.play.bots for seat in range(self.play.players)]
+        yield (
+            "bot_seat_win",
+            self._ratios(sums["win"], sums["seats finished"], True, names, WHOLE_WIN),
+        )
+        yield "unfinished", self._ratios(games - finished, games, True)
+        yield "tie", self._ratios(sums["tie"], finished, True)
+        yield "end", self._ratios(sums["end"], games, True, self.game.endings)
+        yield "top_score", self._ratios(sums["top_score"], games, False)
+        for measure in self.game.measures:
+            yield from self._measure_ratios(measure)
+        for tally in self.game.tallies:
+            amounts, occasions = sums[tally.name, "amount"], sums[tally.name, "occasions"]
+            members = self.play.members.get(tally.of, [])
+            yield tally.name, self._ratios(amounts, occasions, tally.share, members, tally.scale)
+
+    def _measure_ratios(self, measure: MeasureInfo) -> Iterator[tuple[str, Ratios]]:
+        name, sums = measure.name, self._sums
+        if measure.kind == "label":
+            yield name, self._ratios(sums[name], _across(sums[name]), True, measure.labels)
+            if measure.table == "seats":
+                wins, finished = sums[name, "win"], sums[name, "finished"]
+                yield f"{name}_win", self._ratios(wins, finished, True, measure.labels, WHOLE_WIN)
+            return
+        counts, share = sums[measure.table] - sums.get((name, "missing"), 0), measure.kind == "flag"
+        yield name, self._ratios(_across(sums[name]), _across(counts), share)
+        if measure.out_of:
+            yield (
+                f"{name}_rate",
+                self._ratios(_across(sums[name]), _across(sums[measure.out_of]), True),
+            )
+        if measure.table == "seats":
+            yield from self._by_seat_and_bot(name, sums[name], counts, share)
+
+    def _by_seat_and_bot(
+        self, name: str, amounts: Array, counts: Array, share: bool, scale: int = 1
+    ) -> Iterator[tuple[str, Ratios]]:
+        bots, seats = self.play.bots, [str(seat + 1) for seat in range(self.play.players)]
+        amounts, counts = (
+            sums.reshape(GROUPS, len(bots), len(seats)) for sums in (amounts, counts)
+        )
+        yield f"seat_{name}", self._ratios(amounts.sum(1), counts.sum(1), share, seats, scale)
+        if len(bots) > 1 or name == "win":
+            yield f"bot_{name}", self._ratios(amounts.sum(2), counts.sum(2), share, bots, scale)
+
+    def _ratios(
+        self,
+        amounts: Array,
+        counts: Array,
+        share: bool,
+        of: list[str] | None = None,
+        scale: int = 1,
+    ) -> Ratios:
+        counts = np.broadcast_to(counts, amounts.shape)
+        return Ratios([""] if of is None else of, amounts, counts, self.deals, share, scale)
+
+    def _add(
+        self, key: Any, place: Array, width: int, amounts: Array | None = None, groups: int = GROUPS
+    ) -> None:
+        sums = np.bincount(place, amounts, groups * width).reshape(groups, width)
+        self._sums[key] = self._sums.get(key, 0.0) + sums
+
+    def _add_labels(
+        self, key: Any, group: Array, column: Any, labels: list[str], amounts: Array | None = None
+    ) -> None:
+        codes = _codes(column, labels)
+        known = codes >= 0
+        place = (group * len(labels) + codes)[known]
+        self._add(key, place, len(labels), None if amounts is None else amounts[known])
+
+    def _add_measure(
+        self, measure: MeasureInfo, group: Array, place: Array, width: int, column: Any
+    ) -> None:
+        if measure.kind == "label":
+            self._add_labels(measure.name, group, column, measure.labels)
+            return
+        if column.null_count:
+            missing = column.is_null().to_numpy()
+            self._add((measure.name, "missing"), place, width, missing)
+            column, group, place = column.drop_null(), group[~missing], place[~missing]
+        values = column.to_numpy()
+        self._add(measure.name, place, width, values)
+        if measure.name in self._histograms and len(values):
+            self._add_histogram(self._histograms[measure.name], group % TALLY_GROUPS, values)
+
+    @staticmethod
+    def _add_histogram(histogram: dict[int, Array], group: Array, values: Array) -> None:
+        least, most = int(values.min()), int(values.max())
+        if most - least < _DENSE_SPAN:
+            distinct, codes = np.arange(least, most + 1), values - least
+        else:
+            distinct, codes = np.unique(values, return_inverse=True)
+        counts = np.bincount(codes * TALLY_GROUPS + group, minlength=len(distinct) * TALLY_GROUPS)
+        for value, row in zip(distinct.tolist(), counts.reshape(-1, TALLY_GROUPS), strict=True):
+            if row.any():
+                histogram[value] += row
+
+
+def _across(sums: Array) -> Array:
+    return sums.sum(axis=1, keepdims=True)
+
+
+def _largest(values: Array, players: int) -> Array:
+    """The largest of each game's seats."""
+    return np.maximum.reduce([values[seat::players] for seat in range(players)])
+
+
+def _codes(column: Any, labels: list[str]) -> Array:
+    """Each row's index in `labels`, or -1."""
+    coded = column.combine_chunks()
+    found = [labels.index(name) if name in labels else -1 for name in coded.dictionary.to_pylist()]
+    return np.array([*found, -1])[coded.indices.fill_null(len(found)).to_numpy()]

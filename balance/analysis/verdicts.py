@@ -1,0 +1,95 @@
+"""Whether a figure lies within its limits, outside them, or cannot be told yet."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.exhibits import CellView, Estimate
+from balance.runs.manifest import TargetInfo
+
+Outcome = Literal["met", "missed", "undecided"]
+
+SEAT_TOLERANCE = TargetInfo(name="seat_gap", metric="seat_gap", of="", max=0.04)
+MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
+
+_FAIRNESS = ("seat_gap", "seat_win", "bot_win", "bot_seat_win")
+_POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
+_MOST_GAMES_NAMED = 10**9
+
+
+@dataclass(frozen=True)
+class Verdict:
+    target: TargetInfo
+    of: str
+    estimate: Estimate
+    outcome: Outcome
+    games_needed: int | None = None  # further ones, if the estimate were to stay where it is
+    reason: str = ""  # why it is undecided, where more games would not help
+
+    @property
+    def name(self) -> str:
+        return f"{self.target.metric}.{self.of}" if self.of else self.target.metric
+
+    @property
+    def outlook(self) -> str:
+        """For an undecided verdict: what would decide it."""
+        if self.reason or self.outcome != "undecided":
+            return self.reason
+        if self.games_needed is None:
+            return "it lies too close to the limit to say how many games would tell"
+        return f"about {self.games_needed:,} more games should tell"
+
+
+def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
+    stated = (
+        target for target in targets if target.metric == "seat_gap" and target.max is not None
+    )
+    return next(stated, SEAT_TOLERANCE)
+
+
+def judge(target: TargetInfo, cell: CellView) -> Iterator[Verdict]:
+    """One verdict, or with `*` one for each member, on intervals that hold for all at once."""
+    members = cell.all(target.metric)
+    for of in members if target.of == "*" else [target.of]:
+        if of not in members:
+            continue  # a fifth seat, say, at four players
+        estimate = members[of]
+        each = target.of == "*"
+        bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
+        if target.metric in _FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
+            yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
+        elif not estimate.n:
+            yield Verdict(target, of, estimate, "undecided", reason="no game gave it a value")
+        else:
+            outcome = outcome_of(*bounds, target)
+            needed = _games_needed(estimate, bounds, target, cell.games)
+            yield Verdict(target, of, estimate, outcome, needed if outcome == "undecided" else None)
+
+
+def outcome_of(low: float, high: float, target: TargetInfo) -> Outcome:
+    least = -math.inf if target.min is None else target.min
+    most = math.inf if target.max is None else target.max
+    if low > most or high < least:
+        return "missed"
+    within = (target.min is None or low >= least) and (target.max is None or high <= most)
+    return "met" if within else "undecided"
+
+
+def _games_needed(
+    estimate: Estimate, bounds: tuple[float, float], target: TargetInfo, games: int
+) -> int | None:
+    """An interval narrows with the root of the games. The answer has two significant digits."""
+    factor = 1.0
+    for limit in (target.min, target.max):
+        if limit is not None and not (bounds[0] > limit or bounds[1] < limit):
+            distance = limit - estimate.estimate
+            reach = bounds[distance > 0] - estimate.estimate
+            factor = max(factor, (reach / distance) ** 2 if distance else math.inf)
+            if math.isnan(reach):
+                return max(100, games)
+    needed = games * (_POWER * factor - 1)
+    if needed > _MOST_GAMES_NAMED:
+        return None
+    step = 10 ** max(1, math.floor(math.log10(needed)) - 1)
+    return math.ceil(needed / step) * step

@@ -1,0 +1,53 @@
+"""The `balance` command. Heavy libraries are imported inside the commands that need them."""
+
+import sys
+from typing import Any
+
+import click
+
+from balance.cli import catalogue, running, stored
+from balance.errors import InputError, unknown
+from balance.version import __version__
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if (
+            args[0] not in self.commands
+            and not args[0].startswith("-")
+            and not ctx.resilient_parsing
+        ):
+            raise unknown("command", args[0], self.commands)
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):  # a console that lacks a dash must not stop a run
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except (InputError, click.UsageError) as error:
+            message = error.format_message() if isinstance(error, click.UsageError) else error
+            click.echo(f"Error: {message}", err=True)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Stored games are kept; the same command goes on.", err=True)
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="balance")
+def main() -> None:
+    """Balance board games by simulation.
+
+    Start with `balance games`, then `balance run GAME`.
+    """
+
+
+for _command in (catalogue.games, catalogue.describe, running.run, stored.report, stored.replay):
+    main.add_command(_command)

@@ -1,0 +1,86 @@
+"""The commands that say what can be simulated and changed."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from balance.games import aliases_of, find_game, game_names
+
+if TYPE_CHECKING:
+    from balance.engine import Game
+
+
+@click.command()
+def games() -> None:
+    """List the games."""
+    from balance.cli.terminal import show_table
+
+    rows = []
+    for game in map(find_game, game_names()):
+        title = game.title + "".join(f" (also {alias})" for alias in aliases_of(game.name))
+        rows.append([game.name, title, _players(game), ", ".join(game.strategies)])
+    show_table("Games", ["Name", "Game", "Players", "Bots"], rows)
+
+
+@click.command()
+@click.argument("name", metavar="GAME")
+def describe(name: str) -> None:
+    """Show a game's parameters, bots, measures and moves."""
+    from balance.cli.terminal import show_table
+    from balance.engine.parameters import show_value
+
+    game = find_game(name)
+    click.echo(f"{game.title}: {_players(game)} players, rules version {game.version}\n")
+    parameters = [
+        [name, show_value(info.default), info.allowed, info.about.provenance, info.description]
+        for name, info in game.parameters.described().items()
+    ]
+    show_table("Parameters", ["Name", "Default", "Range", "Provenance", "Meaning"], parameters)
+    click.echo(
+        "Provenance: rules = in the game's rule text; sourced = from the publisher's full rules or "
+        "another public description; assumed = our reconstruction.\n"
+    )
+    if game.readings:
+        show_table("Further rules", ["Provenance", "Rule"], game.readings)
+    show_table("Bots", ["Name", "Play"], list(_bots(game)))
+    show_table("Weights", ["Name", "Of", "Default", "Range", "Meaning"], list(_weights(game)))
+    show_table("Measures", ["Name", "Per", "Meaning"], list(_measures(game)))
+    click.echo(f"Endings: {', '.join(game.endings)}")
+    click.echo(f"Moves that a bot can be banned from: {', '.join(game.move_kinds)}")
+
+
+def _players(game: "Game") -> str:
+    return "–".join(map(str, dict.fromkeys(game.players)))
+
+
+def _bots(game: "Game") -> Iterator[list[str]]:
+    for name, strategy in game.strategies.items():
+        values = ", ".join(f"{weight} = {value:g}" for weight, value in strategy.values.items())
+        remark = " (the default)" if name == game.default_bot else f" ({values})" * bool(values)
+        yield [name, strategy.description + remark]
+
+
+def _weights(game: "Game") -> Iterator[list[str]]:
+    listed = set()
+    for bot, strategy in game.strategies.items():
+        for name, weight in strategy.declared.items():
+            if (name, weight) not in listed:
+                listed.add((name, weight))
+                owner, span = (
+                    "all" if name == "noise" else bot,
+                    f"{weight.low:g} to {weight.high:g}",
+                )
+                yield [name, owner, f"{weight.default:g}", span, weight.description]
+
+
+def _measures(game: "Game") -> Iterator[list[str]]:
+    from balance.runs.describing import describe_game
+
+    info = describe_game(game)
+    for measure in info.measures:
+        detail = ", ".join(measure.labels) or measure.unit
+        meaning = measure.description + f" ({detail})" * bool(detail)
+        yield [measure.name, measure.table.removesuffix("s"), meaning]
+    for tally in info.tallies:
+        yield [tally.name, tally.of.removesuffix("s"), tally.description]

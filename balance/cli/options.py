@@ -1,0 +1,80 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from balance.errors import InputError
+
+if TYPE_CHECKING:
+    from balance.runs.running import RunOptions
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+study_flags = _all_of(
+    click.option("--players", metavar="2,3,4", help="Player counts."),
+    click.option("--bots", metavar="NAMES", help="One bot for self-play, or several to mix."),
+    click.option("--fixed-seats", is_flag=True, default=None, help="Seat the bots as listed."),
+    click.option("--games", metavar="N", help="Games in each cell."),
+    click.option("--seed", metavar="N", help="Picks the deals."),
+    click.option("--set", "rules", metavar="NAME=VALUE", multiple=True, help="Change a rule."),
+    click.option("--sweep", metavar="NAME=6,8,10", multiple=True, help="Try each value; or 6..10."),
+)
+
+output_flags = _all_of(
+    click.option("--json", "as_json", is_flag=True, help="Print only the summary, as JSON."),
+    click.option("--quiet", is_flag=True, help="Print nothing but errors."),
+)
+
+run_flags = _all_of(
+    click.option("--out", type=Path, metavar="DIR", help="Result folder.  [reports/<study>]"),
+    click.option("--overwrite", is_flag=True, help="Replace the results in that folder."),
+    click.option("--jobs", type=int, metavar="N", help="Threads.  [all cores]"),
+    click.option("--chunk-size", type=int, metavar="N", help="Games in a part.  [by speed]"),
+    click.option("--no-report", is_flag=True, help="Store games and summary, but draw nothing."),
+    output_flags,
+)
+
+
+def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
+    """The study's keys that `study_flags` set."""
+    from balance.study.flags import parse_assignment, parse_value, parse_values
+
+    overrides = {"fixed_seats": flags["fixed_seats"]}
+    for key, parse in (("players", parse_values), ("games", parse_value), ("seed", parse_value)):
+        overrides[key] = None if flags[key] is None else parse(flags[key])
+    if flags["bots"] is not None:
+        overrides["bots"] = [name.strip() for name in flags["bots"].split(",")]
+    for key, flag, parse in (("rules", "--set", parse_value), ("sweep", "--sweep", parse_values)):
+        for name, text in (parse_assignment(text, flag) for text in flags[key]):
+            if name in overrides.setdefault(key, {}):
+                raise InputError(f"{flag} names '{name}' twice")
+            overrides[key][name] = parse(text)
+    return overrides
+
+
+def options_from(flags: dict[str, Any]) -> "RunOptions":
+    """What `run_flags` set."""
+    from balance.cli.terminal import progress_display
+    from balance.runs.running import RunOptions
+
+    return RunOptions(
+        out=flags["out"],
+        default_out=True,
+        overwrite=flags["overwrite"],
+        jobs=flags["jobs"],
+        chunk_size=flags["chunk_size"],
+        progress=progress_display(flags["quiet"]),
+    )

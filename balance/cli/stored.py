@@ -1,0 +1,48 @@
+"""The commands that read a result folder."""
+
+from pathlib import Path
+
+import click
+
+from balance.cli.options import output_flags
+
+
+@click.command()
+@click.argument("folder", type=Path, metavar="DIR")
+@click.option("--out", type=Path, metavar="DIR", help="Write the report here instead.")
+@output_flags
+def report(folder: Path, out: Path | None, as_json: bool, quiet: bool) -> None:
+    """Draw the report again from stored results."""
+    from balance.cli.terminal import show_results
+    from balance.results import Results
+    from balance.runs.store import Folder
+
+    results = Results(Folder.open(folder))
+    show_results(results, as_json, quiet, results.report(out))
+
+
+@click.command()
+@click.argument("folder", type=Path, metavar="DIR")
+@click.option("--game", type=int, default=0, metavar="N", help="The game's number, from 0.  [0]")
+@click.option("--variant", metavar="NAME", help="Its variant.  [baseline]")
+@click.option("--players", type=int, metavar="N", help="Its player count, if the run has several.")
+@click.option("--picture", type=Path, metavar="FILE.png", help="[DIR/replays/...]")
+def replay(
+    folder: Path, game: int, variant: str | None, players: int | None, picture: Path | None
+) -> None:
+    """Tell one game move by move, and draw its final board."""
+    from balance.cli.terminal import progress_display
+    from balance.results import Results
+    from balance.runs.store import Folder, write_atomically
+
+    store = Folder.open(folder)
+    replayed = Results(store).replay(game, variant, players, progress_display(quiet=False))
+    click.echo(str(replayed))
+    if png := replayed.picture():
+        if picture:
+            write_atomically(picture, png)
+        else:
+            name = f"replays/cell-{replayed.cell}-game-{game}.png"
+            store.write({name: png})
+            picture = folder / name
+        click.echo(f"\nFinal board: {picture}")

@@ -1,0 +1,137 @@
+"""Progress, tables and findings in a terminal. Users' text is never read as markup."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from rich import box
+from rich import progress as bars
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from balance.runs.progress import Progress
+from balance.words import counted, duration
+
+if TYPE_CHECKING:
+    from balance.results import Results
+
+_SECONDS_BETWEEN_LINES = 5.0
+_PIPE_WIDTH = 200
+_MOST_FINDINGS = 8
+
+
+def console(stderr: bool = False) -> Console:
+    plain = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not plain.is_terminal:
+        plain.width = _PIPE_WIDTH
+    return plain
+
+
+def show_table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    table = Table(
+        box=box.SIMPLE_HEAD, title=Text(title, "bold"), title_justify="left", pad_edge=False
+    )
+    for index, column in enumerate(columns):
+        table.add_column(
+            Text(column), style="cyan" * (index == 0), overflow="fold", no_wrap=not index
+        )
+    for row in rows:
+        table.add_row(*map(Text, row))
+    console().print(table)
+
+
+def show_findings(title: str, findings: Sequence[str]) -> None:
+    out = console()
+    out.print(Text(f"\n{title}", "bold"))
+    if not out.is_terminal:
+        click.echo("".join(f"- {finding}\n" for finding in findings))
+        return
+    grid = Table.grid(padding=(0, 1))
+    for finding in findings:
+        grid.add_row(Text("•", "cyan"), Text(finding))
+    out.print(grid, "")
+
+
+def show_results(results: "Results", as_json: bool, quiet: bool, report: Path | None) -> None:
+    if as_json:
+        click.echo(results.summary.to_json(orient="records", double_precision=15))
+    elif not quiet and results.path:
+        show_findings(results.manifest.title, results.findings[:_MOST_FINDINGS])
+        click.echo(f"Report: {report}" if report else f"Results: {results.path}")
+
+
+def progress_display(quiet: bool) -> Progress:
+    if quiet:
+        return Progress()
+    return ProgressBar() if console(stderr=True).is_terminal else ProgressLines()
+
+
+class ProgressLines(Progress):
+    """For logs: plain lines on standard error."""
+
+    def __init__(self) -> None:
+        self._games = self._done = 0
+        self._began = self._last_line = 0.0
+
+    def notice(self, text: str) -> None:
+        click.echo(text, err=True)
+
+    def compiling(self, title: str) -> None:
+        self.notice(f"Compiling {title}. This takes a while, once; later runs start at once.")
+
+    def start(self, games: int, stored: int, workers: int) -> None:
+        self._games, self._done = games, 0
+        self._began = self._last_line = time.monotonic()
+        if stored:
+            self.notice(f"Keeping the {counted(stored, 'game')} already stored.")
+        if games:
+            self.notice(f"Playing {counted(games, 'game')} on {counted(workers, 'thread')}.")
+
+    def advance(self, games: int) -> None:
+        self._done, now = games, time.monotonic()
+        if 0 < games < self._games and now - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            left = duration((now - self._began) * (self._games - games) / games)
+            self.notice(
+                f"{games:,} of {self._games:,} games ({games / self._games:.0%}), {left} left"
+            )
+
+    def stop(self) -> None:
+        if self._done:
+            seconds = max(time.monotonic() - self._began, 1e-3)
+            speed = f"{self._done / seconds:,.0f} a second"
+            self.notice(f"Played {counted(self._done, 'game')} in {duration(seconds)} ({speed}).")
+
+
+class ProgressBar(ProgressLines):
+    def __init__(self) -> None:
+        super().__init__()
+        self._bar = bars.Progress(
+            bars.BarColumn(),
+            bars.TaskProgressColumn(),
+            bars.TextColumn("{task.completed:,.0f} games,"),
+            bars.TimeRemainingColumn(),
+            bars.TextColumn("left"),
+            console=console(stderr=True),
+            transient=True,
+        )
+        self._task = self._bar.add_task("")
+
+    def notice(self, text: str) -> None:
+        self._bar.console.print(Text(text))
+
+    def start(self, games: int, stored: int, workers: int) -> None:
+        super().start(games, stored, workers)
+        self._bar.reset(self._task, total=games)
+        self._bar.start()
+
+    def advance(self, games: int) -> None:
+        self._done = games
+        self._bar.update(self._task, completed=games)
+
+    def stop(self) -> None:
+        self._bar.stop()
+        super().stop()

@@ -1,0 +1,153 @@
+"""One look for every picture, and the helpers that pictures share."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from balance.exhibits import CellView, Estimate, Picture
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#333333")
+BLUE, ORANGE, GREEN, PINK, SKY, RED = PALETTE[:6]
+INK, MUTED, FAINT = "#1d2430", "#69727f", "#dde1e6"
+MARKERS = "osD^vP*X"
+# From little (pale) to much (dark), without the end that vanishes on white.
+AMOUNT = ListedColormap(mpl.colormaps["YlGnBu"](np.linspace(0.14, 1, 256)))
+CHANGE = mpl.colormaps["PuOr_r"]
+
+WIDTH = 7.2  # inches
+_DPI = 150
+_STYLE: Any = {
+    "text.parse_math": False,  # users' text stays text
+    "text.usetex": False,
+    "font.size": 10.5,
+    "text.color": INK,
+    "axes.titlesize": 10.5,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": MUTED,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.formatter.useoffset": False,
+    "grid.color": FAINT,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+}
+
+
+def render(picture: Picture) -> bytes:
+    """As a PNG."""
+    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
+        figure = Figure(figsize=(WIDTH, picture.height), dpi=_DPI, layout="constrained")
+        picture.draw(figure)
+        png = io.BytesIO()
+        figure.savefig(png, format="png", metadata={"Software": None})
+    return png.getvalue()
+
+
+def color(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def label(text: str, width: int = 28) -> str:
+    """A name wrapped so that it cannot crowd a picture out."""
+    return "\n".join(
+        textwrap.wrap(text, width, max_lines=2, placeholder="…", break_on_hyphens=False)
+    )
+
+
+def cell_title(cell: CellView) -> str:
+    capped = f"\n{cell.capped:,} capped" if cell.capped else ""
+    return f"{cell.players} players{capped}"
+
+
+def panels(figure: Figure, cells: Sequence[CellView], **options: Any) -> list[Axes]:
+    """A row of axes, one for each cell's player count."""
+    row = figure.subplots(1, len(cells), squeeze=False, **{"sharey": True, **options})[0]
+    for axes, cell in zip(row, cells, strict=True):
+        axes.set_title(cell_title(cell))
+    return list(row)
+
+
+def as_percent(axis: Any) -> None:
+    axis.set_major_formatter(PercentFormatter(1))
+
+
+def values_of(estimates: Iterable[Estimate]) -> np.ndarray[Any, Any]:
+    return np.array([estimate.estimate for estimate in estimates], float)
+
+
+def whiskers(estimates: Iterable[Estimate]) -> np.ndarray[Any, Any]:
+    """How far each interval reaches below and above its estimate, as Matplotlib takes it."""
+    reach = np.array([(e.estimate - e.low, e.high - e.estimate) for e in estimates], float)
+    return np.nan_to_num(reach.reshape(-1, 2).T).clip(min=0)
+
+
+def fair_line(axes: Axes, share: float, upright: bool = False) -> None:
+    (axes.axvline if upright else axes.axhline)(
+        share, color=INK, linewidth=1, linestyle=(0, (4, 3))
+    )
+
+
+def ranked_bars(axes: Axes, estimates: dict[str, Estimate], shade: Any = BLUE) -> None:
+    """A bar with its interval for each name, from the top down in the order given."""
+    places, values = range(len(estimates)), values_of(estimates.values())
+    axes.barh(places, values, 0.7, xerr=whiskers(estimates.values()), color=shade, ecolor=INK)
+    axes.set_yticks(places, [label(name, 34) for name in estimates])
+    axes.set_ylim(len(estimates) - 0.4, -0.6)
+    axes.grid(axis="x")
+    axes.tick_params(axis="y", length=0)
+    if any(estimate.share for estimate in estimates.values()):
+        as_percent(axes.xaxis)
+
+
+def legend_above(
+    figure: Figure, handles: Sequence[Any], names: Sequence[str], title: str = ""
+) -> None:
+    texts = [label(name) for name in names]
+    longest = max(len(line) for text in texts for line in text.split("\n"))
+    columns = max(1, min(len(texts), 78 // (longest + 7)))
+    figure.legend(handles, texts, loc="outside upper center", ncols=columns, title=title or None)
+
+
+def color_scale(axes: Axes, most: float, title: str, share: bool = True) -> ScalarMappable:
+    """A colour bar under a board. Its `to_rgba` colours values from 0 to `most`."""
+    scale = ScalarMappable(Normalize(0, most if most > 0 else 1), AMOUNT)
+    assert axes.figure is not None
+    bar = axes.figure.colorbar(scale, ax=axes, location="bottom", shrink=0.5, aspect=30, pad=0.02)
+    bar.set_label(title)
+    bar.outline.set_visible(False)  # type: ignore[operator]
+    if share:
+        as_percent(bar.ax.xaxis)
+    return scale
+
+
+def board_axes(figure: Figure) -> Axes:
+    axes = figure.subplots()
+    axes.set_aspect("equal")
+    axes.set_axis_off()
+    return axes
+
+
+def seat_legend(figure: Figure, bots: Sequence[str], scores: Sequence[int]) -> None:
+    """For the picture of one game."""
+    names = [f"{seat + 1}: {bot} ({scores[seat]})" for seat, bot in enumerate(bots)]
+    legend_above(
+        figure, [Patch(color=color(seat)) for seat in range(len(bots))], names, "Seat: bot (score)"
+    )

@@ -1,0 +1,159 @@
+"""Ticket to Ride in a report: the map coloured by use, and the tickets ranked."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+
+from balance import drawing
+from balance.engine import NOBODY, Match
+from balance.exhibits import DETAIL, CellView, Finding, Picture, RunView, Section, Table
+from balance.games.ticket_to_ride.layout import positions
+from balance.words import round_percent, sentence
+
+_TRACK_GAP = 0.0105  # between parallel tracks, as a part of the map's width
+_FEWEST_HOLDERS = 30  # for a ticket to be named in a finding
+
+
+def sections(view: RunView) -> Iterator[Section]:
+    yield _routes(view)
+    if view.main.members["tickets"]:
+        yield _tickets(view.main)
+
+
+def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+    facts, owners = match.setup.facts, match.state.owner[: match.rules.routes]
+
+    def draw(figure: Figure) -> None:
+        shades = [drawing.FAINT if seat == NOBODY else drawing.color(seat) for seat in owners]
+        widths = [1.5 if seat == NOBODY else 4.0 for seat in owners]
+        _draw_map(drawing.board_axes(figure), facts, shades, widths)
+        drawing.seat_legend(figure, bots, match.state.score)
+
+    return Picture("board", "The board at the end.", draw, _height(facts))
+
+
+def _height(facts: Mapping[str, Any]) -> float:
+    wide, high = np.ptp(positions(facts), axis=0)
+    return 0.8 + drawing.WIDTH * float(np.clip(high / max(wide, 1e-9), 0.3, 1.1))
+
+
+def _draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) -> None:
+    places = positions(facts)
+    gap = _TRACK_GAP * np.ptp(places, axis=0).max()
+    tracks, drawn = Counter((a, b) for a, b, *_ in facts["routes"]), Counter[tuple[int, int]]()
+    lines = []
+    for first, second, *_ in facts["routes"]:
+        along = places[second] - places[first]
+        across = np.array([-along[1], along[0]]) / max(np.hypot(*along), 1e-9)
+        shift = gap * (drawn[first, second] - (tracks[first, second] - 1) / 2) * across
+        drawn[first, second] += 1
+        lines.append([places[first] + shift, places[second] + shift])
+    axes.add_collection(LineCollection(lines, colors=shades, linewidths=widths))
+    axes.scatter(*places.T, s=34, color="white", edgecolors=drawing.INK, linewidths=1, zorder=3)
+    style = {
+        "ha": "center",
+        "fontsize": 7.5 if len(places) <= 50 else 5.5,
+        "path_effects": [withStroke(linewidth=2.4, foreground="white")],
+        "textcoords": "offset points",
+        "in_layout": False,
+    }
+    for name, place in zip(facts["cities"], places, strict=True):
+        right_above = (np.abs(places - place - (0, 2 * gap)) < (8 * gap, 1.9 * gap)).all(axis=1)
+        offset = (0, -11 if right_above.any() else 5)
+        axes.annotate(drawing.label(name), place, offset, **style)  # type: ignore[arg-type]
+    axes.margins(0.06, 0.05)
+    axes.text(1, 0, facts["credit"], transform=axes.transAxes, ha="right", size=6, c=drawing.MUTED)
+
+
+def _routes(view: RunView) -> Section:
+    cell = view.main
+    claimed = cell.all("route_claimed")
+
+    def draw(figure: Figure) -> None:
+        axes, rates = drawing.board_axes(figure), drawing.values_of(claimed.values())
+        scale = drawing.color_scale(axes, 1, "Games in which the route is claimed")
+        _draw_map(axes, cell.facts, scale.to_rgba(rates), 1.8 + 2.6 * rates)
+
+    ranked = sorted(claimed, key=lambda route: -claimed[route].estimate)
+    most, least = claimed[ranked[0]], claimed[ranked[-1]]
+    findings = []
+    if most.is_above(least.sure_high):
+        text = (
+            f"{cell.with_players} claim rates run from {most} of games for {ranked[0]} down to "
+            f"{least} for {ranked[-1]}{cell.aside}"
+        )
+        findings.append(Finding(sentence(text), DETAIL))
+    cells = [
+        other for other in view.baselines if other.all("route_claimed").keys() == claimed.keys()
+    ]
+    lengths = dict(zip(claimed, (route[2] for route in cell.facts["routes"]), strict=True))
+    rows = [
+        [route, str(lengths[route]), *(str(c.get("route_claimed", route)) for c in cells)]
+        for route in ranked
+    ]
+    columns = ["Route", "Length", *(f"{other.players} players" for other in cells)]
+    caption = f"How often each route is claimed, {cell.with_players}{cell.aside}."
+    return Section(
+        "Routes",
+        [Picture("map", caption, draw, _height(cell.facts)), Table(columns, rows, 1, "All routes")],
+        findings,
+    )
+
+
+def _tickets(cell: CellView) -> Section:
+    wins, fair = cell.all("ticket_win"), 1 / cell.players
+    points = dict(zip(wins, (ticket[2] for ticket in cell.facts["tickets"]), strict=True))
+    ranked = sorted(wins, key=lambda ticket: -wins[ticket].estimate if wins[ticket].n else 1)
+    shades = [
+        drawing.BLUE if win.is_above(fair) else drawing.ORANGE if win.is_below(fair) else "#aab1bb"
+        for win in (wins[ticket] for ticket in ranked)
+    ]
+
+    def draw(figure: Figure) -> None:
+        row = figure.subplots(1, 3, sharey=True, width_ratios=(2, 1, 1))
+        shown = {
+            "ticket_win": "Holder wins",
+            "ticket_kept": "Kept",
+            "ticket_completed": "Completed",
+        }
+        for axes, (metric, title) in zip(row, shown.items(), strict=True):
+            bars = {f"{ticket} ({points[ticket]})": cell.get(metric, ticket) for ticket in ranked}
+            drawing.ranked_bars(axes, bars, shades if metric == "ticket_win" else drawing.GREEN)
+            axes.set_title(title)
+            axes.tick_params(labelsize=8.5)
+        drawing.fair_line(row[0], fair, upright=True)
+        row[0].set_xlabel("Share of games held")
+        row[1].set_xlabel("Of all games")
+        row[2].set_xlabel("Of games held")
+
+    metrics = "ticket_win", "ticket_kept", "ticket_kept_when_dealt", "ticket_completed"
+    rows = [[t, str(points[t]), *(str(cell.get(metric, t)) for metric in metrics)] for t in ranked]
+    columns = ["Ticket", "Points", "Holder wins", "Kept", "Kept when dealt", "Completed"]
+    caption = (
+        f"Tickets by their holder's win share, {cell.with_players}{cell.aside}. Blue is surely "
+        "above a fair share and orange below it, allowing for the number of tickets. This is a "
+        "correlation: players choose which tickets to keep."
+    )
+    blocks = [Picture("tickets", caption, draw, 0.9 + 0.19 * len(ranked))]
+    return Section(
+        "Tickets", [*blocks, Table(columns, rows, 1, "All tickets")], list(_outliers(cell, ranked))
+    )
+
+
+def _outliers(cell: CellView, ranked: Sequence[str]) -> Iterator[Finding]:
+    wins, fair = cell.all("ticket_win"), 1 / cell.players
+    held = [ticket for ticket in ranked if wins[ticket].n >= _FEWEST_HOLDERS]
+    if held and wins[held[0]].is_above(wins[held[-1]].sure_high):
+        best, worst = held[0], held[-1]
+        text = (
+            f"{cell.with_players} the holder of {best} wins {wins[best]} and the holder of {worst} "
+            f"{wins[worst]}, against a fair {round_percent(fair)}. That is a correlation, since "
+            "players choose what to keep"
+        )
+        yield Finding(sentence(text), DETAIL + 1)

@@ -1,0 +1,85 @@
+"""The closing sections: every measure, the rules and bots used, and how to repeat the run."""
+
+from collections.abc import Iterator
+
+from balance.analysis.quantities import quantities
+from balance.engine.parameters import show_value
+from balance.exhibits import Block, Bullets, Command, RunView, Section, Table
+from balance.report.baseline import capped_caveat
+from balance.runs.manifest import Manifest, shown
+from balance.words import listed
+
+
+def closing_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
+    if view.cells:
+        yield _measures(manifest, view)
+    yield Section("Rules used", list(_rules(manifest)))
+    yield Section("Bots used", list(_bots(manifest)))
+    versions = listed([f"{name} {version}" for name, version in manifest.versions.items()])
+    yield Section(
+        "Repeat this run",
+        [Command(manifest.command), f"Seed {manifest.seed}, played with {versions}."],
+    )
+
+
+def _measures(manifest: Manifest, view: RunView) -> Section:
+    cells = view.baselines
+    rows = [
+        [quantity.title, *(quantity.text(quantity.level(cell)) for cell in cells)]
+        for quantity in quantities(manifest.game, list(manifest.bots))
+    ]
+    text = "The baseline's means and shares. summary.csv has them by seat, bot and variant too."
+    return Section(
+        "All measures",
+        [
+            text + capped_caveat(cells, "Capped games count in all but the win shares"),
+            Table(["Measure", *(f"{cell.players} players" for cell in cells)], rows),
+        ],
+    )
+
+
+def _rules(manifest: Manifest) -> Iterator[Block]:
+    baselines = {cell.players: cell for cell in reversed(manifest.cells)}
+    rows, changed, assumed = [], [], []
+    for parameter in manifest.game.parameters:
+        name, default = parameter.name, _written(parameter.default)
+        values = {n: _written(baselines[n].parameters[name]) for n in sorted(baselines)}
+        distinct = set(values.values())
+        value = "; ".join(f"{text} ({count} players)" for count, text in values.items())
+        value = distinct.pop() if len(distinct) == 1 else value
+        if value != default:
+            changed.append(f"{name} = {value} (the default is {default})")
+        if parameter.provenance == "assumed":
+            assumed.append(name)
+        rows.append([name, value, parameter.provenance, parameter.description])
+    title = f"{manifest.game.title}, rules version {manifest.game.version}"
+    yield f"The baseline is {title}, with {listed(changed) or 'its default parameters'}."
+    readings = [text for provenance, text in manifest.game.readings if provenance == "assumed"]
+    if assumed or readings:
+        yield (
+            "The results describe our version of the game. They rest on what is assumed where "
+            "the published rules are silent:"
+        )
+        yield Bullets([f"The values of {listed(assumed)}."] * bool(assumed) + readings)
+    if rows:
+        yield Table(["Parameter", "Value", "Provenance", "Meaning"], rows, 4, "All parameters")
+    if sourced := [[text, kind] for kind, text in manifest.game.readings if kind != "assumed"]:
+        yield Table(["Rule", "Provenance"], sourced, 2, "Further rules")
+
+
+def _written(value: object) -> str:
+    return show_value(shown(value)).replace('"', "")
+
+
+def _bots(manifest: Manifest) -> Iterator[Block]:
+    lines = []
+    for name, bot in manifest.bots.items():
+        changes = [f"{weight} = {bot.weights[weight]:g}" for weight in bot.changed]
+        changes += [f"a ban on {kind}" for kind in bot.banned]
+        base = f" This is {bot.base} with {listed(changes) or 'no change'}."
+        lines.append(f"{name}: {bot.description}.{base * (bool(changes) or name != bot.base)}")
+    yield Bullets(lines)
+    yield (
+        "Intervals are 95% intervals and cover sampling noise only. They say nothing about how "
+        "people, or other bots, would play."
+    )

@@ -1,0 +1,64 @@
+"""What a report says, before it is written in any format."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from balance.analysis.findings import baseline_findings
+from balance.exhibits import DOUBT, Finding, RunView, Section
+from balance.games import find_game, is_game
+from balance.report.appendix import closing_sections
+from balance.report.baseline import baseline_sections
+from balance.runs.store import Store
+from balance.words import counted, listed
+
+_MOST_DAMAGED_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    findings: Sequence[str]  # by falling importance
+    notices: Sequence[str]
+    sections: Sequence[Section]
+
+
+def compose(store: Store, view: RunView) -> Document:
+    """Pictures are described here, and drawn only when the document is written."""
+    manifest = store.manifest
+    findings = list(_incompleteness(store))
+    sections: list[Section] = []
+    if view.cells:
+        findings += baseline_findings(manifest, view)
+        sections += baseline_sections(manifest, view)
+        sections += _own_sections(manifest.game.name, view)
+    sections += closing_sections(manifest, view)
+    findings += [finding for section in sections for finding in section.findings]
+    counts = listed([str(n) for n in sorted({cell.players for cell in manifest.cells})])
+    variants = len({cell.variant for cell in manifest.cells})
+    facts = [manifest.game.title, counted(store.games, "game"), f"{counts} players"]
+    facts += [f"{variants} variants"] * (variants > 1) + [
+        f"played by {listed(list(manifest.bots))}"
+    ]
+    return Document(
+        title=manifest.title,
+        subtitle=" · ".join(facts),
+        findings=[finding.text for finding in sorted(findings, key=lambda f: -f.importance)],
+        notices=list(dict.fromkeys(text for cell in manifest.cells for text in cell.notices)),
+        sections=sections,
+    )
+
+
+def _incompleteness(store: Store) -> Iterator[Finding]:
+    if not store.is_complete:
+        text = f"This run is partial: {store.games:,} of {store.planned_games:,} games are stored."
+        if store.damaged:
+            more = ["others"] * (len(store.damaged) > _MOST_DAMAGED_NAMED)
+            text += f" Damaged or missing: {listed(store.damaged[:_MOST_DAMAGED_NAMED] + more)}."
+        yield Finding(f"{text} The same command plays the rest.", DOUBT + 1)
+
+
+def _own_sections(game: str, view: RunView) -> Sequence[Section]:
+    module = find_game(game).pictures if is_game(game) else None
+    return list(import_module(module).sections(view)) if module else []

@@ -1,0 +1,72 @@
+"""A document as files: one self-contained HTML page, and Markdown with its figures."""
+
+import base64
+import html
+import re
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from balance.drawing import render
+from balance.exhibits import Picture
+from balance.report.document import Document
+
+FIGURES = "figures"
+
+_MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=:)//")
+_MARKDOWN_NUMBERING = re.compile(r"^(\d+)([.)])(?=\s)")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def markdown_text(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    text = _MARKDOWN_MARKS.sub(r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
+    return _MARKDOWN_NUMBERING.sub(r"\1\\\2", text)
+
+
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """An apostrophe keeps a spreadsheet from running a text cell as a formula."""
+
+    def guarded(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+    texts = table.select_dtypes(exclude=["number", "bool"]).columns
+    safe = table.assign(**{name: table[name].map(guarded) for name in texts})
+    return safe.to_csv(index=False, lineterminator="\n").encode()
+
+
+def report_files(document: Document, stem: str = "report") -> dict[str, bytes]:
+    """By their paths within a result folder."""
+    blocks = (block for section in document.sections for block in section.blocks)
+    figures = {block.name: render(block) for block in blocks if isinstance(block, Picture)}
+    return {
+        **{f"{FIGURES}/{name}.png": png for name, png in figures.items()},
+        f"{stem}.md": as_markdown(document).encode(),
+        f"{stem}.html": as_html(document, figures).encode(),
+    }
+
+
+def as_markdown(document: Document) -> str:
+    return _template("report.md.j2").render(document=document, figures=FIGURES)
+
+
+def as_html(document: Document, figures: dict[str, bytes]) -> str:
+    encoded = {name: base64.b64encode(png).decode() for name, png in figures.items()}
+    return _template("report.html.j2").render(document=document, figures=encoded)
+
+
+def _template(name: str) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("balance.report"),
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["md"] = markdown_text
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["fence"] = lambda text: (
+        "`" * max([2, *map(len, re.findall("`+", text))]) + "`"
+    )
+    return environment.get_template(name)

@@ -1,0 +1,1 @@
+"""Playing a study's cells in parts, and keeping the parts."""

@@ -1,0 +1,96 @@
+"""Choosing a result folder and holding it for one run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from balance.errors import InputError
+from balance.runs.differences import differences
+from balance.runs.manifest import Manifest
+from balance.runs.store import (
+    LEDGER,
+    MANIFEST,
+    Folder,
+    part_files,
+    read_manifest,
+    writing,
+    written_files,
+)
+
+REPORTS = Path("reports")
+_LOCK = ".lock"
+_OUR_NAMES = (MANIFEST, LEDGER, "summary.csv", "report.html", "report.md")
+_MOST_DIFFERENCES_TOLD = 4
+
+
+def default_folder(manifest: Manifest, overwrite: bool) -> Path:
+    """`reports/<study>`, or the first numbered one that is free or holds this very study."""
+    numbered = (REPORTS / f"{manifest.name}-{number}" for number in count(2))
+    path = REPORTS / manifest.name
+    while path.exists() and not overwrite:
+        with suppress(InputError, OSError):
+            is_empty = all(file.name == _LOCK for file in path.iterdir())
+            if is_empty or not differences(read_manifest(path), manifest):
+                break
+        path = next(numbered)
+    return path
+
+
+@contextmanager
+def claim(path: Path, manifest: Manifest, overwrite: bool) -> Iterator[Folder]:
+    """The folder, ready for `manifest`: new, emptied, or with the parts of an earlier run of it."""
+    with hold(path):
+        if (path / MANIFEST).exists() and not overwrite:
+            folder = _continued(path, manifest)
+        else:
+            _clear(path)
+            folder = Folder(path, manifest)
+        folder.save_manifest()
+        yield folder
+
+
+@contextmanager
+def hold(path: Path) -> Iterator[None]:
+    lock = FileLock(path / _LOCK, timeout=0)
+    with writing(path):
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file, not a folder")
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another balance process is using {path}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _continued(path: Path, manifest: Manifest) -> Folder:
+    folder = Folder.open(path)
+    if changes := differences(folder.manifest, manifest):
+        raise InputError(
+            f"{path} holds another study: {'; '.join(changes[:_MOST_DIFFERENCES_TOLD])}. "
+            "Choose another folder, or replace it with --overwrite"
+        )
+    for number, play in enumerate(manifest.plays):  # stored games are never given up
+        play.deals = max([play.deals, *(part.span.stop for part in folder.parts_of(number))])
+    folder.manifest = manifest
+    return folder
+
+
+def _clear(path: Path) -> None:
+    """Remove what balance wrote, and refuse to touch any other file."""
+    ours = written_files(path) | ({LEDGER} if written_files(path) else set())
+    with suppress(OSError):
+        if b'"format_version"' in (path / MANIFEST).read_bytes()[:100] or part_files(path):
+            ours |= {MANIFEST, LEDGER}
+    if foreign := [name for name in _OUR_NAMES if name not in ours and (path / name).exists()]:
+        raise InputError(f"{path / foreign[0]} was not written by balance; choose another folder")
+    last = [name for name in (LEDGER, MANIFEST) if name in ours]  # so that a kill leaves them known
+    with writing(path):
+        for file in (*part_files(path), *(path / name for name in (*ours - {*last}, *last))):
+            file.unlink(missing_ok=True)

@@ -1,0 +1,76 @@
+"""What differs between the set-ups of two runs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from balance.engine.parameters import show_value
+from balance.runs.manifest import Manifest, shown
+from balance.words import listed
+
+
+def code_differences(old: Manifest, fingerprint: dict[str, str], python: str) -> Iterator[str]:
+    """The fingerprint hashes bytecode, so another minor version of Python also changes it."""
+    changed = [part for part, code in fingerprint.items() if old.fingerprint.get(part) != code]
+    then = old.versions.get("python", python)
+    if changed and then.split(".")[:2] != python.split(".")[:2]:
+        yield f"Python was {then} and is {python}"
+    elif changed:
+        yield f"the code of the {listed(changed)} has changed"
+
+
+def differences(old: Manifest, new: Manifest) -> list[str]:
+    """Why the games of one run cannot join those of the other. Empty if they can."""
+    if old.game.name != new.game.name:
+        return [f"the game was {old.game.name} and is {new.game.name}"]
+    found = list(code_differences(old, new.fingerprint, new.versions["python"]))
+    if old.seed != new.seed:
+        found.append(f"the seed was {old.seed} and is {new.seed}")
+    found += _cell_differences(old, new)
+    found += _bot_differences(old, new)
+    if not found and _played(old) != _played(new):
+        found.append("the packed rules or the order of the cells have changed")
+    return list(dict.fromkeys(found))
+
+
+def _played(manifest: Manifest) -> list[Any]:
+    plays = [play.model_dump(exclude={"deals"}) for play in manifest.plays]
+    return [plays, [(cell.variant, cell.players, cell.play) for cell in manifest.cells]]
+
+
+def _cell_differences(old: Manifest, new: Manifest) -> Iterator[str]:
+    for what, key in (("player counts", "players"), ("variants", "variant")):
+        then, now = ([*dict.fromkeys(str(getattr(c, key)) for c in m.cells)] for m in (old, new))
+        if set(then) != set(now):
+            yield f"the {what} were {listed(then)} and are {listed(now)}"
+    earlier = {(cell.variant, cell.players): cell for cell in old.cells}
+    for cell in new.cells:
+        before = earlier.get((cell.variant, cell.players))
+        if before is None:
+            continue
+        for name in dict.fromkeys([*before.parameters, *cell.parameters]):
+            then, now = before.parameters.get(name), cell.parameters.get(name)
+            if isinstance(then, dict) and isinstance(now, dict):
+                if (then["digest"], then["sheet"]) != (now["digest"], now["sheet"]):
+                    yield f"the contents of {name} ({shown(now)}) have changed"
+            elif then != now:
+                yield f"{name} was {show_value(shown(then))} and is {show_value(shown(now))}"
+        if old.plays[before.play].seatings != new.plays[cell.play].seatings:
+            then, now = old.plays[before.play].bots, new.plays[cell.play].bots
+            same = set(then) == set(now)
+            yield (
+                "the seatings differ"
+                if same
+                else f"the bots were {listed(then)} and are {listed(now)}"
+            )
+
+
+def _bot_differences(old: Manifest, new: Manifest) -> Iterator[str]:
+    for name in (name for name in new.bots if name in old.bots):
+        then, now = (
+            {"base": bot.base, "banned": bot.banned, **bot.weights}
+            for bot in (old.bots[name], new.bots[name])
+        )
+        for key in dict.fromkeys([*then, *now]):
+            if then.get(key) != now.get(key):
+                was, becomes = show_value(then.get(key)), show_value(now.get(key))
+                yield f"{key} of bot {name} was {was} and is {becomes}"

@@ -1,0 +1,156 @@
+"""The manifest: all that is needed to read, report and repeat a run, without the game's code."""
+
+import base64
+import json
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import pydantic
+
+from balance.errors import InputError
+
+FORMAT_VERSION = 1
+
+Kind = Literal["count", "real", "flag", "label"]
+
+
+class MeasureInfo(pydantic.BaseModel):
+    name: str
+    table: Literal["games", "seats"]
+    kind: Kind
+    description: str = ""
+    unit: str = ""
+    labels: list[str] = []
+    source: bool = False
+    out_of: str = ""
+    warning: bool = False
+    key: bool = False
+
+
+class TallyInfo(pydantic.BaseModel):
+    name: str
+    description: str
+    of: str
+    share: bool
+    scale: int
+
+
+class ParameterInfo(pydantic.BaseModel):
+    name: str
+    default: Any
+    description: str
+    provenance: str
+
+
+class GameInfo(pydantic.BaseModel):
+    name: str
+    title: str
+    version: int
+    endings: list[str]
+    parameters: list[ParameterInfo] = []
+    readings: list[tuple[str, str]] = []
+    measures: list[MeasureInfo]
+    tallies: list[TallyInfo] = []
+
+    def measures_of(self, table: str) -> Iterator[MeasureInfo]:
+        return (measure for measure in self.measures if measure.table == table)
+
+
+class BotInfo(pydantic.BaseModel):
+    base: str
+    description: str = ""
+    weights: dict[str, float] = {}
+    changed: list[str] = []  # the weights that differ from its base's
+    banned: list[str] = []
+
+
+class TargetInfo(pydantic.BaseModel):
+    name: str
+    metric: str
+    of: str
+    min: float | None = None
+    max: float | None = None
+
+
+class Play(pydantic.BaseModel):
+    """Rules and seatings that are played. Cells with equal ones share a play."""
+
+    players: int
+    seatings: list[list[str]]
+    deals: int  # planned
+    rules_digest: str = ""
+    members: dict[str, list[str]] = {}
+
+    @property
+    def bots(self) -> list[str]:
+        return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
+
+
+class CellInfo(pydantic.BaseModel):
+    variant: str
+    players: int
+    play: int
+    family: str
+    is_swept: bool = False
+    parameters: dict[str, Any] = {}  # a data file is {"file", "sheet", "built_in", "digest"}
+    facts: dict[str, Any] = {}
+    notices: list[str] = []
+
+
+class StoredFile(pydantic.BaseModel):
+    encoding: Literal["utf-8", "base64"]
+    content: str
+
+    @classmethod
+    def of(cls, content: bytes) -> "StoredFile":
+        try:
+            return cls(encoding="utf-8", content=content.decode())
+        except UnicodeDecodeError:
+            return cls(encoding="base64", content=base64.b64encode(content).decode())
+
+    def to_bytes(self) -> bytes:
+        return self.content.encode() if self.encoding == "utf-8" else base64.b64decode(self.content)
+
+
+class Manifest(pydantic.BaseModel):
+    format_version: int = FORMAT_VERSION
+    status: Literal["partial", "complete"] = "partial"
+    name: str
+    title: str
+    command: str = ""
+    seed: int
+    swept: list[str] = []
+    targets: list[TargetInfo] = []
+    versions: dict[str, str] = {}
+    fingerprint: dict[str, str] = {}
+    game: GameInfo
+    bots: dict[str, BotInfo]
+    cells: list[CellInfo]
+    plays: list[Play]
+    data_files: dict[str, StoredFile] = {}  # by digest
+
+    @classmethod
+    def parse(cls, content: bytes) -> "Manifest":
+        try:
+            version = json.loads(content)["format_version"]
+            if version > FORMAT_VERSION:
+                raise InputError(
+                    f"it has format version {version}, and this balance reads up to "
+                    f"{FORMAT_VERSION}; upgrade balance"
+                )
+            return cls.model_validate_json(content)
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError):
+            raise InputError("it is damaged, or is not a manifest of balance") from None
+
+    def baseline_of(self, cell: CellInfo) -> CellInfo:
+        """The first cell at each player count is its baseline."""
+        return next(other for other in self.cells if other.players == cell.players)
+
+
+def shown(value: Any) -> Any:
+    """A stored parameter as users know it: a data file by its name."""
+    if isinstance(value, dict):
+        return f"{value['file']} (built in)" if value["built_in"] else value["file"]
+    return value

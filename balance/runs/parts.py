@@ -1,0 +1,113 @@
+"""A part: some consecutive deals of one play, as three Parquet files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from balance.engine.measures import MISSING, WHOLE_WIN
+from balance.engine.records import Array
+from balance.engine.simulator import Batch
+from balance.runs.manifest import GameInfo, MeasureInfo, Play
+
+TABLES = ("games", "seats", "tallies")
+
+_COUNTING_COLUMNS = ("game", "deal")
+
+
+@dataclass(frozen=True, order=True)
+class Part:
+    play: int
+    first_deal: int
+    deals: int
+
+    @property
+    def span(self) -> range:
+        return range(self.first_deal, self.first_deal + self.deals)
+
+    def file(self, table: str) -> str:
+        return f"parts/{table}/{self.play:04}-{self.first_deal:010}.parquet"
+
+
+def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
+    """The whole deals of a batch, as the bytes of each table's file."""
+    games, seats, seatings = batch.games, batch.seats.reshape(-1), len(play.seatings)
+    numbers = batch.job.first_deal * seatings + np.arange(len(games))
+    by_seat = np.repeat(numbers, play.players)
+    bots = np.array([[play.bots.index(bot) for bot in seating] for seating in play.seatings])
+    tables = {
+        "games": {
+            "game": numbers,
+            "deal": numbers // seatings,
+            "finished": games["finished"],
+            "end": _labelled(games["end"] % (len(game.endings) + 1), [*game.endings, "capped"]),
+            **{m.name: _column(games[m.name], m) for m in game.measures_of("games")},
+        },
+        "seats": {
+            "game": by_seat,
+            "deal": by_seat // seatings,
+            "seat": np.tile(np.arange(1, play.players + 1, dtype="i4"), len(games)),
+            "bot": _labelled(np.tile(bots.reshape(-1), batch.job.done), play.bots),
+            "score": seats["score"],
+            "win": seats["win"] / WHOLE_WIN,
+            "rank": seats["rank"],
+            **{m.name: _column(seats[m.name], m) for m in game.measures_of("seats")},
+        },
+        "tallies": _tallies(batch.tallies, game),
+    }
+    return {name: _parquet(pa.table(columns)) for name, columns in tables.items()}
+
+
+def decode(content: bytes, columns: Sequence[str] | None = None) -> Any:
+    return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False)
+
+
+def _labelled(codes: Array, labels: Sequence[str]) -> Any:
+    """A negative code has no label."""
+    indices = pa.array(codes.astype("i4"), mask=codes < 0)
+    return pa.DictionaryArray.from_arrays(indices, pa.array(labels, pa.string()))
+
+
+def _column(values: Array, measure: MeasureInfo) -> Any:
+    if measure.kind == "label":
+        return _labelled(values, measure.labels)
+    values = np.ascontiguousarray(values)
+    if measure.kind == "flag":
+        return values
+    missing = values == MISSING if measure.kind == "count" else np.isnan(values)
+    return pa.array(values, mask=missing if missing.any() else None)
+
+
+def _tallies(groups: Array, game: GameInfo) -> dict[str, Any]:
+    """A row for each tally, member and group of deals that had an occasion."""
+    pieces = [np.zeros((5, 0), np.int64)]
+    for number, tally in enumerate(game.tallies):
+        counters = groups[tally.name].swapaxes(0, 1)
+        member, group = np.nonzero(counters.any(axis=2))
+        which = np.full(len(member), number)
+        pieces.append(np.stack([which, member, group, *counters[member, group].T]))
+    which, member, group, amount, occasions = np.concatenate(pieces, axis=1)
+    return {
+        "tally": _labelled(which, [tally.name for tally in game.tallies]),
+        "member": member.astype("i4"),
+        "group": group.astype("i4"),
+        "amount": amount,
+        "occasions": occasions,
+    }
+
+
+def _parquet(table: Any) -> bytes:
+    counting = [name for name in table.column_names if name in _COUNTING_COLUMNS]
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        table,
+        sink,
+        compression="zstd",
+        use_dictionary=[name for name in table.column_names if name not in counting],
+        column_encoding=dict.fromkeys(counting, "DELTA_BINARY_PACKED"),
+        write_statistics=counting,
+    )
+    return sink.getvalue().to_pybytes()

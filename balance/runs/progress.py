@@ -1,0 +1,20 @@
+"""What a run tells about itself while it goes."""
+
+
+class Progress:
+    """Hears nothing. The command line's subclasses show it."""
+
+    def notice(self, text: str) -> None:
+        """Something that the user should know."""
+
+    def compiling(self, title: str) -> None:
+        """The loop for this game is not in the cache."""
+
+    def start(self, games: int, stored: int, workers: int) -> None:
+        """`games` are about to be played, and `stored` ones were played before."""
+
+    def advance(self, games: int) -> None:
+        """So many of them are done. Called several times a second."""
+
+    def stop(self) -> None:
+        """Playing has ended, for whatever reason."""

@@ -1,0 +1,60 @@
+"""Playing one stored game again, move by move."""
+
+import platform
+
+from balance.engine import WHOLE_WIN
+from balance.engine.simulator import Batch, simulator_for
+from balance.engine.story import Match, Story, tell
+from balance.errors import InputError
+from balance.games import find_game
+from balance.runs.describing import restore_player, restore_setup, rules_digest
+from balance.runs.differences import code_differences
+from balance.runs.manifest import CellInfo
+from balance.runs.parts import Part
+from balance.runs.progress import Progress
+from balance.runs.store import Store
+
+
+def replay(store: Store, cell: CellInfo, number: int, progress: Progress) -> Story:
+    manifest, play = store.manifest, store.manifest.plays[cell.play]
+    deal, seating = divmod(number, len(play.seatings))
+    part = next((part for part in store.parts_of(cell.play) if deal in part.span), None)
+    if part is None:
+        last = play.deals * len(play.seatings) - 1
+        cause = "was not played yet" if 0 <= number <= last else f"is out of range (0 to {last:,})"
+        raise InputError(f"game {number} {cause}")
+    game = find_game(manifest.game.name)
+    simulator = simulator_for(game)
+    changes = list(code_differences(manifest, simulator.fingerprint(), platform.python_version()))
+    if changes:
+        raise _not_the_same(store, "; ".join(changes))
+    setup = restore_setup(game, manifest, cell)
+    if rules_digest(setup) != play.rules_digest:
+        raise _not_the_same(store, "the same parameters now give other rules")
+    bots = play.seatings[seating]
+    players = [restore_player(game, manifest, name) for name in bots]
+    simulator.compile(setup.rules, lambda: progress.compiling(game.title))
+    deals = range(deal, deal + 1)
+    batch = simulator.batch(
+        setup.rules, [players], manifest.seed, deals, first_seating=seating, traced=True
+    )
+    simulator.play(batch)
+    if not _matches(batch, store, part, number - part.first_deal * len(play.seatings)):
+        raise _not_the_same(store, f"game {number} now ends otherwise than the stored one")
+    return tell(Match(game, setup, manifest.seed, deal), batch.moves, bots)
+
+
+def _matches(batch: Batch, store: Store, part: Part, row: int) -> bool:
+    game, seats, players = batch.games[0], batch.seats[0], batch.seats.shape[1]
+    lengths = store.read(part, "games", ["turns", "rounds"]).slice(row, 1).to_pylist()[0]
+    stored = store.read(part, "seats", ["score", "win"]).slice(row * players, players).to_pydict()
+    outcome = {"score": seats["score"].tolist(), "win": (seats["win"] / WHOLE_WIN).tolist()}
+    return stored == outcome and all(game[name] == value for name, value in lengths.items())
+
+
+def _not_the_same(store: Store, cause: str) -> InputError:
+    version = store.manifest.versions.get("balance", "unknown")
+    return InputError(
+        f"cannot replay: {cause}. Use the code that played it (balance {version}), "
+        "or run the study again"
+    )

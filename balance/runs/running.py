@@ -1,0 +1,72 @@
+"""A run from start to end: claim the folder, compile, and play what is missing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from joblib import cpu_count
+
+from balance.engine.simulator import simulator_for
+from balance.errors import InputError
+from balance.runs.claiming import claim, default_folder
+from balance.runs.describing import describe_study
+from balance.runs.progress import Progress
+from balance.runs.schedule import Schedule
+from balance.runs.store import Folder, Store
+from balance.runs.threads import ThreadedRun
+from balance.study import Study
+
+MAX_JOBS = 1024
+MAX_CHUNK_GAMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """How to run. Nothing here changes any game."""
+
+    out: Path | None = None
+    default_out: bool = False  # without `out`, use reports/<study> instead of memory
+    overwrite: bool = False
+    jobs: int | None = None
+    chunk_size: int | None = None
+    progress: Progress = field(default_factory=Progress)
+
+    def __post_init__(self) -> None:
+        for name, most in (("jobs", MAX_JOBS), ("chunk_size", MAX_CHUNK_GAMES)):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, int) and 1 <= value <= most):
+                raise InputError(f"{name}: {value} is out of range (1 to {most:,})")
+
+
+@contextmanager
+def open_store(study: Study, options: RunOptions) -> Iterator[Store]:
+    """The study's store, with any parts of earlier runs. A folder is held until the end."""
+    manifest, out = describe_study(study), options.out
+    if out is None and options.default_out:
+        out = default_folder(manifest, options.overwrite)
+    if out is None:
+        yield Store(manifest)
+        return
+    with claim(out, manifest, options.overwrite) as folder:
+        yield folder
+
+
+def play_missing(study: Study, store: Store, options: RunOptions) -> None:
+    progress, workers = options.progress, options.jobs or cpu_count()
+    for text in dict.fromkeys(text for cell in study.cells for text in cell.setup.notices):
+        progress.notice(f"Note: {text}")
+    if isinstance(store, Folder):
+        for file in store.damaged:
+            progress.notice(f"{store.path / file} is damaged or missing, and is played again.")
+        store.drop_damaged()
+    schedule = Schedule(store, workers, options.chunk_size)
+    if schedule.games:
+        game, rules = study.game, study.cells[0].setup.rules
+        simulator_for(game).compile(rules, lambda: progress.compiling(game.title))
+    progress.start(schedule.games, store.games, workers)
+    try:
+        ThreadedRun(study, store, schedule).play(workers, progress)
+    finally:
+        progress.stop()
+    store.save_manifest()

@@ -1,0 +1,67 @@
+"""Which deals to play next: cells advance together, in parts of about equal time."""
+
+import math
+import threading
+
+from balance.runs.parts import Part
+from balance.runs.store import Store
+
+_FIRST_PART_GAMES = 8  # nothing is known of the speed yet
+_MOST_GROWTH = 100  # from the games timed so far to the next part
+_MOST_PART_GAMES = 50_000  # bounds a thread's memory
+_PART_SECONDS = (1.0, 20.0)
+_SHORTEST_SECONDS = 0.05  # near the end parts shrink to this, so that threads finish together
+_PARTS_OF_A_LONG_RUN = 4_000
+
+
+class Schedule:
+    """Hands out the missing deals of a store. Threads can share it."""
+
+    def __init__(self, store: Store, workers: int, part_games: int | None = None) -> None:
+        self._plays = store.manifest.plays
+        self._gaps = [store.missing(play) for play in range(len(self._plays))]
+        self._left = [sum(map(len, gaps)) for gaps in self._gaps]
+        self._workers, self._part_games = workers, part_games
+        self._timed: dict[int, tuple[int, float]] = {}  # by play: games and their seconds
+        self._lock = threading.Lock()
+        self.games = self._games_left()
+
+    def take(self) -> Part | None:
+        with self._lock:
+            plays = range(len(self._plays))
+            play = max(plays, key=lambda number: self._left[number] / self._plays[number].deals)
+            if not self._left[play]:
+                return None
+            gap = self._gaps[play].pop(0)
+            deals = min(len(gap), math.ceil(self._games_for(play) / self._seatings(play)))
+            if deals < len(gap):
+                self._gaps[play].insert(0, gap[deals:])
+            self._left[play] -= deals
+            return Part(play, gap.start, deals)
+
+    def timed(self, part: Part, seconds: float) -> None:
+        with self._lock:
+            games, so_far = self._timed.get(part.play, (0, 0.0))
+            self._timed[part.play] = (
+                games + part.deals * self._seatings(part.play),
+                so_far + seconds,
+            )
+
+    def _seatings(self, play: int) -> int:
+        return len(self._plays[play].seatings)
+
+    def _games_left(self) -> int:
+        return sum(left * self._seatings(play) for play, left in enumerate(self._left))
+
+    def _games_for(self, play: int) -> float:
+        if self._part_games:
+            return self._part_games
+        if play not in self._timed:
+            return _FIRST_PART_GAMES
+        games, seconds = self._timed[play]
+        pace = max(seconds, 1e-6) / games
+        shortest, longest = _PART_SECONDS
+        wanted = min(max(shortest, self.games * pace / _PARTS_OF_A_LONG_RUN), longest)
+        if self._workers > 1:
+            wanted = min(wanted, max(self._games_left() * pace / self._workers, _SHORTEST_SECONDS))
+        return max(1, min(wanted / pace, games * _MOST_GROWTH, _MOST_PART_GAMES))

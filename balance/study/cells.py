@@ -1,0 +1,141 @@
+"""A study resolved against its game: every cell checked and ready to play."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from balance.engine import Game, Parameters, Setup
+from balance.engine.bots import Player
+from balance.errors import InputError, located, unknown
+from balance.games import find_game
+from balance.study.flags import command_for
+from balance.study.lineups import seatings
+from balance.study.spec import Source, StudySpec, dotted, read_source
+from balance.study.targets import Metrics, Target, read_targets
+from balance.study.variants import BASELINE, Variant, read_variants
+
+MAX_SEATINGS = 5_040
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One variant at one player count."""
+
+    variant: str
+    players: int
+    parameters: Parameters
+    setup: Setup
+    seatings: tuple[tuple[Player, ...], ...]  # each deal is played once in each
+    family: str = BASELINE
+    is_swept: bool = False
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    title: str
+    game: Game
+    seed: int
+    games: int  # per cell, before rounding up to whole deals
+    cells: tuple[Cell, ...]
+    bots: Mapping[str, Player]  # all that it defines or seats
+    swept: tuple[str, ...]
+    targets: tuple[Target, ...]
+    command: str
+
+    def deals(self, cell: Cell) -> int:
+        return -(-self.games // len(cell.seatings))
+
+
+def load_study(study: str | Path, overrides: Mapping[str, Any] | None = None) -> Study:
+    """`study` is a study file or a game's name. `overrides` take the keys of a study file."""
+    return resolve(read_source(study, overrides or {}))
+
+
+def resolve(source: Source) -> Study:
+    spec = source.spec()
+    with located(source.given if source.file else None):
+        game = find_game(spec.game)
+    counts = list(dict.fromkeys(spec.players)) or [game.default_players or game.players[1]]
+    with located(source.place("players")):
+        for players in counts:
+            game.check_players(players)
+    bots = _read_bots(game, source, spec)
+    names = spec.bots or [game.default_bot]
+    with located(source.place("bots")):
+        for name in names:
+            if name not in bots and name not in game.strategies:
+                raise unknown("bot", name, [*game.strategies, *bots])
+            bots[name] = bots.get(name) or game.player(name)
+        tables = {players: _tables(names, bots, players, spec, max(counts)) for players in counts}
+    variants = read_variants(game, source, spec, len(counts))
+    if len({variant.name for variant in variants}) < len(variants):
+        raise InputError("two variants have the same name")
+    cells = [
+        _cell(game, source, v, players, tables[players]) for v in variants for players in counts
+    ]
+    members: dict[str, list[str]] = {}
+    for cell in cells:
+        for key, labels in cell.setup.members.items():
+            members[key] = list(dict.fromkeys([*members.get(key, []), *labels]))
+    with located(source.place("targets")):
+        metrics = Metrics(game, max(counts), list(dict.fromkeys(names)), members)
+        targets = tuple(read_targets(spec.targets, metrics))
+    return Study(
+        name=source.name,
+        title=spec.title or f"Is {game.title} balanced?",
+        game=game,
+        seed=spec.seed,
+        games=spec.games,
+        cells=tuple(cells),
+        bots=bots,
+        swept=tuple(dotted(spec.sweep)),
+        targets=targets,
+        command=command_for(source.given, source.overrides),
+    )
+
+
+def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]:
+    """A `[bot.NAME]` table starts from `base`, which is NAME itself for a built-in bot."""
+    bots: dict[str, Player] = {}
+    for name, table in spec.bot.items():
+        weights = dict(table)
+        with located(f"{source.place('bot', name)}.{name}"):
+            base = weights.pop("base", name if name in game.strategies else game.default_bot)
+            banned = weights.pop("banned", [])
+            if not name.strip() or not name.isprintable():
+                raise InputError("a bot needs a printable name")
+            if not isinstance(banned, list):
+                banned = [banned]
+            if str(base) in bots:
+                earlier = bots[base]
+                base, weights = earlier.strategy.name, {**earlier.weights, **weights}
+                banned = [*earlier.banned, *banned]
+            bots[name] = game.player(str(base), name, banned, weights)
+    return bots
+
+
+def _tables(
+    names: list[str], bots: Mapping[str, Player], players: int, spec: StudySpec, most: int
+) -> tuple[tuple[Player, ...], ...]:
+    if spec.fixed_seats and len(names) > most:
+        raise InputError(f"with fixed seats, {len(names)} bots do not fit {most} seats")
+    orders = seatings(names, players, spec.fixed_seats)
+    if len(orders) > MAX_SEATINGS:
+        raise InputError(f"these bots make {len(orders):,} seatings; the limit is {MAX_SEATINGS:,}")
+    return tuple(tuple(bots[name] for name in order) for order in orders)
+
+
+def _cell(
+    game: Game,
+    source: Source,
+    variant: Variant,
+    players: int,
+    tables: tuple[tuple[Player, ...], ...],
+) -> Cell:
+    place = [source.given] * bool(source.file) + [f"{variant.name} with {players} players"]
+    with located(": ".join(place)):
+        parameters = game.parameters.resolve(variant.settings(players))
+        setup = game.prepare(parameters, players)
+    return Cell(variant.name, players, parameters, setup, tables, variant.family, variant.is_swept)

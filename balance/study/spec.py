@@ -1,0 +1,140 @@
+"""What a study says, before any of it is checked against its game."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import numpy as np
+import pydantic
+
+from balance.engine.parameters import explain, show_value
+from balance.errors import InputError, located, unknown
+from balance.games import find_game, is_game
+from balance.tables import decode, read_bytes
+
+DEFAULT_GAMES = 20_000
+MAX_GAMES = 10**9  # in one cell
+
+
+def _whole(low: int, high: int) -> Any:
+    def check(value: Any) -> int:
+        if isinstance(value, bool) or not isinstance(value, int | float) or value % 1:
+            raise ValueError(f"must be a whole number, not {show_value(value)}")
+        if not low <= value <= high:
+            raise ValueError(f"{value} is out of range ({low:,} to {high:,})")
+        return int(value)
+
+    return pydantic.BeforeValidator(check)
+
+
+def _one_or_more(value: Any) -> Any:
+    if value == []:
+        raise ValueError("the list is empty")
+    return value if isinstance(value, list) else [value]
+
+
+_Several = pydantic.BeforeValidator(_one_or_more)
+
+
+class StudySpec(pydantic.BaseModel):
+    """The keys of a study file."""
+
+    title: str = ""
+    game: str
+    players: Annotated[list[Annotated[int, _whole(0, 1000)]], _Several] = []
+    bots: Annotated[list[str], _Several] = []
+    fixed_seats: pydantic.StrictBool = False
+    games: Annotated[int, _whole(1, MAX_GAMES)] = DEFAULT_GAMES
+    seed: Annotated[int, _whole(0, 2**63 - 1)] = 1
+    rules: dict[str, Any] = {}
+    sweep: dict[str, Any] = {}
+    variants: dict[str, dict[str, Any]] = {}
+    bot: dict[str, dict[str, Any]] = {}
+    targets: dict[str, Any] = {}
+
+    @classmethod
+    def checked(cls, keys: Mapping[str, Any]) -> Self:
+        for key in keys:
+            if key not in cls.model_fields:
+                raise unknown("key", key, cls.model_fields)
+        try:
+            return cls.model_validate(keys)
+        except pydantic.ValidationError as error:
+            raise explain(error) from None
+
+
+@dataclass(frozen=True)
+class Source:
+    """A study file or a game's name, and what the caller wants otherwise."""
+
+    given: str
+    keys: Mapping[str, Any]
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    file: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.stem if self.file else self.keys["game"]
+
+    def spec(self) -> StudySpec:
+        """Overrides replace a key's value. In a table they replace single entries."""
+        with located(self.given if self.file else None):
+            merged = StudySpec.checked(self.keys).model_dump(exclude_unset=True)
+        overrides = StudySpec.checked({"game": self.keys["game"], **self.overrides})
+        for key, value in overrides.model_dump(exclude_unset=True).items():
+            if key == "sweep":
+                merged[key] = dotted(merged.get(key, {})) | dotted(value)
+            elif key != "rules":  # a layer of its own, over the file's
+                merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
+        return StudySpec.model_validate(merged)
+
+    def place(self, key: str, entry: str | None = None) -> str:
+        """Where a key was set, for messages."""
+        table = self.overrides.get(key)
+        if table is not None and (entry is None or entry in {*table, *dotted(table)}):
+            return key
+        return f"{self.given}: {key}" if self.file else key
+
+    def folder(self, key: str, entry: str | None = None) -> Path:
+        """What the paths under a key are relative to."""
+        return self.file.parent if self.file and self.place(key, entry) != key else Path()
+
+
+def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
+    given, path = str(study), Path(study)
+    overrides = {key: _plain(value) for key, value in overrides.items() if value is not None}
+    if "game" in overrides:
+        raise InputError("the game cannot be overridden; name it as the study")
+    if is_game(given) or not (path.exists() or path.suffix or len(path.parts) > 1):
+        return Source(given, {"game": find_game(given).name}, overrides)
+    content = read_bytes(path)
+    with located(given):
+        try:
+            keys = tomllib.loads(decode(content))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"this is not valid TOML: {error}") from None
+    return Source(given, keys, overrides, path)
+
+
+def dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as one, with dotted keys."""
+    flat = {}
+    for key, value in table.items():
+        if isinstance(value, Mapping) and value:
+            flat.update(dotted(value, f"{prefix}{key}."))
+        else:
+            flat[f"{prefix}{key}"] = value
+    return flat
+
+
+def _plain(value: Any) -> Any:
+    """A Python caller's value as TOML would give it."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value

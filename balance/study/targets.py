@@ -1,0 +1,111 @@
+"""A study's targets: limits on any measure, judged in every cell."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from balance.engine import Game
+from balance.engine.measures import Measure
+from balance.errors import InputError, located, unknown
+
+EACH = "*"
+_LIMITS = ("min", "max")
+_QUANTILE = re.compile(r"median|p[1-9]\d?")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str  # as written
+    metric: str
+    of: str  # a seat, bot, ending or component; EACH for all; empty if the metric has none
+    min: float | None = None
+    max: float | None = None
+
+
+def read_targets(table: Mapping[str, Any], metrics: "Metrics") -> Iterator[Target]:
+    for name, limits in _entries(table, ""):
+        with located(name):
+            for key, limit in limits.items():
+                if key not in _LIMITS:
+                    raise unknown("key", key, _LIMITS)
+                if isinstance(limit, bool) or not isinstance(limit, int | float):
+                    raise InputError(f"{key} must be a number")
+                if not math.isfinite(limit):
+                    raise InputError(f"{key} must be finite")
+            if limits.get("min", -math.inf) > limits.get("max", math.inf):
+                raise InputError("min is above max")
+        target = Target(name, *metrics.find(name), **limits)
+        if target.metric in metrics.shares and not all(0 <= x <= 1 for x in limits.values()):
+            raise InputError(f"{name}: is a share, so its limits lie from 0 to 1 (4% is 0.04)")
+        yield target
+
+
+def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """`rounds.p90 = {…}` without quotes nests in TOML, and means the same."""
+    for key, value in table.items():
+        if not isinstance(value, Mapping) or not value:
+            raise InputError(f"{prefix}{key}: needs limits, such as {{ min = 10, max = 20 }}")
+        nested = {name: item for name, item in value.items() if isinstance(item, Mapping)}
+        if limits := {name: item for name, item in value.items() if name not in nested}:
+            yield prefix + key, limits
+        yield from _entries(nested, f"{prefix}{key}.")
+
+
+class Metrics:
+    """The metrics that a study's summary will have, each with the members that it is given for."""
+
+    def __init__(
+        self, game: Game, players: int, bots: list[str], members: Mapping[str, list[str]]
+    ) -> None:
+        seats = [str(seat + 1) for seat in range(players)]
+        self.members: dict[str, list[str]] = {
+            "seat_win": seats,
+            "bot_win": bots,
+            "bot_seat_win": [f"{bot}@{seat}" for bot in bots for seat in seats],
+            "end": list(game.endings),
+            **{name: [] for name in ("seat_gap", "unfinished", "tie")},
+        }
+        self.shares = set(self.members)
+        self.members["top_score"] = []
+        self.with_quantiles: set[str] = set()
+        for layout, by_seat in ((game.game_row, False), (game.seat_row, True)):
+            for name, spec in layout.fields.items():
+                if isinstance(spec.about, Measure):
+                    self._add(name, spec.about, spec.dtype.kind, seats * by_seat, bots)
+        for name, spec in game.tallies.fields.items():
+            self.members[name] = members.get(spec.about.of, [])
+            self.shares |= {name} if spec.about.share else set()
+
+    def _add(self, name: str, about: Measure, kind: str, seats: list[str], bots: list[str]) -> None:
+        added = {name: list(about.labels)}
+        if seats and about.labels:
+            added[f"{name}_win"] = list(about.labels)
+        elif seats:
+            added |= {f"seat_{name}": seats} | ({f"bot_{name}": bots} if len(bots) > 1 else {})
+        if about.labels or kind == "b":
+            self.shares |= set(added)
+        elif kind == "i":
+            self.with_quantiles.add(name)
+        if about.out_of:
+            added[f"{name}_rate"] = []
+            self.shares.add(f"{name}_rate")
+        self.members |= added
+
+    def find(self, name: str) -> tuple[str, str]:
+        """A target's name as (metric, of)."""
+        metric, _, of = name.partition(".")
+        if metric not in self.members:
+            raise unknown("measure", metric, self.members)
+        members = self.members[metric]
+        if metric in self.with_quantiles and _QUANTILE.fullmatch(of):
+            return name, ""
+        if members and of in ("", EACH):
+            return metric, EACH
+        if of and of not in members:
+            quantiles = ["median", "p90"] * (metric in self.with_quantiles)
+            raise unknown(
+                "measure", name, [f"{metric}.{x}" for x in members or quantiles] or [metric]
+            )
+        return metric, of

@@ -1,0 +1,102 @@
+"""The baseline, the named variants and the sweep, as layers of changes to the rules."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from balance.engine import Game
+from balance.errors import InputError, located
+from balance.study.flags import flag_value
+from balance.study.spec import Source, StudySpec, dotted
+
+BASELINE = "baseline"
+MAX_CELLS = 2_000
+
+_FOR_PLAYERS = re.compile(r"players\.([^.]+)\.(.+)")
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Checked settings, some of which hold only at one player count."""
+
+    settings: Mapping[str, Any]
+    by_players: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)
+
+    def at(self, players: int) -> dict[str, Any]:
+        return {**self.settings, **self.by_players.get(players, {})}
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    family: str  # the named variant, or the baseline, that a sweep's point lies on
+    layers: tuple[Layer, ...]
+    is_swept: bool = False
+
+    def settings(self, players: int) -> dict[str, Any]:
+        return {name: value for layer in self.layers for name, value in layer.at(players).items()}
+
+
+def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
+    settings: dict[str, Any] = {}
+    by_players: dict[int, dict[str, Any]] = {}
+    for key, value in dotted(table).items():
+        if value == {} and key.split(".")[0] == "players":
+            continue
+        if scoped := _FOR_PLAYERS.fullmatch(key):
+            with located(f"players.{scoped[1]}"):
+                if not scoped[1].isdecimal() or int(scoped[1]) not in game.player_counts:
+                    raise InputError(
+                        f"{game.title} takes {game.players[0]} to {game.players[1]} players"
+                    )
+                checked = game.parameters.checked({scoped[2]: value}, folder)
+            by_players.setdefault(int(scoped[1]), {}).update(checked)
+        else:
+            settings.update(game.parameters.checked({key: value}, folder))
+    return Layer(settings, by_players)
+
+
+def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> list[Variant]:
+    """The baseline first. With a sweep, a named variant is played at the sweep's points only."""
+    with located(f"{source.given}: rules"):
+        base = [read_layer(game, spec.rules, source.file.parent if source.file else Path())]
+    base.append(read_layer(game, source.overrides.get("rules", {}), Path()))
+    families = [Variant(BASELINE, BASELINE, tuple(base))]
+    for name, table in spec.variants.items():
+        with located(f"{source.place('variants', name)}.{name}"):
+            if name == BASELINE or not name.strip() or not name.isprintable():
+                raise InputError("a variant needs a printable name other than 'baseline'")
+            layer = read_layer(game, table, source.folder("variants", name))
+        families.append(Variant(name, name, (*base, layer)))
+    axes = list(_read_axes(game, source, spec))
+    cells = counts * (len(families) * math.prod(map(len, axes)) + bool(axes))
+    if cells > MAX_CELLS:
+        raise InputError(f"the study has {cells:,} cells, and the limit is {MAX_CELLS:,}")
+    if not axes:
+        return families
+    variants = families[:1]
+    for family, point in product(families, product(*axes)):
+        names = [family.name] * (family.name != BASELINE) + [name for name, _ in point]
+        layers = (*family.layers, *(layer for _, layer in point))
+        variants.append(Variant(", ".join(names), family.name, layers, is_swept=True))
+    return variants
+
+
+def _read_axes(game: Game, source: Source, spec: StudySpec) -> Iterator[list[tuple[str, Layer]]]:
+    known = game.parameters.described()
+    for name, values in dotted(spec.sweep).items():
+        with located(source.place("sweep", name)):
+            if not isinstance(values, list) or not values:
+                raise InputError(f"{name}: needs a list of at least one value")
+            folder = source.folder("sweep", name)
+            layers = [Layer(game.parameters.checked({name: value}, folder)) for value in values]
+            if known[name].is_list and not all(isinstance(value, list) for value in values):
+                raise InputError(f"{name}: is a list itself, so its sweep is a list of lists")
+            names = [f"{name}={flag_value(value)}" for value in values]
+            if repeated := next((text for text in names if names.count(text) > 1), None):
+                raise InputError(f"{repeated} is listed twice")
+        yield list(zip(names, layers, strict=True))
