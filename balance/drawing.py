@@ -13,7 +13,6 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 
 from balance.exhibits import CellView, Estimate, Picture
 
@@ -39,7 +38,7 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": mpl.cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
     "axes.formatter.useoffset": False,
     "grid.color": FAINT,
     "xtick.color": MUTED,
@@ -85,8 +84,8 @@ def panels(figure: Figure, cells: Sequence[CellView], **options: Any) -> list[Ax
     return list(row)
 
 
-def as_percent(axis: Any) -> None:
-    axis.set_major_formatter(PercentFormatter(1))
+def as_percent(axis: Any, unit: str = "%") -> None:
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}{unit}".replace("-", "−"))
 
 
 def values_of(estimates: Iterable[Estimate]) -> np.ndarray[Any, Any]:
@@ -122,7 +121,7 @@ def legend_above(
 ) -> None:
     texts = [label(name) for name in names]
     longest = max(len(line) for text in texts for line in text.split("\n"))
-    columns = max(1, min(len(texts), 78 // (longest + 7)))
+    columns = max(1, min(len(texts), 86 // (longest + 7)))
     figure.legend(handles, texts, loc="outside upper center", ncols=columns, title=title or None)
 
 
@@ -132,7 +131,7 @@ def color_scale(axes: Axes, most: float, title: str, share: bool = True) -> Scal
     assert axes.figure is not None
     bar = axes.figure.colorbar(scale, ax=axes, location="bottom", shrink=0.5, aspect=30, pad=0.02)
     bar.set_label(title)
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     if share:
         as_percent(bar.ax.xaxis)
     return scale

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_MOST_DECIMALS = 4
 
 NO_VALUE = "–"
 
@@ -48,16 +47,22 @@ def round_percent(share: float) -> str:
 def with_interval(
     estimate: float, low: float, high: float, unit: str = "", signed: bool = False
 ) -> str:
-    """`29.1% (28.8–29.4)`, with as many decimals as the interval needs. `unit` is appended."""
+    """`29.1% (28.8–29.4)`. A narrow interval gets more decimals. `unit` is appended."""
     if not math.isfinite(estimate):
         return NO_VALUE
+    most = 3 if 0 < abs(estimate) < 1 else 2
     decimals = 1
-    while 0 < high - low < 2 * 10**-decimals and decimals < _MOST_DECIMALS:
+    while 0 < high - low < 4 * 10**-decimals and decimals < most:
         decimals += 1
     text = number(estimate, decimals, signed) + unit
     if not (math.isfinite(low) and math.isfinite(high)):
         return f"{text} (too few deals for an interval)"
-    dash = " to " if signed or low < 0 else "–"
+    if low < high and round(low, decimals) == round(high, decimals):  # never claim certainty
+        low, high = (
+            cut(end * 10**decimals) / 10**decimals
+            for cut, end in ((math.floor, low), (math.ceil, high))
+        )
+    dash = " to " if signed or round(low, decimals) < 0 else "–"
     return f"{text} ({number(low, decimals, signed)}{dash}{number(high, decimals, signed)})"
 
 

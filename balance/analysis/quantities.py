@@ -42,7 +42,7 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
     yield Quantity("seat_win", "1", "First seat's win share", key=True)
     for bot in bots * (len(bots) > 1):
         yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)
-    for measure in game.measures:
+    for measure in (measure for measure in game.measures if not measure.warning):
         key = measure.key or measure.name in ("rounds", "score")
         per_seat = ", per seat" * (measure.table == "seats")
         for label in measure.labels * (measure.table == "games"):

@@ -77,9 +77,9 @@ def play_checked(
             f"{game.name} with {bots}{changed}: in deal {deals.start + job.done} of seed {seed}, "
             f"at move {job.move_number + 1} (seat {batch.work.state.seat + 1}), {cause}"
         )
-    for cause, is_wrong in _wrong_rows(game, batch):
-        if is_wrong.any():
-            deal, seating = divmod(int(is_wrong.argmax()), len(seatings))
+    for cause, wrong_games in _wrong_rows(game, batch):
+        if np.any(wrong_games):
+            deal, seating = divmod(int(np.argmax(wrong_games)), len(seatings))
             bots = ", ".join(player.name for player in seatings[seating])
             raise ConformanceError(
                 f"{game.name} with {bots}{changed}: in deal {deals.start + deal} of seed {seed}, "
@@ -97,11 +97,9 @@ def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
     ]
     if sources:
         total = sum(seats[name].astype(np.int64) for name in sources)
-        yield "the sources of points do not add up to the score", (total != seats["score"]).any(1)
-    longest = np.zeros(len(games), bool)
-    if not games["finished"].any() and batch.job.decisions == len(games) * game.move_cap:
-        longest[:] = True
-    yield f"the game does not end within {game.move_cap:,} moves, nor does any other", longest
+        yield "the sources of points do not add up to the score", np.any(total != seats["score"], 1)
+    endless = batch.job.decisions == len(games) * game.move_cap
+    yield f"the game does not end within {game.move_cap:,} moves, nor does any other", endless
 
 
 def _setups(game: Game) -> Iterator[tuple[Mapping[str, Any], Setup]]:

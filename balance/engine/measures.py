@@ -19,6 +19,7 @@ class Measure:
     out_of: str = ""
     warning: bool = False
     key: bool = False
+    dealt: bool = False
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ def measure(
     out_of: str = "",
     warning: bool = False,
     key: bool = False,
+    dealt: bool = False,
 ) -> Any:
     """A column of the results. An `int` or `float` gives a mean, and a `bool` a share.
 
@@ -46,8 +48,9 @@ def measure(
     out_of:  another seat measure; their ratio is reported as `<name>_rate`.
     warning: a `bool` that should never be true. A report says so when it is.
     key:     designers watch it, so a sweep or a variant gets a picture of it.
+    dealt:   a seat's label that chance alone picks, so that its win share is a true effect.
     """
-    return Field(about=Measure(description, unit, labels, source, out_of, warning, key))
+    return Field(about=Measure(description, unit, labels, source, out_of, warning, key, dealt))
 
 
 def tally(

@@ -83,8 +83,8 @@ class Record:
             _declare(cls, name, declared)
             if name in vars(cls):
                 delattr(cls, name)
-        layout = [(name, spec.dtype, spec.shape) for name, spec in cls.fields.items()]
-        cls.dtype = np.dtype(layout or [("_unused", "i4")], align=True)
+        parts: list[Any] = [(name, spec.dtype, spec.shape) for name, spec in cls.fields.items()]
+        cls.dtype = np.dtype(parts or [("_unused", "i4")], align=True)
 
     def __init__(self, raw: Array | None = None) -> None:
         vars(self)["raw"] = np.zeros(1, self.dtype) if raw is None else raw

@@ -143,10 +143,10 @@ class Simulator:
         """Play a batch, without holding the GIL unless it is interpreted."""
         if not interpreted:
             self.compile(batch.rules[0])
-        if interpreted or self._compiled in (None, self._loop):
+        if interpreted or self._compiled is None or self._compiled is self._loop:
             with np.errstate(over="ignore"):  # the streams wrap on purpose
                 self._loop(*batch.arguments())
-        elif self._compiled:
+        else:
             self._compiled(*_raw(batch.arguments()))
         return batch
 

@@ -64,7 +64,7 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
         "Seats",
         [
             Picture("seats", caption + capped_caveat(cells, "Left out"), draw),
-            "The seat gap is the best seat's win share less the worst's, in percentage points (pp).",
+            "The seat gap is the best seat's win share less the worst's; pp are percentage points.",
             Table(["Players", "Seat gap", limit, "Finished", "Capped"], rows),
         ],
     )

@@ -48,12 +48,9 @@ def _cell_differences(old: Manifest, new: Manifest) -> Iterator[str]:
         if before is None:
             continue
         for name in dict.fromkeys([*before.parameters, *cell.parameters]):
-            then, now = before.parameters.get(name), cell.parameters.get(name)
-            if isinstance(then, dict) and isinstance(now, dict):
-                if (then["digest"], then["sheet"]) != (now["digest"], now["sheet"]):
-                    yield f"the contents of {name} ({shown(now)}) have changed"
-            elif then != now:
-                yield f"{name} was {show_value(shown(then))} and is {show_value(shown(now))}"
+            yield from _value_difference(
+                name, before.parameters.get(name), cell.parameters.get(name)
+            )
         if old.plays[before.play].seatings != new.plays[cell.play].seatings:
             then, now = old.plays[before.play].bots, new.plays[cell.play].bots
             same = set(then) == set(now)
@@ -62,6 +59,14 @@ def _cell_differences(old: Manifest, new: Manifest) -> Iterator[str]:
                 if same
                 else f"the bots were {listed(then)} and are {listed(now)}"
             )
+
+
+def _value_difference(name: str, then: Any, now: Any) -> Iterator[str]:
+    if isinstance(then, dict) and isinstance(now, dict):
+        if (then["digest"], then["sheet"]) != (now["digest"], now["sheet"]):
+            yield f"the contents of {name} ({shown(now)}) have changed"
+    elif then != now:
+        yield f"{name} was {show_value(shown(then))} and is {show_value(shown(now))}"
 
 
 def _bot_differences(old: Manifest, new: Manifest) -> Iterator[str]:

@@ -25,6 +25,7 @@ class MeasureInfo(pydantic.BaseModel):
     out_of: str = ""
     warning: bool = False
     key: bool = False
+    dealt: bool = False
 
 
 class TallyInfo(pydantic.BaseModel):

@@ -16,6 +16,7 @@ from balance.games.ticket_to_ride.records import (
     MAX_TICKETS,
 )
 from balance.tables import Column, DataFile, Row, Spellings, decode, read_table
+from balance.words import listed
 
 MAX_TICKET_POINTS = 1000
 
@@ -125,7 +126,7 @@ def _ends(first: str, second: str, row: Row) -> tuple[str, str]:
 def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
     table = read_table(file, _ROUTE_COLUMNS, plain=("from", "to", "length", "color", "color2"))
     ends = [_ends(names.add(row["from"]), names.add(row["to"]), row) for row in table]
-    listed = Counter(ends)
+    rows_of = Counter(ends)
     tracks = []
     for row, pair in zip(table, ends, strict=True):
         if not 1 <= row["length"] <= MAX_LENGTH:
@@ -133,7 +134,7 @@ def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
         labels = [row["color"] or "gray"]
         if row["color2"] and row["color2"] != "-":
             labels.append(row["color2"])
-        elif row["double"] and listed[pair] == 1:  # on two rows, the flag only describes them
+        elif row["double"] and rows_of[pair] == 1:  # on two rows, the flag only describes them
             labels.append(labels[0])
         tracks += [(pair, row["length"], label.casefold()) for label in labels]
     board.cities = sorted(names, key=str.casefold)
@@ -200,9 +201,9 @@ def _read_positions(file: DataFile, board: Map, names: Spellings) -> None:
             board.positions[names.add(row["city"])] = east, north
     if missing := [city for city in board.cities if city not in board.positions]:
         board.positions.clear()
+        named = listed(missing[:5] + ["others"] * (len(missing) > 5))
         board.notices.append(
-            f"{file.name} has no position for {', '.join(missing[:5])}"
-            f"{' and others' * (len(missing) > 5)}, so the pictures lay the map out from its routes."
+            f"{file.name} has no position for {named}, so pictures lay the map out from its routes."
         )
     elif on_globe:
         middle = sum(north for _, north in board.positions.values()) / len(board.positions)

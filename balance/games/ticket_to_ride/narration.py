@@ -27,7 +27,7 @@ class TicketNarrator(Narrator):
         seat, kind, detail = before.seat, kind_of(move), detail_of(move)
         if kind == TAKE_FACE_UP:
             deed = f"takes a face-up {self._card(before.display[detail])}"
-            deed += f"; face up now: {self._display(after)}"
+            deed += f"; face up now: {self._display(after)}" * (after.resets == before.resets)
         elif kind == DRAW_BLIND:
             card = int((after.hand[seat] - before.hand[seat]).argmax())
             deed = f"draws blind: {self._card(card)}"
@@ -69,7 +69,7 @@ class TicketNarrator(Narrator):
     def _consequences(self, before: State, after: State) -> Iterable[str]:
         seat, rules = before.seat, self.rules
         if after.resets > before.resets:
-            yield f"Too many locomotives were face up, so the display is new: {self._display(after)}."
+            yield f"Too many locomotives came up, so the display is new: {self._display(after)}."
         for ticket in before.held[seat, : before.held_count[seat]]:
             if is_complete(after, rules, seat, ticket) > is_complete(before, rules, seat, ticket):
                 yield f"That completes {self._tickets([ticket])}."

@@ -55,7 +55,15 @@ def _draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) ->
         drawn[first, second] += 1
         lines.append([places[first] + shift, places[second] + shift])
     axes.add_collection(LineCollection(lines, colors=shades, linewidths=widths))
-    axes.scatter(*places.T, s=34, color="white", edgecolors=drawing.INK, linewidths=1, zorder=3)
+    axes.scatter(
+        places[:, 0],
+        places[:, 1],
+        s=34,
+        color="white",
+        edgecolors=drawing.INK,
+        linewidths=1,
+        zorder=3,
+    )
     style = {
         "ha": "center",
         "fontsize": 7.5 if len(places) <= 50 else 5.5,

@@ -29,8 +29,6 @@ OPENING, ACTION, SECOND_CARD, KEEPING = range(4)  # what the seat has to decide
 # How a seat stands to a link
 OPEN, OWNED, CLOSED = range(3)
 
-UNREACHABLE = 1 << 20  # as a distance
-
 
 class Rules(BaseRules):
     """A route is one track. A link is a pair of cities, whose routes have consecutive numbers."""

@@ -14,21 +14,23 @@ class PlannerWeights(Bot):
     """Prices are in points."""
 
     train_price: float = weight(2.7, "What a train could earn elsewhere", low=0, high=6)
-    claim_price: float = weight(3.5, "Price of the turn that a claim takes", low=0, high=10)
+    claim_price: float = weight(4.0, "Price of the turn that a claim takes", low=0, high=10)
     route_appeal: float = weight(
         1.2, "Part of a route's points set against its price", low=0, high=2
     )
-    ticket_appeal: float = weight(1.5, "Factor on the points of a new ticket", low=0, high=4)
-    redraw_gain: float = weight(1.0, "Expected gain at which it draws tickets", low=-10, high=60)
-    spare_trains: float = weight(2.0, "Trains kept back for detours", low=0, high=20)
-    caution: float = weight(1.8, "Turns in hand that make a plan feel safe", low=0.5, high=20)
+    ticket_appeal: float = weight(1.3, "Factor on the points of a new ticket", low=0, high=4)
+    redraw_gain: float = weight(4.0, "Expected gain at which it draws tickets", low=-10, high=60)
+    spare_trains: float = weight(3.0, "Trains kept back for detours", low=0, high=20)
+    caution: float = weight(1.5, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
-        0.008, "Chance that each planned link spoils a ticket", low=0, high=0.2
+        0.02, "Chance that each planned link spoils a ticket", low=0, high=0.2
     )
     pace: float = weight(1.7, "Useful cards that it expects from a turn", low=0.5, high=2)
     patience: float = weight(
         0.0, "Cards it may still lack when spending locomotives", low=0, high=45
     )
+    card_price: float = weight(1.0, "Surcharge for each card that a full hand lacks", low=0, high=6)
+    cash_in: float = weight(1.0, "Turns left at which it takes any points it can", low=0, high=15)
     turn_price: float = weight(4.2, "Price of a turn, for routes outside the plan", low=0, high=10)
     filler_train_price: float = weight(1.7, "Price of a train, for such routes", low=0, high=4)
     chain_bonus: float = weight(0.4, "Part of the path's bonus for extending a line", low=0, high=1)
@@ -67,6 +69,7 @@ class PlannerMind(Mind):
     weighed_at: int  # 1 + its claims when it last decided against drawing tickets
 
     # This turn's sharing out of the hand
+    turns_left: float  # after this one, by its estimate
     spare: Array = ints(CARD_KINDS)  # cards beyond the plan's needs; negative where it lacks some
     lacking: int  # cards of any colour, after using the locomotives
     hand_seen: Array = ints(CARD_KINDS)  # the hand that `spare` was reckoned from
@@ -77,6 +80,5 @@ class PlannerMind(Mind):
     gain: Array = field("f8", MAX_TICKETS)
     grays: Array = field("u1", MAX_CITIES)
     drafts: Rows[Plan] = field(Plan, MAX_OFFER + 1)
-    distance: Array = ints(MAX_CITIES)
-    came_by: Array = field("u1", MAX_CITIES)
-    frontier: Array = ints(2 * MAX_ROUTES + 1)
+    reached: Array = ints(MAX_CITIES)  # price * MAX_ROUTES + the last link of the best way so far
+    frontier: Array = ints(2 * MAX_ROUTES + 2)

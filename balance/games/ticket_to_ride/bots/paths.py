@@ -7,9 +7,10 @@ from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWei
 from balance.games.ticket_to_ride.records import (
     CLOSED,
     COLORS,
+    GRAY,
     MAX_CITIES,
+    MAX_ROUTES,
     OPEN,
-    UNREACHABLE,
     Rules,
     State,
 )
@@ -19,6 +20,8 @@ POINT = 32  # prices are whole numbers, this many to a point
 _LEAST_PRICE, _MOST_PRICE = POINT // 2, 200 * POINT
 _TASTE = POINT // 4  # a random surcharge below this breaks ties between ways
 _FAR = 0xFFFF  # the price of a closed link, and the most that a table holds
+_UNREACHED = 1 << 30
+_FULL_HAND = 10  # cards
 _PLACES = 1024  # more than the frontier holds
 NOWHERE = -1
 
@@ -78,6 +81,17 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) ->
 
 
 @kernel
+def _price_lacking_cards(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) -> None:
+    """With a full hand, a way in the colours that it holds is quicker than a cheaper one."""
+    hand, per_card = state.hand[state.seat], int(POINT * bot.card_price)
+    for link in range(rules.links):
+        first, last = rules.link_start[link], rules.link_start[link + 1] - 1
+        held = max(hand[rules.route_color[first]], hand[rules.route_color[last]])
+        lacking = max(0, rules.link_length[link] - held) * (rules.route_color[first] != GRAY)
+        plan.price[link] += per_card * lacking * (0 < plan.price[link] < _FAR)
+
+
+@kernel
 def refresh_prices(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, plan: Plan
 ) -> None:
@@ -86,6 +100,8 @@ def refresh_prices(
     for link in range(rules.links):
         price = mind.list_price[link] * (access[link] == OPEN)
         plan.price[link] = _FAR if access[link] == CLOSED else price
+    if state.hand_size[state.seat] >= _FULL_HAND:
+        _price_lacking_cards(state, rules, bot, plan)
     mark_network(state, rules, bot, plan)
     for index in range(plan.count):
         _add_link(rules, bot, plan, plan.links[index])
@@ -100,18 +116,20 @@ def _search(
     What is left from a city is at least the cheaper of the direct way and the way over the
     network, both on an open board. The frontier is short, so a scan beats a heap.
     """
-    frontier, distance, to_goal = mind.frontier, mind.distance, bot.between[goal]
-    distance[:] = UNREACHABLE
-    distance[start], city, waiting = 0, int(start), 0
+    frontier, reached, to_goal = mind.frontier, mind.reached, bot.between[goal]
+    reached[:] = _UNREACHED
+    reached[start], city, waiting = 0, int(start), 0
     while plan.network[city] != plan.network[goal]:
+        so_far = reached[city] // MAX_ROUTES
         for way in range(rules.exit_start[city], rules.exit_start[city + 1]):
+            # No branches in here: whether a way is better is as good as a coin toss.
             link, neighbour = rules.exit_link[way], rules.exit_city[way]
-            total = distance[city] + plan.price[link]
-            if total < distance[neighbour] and plan.price[link] != _FAR:
-                distance[neighbour], mind.came_by[neighbour] = total, link
-                left = min(int(to_goal[neighbour]), int(plan.near[neighbour] + plan.near[goal]))
-                frontier[waiting] = (total + left) * MAX_CITIES + neighbour
-                waiting += 1
+            total, known = so_far + plan.price[link], reached[neighbour]
+            is_better = (total < known // MAX_ROUTES) & (plan.price[link] != _FAR)
+            reached[neighbour] += (total * MAX_ROUTES + link - known) * is_better
+            left = min(to_goal[neighbour], plan.near[neighbour] + plan.near[goal])
+            frontier[waiting] = (total + int(left)) * MAX_CITIES + neighbour
+            waiting += is_better
         if waiting == 0:
             return NOWHERE
         best = frontier[0] * _PLACES
@@ -132,9 +150,9 @@ def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ti
     city = _search(rules, bot, plan, mind, start, goal)
     if city == NOWHERE:
         return False
-    plan.cost += mind.distance[city]
+    plan.cost += mind.reached[city] // MAX_ROUTES
     while city != start:
-        link = mind.came_by[city]
+        link = mind.reached[city] % MAX_ROUTES
         first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
         if plan.network[first] != plan.network[second]:
             _add_link(rules, bot, plan, link)

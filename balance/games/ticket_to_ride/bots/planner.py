@@ -34,6 +34,7 @@ from balance.games.ticket_to_ride.records import (
     DRAW_TICKETS,
     GRAY,
     LOCOMOTIVE,
+    MAX_LENGTH,
     OPEN,
     PAYMENTS,
     SECOND_CARD,
@@ -44,6 +45,7 @@ from balance.games.ticket_to_ride.records import (
 from balance.games.ticket_to_ride.scoring import is_complete
 
 _BANNED = -1e9
+_LAST_PICKINGS = 4.0  # points that beat two more cards when the end is near
 
 
 @kernel
@@ -113,7 +115,8 @@ def _planned_claim(
 ) -> int:
     """Prefers links that need no locomotive, and among them the long ones."""
     seat, best = state.seat, NO_BEST
-    locomotives = state.hand[seat, LOCOMOTIVE] * (mind.lacking <= bot.patience)
+    pressed = mind.turns_left <= mind.plan.count + bot.cash_in
+    locomotives = state.hand[seat, LOCOMOTIVE] * (pressed or mind.lacking <= bot.patience)
     for index in range(mind.plan.count):
         track, color = mind.track[index], mind.color[index]
         length = rules.route_length[track]
@@ -135,7 +138,7 @@ def _best_filler(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> Best:
     """The route outside the plan that earns most for its turns and trains."""
-    seat, best, turns = state.seat, NO_BEST, turns_left(state, rules)
+    seat, best, turns = state.seat, NO_BEST, mind.turns_left
     trains = state.trains[seat] - mind.plan.trains
     train_price = bot.filler_train_price * min(1.0, turns / max(trains, 1))
     chain_bonus = bot.chain_bonus * rules.longest_path_bonus
@@ -173,20 +176,17 @@ def _pursue_filler(
 
 @kernel
 def _windfall(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+    state: State, rules: Rules, mind: PlannerMind, whim: Stream, least: float, kept_trains: float
 ) -> int:
-    """A rich route that spare cards and spare trains pay for outright."""
+    """A route of at least `least` points that spare cards and spare trains pay for outright."""
     best, any_color = NO_BEST, _most_spare(mind)
-    trains = state.trains[state.seat] - mind.plan.trains - bot.spare_trains
-    if (
-        rules.length_points[min(max(mind.spare[any_color], 0), len(rules.length_points) - 1)]
-        < bot.windfall
-    ):
+    trains = min(int(state.trains[state.seat] - mind.plan.trains - kept_trains), MAX_LENGTH)
+    if rules.length_points[max(0, min(mind.spare[any_color], trains))] < least:
         return NO_MOVE
     for rank in range(rules.routes):
         route = rules.longest_first[rank]
         length = rules.route_length[route]
-        if rules.length_points[length] < bot.windfall:
+        if rules.length_points[length] < least:
             break
         color = any_color if rules.route_color[route] == GRAY else rules.route_color[route]
         if length <= min(trains, mind.spare[color]) and _is_open(state, route):
@@ -305,9 +305,11 @@ def _claim_or_tickets(
         move = _block(state, rules, bot, mind, whim)
     if move != NO_MOVE:
         return move
-    if mind.plan.count:
-        return _windfall(state, rules, bot, mind, whim)
-    return _pursue_filler(state, rules, bot, mind, whim)
+    if mind.plan.count == 0:
+        return _pursue_filler(state, rules, bot, mind, whim)
+    if mind.turns_left <= bot.cash_in:
+        return _windfall(state, rules, mind, whim, _LAST_PICKINGS, 0.0)
+    return _windfall(state, rules, mind, whim, bot.windfall, bot.spare_trains)
 
 
 @kernel
@@ -318,6 +320,7 @@ def planner(
         set_list_prices(rules, bot, mind, whim)
     move = NO_MOVE
     if state.stage != SECOND_CARD:
+        mind.turns_left = turns_left(state, rules)
         review_plan(state, rules, bot, mind)
         if is_choosing_tickets(state):
             return choose_tickets(state, rules, bot, mind, whim)

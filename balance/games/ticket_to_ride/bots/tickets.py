@@ -76,7 +76,7 @@ def _dearest_open_ticket(state: State, rules: Rules, below_order: int) -> int:
 @kernel
 def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Connect the tickets, dearest first, leaving out any that is hopeless or not worth it."""
-    seat, plan, turns = state.seat, mind.plan, turns_left(state, rules) + 1
+    seat, plan, turns = state.seat, mind.plan, mind.turns_left + 1
     plan.count = plan.trains = plan.cost = 0
     refresh_prices(state, rules, bot, mind, plan)
     order = _dearest_open_ticket(state, rules, 1 << 30)
@@ -118,7 +118,7 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         stale |= not _strike_out_claimed(state, rules, plan)
         if plan.count > 1 and not mind.hurried:
             needed = turns_needed(state, rules, bot, float(plan.count), float(plan.trains))
-            mind.hurried = needed > 1.25 * (turns_left(state, rules) + 1) + 1
+            mind.hurried = needed > 1.25 * (mind.turns_left + 1) + 1
             stale |= mind.hurried
     if stale:
         make_plan(state, rules, bot, mind)
@@ -132,7 +132,7 @@ def choose_tickets(
 
     Subsets come in counting order, so each extends the latest draft with one ticket fewer.
     """
-    seat, turns = state.seat, turns_left(state, rules)
+    seat, turns = state.seat, mind.turns_left
     offered = state.offer_size[seat]
     refresh_prices(state, rules, bot, mind, mind.plan)
     mind.plan.cost = mind.plan.points = mind.plan.forfeit = 0
@@ -164,7 +164,7 @@ def choose_tickets(
 @kernel
 def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
     """What a draw adds on average, judging each unseen ticket by its distance from the network."""
-    seat, turns = state.seat, turns_left(state, rules)
+    seat, turns = state.seat, mind.turns_left
     link_price = bot.claim_price + _TYPICAL_LINK * bot.train_price
     link_price = max(1.0, link_price - bot.route_appeal * rules.length_points[int(_TYPICAL_LINK)])
     mark_network(state, rules, bot, mind.plan)
@@ -198,7 +198,7 @@ def wants_tickets(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
     claims = state.claimed_count[state.seat] + 1
     if state.tickets_left == 0 or mind.weighed_at == claims:
         return False
-    if min(state.trains[state.seat], turns_left(state, rules)) < _TOO_LATE:
+    if min(state.trains[state.seat], mind.turns_left) < _TOO_LATE:
         return False
     if _gain_from_drawing(state, rules, bot, mind) >= bot.redraw_gain:
         return True

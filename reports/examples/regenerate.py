@@ -1,0 +1,29 @@
+"""Play the example studies, and put their Markdown reports here. Run it from the project's root.
+
+python reports/examples/regenerate.py [NAME ...]
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+EXAMPLES = {
+    "ticket-to-ride": ("run", "configs/demo.toml"),
+}
+
+
+def main() -> None:
+    for name in sys.argv[1:] or EXAMPLES:
+        example = Path(__file__).parent / name
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, "-m", "balance", *EXAMPLES[name], "--out", folder]
+            subprocess.run(command, check=True)
+            shutil.rmtree(example, ignore_errors=True)
+            shutil.copytree(Path(folder, "figures"), example / "figures")
+            shutil.copy(Path(folder, "report.md"), example)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,23 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from balance.cli import main
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--update-playthroughs",
+        action="store_true",
+        help="Store each game's narrated playthrough again, after raising its rules version.",
+    )
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs `balance` with the given words, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)

@@ -1,0 +1,84 @@
+"""What holds for every game in the registry."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import balance
+from balance.engine.story import tell
+from balance.games import find_game, game_names
+from balance.study import load_study
+from tests.helpers import ROOT, new_match, play, python
+
+each_game = pytest.mark.parametrize("name", game_names())
+
+
+@each_game
+def test_conformance_with_bounds_checks(name):
+    code = (
+        "from balance.engine.conformance import check_game; from balance.games import find_game; "
+        f"print(check_game(find_game('{name}'), deals=6).games)"
+    )
+    assert int(python("-c", code, NUMBA_BOUNDSCHECK="1").stdout) > 100
+
+
+@each_game
+def test_stored_playthrough(name, request):
+    """Random play depends on the rules alone, so this changes only with them or their narration."""
+    game = find_game(name)
+    bots = ["random"] * max(3, game.players[0])
+    moves = play(game, bots, 1, traced=True).moves[:400]
+    text = f"Rules version {game.version}\n{tell(new_match(game, len(bots)), moves, bots)}\n"
+    stored = Path(__file__).parent / "playthroughs" / f"{name}.txt"
+    if request.config.getoption("--update-playthroughs"):
+        stored.write_text(text, encoding="utf-8")
+    assert text == stored.read_text(encoding="utf-8")
+
+
+@each_game
+def test_a_game_depends_only_on_its_number(name):
+    game = find_game(name)
+    bots = ["planner", "greedy", "planner"]
+    whole, later = play(game, bots, 30), play(game, bots, range(20, 30))
+    assert np.array_equal(whole.seats[20:], later.seats)
+    assert np.array_equal(whole.games[20:], later.games)
+    assert not np.array_equal(whole.seats, play(game, bots, 30, seed=2).seats)
+
+
+@each_game
+@pytest.mark.parametrize(("bots", "games"), [("planner", 60), ("random", 10), ("planner", 1)])
+def test_report_and_replay(name, bots, games, tmp_path):
+    results = balance.run(name, bots=bots, games=games, out=tmp_path)
+    page = (tmp_path / "report.md").read_text(encoding="utf-8")
+    assert not {"nan", "nan%", "inf", "None"} & set(page.replace("(", " ").split())
+    assert len(list((tmp_path / "figures").glob("*.png"))) >= 4
+    replay = results.replay(games - 1)
+    for seat in results.seats.query(f"game == {games - 1}").itertuples():
+        assert f"Seat {seat.seat} ({bots}) scores {seat.score}" in str(replay)
+    assert replay.picture().startswith(b"\x89PNG")
+
+
+@each_game
+def test_described(name, cli):
+    game, text = find_game(name), cli("describe", name).stdout
+    for word in (*game.parameters.described(), *game.strategies, *game.move_kinds, *game.endings):
+        assert word in text
+    assert {"random", "greedy", "planner"} <= game.strategies.keys()
+    assert name in cli("games").stdout
+
+
+@each_game
+def test_only_its_folder_and_the_registry_name_a_game(name):
+    package, title = name.replace("-", "_"), find_game(name).title
+    for file in (ROOT / "balance").rglob("*.py"):
+        if package not in file.parts and file != ROOT / "balance/games/__init__.py":
+            text = file.read_text(encoding="utf-8")
+            assert not any(word in text for word in (name, package, title)), file
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "configs").glob("*.toml")), ids=lambda f: f.stem)
+def test_shipped_study_is_valid(file):
+    study = load_study(file)
+    assert study.cells
+    assert study.title.endswith("?")
