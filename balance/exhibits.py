@@ -80,6 +80,11 @@ class CellView:
         return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
 
     @property
+    def point(self) -> str:
+        """The part of its name that a sweep gave it."""
+        return self.variant.removeprefix(f"{self.family}, ")
+
+    @property
     def with_players(self) -> str:
         return f"with {spelled(self.players)} player{'s' * (self.players > 1)}"
 

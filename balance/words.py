@@ -75,3 +75,10 @@ def duration(seconds: float) -> str:
 def sentence(text: str) -> str:
     """With a capital and a full stop. `text` must not start with a user's name for something."""
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def some_of(names: Sequence[str], plural: str, most: int = 3) -> str:
+    """The names if they are few, and otherwise their count."""
+    if len(names) > most:
+        return f"{len(names):,} {plural}"
+    return listed([f"({name})" if ", " in name else name for name in names])

@@ -39,7 +39,7 @@ def measure_play(store: Store, play: int) -> Measured:
     if not totals.games:
         return Measured(0, 0, {}, {}, {})
     ratios = dict(totals.ratios())
-    estimates = level_estimates(ratios)
+    estimates = level_estimates(ratios, len(manifest.plays))
     histograms = {name: totals.histogram(name) for name in names}
     for metric in quantiles:
         name, _, which = metric.partition(".")
@@ -54,7 +54,8 @@ def measure_play(store: Store, play: int) -> Measured:
     return Measured(totals.games, totals.capped, ratios, estimates, plain)
 
 
-def level_estimates(ratios: Mapping[str, Ratios]) -> Estimates:
+def level_estimates(ratios: Mapping[str, Ratios], plays: int = 1) -> Estimates:
+    """A metric's members are a family of comparisons, and so are the seat gaps of all plays."""
     estimates: Estimates = {}
     for metric, family in ratios.items():
         sure = intervals.interval(family, max(1, len(family.of)))
@@ -66,9 +67,9 @@ def level_estimates(ratios: Mapping[str, Ratios]) -> Estimates:
         }
         if metric == "seat_win":
             gap, low, high = intervals.gap(family)
-            estimates["seat_gap"] = {
-                "": Estimate(gap, low, high, int(family.n[0]), low, high, True)
-            }
+            _, sure_low, sure_high = intervals.gap(family, plays)
+            estimate = Estimate(gap, low, high, int(family.n[0]), sure_low, sure_high, share=True)
+            estimates["seat_gap"] = {"": estimate}
     return estimates
 
 

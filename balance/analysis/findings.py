@@ -47,7 +47,7 @@ def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
         yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW)
         return
     tolerance, wins, fair = seat_tolerance(manifest.targets), cell.all("seat_win"), 1 / cell.players
-    verdict = next(judge(tolerance.model_copy(update={"min": None}), cell))
+    verdict = next(judge(tolerance, cell))
     best = max(wins, key=lambda seat: wins[seat].estimate)
     worst = min(wins, key=lambda seat: wins[seat].estimate)
     gap, limit = verdict.estimate.text(POINTS), f"{100 * (tolerance.max or 0):g}"

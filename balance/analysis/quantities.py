@@ -8,6 +8,17 @@ from balance.runs.manifest import GameInfo
 
 POINTS = "percentage points"
 
+_PHRASES = {
+    "rounds": "the mean number of rounds",
+    "turns": "the mean number of turns",
+    "score": "the mean score",
+    "top_score": "the top score",
+    "seat_gap": "the seat gap",
+    "seat_win.1": "the first seat's win share",
+    "tie": "the share of ties",
+    "unfinished": "the share of capped games",
+}
+
 
 @dataclass(frozen=True)
 class Quantity:
@@ -21,6 +32,20 @@ class Quantity:
     def name(self) -> str:
         """As a target would be written."""
         return f"{self.metric}.{self.of}" if self.of else self.metric
+
+    @property
+    def phrase(self) -> str:
+        """For the middle of a sentence."""
+        return _PHRASES.get(self.name) or f"“{self.title[:1].lower()}{self.title[1:]}”"
+
+    @property
+    def axis(self) -> str:
+        return self.title + f" ({self.unit})" * (self.unit not in self.title.lower())
+
+    @property
+    def sign(self) -> str:
+        """After a share."""
+        return "" if self.metric == "seat_gap" else "%"
 
     def level(self, cell: CellView) -> Estimate:
         return cell.get(self.metric, self.of)
@@ -38,7 +63,7 @@ def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
 
 
 def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
-    yield Quantity("seat_gap", "", "Best seat's win share less the worst's", key=True)
+    yield Quantity("seat_gap", "", "Seat gap", POINTS, key=True)
     yield Quantity("seat_win", "1", "First seat's win share", key=True)
     for bot in bots * (len(bots) > 1):
         yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)

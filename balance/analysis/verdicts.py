@@ -38,24 +38,27 @@ class Verdict:
             return self.reason
         if self.games_needed is None:
             return "it lies too close to the limit to say how many games would tell"
-        return f"about {self.games_needed:,} more games should tell"
+        return f"if it stays there, about {self.games_needed:,} more games will tell"
 
 
 def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
     stated = (
         target for target in targets if target.metric == "seat_gap" and target.max is not None
     )
-    return next(stated, SEAT_TOLERANCE)
+    return next(stated, SEAT_TOLERANCE).model_copy(update={"min": None})
 
 
-def judge(target: TargetInfo, cell: CellView) -> Iterator[Verdict]:
-    """One verdict, or with `*` one for each member, on intervals that hold for all at once."""
+def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterator[Verdict]:
+    """One verdict, or with `*` one for each member, on intervals that hold for all at once.
+
+    `together` asks for the estimate's simultaneous interval in any case.
+    """
     members = cell.all(target.metric)
     for of in members if target.of == "*" else [target.of]:
         if of not in members:
             continue  # a fifth seat, say, at four players
         estimate = members[of]
-        each = target.of == "*"
+        each = together or target.of == "*"
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
         if target.metric in _FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
             yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")

@@ -14,6 +14,7 @@ from balance.analysis.verdicts import judge, seat_tolerance
 from balance.exhibits import Block, CellView, Estimate, Picture, RunView, Section, Table
 from balance.runs.manifest import Manifest
 
+SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
 _MOST_BARS = 60  # in a histogram
 
 
@@ -50,12 +51,13 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
         row[0].set_ylabel("Win share of finished games")
         drawing.as_percent(row[0].yaxis)
 
-    tolerance = seat_tolerance(manifest.targets).model_copy(update={"min": None})
-    words = {"met": "within", "missed": "outside", "undecided": "undecided"}
+    tolerance = seat_tolerance(manifest.targets)
     rows = []
     for cell in cells:
         verdict = next(judge(tolerance, cell))
-        outcome = words[verdict.outcome] if seats_are_comparable(cell) else "seats are fixed"
+        outcome = (
+            SEAT_OUTCOMES[verdict.outcome] if seats_are_comparable(cell) else "seats are fixed"
+        )
         counts = f"{cell.games - cell.capped:,}", f"{cell.capped:,}"
         rows.append([str(cell.players), verdict.estimate.text("pp"), outcome, *counts])
     caption = "Win share by seat with its 95% interval. The dashed line is a fair share."

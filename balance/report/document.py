@@ -9,6 +9,7 @@ from balance.exhibits import DOUBT, Finding, RunView, Section
 from balance.games import find_game, is_game
 from balance.report.appendix import closing_sections
 from balance.report.baseline import baseline_sections
+from balance.report.variants import variants_section
 from balance.runs.store import Store
 from balance.words import counted, listed
 
@@ -31,6 +32,7 @@ def compose(store: Store, view: RunView) -> Document:
     sections: list[Section] = []
     if view.cells:
         findings += baseline_findings(manifest, view)
+        sections += [variants_section(manifest, view)] if view.variants else []
         sections += baseline_sections(manifest, view)
         sections += _own_sections(manifest.game.name, view)
     sections += closing_sections(manifest, view)

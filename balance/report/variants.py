@@ -1,0 +1,109 @@
+"""The section about variants and sweeps."""
+
+from collections.abc import Iterator, Sequence
+
+from balance.analysis.changes import seat_verdict, variant_findings
+from balance.analysis.findings import seats_are_comparable
+from balance.analysis.quantities import Quantity, quantities
+from balance.engine.parameters import show_value
+from balance.exhibits import Block, CellView, RunView, Section, Table
+from balance.report.baseline import SEAT_OUTCOMES
+from balance.report.sweeps import sweep_pictures
+from balance.runs.manifest import Manifest
+from balance.words import NO_VALUE, listed
+
+_MOST_PICTURED = 9
+_MOST_ROWS_SHOWN = 16
+
+
+def variants_section(manifest: Manifest, view: RunView) -> Section:
+    measures = quantities(manifest.game, list(manifest.bots))
+    moved = {q: [cell for cell in view.variants if q.change(cell).has_moved] for q in measures}
+    always = ("rounds", "seat_gap", "seat_win")
+    pictured = [q for q in measures if q.metric in always or (q.key and moved[q])]
+    pictured.sort(key=lambda q: q.metric != "rounds")
+    blocks = [
+        "Every variant plays the same deals as the baseline, so each change is measured deal by "
+        "deal. A measure has moved only if that is beyond doubt, allowing for the number of "
+        "measures and variants.",
+        *sweep_pictures(view, manifest.swept, pictured[:_MOST_PICTURED]),
+        *_what_moved(manifest, view, moved),
+        _cells_table(manifest, view),
+        *_definitions(view),
+    ]
+    return Section("Variants", blocks, list(variant_findings(manifest, view)))
+
+
+def _what_moved(
+    manifest: Manifest, view: RunView, moved: dict[Quantity, list[CellView]]
+) -> Iterator[Block]:
+    def largest(quantity: Quantity, cells: Sequence[CellView], sign: int) -> str:
+        cell = max(cells, key=lambda cell: sign * quantity.change(cell).estimate)
+        if sign * quantity.change(cell).estimate <= 0:
+            return NO_VALUE
+        players = f", {cell.players} players" * (len(view.baselines) > 1)
+        return f"{quantity.change(cell)}: {cell.variant}{players}{cell.aside}"
+
+    total = len(view.variants)
+    rows = [
+        [q.title, f"{len(cells)} of {total}", largest(q, cells, -1), largest(q, cells, 1)]
+        for q, cells in moved.items()
+        if cells
+    ]
+    if rows:
+        yield Table(["What moved", "In cells", "Largest fall", "Largest rise"], rows, 4)
+    if still := [quantity.phrase for quantity, cells in moved.items() if not cells]:
+        yield f"Not shown to move in any variant: {'; '.join(still)}."
+    counts = []
+    for tally in manifest.game.tallies:
+        changes = [cell.all(f"{tally.name}_change") for cell in view.variants]
+        members = {of for row in changes for of in row}
+        shifted = {of for row in changes for of, change in row.items() if change.has_moved}
+        counts += [f"{tally.name} for {len(shifted)} of {len(members)}"] * bool(members)
+    if counts:
+        yield f"By component, these moved in some variant (see summary.csv): {listed(counts)}."
+
+
+def _cells_table(manifest: Manifest, view: RunView) -> Table:
+    rows = []
+    for cell in sorted(view.cells, key=lambda cell: cell.players):
+        outcome = SEAT_OUTCOMES[seat_verdict(manifest, cell).outcome]
+        rows.append(
+            [
+                cell.variant,
+                str(cell.players),
+                str(cell.get("rounds")),
+                str(cell.get("rounds_change")),
+                cell.get("seat_gap").text("pp"),
+                str(cell.get("seat_gap_change")),
+                outcome if seats_are_comparable(cell) else NO_VALUE,
+                f"{cell.capped:,}",
+            ]
+        )
+    columns = [
+        "Variant",
+        "Players",
+        "Rounds",
+        "Change",
+        "Seat gap",
+        "Change",
+        "Tolerance",
+        "Capped",
+    ]
+    return Table(columns, rows, folded="Every cell" * (len(rows) > _MOST_ROWS_SHOWN))
+
+
+def _definitions(view: RunView) -> Iterator[Block]:
+    """What each named variant changes. A sweep's point has that in its name."""
+    changes: dict[str, dict[str, None]] = {}
+    for cell in view.variants:
+        usual = view.baseline_of(cell).parameters
+        if cell.family != view.baseline_of(cell).family:
+            changes.setdefault(cell.family, {}).update(
+                (f"{name} = {show_value(value)}", None)
+                for name, value in cell.parameters.items()
+                if value != usual[name] and not (cell.is_swept and f"{name}=" in cell.variant)
+            )
+    if changes:
+        rows = [[name, ", ".join(settings) or "nothing"] for name, settings in changes.items()]
+        yield Table(["Variant", "What it changes"], rows, 2)
