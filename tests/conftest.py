@@ -1,8 +1,12 @@
+import sys
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from balance import games
 from balance.cli import main
+from tests import toys
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -21,3 +25,11 @@ def cli(tmp_path, monkeypatch):
     """Runs `balance` with the given words, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    """Puts the toy game of `tests.toys` into the registry, and gives its name."""
+    monkeypatch.setitem(games._PACKAGES, "dice", "dice")
+    monkeypatch.setitem(sys.modules, "balance.games.dice", toys)
+    return "dice"

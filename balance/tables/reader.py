@@ -14,6 +14,7 @@ _YES = {"y", "yes", "true", "t", "x", "j", "ja", "wahr"}
 _NO = {"", "n", "no", "false", "f", "nein", "falsch", "-"}
 _TOTALS = {"total", "totals", "sum", "summe", "gesamt"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"1[.,]000")  # no whole number in any table may be larger
 
 
 @dataclass(frozen=True)
@@ -204,6 +205,8 @@ def _value(cell: str, column: Column, row: Row) -> Any:
         raise row.error(f"'{column.name}' must be a number, not '{cell}'")
     if column.kind == "real":
         return number
+    if _THOUSANDS.fullmatch(numeral):
+        raise row.error(f"'{cell}' could be {number:g} or {round(1000 * number)}; write it plainly")
     if not number.is_integer():
         raise row.error(f"'{column.name}' must be a whole number, not '{cell}'")
     return int(number)

@@ -17,10 +17,10 @@ BOTS = (
     _style(
         "long-routes",
         "Keeps few tickets, never draws more, and goes for the longest routes",
-        route_appeal=1.3,
-        ticket_appeal=0.5,
+        route_appeal=1.6,
+        ticket_appeal=1.0,
         redraw_gain=60,
-        windfall=15,
+        turn_price=2.5,
     ),
     _style(
         "ticket-hungry",

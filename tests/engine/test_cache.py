@@ -1,0 +1,134 @@
+"""The disk cache, seen from new processes."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from balance.engine import cache
+from balance.engine.simulator import simulator_for
+from balance.engine.stamp import Stamper
+from balance.games import find_game, game_names
+from tests.helpers import ROOT, python
+
+HELPER = """
+from balance.engine import kernel
+EXTRA = 0
+
+@kernel
+def points(pips):
+    return pips + EXTRA
+"""
+MAIN = """
+import sys
+import game
+from balance.engine.simulator import simulator_for
+{after_import}
+rules = game.GAME.prepare(game.GAME.parameters.resolve({{}}), 2).rules
+simulator = simulator_for(game.GAME)
+simulator.compile(rules, lambda: print("compiling"))
+seating = [game.GAME.player("planner")] * 2
+print(simulator.play(simulator.batch(rules, [seating], 1, range(50))).seats["score"].sum())
+"""
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.cache = folder, folder / "cache"
+        source = (
+            (ROOT / "tests/toys.py").read_text().replace("+= pips +", "+= helper.points(pips) +")
+        )
+        (folder / "game.py").write_text(source.replace("MOVES = ", "import helper\nMOVES = ", 1))
+        (folder / "helper.py").write_text(HELPER)
+
+    def edit(self, file, old, new):
+        path = self.folder / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+    def run(self, after_import=""):
+        """Whether it compiled, and the points scored."""
+        code = MAIN.format(after_import=after_import)
+        words = python(
+            "-B", "-c", code, cwd=self.folder, BALANCE_CACHE_DIR=str(self.cache)
+        ).stdout.split()
+        return words[0] == "compiling", int(words[-1])
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def test_edits_take_effect_and_comments_cost_no_compile(project):
+    compiled, points = project.run()
+    assert compiled
+    project.edit("helper.py", "def points(pips):", 'def points(pips):\n    """Words."""  # more\n')
+    assert project.run() == (False, points)
+    # A file that changes after its import must not lend its name to the old code.
+    late_edit = "open('helper.py', 'a').write('EXTRA = 1')"
+    assert project.run(late_edit) == (False, points)
+    assert project.run() == (True, points + 100)
+    project.edit("game.py", "return ROLL if may", "return TAKE_THREE if may")
+    assert project.run() == (True, 300)
+
+
+def test_four_processes_on_an_empty_cache_and_then_damaged_files(project):
+    with ThreadPoolExecutor(4) as pool:
+        runs = list(pool.map(lambda _: project.run(), range(4)))
+    assert sum(compiled for compiled, _ in runs) == 1
+    (points,) = {points for _, points in runs}
+    (file,) = project.cache.rglob("*.nbc")
+    content = file.read_bytes()
+    file.write_bytes(content[:2000] + bytes(2000) + content[4000:])
+    assert project.run() == (True, points)
+    shutil.rmtree(project.cache)
+    project.cache.write_text("a file, so no folder can be made here")
+    assert project.run() == (True, points)
+
+
+def test_old_entries_are_pruned(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "KEPT_LOOPS", 3)
+    for number in range(5):
+        (tmp_path / f"play_{number}").mkdir()
+        (tmp_path / f"play_{number}/seal").touch()
+        cache.os.utime(tmp_path / f"play_{number}/seal", (number, number))
+    cache._prune(tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir() if path.is_dir()) == ["play_3", "play_4"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("X = 1", "X = 1.0"),
+        ("X = (1, (2, 3))", "X = (1, (2, 4))"),
+        ("X = np.arange(5000)", "X = np.arange(5000); X[2500] = 0"),
+        ("X = enum.IntEnum('E', 'a b')", "X = enum.IntEnum('E', 'b a')"),
+        ("X = numba.njit(lambda: 1)", "X = numba.njit(lambda: 2)"),
+        ("X = (lambda n: lambda: n)(1)", "X = (lambda n: lambda: n)(2)"),
+        ("def X(n=1): return n", "def X(n=2): return n"),
+        ("X = np.sin", "X = np.cos"),
+    ],
+)
+def test_the_stamp_sees_every_kind_of_frozen_value(one, other):
+    def stamp(source):
+        scope = {"np": np, "__name__": "example"}
+        exec(f"import enum, numba\n{source}\ndef user(): return X", scope)
+        return Stamper().stamp(scope["user"])
+
+    assert stamp(one) == stamp(one) != stamp(other)
+
+
+@pytest.mark.parametrize("name", game_names())
+def test_the_stamp_reaches_every_kernel_of_a_game(name):
+    """Any kernel that the loop does not reach could be edited without effect."""
+    game, stamper = find_game(name), Stamper()
+    stamper.stamp(simulator_for(game)._loop)
+    policies = {strategy.policy for strategy in game.bots}
+    assert {game.setup, game.apply, game.score, game.measure, *policies} <= stamper.functions.keys()
+    code = (
+        "from balance.games import find_game; from balance.engine.simulator import Simulator; "
+        f"print(Simulator(find_game({name!r})).fingerprint())"
+    )
+    assert python("-c", code).stdout.strip() == str(simulator_for(game).fingerprint())

@@ -1,0 +1,209 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import dijkstra
+
+import balance
+from balance.engine import Stream, kind_of
+from balance.engine.simulator import simulator_for
+from balance.games.ticket_to_ride import GAME, legal
+from balance.games.ticket_to_ride.bots import paths
+from balance.games.ticket_to_ride.records import CLOSED, DRAW_TICKETS, KEEP_TICKETS, KEEPING
+from tests.games.ticket_to_ride.positions import claim, hold, own, set_cards, set_hand, table
+from tests.helpers import estimate, new_match, play
+
+
+class Seat:
+    """A bot at a position, interpreted."""
+
+    def __init__(self, match, name="planner", **weights):
+        simulator = simulator_for(GAME)
+        self.match, self.decide = match, simulator.decide
+        self.bot = simulator.bot_record(GAME.player(name, weights=weights), match.rules)
+        self.mind, self.whim = simulator.mind_layout(), Stream()
+
+    def move(self):
+        moves = np.zeros(GAME.most_legal_moves, int)
+        return self.decide(
+            self.match.state, self.match.rules, self.bot, self.mind, self.whim, moves
+        )
+
+    def plan(self):
+        self.move()
+        names, starts, plan = (
+            self.match.setup.members["routes"],
+            self.match.rules.link_start,
+            self.mind.plan,
+        )
+        return {names[starts[link]].split(" (")[0] for link in plan.links[: plan.count]}
+
+
+@pytest.mark.parametrize(
+    ("players", "turns", "score", "top"), [(2, 99.4, -51.6, -22.9), (4, 188.7, -29.1, 12.5)]
+)
+def test_random_play_matches_two_independent_engines(players, turns, score, top):
+    batch = play(GAME, ["random"] * players, 100_000)
+    assert batch.games["turns"].mean() == pytest.approx(turns, abs=0.3)
+    assert batch.seats["score"].mean() == pytest.approx(score, abs=0.7)
+    assert batch.seats["score"].max(axis=1).mean() == pytest.approx(top, abs=0.7)
+    assert not batch.games["path_search_cut"].any()
+
+
+def test_the_fast_random_move_is_uniform_over_the_listed_moves(monkeypatch):
+    match = new_match(GAME, 4)
+    for number, move in enumerate(play(GAME, ["random"] * 4, 1, traced=True).moves):
+        if number % 7 == 0 and not legal.is_choosing_tickets(match.state):
+            listed, picked = match.legal_moves(), []
+            for index in range(len(listed)):
+                monkeypatch.setattr(
+                    legal, "below", lambda _, n, i=index, to=picked: to.append(n) or i
+                )
+                assert legal.random_move(match.state, match.rules, None) == listed[index]
+            assert set(picked) == {len(listed)}
+        match.play(move)
+
+
+@pytest.mark.parametrize(("players", "score"), [(2, 105), (4, 98), (5, 90)])
+def test_planners_score_and_complete_their_tickets(players, score):
+    seats = play(GAME, ["planner"] * players, 4000).seats
+    assert seats["score"].mean() >= score
+    assert seats["tickets_completed"].sum() >= 0.85 * seats["tickets_held"].sum()
+
+
+@pytest.mark.parametrize(
+    ("strong", "weak", "share"), [("planner", "greedy", 0.95), ("greedy", "random", 0.9)]
+)
+def test_the_ladder(strong, weak, share):
+    results = balance.run(GAME.name, players=2, bots=[strong, weak], games=2000)
+    assert estimate(results, "bot_win", strong).low > share
+
+
+def test_styles_play_their_way():
+    def first_seats(bot):
+        seats = play(GAME, [bot, "planner", "planner"], 2000).seats
+        return seats[:, 0], seats[:, 1:]
+
+    (usual, beside_usual), (_, beside_blocker) = first_seats("planner"), first_seats("blocker")
+    hungry, long = first_seats("ticket-hungry")[0], first_seats("long-routes")[0]
+    assert long["ticket_draws"].sum() < 0.05 * len(long)
+    assert (
+        hungry["tickets_held"].mean() > usual["tickets_held"].mean() > long["tickets_held"].mean()
+    )
+    per_claim = [s["route_points"].sum() / s["routes_claimed"].sum() for s in (hungry, usual, long)]
+    assert (np.diff(per_claim) > 0.2).all()
+    assert beside_blocker["score"].mean() < beside_usual["score"].mean() - 1
+
+
+def test_noise_weakens_a_bot():
+    noisy = [GAME.player("planner", weights={"noise": noise}) for noise in (0, 0.1, 0.5, 1)]
+    scores = [play(GAME, [bot, "planner"], 500).seats["score"][:, 0].mean() for bot in noisy]
+    assert (np.diff(scores) < -5).all()
+
+
+def test_another_bot_leaves_the_opening_deal_alone():
+    for deal in range(5):
+        one, other = (play(GAME, [bot] * 3, range(deal, deal + 1)) for bot in ("planner", "random"))
+        assert (one.work.state.dealt == other.work.state.dealt).all()
+        assert (one.work.state.dealt == new_match(GAME, 3, deal).state.offer).all()
+
+
+@pytest.mark.parametrize("bot", ["greedy", "planner"])
+def test_twin_tracks_are_claimed_equally_often(bot):
+    claims = play(GAME, [bot] * 2, 6000).tallies["route_claimed"][:, :100, 0].sum(axis=0)
+    routes = new_match(GAME, 2).setup.facts["routes"]
+    for first in (i for i in range(99) if routes[i] == routes[i + 1]):
+        assert abs(claims[first] - claims[first + 1]) < 4 * np.sqrt(
+            claims[first] + claims[first + 1]
+        )
+
+
+def test_the_planner_goes_round_a_block():
+    match = table()
+    hold(match, 0, "Denver–El Paso")
+    seat = Seat(match, route_appeal=0, claim_price=0, train_price=1)
+    assert seat.plan() == {"Denver–Santa Fe", "El Paso–Santa Fe"}
+    own(match, 1, "El Paso–Santa Fe")
+    detour = seat.plan()
+    own(match, 0, *detour)
+    match.score()
+    assert "El Paso–Santa Fe" not in detour
+    assert match.state.tickets_made[0] == 1
+
+
+def test_the_planner_collects_the_colour_it_needs_and_then_claims():
+    match = table()
+    hold(match, 0, "Calgary–Salt Lake City")
+    own(match, 0, "Calgary–Helena")
+    set_cards(match, ["red", "blue", "purple", "white", "black"])
+    seat = Seat(match)
+    match.play(seat.move())
+    assert match.state.hand[0, 4] == 1
+    match.play(seat.move(), *[1, 1])
+    set_hand(match, 0, purple=3)
+    assert seat.move() == claim(match, "Helena–Salt Lake City", "purple")
+
+
+def test_the_planner_keeps_the_ticket_that_fits_its_network():
+    match = table()
+    own(match, 0, "Denver–Santa Fe", "El Paso–Santa Fe")
+    state, names = match.state, match.setup.members["tickets"]
+    state.trains[0], state.stage, state.offer_size[0] = 8, KEEPING, 3
+    state.offer[0, :3] = [
+        names.index(n) for n in ("Boston–Miami", "Denver–El Paso", "New York–Seattle")
+    ]
+    assert divmod(Seat(match).move(), 32) == (0b010, KEEP_TICKETS)
+
+
+@pytest.mark.parametrize(("their_trains", "draws"), [(45, True), (4, False)])
+def test_the_planner_draws_tickets_only_with_time_left(their_trains, draws):
+    match = table()
+    own(match, 0, "Helena–Seattle", "Duluth–Helena", "Chicago–Duluth", "Chicago–Pittsburgh")
+    own(match, 0, "New York–Pittsburgh", "Seattle–Vancouver", "Denver–Helena", "Denver–Phoenix")
+    match.state.trains[1] = their_trains
+    assert (kind_of(Seat(match).move()) == DRAW_TICKETS) == draws
+
+
+def test_the_planners_last_turn_counts_tickets():
+    match = table()
+    hold(match, 0, "Los Angeles–Seattle")
+    own(match, 0, "Los Angeles–San Francisco", "Portland–San Francisco")
+    set_hand(match, 0, red=6)
+    match.state.last_turns = 1
+    assert Seat(match).move() in {
+        claim(match, "Portland–Seattle", "red", track) for track in (0, 1)
+    }
+
+
+def test_the_blocker_takes_the_gap():
+    match = table()
+    hold(match, 0, "Calgary–Salt Lake City")
+    own(match, 0, "Calgary–Helena")
+    own(match, 1, "Portland–San Francisco", "Helena–Seattle")
+    set_hand(match, 0, white=1, locomotive=0)
+    gap = {claim(match, "Portland–Seattle", "white", track) for track in (0, 1)}
+    assert Seat(match, "blocker").move() in gap
+    assert Seat(match).move() not in gap
+
+
+def test_the_planners_search_finds_the_cheapest_way():
+    outcomes = Counter()
+    for deal in range(6):
+        match = new_match(GAME, 3, deal)
+        match.play(
+            *play(GAME, ["planner"] * 3, range(deal, deal + 1), traced=True).moves[: 30 * deal]
+        )
+        seat, state, rules = Seat(match), match.state, match.rules
+        paths.set_list_prices(rules, seat.bot, seat.mind, seat.whim)
+        paths.refresh_prices(state, rules, seat.bot, seat.mind, seat.mind.plan)
+        prices = np.zeros((36, 36))
+        for link in range(rules.links):
+            if state.access[state.seat, link] != CLOSED:
+                prices[tuple(rules.link_ends[link])] = seat.mind.plan.price[link] + 1e-6
+        cheapest = dijkstra(prices, directed=False)
+        for ticket in range(rules.tickets):
+            plan, wanted = seat.mind.plan.copy(), cheapest[tuple(rules.ticket_ends[ticket])]
+            found = paths.connect(rules, seat.bot, plan, seat.mind, ticket)
+            assert (plan.cost if found else np.inf) == pytest.approx(wanted, abs=0.01)
+            outcomes[plan.count > 0] += 1
+    assert outcomes[True] > 100
