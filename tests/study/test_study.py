@@ -66,8 +66,12 @@ def test_layers_of_rules(study):
         bonus.six = 1
     """
     assert values(study(text), "length") == {
-        ("baseline", 2): 3, ("baseline", 3): 2, ("long", 2): 9, ("long", 3): 8,
-        ("other", 2): 3, ("other", 3): 2,
+        ("baseline", 2): 3,
+        ("baseline", 3): 2,
+        ("long", 2): 9,
+        ("long", 3): 8,
+        ("other", 2): 3,
+        ("other", 3): 2,
     }
     overridden = values(study(text, rules={"length": 5}), "length")
     assert [overridden["baseline", 2], overridden["other", 3], overridden["long", 2]] == [5, 5, 9]
@@ -75,8 +79,7 @@ def test_layers_of_rules(study):
 
 def test_a_sweep_is_every_combination_on_every_variant(study):
     text = (
-        "players = 2\n[sweep]\nbonus.six = [1, 2]\nhead_start = [[0, 1]]"
-    text += "\n[variants.v]\nlength = 4"
+        "players = 2\n[sweep]\nbonus.six = [1, 2]\nhead_start = [[0, 1]]\n[variants.v]\nlength = 4"
     )
     loaded = study(text)
     assert [cell.variant for cell in loaded.cells] == [
@@ -99,7 +102,8 @@ def test_a_per_seat_list_is_cut_or_padded(study, listed, seats):
 
 
 def test_bots_of_a_study(study):
-    text = 'bots = ["b"]\n[bot.a]\nbase = "greedy"\nnoise = 0.5\n[bot.b]\nbase = "a"\nbanned = ["roll"]'
+    text = 'bots = ["b"]\n[bot.a]\nbase = "greedy"\nnoise = 0.5\n'
+    text += '[bot.b]\nbase = "a"\nbanned = ["roll"]'
     bot = study(text).cells[0].seatings[0][0]
     assert (bot.strategy.name, bot.weights, bot.banned) == ("greedy", {"noise": 0.5}, ("roll",))
 
