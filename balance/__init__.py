@@ -13,18 +13,28 @@ from balance.errors import InputError
 from balance.version import __version__
 
 if TYPE_CHECKING:
-    from balance.api import load, run
+    from balance.api import ablate, check, compare, drama, load, luck, run, tournament
     from balance.results import Results
 
-_HOMES = {"run": "api", "load": "api", "Results": "results"}
-
-__all__ = ["InputError", "Results", "__version__", "load", "run"]
+__all__ = [
+    "InputError",
+    "Results",
+    "__version__",
+    "ablate",
+    "check",
+    "compare",
+    "drama",
+    "load",
+    "luck",
+    "run",
+    "tournament",
+]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'balance' has no attribute '{name}'")
-    return getattr(import_module(f"balance.{_HOMES[name]}"), name)
+    return getattr(import_module("balance.results" if name == "Results" else "balance.api"), name)
 
 
 def __dir__() -> list[str]:

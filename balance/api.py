@@ -1,16 +1,25 @@
-"""The Python interface: run a study, or load a stored one."""
+"""The Python interface: run a study or an experiment on it, or load a stored one."""
 
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balance.experiments import designs
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions, open_store, play_missing
 from balance.runs.store import Folder
 from balance.study import Study, load_study
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from balance.analysis.ablation import AblationTables
+    from balance.analysis.luck import LuckTables
+    from balance.analysis.tournament import TournamentTables
+    from balance.comparing import Comparison
     from balance.results import Results
+
+_DESIGNS = {"tournament": designs.tournament, "ablate": designs.ablation, "luck": designs.luck}
 
 
 def run(
@@ -33,27 +42,41 @@ def run(
     study again continues or extends that folder; another one needs `overwrite`. `jobs` (threads)
     and `chunk_size` (games in a part) never change a game. Bad input raises `InputError`.
     """
-    options = RunOptions(
-        out=None if out is None else Path(out),
-        overwrite=overwrite,
-        jobs=jobs,
-        chunk_size=chunk_size,
-        progress=progress or Progress(),
-    )
-    return run_study(load_study(study, overrides), options, report)
+    options = {"out": out, "overwrite": overwrite, "jobs": jobs, "chunk_size": chunk_size}
+    return _play("run", study, {**options, "report": report, "progress": progress, **overrides})
 
 
-def run_study(study: Study, options: RunOptions, report: bool) -> "Results":
-    with open_store(study, options) as store:
-        play_missing(study, store, options)
-        from balance.results import Results  # pandas is not needed to start playing
+def check(study: str | Path, **options: Any) -> "pd.DataFrame":
+    """Play a study, and give a verdict on each target in each cell. Takes what `run` takes."""
+    return _play("check", study, options).verdicts
 
-        results = Results(store)
-        if store.path and report:
-            results.report()
-        elif store.path:
-            results.save_summary()
-    return results
+
+def tournament(study: str | Path, **options: Any) -> "TournamentTables":
+    """Play every bot against every other: (matrix, ratings, verdicts). Takes what `run` takes."""
+    return _play("tournament", study, options).tournament
+
+
+def ablate(study: str | Path, **options: Any) -> "AblationTables":
+    """Ban one seat from each kind of move in turn: (bans, dealt). Takes what `run` takes."""
+    return _play("ablate", study, options).ablation
+
+
+def luck(study: str | Path, **options: Any) -> "LuckTables":
+    """Weigh luck against skill: (ladder, variance). Takes what `run` takes."""
+    return _play("luck", study, options).luck
+
+
+def drama(study: str | Path, **options: Any) -> "pd.DataFrame":
+    """The summary's rows on leads, comebacks and margins. Takes what `run` takes."""
+    return _play("drama", study, options).drama
+
+
+def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Comparison":
+    """What differs between two runs or result folders: `.differences`, then `.changes`."""
+    from balance.comparing import Comparison
+
+    stores = (Folder.open(Path(r)) if isinstance(r, str | Path) else r.store for r in (old, new))
+    return Comparison(*stores)
 
 
 def load(folder: str | Path) -> "Results":
@@ -66,3 +89,45 @@ def load(folder: str | Path) -> "Results":
         stored = f"{store.games:,} of {store.planned_games:,} games"
         warnings.warn(f"{folder} holds only {stored}.{damaged}", stacklevel=2)
     return Results(store)
+
+
+def _play(verb: str, study: str | Path, keywords: dict[str, Any]) -> "Results":
+    options, overrides = RunOptions.split(keywords)
+    return run_study(study_for(verb, study, overrides), options)
+
+
+def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study:
+    """The study with the cells that the command adds."""
+    study = load_study(source, overrides, verb)
+    if verb in _DESIGNS:
+        study = designs.extended(study, _DESIGNS[verb])
+    return designs.extended(study, designs.robustness) if study.robust else study
+
+
+def run_study(study: Study, options: RunOptions) -> "Results":
+    """Analysis is imported late, since pandas is not needed to start playing."""
+    with open_store(_first_stage(study), options) as store:
+        for text in dict.fromkeys(text for cell in study.cells for text in cell.setup.notices):
+            options.progress.notice(f"Note: {text}")
+        if study.precision:
+            from balance.experiments.precision import play_to_precision
+
+            play_to_precision(study, study.precision, store, options)
+        else:
+            play_missing(study, store, options)
+        from balance.results import Results
+
+        results = Results(store)
+        if store.path and options.report:
+            results.report()
+        elif store.path:
+            results.save_summary()
+    return results
+
+
+def _first_stage(study: Study) -> Study:
+    if not study.precision:
+        return study
+    from balance.experiments.precision import pilot_of
+
+    return pilot_of(study)

@@ -19,11 +19,11 @@ from balance.exhibits import CellView, Estimate, Picture
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#333333")
 BLUE, ORANGE, GREEN, PINK, SKY, RED = PALETTE[:6]
-INK, MUTED, FAINT = "#1d2430", "#69727f", "#dde1e6"
+INK, MUTED, GRAY, FAINT = "#1d2430", "#69727f", "#aab1bb", "#dde1e6"
 MARKERS = "osD^vP*X"
 # From little (pale) to much (dark), without the end that vanishes on white.
 AMOUNT = ListedColormap(mpl.colormaps["YlGnBu"](np.linspace(0.14, 1, 256)))
-CHANGE = mpl.colormaps["PuOr_r"]
+CHANGE = mpl.colormaps["PuOr"]
 
 WIDTH = 7.2  # inches
 _DPI = 150
@@ -102,6 +102,20 @@ def fair_line(axes: Axes, share: float, upright: bool = False) -> None:
     (axes.axvline if upright else axes.axhline)(
         share, color=INK, linewidth=1, linestyle=(0, (4, 3))
     )
+
+
+def curve(axes: Axes, x: Any, estimates: Sequence[Estimate], index: int = 0) -> Any:
+    """A line with its band, in the colour and marker of `index`. Returns the line."""
+    y, (below, above) = values_of(estimates), whiskers(estimates)
+    axes.fill_between(x, y - below, y + above, color=color(index), alpha=0.22, linewidth=0)
+    axes.grid(True, axis="y")
+    marker = MARKERS[index % len(MARKERS)]
+    return axes.plot(x, y, color=color(index), marker=marker, markersize=3.5)[0]
+
+
+def shades_around(estimates: Iterable[Estimate], line: float) -> list[str]:
+    """Blue for what is surely above the line, orange for surely below, and gray for the rest."""
+    return [BLUE if e.is_above(line) else ORANGE if e.is_below(line) else GRAY for e in estimates]
 
 
 def ranked_bars(axes: Axes, estimates: dict[str, Estimate], shade: Any = BLUE) -> None:

@@ -68,6 +68,9 @@ class CellView:
     capped: int
     estimates: Mapping[str, Mapping[str, Estimate]]  # by metric, then by `of`
     histograms: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
+    number: int = 0  # its place in the manifest
+    role: Any = None  # the manifest's Role, if an experiment added it
+    bot_wins: Any = None  # then also the totals behind `bot_win`, to pair with another cell's
 
     def get(self, metric: str, of: str = "") -> Estimate:
         return self.all(metric).get(of, Estimate())
@@ -89,6 +92,11 @@ class CellView:
         return f"with {spelled(self.players)} player{'s' * (self.players > 1)}"
 
     @property
+    def where(self) -> str:
+        """For a sentence that must say which cell it means."""
+        return self.with_players + f" in {self.variant}" * (self.variant != "baseline")
+
+    @property
     def capped_note(self) -> str:
         """To put beside any figure of this cell."""
         return f"{self.capped:,} of {self.games:,} games capped" if self.capped else ""
@@ -102,6 +110,15 @@ class CellView:
 @dataclass(frozen=True)
 class RunView:
     cells: Sequence[CellView]  # those with at least one game
+    added: Sequence[CellView] = ()  # by experiments
+
+    def experiments(self, *kinds: str) -> list[tuple[CellView, list[CellView]]]:
+        """Each of the study's own cells that has added cells of these kinds, with them."""
+        found = [
+            (cell, [c for c in self.added if c.role.parent == cell.number and c.role.kind in kinds])
+            for cell in self.cells
+        ]
+        return [(cell, added) for cell, added in found if added]
 
     @property
     def baselines(self) -> list[CellView]:
@@ -163,3 +180,12 @@ class Section:
     title: str
     blocks: Sequence[Block]
     findings: Sequence[Finding] = ()  # they join those at the top of the report
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    findings: Sequence[str]  # by falling importance
+    notices: Sequence[str]
+    sections: Sequence[Section]

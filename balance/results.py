@@ -6,15 +6,20 @@ from functools import cached_property
 from html import escape
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from balance.analysis.ablation import AblationTables, ablation_tables
 from balance.analysis.estimates import analyse, summary_table
+from balance.analysis.luck import LuckTables, luck_tables
+from balance.analysis.robustness import robustness_table
+from balance.analysis.targets import judged, ranking, verdict_table
+from balance.analysis.tournament import TournamentTables, tournament_tables
 from balance.engine.story import Story
 from balance.errors import InputError, unknown
-from balance.exhibits import RunView
+from balance.exhibits import Document, RunView
 from balance.runs.manifest import CellInfo, Manifest, shown
 from balance.runs.progress import Progress
 from balance.runs.replaying import replay
@@ -22,9 +27,7 @@ from balance.runs.store import Folder, Store
 from balance.study.flags import flag_value
 from balance.words import listed
 
-if TYPE_CHECKING:
-    from balance.report.document import Document
-
+_DRAMA = ("leader_win", "lead_changes", "comeback", "margin", "margin.median")
 _OWN_COLUMNS = {
     "games": ("game", "deal", "finished", "end"),
     "seats": ("game", "deal", "seat", "bot", "score", "win", "rank"),
@@ -91,12 +94,44 @@ class Results:
         """The report's opening sentences, by falling importance."""
         return list(self.document.findings)
 
+    @property
+    def verdicts(self) -> pd.DataFrame:
+        """A row per target and cell: met, missed or undecided."""
+        return verdict_table(judged(self.manifest, self.view))
+
+    @property
+    def ranking(self) -> pd.DataFrame:
+        """The variants against the targets, best first."""
+        return pd.DataFrame(ranking(judged(self.manifest, self.view)))
+
+    @property
+    def drama(self) -> pd.DataFrame:
+        """The summary's rows on leads, comebacks and margins."""
+        return self.summary[self.summary.metric.isin(_DRAMA)].reset_index(drop=True)
+
+    @property
+    def robustness(self) -> pd.DataFrame:
+        """After a run with `robust`: a row per main finding and bot."""
+        return robustness_table(self.manifest, self.view)
+
+    @property
+    def tournament(self) -> TournamentTables:
+        return tournament_tables(self.view)
+
+    @property
+    def ablation(self) -> AblationTables:
+        return ablation_tables(self.manifest.game, self.view)
+
+    @property
+    def luck(self) -> LuckTables:
+        return luck_tables(self.store, self.view)
+
     @cached_property
     def view(self) -> RunView:
         return analyse(self.store)
 
     @cached_property
-    def document(self) -> "Document":
+    def document(self) -> Document:
         from balance.report.document import compose
 
         return compose(self.store, self.view)
@@ -154,6 +189,10 @@ class Results:
         folder = self._folder(None)
         folder.remove(FIGURES, "report.html", "report.md")
         folder.write(self._summary_file())
+
+    def write(self, name: str, content: bytes) -> None:
+        """Add a file to the result folder, so that `overwrite` knows it."""
+        self._folder(None).write({name: content})
 
     def replay(
         self,

@@ -17,7 +17,7 @@ _MOST_VARIANTS_TOLD = 6
 
 
 def variant_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    measures = quantities(manifest.game, list(manifest.bots))
+    measures = quantities(manifest.game, manifest.line_up)
     yield from _capped(view)
     if manifest.swept:
         yield from _sweep(view, measures, manifest.swept)

@@ -1,7 +1,8 @@
 """Every estimate of every cell, and its paired change from the baseline."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +14,9 @@ from balance.runs.manifest import Manifest, shown
 from balance.runs.store import Store
 
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
-_USUAL_QUANTILES = ("rounds.median", "rounds.p90", "turns.median", "turns.p90", "score.median")
+_USUAL_QUANTILES = [f"{name}.median" for name in ("rounds", "turns", "score", "margin")]
+_USUAL_QUANTILES += ["rounds.p90", "turns.p90"]
+_ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
 
 Estimates = dict[str, dict[str, Estimate]]
 
@@ -39,7 +42,7 @@ def measure_play(store: Store, play: int) -> Measured:
     if not totals.games:
         return Measured(0, 0, {}, {}, {})
     ratios = dict(totals.ratios())
-    estimates = level_estimates(ratios, len(manifest.plays))
+    estimates = level_estimates(ratios, len({cell.play for cell in manifest.own_cells}))
     histograms = {name: totals.histogram(name) for name in names}
     for metric in quantiles:
         name, _, which = metric.partition(".")
@@ -54,17 +57,29 @@ def measure_play(store: Store, play: int) -> Measured:
     return Measured(totals.games, totals.capped, ratios, estimates, plain)
 
 
+def estimates_of(ratios: Ratios, comparisons: int) -> dict[str, Estimate]:
+    sure = intervals.interval(ratios, max(1, comparisons))
+    columns = ratios.estimate, *intervals.interval(ratios), ratios.n.astype(int), *sure
+    return _by_member(ratios, columns, change=False)
+
+
+def changes_of(new: Ratios, old: Ratios, comparisons: int) -> dict[str, Estimate]:
+    sure = intervals.change(new, old, max(1, comparisons))[1:]
+    return _by_member(new, (*intervals.change(new, old), new.n.astype(int), *sure), change=True)
+
+
+def _by_member(ratios: Ratios, columns: Sequence[Any], change: bool) -> dict[str, Estimate]:
+    rows: list[Any] = [
+        (*row, ratios.share, change) for row in zip(*(c.tolist() for c in columns), strict=True)
+    ]
+    return {of: Estimate(*row) for of, row in zip(ratios.of, rows, strict=True)}
+
+
 def level_estimates(ratios: Mapping[str, Ratios], plays: int = 1) -> Estimates:
     """A metric's members are a family of comparisons, and so are the seat gaps of all plays."""
     estimates: Estimates = {}
     for metric, family in ratios.items():
-        sure = intervals.interval(family, max(1, len(family.of)))
-        columns = family.estimate, *intervals.interval(family), family.n.astype(int), *sure
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        estimates[metric] = {
-            of: Estimate(*row, share=family.share)  # type: ignore[misc]
-            for of, row in zip(family.of, rows, strict=True)
-        }
+        estimates[metric] = estimates_of(family, len(family.of))
         if metric == "seat_win":
             gap, low, high = intervals.gap(family)
             _, sure_low, sure_high = intervals.gap(family, plays)
@@ -89,14 +104,8 @@ def change_estimates(
         earlier = set(old[metric].of)
         shared = [of for of in new[metric].of if of in earlier]
         after, before = new[metric].pick(shared), old[metric].pick(shared)
-        comparisons = variants * (max(1, len(shared)) if metric in tallies else others)
-        sure = intervals.change(after, before, comparisons)[1:]
-        columns = *intervals.change(after, before), after.n.astype(int), *sure
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        estimates[f"{metric}_change"] = {
-            of: Estimate(*row, share=after.share, change=True)  # type: ignore[misc]
-            for of, row in zip(shared, rows, strict=True)
-        }
+        comparisons = variants * (len(shared) if metric in tallies else others)
+        estimates[f"{metric}_change"] = changes_of(after, before, comparisons)
         if metric == "seat_win":
             gap, low, high = intervals.gap_change(after, before)
             _, sure_low, sure_high = intervals.gap_change(after, before, comparisons)
@@ -108,24 +117,41 @@ def change_estimates(
 def analyse(store: Store) -> RunView:
     """Only the baselines' totals stay in memory while the other plays are read."""
     manifest = store.manifest
-    baselines = {cell.players: cell for cell in reversed(manifest.cells)}
-    kept = {cell.play: measure_play(store, cell.play) for cell in baselines.values()}
+    against = _baselines(manifest)
+    kept = {play: measure_play(store, play) for play in {*against.values()}}
     tallies = {tally.name for tally in manifest.game.tallies}
-    variants = max(1, len(manifest.plays) - len(kept))
+    own = manifest.own_cells
+    variants = max(1, len({cell.play for cell in own}) - len({cell.players for cell in own}))
+    by_play: dict[int, list[int]] = {}
+    for number, cell in enumerate(manifest.cells):
+        by_play.setdefault(cell.play, []).append(number)
     views: dict[int, CellView] = {}
-    for play in range(len(manifest.plays)):
+    for play, numbers in by_play.items():
         measured = kept.get(play) or measure_play(store, play)
-        baseline = baselines[manifest.plays[play].players]
-        if not (measured.games and kept[baseline.play].games):
-            continue
-        changes: Estimates = {}
-        for number, cell in enumerate(manifest.cells):
-            if cell.play == play:
-                if cell is not baseline and not changes:
-                    old = kept[baseline.play].ratios
-                    changes = change_estimates(measured.ratios, old, tallies, variants)
+        for number in numbers * bool(measured.games):
+            old = kept[against[number]] if number in against else None
+            if old is None:
+                views[number] = _view(manifest, number, measured, {})
+            elif old.games:
+                changes = change_estimates(measured.ratios, old.ratios, tallies, variants)
                 views[number] = _view(manifest, number, measured, changes)
-    return RunView([views[number] for number in sorted(views)])
+    ordered = [views[number] for number in sorted(views)]
+    return RunView([c for c in ordered if not c.role], [c for c in ordered if c.role])
+
+
+def _baselines(manifest: Manifest) -> dict[int, int]:
+    """For each variant's cell, the play that it is compared with: the first with as many players.
+
+    Cells that repeat the study with another bot have their own first.
+    """
+    firsts: dict[tuple[int, tuple[str, ...]], int] = {}
+    against = {}
+    for number, cell in enumerate(manifest.cells):
+        if cell.role is None or cell.role.kind == "robust":
+            first = firsts.setdefault((cell.players, cell.role.bots if cell.role else ()), number)
+            if first != number:
+                against[number] = manifest.cells[first].play
+    return against
 
 
 def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimates) -> CellView:
@@ -145,14 +171,27 @@ def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimate
         capped=measured.capped,
         estimates=measured.estimates | changes,
         histograms=measured.histograms,
+        number=number,
+        role=cell.role,
+        bot_wins=measured.ratios["bot_win"] if cell.role else None,
     )
 
 
 def summary_table(view: RunView) -> pd.DataFrame:
     rows = [
         (cell.variant, cell.players, metric, of, e.estimate, e.low, e.high, e.n)
-        for cell in view.cells
+        for cell in (*view.cells, *view.added)
         for metric, members in cell.estimates.items()
         for of, e in members.items()
+        if e.n or metric in _ALWAYS_LISTED
     ]
     return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+
+
+def figures(estimate: Estimate, name: str = "estimate") -> dict[str, Any]:
+    """An estimate as columns of a table."""
+    return {name: estimate.estimate, "low": estimate.low, "high": estimate.high, "n": estimate.n}
+
+
+def place(cell: CellView) -> dict[str, Any]:
+    return {"variant": cell.variant, "players": cell.players}

@@ -16,6 +16,7 @@ def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
             yield from _bots(cell)
             yield from _seats(manifest, cell)
     yield from _warnings(manifest, view)
+    yield from _stopping(manifest, view)
     yield from _length(view)
     yield from _endings(view.main)
 
@@ -94,6 +95,26 @@ def _warnings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
             yield Finding(
                 f"{measure.description}, in {count:,} of {total:,} {measure.table}.", DOUBT - 1
             )
+
+
+def _stopping(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    if not (plan := manifest.stopping):
+        return
+    cells = (*view.cells, *view.added)
+    shares = [e for c in cells for m in ("seat_win", "bot_win") for e in c.all(m).values() if e.n]
+    reach = max(((share.high - share.low) / 2 for share in shares), default=0.5)
+    games, wanted = min(cell.games for cell in cells), f"±{100 * plan.precision:g}"
+    if plan.needed is None:
+        why = "after its pilot, because no game finished"
+    elif plan.needed > plan.cap:
+        why = f"at its cap of {plan.cap:,} games a cell; {wanted} would take about {plan.needed:,}"
+    else:
+        why = f"at {games:,} games a cell: by a pilot of {plan.pilot:,}, {wanted} takes "
+        why += f"{plan.needed:,}"
+    widest = f" The widest win share's interval is ±{100 * reach:.2g} {POINTS}." * bool(shares)
+    yield Finding(
+        f"The run stopped {why}.{widest}", VERDICT - 1 if reach <= plan.precision else DOUBT - 3
+    )
 
 
 def _length(view: RunView) -> Iterator[Finding]:

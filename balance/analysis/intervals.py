@@ -86,7 +86,8 @@ def change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[Floats, Floa
     variance, critical = _spread(_minus(new.errors, old.errors), new.seen | old.seen, comparisons)
     reach = critical * np.sqrt(variance)
     alone = np.minimum(new.seen.sum(axis=0), old.seen.sum(axis=0)) < 2
-    reach[alone] = np.nan
+    identical = (difference == 0) & (new.counts == old.counts).all(axis=0) & (new.deals > 1)
+    reach[alone] = np.where(identical, 0, 2 if new.share else np.nan)[alone]
     if not new.share:
         return difference, difference - reach, difference + reach
     unseen = _unseen(np.minimum(new.units, old.units), comparisons)

@@ -38,14 +38,23 @@ class Totals:
         )
 
     @classmethod
-    def of_play(cls, store: Store, play: int, histograms: Collection[str] = ()) -> "Totals":
+    def of_play(
+        cls, store: Store, play: int, histograms: Collection[str] = (), deals: int = 2**63
+    ) -> "Totals":
+        """Of its first `deals` deals. Tallies cannot be cut, so they count whole parts."""
         game = store.manifest.game
         totals = cls(game, store.manifest.plays[play], histograms)
         of_seats = ["win", *(measure.name for measure in game.measures_of("seats"))]
         of_games = ["deal", "finished", "end", *(m.name for m in game.measures_of("games"))]
         for part in store.parts_of(play):
-            totals.add(store.read(part, "games", of_games), store.read(part, "seats", of_seats))
-            totals.add_tallies(store.read(part, "tallies"))
+            wanted = min(part.deals, deals - part.first_deal) * len(totals.play.seatings)
+            if wanted > 0:
+                games, seats = (
+                    store.read(part, "games", of_games),
+                    store.read(part, "seats", of_seats),
+                )
+                totals.add(games[:wanted], seats[: wanted * totals.play.players])
+                totals.add_tallies(store.read(part, "tallies"))
         return totals
 
     def add(self, games: Any, seats: Any) -> None:

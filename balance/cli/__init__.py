@@ -49,5 +49,9 @@ def main() -> None:
     """
 
 
-for _command in (catalogue.games, catalogue.describe, running.run, stored.report, stored.replay):
+for _command in (
+    *(catalogue.games, catalogue.describe, running.run),
+    *(stored.compare, stored.report, stored.replay),
+    *(running.check, running.tournament, running.ablate, running.luck, running.drama),
+):
     main.add_command(_command)

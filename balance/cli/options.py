@@ -31,6 +31,9 @@ study_flags = _all_of(
     click.option("--seed", metavar="N", help="Picks the deals."),
     click.option("--set", "rules", metavar="NAME=VALUE", multiple=True, help="Change a rule."),
     click.option("--sweep", metavar="NAME=6,8,10", multiple=True, help="Try each value; or 6..10."),
+    click.option("--precision", metavar="0.005", help="Play until win shares are within ± this."),
+    click.option("--max-games", metavar="N", help="The cap for --precision.  [2,000,000]"),
+    click.option("--robust", is_flag=True, default=None, help="Repeat with each sensible bot."),
 )
 
 output_flags = _all_of(
@@ -52,8 +55,9 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
     """The study's keys that `study_flags` set."""
     from balance.study.flags import parse_assignment, parse_value, parse_values
 
-    overrides = {"fixed_seats": flags["fixed_seats"]}
-    for key, parse in (("players", parse_values), ("games", parse_value), ("seed", parse_value)):
+    overrides = {key: flags[key] for key in ("fixed_seats", "robust")}
+    for key in ("players", "games", "seed", "precision", "max_games"):
+        parse = parse_values if key == "players" else parse_value
         overrides[key] = None if flags[key] is None else parse(flags[key])
     if flags["bots"] is not None:
         overrides["bots"] = [name.strip() for name in flags["bots"].split(",")]
@@ -76,5 +80,6 @@ def options_from(flags: dict[str, Any]) -> "RunOptions":
         overwrite=flags["overwrite"],
         jobs=flags["jobs"],
         chunk_size=flags["chunk_size"],
+        report=not flags["no_report"],
         progress=progress_display(flags["quiet"]),
     )

@@ -46,3 +46,34 @@ def replay(
             store.write({name: png})
             picture = folder / name
         click.echo(f"\nFinal board: {picture}")
+
+
+@click.command()
+@click.argument("old", type=Path)
+@click.argument("new", type=Path)
+@click.option("--out", type=Path, metavar="DIR", help="For the report.  [reports/<old>-vs-<new>]")
+@click.option("--no-report", is_flag=True, help="Write no files.")
+@output_flags
+def compare(
+    old: Path, new: Path, out: Path | None, no_report: bool, as_json: bool, quiet: bool
+) -> None:
+    """Show what differs between two result folders.
+
+    First in their set-up, then in every measure, paired where the deals match.
+    """
+    from balance import api
+    from balance.cli.terminal import show_findings, show_json, show_sections
+    from balance.runs.claiming import REPORTS
+
+    comparison = api.compare(old, new)
+    folder = out or REPORTS / f"{old.resolve().name}-vs-{new.resolve().name}"
+    report = None if no_report else comparison.report(folder)
+    if as_json:
+        show_json(comparison.changes)
+    elif not quiet:
+        differences = list(comparison.differences["difference"]) or ["nothing"]
+        show_findings("What differs in the set-up", differences)
+        show_sections(comparison.document.sections)
+        show_findings(comparison.document.title, comparison.findings)
+        if report:
+            click.echo(f"Report: {report}")

@@ -12,10 +12,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from balance import exhibits
 from balance.runs.progress import Progress
 from balance.words import counted, duration
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from balance.results import Results
 
 _SECONDS_BETWEEN_LINES = 5.0
@@ -43,6 +46,18 @@ def show_table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]
     console().print(table)
 
 
+def show_sections(sections: Sequence[exhibits.Section]) -> None:
+    """Their tables, but for those that a report folds away."""
+    for section in sections:
+        tables = [b for b in section.blocks if isinstance(b, exhibits.Table) and not b.folded]
+        for index, table in enumerate(tables):
+            show_table(section.title * (index == 0), table.columns, table.rows)
+
+
+def show_json(table: "pd.DataFrame") -> None:
+    click.echo(table.to_json(orient="records", double_precision=15))
+
+
 def show_findings(title: str, findings: Sequence[str]) -> None:
     out = console()
     out.print(Text(f"\n{title}", "bold"))
@@ -57,7 +72,7 @@ def show_findings(title: str, findings: Sequence[str]) -> None:
 
 def show_results(results: "Results", as_json: bool, quiet: bool, report: Path | None) -> None:
     if as_json:
-        click.echo(results.summary.to_json(orient="records", double_precision=15))
+        show_json(results.summary)
     elif not quiet and results.path:
         show_findings(results.manifest.title, results.findings[:_MOST_FINDINGS])
         click.echo(f"Report: {report}" if report else f"Results: {results.path}")

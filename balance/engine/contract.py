@@ -1,14 +1,14 @@
 """The game contract: all that the engine needs to know about a game."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from balance.engine.bots import RANDOM, Player, Strategy
 from balance.engine.chance import Luck, Stream
 from balance.engine.kernel import kernel
-from balance.engine.measures import GameRow, SeatRow, Tallies
+from balance.engine.measures import STAGES, GameRow, SeatRow, Tallies
 from balance.engine.parameters import Parameters, Provenance
 from balance.engine.records import Array, Record, ints
 from balance.engine.records import field as record_field
@@ -131,6 +131,11 @@ class Game:
         return {strategy.name: strategy for strategy in (RANDOM, *self.bots)}
 
     @property
+    def scripted(self) -> list[str]:
+        """The bots that play in an experiment on "every bot"."""
+        return list(self.strategies)
+
+    @property
     def player_counts(self) -> range:
         return range(self.players[0], self.players[1] + 1)
 
@@ -143,7 +148,7 @@ class Game:
         self.check_players(players)
         setup = self.pack(parameters, players)
         setup.rules.players = players
-        return setup
+        return replace(setup, members={**setup.members, "stages": STAGES})
 
     def player(
         self,

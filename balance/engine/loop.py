@@ -7,6 +7,7 @@ from typing import Any
 from balance.engine.bots import Policy
 from balance.engine.chance import LUCK_STREAMS, Stream, start
 from balance.engine.contract import CAPPED, MAX_SEATS, Game, end_game
+from balance.engine.drama import Leads, lead_watcher, record_drama
 from balance.engine.kernel import kernel
 from balance.engine.ranking import record_outcome
 from balance.engine.records import Array, Record, Rows, field, ints, layout
@@ -37,6 +38,7 @@ class Workspace(Record):
     """A thread's scratch space. `workspace_for` adds the fields whose size depends on the game."""
 
     job: Job
+    leads: Leads
     luck: Rows[Stream] = field(Stream, LUCK_STREAMS)
     whims: Rows[Stream] = field(Stream, MAX_SEATS)
 
@@ -82,7 +84,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     """
     game: Any = ModuleType("game")
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
-    game.step, game.move_cap = step, definition.move_cap
+    game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
 
     def play(
         workspace: Any,
@@ -107,6 +109,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                     work.minds[seat] = work.blank_mind
                 open_streams(work, deal, job.seating, players)
                 game.setup(state, rules, work.luck)
+                work.leads.rounds = 0
                 while not state.over and job.move_number < game.move_cap:
                     move = game.step(work, rules, bots[seatings[seating, state.seat]])
                     if job.fault or job.stop == STOP_NOW:
@@ -114,12 +117,16 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                     if job.move_number < len(trace):
                         trace[job.move_number] = move
                     job.move_number += 1
+                    if state.rounds > work.leads.rounds:
+                        game.note_leads(work.leads, state, rules)
                 if not state.over:
                     end_game(state, CAPPED)
                 game.score(state, rules)
                 seats = seat_rows[row * players : (row + 1) * players]
                 record_outcome(state, game_rows[row], seats)
-                game.measure(state, rules, game_rows[row], seats, tallies[deal % TALLY_GROUPS])
+                counters = tallies[deal % TALLY_GROUPS]
+                record_drama(work.leads, state, game_rows[row], seats, counters)
+                game.measure(state, rules, game_rows[row], seats, counters)
                 job.decisions += job.move_number
                 row += 1
             job.done += 1

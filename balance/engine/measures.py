@@ -9,6 +9,10 @@ from balance.engine.records import Array, Field, Record
 WHOLE_WIN = 840  # a win in units that any tie of up to eight seats splits exactly
 MISSING = -(2**31)  # an integer measure that has no value in this game
 
+STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # of a game's rounds
+COMEBACKS = ("none", "from-behind", "from-last")
+NO_COMEBACK, FROM_BEHIND, FROM_LAST = range(len(COMEBACKS))
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -28,6 +32,7 @@ class Tally:
     of: str
     share: bool
     scale: int
+    dealt: bool
 
 
 def measure(
@@ -54,15 +59,22 @@ def measure(
 
 
 def tally(
-    members: int, description: str, *, of: str, share: bool = True, wins: bool = False
+    members: int,
+    description: str,
+    *,
+    of: str,
+    share: bool = True,
+    wins: bool = False,
+    dealt: bool = False,
 ) -> Any:
     """An amount per occasion, for each of up to `members` routes, cells or cards.
 
     of:    the key of the members' names in `Setup.members`.
     share: amounts are 0 or 1. Otherwise the estimate is a mean.
     wins:  amounts are `win` values of seat rows.
+    dealt: with `wins`: chance alone gives a seat the member, so its win share is a true effect.
     """
-    return Field("i8", (members, 2), Tally(description, of, share, WHOLE_WIN if wins else 1))
+    return Field("i8", (members, 2), Tally(description, of, share, WHOLE_WIN if wins else 1, dealt))
 
 
 @kernel
@@ -79,6 +91,9 @@ class GameRow(Record):
     end: int
     turns: int = measure("Turns of all players together", "turns")
     rounds: int = measure("Rounds played", "rounds")
+    margin: int = measure("Winner's lead over the next seat", "points")
+    lead_changes: int = measure("Changes of the lead", "changes")
+    comeback: int = measure("Winner's comeback since halfway", labels=COMEBACKS)
 
 
 class SeatRow(Record):
@@ -91,3 +106,7 @@ class SeatRow(Record):
 
 class Tallies(Record):
     """A game adds its own with `tally()`."""
+
+    leader_win: Array = tally(
+        len(STAGES), "Win share of the sole leader at a stage of the game", of="stages", wins=True
+    )

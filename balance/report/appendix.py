@@ -9,6 +9,8 @@ from balance.report.baseline import capped_caveat
 from balance.runs.manifest import Manifest, shown
 from balance.words import listed
 
+_DERIVED = ("ban", "control", "ladder")
+
 
 def closing_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
     if view.cells:
@@ -26,7 +28,7 @@ def _measures(manifest: Manifest, view: RunView) -> Section:
     cells = view.baselines
     rows = [
         [quantity.title, *(quantity.text(quantity.level(cell)) for cell in cells)]
-        for quantity in quantities(manifest.game, list(manifest.bots))
+        for quantity in quantities(manifest.game, manifest.line_up)
     ]
     text = "The baseline's means and shares. summary.csv has them by seat, bot and variant too."
     return Section(
@@ -73,7 +75,9 @@ def _written(value: object) -> str:
 
 def _bots(manifest: Manifest) -> Iterator[Block]:
     lines = []
-    for name, bot in manifest.bots.items():
+    # A bot that an experiment gave a ban or noise is described where it is used.
+    made = {c.role.bots[0] for c in manifest.cells if c.role and c.role.kind in _DERIVED}
+    for name, bot in (item for item in manifest.bots.items() if item[0] not in made):
         changes = [f"{weight} = {bot.weights[weight]:g}" for weight in bot.changed]
         changes += [f"a ban on {kind}" for kind in bot.banned]
         base = f" This is {bot.base} with {listed(changes) or 'no change'}."

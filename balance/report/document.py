@@ -1,28 +1,24 @@
 """What a report says, before it is written in any format."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from importlib import import_module
 
 from balance.analysis.findings import baseline_findings
-from balance.exhibits import DOUBT, Finding, RunView, Section
+from balance.exhibits import DOUBT, Document, Finding, RunView, Section
 from balance.games import find_game, is_game
+from balance.report.ablation import ablation_sections
 from balance.report.appendix import closing_sections
 from balance.report.baseline import baseline_sections
+from balance.report.drama import drama_sections
+from balance.report.luck import luck_sections
+from balance.report.robustness import robustness_sections
+from balance.report.targets import targets_section
+from balance.report.tournament import tournament_sections
 from balance.report.variants import variants_section
 from balance.runs.store import Store
 from balance.words import counted, listed
 
 _MOST_DAMAGED_NAMED = 5
-
-
-@dataclass(frozen=True)
-class Document:
-    title: str
-    subtitle: str
-    findings: Sequence[str]  # by falling importance
-    notices: Sequence[str]
-    sections: Sequence[Section]
 
 
 def compose(store: Store, view: RunView) -> Document:
@@ -32,17 +28,21 @@ def compose(store: Store, view: RunView) -> Document:
     sections: list[Section] = []
     if view.cells:
         findings += baseline_findings(manifest, view)
+        sections += tournament_sections(view)
+        sections += ablation_sections(manifest, view)
+        sections += luck_sections(store, view)
+        sections += [targets_section(manifest, view)] if manifest.targets else []
         sections += [variants_section(manifest, view)] if view.variants else []
+        sections += robustness_sections(manifest, view)
         sections += baseline_sections(manifest, view)
+        sections += drama_sections(view)
         sections += _own_sections(manifest.game.name, view)
     sections += closing_sections(manifest, view)
     findings += [finding for section in sections for finding in section.findings]
     counts = listed([str(n) for n in sorted({cell.players for cell in manifest.cells})])
-    variants = len({cell.variant for cell in manifest.cells})
+    variants = len({cell.variant for cell in manifest.own_cells})
     facts = [manifest.game.title, counted(store.games, "game"), f"{counts} players"]
-    facts += [f"{variants} variants"] * (variants > 1) + [
-        f"played by {listed(list(manifest.bots))}"
-    ]
+    facts += [f"{variants} variants"] * (variants > 1) + [f"played by {listed(manifest.line_up)}"]
     return Document(
         title=manifest.title,
         subtitle=" · ".join(facts),

@@ -103,10 +103,7 @@ def _draw_curves(
             cells = [c for c in points if (c.family, c.players) == (family, baseline.players)]
             cells.sort(key=place)
             x, levels = np.array([place(c) for c in cells]), [quantity.level(c) for c in cells]
-            y, (below, above) = drawing.values_of(levels), drawing.whiskers(levels)
-            shade, marker = drawing.color(index), drawing.MARKERS[index % len(drawing.MARKERS)]
-            axes.fill_between(x, y - below, y + above, color=shade, alpha=0.22, linewidth=0)
-            (handles[family],) = axes.plot(x, y, color=shade, marker=marker, markersize=3.5)
+            handles[family], y = drawing.curve(axes, x, levels, index), drawing.values_of(levels)
             capped = np.array([_is_capped(cell) for cell in cells], bool)
             axes.plot(x[capped], y[capped], "x", color=drawing.INK, markersize=8)
         if quantity.level(baseline).n:
@@ -118,7 +115,6 @@ def _draw_curves(
             axes.xaxis.set_major_locator(
                 MaxNLocator(14 // len(row) + 1, integer=True, steps=(1, 2, 5, 10))
             )
-        axes.grid(axis="y")
     row[0].set_ylabel(drawing.label(quantity.axis, 24))
     if quantity.level(points[0]).share:
         drawing.as_percent(row[0].yaxis, quantity.sign)

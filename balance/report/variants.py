@@ -17,7 +17,7 @@ _MOST_ROWS_SHOWN = 16
 
 
 def variants_section(manifest: Manifest, view: RunView) -> Section:
-    measures = quantities(manifest.game, list(manifest.bots))
+    measures = quantities(manifest.game, manifest.line_up)
     moved = {q: [cell for cell in view.variants if q.change(cell).has_moved] for q in measures}
     always = ("rounds", "seat_gap", "seat_win")
     pictured = [q for q in measures if q.metric in always or (q.key and moved[q])]

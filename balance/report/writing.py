@@ -9,8 +9,7 @@ import jinja2
 import pandas as pd
 
 from balance.drawing import render
-from balance.exhibits import Picture
-from balance.report.document import Document
+from balance.exhibits import Document, Picture
 
 FIGURES = "figures"
 

@@ -76,9 +76,8 @@ def _continued(path: Path, manifest: Manifest) -> Folder:
             f"{path} holds another study: {'; '.join(changes[:_MOST_DIFFERENCES_TOLD])}. "
             "Choose another folder, or replace it with --overwrite"
         )
-    for number, play in enumerate(manifest.plays):  # stored games are never given up
-        play.deals = max([play.deals, *(part.span.stop for part in folder.parts_of(number))])
     folder.manifest = manifest
+    folder.plan([play.deals for play in manifest.plays])
     return folder
 
 

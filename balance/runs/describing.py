@@ -20,6 +20,7 @@ from balance.runs.manifest import (
     MeasureInfo,
     ParameterInfo,
     Play,
+    Role,
     StoredFile,
     TallyInfo,
     TargetInfo,
@@ -88,8 +89,9 @@ def describe_study(study: Study) -> Manifest:
                 family=cell.family,
                 is_swept=cell.is_swept,
                 parameters={name: _stored(v, files) for name, v in cell.parameters.flat().items()},
-                facts=dict(cell.setup.facts),
+                facts={} if cell.role else dict(cell.setup.facts),
                 notices=list(cell.setup.notices),
+                role=Role(**cell.role) if cell.role else None,
             )
         )
     libraries = {name: metadata.version(name) for name in ("numba", "numpy")}

@@ -34,6 +34,7 @@ class TallyInfo(pydantic.BaseModel):
     of: str
     share: bool
     scale: int
+    dealt: bool = False
 
 
 class ParameterInfo(pydantic.BaseModel):
@@ -87,6 +88,15 @@ class Play(pydantic.BaseModel):
         return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
 
 
+class Role(pydantic.BaseModel, frozen=True):
+    """What a cell is for, if an experiment added it to the study's own."""
+
+    kind: Literal["pair", "field", "ban", "control", "ladder", "repeat", "robust"]
+    parent: int  # the study's own cell whose rules it plays
+    bots: tuple[str, ...] = ()  # the bot in question first, then its opponent
+    detail: str = ""  # the kind of move, or the step of the ladder
+
+
 class CellInfo(pydantic.BaseModel):
     variant: str
     players: int
@@ -96,6 +106,16 @@ class CellInfo(pydantic.BaseModel):
     parameters: dict[str, Any] = {}  # a data file is {"file", "sheet", "built_in", "digest"}
     facts: dict[str, Any] = {}
     notices: list[str] = []
+    role: Role | None = None
+
+
+class Stopping(pydantic.BaseModel):
+    """How `precision` chose the number of games."""
+
+    precision: float
+    pilot: int
+    needed: int | None  # by the pilot's reckoning; None if it had no finished game
+    cap: int
 
 
 class StoredFile(pydantic.BaseModel):
@@ -122,6 +142,7 @@ class Manifest(pydantic.BaseModel):
     seed: int
     swept: list[str] = []
     targets: list[TargetInfo] = []
+    stopping: Stopping | None = None
     versions: dict[str, str] = {}
     fingerprint: dict[str, str] = {}
     game: GameInfo
@@ -145,9 +166,16 @@ class Manifest(pydantic.BaseModel):
         except (ValueError, KeyError, TypeError):
             raise InputError("it is damaged, or is not a manifest of balance") from None
 
-    def baseline_of(self, cell: CellInfo) -> CellInfo:
-        """The first cell at each player count is its baseline."""
-        return next(other for other in self.cells if other.players == cell.players)
+    @property
+    def own_cells(self) -> list[CellInfo]:
+        """The study's own, which come before any that an experiment added."""
+        return [cell for cell in self.cells if cell.role is None]
+
+    @property
+    def line_up(self) -> list[str]:
+        """The bots of the study's own cells."""
+        plays = (self.plays[cell.play] for cell in self.own_cells)
+        return list(dict.fromkeys(bot for play in plays for bot in play.bots))
 
 
 def shown(value: Any) -> Any:

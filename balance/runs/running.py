@@ -1,9 +1,10 @@
 """A run from start to end: claim the folder, compile, and play what is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any, Self
 
 from joblib import cpu_count
 
@@ -30,7 +31,16 @@ class RunOptions:
     overwrite: bool = False
     jobs: int | None = None
     chunk_size: int | None = None
+    report: bool = True
     progress: Progress = field(default_factory=Progress)
+
+    @classmethod
+    def split(cls, keywords: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
+        """A Python caller's keywords as options, and the rest, which override the study."""
+        names = {spec.name for spec in fields(cls)} - {"default_out"}
+        given = {key: v for key, v in keywords.items() if key in names and v is not None}
+        given |= {"out": Path(given["out"])} if "out" in given else {}
+        return cls(**given), {key: v for key, v in keywords.items() if key not in names}
 
     def __post_init__(self) -> None:
         for name, most in (("jobs", MAX_JOBS), ("chunk_size", MAX_CHUNK_GAMES)):
@@ -54,8 +64,6 @@ def open_store(study: Study, options: RunOptions) -> Iterator[Store]:
 
 def play_missing(study: Study, store: Store, options: RunOptions) -> None:
     progress, workers = options.progress, options.jobs or cpu_count()
-    for text in dict.fromkeys(text for cell in study.cells for text in cell.setup.notices):
-        progress.notice(f"Note: {text}")
     if isinstance(store, Folder):
         for file in store.damaged:
             progress.notice(f"{store.path / file} is damaged or missing, and is played again.")

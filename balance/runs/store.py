@@ -47,6 +47,11 @@ class Store:
     def parts_of(self, play: int) -> list[Part]:
         return sorted(part for part in self.parts if part.play == play)
 
+    def plan(self, deals: Sequence[int]) -> None:
+        """Set each play's deals. Stored ones are never given up."""
+        for number, play in enumerate(self.manifest.plays):
+            play.deals = max([deals[number], *(part.span.stop for part in self.parts_of(number))])
+
     def missing(self, play: int) -> list[range]:
         """The planned deals that no part holds."""
         gaps, reached = [], 0

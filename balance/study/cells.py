@@ -17,6 +17,14 @@ from balance.study.variants import BASELINE, Variant, read_variants
 
 MAX_SEATINGS = 5_040
 
+_QUESTIONS = {
+    "run": "Is {} balanced?",
+    "tournament": "Does one strategy dominate {}?",
+    "ablate": "What matters in {}?",
+    "luck": "How much of {} is luck?",
+    "drama": "Does the leader run away in {}?",
+}
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -29,6 +37,7 @@ class Cell:
     seatings: tuple[tuple[Player, ...], ...]  # each deal is played once in each
     family: str = BASELINE
     is_swept: bool = False
+    role: Mapping[str, Any] | None = None  # for a cell that an experiment adds
 
 
 @dataclass(frozen=True)
@@ -43,17 +52,21 @@ class Study:
     swept: tuple[str, ...]
     targets: tuple[Target, ...]
     command: str
+    precision: float | None = None  # with it, `games` is the cap
+    robust: bool = False
 
     def deals(self, cell: Cell) -> int:
         return -(-self.games // len(cell.seatings))
 
 
-def load_study(study: str | Path, overrides: Mapping[str, Any] | None = None) -> Study:
+def load_study(
+    study: str | Path, overrides: Mapping[str, Any] | None = None, verb: str = "run"
+) -> Study:
     """`study` is a study file or a game's name. `overrides` take the keys of a study file."""
-    return resolve(read_source(study, overrides or {}))
+    return resolve(read_source(study, overrides or {}), verb)
 
 
-def resolve(source: Source) -> Study:
+def resolve(source: Source, verb: str) -> Study:
     spec = source.spec()
     with located(source.given if source.file else None):
         game = find_game(spec.game)
@@ -83,16 +96,18 @@ def resolve(source: Source) -> Study:
         metrics = Metrics(game, max(counts), list(dict.fromkeys(names)), members)
         targets = tuple(read_targets(spec.targets, metrics))
     return Study(
-        name=source.name,
-        title=spec.title or f"Is {game.title} balanced?",
+        name=source.name if verb in ("run", "check", "drama") else f"{source.name}-{verb}",
+        title=spec.title or _QUESTIONS.get(verb, _QUESTIONS["run"]).format(game.title),
         game=game,
         seed=spec.seed,
-        games=spec.games,
+        games=source.most_games(spec) if spec.precision else spec.games,
+        precision=spec.precision,
+        robust=spec.robust,
         cells=tuple(cells),
         bots=bots,
         swept=tuple(dotted(spec.sweep)),
         targets=targets,
-        command=command_for(source.given, source.overrides),
+        command=command_for(source.given, source.overrides, verb),
     )
 
 

@@ -12,6 +12,7 @@ from balance.study.spec import dotted
 _RANGE = re.compile(r"(-?\d+)\.\.(-?\d+)(?::(\d+))?")
 _MOST_IN_RANGE = 10_000
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
+_FLAGS |= {"precision", "max_games", "robust"}
 
 
 def parse_value(text: str) -> Any:
@@ -64,17 +65,18 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
         return f"balance.{verb}({study!r}{arguments})"
     words = ["balance", verb, study]
     for key, value in overrides.items():
+        flag = f"--{key.replace('_', '-')}"
         if key == "rules":
             for name, setting in dotted(value).items():
                 words += ["--set", f"{name}={flag_value(setting)}"]
         elif key == "sweep":
             for name, values in dotted(value).items():
                 words += ["--sweep", f"{name}={flag_value(values)[1:-1]}"]
-        elif key == "fixed_seats":
-            words += ["--fixed-seats"] * value
+        elif isinstance(value, bool):
+            words += [flag] * value
         else:
             text = flag_value(value)
-            words += [f"--{key}", text[1:-1] if isinstance(value, list) else text]
+            words += [flag, text[1:-1] if isinstance(value, list) else text]
     return shlex.join(words)
 
 

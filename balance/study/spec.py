@@ -15,6 +15,7 @@ from balance.games import find_game, is_game
 from balance.tables import decode, read_bytes
 
 DEFAULT_GAMES = 20_000
+DEFAULT_MOST_GAMES = 2_000_000  # with `precision`
 MAX_GAMES = 10**9  # in one cell
 
 
@@ -35,6 +36,12 @@ def _one_or_more(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+def _precision(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 1e-5 <= value < 0.5:
+        raise ValueError(f"must be a share from 0.00001 to below 0.5, not {show_value(value)}")
+    return value
+
+
 _Several = pydantic.BeforeValidator(_one_or_more)
 
 
@@ -48,6 +55,9 @@ class StudySpec(pydantic.BaseModel):
     fixed_seats: pydantic.StrictBool = False
     games: Annotated[int, _whole(1, MAX_GAMES)] = DEFAULT_GAMES
     seed: Annotated[int, _whole(0, 2**63 - 1)] = 1
+    precision: Annotated[float | None, pydantic.BeforeValidator(_precision)] = None
+    max_games: Annotated[int, _whole(1, MAX_GAMES)] = DEFAULT_MOST_GAMES
+    robust: pydantic.StrictBool = False
     rules: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
     variants: dict[str, dict[str, Any]] = {}
@@ -89,6 +99,15 @@ class Source:
             elif key != "rules":  # a layer of its own, over the file's
                 merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
         return StudySpec.model_validate(merged)
+
+    def most_games(self, spec: StudySpec) -> int:
+        """The cap under `precision`: `max_games`, or else a `games` given along with it."""
+        for keys in (self.overrides, self.keys):
+            if "max_games" in keys:
+                return spec.max_games
+            if "games" in keys and (keys is self.overrides or "precision" not in self.overrides):
+                return spec.games
+        return spec.max_games
 
     def place(self, key: str, entry: str | None = None) -> str:
         """Where a key was set, for messages."""

@@ -1,6 +1,7 @@
 """One reader for every table: it finds the header, names the columns and checks the cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -51,24 +52,24 @@ class Table:
 
 
 class Spellings:
-    """Names that match whatever their letter case. Each keeps its first spelling."""
+    """Names that match whatever their case or a final full stop. The first spelling is kept."""
 
     def __init__(self, names: Sequence[str] = ()) -> None:
-        self._by_folded = {name.casefold(): name for name in names}
+        self._by_folded = {_folded(name): name for name in names}
 
     def __contains__(self, name: str) -> bool:
-        return name.casefold() in self._by_folded
+        return _folded(name) in self._by_folded
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._by_folded.values())
 
     def add(self, name: str) -> str:
-        return self._by_folded.setdefault(name.casefold(), name)
+        return self._by_folded.setdefault(_folded(name), name)
 
     def find(self, name: str, what: str, row: Row) -> str:
         if name not in self:
             raise row.error(str(unknown(what, name, self)))
-        return self._by_folded[name.casefold()]
+        return self._by_folded[_folded(name)]
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,10 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
         if not _is_furniture(cells, reading, columns)
     ]
     return Table(rows, set(reading.positions))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _key(heading: str) -> str:

@@ -32,7 +32,7 @@ def test_the_tables(dice):
     games, seats = results.games, results.seats
     assert list(games.columns) == [
         *("variant", "players", "game", "deal", "finished", "end", "turns", "rounds"),
-        *("bonus.six", "first_six"),
+        *("bonus.six", "margin", "lead_changes", "comeback", "first_six"),
     ]
     assert list(seats.columns) == [
         *("variant", "players", "game", "deal", "seat", "bot", "score", "win", "rank", "first_roll")

@@ -39,6 +39,13 @@ class MapTallies(Tallies):
     ticket_completed: Array = tally(
         MAX_TICKETS, "How often the ticket is completed when kept", of="tickets"
     )
+    ticket_dealt_win: Array = tally(
+        MAX_TICKETS,
+        "Win share of a seat that is dealt the ticket at the start",
+        of="tickets",
+        wins=True,
+        dealt=True,
+    )
     ticket_win: Array = tally(
         MAX_TICKETS, "Win share of the ticket's holder (a correlation)", of="tickets", wins=True
     )
@@ -57,6 +64,7 @@ def _tally_tickets(state: State, rules: Rules, seat: int, win: int, tallies: Map
         ticket = state.dealt[seat, index]
         was_kept = kept < state.kept_at_start[seat] and state.held[seat, kept] == ticket
         note(tallies.ticket_kept_when_dealt, ticket, was_kept)
+        note(tallies.ticket_dealt_win, ticket, win)
         kept += was_kept
 
 

@@ -118,10 +118,7 @@ def _tickets(cell: CellView) -> Section:
     wins, fair = cell.all("ticket_win"), 1 / cell.players
     points = dict(zip(wins, (ticket[2] for ticket in cell.facts["tickets"]), strict=True))
     ranked = sorted(wins, key=lambda ticket: -wins[ticket].estimate if wins[ticket].n else 1)
-    shades = [
-        drawing.BLUE if win.is_above(fair) else drawing.ORANGE if win.is_below(fair) else "#aab1bb"
-        for win in (wins[ticket] for ticket in ranked)
-    ]
+    shades = drawing.shades_around((wins[ticket] for ticket in ranked), fair)
 
     def draw(figure: Figure) -> None:
         row = figure.subplots(1, 3, sharey=True, width_ratios=(2, 1, 1))

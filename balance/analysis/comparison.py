@@ -1,0 +1,97 @@
+"""Two runs side by side: what differs in their set-up, and every measure's change."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from balance.analysis.estimates import Estimates, change_estimates, figures, level_estimates
+from balance.analysis.totals import Totals
+from balance.errors import InputError
+from balance.runs.differences import differences
+from balance.runs.manifest import CellInfo
+from balance.runs.store import Store
+
+
+@dataclass(frozen=True)
+class ComparedCell:
+    variant: str
+    players: int
+    paired: bool
+    games: tuple[int, int]  # old and new
+    capped: tuple[int, int]
+    old: Estimates
+    new: Estimates
+    changes: Estimates  # by the metric's own name
+
+
+def setup_differences(old: Store, new: Store) -> list[str]:
+    then, now = old.manifest, new.manifest
+    found = differences(then, now)
+    if then.game.version != now.game.version:
+        found.append(f"the rules version was {then.game.version} and is {now.game.version}")
+    for tool, version in now.versions.items():
+        if then.versions.get(tool, version) != version:
+            found.append(f"the version of {tool} was {then.versions[tool]} and is {version}")
+    if old.games != new.games:
+        found.append(f"the stored games were {old.games:,} and are {new.games:,}")
+    for name, store in (("old", old), ("new", new)):
+        found += [f"the {name} run is partial"] * (not store.is_complete)
+    return found
+
+
+def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
+    """The cells that both runs have. With one seed, both are cut to the deals that they share."""
+    if old.manifest.game.name != new.manifest.game.name:
+        titles = f"{old.manifest.game.title} and {new.manifest.game.title}"
+        raise InputError(f"the runs are of different games: {titles}")
+    earlier = {(cell.variant, cell.players): cell for cell in old.manifest.cells}
+    pairs = [
+        (earlier[key], c) for c in new.manifest.cells if (key := (c.variant, c.players)) in earlier
+    ]
+    paired = old.manifest.seed == new.manifest.seed
+    tallies = {tally.name for tally in new.manifest.game.tallies}
+    for before, after in pairs:
+        deals = min(_reach(old, before), _reach(new, after)) if paired else 2**63
+        then, now = (
+            Totals.of_play(old, before.play, deals=deals),
+            Totals.of_play(new, after.play, deals=deals),
+        )
+        if then.games and now.games:
+            old_ratios, new_ratios = dict(then.ratios()), dict(now.ratios())
+            changes = change_estimates(new_ratios, old_ratios, tallies, len(pairs))
+            yield ComparedCell(
+                after.variant,
+                after.players,
+                paired,
+                (then.games, now.games),
+                (then.capped, now.capped),
+                level_estimates(old_ratios),
+                level_estimates(new_ratios),
+                {metric.removesuffix("_change"): row for metric, row in changes.items()},
+            )
+
+
+def _reach(store: Store, cell: CellInfo) -> int:
+    return max((part.span.stop for part in store.parts_of(cell.play)), default=0)
+
+
+def changes_table(cells: list[ComparedCell]) -> pd.DataFrame:
+    rows = [
+        {
+            "variant": cell.variant,
+            "players": cell.players,
+            "metric": metric,
+            "of": of,
+            "old": cell.old[metric][of].estimate,
+            "new": cell.new[metric][of].estimate,
+            **figures(change, "change"),
+            "paired": cell.paired,
+            "moved": change.has_moved,
+        }
+        for cell in cells
+        for metric, row in cell.changes.items()
+        for of, change in row.items()
+    ]
+    names = ["variant", "players", "metric", "of", "old", "new", "change", "low", "high", "n"]
+    return pd.DataFrame(rows, columns=[*names, "paired", "moved"])

@@ -1,0 +1,48 @@
+"""The comparison of two runs, as tables, findings and a report."""
+
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from balance.analysis.comparison import changes_table, compared_cells, setup_differences
+from balance.errors import InputError
+from balance.exhibits import Document
+from balance.report.comparison import compose_comparison
+from balance.report.writing import FIGURES, csv_bytes, report_files
+from balance.runs.store import MANIFEST, Folder, Store
+
+
+class Comparison:
+    def __init__(self, old: Store, new: Store) -> None:
+        self._manifest = new.manifest
+        self._names = [str(store.path or "(in memory)") for store in (old, new)]
+        self.cells = list(compared_cells(old, new))
+        self._differences = setup_differences(old, new)
+
+    @property
+    def differences(self) -> pd.DataFrame:
+        """A row for each thing that differs in rules, data, bots or versions."""
+        return pd.DataFrame({"difference": self._differences}, dtype=str)
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """A row for each estimate of the cells that both runs have."""
+        return changes_table(self.cells)
+
+    @cached_property
+    def document(self) -> Document:
+        return compose_comparison(self._manifest, self._names, self._differences, self.cells)
+
+    @property
+    def findings(self) -> list[str]:
+        return list(self.document.findings)
+
+    def report(self, folder: str | Path) -> Path:
+        """Write the report and `changes.csv`. Returns the path of the HTML page."""
+        if (Path(folder) / MANIFEST).exists():
+            raise InputError(f"{folder} holds a run; give the comparison a folder of its own")
+        target = Folder(Path(folder), self._manifest)
+        target.remove(FIGURES)
+        target.write(report_files(self.document) | {"changes.csv": csv_bytes(self.changes)})
+        return target.path / "report.html"

@@ -1,0 +1,1 @@
+"""Experiments: each adds cells to a study, or steers how it is played."""

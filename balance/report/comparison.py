@@ -1,0 +1,102 @@
+"""The report that compares two runs."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.analysis.comparison import ComparedCell
+from balance.analysis.quantities import POINTS, Quantity, quantities
+from balance.exhibits import Block, Bullets, Command, Document, Estimate, Picture, Section, Table
+from balance.runs.manifest import Manifest
+from balance.words import counted, listed, sentence, spelled
+
+_MOST_CELLS_DRAWN = 8
+_MOST_CHANGES_TOLD = 3
+
+
+def compose_comparison(
+    manifest: Manifest,
+    names: Sequence[str],
+    differences: Sequence[str],
+    cells: Sequence[ComparedCell],
+) -> Document:
+    measures = quantities(manifest.game, manifest.line_up)
+    setup: Block = Bullets([sentence(text) for text in differences]) if differences else "Nothing."
+    sections = [Section("What differs in the set-up", [setup])]
+    sections += [
+        Section(f"{cell.variant}, {cell.players} players", list(_blocks(number, cell, measures)))
+        for number, cell in enumerate(cells)
+    ]
+    sections.append(
+        Section("Repeat this comparison", [Command(f"balance compare {' '.join(names)}")])
+    )
+    findings = [_finding(cell, measures) for cell in cells]
+    findings = findings or ["The runs have no cell in common, so no measure can be compared."]
+    subtitle = f"{manifest.game.title} · old: {names[0]} · new: {names[1]}"
+    return Document("What changed?", subtitle, findings, [], sections)
+
+
+def _change(cell: ComparedCell, quantity: Quantity) -> Estimate:
+    return cell.changes.get(quantity.metric, {}).get(quantity.of, Estimate())
+
+
+def changes_of_cell(cell: ComparedCell, measures: Sequence[Quantity]) -> Table:
+    rows = [
+        [
+            q.title,
+            *(q.text(side[q.metric][q.of]) for side in (cell.old, cell.new)),
+            str(_change(cell, q)),
+            "moved" * _change(cell, q).has_moved,
+        ]
+        for q in measures
+        if q.of in cell.changes.get(q.metric, {})
+    ]
+    return Table(["Measure", "Old", "New", "Change", ""], rows)
+
+
+def _capped(cell: ComparedCell) -> str:
+    return f" ({cell.capped[0]:,} and {cell.capped[1]:,} games capped)" * any(cell.capped)
+
+
+def _finding(cell: ComparedCell, measures: Sequence[Quantity]) -> str:
+    where = f"with {spelled(cell.players)} players in {cell.variant}"
+    moved = sorted((q for q in measures if _change(cell, q).has_moved), key=lambda q: not q.key)
+    if moved:
+        told = [
+            f"{q.phrase} by {_change(cell, q).text(POINTS * _change(cell, q).share)}"
+            for q in moved[:_MOST_CHANGES_TOLD]
+        ]
+        told += [counted(len(moved) - len(told), "other measure")] * (len(moved) > len(told))
+        return sentence(f"{where} the new run changes {listed(told)}{_capped(cell)}")
+    changes = [_change(cell, quantity) for quantity in measures]
+    if cell.paired and all(change.estimate == 0 for change in changes if change.n):
+        return sentence(f"{where} every overall measure is exactly as it was{_capped(cell)}")
+    return sentence(f"{where} no overall measure is shown to have moved{_capped(cell)}")
+
+
+def _blocks(number: int, cell: ComparedCell, measures: Sequence[Quantity]) -> Iterator[Block]:
+    pairing = (
+        "on the same deals" if cell.paired else "on different deals, so changes are not paired"
+    )
+    yield f"{cell.games[0]:,} old and {cell.games[1]:,} new games, {pairing}{_capped(cell)}."
+    if number < _MOST_CELLS_DRAWN:
+        caption = "Win share by seat in both runs, and its change with a 95% interval."
+        yield Picture(f"compare-{number}", caption, partial(_draw, cell=cell), 2.9)
+    yield changes_of_cell(cell, measures)
+
+
+def _draw(figure: Figure, cell: ComparedCell) -> None:
+    levels, changes = figure.subplots(1, 2)
+    seats = range(1, cell.players + 1)
+    for index, (name, side) in enumerate((("old", cell.old), ("new", cell.new))):
+        drawing.curve(levels, seats, list(side["seat_win"].values()), index).set_label(name)
+    drawing.fair_line(levels, 1 / cell.players)
+    levels.set(xticks=seats, xlabel="Seat", ylabel="Win share")
+    levels.legend()
+    drawing.as_percent(levels.yaxis)
+    moves = {f"Seat {seat}": change for seat, change in cell.changes["seat_win"].items()}
+    drawing.ranked_bars(changes, moves, drawing.shades_around(moves.values(), 0))
+    changes.set_xlabel("Change (percentage points)")
+    drawing.as_percent(changes.xaxis, "")

@@ -1,0 +1,89 @@
+"""The section on drama: leads, comebacks and margins."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.exhibits import (
+    EFFECT,
+    OVERVIEW,
+    Block,
+    CellView,
+    Finding,
+    Picture,
+    RunView,
+    Section,
+    Table,
+)
+from balance.report.baseline import capped_caveat, draw_histograms
+from balance.words import round_percent, sentence
+
+_EARLY, _HALFWAY = "30%", "50%"
+
+
+def drama_sections(view: RunView) -> Iterator[Section]:
+    cells = [cell for cell in view.baselines if cell.get("lead_changes").n and cell.players > 1]
+    if not cells:
+        return
+    caveat = capped_caveat(cells, "Left out")
+    blocks: list[Block] = []
+    if any(win.n for cell in cells for win in cell.all("leader_win").values()):
+        caption = (
+            "How often a seat that is alone in the lead goes on to win, by the share of the game's "
+            f"rounds that are over. The dashed line is a fair share.{caveat}"
+        )
+        blocks.append(Picture("leader", caption, partial(_draw_leader, cells=cells), 2.9))
+    if any(cell.histograms.get("margin") for cell in cells):
+        draw = partial(
+            draw_histograms, cells=cells, name="margin", across="Margin (points)", up="games"
+        )
+        blocks.append(
+            Picture("margins", f"The winner's lead over the next seat.{caveat}", draw, 2.4)
+        )
+    shown = {
+        "Changes of the lead in a game": ("lead_changes", ""),
+        "The winner led at halfway, alone or not": ("comeback", "none"),
+        "The winner came from behind": ("comeback", "from-behind"),
+        "The winner came from last place": ("comeback", "from-last"),
+        "Winning margin, in points": ("margin", ""),
+    }
+    rows = [[title, *(str(cell.get(*which)) for cell in cells)] for title, which in shown.items()]
+    blocks.append(Table(["Measure", *(f"{cell.players} players" for cell in cells)], rows))
+    yield Section("Drama", blocks, list(_findings(cells, view.main)))
+
+
+def runaway_line(players: int) -> float:
+    """Halfway from a fair share to certainty."""
+    return (1 + 1 / players) / 2
+
+
+def _findings(cells: Sequence[CellView], main: CellView) -> Iterator[Finding]:
+    for cell in cells:
+        early, halfway = cell.get("leader_win", _EARLY), cell.get("leader_win", _HALFWAY)
+        against = f"against a fair {round_percent(1 / cell.players)}{cell.aside}"
+        if early.is_above(runaway_line(cell.players)):
+            text = f"an early leader runs away: after {_EARLY} of the rounds it wins {early}, "
+            text += against
+            yield Finding(sentence(f"{cell.with_players} {text}"), EFFECT + 10)
+        elif cell is main and halfway.n > 1:
+            text = (
+                f"the leader at halfway wins {halfway}, {against}, and the lead changes "
+                f"{cell.get('lead_changes').text('times')} in a game"
+            )
+            yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW - 2)
+
+
+def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:
+    row = drawing.panels(figure, cells)
+    for axes, cell in zip(row, cells, strict=True):
+        wins = cell.all("leader_win")
+        stages = np.arange(1, len(wins) + 1) / (len(wins) + 1)
+        drawing.curve(axes, stages, list(wins.values()))
+        drawing.fair_line(axes, 1 / cell.players)
+        axes.set(xlabel="Rounds played", xlim=(0, 1), ylim=(0, 1), xticks=[0.1, 0.5, 0.9])
+        drawing.as_percent(axes.xaxis)
+    row[0].set_ylabel("Leader's win share")
+    drawing.as_percent(row[0].yaxis)

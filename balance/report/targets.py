@@ -1,0 +1,151 @@
+"""The section on targets, and the short summary that `balance check` writes."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.analysis.targets import Judged, judged, overall, ranking
+from balance.analysis.verdicts import Verdict
+from balance.exhibits import VERDICT, Block, Document, Finding, Picture, RunView, Section, Table
+from balance.runs.manifest import Manifest
+from balance.words import counted, listed, sentence
+
+_SHADES = {"met": drawing.GREEN, "missed": drawing.RED, "undecided": drawing.MUTED}
+_MARKS = {"met": "o", "missed": "X", "undecided": "D"}
+_ACROSS = 3
+_MOST_CELLS_DRAWN = 36
+_MOST_TARGETS_DRAWN = 12
+_MOST_ROWS_SHOWN = 20
+
+
+def targets_section(manifest: Manifest, view: RunView) -> Section:
+    verdicts = judged(manifest, view)
+    standings = ranking(verdicts)
+    names = list(dict.fromkeys(verdict.name for _, verdict in verdicts))[:_MOST_TARGETS_DRAWN]
+    order = {standing.variant: rank for rank, standing in enumerate(standings)}
+    cells = sorted(view.cells, key=lambda cell: order.get(cell.variant, 0))[:_MOST_CELLS_DRAWN]
+    rows = {cell.number: f"{cell.variant}, {cell.players} players" for cell in cells}
+    blocks: list[Block] = []
+    for first in range(0, len(names), _ACROSS):
+        draw = partial(_draw, verdicts=verdicts, rows=rows, names=names[first : first + _ACROSS])
+        caption = (
+            "Each target's limits in green. A dot is met, a cross missed, a diamond undecided."
+        )
+        blocks.append(
+            Picture(f"targets-{first // _ACROSS + 1}", caption, draw, 1.1 + 0.34 * len(rows))
+        )
+    if len(standings) > 1:
+        ranked = [
+            [str(rank), s.variant, *map(str, (s.met, s.undecided, s.missed)), f"{s.shortfall:.0%}"]
+            for rank, s in enumerate(standings, 1)
+        ]
+        blocks += [
+            "Variants are ranked by targets missed, then undecided, then by how far their "
+            "estimates lie beyond the limits in all. The best of many looks better than it is, so "
+            "confirm it with another seed.",
+            Table(["Rank", "Variant", "Met", "Undecided", "Missed", "Beyond limits"], ranked, 2),
+        ]
+    blocks.append(verdicts_table(verdicts, folded=len(verdicts) > _MOST_ROWS_SHOWN))
+    return Section("Targets", blocks, list(_findings(verdicts)))
+
+
+def check_document(manifest: Manifest, verdicts: Sequence[Judged]) -> Document:
+    headline = {"met": "passed", "missed": "failed", "undecided": "is undecided"}[overall(verdicts)]
+    about = f"{manifest.game.title} · played by {listed(manifest.line_up)} · seed {manifest.seed}"
+    notices = ["The study has no targets, so the usual tolerance is checked."] * (
+        not manifest.targets
+    )
+    findings = [f"The check {headline}: {tally_of(verdicts)}."]
+    return Document(
+        manifest.title, about, findings, notices, [Section("Verdicts", [verdicts_table(verdicts)])]
+    )
+
+
+def verdicts_table(verdicts: Sequence[Judged], folded: bool = False) -> Table:
+    """The missed ones first."""
+    urgency = {"missed": 0, "undecided": 1, "met": 2}
+    rows = [
+        [
+            verdict.outcome,
+            verdict.name,
+            cell.variant,
+            str(cell.players),
+            _limits(verdict),
+            str(verdict.estimate),
+            "; ".join(filter(None, (verdict.outlook, cell.capped_note))),
+        ]
+        for cell, verdict in sorted(verdicts, key=lambda pair: urgency[pair[1].outcome])
+    ]
+    columns = ["Verdict", "Target", "Variant", "Players", "Limits", "Estimate", "Remark"]
+    return Table(columns, rows, len(columns), "Every verdict" * folded)
+
+
+def tally_of(verdicts: Sequence[Judged]) -> str:
+    outcomes = [verdict.outcome for _, verdict in verdicts]
+    counts = [f"{outcomes.count(o)} {o}" for o in ("met", "missed", "undecided") if o in outcomes]
+    return listed(counts) or "no verdict"
+
+
+def _limits(verdict: Verdict) -> str:
+    low, high = (
+        None if limit is None else f"{100 * limit:g}%" if verdict.estimate.share else f"{limit:g}"
+        for limit in (verdict.target.min, verdict.target.max)
+    )
+    return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+
+
+def _findings(verdicts: Sequence[Judged]) -> Iterator[Finding]:
+    standings = ranking(verdicts)
+    if len(standings) > 1:
+        best = standings[0]
+        own = [pair for pair in verdicts if pair[0].variant == best.variant]
+        perfect = [s for s in standings if not s.missed and not s.undecided]
+        text = f"The best variant against the targets is {best.variant}, with {tally_of(own)}."
+        if len(perfect) != 1:
+            text += f" {counted(len(perfect), 'variant')} of {len(standings)} surely meet all."
+        yield Finding(text, VERDICT + 9)
+    elif overall(verdicts) == "met":
+        yield Finding("Every target is met.", VERDICT + 9)
+    elif verdicts:
+        cell, worst = next(pair for pair in verdicts if pair[1].outcome == overall(verdicts))
+        text = (
+            f"{cell.with_players} {worst.name} is {worst.outcome} at {worst.estimate}, against "
+            f"{_limits(worst)}{cell.aside}"
+        )
+        yield Finding(f"Targets: {tally_of(verdicts)}. {sentence(text)}", VERDICT + 9)
+
+
+def _draw(
+    figure: Figure, verdicts: Sequence[Judged], rows: dict[int, str], names: Sequence[str]
+) -> None:
+    row = figure.subplots(1, len(names), squeeze=False, sharey=True)[0]
+    for axes, name in zip(row, names, strict=True):
+        own = [(c, v) for c, v in verdicts if v.name == name and c.number in rows]
+        for cell, verdict in own:
+            axes.errorbar(
+                verdict.estimate.estimate,
+                list(rows).index(cell.number),
+                xerr=drawing.whiskers([verdict.estimate]),
+                fmt=_MARKS[verdict.outcome],
+                color=_SHADES[verdict.outcome],
+            )
+        axes.set_title(drawing.label(name, 20))
+        if own:
+            target = own[0][1].target
+            for limit in (limit for limit in (target.min, target.max) if limit is not None):
+                axes.axvline(limit, color=drawing.GREEN, linewidth=1)
+            axes.margins(x=0.12)
+            left, right = axes.get_xlim()
+            span = (
+                left if target.min is None else target.min,
+                right if target.max is None else target.max,
+            )
+            axes.axvspan(*span, color=drawing.GREEN, alpha=0.12, linewidth=0)
+            axes.set_xlim(left, right)
+            axes.locator_params("x", nbins=3)
+            if own[0][1].estimate.share:
+                drawing.as_percent(axes.xaxis)
+    row[0].set_yticks(range(len(rows)), [drawing.label(name, 30) for name in rows.values()], size=9)
+    row[0].set_ylim(len(rows) - 0.5, -0.5)
