@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _NAN = float("nan")
+_FEW = 6  # findings that a report opens with
 
 # How much a finding matters. Findings are shown in falling order.
 DOUBT, VERDICT, EFFECT, OVERVIEW, DETAIL = 100, 80, 60, 40, 20
@@ -94,7 +95,7 @@ class CellView:
     @property
     def where(self) -> str:
         """For a sentence that must say which cell it means."""
-        return self.with_players + f" in {self.variant}" * (self.variant != "baseline")
+        return self.with_players + f" in the variant {self.variant}" * (self.variant != "baseline")
 
     @property
     def capped_note(self) -> str:
@@ -189,3 +190,11 @@ class Document:
     findings: Sequence[str]  # by falling importance
     notices: Sequence[str]
     sections: Sequence[Section]
+
+    @property
+    def main_findings(self) -> Sequence[str]:
+        return self.findings if len(self.findings) <= _FEW + 1 else self.findings[:_FEW]
+
+    @property
+    def further_findings(self) -> Sequence[str]:
+        return self.findings[len(self.main_findings) :]

@@ -81,4 +81,4 @@ def some_of(names: Sequence[str], plural: str, most: int = 3) -> str:
     """The names if they are few, and otherwise their count."""
     if len(names) > most:
         return f"{len(names):,} {plural}"
-    return listed([f"({name})" if ", " in name else name for name in names])
+    return listed([f"“{name}”" for name in names])

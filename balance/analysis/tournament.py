@@ -88,23 +88,18 @@ def _tournament(cell: CellView, matches: Sequence[CellView]) -> Tournament:
     pairs, fields, doubtful = {}, {}, set()
     for match in matches:
         one, other = match.role.bots
-        shares = estimates_of(match.bot_wins, len(matches))
+        wins = match.bot_wins
         if match.role.kind == "field":
-            fields[one, other] = shares[one]
-        else:
-            pairs[one, other], pairs[other, one] = (
-                _scaled(shares[bot], cell.players / 2) for bot in (one, other)
-            )
+            fields[one, other] = estimates_of(wins, len(matches))[one]
+        else:  # of all wins, not for each seat taken
+            games = np.broadcast_to(wins.amounts.sum(axis=1, keepdims=True), wins.counts.shape)
+            shares = estimates_of(replace(wins, counts=games / wins.scale), len(matches))
+            pairs[one, other], pairs[other, one] = shares[one], shares[other]
         if match.capped > MOST_UNFINISHED * match.games:
             doubtful |= {(one, other), (other, one)}
     capped = {match.variant: match for match in matches if match.capped}
     ratings = _ratings([match for match in matches if match.role.kind == "pair"])
     return Tournament(cell, pairs, fields, capped, doubtful, ratings)
-
-
-def _scaled(share: Estimate, factor: float) -> Estimate:
-    names = ("estimate", "low", "high", "sure_low", "sure_high")
-    return replace(share, **{n: np.minimum(factor * getattr(share, n), 1.0) for n in names})
 
 
 def _ratings(matches: Sequence[CellView]) -> dict[str, Estimate]:

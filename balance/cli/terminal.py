@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _SECONDS_BETWEEN_LINES = 5.0
 _PIPE_WIDTH = 200
-_MOST_FINDINGS = 8
 
 
 def console(stderr: bool = False) -> Console:
@@ -74,7 +73,7 @@ def show_results(results: "Results", as_json: bool, quiet: bool, report: Path | 
     if as_json:
         show_json(results.summary)
     elif not quiet and results.path:
-        show_findings(results.manifest.title, results.findings[:_MOST_FINDINGS])
+        show_findings(results.manifest.title, results.document.main_findings)
         click.echo(f"Report: {report}" if report else f"Results: {results.path}")
 
 

@@ -35,7 +35,7 @@ def bans_table(found: Sequence[Ban]) -> Table:
 def _findings(cell: CellView, found: Sequence[Ban]) -> Iterator[Finding]:
     def told(verdict: str) -> list[str]:
         return [
-            f"{ban.kind} by {ban.change.text(POINTS)}{ban.cell.aside}"
+            f"on {ban.kind} by {ban.change.text(POINTS)}{ban.cell.aside}"
             for ban in found
             if ban.verdict == verdict
         ]
@@ -44,14 +44,14 @@ def _findings(cell: CellView, found: Sequence[Ban]) -> Iterator[Finding]:
         told("matters")[:3],
         [ban.kind for ban in found if ban.verdict == "hardly matters"],
     )
-    text = f"a seat's win share changes most without {listed(costly)}"
+    text = f"a ban changes a seat's win share: {listed(costly)}"
     text = text if costly else "no ban is shown to cost a seat wins"
     yield Finding(sentence(f"{cell.where} {text}"), VERDICT + 15)
     if idle:
         text = f"a seat does as well, to within one point, without {listed(idle, 'or')}"
         yield Finding(sentence(f"{cell.where} {text}"), VERDICT + 14)
     if harmful := told("the bot does better without it"):
-        text = f"this bot does better without {listed(harmful)}, so it misuses that move"
+        text = f"a ban helps this bot, so it misuses that move: {listed(harmful)}"
         yield Finding(sentence(f"{cell.where} {text}"), VERDICT + 14)
 
 

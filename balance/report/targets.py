@@ -103,8 +103,10 @@ def _findings(verdicts: Sequence[Judged]) -> Iterator[Finding]:
         own = [pair for pair in verdicts if pair[0].variant == best.variant]
         perfect = [s for s in standings if not s.missed and not s.undecided]
         text = f"The best variant against the targets is {best.variant}, with {tally_of(own)}."
-        if len(perfect) != 1:
-            text += f" {counted(len(perfect), 'variant')} of {len(standings)} surely meet all."
+        if not perfect:
+            text += " No variant is shown to meet them all."
+        elif len(perfect) > 1:
+            text += f" {len(perfect)} of {len(standings)} variants meet them all."
         yield Finding(text, VERDICT + 9)
     elif overall(verdicts) == "met":
         yield Finding("Every target is met.", VERDICT + 9)

@@ -7,6 +7,7 @@ from typing import Any
 
 import jinja2
 import pandas as pd
+from markupsafe import Markup
 
 from balance.drawing import render
 from balance.exhibits import Document, Picture
@@ -15,6 +16,7 @@ FIGURES = "figures"
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=:)//")
 _MARKDOWN_NUMBERING = re.compile(r"^(\d+)([.)])(?=\s)")
+_INTERVAL = re.compile(r"\([−+\d.,]+(–| to )[−+\d.,]+\)")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -55,6 +57,11 @@ def as_html(document: Document, figures: dict[str, bytes]) -> str:
     return _template("report.html.j2").render(document=document, figures=encoded)
 
 
+def _unbroken(cell: str) -> Markup:
+    """Keeps an interval on one line."""
+    return Markup(_INTERVAL.sub(r"<span>\g<0></span>", html.escape(cell)))
+
+
 def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("balance.report"),
@@ -64,6 +71,7 @@ def _template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters["md"] = markdown_text
+    environment.filters["unbroken"] = _unbroken
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["fence"] = lambda text: (
         "`" * max([2, *map(len, re.findall("`+", text))]) + "`"

@@ -110,7 +110,7 @@ def test_ablation(dice, tmp_path):
     )
     assert dealt.of.tolist() == list("654321")
     assert all(abs(row.effect - (int(row.of) - 3.5) / 6) < 0.015 for row in dealt.itertuples())
-    assert "without roll by −8" in balance.load(tmp_path).findings[0]
+    assert "on roll by −8" in balance.load(tmp_path).findings[0]
 
 
 def test_a_ban_yields_only_when_nothing_else_is_legal(dice):
