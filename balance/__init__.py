@@ -13,7 +13,7 @@ from balance.errors import InputError
 from balance.version import __version__
 
 if TYPE_CHECKING:
-    from balance.api import ablate, check, compare, drama, load, luck, run, tournament
+    from balance.api import ablate, check, compare, drama, load, luck, run, tournament, tune
     from balance.results import Results
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "luck",
     "run",
     "tournament",
+    "tune",
 ]
 
 

@@ -1,14 +1,17 @@
 """The Python interface: run a study or an experiment on it, or load a stored one."""
 
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balance.errors import InputError, located
 from balance.experiments import designs
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions, open_store, play_missing
-from balance.runs.store import Folder
+from balance.runs.store import Folder, Store
 from balance.study import Study, load_study
+from balance.study.flags import command_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,6 +74,23 @@ def drama(study: str | Path, **options: Any) -> "pd.DataFrame":
     return _play("drama", study, options).drama
 
 
+def tune(
+    study: str | Path,
+    *,
+    bot: str | None = None,
+    trials: int | None = None,
+    seconds: float | None = None,
+    **options: Any,
+) -> "Results":
+    """Search the study's `[search]` ranges for rules that meet its targets, or fit `bot`'s weights.
+
+    The search ends when either budget is spent. The results are those of the best few on fresh
+    deals: see `.tuned`, `.verdicts` and `.trials`. Also takes what `run` takes.
+    """
+    run_options, overrides = RunOptions.split(options)
+    return tune_study(load_study(study, overrides, "tune"), bot, trials, seconds, run_options)
+
+
 def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Comparison":
     """What differs between two runs or result folders: `.differences`, then `.changes`."""
     from balance.comparing import Comparison
@@ -115,13 +135,39 @@ def run_study(study: Study, options: RunOptions) -> "Results":
             play_to_precision(study, study.precision, store, options)
         else:
             play_missing(study, store, options)
-        from balance.results import Results
+        return _finished(store, options)
 
-        results = Results(store)
-        if store.path and options.report:
-            results.report()
-        elif store.path:
-            results.save_summary()
+
+def tune_study(
+    study: Study, bot: str | None, trials: int | None, seconds: float | None, options: RunOptions
+) -> "Results":
+    from balance.experiments.tuning.flow import problem_of, tuned
+    from balance.experiments.tuning.searching import Budget
+    from balance.experiments.tuning.winner import tuned_study
+
+    asked = {"bot": bot, "trials": trials, "seconds": seconds}
+    for name, value in (("trials", trials), ("seconds", seconds)):
+        if value is not None and not (isinstance(value, int | float) and 0 < value < 1e9):
+            raise InputError(f"{name}: must be a number above 0, not {value}")
+    overrides = {**study.source.overrides, **{k: v for k, v in asked.items() if v is not None}}
+    study = replace(study, command=command_for(study.source.given, overrides, "tune"))
+    with located(study.source.given if study.source.file else None):
+        problem = problem_of(study, bot)
+    with tuned(problem, Budget(trials, seconds), options) as store:
+        results = _finished(store, options)
+        if store.path:
+            results.write("tuned.toml", tuned_study(study, bot, results.tuned, store.path).encode())
+        return results
+
+
+def _finished(store: Store, options: RunOptions) -> "Results":
+    from balance.results import Results
+
+    results = Results(store)
+    if store.path and options.report:
+        results.report()
+    elif store.path:
+        results.save_summary()
     return results
 
 

@@ -16,8 +16,19 @@ from matplotlib.patches import Patch
 
 from balance.exhibits import CellView, Estimate, Picture
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A800", "#333333")
+# Okabe and Ito's colours and two of Tol's, which colour-blind readers can tell apart.
+PALETTE = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#CC79A7",
+    "#56B4E9",
+    "#D55E00",
+    "#B8A800",
+    "#333333",
+    "#882255",
+    "#999999",
+)
 BLUE, ORANGE, GREEN, PINK, SKY, RED = PALETTE[:6]
 INK, MUTED, GRAY, FAINT = "#1d2430", "#69727f", "#aab1bb", "#dde1e6"
 MARKERS = "osD^vP*X"

@@ -71,7 +71,7 @@ class CellView:
     histograms: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
     number: int = 0  # its place in the manifest
     role: Any = None  # the manifest's Role, if an experiment added it
-    bot_wins: Any = None  # then also the totals behind `bot_win`, to pair with another cell's
+    bot_wins: Any = None  # the totals behind `bot_win`, to pair with another cell's
 
     def get(self, metric: str, of: str = "") -> Estimate:
         return self.all(metric).get(of, Estimate())

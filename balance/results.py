@@ -17,6 +17,7 @@ from balance.analysis.luck import LuckTables, luck_tables
 from balance.analysis.robustness import robustness_table
 from balance.analysis.targets import judged, ranking, verdict_table
 from balance.analysis.tournament import TournamentTables, tournament_tables
+from balance.analysis.tuning import outcome, trials_table
 from balance.engine.story import Story
 from balance.errors import InputError, unknown
 from balance.exhibits import Document, RunView
@@ -125,6 +126,18 @@ class Results:
     @property
     def luck(self) -> LuckTables:
         return luck_tables(self.store, self.view)
+
+    @property
+    def tuned(self) -> dict[str, Any]:
+        """After `tune`: the rules or weights to change. Empty if the baseline should stay."""
+        tuning = self.manifest.tuning
+        winner = outcome(self.manifest, tuning, self.view).winner if tuning else None
+        return dict(winner.settings) if winner else {}
+
+    @property
+    def trials(self) -> pd.DataFrame:
+        """After `tune`: a row per candidate of the search."""
+        return trials_table(self.manifest.tuning) if self.manifest.tuning else pd.DataFrame()
 
     @cached_property
     def view(self) -> RunView:

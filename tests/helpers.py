@@ -21,7 +21,7 @@ def play(game, bots, deals, *, seed=1, traced=False, **settings):
     setup = game.prepare(game.parameters.resolve(settings), len(bots))
     seating = [game.player(bot) if isinstance(bot, str) else bot for bot in bots]
     deals = range(deals) if isinstance(deals, int) else deals
-    simulator = simulator_for(game)
+    simulator = simulator_for(game, [bot.strategy.name for bot in seating])
     return simulator.play(simulator.batch(setup.rules, [seating], seed, deals, traced=traced))
 
 

@@ -30,6 +30,7 @@ from balance.engine import (
     parameter,
     roll,
     tally,
+    weight,
 )
 
 MOVES = ("roll", "take-three", "take-nothing")
@@ -49,6 +50,7 @@ class DiceParameters(Parameters):
     sure_points: int = parameter(3, "Points for not rolling", ASSUMED, low=0, high=9)
     bonus: Bonus = Bonus()
     varnish: int = parameter(0, "Changes nothing", ASSUMED, low=0, high=999)
+    wasted_rolls: int = parameter(0, "Changes only the luck", ASSUMED, low=0, high=99)
 
 
 class DiceRules(BaseRules):
@@ -58,6 +60,7 @@ class DiceRules(BaseRules):
     sure_points: int
     six: int
     varnish: int
+    wasted_rolls: int
 
 
 class DiceState(BaseState):
@@ -79,7 +82,7 @@ class DiceTallies(Tallies):
 
 def pack(parameters, players):
     rules = DiceRules()
-    for name in ("length", "cap", "sure_points", "varnish"):
+    for name in ("length", "cap", "sure_points", "varnish", "wasted_rolls"):
         setattr(rules, name, getattr(parameters, name))
     rules.six = parameters.bonus.six
     rules.head_start[:players] = for_seats(parameters.head_start, players)
@@ -91,6 +94,8 @@ def setup(state, rules, luck):
     state.rounds, state.first_six = 1, MISSING
     for seat in range(rules.players):
         state.score[seat] = rules.head_start[seat]
+        for _ in range(rules.wasted_rolls):
+            roll(luck, seat)
 
 
 @kernel
@@ -136,10 +141,14 @@ def roller(state, rules, bot, mind, whim, moves):
     return ROLL if may(bot, ROLL) else TAKE_THREE
 
 
+class Steady(Bot):
+    roll_worth: float = weight(1.0, "What it thinks a roll is worth", low=0, high=10)
+
+
 @kernel
 def steady(state, rules, bot, mind, whim, moves):
-    best = better(NO_BEST, TAKE_THREE, 2.0 * may(bot, TAKE_THREE), whim)
-    return better(best, ROLL, 1.0, whim)[0]
+    best = better(NO_BEST, TAKE_THREE, rules.sure_points * may(bot, TAKE_THREE), whim)
+    return better(best, ROLL, bot.roll_worth, whim)[0]
 
 
 DICE_GAME = {
@@ -160,7 +169,7 @@ DICE_GAME = {
     "tallies": DiceTallies,
     "measure": record,
     "bots": (
-        Strategy("greedy", "Takes the sure points", steady, Bot),
+        Strategy("greedy", "Takes the sure points", steady, Steady),
         Strategy("planner", "Always rolls", roller, Bot),
     ),
 }

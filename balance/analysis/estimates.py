@@ -173,7 +173,7 @@ def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimate
         histograms=measured.histograms,
         number=number,
         role=cell.role,
-        bot_wins=measured.ratios["bot_win"] if cell.role else None,
+        bot_wins=measured.ratios["bot_win"],
     )
 
 

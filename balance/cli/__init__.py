@@ -52,6 +52,6 @@ def main() -> None:
 for _command in (
     *(catalogue.games, catalogue.describe, running.run),
     *(stored.compare, stored.report, stored.replay),
-    *(running.check, running.tournament, running.ablate, running.luck, running.drama),
+    *(running.check, running.tournament, running.ablate, running.luck, running.drama, running.tune),
 ):
     main.add_command(_command)

@@ -110,3 +110,27 @@ def luck(study: str, **flags: Any) -> None:
 def drama(study: str, **flags: Any) -> None:
     """Show leads, comebacks and winning margins."""
     _show(_play("drama", study, flags), flags, "Drama")
+
+
+@_study_command
+@click.option("--bot", metavar="NAME", help="Fit this bot's weights instead of the rules.")
+@click.option("--trials", type=int, metavar="N", help="Candidates to try.  [60; 240 for a bot]")
+@click.option("--seconds", type=float, metavar="S", help="Time to search for.")
+def tune(
+    study: str, bot: str | None, trials: int | None, seconds: float | None, **flags: Any
+) -> None:
+    """Search for rules that meet the targets, or fit a bot.
+
+    Tries the study's [search] ranges, confirms the best few on fresh deals, and writes the winner
+    to tuned.toml. The same command goes on after an interruption, or with a larger budget.
+    """
+    from balance.api import tune_study
+    from balance.study import load_study
+
+    options = options_from(flags)
+    results = tune_study(
+        load_study(study, overrides_from(flags), "tune"), bot, trials, seconds, options
+    )
+    _show(results, flags, "Tuning")
+    if results.path and not (flags["as_json"] or flags["quiet"]):
+        click.echo(f"Tuned study: {results.path / 'tuned.toml'}")

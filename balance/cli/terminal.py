@@ -113,6 +113,13 @@ class ProgressLines(Progress):
                 f"{games:,} of {self._games:,} games ({games / self._games:.0%}), {left} left"
             )
 
+    def searched(self, trials: int, done: float) -> None:
+        if trials == 1 or time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
+            self.notice(
+                f"Searching: {counted(trials, 'candidate')} tried, {done:.0%} of the budget"
+            )
+
     def stop(self) -> None:
         if self._done:
             seconds = max(time.monotonic() - self._began, 1e-3)
@@ -126,7 +133,7 @@ class ProgressBar(ProgressLines):
         self._bar = bars.Progress(
             bars.BarColumn(),
             bars.TaskProgressColumn(),
-            bars.TextColumn("{task.completed:,.0f} games,"),
+            bars.TextColumn("{task.description},"),
             bars.TimeRemainingColumn(),
             bars.TextColumn("left"),
             console=console(stderr=True),
@@ -144,7 +151,13 @@ class ProgressBar(ProgressLines):
 
     def advance(self, games: int) -> None:
         self._done = games
-        self._bar.update(self._task, completed=games)
+        self._bar.update(self._task, completed=games, description=counted(games, "game"))
+
+    def searched(self, trials: int, done: float) -> None:
+        self._bar.update(
+            self._task, total=1, completed=done, description=counted(trials, "candidate")
+        )
+        self._bar.start()
 
     def stop(self) -> None:
         self._bar.stop()

@@ -20,11 +20,15 @@ class Weight:
     description: str
     low: float
     high: float
+    tuned: bool
 
 
-def weight(default: float, description: str, *, low: float, high: float) -> Any:
-    """Declare a number that shapes a bot's play. Changing it needs no compiling."""
-    return Field(about=Weight(default, description, low, high))
+def weight(default: float, description: str, *, low: float, high: float, tuned: bool = True) -> Any:
+    """Declare a number that shapes a bot's play. Changing it needs no compiling.
+
+    `tuned=False` keeps `balance tune --bot` off a weight that sets a style or an effort.
+    """
+    return Field(about=Weight(default, description, low, high, tuned))
 
 
 class Bot(Record):
@@ -32,7 +36,7 @@ class Bot(Record):
 
     policy: int
     banned: int  # a bit for each kind of move
-    noise: float = weight(0.0, "Chance of making a random move instead", low=0, high=1)
+    noise: float = weight(0.0, "Chance of making a random move instead", low=0, high=1, tuned=False)
 
 
 class Mind(Record):
@@ -83,6 +87,7 @@ class Strategy:
         return {name: spec.default for name, spec in declared.items()} | {**self.values, **changes}
 
 
+SEARCH = "search"
 RANDOM = Strategy("random", "Picks uniformly among the legal moves", None)
 
 

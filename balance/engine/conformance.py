@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.engine.bots import SEARCH
 from balance.engine.chance import Stream, start
 from balance.engine.checking import CheckingSimulator, fault_text
 from balance.engine.contract import Game, Setup
@@ -22,6 +23,7 @@ from balance.errors import InputError
 
 _SEED = 2026
 _NOISE = 0.2
+_SEARCH_BUDGET = 24
 _POSITIONS_REDEALT = 12
 
 
@@ -37,9 +39,9 @@ class Checked:
     decisions: int
 
 
-def check_game(game: Game, deals: int = 20) -> Checked:
+def check_game(game: Game, deals: int = 20, search: bool = True) -> Checked:
     """Run the whole check, with `deals` deals for each set-up and seating."""
-    checker = CheckingSimulator(game)
+    checker = CheckingSimulator(game, search)
     games = decisions = 0
     for settings, setup in _setups(game):
         seatings = list(_seatings(game, setup.rules.players))
@@ -47,10 +49,15 @@ def check_game(game: Game, deals: int = 20) -> Checked:
         games, decisions = games + len(batch.games), decisions + batch.job.decisions
     players = game.players[0]
     setup = game.prepare(game.parameters.resolve({}), players)
-    names = list(game.strategies)
+    names = list(game.own_strategies)
     for first in range(0, len(names), players):
         seating = [game.player(name) for name in islice(cycle(names), first, first + players)]
         _check_interpreted(checker, setup, seating)
+    if search:
+        seating = [game.player(SEARCH, weights={"budget": _SEARCH_BUDGET})]
+        seating += [game.player(game.default_bot)] * (players - 1)
+        batch = play_checked(checker, setup, [seating, seating[::-1]], range(-(-deals // 4)))
+        games, decisions = games + len(batch.games), decisions + batch.job.decisions
     return Checked(games, decisions)
 
 
@@ -120,7 +127,7 @@ def _setups(game: Game) -> Iterator[tuple[Mapping[str, Any], Setup]]:
 
 def _seatings(game: Game, players: int) -> Iterator[Seating]:
     """Each bot in self-play; and in mixed company, with noise, and with each ban in turn."""
-    names = list(game.strategies)
+    names = list(game.own_strategies)
     for first, name in enumerate(names):
         yield [game.player(name)] * players
         mixed = islice(cycle(names), first, first + players)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from balance.engine.bots import RANDOM, Player, Strategy
+from balance.engine.bots import RANDOM, SEARCH, Player, Strategy
 from balance.engine.chance import Luck, Stream
 from balance.engine.kernel import kernel
 from balance.engine.measures import STAGES, GameRow, SeatRow, Tallies
@@ -127,13 +127,15 @@ class Game:
     pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
 
     @cached_property
-    def strategies(self) -> dict[str, Strategy]:
+    def own_strategies(self) -> dict[str, Strategy]:
+        """All but `search`, which is slow to play and to compile, and so has to be named."""
         return {strategy.name: strategy for strategy in (RANDOM, *self.bots)}
 
-    @property
-    def scripted(self) -> list[str]:
-        """The bots that play in an experiment on "every bot"."""
-        return list(self.strategies)
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        from balance.engine.search import search_strategy  # it is built from the whole contract
+
+        return {**self.own_strategies, SEARCH: search_strategy(self)}
 
     @property
     def player_counts(self) -> range:

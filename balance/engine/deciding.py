@@ -20,7 +20,7 @@ def decider(game: Game, policies: Sequence[Policy]) -> Policy:
     """
     legal_moves = game.legal_moves
     scripted = _by_number(policies, 0)
-    at_random = _random_policy(game)
+    at_random = random_policy(game)
 
     @kernel
     def decide(state: Any, rules: Any, bot: Bot, mind: Any, whim: Stream, moves: Array) -> int:
@@ -36,7 +36,7 @@ def decider(game: Game, policies: Sequence[Policy]) -> Policy:
     return decide
 
 
-def _random_policy(game: Game) -> Policy:
+def random_policy(game: Game) -> Policy:
     legal_moves, random_move = game.legal_moves, game.random_move
 
     @kernel

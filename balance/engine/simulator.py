@@ -1,13 +1,13 @@
 """The Python side of the loop: it allocates, calls compiled code, and hands back arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from balance.engine.bots import Bot, Mind, Player, Policy
+from balance.engine.bots import SEARCH, Bot, Mind, Player, Policy
 from balance.engine.cache import compile_cached
 from balance.engine.contract import BaseRules, Game
 from balance.engine.deciding import AT_RANDOM, decider
@@ -61,11 +61,11 @@ class Batch:
 
 
 class Simulator:
-    """One game with all its scripted bots. Threads can share it."""
+    """One game with all its scripted bots, and `search` if asked. Threads can share it."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, searching: bool = False) -> None:
         self.game = game
-        strategies = game.strategies.values()
+        strategies = (game.strategies if searching else game.own_strategies).values()
         scripted = (strategy.policy for strategy in strategies if strategy.policy)
         self.policies: list[Policy] = list(dict.fromkeys(scripted))
         self.bot_layout = layout("Bot", Bot, *(strategy.weights for strategy in strategies))
@@ -151,9 +151,14 @@ class Simulator:
         return batch
 
 
+def simulator_for(game: Game, bases: Iterable[str] = ()) -> Simulator:
+    """The shared simulator that can seat the built-in bots named `bases`."""
+    return _shared(game, SEARCH in bases)
+
+
 @cache
-def simulator_for(game: Game) -> Simulator:
-    return Simulator(game)
+def _shared(game: Game, searching: bool) -> Simulator:
+    return Simulator(game, searching)
 
 
 def _raw(arguments: Sequence[Any]) -> list[Array]:

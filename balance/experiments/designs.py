@@ -21,6 +21,7 @@ class Added:
     kind: str
     bots: tuple[Player, ...]
     detail: str = ""
+    games: int | None = None
 
 
 Design = Callable[[Study, int], Iterator[Added]]  # for a number of players
@@ -34,7 +35,7 @@ def extended(study: Study, design: Design) -> Study:
             role = {"kind": added.kind, "parent": parent, "bots": names, "detail": added.detail}
             name = f"{cell.variant}: " * (cell.variant != study.cells[0].variant) + added.name
             tables = tuple(map(tuple, added.seatings))
-            cells.append(replace(cell, variant=name, seatings=tables, role=role))
+            cells.append(replace(cell, variant=name, seatings=tables, role=role, games=added.games))
     if len(cells) > MAX_CELLS:
         raise InputError(f"that makes {len(cells):,} cells, and the limit is {MAX_CELLS:,}")
     _refuse_shared_names(cells)
@@ -66,10 +67,10 @@ def _subject(study: Study, experiment: str) -> Player:
 
 def _scripted(study: Study) -> list[Player]:
     """The game's bots, with any weights that the study gives them."""
-    return [study.bots.get(name) or study.game.player(name) for name in study.game.scripted]
+    return [study.bots.get(name) or study.game.player(name) for name in study.game.own_strategies]
 
 
-def _alone(bot: Player, field: Player, players: int) -> list[list[Player]]:
+def alone(bot: Player, field: Player, players: int) -> list[list[Player]]:
     seats = range(players)
     return [[bot if seat == own else field for seat in seats] for own in seats]
 
@@ -87,17 +88,17 @@ def tournament(study: Study, players: int) -> Iterator[Added]:
         yield Added(f"{one.name} vs {other.name}", tables, "pair", (one, other))
     for one, field in permutations(entrants, 2) if players > 2 else ():
         name = f"{one.name} among {field.name}"
-        yield Added(name, _alone(one, field, players), "field", (one, field))
+        yield Added(name, alone(one, field, players), "field", (one, field))
 
 
 def ablation(study: Study, players: int) -> Iterator[Added]:
     """The control is the same seatings with no ban, so its games differ by the ban alone."""
     bot = _subject(study, "ablate")
     watched = replace(bot, name=f"{bot.name} with no ban")
-    yield Added("no ban", _alone(watched, bot, players), "control", (watched, bot))
+    yield Added("no ban", alone(watched, bot, players), "control", (watched, bot))
     for kind in (kind for kind in study.game.move_kinds if kind not in bot.banned):
         banned = replace(bot, name=f"{bot.name} without {kind}", banned=(*bot.banned, kind))
-        yield Added(f"ban on {kind}", _alone(banned, bot, players), "ban", (banned, bot), kind)
+        yield Added(f"ban on {kind}", alone(banned, bot, players), "ban", (banned, bot), kind)
 
 
 def luck(study: Study, players: int) -> Iterator[Added]:
@@ -106,7 +107,7 @@ def luck(study: Study, players: int) -> Iterator[Added]:
     for noise in (noise for noise in NOISE_LADDER if noise > bot.weights["noise"]):
         step = f"noise={noise:g}"
         noisy = replace(bot, name=f"{bot.name}, {step}", weights={**bot.weights, "noise": noise})
-        yield Added(noisy.name, _alone(noisy, bot, players), "ladder", (noisy, bot), step)
+        yield Added(noisy.name, alone(noisy, bot, players), "ladder", (noisy, bot), step)
 
 
 def robustness(study: Study, players: int) -> Iterator[Added]:

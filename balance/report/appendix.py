@@ -9,7 +9,7 @@ from balance.report.baseline import capped_caveat
 from balance.runs.manifest import Manifest, shown
 from balance.words import listed
 
-_DERIVED = ("ban", "control", "ladder")
+_DERIVED = ("ban", "control", "ladder", "fitted")
 
 
 def closing_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:

@@ -154,6 +154,9 @@ def _length(cells: Sequence[CellView]) -> Section:
 
 def _scores(manifest: Manifest, cells: Sequence[CellView]) -> Section:
     sources = [measure for measure in manifest.game.measures if measure.source]
+    sources = [
+        source for source in sources if any(cell.get(source.name).estimate for cell in cells)
+    ]
     by_bot = len(cells[0].bots) > 1
     bars = {
         f"{bot}, " * by_bot + f"{cell.players} players": [

@@ -14,6 +14,7 @@ from balance.report.luck import luck_sections
 from balance.report.robustness import robustness_sections
 from balance.report.targets import targets_section
 from balance.report.tournament import tournament_sections
+from balance.report.tuning import tuning_sections
 from balance.report.variants import variants_section
 from balance.runs.store import Store
 from balance.words import counted, listed
@@ -28,6 +29,7 @@ def compose(store: Store, view: RunView) -> Document:
     sections: list[Section] = []
     if view.cells:
         findings += baseline_findings(manifest, view)
+        sections += tuning_sections(manifest, view)
         sections += tournament_sections(view)
         sections += ablation_sections(manifest, view)
         sections += luck_sections(store, view)

@@ -37,8 +37,8 @@ def _blocks(luck: Luck) -> Iterator[Block]:
         yield ladder_table(luck)
     if luck.repeats:
         yield (
-            "Each deal was played twice with the same shuffles and dice, and only the bots' own "
-            "random choices changed. What the two plays have in common is decided by the deal"
+            "Each deal was played twice with the same shuffles and dice, and only the bots' "
+            "own choices changed. What the two plays have in common is decided by the deal"
             f"{luck.repeats.aside}. The rest comes from choices between moves that the "
             "bot values alike, and from its noise. A bot that never draws lots leaves "
             "it all to the deal."
@@ -52,8 +52,8 @@ def _blocks(luck: Luck) -> Iterator[Block]:
 def _findings(luck: Luck) -> Iterator[Finding]:
     where, fair = luck.cell.where, 1 / luck.cell.players
     if luck.repeats and luck.decided["win"].n:
-        text = f"the deal decides {luck.decided['win']} of the variance in who wins{luck.repeats.aside}"
-        yield Finding(sentence(f"{where} {text}"), VERDICT + 15)
+        text = f"the deal decides {luck.decided['win']} of the variance in who wins"
+        yield Finding(sentence(f"{where} {text}{luck.repeats.aside}"), VERDICT + 15)
     noisy = [rung for rung in luck.ladder if rung.role.detail.startswith("noise")]
     halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
     if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):

@@ -10,7 +10,7 @@ from balance.analysis.targets import Judged, judged, overall, ranking
 from balance.analysis.verdicts import Verdict
 from balance.exhibits import VERDICT, Block, Document, Finding, Picture, RunView, Section, Table
 from balance.runs.manifest import Manifest
-from balance.words import counted, listed, sentence
+from balance.words import listed, sentence
 
 _SHADES = {"met": drawing.GREEN, "missed": drawing.RED, "undecided": drawing.MUTED}
 _MARKS = {"met": "o", "missed": "X", "undecided": "D"}

@@ -1,6 +1,7 @@
 """Choosing a result folder and holding it for one run."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,7 @@ from balance.runs.store import (
     Folder,
     part_files,
     read_manifest,
+    write_atomically,
     writing,
     written_files,
 )
@@ -24,32 +26,43 @@ REPORTS = Path("reports")
 _LOCK = ".lock"
 _OUR_NAMES = (MANIFEST, LEDGER, "summary.csv", "report.html", "report.md")
 _MOST_DIFFERENCES_TOLD = 4
+WAY_OUT = "Choose another folder, or replace it with --overwrite"
 
 
-def default_folder(manifest: Manifest, overwrite: bool) -> Path:
-    """`reports/<study>`, or the first numbered one that is free or holds this very study."""
-    numbered = (REPORTS / f"{manifest.name}-{number}" for number in count(2))
-    path = REPORTS / manifest.name
+def free_folder(name: str, overwrite: bool, is_own: Callable[[Path], bool]) -> Path:
+    """`reports/<name>`, or the first numbered one that is free or holds this very study."""
+    numbered = (REPORTS / f"{name}-{number}" for number in count(2))
+    path = REPORTS / name
     while path.exists() and not overwrite:
         with suppress(InputError, OSError):
-            is_empty = all(file.name == _LOCK for file in path.iterdir())
-            if is_empty or not differences(read_manifest(path), manifest):
+            if all(file.name == _LOCK for file in path.iterdir()) or is_own(path):
                 break
         path = next(numbered)
     return path
+
+
+def default_folder(manifest: Manifest, overwrite: bool) -> Path:
+    return free_folder(
+        manifest.name, overwrite, lambda path: not differences(read_manifest(path), manifest)
+    )
 
 
 @contextmanager
 def claim(path: Path, manifest: Manifest, overwrite: bool) -> Iterator[Folder]:
     """The folder, ready for `manifest`: new, emptied, or with the parts of an earlier run of it."""
     with hold(path):
-        if (path / MANIFEST).exists() and not overwrite:
-            folder = _continued(path, manifest)
-        else:
-            _clear(path)
-            folder = Folder(path, manifest)
-        folder.save_manifest()
-        yield folder
+        if written_files(path) and not ((path / MANIFEST).exists() or overwrite):
+            raise InputError(f"{path} holds other results. {WAY_OUT}")
+        if overwrite or not (path / MANIFEST).exists():
+            clear(path)
+        yield open_folder(path, manifest)
+
+
+def open_folder(path: Path, manifest: Manifest) -> Folder:
+    """Of a folder that is held."""
+    folder = _continued(path, manifest) if (path / MANIFEST).exists() else Folder(path, manifest)
+    folder.save_manifest()
+    return folder
 
 
 @contextmanager
@@ -72,24 +85,29 @@ def hold(path: Path) -> Iterator[None]:
 def _continued(path: Path, manifest: Manifest) -> Folder:
     folder = Folder.open(path)
     if changes := differences(folder.manifest, manifest):
-        raise InputError(
-            f"{path} holds another study: {'; '.join(changes[:_MOST_DIFFERENCES_TOLD])}. "
-            "Choose another folder, or replace it with --overwrite"
-        )
+        told = "; ".join(changes[:_MOST_DIFFERENCES_TOLD])
+        raise InputError(f"{path} holds another study: {told}. {WAY_OUT}")
     folder.manifest = manifest
     folder.plan([play.deals for play in manifest.plays])
     return folder
 
 
-def _clear(path: Path) -> None:
-    """Remove what balance wrote, and refuse to touch any other file."""
+def clear(path: Path, keep: Sequence[str] = (), also: Sequence[str] = ()) -> None:
+    """Remove what balance wrote, but for `keep`, and refuse to touch any other file.
+
+    `also` are further names that the caller is going to write.
+    """
     ours = written_files(path) | ({LEDGER} if written_files(path) else set())
     with suppress(OSError):
         if b'"format_version"' in (path / MANIFEST).read_bytes()[:100] or part_files(path):
             ours |= {MANIFEST, LEDGER}
-    if foreign := [name for name in _OUR_NAMES if name not in ours and (path / name).exists()]:
+    if foreign := [
+        name for name in (*_OUR_NAMES, *also) if name not in ours and (path / name).exists()
+    ]:
         raise InputError(f"{path / foreign[0]} was not written by balance; choose another folder")
     last = [name for name in (LEDGER, MANIFEST) if name in ours]  # so that a kill leaves them known
     with writing(path):
-        for file in (*part_files(path), *(path / name for name in (*ours - {*last}, *last))):
+        for file in (*part_files(path), *(path / name for name in (*ours - {*last, *keep}, *last))):
             file.unlink(missing_ok=True)
+    if keep:
+        write_atomically(path / LEDGER, json.dumps({"files": list(keep)}).encode())

@@ -9,7 +9,6 @@ from typing import Any
 from balance.engine import Game, Setup
 from balance.engine.bots import Player
 from balance.engine.measures import Measure
-from balance.engine.simulator import simulator_for
 from balance.engine.stamp import digest
 from balance.runs.manifest import (
     BotInfo,
@@ -103,7 +102,7 @@ def describe_study(study: Study) -> Manifest:
         swept=list(study.swept),
         targets=[TargetInfo(**asdict(target)) for target in study.targets],
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
-        fingerprint=simulator_for(study.game).fingerprint(),
+        fingerprint=study.simulator.fingerprint(),
         game=describe_game(study.game),
         bots=bots,
         cells=cells,

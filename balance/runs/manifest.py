@@ -91,7 +91,7 @@ class Play(pydantic.BaseModel):
 class Role(pydantic.BaseModel, frozen=True):
     """What a cell is for, if an experiment added it to the study's own."""
 
-    kind: Literal["pair", "field", "ban", "control", "ladder", "repeat", "robust"]
+    kind: Literal["pair", "field", "ban", "control", "ladder", "repeat", "robust", "fitted"]
     parent: int  # the study's own cell whose rules it plays
     bots: tuple[str, ...] = ()  # the bot in question first, then its opponent
     detail: str = ""  # the kind of move, or the step of the ladder
@@ -116,6 +116,35 @@ class Stopping(pydantic.BaseModel):
     pilot: int
     needed: int | None  # by the pilot's reckoning; None if it had no finished game
     cap: int
+
+
+class Trial(pydantic.BaseModel):
+    """One candidate of a tuning's search."""
+
+    point: dict[str, Any]  # as the sampler sees it
+    settings: dict[str, Any]  # as a study file would have it
+    distance: float  # from the baseline, 0 to 1
+    illegal: str = ""  # why its rules cannot be played
+    loss: float | None = None
+    games: int = 0
+    misses: dict[str, float] = {}  # each target's shortfall
+    seconds: float = 0
+
+
+class Finalist(pydantic.BaseModel):
+    name: str  # of its variant, or of its bot
+    settings: dict[str, Any]
+    distance: float
+
+
+class Tuning(pydantic.BaseModel):
+    """The search behind a run that confirms its finalists."""
+
+    bot: str | None  # whose weights were fitted; None for the rules
+    stopped: str
+    trials: list[Trial]
+    importances: dict[str, float]
+    finalists: list[Finalist]
 
 
 class StoredFile(pydantic.BaseModel):
@@ -143,6 +172,7 @@ class Manifest(pydantic.BaseModel):
     swept: list[str] = []
     targets: list[TargetInfo] = []
     stopping: Stopping | None = None
+    tuning: Tuning | None = None
     versions: dict[str, str] = {}
     fingerprint: dict[str, str] = {}
     game: GameInfo

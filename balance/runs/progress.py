@@ -16,5 +16,8 @@ class Progress:
     def advance(self, games: int) -> None:
         """So many of them are done. Called several times a second."""
 
+    def searched(self, trials: int, done: float) -> None:
+        """A tuning has tried so many candidates, and spent this share of its budget."""
+
     def stop(self) -> None:
         """Playing has ended, for whatever reason."""

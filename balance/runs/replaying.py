@@ -24,7 +24,7 @@ def replay(store: Store, cell: CellInfo, number: int, progress: Progress) -> Sto
         cause = "was not played yet" if 0 <= number <= last else f"is out of range (0 to {last:,})"
         raise InputError(f"game {number} {cause}")
     game = find_game(manifest.game.name)
-    simulator = simulator_for(game)
+    simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
     changes = list(code_differences(manifest, simulator.fingerprint(), platform.python_version()))
     if changes:
         raise _not_the_same(store, "; ".join(changes))

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from joblib import cpu_count
 
-from balance.engine.simulator import simulator_for
 from balance.errors import InputError
 from balance.runs.claiming import claim, default_folder
 from balance.runs.describing import describe_study
@@ -71,7 +70,7 @@ def play_missing(study: Study, store: Store, options: RunOptions) -> None:
     schedule = Schedule(store, workers, options.chunk_size)
     if schedule.games:
         game, rules = study.game, study.cells[0].setup.rules
-        simulator_for(game).compile(rules, lambda: progress.compiling(game.title))
+        study.simulator.compile(rules, lambda: progress.compiling(game.title))
     progress.start(schedule.games, store.games, workers)
     try:
         ThreadedRun(study, store, schedule).play(workers, progress)

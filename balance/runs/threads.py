@@ -8,7 +8,7 @@ from dataclasses import replace
 from joblib import Parallel, delayed
 
 from balance.engine.loop import GO_ON, STOP_AFTER_DEAL, STOP_NOW
-from balance.engine.simulator import Batch, simulator_for
+from balance.engine.simulator import Batch
 from balance.runs.parts import Part, encode
 from balance.runs.progress import Progress
 from balance.runs.schedule import Schedule
@@ -24,7 +24,7 @@ class ThreadedRun:
 
     def __init__(self, study: Study, store: Store, schedule: Schedule) -> None:
         self._study, self._store, self._schedule = study, store, schedule
-        self._simulator = simulator_for(study.game)
+        self._simulator = study.simulator
         pairs = zip(store.manifest.cells, study.cells, strict=True)
         self._cells = {info.play: cell for info, cell in pairs}
         self._lock = threading.Lock()

@@ -7,10 +7,12 @@ from typing import Any
 
 from balance.engine import Game, Parameters, Setup
 from balance.engine.bots import Player
+from balance.engine.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
 from balance.games import find_game
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
+from balance.study.space import Dimension, read_space
 from balance.study.spec import Source, StudySpec, dotted, read_source
 from balance.study.targets import Metrics, Target, read_targets
 from balance.study.variants import BASELINE, Variant, read_variants
@@ -22,6 +24,7 @@ _QUESTIONS = {
     "tournament": "Does one strategy dominate {}?",
     "ablate": "What matters in {}?",
     "luck": "How much of {} is luck?",
+    "tune": "What should change in {}?",
     "drama": "Does the leader run away in {}?",
 }
 
@@ -38,6 +41,7 @@ class Cell:
     family: str = BASELINE
     is_swept: bool = False
     role: Mapping[str, Any] | None = None  # for a cell that an experiment adds
+    games: int | None = None  # for such a cell, if it is too slow for the study's count
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,19 @@ class Study:
     swept: tuple[str, ...]
     targets: tuple[Target, ...]
     command: str
+    source: Source
+    space: tuple[Dimension, ...] = ()
     precision: float | None = None  # with it, `games` is the cap
     robust: bool = False
 
+    @property
+    def simulator(self) -> Simulator:
+        tables = {id(cell.seatings): cell.seatings for cell in self.cells}.values()
+        seated = {bot.strategy.name for table in tables for seating in table for bot in seating}
+        return simulator_for(self.game, seated)
+
     def deals(self, cell: Cell) -> int:
-        return -(-self.games // len(cell.seatings))
+        return -(-(cell.games or self.games) // len(cell.seatings))
 
 
 def load_study(
@@ -95,6 +107,8 @@ def resolve(source: Source, verb: str) -> Study:
     with located(source.place("targets")):
         metrics = Metrics(game, max(counts), list(dict.fromkeys(names)), members)
         targets = tuple(read_targets(spec.targets, metrics))
+    with located(source.place("search")):
+        space = tuple(read_space(game, spec.search, max(counts), source.folder("search")))
     return Study(
         name=source.name if verb in ("run", "check", "drama") else f"{source.name}-{verb}",
         title=spec.title or _QUESTIONS.get(verb, _QUESTIONS["run"]).format(game.title),
@@ -107,6 +121,8 @@ def resolve(source: Source, verb: str) -> Study:
         bots=bots,
         swept=tuple(dotted(spec.sweep)),
         targets=targets,
+        source=source,
+        space=space,
         command=command_for(source.given, source.overrides, verb),
     )
 

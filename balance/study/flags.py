@@ -12,7 +12,7 @@ from balance.study.spec import dotted
 _RANGE = re.compile(r"(-?\d+)\.\.(-?\d+)(?::(\d+))?")
 _MOST_IN_RANGE = 10_000
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
-_FLAGS |= {"precision", "max_games", "robust"}
+_FLAGS |= {"precision", "max_games", "robust", "trials", "seconds"}
 
 
 def parse_value(text: str) -> Any:
@@ -60,7 +60,9 @@ def flag_value(value: Any) -> str:
 
 def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> str:
     """The command that repeats a run, or the Python call if flags cannot say it."""
-    if not overrides.keys() <= _FLAGS:
+    if not all(
+        key in _FLAGS or (key == "bot" and isinstance(v, str)) for key, v in overrides.items()
+    ):
         arguments = "".join(f", {key}={value!r}" for key, value in overrides.items())
         return f"balance.{verb}({study!r}{arguments})"
     words = ["balance", verb, study]

@@ -63,6 +63,7 @@ class StudySpec(pydantic.BaseModel):
     variants: dict[str, dict[str, Any]] = {}
     bot: dict[str, dict[str, Any]] = {}
     targets: dict[str, Any] = {}
+    search: dict[str, Any] = {}
 
     @classmethod
     def checked(cls, keys: Mapping[str, Any]) -> Self:

@@ -69,7 +69,7 @@ def test_faults_are_caught(changes, message):
 
 
 def test_a_sound_game_passes():
-    assert check_game(toys.GAME, deals=2).games == 2 * 9 * 3
+    assert check_game(toys.GAME, deals=2).games == 2 * 9 * 3 + 2
 
 
 @kernel
@@ -80,4 +80,4 @@ def overflows(state, rules, bot, mind, whim, moves):
 def test_compiled_must_equal_interpreted(monkeypatch):
     monkeypatch.setattr(numba.config, "DISABLE_JIT", False)
     with pytest.raises(ConformanceError, match="compiled and interpreted code choose differently"):
-        check_game(Game(**toys.DICE_GAME | {"bots": bot(overflows)}), deals=1)
+        check_game(Game(**toys.DICE_GAME | {"bots": bot(overflows)}), deals=1, search=False)

@@ -325,6 +325,6 @@ def test_thin_data_gives_a_truthful_report(dice, cli, command, flags):
 def test_every_game_answers(name):
     game, few = find_game(name), {"players": 2, "games": 40}
     assert set(balance.ablate(name, **few).bans.move) == set(game.move_kinds)
-    assert set(balance.tournament(name, **few).ratings.bot) == set(game.scripted)
+    assert set(balance.tournament(name, **few).ratings.bot) == set(game.own_strategies)
     assert balance.luck(name, **few).ladder.win.iloc[-1] < 0.3
     assert only(balance.drama(name, **few), metric="leader_win", of="90%").estimate > 0.4

@@ -105,7 +105,11 @@ def test_bots_of_a_study(study):
     text = 'bots = ["b"]\n[bot.a]\nbase = "greedy"\nnoise = 0.5\n'
     text += '[bot.b]\nbase = "a"\nbanned = ["roll"]'
     bot = study(text).cells[0].seatings[0][0]
-    assert (bot.strategy.name, bot.weights, bot.banned) == ("greedy", {"noise": 0.5}, ("roll",))
+    assert (bot.strategy.name, bot.weights, bot.banned) == (
+        "greedy",
+        {"noise": 0.5, "roll_worth": 1},
+        ("roll",),
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

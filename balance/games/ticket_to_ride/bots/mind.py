@@ -37,7 +37,9 @@ class PlannerWeights(Bot):
     windfall: float = weight(
         20.0, "Points for which spare cards interrupt the plan", low=0, high=99
     )
-    blocking: float = weight(0.0, "Worth of cutting a gap in another's network", low=0, high=30)
+    blocking: float = weight(
+        0.0, "Worth of cutting a gap in another's network", low=0, high=30, tuned=False
+    )
 
     # Prices on the empty board, worked out from the weights before play
     link_price: Array = field("u2", MAX_ROUTES)

@@ -1,0 +1,103 @@
+"""What a tuning found, judged on the fresh deals alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from balance.analysis.estimates import estimates_of
+from balance.analysis.intervals import Ratios
+from balance.analysis.targets import Judged, judged, overall, ranking
+from balance.exhibits import CellView, Estimate, RunView
+from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
+
+Result = Literal["already met", "met", "nearer", "stronger", "no gain"]
+
+_TRADE = -0.3  # a rank correlation below this between two targets' shortfalls is a trade-off
+
+
+@dataclass(frozen=True)
+class Tuned:
+    result: Result
+    winner: Finalist | None  # None keeps the baseline
+
+
+def strength(cells: Sequence[CellView], bot: str, comparisons: int = 1) -> Estimate:
+    """A bot's wins as a multiple of a fair share, over all player counts."""
+    wins = [(cell.bot_wins.pick([bot]), cell.players) for cell in cells if bot in cell.bots]
+    if not wins:
+        return Estimate()
+    amounts, counts = np.sum([(own.amounts * players, own.counts) for own, players in wins], axis=0)
+    deals = max(own.deals for own, _ in wins)
+    return estimates_of(
+        Ratios([bot], amounts, counts, deals, False, wins[0][0].scale), comparisons
+    )[bot]
+
+
+def strengths(tuning: Tuning, view: RunView) -> dict[str, Estimate]:
+    return {f.name: strength(view.added, f.name, len(tuning.finalists)) for f in tuning.finalists}
+
+
+def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
+    finalists = {finalist.name: finalist for finalist in tuning.finalists}
+    if tuning.bot:
+        sure = {name: s.estimate for name, s in strengths(tuning, view).items() if s.is_above(1)}
+        return (
+            Tuned("stronger", finalists[max(sure, key=sure.__getitem__)])
+            if sure
+            else Tuned("no gain", None)
+        )
+    verdicts = judged(manifest, view)
+    own = {name: [pair for pair in verdicts if pair[0].variant == name] for name in finalists}
+    baseline = [pair for pair in verdicts if pair[0].variant not in finalists]
+    if overall(baseline) == "met":
+        return Tuned("already met", None)
+    standings = {standing.variant: standing for standing in ranking(verdicts)}
+    usual = standings[baseline[0][0].variant].shortfall if baseline else 0
+    better = [n for n in own if _has_gained(own[n], baseline) and standings[n].shortfall <= usual]
+    if met := [name for name in better if overall(own[name]) == "met"]:
+        return Tuned("met", min((finalists[name] for name in met), key=lambda f: f.distance))
+    if better:
+        return Tuned("nearer", finalists[min(better, key=lambda name: standings[name].shortfall)])
+    return Tuned("no gain", None)
+
+
+def _has_gained(candidate: Sequence[Judged], baseline: Sequence[Judged]) -> bool:
+    """Whether it surely moved toward a target that the baseline does not meet."""
+    usual = {(cell.players, verdict.name): verdict for cell, verdict in baseline}
+    for cell, verdict in candidate:
+        before = usual.get((cell.players, verdict.name))
+        if before is None or before.outcome == "met" or verdict.reason:
+            continue
+        if before.outcome == "missed" and verdict.outcome == "met":
+            return True
+        then, now, target = before.estimate, verdict.estimate, verdict.target
+        change = cell.get(f"{target.metric}_change", verdict.of)
+        fell, rose = (
+            change.is_below(0) or now.high < then.low,
+            change.is_above(0) or now.low > then.high,
+        )
+        too_high = target.max is not None and then.high > target.max
+        if (fell and too_high) or (rose and target.min is not None and then.low < target.min):
+            return True
+    return False
+
+
+def trade_offs(trials: Sequence[Trial]) -> Iterator[tuple[str, str, float]]:
+    """Pairs of targets that the search's candidates met at each other's cost."""
+    misses = pd.DataFrame([trial.misses for trial in trials if trial.loss is not None])
+    varied = misses.loc[:, misses.nunique() > 1]
+    correlation = varied.rank().corr()
+    for one, other in combinations(varied.columns, 2):
+        if correlation[one][other] < min(_TRADE, -3 / np.sqrt(len(varied))):
+            yield one, other, float(correlation[one][other])
+
+
+def trials_table(tuning: Tuning) -> pd.DataFrame:
+    about = ("loss", "distance", "games", "illegal")
+    return pd.DataFrame(
+        [trial.settings | trial.model_dump(include={*about}) for trial in tuning.trials]
+    )

@@ -1,0 +1,134 @@
+"""A tuning from start to end: claim the folder, search, and confirm the best few."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pydantic
+
+from balance.engine.stamp import digest
+from balance.errors import InputError
+from balance.experiments.tuning.problems import Problem, RulesProblem, Settings, WeightsProblem
+from balance.experiments.tuning.searching import Budget, Search
+from balance.runs.claiming import WAY_OUT, clear, free_folder, hold, open_folder
+from balance.runs.describing import describe_study
+from balance.runs.differences import differences
+from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
+from balance.runs.running import RunOptions, play_missing
+from balance.runs.store import MANIFEST, Folder, Store, read_manifest
+from balance.study import Study
+
+JOURNAL = "trials.json"
+DEFAULT_TRIALS = {"rules": 60, "weights": 240}
+
+_FINALISTS = 4
+_CONFIRMING_GAMES = 2  # times the study's
+_FRESH = 0x5DEECE66D  # xor-ed into the seed for deals that the search never saw
+
+
+class Journal(pydantic.BaseModel):
+    identity: str  # of all that a trial's result depends on
+    trials: list[Trial] = []
+
+
+def problem_of(study: Study, bot: str | None) -> Problem:
+    if len({cell.variant for cell in study.cells}) > 1 or study.precision or study.robust:
+        raise InputError("tune takes a study without variants, sweep, precision or robust")
+    return RulesProblem(study) if bot is None else WeightsProblem(study, bot)
+
+
+@contextmanager
+def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Store]:
+    """The confirming run, with the search in its manifest. A folder is held until the end."""
+    study, manifest = problem.study, describe_study(problem.study)
+    bot = problem.bot.name if isinstance(problem, WeightsProblem) else None
+    if not (budget.trials or budget.seconds):
+        budget = Budget(DEFAULT_TRIALS["weights" if bot else "rules"], None)
+    with _journal(problem, manifest, options) as (journal, folder):
+
+        def save(trials: list[Trial]) -> None:
+            journal.trials = trials
+            if folder:
+                folder.write({JOURNAL: journal.model_dump_json().encode()})
+
+        rules, progress = study.cells[0].setup.rules, options.progress
+        study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
+        search = Search(problem, options, journal.trials, save)
+        try:
+            search.run(budget)
+        finally:
+            progress.stop()
+        chosen = _finalists(problem, search.trials)
+        progress.notice(f"The search ended as {search.stopped}. Confirming on fresh deals.")
+        final, names = problem.with_finalists([settings for settings, _ in chosen])
+        final = replace(final, seed=study.seed ^ _FRESH, games=study.games * _CONFIRMING_GAMES)
+        manifest = describe_study(final)
+        manifest.tuning = Tuning(
+            bot=bot,
+            stopped=search.stopped,
+            trials=search.trials,
+            importances=search.importances(),
+            finalists=[
+                Finalist(name=name, settings=settings, distance=distance)
+                for name, (settings, distance) in zip(names, chosen, strict=True)
+            ],
+        )
+        store = _confirming_store(folder.path, manifest) if folder else Store(manifest)
+        play_missing(final, store, options)
+        yield store
+
+
+def _finalists(problem: Problem, trials: Sequence[Trial]) -> list[tuple[Settings, float]]:
+    """The best of those that got most games, without the baseline itself."""
+    played = [trial for trial in trials if trial.loss is not None and trial.distance]
+    ranked = sorted(played, key=lambda trial: (-trial.games, trial.loss))
+    points = [trial.point for trial in ranked[:_FINALISTS]]
+    if isinstance(problem, WeightsProblem) and len(played) > 2 * _FINALISTS:
+        # The middle of many good trials is less the child of luck than any one of them.
+        good = sorted(played, key=lambda trial: trial.loss or 0)[: len(played) // 6 + 1]
+        middle = {
+            d.name: float(np.mean([t.point[d.name] for t in good])) for d in problem.dimensions
+        }
+        points[-1] = middle | {d.name: round(middle[d.name]) for d in problem.dimensions if d.whole}
+    distinct = {repr(problem.settings(point)): point for point in points}.values()
+    return [(problem.settings(point), problem.distance(point)) for point in distinct]
+
+
+@contextmanager
+def _journal(
+    problem: Problem, manifest: Manifest, options: RunOptions
+) -> Iterator[tuple[Journal, Folder | None]]:
+    decisive = {"seed", "targets", "fingerprint", "bots", "plays"}
+    identity = digest(f"{manifest.model_dump_json(include=decisive)}{problem.dimensions}".encode())
+
+    def stored(path: Path) -> Journal | None:
+        with suppress(OSError, ValueError):
+            journal = Journal.model_validate_json((path / JOURNAL).read_bytes())
+            return journal if journal.identity == identity else None
+        return None
+
+    path = options.out
+    if path is None and options.default_out:
+        path = free_folder(manifest.name, options.overwrite, lambda place: bool(stored(place)))
+    if path is None:
+        yield Journal(identity=identity), None
+        return
+    with hold(path):
+        journal = None if options.overwrite else stored(path)
+        if journal is None:
+            if not options.overwrite and any(
+                (path / name).exists() for name in (MANIFEST, JOURNAL)
+            ):
+                raise InputError(f"{path} holds another study. {WAY_OUT}")
+            clear(path, also=(JOURNAL, "tuned.toml"))
+        yield journal or Journal(identity=identity), Folder(path, manifest)
+
+
+def _confirming_store(path: Path, manifest: Manifest) -> Folder:
+    """An earlier confirmation is continued if its finalists were the same."""
+    with suppress(InputError):
+        if differences(read_manifest(path), manifest):
+            clear(path, keep=(JOURNAL,))
+    return open_folder(path, manifest)

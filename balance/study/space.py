@@ -1,0 +1,86 @@
+"""The `[search]` table: what `tune` may change, and within what."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from balance.engine import Game
+from balance.engine.parameters import ParameterInfo
+from balance.errors import InputError, located, unknown
+
+_RANGE_KEYS = ("min", "max", "step")
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """One number or choice of the search. A per-seat range is one for each seat."""
+
+    parameter: str
+    low: float = 0
+    high: float = 0
+    step: float | None = None
+    whole: bool = False
+    choices: tuple[Any, ...] = ()  # as written
+    seat: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.parameter if self.seat is None else f"{self.parameter}, seat {self.seat + 1}"
+
+
+def read_space(
+    game: Game, table: Mapping[str, Any], seats: int, folder: Path
+) -> Iterator[Dimension]:
+    known = game.parameters.described()
+    for name, span in _entries(table, ""):
+        if name not in known:
+            raise unknown("parameter", name, known)
+        info = known[name]
+        if isinstance(span, list):
+            if not span:
+                raise InputError(f"{name}: the list of choices is empty")
+            if info.is_list and not all(isinstance(choice, list) for choice in span):
+                raise InputError(f"{name}: is a list itself, so its choices are a list of lists")
+            for choice in span:
+                game.parameters.checked({name: choice}, folder)
+            yield Dimension(name, choices=tuple(span))
+        else:
+            with located(name):
+                low, high, step, whole = _range(info, span)
+            for seat in range(seats) if info.about.per_seat else [None]:
+                yield Dimension(name, low, high, step, whole, seat=seat)
+
+
+def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if (
+            isinstance(value, Mapping)
+            and value
+            and all(isinstance(v, Mapping | list) for v in value.values())
+        ):
+            yield from _entries(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _range(info: ParameterInfo, span: Any) -> tuple[float, float, float | None, bool]:
+    if not isinstance(span, Mapping):
+        raise InputError("needs a list of choices, or a range such as { min = 1, max = 5 }")
+    if info.annotation not in (int, float) and not info.about.per_seat:
+        raise InputError("is not a number, so it needs a list of choices")
+    whole = info.annotation is not float
+    for key, value in span.items():
+        if key not in _RANGE_KEYS:
+            raise unknown("key", key, _RANGE_KEYS)
+        if type(value) not in ((int,) if whole else (int, float)):
+            raise InputError(f"{key} must be a {'whole ' * whole}number")
+    if missing := [key for key in ("min", "max") if key not in span]:
+        raise InputError(f"the range has no {missing[0]}")
+    low, high, step = span["min"], span["max"], span.get("step")
+    info.check([low, high])
+    if not low < high:
+        raise InputError(f"the range from {low} to {high} is empty; min must be below max")
+    if step is not None and not 0 < step <= high - low:
+        raise InputError(f"a step of {step} does not fit the range")
+    return low, high if step is None else low + round((high - low) // step) * step, step, whole
