@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _PACKAGES = {
     "ticket-to-ride": "ticket_to_ride",
+    "oregon": "oregon",
 }
 _ALIASES = {"zug-um-zug": "ticket-to-ride"}
 

@@ -1,0 +1,42 @@
+"""Oregon's bots. All are the planner's policy, with other weights."""
+
+from balance.engine import Strategy
+from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights, prepare
+from balance.games.oregon.bots.planner import planner
+
+
+def _style(name: str, description: str, **values: float) -> Strategy:
+    return Strategy(name, description, planner, PlannerWeights, PlannerMind, values, prepare)
+
+
+BOTS = (
+    _style(
+        "greedy",
+        "Takes the most points now, with no thought for later turns or for the others",
+        mine_appeal=1,
+        group_appeal=1,
+        second_card=1,
+        rivalry=0,
+        envy=0,
+        pair_appeal=0,
+        joker_price=0,
+        extra_price=0,
+        extra_least=0,
+        building_bonus=0,
+        promise=0,
+        foresight=0,
+        huddle=0,
+        company=0,
+        hurry=0,
+    ),
+    _style("planner", "Counts what a move gives to others, builds toward groups, values markers"),
+    _style("miner", "Settles by the mountains, and prizes coal and gold", mine_appeal=2.0),
+    _style("settler", "Forms as many groups as it can", group_appeal=2.0, pair_appeal=0.9),
+    _style(
+        "builder",
+        "Keeps its farmers together, holds two building cards, and builds early",
+        building_bonus=3.0,
+        huddle=1.0,
+        second_card=0.2,
+    ),
+)

@@ -1,0 +1,98 @@
+"""The planner's weights, the tables made from them, and its memory."""
+
+import numpy as np
+
+from balance.engine import Array, Bot, Mind, ints, weight
+from balance.engine.bits import bit_set, has_member
+from balance.games.oregon.records import (
+    BUILDINGS,
+    CHURCH,
+    COAL,
+    GOLD,
+    MAX_CELLS,
+    MAX_PLAYERS,
+    NEIGHBORS,
+    OFF_BOARD,
+    ORES,
+    Rules,
+)
+
+POINT = 1200  # values are whole numbers of these parts, so that equal moves tie exactly
+_USUAL_CONGREGATION = 4
+
+
+class PlannerWeights(Bot):
+    """Prices are in points."""
+
+    rivalry: float = weight(0.8, "Weight of the others' mean gain against its own", low=0, high=3)
+    envy: float = weight(0.2, "Further weight of the strongest rival's gain", low=0, high=2)
+    mine_appeal: float = weight(1.0, "Factor on the mean value of coal and gold", low=0, high=4)
+    group_appeal: float = weight(1.0, "Factor on the points of a group", low=0, high=4)
+    pair_appeal: float = weight(0.3, "Part of a group's points for a step to one", low=0, high=2)
+    joker_price: float = weight(2.5, "Worth of an active joker", low=0, high=15)
+    extra_price: float = weight(4.0, "Worth of regaining the extra turn", low=0, high=15)
+    extra_least: float = weight(4.0, "Least gain for which it takes an extra turn", low=0, high=15)
+    building_bonus: float = weight(0.5, "Added to the worth of any building", low=-8, high=8)
+    promise: float = weight(
+        0.3, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
+    )
+    foresight: float = weight(
+        0.3, "Part of what the building on its own card would pay a farmer", low=0, high=2
+    )
+    huddle: float = weight(0.4, "Worth of each own farmer around a new one", low=-1, high=4)
+    company: float = weight(0.1, "Worth of each rival farmer around a new one", low=-1, high=2)
+    hurry: float = weight(
+        0.03, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
+    )
+    horizon: float = weight(
+        4.0, "Farmers from the end at which plans start to lose their worth", low=1, high=14
+    )
+    second_card: float = weight(
+        0.5, "Part of its farmers placed before it holds two building cards", low=0, high=1
+    )
+
+    # Worked out from the weights before play, in parts of a POINT
+    pay: Array = ints(BUILDINGS)  # to one farmer; for a church, its usual pay
+    tile_mean: Array = ints(ORES)
+    outlook: Array = ints(BUILDINGS + 1, MAX_CELLS)  # for a farmer, by card held; last, by none
+    near_site: Array = bit_set(BUILDINGS, MAX_CELLS)
+
+
+class PlannerMind(Mind):
+    # The placement that it has in mind
+    planned_for: int  # the placement's number, from 1; any other plan is stale
+    with_joker: bool
+    play: int  # the move that plays its cards
+    cell: int
+
+    # The position as it sees it, in parts of a POINT
+    future: float  # how much plans still count, from 1 down to 0
+    joker_gain: int  # for coming by a store
+    extra_gain: int  # for coming by a station
+    lead: int  # over the strongest rival
+    regard: Array = ints(MAX_PLAYERS)  # for a point of each seat's: negative for rivals
+
+    # Scratch space
+    gain: Array = ints(MAX_CELLS + 1)  # of a farmer on the cell
+    choices: Array = bit_set(MAX_CELLS)
+
+
+def prepare(rules: Rules, bot: PlannerWeights) -> None:
+    means = (rules.ore_tiles * rules.ore_values).sum(axis=1) / rules.ore_total
+    pay = np.array(rules.points, float)
+    pay[CHURCH] = min(_USUAL_CONGREGATION, rules.church_cap)
+    pay[COAL : GOLD + 1] = bot.mine_appeal * means
+    bot.pay[:], bot.tile_mean[:] = np.rint(POINT * pay), np.rint(POINT * means)
+
+    cells = rules.cells
+    is_site = np.zeros((BUILDINGS, OFF_BOARD + 1), bool)
+    is_site[:, :cells] = [[has_member(s, cell) for cell in range(cells)] for s in rules.sites]
+    sites_near = is_site[:, rules.neighbors[:cells]].sum(axis=2)  # (building, cell)
+    # A building is as likely on each of its sites, so scarce ground promises more.
+    chance = np.minimum(1, rules.stack / np.maximum(1, is_site.sum(axis=1)))
+    promise = bot.promise * (pay * chance) @ sites_near
+    room = np.sqrt(sites_near / NEIGHBORS)  # further sites help less and less
+    by_card = np.vstack([bot.foresight * pay[:, np.newaxis] * room, np.zeros(cells)])
+    bot.outlook[:, :cells] = np.rint(POINT * (promise + by_card))
+    for building, site in zip(*np.nonzero(is_site), strict=True):
+        bot.near_site[building] |= rules.around[site]

@@ -1,0 +1,181 @@
+"""What a seat cannot see, and what must always add up."""
+
+from balance.engine import NOBODY, NOTHING, Array, Stream, draw, kernel, move_pile, pile_size
+from balance.engine.bits import has_member
+from balance.games.oregon.records import (
+    BUILDINGS,
+    COAL,
+    GOLD,
+    MAX_VALUES,
+    NEIGHBORS,
+    ORES,
+    PLAYING,
+    SYMBOLS,
+    Rules,
+    State,
+)
+
+INVARIANTS = (
+    "every card is in a deck, the discards or a hand, or has left the game",
+    "a turn starts with a full hand that has a landscape card",
+    "every building is in its stack or on a site that suits it",
+    "every coal and gold tile is in its pile or with a player",
+    "each player's farmers are on the board or in supply",
+    "a cell holds one piece at most, and water none",
+    "the score track shows all points but those of coal and gold",
+)
+(
+    CARDS_LOST,
+    BAD_HAND,
+    BUILDINGS_LOST,
+    TILES_LOST,
+    FARMERS_LOST,
+    BAD_CELL,
+    BAD_SCORE,
+) = range(1, len(INVARIANTS) + 1)
+
+_SIZE_BITS = 8
+
+
+@kernel
+def _redeal_hands(hands: Array, deck: Array, players: int, seat: int, stream: Stream) -> None:
+    """The backs show how many cards of this deck each hand has."""
+    sizes = 0  # a byte for each seat
+    for other in range(players):
+        if other != seat:
+            sizes |= pile_size(hands[other]) << _SIZE_BITS * other
+            move_pile(hands[other], deck)
+    for other in range(players):
+        for _ in range((sizes >> _SIZE_BITS * other) % (1 << _SIZE_BITS)):
+            hands[other, draw(deck, stream)] += 1
+
+
+@kernel
+def _redeal_tiles(state: State, rules: Rules, ore: int, seat: int, stream: Stream) -> None:
+    for tile in range(state.mined[ore]):
+        owner, kind = state.farmer[state.tile_cell[ore, tile]], state.tile_kind[ore, tile]
+        if owner != seat:
+            state.ore_pile[ore, kind] += 1
+            state.points[owner, COAL + ore] -= rules.ore_values[ore, kind]
+    for tile in range(state.mined[ore]):
+        owner = state.farmer[state.tile_cell[ore, tile]]
+        if owner != seat:
+            state.tile_kind[ore, tile] = draw(state.ore_pile[ore], stream)
+            state.points[owner, COAL + ore] += rules.ore_values[ore, state.tile_kind[ore, tile]]
+
+
+@kernel
+def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
+    """Deal the others' cards, coal and gold afresh."""
+    _redeal_hands(state.landscape_hand, state.landscape_deck, rules.players, seat, stream)
+    _redeal_hands(state.building_hand, state.building_deck, rules.players, seat, stream)
+    for ore in range(ORES):
+        _redeal_tiles(state, rules, ore, seat, stream)
+
+
+@kernel
+def _count_cards(deck: Array, discards: Array, hands: Array, card: int) -> int:
+    """NOTHING if any place holds fewer than none."""
+    count, least = deck[card] + discards[card], min(deck[card], discards[card])
+    for seat in range(len(hands)):
+        count += hands[seat, card]
+        least = min(least, hands[seat, card])
+    return count if least >= 0 else NOTHING
+
+
+@kernel
+def _cards_add_up(state: State, rules: Rules) -> bool:
+    for card in range(SYMBOLS):
+        count = _count_cards(
+            state.landscape_deck, state.landscape_discards, state.landscape_hand, card
+        )
+        if count != rules.landscape_cards:
+            return False
+    for card in range(BUILDINGS):
+        count = _count_cards(
+            state.building_deck, state.building_discards, state.building_hand, card
+        )
+        if count < 0 or count + state.retired[card] != rules.building_cards[card]:
+            return False
+    return True
+
+
+@kernel
+def _hand_is_ready(state: State, rules: Rules) -> bool:
+    if state.stage != PLAYING or state.in_extra_turn or state.over:
+        return True
+    landscapes = pile_size(state.landscape_hand[state.seat])
+    cards = landscapes + pile_size(state.building_hand[state.seat])
+    return landscapes > 0 and cards == rules.hand_size
+
+
+@kernel
+def _buildings_add_up(state: State, rules: Rules) -> bool:
+    for building in range(BUILDINGS):
+        count = state.stack[building]
+        for cell in range(rules.cells):
+            if state.building[cell] == building:
+                count += 1
+                if not has_member(rules.sites[building], cell):
+                    return False
+        for seat in range(min(state.turns, rules.players)):
+            count -= state.start_tile[seat] == building
+        if count != rules.stack[building] or state.stack[building] < 0:
+            return False
+    return True
+
+
+@kernel
+def _tiles_add_up(state: State, rules: Rules, ore: int) -> bool:
+    for kind in range(MAX_VALUES):
+        count = state.ore_pile[ore, kind]
+        for tile in range(state.mined[ore]):
+            count += state.tile_kind[ore, tile] == kind
+        if count != rules.ore_tiles[ore, kind]:
+            return False
+    for seat in range(rules.players):
+        held = points = 0
+        for tile in range(state.mined[ore]):
+            if state.farmer[state.tile_cell[ore, tile]] == seat:
+                held += 1
+                points += rules.ore_values[ore, state.tile_kind[ore, tile]]
+        if held != state.tiles_held[seat, ore] or points != state.points[seat, COAL + ore]:
+            return False
+    return True
+
+
+@kernel
+def _farmers_add_up(state: State, rules: Rules, seat: int) -> bool:
+    count = 0
+    for cell in range(rules.cells):
+        count += state.farmer[cell] == seat
+        near = 0
+        for index in range(NEIGHBORS):
+            near += state.farmer[rules.neighbors[cell, index]] == seat
+        if near != state.farmers_near[cell, seat]:
+            return False
+    return count == state.settled[seat] and count <= rules.farmers
+
+
+@kernel
+def audit(state: State, rules: Rules) -> int:
+    if not _cards_add_up(state, rules):
+        return CARDS_LOST
+    if not _hand_is_ready(state, rules):
+        return BAD_HAND
+    if not _buildings_add_up(state, rules):
+        return BUILDINGS_LOST
+    for ore in range(ORES):
+        if not _tiles_add_up(state, rules, ore):
+            return TILES_LOST
+    for seat in range(rules.players):
+        if not _farmers_add_up(state, rules, seat):
+            return FARMERS_LOST
+        points = state.points[seat]
+        if state.score[seat] != pile_size(points) - points[COAL] - points[GOLD]:
+            return BAD_SCORE
+    for cell in range(rules.cells):
+        pieces = int(state.farmer[cell] != NOBODY) + int(state.building[cell] != NOTHING)
+        if pieces + int(has_member(state.free, cell)) != int(has_member(rules.land, cell)):
+            return BAD_CELL
+    return 0

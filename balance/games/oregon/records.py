@@ -1,0 +1,173 @@
+"""Oregon's limits, vocabulary and records."""
+
+from balance.engine import Array, BaseRules, BaseState, field, ints
+from balance.engine.bits import bit_set
+
+MAX_PLAYERS = 4
+MAX_SIDE = 25
+MAX_CELLS = 320
+MAX_FARMERS = 50
+MAX_STACK = 20  # tiles of one building
+MAX_TILES = 120  # of coal, and of gold
+MAX_VALUES = 8  # different ones, on those tiles
+
+# Cells are numbered row by row. This further one stands in for every neighbour beyond the edge.
+OFF_BOARD = MAX_CELLS
+NEIGHBORS = 8
+SIDES = 4  # the first so many neighbours share a side with the cell
+
+TERRAIN_LETTERS = ".MRW"
+TERRAINS = ("green", "mountain", "rail", "water")
+GREEN, MOUNTAIN, RAIL, WATER = range(len(TERRAINS))
+
+SYMBOL_NAMES = ("wagon", "buffalo", "settler", "eagle", "campfire")
+SYMBOLS = len(SYMBOL_NAMES)
+SYMBOL_SETS = 1 << SYMBOLS  # a set of symbols has a bit for each
+ALL_SYMBOLS = SYMBOL_SETS - 1
+
+BUILDING_KEYS = ("post", "harbor", "church", "coal", "gold", "store", "station")
+BUILDING_NAMES = ("post office", "harbour", "church", "coal mine", "gold mine", "store", "station")
+BUILDINGS = len(BUILDING_KEYS)
+POST, HARBOR, CHURCH, COAL, GOLD, STORE, STATION = range(BUILDINGS)
+GROUND = (GREEN, GREEN, GREEN, MOUNTAIN, MOUNTAIN, GREEN, RAIL)
+ORES = 2  # an ore is its mine's number less COAL
+
+# Points come from the buildings, and from these
+GROUPS, HEAD_START = BUILDINGS, BUILDINGS + 1
+SOURCES = BUILDINGS + 2
+
+# The detail of `farmer` is the set of symbols played, and that of `building` is such a set plus
+# SYMBOL_SETS times the building. The detail of `place` is a cell.
+MOVE_KINDS = (
+    "farmer",
+    "building",
+    "joker",
+    "place",
+    "extra-turn",
+    "no-extra-turn",
+    "draw-landscape",
+    "draw-building",
+    "new-hand",
+)
+(
+    FARMER,
+    BUILDING,
+    JOKER,
+    PLACE,
+    EXTRA_TURN,
+    NO_EXTRA_TURN,
+    DRAW_LANDSCAPE,
+    DRAW_BUILDING,
+    NEW_HAND,
+) = range(len(MOVE_KINDS))
+
+ENDINGS = ("farmers", "buildings")
+OUT_OF_FARMERS, OUT_OF_BUILDINGS = range(len(ENDINGS))
+
+STARTING, PLAYING, PLACING, OFFERED_EXTRA, DRAWING = range(5)  # what the seat has to decide
+
+# Cases that the rules leave open
+CASES = 9
+(
+    START_HARBOR,
+    JOKER_TWICE,
+    FRESH_MARKER,
+    EXTRA_REGAINED,
+    CARD_RETIRED,
+    NO_BUILDING_CARD,
+    NO_LEGAL_PLAY,
+    ORE_RAN_OUT,
+    AFTER_LAST_FARMER,
+) = range(CASES)
+
+
+class Rules(BaseRules):
+    farmers: int
+    hand_size: int
+    landscape_cards: int  # of each symbol
+    building_cards: Array = ints(BUILDINGS)
+    stack: Array = ints(BUILDINGS)
+    start_tiles: Array = ints(BUILDINGS)  # the pile that they are dealt from
+    points: Array = ints(BUILDINGS)  # 0 for the church and the mines
+    church_cap: int
+    group_points: int
+    group_size: int
+    ore_tiles: Array = ints(ORES, MAX_VALUES)  # a pile for each ore
+    ore_values: Array = ints(ORES, MAX_VALUES)
+    ore_total: Array = ints(ORES)
+    flip_after: bool  # the extra-turn marker
+    end_stacks: int
+    max_rounds: int
+    start_points: Array = ints(MAX_PLAYERS)
+
+    cells: int
+    words: int  # in use in a set of cells
+    neighbors: Array = field("i2", MAX_CELLS, NEIGHBORS)
+    row_symbol: Array = field("i1", MAX_CELLS)
+    column_symbol: Array = field("i1", MAX_CELLS)
+    around: Array = bit_set(MAX_CELLS, MAX_CELLS)  # the neighbours again
+    beside: Array = bit_set(MAX_CELLS, MAX_CELLS)  # those that share a side
+    land: Array = bit_set(MAX_CELLS)
+    sites: Array = bit_set(BUILDINGS, MAX_CELLS)
+    # By set of symbols, the cells whose row and column are ...
+    lines: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # either of them in the set
+    crossings: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # two different symbols of the set
+    diagonals: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # one symbol of the set, twice
+
+
+class State(BaseState):
+    stage: int
+    ender: int  # who triggered the end, or NOBODY
+    ending: int  # and how
+
+    # The turn in progress
+    in_extra_turn: bool
+    joker_played: bool  # for this placement
+    joker_in_first: bool  # for the turn's first placement
+    began_with_joker: bool
+    began_with_extra: bool
+    played_symbols: int
+    played_building: int  # NOTHING for a farmer
+
+    landscape_deck: Array = ints(SYMBOLS)
+    landscape_discards: Array = ints(SYMBOLS)
+    landscape_hand: Array = ints(MAX_PLAYERS, SYMBOLS)
+    building_deck: Array = ints(BUILDINGS)
+    building_discards: Array = ints(BUILDINGS)
+    building_hand: Array = ints(MAX_PLAYERS, BUILDINGS)
+    retired: Array = ints(BUILDINGS)  # cards that have left the game
+    start_tile: Array = ints(MAX_PLAYERS)
+    has_joker: Array = field("u1", MAX_PLAYERS)
+    has_extra: Array = field("u1", MAX_PLAYERS)
+
+    stack: Array = ints(BUILDINGS)
+    empty_stacks: int
+    ore_pile: Array = ints(ORES, MAX_VALUES)
+    mined: Array = ints(ORES)
+    # The tiles mined, in order: an index into the ore's values, and the farmer who earned it
+    tile_kind: Array = field("i1", ORES, MAX_TILES)
+    tile_cell: Array = field("i2", ORES, MAX_TILES)
+    tiles_held: Array = ints(MAX_PLAYERS, ORES)
+
+    free: Array = bit_set(MAX_CELLS)  # land with nothing on it
+    building: Array = field("i1", MAX_CELLS + 1)  # or NOTHING
+    farmer: Array = field("i1", MAX_CELLS + 1)  # a seat, or NOBODY
+    built: int
+    building_cells: Array = field("i2", BUILDINGS * MAX_STACK + MAX_PLAYERS)
+    settled: Array = ints(MAX_PLAYERS)
+    farmer_cells: Array = field("i2", MAX_PLAYERS, MAX_FARMERS)
+    farmers_near: Array = field("u1", MAX_CELLS + 1, MAX_PLAYERS)
+    around_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
+    beside_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
+    around_buildings: Array = bit_set(BUILDINGS, MAX_CELLS)
+    group: Array = field("i1", MAX_CELLS + 1)  # a seat's connected farmers share a label
+    group_size: Array = field("i1", MAX_PLAYERS, MAX_FARMERS)  # by label
+
+    # `score` is the public track. Coal and gold are in here at once, and join it at the end.
+    points: Array = ints(MAX_PLAYERS, SOURCES)
+    earned: Array = ints(MAX_CELLS)  # by the farmer there; coal and gold only at the end
+    groups: Array = ints(MAX_PLAYERS)
+    buildings_placed: Array = ints(MAX_PLAYERS)  # without the start tile
+    jokers_used: Array = ints(MAX_PLAYERS)
+    extra_turns: Array = ints(MAX_PLAYERS)
+    arose: Array = field("u1", CASES)
