@@ -70,7 +70,7 @@ def has_piece(state: State, rules: Rules, piece: int) -> bool:
     """Whether the active seat has a farmer left, or the card of a building that is in stock."""
     if piece == NOTHING:
         return state.settled[state.seat] < rules.farmers
-    return state.building_hand[state.seat, piece] > 0 and state.stack[piece] > 0
+    return (state.building_hand[state.seat, piece] > 0) & (state.stack[piece] > 0)
 
 
 @kernel

@@ -102,7 +102,7 @@ class Rules(BaseRules):
 
     cells: int
     words: int  # in use in a set of cells
-    neighbors: Array = field("i2", MAX_CELLS, NEIGHBORS)
+    neighbors: Array = field("u2", MAX_CELLS, NEIGHBORS)
     row_symbol: Array = field("i1", MAX_CELLS)
     column_symbol: Array = field("i1", MAX_CELLS)
     around: Array = bit_set(MAX_CELLS, MAX_CELLS)  # the neighbours again
@@ -146,16 +146,16 @@ class State(BaseState):
     mined: Array = ints(ORES)
     # The tiles mined, in order: an index into the ore's values, and the farmer who earned it
     tile_kind: Array = field("i1", ORES, MAX_TILES)
-    tile_cell: Array = field("i2", ORES, MAX_TILES)
+    tile_cell: Array = field("u2", ORES, MAX_TILES)
     tiles_held: Array = ints(MAX_PLAYERS, ORES)
 
     free: Array = bit_set(MAX_CELLS)  # land with nothing on it
     building: Array = field("i1", MAX_CELLS + 1)  # or NOTHING
     farmer: Array = field("i1", MAX_CELLS + 1)  # a seat, or NOBODY
     built: int
-    building_cells: Array = field("i2", BUILDINGS * MAX_STACK + MAX_PLAYERS)
+    building_cells: Array = field("u2", BUILDINGS * MAX_STACK + MAX_PLAYERS)
     settled: Array = ints(MAX_PLAYERS)
-    farmer_cells: Array = field("i2", MAX_PLAYERS, MAX_FARMERS)
+    farmer_cells: Array = field("u2", MAX_PLAYERS, MAX_FARMERS)
     farmers_near: Array = field("u1", MAX_CELLS + 1, MAX_PLAYERS)
     around_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
     beside_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)

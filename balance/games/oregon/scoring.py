@@ -21,7 +21,7 @@ from balance.games.oregon.records import (
 
 @kernel
 def is_mine(building: int) -> bool:
-    return COAL <= building <= GOLD
+    return (building == COAL) | (building == GOLD)
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from balance.engine import Array, Bot, Mind, ints, weight
-from balance.engine.bits import bit_set, has_member
+from balance.engine import Array, Bot, Mind, field, ints, weight
+from balance.engine.bits import bit_set
 from balance.games.oregon.records import (
     BUILDINGS,
     CHURCH,
@@ -24,31 +24,31 @@ _USUAL_CONGREGATION = 4
 class PlannerWeights(Bot):
     """Prices are in points."""
 
-    rivalry: float = weight(0.8, "Weight of the others' mean gain against its own", low=0, high=3)
-    envy: float = weight(0.2, "Further weight of the strongest rival's gain", low=0, high=2)
+    rivalry: float = weight(2.0, "Weight of the others' mean gain against its own", low=0, high=5)
+    envy: float = weight(0.1, "Further weight of the strongest rival's gain", low=0, high=2)
     mine_appeal: float = weight(1.0, "Factor on the mean value of coal and gold", low=0, high=4)
     group_appeal: float = weight(1.0, "Factor on the points of a group", low=0, high=4)
-    pair_appeal: float = weight(0.3, "Part of a group's points for a step to one", low=0, high=2)
-    joker_price: float = weight(2.5, "Worth of an active joker", low=0, high=15)
-    extra_price: float = weight(4.0, "Worth of regaining the extra turn", low=0, high=15)
-    extra_least: float = weight(4.0, "Least gain for which it takes an extra turn", low=0, high=15)
-    building_bonus: float = weight(0.5, "Added to the worth of any building", low=-8, high=8)
+    pair_appeal: float = weight(0.4, "Part of a group's points for a step to one", low=0, high=2)
+    joker_price: float = weight(5.0, "Worth of an active joker", low=0, high=15)
+    extra_price: float = weight(6.0, "Worth of regaining the extra turn", low=0, high=15)
+    extra_least: float = weight(3.0, "Least gain for which it takes an extra turn", low=0, high=15)
+    building_bonus: float = weight(-0.3, "Added to the worth of any building", low=-8, high=8)
     promise: float = weight(
-        0.3, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
+        0.7, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
     )
     foresight: float = weight(
-        0.3, "Part of what the building on its own card would pay a farmer", low=0, high=2
+        0.45, "Part of what the building on its own card would pay a farmer", low=0, high=2
     )
-    huddle: float = weight(0.4, "Worth of each own farmer around a new one", low=-1, high=4)
-    company: float = weight(0.1, "Worth of each rival farmer around a new one", low=-1, high=2)
+    huddle: float = weight(0.0, "Worth of each own farmer around a new one", low=-2, high=4)
+    company: float = weight(0.15, "Worth of each rival farmer around a new one", low=-1, high=2)
     hurry: float = weight(
-        0.03, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
+        0.05, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
     )
     horizon: float = weight(
-        4.0, "Farmers from the end at which plans start to lose their worth", low=1, high=14
+        5.5, "Farmers from the end at which plans start to lose their worth", low=1, high=14
     )
     second_card: float = weight(
-        0.5, "Part of its farmers placed before it holds two building cards", low=0, high=1
+        0.95, "Part of its farmers placed before it holds two building cards", low=0, high=1
     )
 
     # Worked out from the weights before play, in parts of a POINT
@@ -75,6 +75,7 @@ class PlannerMind(Mind):
     # Scratch space
     gain: Array = ints(MAX_CELLS + 1)  # of a farmer on the cell
     choices: Array = bit_set(MAX_CELLS)
+    entries: Array = field("i8", MAX_CELLS)
 
 
 def prepare(rules: Rules, bot: PlannerWeights) -> None:
@@ -86,7 +87,8 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
 
     cells = rules.cells
     is_site = np.zeros((BUILDINGS, OFF_BOARD + 1), bool)
-    is_site[:, :cells] = [[has_member(s, cell) for cell in range(cells)] for s in rules.sites]
+    site_bytes = np.asarray(rules.sites, "<u8").view("u1")
+    is_site[:, :cells] = np.unpackbits(site_bytes, axis=1, count=cells, bitorder="little")
     sites_near = is_site[:, rules.neighbors[:cells]].sum(axis=2)  # (building, cell)
     # A building is as likely on each of its sites, so scarce ground promises more.
     chance = np.minimum(1, rules.stack / np.maximum(1, is_site.sum(axis=1)))
@@ -94,5 +96,5 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
     room = np.sqrt(sites_near / NEIGHBORS)  # further sites help less and less
     by_card = np.vstack([bot.foresight * pay[:, np.newaxis] * room, np.zeros(cells)])
     bot.outlook[:, :cells] = np.rint(POINT * (promise + by_card))
-    for building, site in zip(*np.nonzero(is_site), strict=True):
-        bot.near_site[building] |= rules.around[site]
+    for building, sites in enumerate(is_site[:, :MAX_CELLS]):
+        bot.near_site[building] = np.bitwise_or.reduce(np.asarray(rules.around)[sites])

@@ -101,7 +101,7 @@ def _is_option(state: State, rules: Rules, bot: PlannerWeights, piece: int) -> b
         return piece == state.played_building
     if state.stage == STARTING:
         return piece == NOTHING
-    return has_piece(state, rules, piece) and may(bot, FARMER if piece == NOTHING else BUILDING)
+    return has_piece(state, rules, piece) & may(bot, FARMER if piece == NOTHING else BUILDING)
 
 
 @kernel
@@ -132,7 +132,7 @@ def _list_choices(
 
 @kernel
 def _best_placement(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, tied: Array
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> Best:
     size_up(state, rules, bot, mind)
     cards = to_place(state)[1] if state.stage == PLACING else cards_held(state, state.joker_played)
@@ -159,9 +159,9 @@ def _best_placement(
                 continue
             if piece == NOTHING:
                 add_gain(state, rules, mind, STORE, mind.joker_gain)
-                cell, value = best_farmer(state, rules, bot, mind, whim, tied)
+                cell, value = best_farmer(state, rules, bot, mind, whim)
             else:
-                cell, value = best_site(state, rules, bot, mind, piece, whim, tied)
+                cell, value = best_site(state, rules, bot, mind, piece, whim)
             value -= (joker_price + 1) * int(joker)  # never for nothing
             best = better(best, _placement(piece, cell, joker or cards[2]), value, whim)
     return best
@@ -247,7 +247,7 @@ def planner(
         return NO_EXTRA_TURN
     if _plan_holds(state, mind):
         return _next_step(state, mind)
-    placement, value, _ = _best_placement(state, rules, bot, mind, whim, moves)
+    placement, value, _ = _best_placement(state, rules, bot, mind, whim)
     if state.stage == OFFERED_EXTRA and value <= POINT * bot.extra_least * mind.future:
         return NO_EXTRA_TURN
     if placement != NO_MOVE:

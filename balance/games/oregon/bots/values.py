@@ -1,12 +1,12 @@
 """What the planner thinks a farmer or a building is worth on each cell."""
 
-from balance.engine import NOBODY, Array, Stream, below, kernel, pile_size
+from balance.engine import NOBODY, Stream, below, kernel, pile_size
 from balance.engine.bits import WORD_BITS, lowest_bit, without_lowest
 from balance.games.oregon.bots.mind import POINT, PlannerMind, PlannerWeights
 from balance.games.oregon.records import (
     BUILDINGS,
     CHURCH,
-    COAL,
+    GOLD,
     MAX_PLAYERS,
     NEIGHBORS,
     ORES,
@@ -17,25 +17,37 @@ from balance.games.oregon.records import (
 )
 from balance.games.oregon.scoring import is_mine, joined_size
 
-NO_CELL = -1
-WORTHLESS = -(2**40)
-_WHOLE = 256  # a factor of one, where factors are whole numbers
+_WHOLE_BITS = 8
+_WHOLE = 1 << _WHOLE_BITS  # a factor of one, where factors are whole numbers
 _MOST_LEAD = 20 * POINT
 
-Choice = tuple[int, int]  # a cell or NO_CELL, and its value
+Choice = tuple[int, int]  # a cell and its value
+
+# An entry is a value, with its cell in the low bits.
+_CELL_BITS = 9
+Leaders = tuple[int, int, int]  # the number of entries, the best, and the second best
+_NO_LEADERS = (0, -(2**60), -(2**60))
 
 
 @kernel
-def _keep_best(best: int, ties: int, cell: int, value: int, tied: Array) -> tuple[int, int]:
-    """Like `better`, but it lists the ties for one lot at the end, and so needs no branch."""
-    ties = 0 if value > best else ties
-    tied[ties] = cell
-    return max(best, value), ties + int(value >= best)
+def _enter(mind: PlannerMind, leaders: Leaders, cell: int, value: int) -> Leaders:
+    """Like `better`, but it leaves ties for one lot at the end, and so needs no branch."""
+    count, first, second = leaders
+    entry = mind.entries[count] = value << _CELL_BITS | cell
+    return count + 1, max(first, entry), max(second, min(first, entry))
 
 
 @kernel
-def _by_lot(best: int, ties: int, tied: Array, whim: Stream) -> Choice:
-    return int(tied[below(whim, ties)]) if ties else NO_CELL, best
+def _winner(mind: PlannerMind, leaders: Leaders, whim: Stream) -> Choice:
+    count, first, second = leaders
+    value = first >> _CELL_BITS
+    if second >> _CELL_BITS == value:
+        ties = 0
+        for index in range(count):
+            entry = mind.entries[ties] = mind.entries[index]
+            ties += entry >> _CELL_BITS == value
+        first = mind.entries[below(whim, ties)]
+    return first % (1 << _CELL_BITS), value
 
 
 @kernel
@@ -68,9 +80,9 @@ def size_up(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) 
 @kernel
 def _pay(state: State, rules: Rules, bot: PlannerWeights, building: int) -> int:
     """To one farmer, for any building but the church."""
-    if is_mine(building) and state.mined[building - COAL] == rules.ore_total[building - COAL]:
-        return 0
-    return bot.pay[building]
+    ore = int(building == GOLD)
+    is_spent = is_mine(building) & (state.mined[ore] == rules.ore_total[ore])
+    return 0 if is_spent else bot.pay[building]
 
 
 @kernel
@@ -91,7 +103,8 @@ def map_gains(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
         site = state.building_cells[number]
         building = state.building[site]
         congregation = min(pile_size(state.farmers_near[site]) + 1, rules.church_cap)
-        pay = POINT * congregation if building == CHURCH else _pay(state, rules, bot, building)
+        pay = _pay(state, rules, bot, building)
+        pay += (POINT * congregation - pay) * (building == CHURCH)
         for index in range(NEIGHBORS):
             mind.gain[rules.neighbors[site, index]] += pay
 
@@ -124,7 +137,7 @@ def _building_cards(state: State) -> tuple[int, int]:
 
 @kernel
 def best_farmer(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, tied: Array
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> Choice:
     """Among `mind.choices`. A cell may be a choice only once after `map_gains`."""
     _add_groups(state, rules, bot, mind)
@@ -132,7 +145,7 @@ def best_farmer(
     card, other_card = _building_cards(state)
     company = int(POINT * bot.company)
     huddle = int(POINT * bot.huddle) - company
-    best, ties = WORTHLESS, 0
+    leaders = _NO_LEADERS
     for word in range(rules.words):
         cells = mind.choices[word]
         while cells:
@@ -140,10 +153,11 @@ def best_farmer(
             near = state.farmers_near[cell]
             later = max(bot.outlook[card, cell], bot.outlook[other_card, cell])
             later += huddle * near[seat] + company * pile_size(near)
-            value = mind.gain[cell] + later * future // _WHOLE
-            best, ties = _keep_best(best, ties, cell, value, tied)
+            value = mind.gain[cell] + (later * future >> _WHOLE_BITS)
+            leaders = _enter(mind, leaders, cell, value)
             cells = without_lowest(cells)
-    return _by_lot(best + int(bot.hurry * mind.lead), ties, tied, whim)
+    cell, value = _winner(mind, leaders, whim)
+    return cell, value + int(bot.hurry * mind.lead)
 
 
 @kernel
@@ -170,10 +184,9 @@ def best_site(
     mind: PlannerMind,
     building: int,
     whim: Stream,
-    tied: Array,
 ) -> Choice:
     """Among `mind.choices`: what it would pay the seat, less what it would pay the others."""
-    pay, best, ties = _pay(state, rules, bot, building), WORTHLESS, 0
+    pay, leaders = _pay(state, rules, bot, building), _NO_LEADERS
     for word in range(rules.words):
         cells = mind.choices[word]
         while cells:
@@ -186,6 +199,7 @@ def best_site(
             value = farmers * pay
             if building in (STORE, STATION):
                 value += _marker_value(state, bot, mind, building, cell)
-            best, ties = _keep_best(best, ties, cell, value // _WHOLE, tied)
+            leaders = _enter(mind, leaders, cell, value >> _WHOLE_BITS)
             cells = without_lowest(cells)
-    return _by_lot(best + int(POINT * bot.building_bonus * mind.future), ties, tied, whim)
+    cell, value = _winner(mind, leaders, whim)
+    return cell, value + int(POINT * bot.building_bonus * mind.future)
