@@ -175,6 +175,8 @@ def audit(state: State, rules: Rules) -> int:
         if state.score[seat] != pile_size(points) - points[COAL] - points[GOLD]:
             return BAD_SCORE
     for cell in range(rules.cells):
+        if state.crowd[cell] != pile_size(state.farmers_near[cell]):
+            return FARMERS_LOST
         pieces = int(state.farmer[cell] != NOBODY) + int(state.building[cell] != NOTHING)
         if pieces + int(has_member(state.free, cell)) != int(has_member(rules.land, cell)):
             return BAD_CELL

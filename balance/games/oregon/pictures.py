@@ -137,7 +137,7 @@ def _is_land(cell: CellView, x: int, y: int) -> bool:
 
 def _centre(scale: ScalarMappable, values: np.ndarray, fair: float) -> None:
     reach = max(0.05, float(np.abs(values - fair).max()))
-    scale.set_cmap(drawing.CHANGE)
+    scale.set_cmap(drawing.CHANGE.reversed())  # orange is below, as for the start tiles
     scale.set_norm(Normalize(fair - reach, fair + reach))
     assert scale.colorbar is not None
     drawing.as_percent(scale.colorbar.ax.xaxis)

@@ -6,7 +6,7 @@ from balance.engine.bits import bit_set
 MAX_PLAYERS = 4
 MAX_SIDE = 25
 MAX_CELLS = 320
-MAX_FARMERS = 50
+MAX_FARMERS = 50  # a group's label must fit a word's bits
 MAX_STACK = 20  # tiles of one building
 MAX_TILES = 120  # of coal, and of gold
 MAX_VALUES = 8  # different ones, on those tiles
@@ -157,9 +157,11 @@ class State(BaseState):
     settled: Array = ints(MAX_PLAYERS)
     farmer_cells: Array = field("u2", MAX_PLAYERS, MAX_FARMERS)
     farmers_near: Array = field("u1", MAX_CELLS + 1, MAX_PLAYERS)
+    crowd: Array = field("u2", MAX_CELLS + 1)  # the same, of all seats together
     around_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
     beside_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
     around_buildings: Array = bit_set(BUILDINGS, MAX_CELLS)
+    around_any_building: Array = bit_set(MAX_CELLS)
     group: Array = field("i1", MAX_CELLS + 1)  # a seat's connected farmers share a label
     group_size: Array = field("i1", MAX_PLAYERS, MAX_FARMERS)  # by label
 

@@ -106,7 +106,9 @@ def put_farmer(state: State, rules: Rules, cell: int) -> None:
     state.farmer_cells[seat, state.settled[seat]] = cell
     state.settled[seat] += 1
     for index in range(NEIGHBORS):
-        state.farmers_near[rules.neighbors[cell, index], seat] += 1
+        neighbor = rules.neighbors[cell, index]
+        state.farmers_near[neighbor, seat] += 1
+        state.crowd[neighbor] += 1
     for word in range(rules.words):
         state.around_farmers[seat, word] |= rules.around[cell, word]
         state.beside_farmers[seat, word] |= rules.beside[cell, word]
@@ -121,6 +123,7 @@ def put_building(state: State, rules: Rules, building: int, cell: int) -> None:
     state.built += 1
     for word in range(rules.words):
         state.around_buildings[building, word] |= rules.around[cell, word]
+        state.around_any_building[word] |= rules.around[cell, word]
 
 
 @kernel

@@ -51,7 +51,7 @@ def _pay(state: State, rules: Rules, site: int, cell: int, luck: Luck) -> None:
     if is_mine(building):
         _take_tile(state, rules, seat, cell, building - COAL, luck)
         return
-    congregation = min(pile_size(state.farmers_near[site]), rules.church_cap)
+    congregation = min(state.crowd[site], rules.church_cap)
     points = congregation if building == CHURCH else rules.points[building]
     _award(state, seat, cell, building, points)
     state.has_joker[seat] |= building == STORE

@@ -28,6 +28,8 @@ BOTS = (
         huddle=0,
         company=0,
         hurry=0,
+        turnover=0,
+        reluctance=0,
     ),
     _style("planner", "Counts what a move gives to others, builds toward groups, values markers"),
     _style("miner", "Settles by the mountains, and prizes coal and gold", mine_appeal=2.0),

@@ -24,35 +24,41 @@ _USUAL_CONGREGATION = 4
 class PlannerWeights(Bot):
     """Prices are in points."""
 
-    rivalry: float = weight(2.0, "Weight of the others' mean gain against its own", low=0, high=5)
-    envy: float = weight(0.1, "Further weight of the strongest rival's gain", low=0, high=2)
+    rivalry: float = weight(1.1, "Weight of the others' mean gain against its own", low=0, high=5)
+    envy: float = weight(0.15, "Further weight of the strongest rival's gain", low=0, high=2)
     mine_appeal: float = weight(1.0, "Factor on the mean value of coal and gold", low=0, high=4)
-    group_appeal: float = weight(1.0, "Factor on the points of a group", low=0, high=4)
-    pair_appeal: float = weight(0.4, "Part of a group's points for a step to one", low=0, high=2)
-    joker_price: float = weight(5.0, "Worth of an active joker", low=0, high=15)
-    extra_price: float = weight(6.0, "Worth of regaining the extra turn", low=0, high=15)
-    extra_least: float = weight(3.0, "Least gain for which it takes an extra turn", low=0, high=15)
-    building_bonus: float = weight(-0.3, "Added to the worth of any building", low=-8, high=8)
+    group_appeal: float = weight(0.9, "Factor on the points of a group", low=0, high=4)
+    pair_appeal: float = weight(0.5, "Part of a group's points for a step to one", low=0, high=2)
+    joker_price: float = weight(5.3, "Worth of an active joker", low=0, high=15)
+    extra_price: float = weight(5.3, "Worth of regaining the extra turn", low=0, high=15)
+    extra_least: float = weight(2.5, "Least gain for which it takes an extra turn", low=0, high=15)
+    building_bonus: float = weight(-0.5, "Added to the worth of any building", low=-8, high=8)
+    turnover: float = weight(
+        0.9, "Haste to use a building card, for each point that it pays below par", low=0, high=4
+    )
     promise: float = weight(
-        0.7, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
+        0.75, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
     )
     foresight: float = weight(
-        0.45, "Part of what the building on its own card would pay a farmer", low=0, high=2
+        0.6, "Part of what the building on its own card would pay a farmer", low=0, high=2
     )
-    huddle: float = weight(0.0, "Worth of each own farmer around a new one", low=-2, high=4)
-    company: float = weight(0.15, "Worth of each rival farmer around a new one", low=-1, high=2)
+    crowding: float = weight(0.2, "Part of those hopes lost to each farmer around", low=0, high=0.5)
+    huddle: float = weight(0.1, "Worth of each own farmer around a new one", low=-2, high=4)
+    company: float = weight(0.2, "Worth of each rival farmer around a new one", low=-1, high=2)
     hurry: float = weight(
-        0.05, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
+        0.07, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
     )
+    reluctance: float = weight(7.0, "Price of placing its last farmer while behind", low=0, high=30)
     horizon: float = weight(
-        5.5, "Farmers from the end at which plans start to lose their worth", low=1, high=14
+        7.0, "Farmers from the end at which plans start to lose their worth", low=1, high=14
     )
     second_card: float = weight(
-        0.95, "Part of its farmers placed before it holds two building cards", low=0, high=1
+        1.0, "Part of its farmers placed before it holds two building cards", low=0, high=1
     )
 
     # Worked out from the weights before play, in parts of a POINT
     pay: Array = ints(BUILDINGS)  # to one farmer; for a church, its usual pay
+    eagerness: Array = ints(BUILDINGS)  # to play the card
     tile_mean: Array = ints(ORES)
     outlook: Array = ints(BUILDINGS + 1, MAX_CELLS)  # for a farmer, by card held; last, by none
     near_site: Array = bit_set(BUILDINGS, MAX_CELLS)
@@ -84,6 +90,8 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
     pay[CHURCH] = min(_USUAL_CONGREGATION, rules.church_cap)
     pay[COAL : GOLD + 1] = bot.mine_appeal * means
     bot.pay[:], bot.tile_mean[:] = np.rint(POINT * pay), np.rint(POINT * means)
+    par = pay @ rules.building_cards / max(1, sum(rules.building_cards))
+    bot.eagerness[:] = np.rint(POINT * (bot.building_bonus + bot.turnover * (par - pay)))
 
     cells = rules.cells
     is_site = np.zeros((BUILDINGS, OFF_BOARD + 1), bool)

@@ -122,6 +122,8 @@ def _list_choices(
             cells = open_cells(state, rules, piece, (cards[0], cards[1], True), word) & ~cells
         if state.stage == STARTING:
             cells &= bot.near_site[state.start_tile[state.seat], word]
+        elif piece == NOTHING and way == _WITH_JOKER:  # only for a cell that could pay at once
+            cells &= state.around_any_building[word] | state.beside_farmers[state.seat, word]
         elif piece != NOTHING:
             own = state.around_farmers[state.seat, word]
             cells &= ~own if way == _ANY_SITE else own

@@ -1,6 +1,6 @@
 """What the planner thinks a farmer or a building is worth on each cell."""
 
-from balance.engine import NOBODY, Stream, below, kernel, pile_size
+from balance.engine import NOBODY, Stream, below, kernel
 from balance.engine.bits import WORD_BITS, lowest_bit, without_lowest
 from balance.games.oregon.bots.mind import POINT, PlannerMind, PlannerWeights
 from balance.games.oregon.records import (
@@ -102,7 +102,7 @@ def map_gains(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
     for number in range(state.built):
         site = state.building_cells[number]
         building = state.building[site]
-        congregation = min(pile_size(state.farmers_near[site]) + 1, rules.church_cap)
+        congregation = min(state.crowd[site] + 1, rules.church_cap)
         pay = _pay(state, rules, bot, building)
         pay += (POINT * congregation - pay) * (building == CHURCH)
         for index in range(NEIGHBORS):
@@ -143,20 +143,23 @@ def best_farmer(
     _add_groups(state, rules, bot, mind)
     seat, future = state.seat, int(_WHOLE * mind.future)
     card, other_card = _building_cards(state)
-    company = int(POINT * bot.company)
+    crowding, company = int(_WHOLE * bot.crowding), int(POINT * bot.company)
     huddle = int(POINT * bot.huddle) - company
     leaders = _NO_LEADERS
     for word in range(rules.words):
         cells = mind.choices[word]
         while cells:
             cell = word * WORD_BITS + lowest_bit(cells)
-            near = state.farmers_near[cell]
             later = max(bot.outlook[card, cell], bot.outlook[other_card, cell])
-            later += huddle * near[seat] + company * pile_size(near)
+            later -= later * min(_WHOLE, crowding * state.crowd[cell]) >> _WHOLE_BITS
+            later += huddle * state.farmers_near[cell, seat] + company * state.crowd[cell]
             value = mind.gain[cell] + (later * future >> _WHOLE_BITS)
             leaders = _enter(mind, leaders, cell, value)
             cells = without_lowest(cells)
     cell, value = _winner(mind, leaders, whim)
+    ends_game = state.settled[seat] + 1 == rules.farmers and state.ender == NOBODY
+    if ends_game and mind.lead + mind.gain[cell] < 0:
+        value -= int(POINT * bot.reluctance)
     return cell, value + int(bot.hurry * mind.lead)
 
 
@@ -195,11 +198,11 @@ def best_site(
             for seat in range(MAX_PLAYERS):
                 farmers += mind.regard[seat] * near[seat]
             if building == CHURCH:
-                pay = POINT * min(pile_size(near), rules.church_cap)
+                pay = POINT * min(state.crowd[cell], rules.church_cap)
             value = farmers * pay
             if building in (STORE, STATION):
                 value += _marker_value(state, bot, mind, building, cell)
             leaders = _enter(mind, leaders, cell, value >> _WHOLE_BITS)
             cells = without_lowest(cells)
     cell, value = _winner(mind, leaders, whim)
-    return cell, value + int(POINT * bot.building_bonus * mind.future)
+    return cell, value + int(bot.eagerness[building] * mind.future)
