@@ -34,7 +34,6 @@ _SIGNS = ("Post", "Harb.", "Chur.", "Coal", "Gold", "Store", "Stat.")
 _TERRAIN_COLORS = dict(
     zip(TERRAIN_LETTERS, ("#edf3e0", "#b9b2ab", "#e9cfa0", "#b5d9f2"), strict=True)
 )
-_UNDECIDED = "#aab1bb"
 _FEWEST_FARMERS = 30  # for a cell's mean to be shown
 _NOTABLE_GAP = 0.04  # between start tiles' win shares
 
@@ -137,7 +136,7 @@ def _is_land(cell: CellView, x: int, y: int) -> bool:
 
 def _centre(scale: ScalarMappable, values: np.ndarray, fair: float) -> None:
     reach = max(0.05, float(np.abs(values - fair).max()))
-    scale.set_cmap(drawing.CHANGE.reversed())  # orange is below, as for the start tiles
+    scale.set_cmap(drawing.CHANGE)
     scale.set_norm(Normalize(fair - reach, fair + reach))
     assert scale.colorbar is not None
     drawing.as_percent(scale.colorbar.ax.xaxis)
@@ -157,7 +156,7 @@ def _start_tiles(cells: Sequence[CellView]) -> Section:
         for axes, cell in zip(drawing.panels(figure, cells), cells, strict=True):
             wins = {name: cell.get("start_tile_win", key) for key, name in _NAMES.items()}
             fair = 1 / cell.players
-            drawing.ranked_bars(axes, wins, [_shade(win, fair) for win in wins.values()])
+            drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
             drawing.fair_line(axes, fair, upright=True)
             axes.set_xlabel("Win share")
 
@@ -173,12 +172,6 @@ def _start_tiles(cells: Sequence[CellView]) -> Section:
     columns = ["Start tile", *(f"{cell.players} players" for cell in cells)]
     blocks: list[Block] = [Picture("start-tiles", caption, draw), Table(columns, rows)]
     return Section("Start tiles", blocks, [f for cell in cells for f in _tile_finding(cell)])
-
-
-def _shade(win: Estimate, fair: float) -> str:
-    if win.is_above(fair):
-        return drawing.BLUE
-    return drawing.ORANGE if win.is_below(fair) else _UNDECIDED
 
 
 def _tile_finding(cell: CellView) -> Iterator[Finding]:

@@ -165,7 +165,7 @@ def test_a_tie_goes_to_more_farmers_or_is_shared(second, points, ranks):
 
 def test_a_redeal_changes_only_what_the_seat_cannot_see():
     match = new_match(GAME, 3)
-    match.play(*play(GAME, ["miner"] * 3, 1, traced=True).moves)
+    match.play(*play(GAME, ["miner"] * 3, 1, traced=True).moves[:-25])
     state, twins = match.state, []
     for number in range(8):
         twins.append(state.copy())

@@ -36,9 +36,9 @@ BOTS = (
     _style("settler", "Forms as many groups as it can", group_appeal=2.0, pair_appeal=0.9),
     _style(
         "builder",
-        "Keeps its farmers together, holds two building cards, and builds early",
-        building_bonus=3.0,
-        huddle=1.0,
-        second_card=0.2,
+        "Keeps its farmers together, builds early, and ends with two building cards",
+        building_bonus=1.5,
+        huddle=0.5,
+        second_card=0.7,
     ),
 )
