@@ -52,6 +52,21 @@ class Estimate:
         return self.text()
 
 
+def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, str] | None:
+    """The highest and the lowest of those counted `fewest` times or more, if they surely differ."""
+    known = [name for name, estimate in estimates.items() if estimate.n >= fewest]
+    ranked = sorted(known, key=lambda name: -estimates[name].estimate)
+    if ranked and estimates[ranked[0]].is_above(estimates[ranked[-1]].sure_high):
+        return ranked[0], ranked[-1]
+    return None
+
+
+def capped_caveat(cells: Sequence["CellView"], what: str) -> str:
+    """To end a caption with. `what` says how the figure treats capped games."""
+    notes = [f"{cell.capped_note} {cell.with_players}" for cell in cells if cell.capped]
+    return f" {what}: {'; '.join(notes)}." if notes else ""
+
+
 @dataclass(frozen=True)
 class CellView:
     """The results of one variant at one player count."""

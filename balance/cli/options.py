@@ -59,6 +59,8 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
     for key in ("players", "games", "seed", "precision", "max_games"):
         parse = parse_values if key == "players" else parse_value
         overrides[key] = None if flags[key] is None else parse(flags[key])
+    if budgets := flags.get("budgets"):
+        overrides["budgets"] = [] if budgets == "none" else parse_values(budgets)
     if flags["bots"] is not None:
         overrides["bots"] = [name.strip() for name in flags["bots"].split(",")]
     for key, flag, parse in (("rules", "--set", parse_value), ("sweep", "--sweep", parse_values)):

@@ -98,10 +98,12 @@ def ablate(study: str, **flags: Any) -> None:
 
 
 @_study_command
+@click.option("--budgets", metavar="100,400", help="Of the search bot in the ladder, or 'none'.")
 def luck(study: str, **flags: Any) -> None:
     """Weigh luck against skill.
 
-    Plays a ladder of ever noisier bots, and repeats deals to find how much they decide.
+    Plays a ladder from the search bot down to ever noisier ones, and repeats deals to find how
+    much they decide.
     """
     _show(_play("luck", study, flags), flags, "Luck")
 

@@ -101,6 +101,21 @@ def move_pile(source: Array, target: Array) -> None:
 
 
 @kernel
+def redeal_hands(hands: Array, deck: Array, players: int, seat: int, stream: Stream) -> None:
+    """Mix the other seats' hands into the deck, and deal each as many cards as it had."""
+    for other in range(players):
+        if other != seat:
+            size = pile_size(hands[other])
+            move_pile(hands[other], deck)
+            hands[other, 0] = size  # kept here until all cards are back
+    for other in range(players):
+        if other != seat:
+            size, hands[other, 0] = hands[other, 0], 0
+            for _ in range(size):
+                hands[other, draw(deck, stream)] += 1
+
+
+@kernel
 def draw_or_reshuffle(deck: Array, discards: Array, stream: Stream) -> int:
     """Draw a card, first making the discards the new deck if it is empty."""
     if pile_size(deck) == 0:

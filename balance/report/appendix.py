@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from balance.analysis.quantities import quantities
 from balance.engine.parameters import show_value
-from balance.exhibits import Block, Bullets, Command, RunView, Section, Table
-from balance.report.baseline import capped_caveat
+from balance.exhibits import Block, Bullets, Command, RunView, Section, Table, capped_caveat
 from balance.runs.manifest import Manifest, shown
 from balance.words import listed
 

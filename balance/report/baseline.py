@@ -11,7 +11,16 @@ from matplotlib.ticker import MaxNLocator
 from balance import drawing
 from balance.analysis.findings import seats_are_comparable
 from balance.analysis.verdicts import judge, seat_tolerance
-from balance.exhibits import Block, CellView, Estimate, Picture, RunView, Section, Table
+from balance.exhibits import (
+    Block,
+    CellView,
+    Estimate,
+    Picture,
+    RunView,
+    Section,
+    Table,
+    capped_caveat,
+)
 from balance.runs.manifest import Manifest
 
 SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
@@ -28,11 +37,6 @@ def baseline_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
     yield _length(cells)
     yield _scores(manifest, cells)
     yield _endings(cells)
-
-
-def capped_caveat(cells: Sequence[CellView], what: str) -> str:
-    notes = [f"{cell.capped_note} {cell.with_players}" for cell in cells if cell.capped]
-    return f" {what}: {'; '.join(notes)}." if notes else ""
 
 
 def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:

@@ -17,8 +17,9 @@ from balance.exhibits import (
     RunView,
     Section,
     Table,
+    capped_caveat,
 )
-from balance.report.baseline import capped_caveat, draw_histograms
+from balance.report.baseline import draw_histograms
 from balance.words import round_percent, sentence
 
 _EARLY, _HALFWAY = "30%", "50%"

@@ -22,15 +22,19 @@ def luck_sections(store: Store, view: RunView) -> Iterator[Section]:
 
 
 def ladder_table(luck: Luck) -> Table:
-    rows = [[rung.role.bots[0], str(rung_win(rung)), f"{rung.capped:,}"] for rung in luck.ladder]
-    return Table(["Bot", "Win share", "Capped"], rows)
+    rows = [
+        [rung.role.bots[0], str(rung_win(rung)), f"{rung.games:,}", f"{rung.capped:,}"]
+        for rung in luck.ladder
+    ]
+    return Table(["Bot", "Win share", "Games", "Capped"], rows)
 
 
 def _blocks(luck: Luck) -> Iterator[Block]:
     if luck.ladder:
         caption = (
             f"The ladder: each bot's win share alone among {luck.ladder[0].role.bots[1]}. Noise is "
-            "the chance of a random move. The faster the share falls, the more a mistake costs."
+            "the chance of a random move. The faster the share falls, the more a mistake costs. "
+            "A budget is the playouts that search has for a decision."
         )
         draw = partial(_draw, luck=luck)
         yield Picture(f"ladder-{luck.cell.number}", caption, draw, 1.0 + 0.3 * len(luck.ladder))
@@ -54,6 +58,10 @@ def _findings(luck: Luck) -> Iterator[Finding]:
     if luck.repeats and luck.decided["win"].n:
         text = f"the deal decides {luck.decided['win']} of the variance in who wins"
         yield Finding(sentence(f"{where} {text}{luck.repeats.aside}"), VERDICT + 15)
+    searching = [rung for rung in luck.ladder if rung.role.detail.startswith("budget")]
+    if gain := next((rung for rung in searching if rung_win(rung).is_above(fair)), None):
+        text = f"thinking ahead pays: {gain.role.bots[0]} wins {rung_win(gain)}{gain.aside}"
+        yield Finding(sentence(f"{where} {text}"), VERDICT + 13)
     noisy = [rung for rung in luck.ladder if rung.role.detail.startswith("noise")]
     halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
     if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):

@@ -60,6 +60,7 @@ class Study:
     space: tuple[Dimension, ...] = ()
     precision: float | None = None  # with it, `games` is the cap
     robust: bool = False
+    budgets: tuple[int, ...] = ()
 
     @property
     def simulator(self) -> Simulator:
@@ -117,6 +118,7 @@ def resolve(source: Source, verb: str) -> Study:
         games=source.most_games(spec) if spec.precision else spec.games,
         precision=spec.precision,
         robust=spec.robust,
+        budgets=tuple(dict.fromkeys(spec.budgets)),
         cells=tuple(cells),
         bots=bots,
         swept=tuple(dotted(spec.sweep)),

@@ -12,7 +12,7 @@ from balance.study.spec import dotted
 _RANGE = re.compile(r"(-?\d+)\.\.(-?\d+)(?::(\d+))?")
 _MOST_IN_RANGE = 10_000
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
-_FLAGS |= {"precision", "max_games", "robust", "trials", "seconds"}
+_FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds"}
 
 
 def parse_value(text: str) -> Any:
@@ -78,7 +78,7 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
             words += [flag] * value
         else:
             text = flag_value(value)
-            words += [flag, text[1:-1] if isinstance(value, list) else text]
+            words += [flag, text[1:-1] or "none" if isinstance(value, list) else text]
     return shlex.join(words)
 
 

@@ -58,6 +58,7 @@ class StudySpec(pydantic.BaseModel):
     precision: Annotated[float | None, pydantic.BeforeValidator(_precision)] = None
     max_games: Annotated[int, _whole(1, MAX_GAMES)] = DEFAULT_MOST_GAMES
     robust: pydantic.StrictBool = False
+    budgets: list[Annotated[int, _whole(1, 100_000)]] = [100, 400]  # of `search`, in the ladder
     rules: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
     variants: dict[str, dict[str, Any]] = {}

@@ -124,12 +124,12 @@ def test_a_ban_yields_only_when_nothing_else_is_legal(dice):
 
 
 def test_luck_against_skill(dice, tmp_path):
-    ladder, variance = balance.luck(dice, players=2, games=20_000, out=tmp_path)
+    ladder, variance = balance.luck(dice, players=2, games=20_000, budgets=[], out=tmp_path)
     assert only(variance, outcome="win").share == 1  # it always rolls
     assert covers(only(ladder, step="noise=1"), (0.5 + 2.5 / 6) / 3)
     assert ladder.win.is_monotonic_decreasing
     # At random a score is the roll, 3 or 0, and the deal fixes a third of the roll.
-    by_lot = balance.luck(dice, players=2, bots="random", games=40_000).variance
+    by_lot = balance.luck(dice, players=2, bots="random", games=40_000, budgets=[]).variance
     assert covers(
         only(by_lot, outcome="score"), (35 / 12 / 9) / ((91 / 6 + 9) / 3 - (6.5 / 3) ** 2)
     )
@@ -326,5 +326,5 @@ def test_every_game_answers(name):
     game, few = find_game(name), {"players": 2, "games": 40}
     assert set(balance.ablate(name, **few).bans.move) == set(game.move_kinds)
     assert set(balance.tournament(name, **few).ratings.bot) == set(game.own_strategies)
-    assert balance.luck(name, **few).ladder.win.iloc[-1] < 0.3
+    assert balance.luck(name, **few, budgets=[]).ladder.win.iloc[-1] < 0.3
     assert only(balance.drama(name, **few), metric="leader_win", of="90%").estimate > 0.4

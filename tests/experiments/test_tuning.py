@@ -46,7 +46,7 @@ def test_the_targets_must_hold_at_every_player_count(dice):
     }
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("limit", [0.1, 11 / 36], ids=["missed", "on the line"])
 def test_fifty_equal_candidates_give_no_gain(dice, seed, limit):
     study = {

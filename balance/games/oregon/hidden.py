@@ -1,6 +1,6 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import NOBODY, NOTHING, Array, Stream, draw, kernel, move_pile, pile_size
+from balance.engine import NOBODY, NOTHING, Array, Stream, draw, kernel, pile_size, redeal_hands
 from balance.engine.bits import has_member
 from balance.games.oregon.records import (
     BUILDINGS,
@@ -34,21 +34,6 @@ INVARIANTS = (
     BAD_SCORE,
 ) = range(1, len(INVARIANTS) + 1)
 
-_SIZE_BITS = 8
-
-
-@kernel
-def _redeal_hands(hands: Array, deck: Array, players: int, seat: int, stream: Stream) -> None:
-    """The backs show how many cards of this deck each hand has."""
-    sizes = 0  # a byte for each seat
-    for other in range(players):
-        if other != seat:
-            sizes |= pile_size(hands[other]) << _SIZE_BITS * other
-            move_pile(hands[other], deck)
-    for other in range(players):
-        for _ in range((sizes >> _SIZE_BITS * other) % (1 << _SIZE_BITS)):
-            hands[other, draw(deck, stream)] += 1
-
 
 @kernel
 def _redeal_tiles(state: State, rules: Rules, ore: int, seat: int, stream: Stream) -> None:
@@ -67,8 +52,8 @@ def _redeal_tiles(state: State, rules: Rules, ore: int, seat: int, stream: Strea
 @kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' cards, coal and gold afresh."""
-    _redeal_hands(state.landscape_hand, state.landscape_deck, rules.players, seat, stream)
-    _redeal_hands(state.building_hand, state.building_deck, rules.players, seat, stream)
+    redeal_hands(state.landscape_hand, state.landscape_deck, rules.players, seat, stream)
+    redeal_hands(state.building_hand, state.building_deck, rules.players, seat, stream)
     for ore in range(ORES):
         _redeal_tiles(state, rules, ore, seat, stream)
 

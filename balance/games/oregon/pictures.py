@@ -18,12 +18,13 @@ from balance.exhibits import (
     OVERVIEW,
     Block,
     CellView,
-    Estimate,
     Finding,
     Picture,
     RunView,
     Section,
     Table,
+    capped_caveat,
+    extremes,
 )
 from balance.games.oregon.measures import GameMeasures
 from balance.games.oregon.records import BUILDING_KEYS, BUILDING_NAMES, TERRAIN_LETTERS, TERRAINS
@@ -142,15 +143,6 @@ def _centre(scale: ScalarMappable, values: np.ndarray, fair: float) -> None:
     drawing.as_percent(scale.colorbar.ax.xaxis)
 
 
-def _extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, str] | None:
-    """The highest and the lowest, if they surely differ."""
-    known = [name for name, estimate in estimates.items() if estimate.n >= fewest]
-    ranked = sorted(known, key=lambda name: -estimates[name].estimate)
-    if ranked and estimates[ranked[0]].is_above(estimates[ranked[-1]].sure_high):
-        return ranked[0], ranked[-1]
-    return None
-
-
 def _start_tiles(cells: Sequence[CellView]) -> Section:
     def draw(figure: Figure) -> None:
         for axes, cell in zip(drawing.panels(figure, cells), cells, strict=True):
@@ -160,11 +152,10 @@ def _start_tiles(cells: Sequence[CellView]) -> Section:
             drawing.fair_line(axes, fair, upright=True)
             axes.set_xlabel("Win share")
 
-    notes = "; ".join(f"{c.capped_note} {c.with_players}" for c in cells if c.capped)
     caption = (
         "Win share by start tile. The tiles are dealt at random, so differences are their doing. "
         "Blue is surely above a fair share (dashed) and orange below it."
-    ) + f" Left out: {notes}." * bool(notes)
+    ) + capped_caveat(cells, "Left out")
     rows = [
         [name, *(str(cell.get("start_tile_win", key)) for cell in cells)]
         for key, name in _NAMES.items()
@@ -176,7 +167,7 @@ def _start_tiles(cells: Sequence[CellView]) -> Section:
 
 def _tile_finding(cell: CellView) -> Iterator[Finding]:
     wins = cell.all("start_tile_win")
-    if ends := _extremes(wins):
+    if ends := extremes(wins):
         best, worst = ends
         text = (
             f"{cell.with_players} a player who starts with the {_NAMES[best]} wins {wins[best]} "
@@ -203,7 +194,7 @@ def _buildings(cell: CellView) -> Section:
         "activate markers, which are not counted here."
     )
     findings = []
-    if ends := _extremes(yields):
+    if ends := extremes(yields):
         most, least = ends
         text = (
             f"{cell.with_players} a {_NAMES[most]} pays out {yields[most].text('points')} in a "
@@ -243,7 +234,7 @@ def _board(cell: CellView) -> Section:
     rows = [[name, *(str(cell.get(metric, name)) for metric in metrics)] for name in points]
     columns = ["Cell", "Farmer", "Building", "Points of a farmer", "Owner wins"]
     blocks.append(Table(columns, rows, 1, f"All {counted(len(rows), 'cell')}"))
-    if ends := _extremes(points, _FEWEST_FARMERS):
+    if ends := extremes(points, _FEWEST_FARMERS):
         most, least = ends
         text = (
             f"{cell.with_players} a farmer's mean earnings run from {points[most].text('points')} "

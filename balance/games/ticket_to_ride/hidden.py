@@ -1,6 +1,6 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import NOBODY, Stream, draw, kernel, pile_size, shuffle
+from balance.engine import NOBODY, Stream, kernel, pile_size, redeal_hands, shuffle
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.records import (
     CARD_KINDS,
@@ -17,17 +17,6 @@ INVARIANTS = (
     "a claimed route is open to nobody",
 )
 CARDS_LOST, TICKETS_LOST, TRAINS_LOST, STILL_OPEN = range(1, len(INVARIANTS) + 1)
-
-
-@kernel
-def _redeal_cards(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    for other in range(rules.players):
-        for card in range(CARD_KINDS * (other != seat)):
-            state.deck[card] += state.hand[other, card]
-            state.hand[other, card] = 0
-    for other in range(rules.players):
-        for _ in range(state.hand_size[other] * (other != seat)):
-            state.hand[other, draw(state.deck, stream)] += 1
 
 
 @kernel
@@ -68,7 +57,7 @@ def _redeal_tickets(state: State, rules: Rules, seat: int, stream: Stream) -> No
 @kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' cards and tickets, and both decks, afresh."""
-    _redeal_cards(state, rules, seat, stream)
+    redeal_hands(state.hand, state.deck, rules.players, seat, stream)
     _redeal_tickets(state, rules, seat, stream)
 
 

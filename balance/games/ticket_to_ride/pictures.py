@@ -12,7 +12,7 @@ from matplotlib.patheffects import withStroke
 
 from balance import drawing
 from balance.engine import NOBODY, Match
-from balance.exhibits import DETAIL, CellView, Finding, Picture, RunView, Section, Table
+from balance.exhibits import DETAIL, CellView, Finding, Picture, RunView, Section, Table, extremes
 from balance.games.ticket_to_ride.layout import positions
 from balance.words import round_percent, sentence
 
@@ -89,12 +89,12 @@ def _routes(view: RunView) -> Section:
         _draw_map(axes, cell.facts, scale.to_rgba(rates), 1.8 + 2.6 * rates)
 
     ranked = sorted(claimed, key=lambda route: -claimed[route].estimate)
-    most, least = claimed[ranked[0]], claimed[ranked[-1]]
     findings = []
-    if most.is_above(least.sure_high):
+    if ends := extremes(claimed):
+        most, least = ends
         text = (
-            f"{cell.with_players} claim rates run from {most} of games for {ranked[0]} down to "
-            f"{least} for {ranked[-1]}{cell.aside}"
+            f"{cell.with_players} claim rates run from {claimed[most]} of games for {most} "
+            f"down to {claimed[least]} for {least}{cell.aside}"
         )
         findings.append(Finding(sentence(text), DETAIL))
     cells = [
@@ -147,15 +147,14 @@ def _tickets(cell: CellView) -> Section:
     )
     blocks = [Picture("tickets", caption, draw, 0.9 + 0.19 * len(ranked))]
     return Section(
-        "Tickets", [*blocks, Table(columns, rows, 1, "All tickets")], list(_outliers(cell, ranked))
+        "Tickets", [*blocks, Table(columns, rows, 1, "All tickets")], list(_outliers(cell))
     )
 
 
-def _outliers(cell: CellView, ranked: Sequence[str]) -> Iterator[Finding]:
+def _outliers(cell: CellView) -> Iterator[Finding]:
     wins, fair = cell.all("ticket_win"), 1 / cell.players
-    held = [ticket for ticket in ranked if wins[ticket].n >= _FEWEST_HOLDERS]
-    if held and wins[held[0]].is_above(wins[held[-1]].sure_high):
-        best, worst = held[0], held[-1]
+    if ends := extremes(wins, _FEWEST_HOLDERS):
+        best, worst = ends
         text = (
             f"{cell.with_players} the holder of {best} wins {wins[best]} and the holder of {worst} "
             f"{wins[worst]}, against a fair {round_percent(fair)}. That is a correlation, since "

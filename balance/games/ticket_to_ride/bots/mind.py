@@ -13,29 +13,30 @@ from balance.games.ticket_to_ride.records import (
 class PlannerWeights(Bot):
     """Prices are in points."""
 
-    train_price: float = weight(2.7, "What a train could earn elsewhere", low=0, high=6)
-    claim_price: float = weight(4.0, "Price of the turn that a claim takes", low=0, high=10)
+    train_price: float = weight(2.66, "What a train could earn elsewhere", low=0, high=6)
+    claim_price: float = weight(3.72, "Price of the turn that a claim takes", low=0, high=10)
     route_appeal: float = weight(
-        1.2, "Part of a route's points set against its price", low=0, high=2
+        1.19, "Part of a route's points set against its price", low=0, high=2
     )
-    ticket_appeal: float = weight(1.3, "Factor on the points of a new ticket", low=0, high=4)
-    redraw_gain: float = weight(4.0, "Expected gain at which it draws tickets", low=-10, high=60)
-    spare_trains: float = weight(3.0, "Trains kept back for detours", low=0, high=20)
-    caution: float = weight(1.5, "Turns in hand that make a plan feel safe", low=0.5, high=20)
+    ticket_appeal: float = weight(2.17, "Factor on the points of a new ticket", low=0, high=4)
+    redraw_gain: float = weight(0.435, "Expected gain at which it draws tickets", low=-10, high=60)
+    draw_ahead: float = weight(0.8, "Links still to claim when it weighs a draw", low=0, high=9)
+    spare_trains: float = weight(1.51, "Trains kept back for detours", low=0, high=20)
+    caution: float = weight(1.93, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
-        0.02, "Chance that each planned link spoils a ticket", low=0, high=0.2
+        0.0143, "Chance that each planned link spoils a ticket", low=0, high=0.2
     )
-    pace: float = weight(1.7, "Useful cards that it expects from a turn", low=0.5, high=2)
+    pace: float = weight(1.81, "Useful cards that it expects from a turn", low=0.5, high=2)
     patience: float = weight(
-        0.0, "Cards it may still lack when spending locomotives", low=0, high=45
+        1.1, "Cards it may still lack when spending locomotives", low=0, high=45
     )
-    card_price: float = weight(1.0, "Surcharge for each card that a full hand lacks", low=0, high=6)
-    cash_in: float = weight(1.0, "Turns left at which it takes any points it can", low=0, high=15)
-    turn_price: float = weight(4.2, "Price of a turn, for routes outside the plan", low=0, high=10)
-    filler_train_price: float = weight(1.7, "Price of a train, for such routes", low=0, high=4)
-    chain_bonus: float = weight(0.4, "Part of the path's bonus for extending a line", low=0, high=1)
+    card_price: float = weight(1.11, "Surcharge for each card that a full hand lacks", low=0, high=6)
+    cash_in: float = weight(0.847, "Turns left at which it takes any points it can", low=0, high=15)
+    turn_price: float = weight(6.14, "Price of a turn, for routes outside the plan", low=0, high=10)
+    filler_train_price: float = weight(2.01, "Price of a train, for such routes", low=0, high=4)
+    chain_bonus: float = weight(0.357, "Part of the path's bonus for extending a line", low=0, high=1)
     windfall: float = weight(
-        20.0, "Points for which spare cards interrupt the plan", low=0, high=99
+        22.3, "Points for which spare cards interrupt the plan", low=0, high=99
     )
     blocking: float = weight(
         0.0, "Worth of cutting a gap in another's network", low=0, high=30, tuned=False

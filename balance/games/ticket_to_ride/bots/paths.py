@@ -69,7 +69,7 @@ def _add_link(rules: Rules, bot: PlannerWeights, plan: Plan, link: int) -> None:
 
 @kernel
 def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) -> None:
-    """Start the plan's network from the routes that the seat owns."""
+    """Start the plan's network from the routes that the seat owns and the links it plans."""
     seat = state.seat
     plan.near[:] = _FAR
     for city in range(MAX_CITIES):
@@ -78,6 +78,8 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) ->
         route = state.claimed[seat, index]
         _touch(bot, plan, rules.route_ends[route, 0])
         _touch(bot, plan, rules.route_ends[route, 1])
+    for index in range(plan.count):
+        _add_link(rules, bot, plan, plan.links[index])
 
 
 @kernel
@@ -103,8 +105,6 @@ def refresh_prices(
     if state.hand_size[state.seat] >= _FULL_HAND:
         _price_lacking_cards(state, rules, bot, plan)
     mark_network(state, rules, bot, plan)
-    for index in range(plan.count):
-        _add_link(rules, bot, plan, plan.links[index])
 
 
 @kernel

@@ -296,7 +296,8 @@ def _claim_or_tickets(
 ) -> int:
     """NO_MOVE if it would rather take cards."""
     share_out_hand(state, rules, mind)
-    if mind.plan.count == 0 and may(bot, DRAW_TICKETS) and wants_tickets(state, rules, bot, mind):
+    is_nearly_done = mind.plan.count <= bot.draw_ahead
+    if is_nearly_done and may(bot, DRAW_TICKETS) and wants_tickets(state, rules, bot, mind):
         return DRAW_TICKETS
     if not may(bot, CLAIM):
         return NO_MOVE

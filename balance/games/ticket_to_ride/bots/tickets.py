@@ -167,15 +167,17 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
     seat, turns = state.seat, mind.turns_left
     link_price = bot.claim_price + _TYPICAL_LINK * bot.train_price
     link_price = max(1.0, link_price - bot.route_appeal * rules.length_points[int(_TYPICAL_LINK)])
-    mark_network(state, rules, bot, mind.plan)
+    plan = mind.plan
+    mark_network(state, rules, bot, plan)
     unseen, good = rules.tickets - state.held_count[seat], 0
     gains = losses = 0.0
     for ticket in range(rules.tickets):
         first, second = rules.ticket_ends[ticket, 0], rules.ticket_ends[ticket, 1]
-        by_network = mind.plan.near[first] + mind.plan.near[second]
+        by_network = plan.near[first] + plan.near[second]
         cost = min(by_network, bot.between[first, second]) / POINT
         links = cost / link_price
-        chance = _prospects(state, rules, bot, links, links * _TYPICAL_LINK, turns)
+        trains = links * _TYPICAL_LINK + plan.trains
+        chance = _prospects(state, rules, bot, links + plan.count, trains, turns)
         points = rules.ticket_points[ticket]
         mind.gain[ticket] = max(points * (chance * (bot.ticket_appeal + 1) - 1) - cost, -points)
     for index in range(state.held_count[seat]):
@@ -194,11 +196,11 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
 
 @kernel
 def wants_tickets(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """Weighed when the plan is done, and not again until it has claimed another route."""
+    """Weighed when the plan is nearly done, and not again until it has claimed another route."""
     claims = state.claimed_count[state.seat] + 1
     if state.tickets_left == 0 or mind.weighed_at == claims:
         return False
-    if min(state.trains[state.seat], mind.turns_left) < _TOO_LATE:
+    if min(state.trains[state.seat] - mind.plan.trains, mind.turns_left) < _TOO_LATE:
         return False
     if _gain_from_drawing(state, rules, bot, mind) >= bot.redraw_gain:
         return True
