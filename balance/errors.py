@@ -18,7 +18,8 @@ def nearest(name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.6 if few else 0)
     if close:
         return f"Did you mean '{by_folded[close[0]]}'?"
-    return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "There are none."
+    names = ", ".join(f"'{known}'" if "," in known else known for known in by_folded.values())
+    return f"Choose from: {names}." if by_folded else "There are none."
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

@@ -99,6 +99,12 @@ class CellView:
         return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
 
     @property
+    def seats_are_comparable(self) -> bool:
+        """Whether every seat has the same bots equally often."""
+        by_seat = [sorted(bots) for bots in zip(*self.seatings, strict=True)]
+        return all(bots == by_seat[0] for bots in by_seat)
+
+    @property
     def point(self) -> str:
         """The part of its name that a sweep gave it."""
         return self.variant.removeprefix(f"{self.family}, ")

@@ -30,7 +30,7 @@ class Ban:
     @property
     def verdict(self) -> str:
         if self.never_bit:
-            return "changed no result"
+            return "never applied"
         if self.change.is_above(-NEGLIGIBLE) and self.change.is_below(NEGLIGIBLE):
             return "hardly matters"
         if self.change.has_moved:

@@ -5,7 +5,6 @@ A change counts only if it is beyond doubt after allowing for all the changes th
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.findings import seats_are_comparable
 from balance.analysis.quantities import POINTS, Quantity, quantities
 from balance.analysis.verdicts import MOST_UNFINISHED, Verdict, judge, seat_tolerance
 from balance.exhibits import DOUBT, EFFECT, VERDICT, CellView, Finding, RunView
@@ -122,7 +121,7 @@ def _span(quantity: Quantity, points: Sequence[CellView]) -> str:
 
 def _fairest(manifest: Manifest, view: RunView, baseline: CellView) -> Iterator[Finding]:
     cells = [c for c in view.variants if c.players == baseline.players and c.play != baseline.play]
-    if not cells or baseline.players < 2 or not seats_are_comparable(baseline):
+    if not cells or baseline.players < 2 or not baseline.seats_are_comparable:
         return
     outcomes = {cell.variant: seat_verdict(manifest, cell).outcome for cell in cells}
     if set(outcomes.values()) <= {"undecided", seat_verdict(manifest, baseline).outcome} - {

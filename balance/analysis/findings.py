@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import MOST_UNFINISHED, judge, seat_tolerance
+from balance.analysis.verdicts import MOST_UNFINISHED, caveat, judge, seat_tolerance
 from balance.exhibits import DOUBT, OVERVIEW, VERDICT, CellView, Finding, RunView
 from balance.runs.manifest import Manifest
 from balance.words import listed, number, ordinal, round_percent, sentence
@@ -19,12 +19,6 @@ def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     yield from _stopping(manifest, view)
     yield from _length(view)
     yield from _endings(view.main)
-
-
-def seats_are_comparable(cell: CellView) -> bool:
-    """Whether every seat has the same bots equally often."""
-    by_seat = [sorted(bots) for bots in zip(*cell.seatings, strict=True)]
-    return all(bots == by_seat[0] for bots in by_seat)
 
 
 def _capped(cell: CellView) -> Iterator[Finding]:
@@ -43,7 +37,7 @@ def _capped(cell: CellView) -> Iterator[Finding]:
 def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
     if cell.players < 2 or cell.capped > MOST_UNFINISHED * cell.games:
         return
-    if not seats_are_comparable(cell):
+    if not cell.seats_are_comparable:
         text = "the bots keep their seats, so a seat's advantage cannot be told from its bot's"
         yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW)
         return
@@ -67,6 +61,8 @@ def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
         "undecided": f"is undecided against the tolerance of {limit}: {verdict.outlook}",
     }[verdict.outcome]
     text = f"{cell.with_players} {lead}. The seat gap of {gap} {ending}"
+    if doubt := caveat(verdict, cell):
+        text += f". But {doubt}"
     yield Finding(sentence(text), VERDICT + (verdict.outcome == "missed"))
 
 
@@ -131,9 +127,9 @@ def _length(view: RunView) -> Iterator[Finding]:
 
 def _endings(cell: CellView) -> Iterator[Finding]:
     seen = {name: share for name, share in cell.all("end").items() if share.estimate > 0}
-    if len(seen) > 1:
+    if list(seen) not in ([], list(cell.all("end"))[:1]):  # the first is the usual one
         ranked = sorted(seen, key=lambda name: -seen[name].estimate)
         shares = listed([f"{name} {seen[name]}" for name in ranked])
         yield Finding(
-            sentence(f"{cell.with_players} the endings are {shares}{cell.aside}"), OVERVIEW - 1
+            sentence(f"{cell.with_players} games end by {shares}{cell.aside}"), OVERVIEW - 1
         )

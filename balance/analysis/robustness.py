@@ -7,7 +7,6 @@ from typing import Literal
 import pandas as pd
 
 from balance.analysis.estimates import place
-from balance.analysis.findings import seats_are_comparable
 from balance.analysis.quantities import Quantity, quantities
 from balance.analysis.verdicts import MOST_UNFINISHED, judge, seat_tolerance
 from balance.exhibits import CellView, Estimate, RunView
@@ -42,7 +41,7 @@ def claims(manifest: Manifest, view: RunView) -> list[Claim]:
 
 def _candidates(manifest: Manifest, cell: CellView) -> Iterator[tuple[str, Test]]:
     tolerance = seat_tolerance(manifest.targets)
-    if seats_are_comparable(cell) and cell.players > 1:
+    if cell.seats_are_comparable and cell.players > 1:
         yield "the seat gap is within the tolerance", _verdict_is("met", tolerance, "")
         yield "the seat gap is outside the tolerance", _verdict_is("missed", tolerance, "")
     for target in (target for target in manifest.targets if target != tolerance):
@@ -55,7 +54,7 @@ def _candidates(manifest: Manifest, cell: CellView) -> Iterator[tuple[str, Test]
             yield f"{quantity.phrase} rises", _moves(quantity, 1)
             yield f"{quantity.phrase} falls", _moves(quantity, -1)
         return
-    if seats_are_comparable(cell) and cell.players > 1:
+    if cell.seats_are_comparable and cell.players > 1:
         best = max(cell.all("seat_win"), key=lambda seat: cell.get("seat_win", seat).estimate)
         yield f"the {ordinal(int(best))} seat is favoured", _is_favoured(best)
     for ending in cell.all("end") if len(cell.all("end")) > 1 else ():

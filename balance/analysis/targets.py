@@ -22,6 +22,10 @@ class Standing:
     missed: int
     shortfall: float  # the sum of each estimate's distance beyond its limit, relative to that limit
 
+    @property
+    def order(self) -> tuple[int, int, float]:
+        return self.missed, self.undecided, self.shortfall
+
 
 def judged(manifest: Manifest, view: RunView) -> list[Judged]:
     """A study without targets is held to the usual tolerance for the seat gap."""
@@ -45,7 +49,7 @@ def shortfall(value: float, target: TargetInfo) -> float:
 
 def ranking(verdicts: Sequence[Judged]) -> list[Standing]:
     """Fewest missed first, then fewest undecided, then the least shortfall."""
-    return sorted(_standings(verdicts), key=lambda s: (s.missed, s.undecided, s.shortfall))
+    return sorted(_standings(verdicts), key=lambda standing: standing.order)
 
 
 def _standings(verdicts: Sequence[Judged]) -> Iterator[Standing]:

@@ -13,7 +13,8 @@ Outcome = Literal["met", "missed", "undecided"]
 SEAT_TOLERANCE = TargetInfo(name="seat_gap", metric="seat_gap", of="", max=0.04)
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
-_FAIRNESS = ("seat_gap", "seat_win", "bot_win", "bot_seat_win")
+_SEATS = ("seat_gap", "seat_win")
+_FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win")
 _POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
 _MOST_GAMES_NAMED = 10**9
 
@@ -41,6 +42,13 @@ class Verdict:
         return f"if it stays there, about {self.games_needed:,} more games will tell"
 
 
+def caveat(verdict: Verdict, cell: CellView) -> str:
+    """Where one bot wins from any seat, the seats look fairer than they are."""
+    unequal = any(win.is_above(1 / cell.players) for win in cell.all("bot_win").values())
+    hides = verdict.target.metric in _SEATS and verdict.outcome != "missed" and not verdict.reason
+    return "unequal bots hide a seat's effect, which self-play would show" * (unequal and hides)
+
+
 def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
     stated = (
         target for target in targets if target.metric == "seat_gap" and target.max is not None
@@ -62,6 +70,9 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
         if target.metric in _FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
             yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
+        elif target.metric in _SEATS and not cell.seats_are_comparable:
+            reason = "the bots keep their seats, so a seat cannot be told from its bot"
+            yield Verdict(target, of, estimate, "undecided", reason=reason)
         elif not estimate.n:
             yield Verdict(target, of, estimate, "undecided", reason="no game gave it a value")
         else:

@@ -18,7 +18,8 @@ def ablation_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
         changes = {ban.kind: ban.change for ban in found}
         caption = (
             "What one seat's win share changes by when it is banned from a kind of move, on the "
-            "same deals. A ban yields when no other move is legal."
+            "same deals. A ban yields when no other move is legal; it never applied if the bot "
+            "had no choice, or never wanted that move."
         )
         picture = _effects(f"bans-{cell.number}", caption, changes)
         yield Section(

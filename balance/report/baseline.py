@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
-from balance.analysis.findings import seats_are_comparable
 from balance.analysis.verdicts import judge, seat_tolerance
 from balance.exhibits import (
     Block,
@@ -59,9 +58,7 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
     rows = []
     for cell in cells:
         verdict = next(judge(tolerance, cell))
-        outcome = (
-            SEAT_OUTCOMES[verdict.outcome] if seats_are_comparable(cell) else "seats are fixed"
-        )
+        outcome = SEAT_OUTCOMES[verdict.outcome] if cell.seats_are_comparable else "seats are fixed"
         counts = f"{cell.games - cell.capped:,}", f"{cell.capped:,}"
         rows.append([str(cell.players), verdict.estimate.text("pp"), outcome, *counts])
     caption = "Win share by seat with its 95% interval. The dashed line is a fair share."

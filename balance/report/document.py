@@ -37,14 +37,18 @@ def compose(store: Store, view: RunView) -> Document:
         sections += [variants_section(manifest, view)] if view.variants else []
         sections += robustness_sections(manifest, view)
         sections += baseline_sections(manifest, view)
-        sections += drama_sections(view)
+        sections += drama_sections(view, asked=manifest.verb == "drama")
         sections += _own_sections(manifest.game.name, view)
     sections += closing_sections(manifest, view)
     findings += [finding for section in sections for finding in section.findings]
     counts = listed([str(n) for n in sorted({cell.players for cell in manifest.cells})])
     variants = len({cell.variant for cell in manifest.own_cells})
+    matches = (cell.role for cell in manifest.cells if cell.role and cell.role.kind == "pair")
+    entrants = list(dict.fromkeys(bot for role in matches for bot in role.bots))
     facts = [manifest.game.title, counted(store.games, "game"), f"{counts} players"]
-    facts += [f"{variants} variants"] * (variants > 1) + [f"played by {listed(manifest.line_up)}"]
+    facts += [f"{variants} variants"] * (variants > 1) + [
+        f"played by {listed(entrants or manifest.line_up)}"
+    ]
     return Document(
         title=manifest.title,
         subtitle=" · ".join(facts),

@@ -10,6 +10,7 @@ from balance import drawing
 from balance.exhibits import (
     EFFECT,
     OVERVIEW,
+    VERDICT,
     Block,
     CellView,
     Finding,
@@ -25,7 +26,7 @@ from balance.words import round_percent, sentence
 _EARLY, _HALFWAY = "30%", "50%"
 
 
-def drama_sections(view: RunView) -> Iterator[Section]:
+def drama_sections(view: RunView, asked: bool) -> Iterator[Section]:
     cells = [cell for cell in view.baselines if cell.get("lead_changes").n and cell.players > 1]
     if not cells:
         return
@@ -53,7 +54,7 @@ def drama_sections(view: RunView) -> Iterator[Section]:
     }
     rows = [[title, *(str(cell.get(*which)) for cell in cells)] for title, which in shown.items()]
     blocks.append(Table(["Measure", *(f"{cell.players} players" for cell in cells)], rows))
-    yield Section("Drama", blocks, list(_findings(cells, view.main)))
+    yield Section("Drama", blocks, list(_findings(cells, view.main, asked)))
 
 
 def runaway_line(players: int) -> float:
@@ -61,20 +62,26 @@ def runaway_line(players: int) -> float:
     return (1 + 1 / players) / 2
 
 
-def _findings(cells: Sequence[CellView], main: CellView) -> Iterator[Finding]:
+def _findings(cells: Sequence[CellView], main: CellView, asked: bool) -> Iterator[Finding]:
     for cell in cells:
         early, halfway = cell.get("leader_win", _EARLY), cell.get("leader_win", _HALFWAY)
         against = f"against a fair {round_percent(1 / cell.players)}{cell.aside}"
-        if early.is_above(runaway_line(cell.players)):
-            text = f"an early leader runs away: after {_EARLY} of the rounds it wins {early}, "
-            text += against
-            yield Finding(sentence(f"{cell.with_players} {text}"), EFFECT + 10)
-        elif cell is main and halfway.n > 1:
+        runs_away, line = early.is_above(runaway_line(cell.players)), runaway_line(cell.players)
+        if runs_away or (asked and early.n):
+            verdict = "does not run" if early.is_below(line) else "is not shown to run"
+            text = f"an early leader {'runs' if runs_away else verdict} away: after {_EARLY} of "
+            text += f"the rounds it wins {early}, {against}"
+            yield Finding(
+                sentence(f"{cell.with_players} {text}"), VERDICT + 7 if asked else EFFECT + 10
+            )
+        if cell is main and halfway.n > 1 and (asked or not runs_away):
             text = (
                 f"the leader at halfway wins {halfway}, {against}, and the lead changes "
                 f"{cell.get('lead_changes').text('times')} in a game"
             )
-            yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW - 2)
+            yield Finding(
+                sentence(f"{cell.with_players} {text}"), VERDICT + 6 if asked else OVERVIEW - 2
+            )
 
 
 def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:

@@ -10,9 +10,9 @@ from balance import drawing
 from balance.analysis.robustness import Claim, claims
 from balance.exhibits import VERDICT, Block, CellView, Finding, Picture, RunView, Section, Table
 from balance.runs.manifest import Manifest
-from balance.words import listed
+from balance.words import counted, listed
 
-_MOST_DOUBTS_TOLD = 3
+_MOST_TOLD = 3
 _MOST_ROWS_SHOWN = 25
 
 
@@ -47,11 +47,13 @@ def _findings(found: Sequence[Claim], bots: Sequence[str]) -> Iterator[Finding]:
         yield Finding("No finding is firm enough to be repeated with other bots.", VERDICT + 8)
         return
     held, failed = ([claim for claim in found if claim.status == s] for s in ("holds", "fails"))
-    text = f"Of {len(found)} main findings, {len(held)} hold with all {len(bots)} sensible bots"
+    named = listed([f"that {claim.text} {claim.cell.where}" for claim in held[:_MOST_TOLD]])
+    text = f"{len(held)} of {counted(len(found), 'firm finding')} held"
+    text = f"With all {len(bots)} sensible bots, {text}"
+    text += f"{', among them' if len(held) > _MOST_TOLD else ':'} {named}" * bool(held)
     undecided = len(found) - len(held) - len(failed)
-    text += f", and {undecided} are undecided with some" * bool(undecided)
-    yield Finding(f"{text}.", VERDICT + 8)
-    for claim in failed[:_MOST_DOUBTS_TOLD]:
+    yield Finding(f"{text}." + f" {undecided} stayed undecided." * bool(undecided), VERDICT + 8)
+    for claim in failed[:_MOST_TOLD]:
         others = listed([bot for bot, status in claim.by_bot.items() if status == "fails"], "or")
         yield Finding(
             f"That {claim.text} {claim.cell.where} does not hold with {others}.", VERDICT + 7

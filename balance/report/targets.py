@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.targets import Judged, judged, overall, ranking
-from balance.analysis.verdicts import Verdict
+from balance.analysis.verdicts import Verdict, caveat
 from balance.exhibits import VERDICT, Block, Document, Finding, Picture, RunView, Section, Table
 from balance.runs.manifest import Manifest
-from balance.words import listed, sentence
+from balance.words import listed, sentence, some_of
 
 _SHADES = {"met": drawing.GREEN, "missed": drawing.RED, "undecided": drawing.MUTED}
 _MARKS = {"met": "o", "missed": "X", "undecided": "D"}
@@ -38,8 +38,13 @@ def targets_section(manifest: Manifest, view: RunView) -> Section:
         )
     if len(standings) > 1:
         ranked = [
-            [str(rank), s.variant, *map(str, (s.met, s.undecided, s.missed)), f"{s.shortfall:.0%}"]
-            for rank, s in enumerate(standings, 1)
+            [
+                str(1 + sum(other.order < s.order for other in standings)),
+                s.variant,
+                *map(str, (s.met, s.undecided, s.missed)),
+                f"{s.shortfall:.0%}",
+            ]
+            for s in standings
         ]
         blocks += [
             "Variants are ranked by targets missed, then undecided, then by how far their "
@@ -74,7 +79,7 @@ def verdicts_table(verdicts: Sequence[Judged], folded: bool = False) -> Table:
             str(cell.players),
             _limits(verdict),
             str(verdict.estimate),
-            "; ".join(filter(None, (verdict.outlook, cell.capped_note))),
+            "; ".join(filter(None, (verdict.outlook, caveat(verdict, cell), cell.capped_note))),
         ]
         for cell, verdict in sorted(verdicts, key=lambda pair: urgency[pair[1].outcome])
     ]
@@ -105,8 +110,11 @@ def _findings(verdicts: Sequence[Judged]) -> Iterator[Finding]:
         text = f"The best variant against the targets is {best.variant}, with {tally_of(own)}."
         if not perfect:
             text += " No variant is shown to meet them all."
+        elif len(perfect) == len(standings):
+            text = f"All {len(standings)} variants meet every target."
         elif len(perfect) > 1:
-            text += f" {len(perfect)} of {len(standings)} variants meet them all."
+            names = some_of([standing.variant for standing in perfect], "variants")
+            text = f"Every target is met in {names}, of {len(standings)} in all."
         yield Finding(text, VERDICT + 9)
     elif overall(verdicts) == "met":
         yield Finding("Every target is met.", VERDICT + 9)

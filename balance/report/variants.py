@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.changes import seat_verdict, variant_findings
-from balance.analysis.findings import seats_are_comparable
 from balance.analysis.quantities import Quantity, quantities
 from balance.engine.parameters import show_value
 from balance.exhibits import Block, CellView, RunView, Section, Table
@@ -76,7 +75,7 @@ def _cells_table(manifest: Manifest, view: RunView) -> Table:
                 str(cell.get("rounds_change")),
                 cell.get("seat_gap").text("pp"),
                 str(cell.get("seat_gap_change")),
-                outcome if seats_are_comparable(cell) else NO_VALUE,
+                outcome if cell.seats_are_comparable else NO_VALUE,
                 f"{cell.capped:,}",
             ]
         )

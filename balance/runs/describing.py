@@ -98,6 +98,7 @@ def describe_study(study: Study) -> Manifest:
         name=study.name,
         title=study.title,
         command=study.command,
+        verb=study.verb,
         seed=study.seed,
         swept=list(study.swept),
         targets=[TargetInfo(**asdict(target)) for target in study.targets],

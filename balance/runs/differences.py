@@ -64,7 +64,8 @@ def _cell_differences(old: Manifest, new: Manifest) -> Iterator[str]:
 def _value_difference(name: str, then: Any, now: Any) -> Iterator[str]:
     if isinstance(then, dict) and isinstance(now, dict):
         if (then["digest"], then["sheet"]) != (now["digest"], now["sheet"]):
-            yield f"the contents of {name} ({shown(now)}) have changed"
+            files = dict.fromkeys((shown(then), shown(now)))
+            yield f"the contents of {name} differ: {' and now '.join(files)}"
     elif then != now:
         yield f"{name} was {show_value(shown(then))} and is {show_value(shown(now))}"
 

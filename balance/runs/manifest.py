@@ -168,6 +168,7 @@ class Manifest(pydantic.BaseModel):
     name: str
     title: str
     command: str = ""
+    verb: str = "run"  # the command's, which says what the reader asked
     seed: int
     swept: list[str] = []
     targets: list[TargetInfo] = []

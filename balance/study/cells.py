@@ -1,7 +1,7 @@
 """A study resolved against its game: every cell checked and ready to play."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +56,7 @@ class Study:
     swept: tuple[str, ...]
     targets: tuple[Target, ...]
     command: str
+    verb: str
     source: Source
     space: tuple[Dimension, ...] = ()
     precision: float | None = None  # with it, `games` is the cap
@@ -81,8 +82,7 @@ def load_study(
 
 def resolve(source: Source, verb: str) -> Study:
     spec = source.spec()
-    with located(source.given if source.file else None):
-        game = find_game(spec.game)
+    game = find_game(spec.game)
     counts = list(dict.fromkeys(spec.players)) or [game.default_players or game.players[1]]
     with located(source.place("players")):
         for players in counts:
@@ -124,6 +124,7 @@ def resolve(source: Source, verb: str) -> Study:
         swept=tuple(dotted(spec.sweep)),
         targets=targets,
         source=source,
+        verb=verb,
         space=space,
         command=command_for(source.given, source.overrides, verb),
     )
@@ -171,4 +172,7 @@ def _cell(
     with located(": ".join(place)):
         parameters = game.parameters.resolve(variant.settings(players))
         setup = game.prepare(parameters, players)
+    for name in variant.overridden(players):
+        notice = f"The variant {variant.family} sets {name}, but the sweep replaces that."
+        setup = replace(setup, notices=[*setup.notices, notice])
     return Cell(variant.name, players, parameters, setup, tables, variant.family, variant.is_swept)

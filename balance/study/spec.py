@@ -94,6 +94,9 @@ class Source:
         """Overrides replace a key's value. In a table they replace single entries."""
         with located(self.given if self.file else None):
             merged = StudySpec.checked(self.keys).model_dump(exclude_unset=True)
+            rules = find_game(self.keys["game"]).parameters.model_fields
+        for key in self.overrides.keys() & rules.keys() - StudySpec.model_fields.keys():
+            raise InputError(f"{key} is a rule; write rules={{'{key}': …}}")
         overrides = StudySpec.checked({"game": self.keys["game"], **self.overrides})
         for key, value in overrides.model_dump(exclude_unset=True).items():
             if key == "sweep":

@@ -16,6 +16,7 @@ from balance.study.spec import Source, StudySpec, dotted
 BASELINE = "baseline"
 MAX_CELLS = 2_000
 
+_BASELINE_LAYERS = 2  # the file's rules, and the caller's
 _FOR_PLAYERS = re.compile(r"players\.([^.]+)\.(.+)")
 
 
@@ -37,6 +38,13 @@ class Variant:
     layers: tuple[Layer, ...]
     is_swept: bool = False
 
+    def overridden(self, players: int) -> list[str]:
+        """What a named variant sets, and the sweep replaces."""
+        if not self.is_swept or self.family == BASELINE:
+            return []
+        own, *swept = self.layers[_BASELINE_LAYERS:]
+        return [name for name in own.at(players) if any(name in point.settings for point in swept)]
+
     def settings(self, players: int) -> dict[str, Any]:
         return {name: value for layer in self.layers for name, value in layer.at(players).items()}
 
@@ -55,6 +63,10 @@ def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
                     )
                 checked = game.parameters.checked({scoped[2]: value}, folder)
             by_players.setdefault(int(scoped[1]), {}).update(checked)
+        elif key in StudySpec.model_fields and key not in game.parameters.described():
+            raise InputError(
+                f"{key} is a key of the study, not a rule; put it above the first table"
+            )
         else:
             settings.update(game.parameters.checked({key: value}, folder))
     return Layer(settings, by_players)

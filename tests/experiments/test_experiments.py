@@ -106,7 +106,7 @@ def test_ablation(dice, tmp_path):
         0,
         0,
         0,
-        "changed no result",
+        "never applied",
     )
     assert dealt.of.tolist() == list("654321")
     assert all(abs(row.effect - (int(row.of) - 3.5) / 6) < 0.015 for row in dealt.itertuples())
@@ -198,6 +198,28 @@ def test_check(dice, cli, text, status, verdict):
     assert verdict in result.stdout
     assert verdict in Path("summary.md").read_text()
     assert Path("summary.md").read_text() == Path("reports/s/check.md").read_text()
+
+
+def test_seats_are_not_judged_through_unequal_bots(dice, cli):
+    words = [
+        "check",
+        dice,
+        "--players",
+        2,
+        "--bots",
+        "planner,random",
+        "--games",
+        20_000,
+        "--no-report",
+    ]
+    assert "unequal bots hide a seat's effect" in cli(*words).stdout
+    fixed = cli(*words, "--fixed-seats")
+    assert (fixed.exit_code, "cannot be told from its bot" in fixed.stdout) == (3, True)
+
+
+def test_drama_answers_its_question(dice, cli):
+    said = cli("drama", dice, "--games", 2000, "--set", "length=10", "--no-report").stdout
+    assert "Dice?\n- With four players an early leader does not run away" in said
 
 
 def test_the_games_still_needed_do_decide(dice):

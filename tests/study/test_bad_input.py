@@ -73,7 +73,7 @@ def test_flags(refusal, words, message):
         ("players = []", "players: the list is empty"),
         ("rules = 3", "rules: must be a table, not 3"),
         ("[rules]\ntrians = 3", "rules: unknown parameter 'trians'"),
-        ("[rules]\ngames = 3", "rules: unknown parameter 'games'"),
+        ("[rules]\ngames = 3", "rules: games is a key of the study, not a rule"),
         ("[rules.players.9]\ntrains = 3", "rules: players.9: Ticket to Ride takes 2 to 5"),
         ("[rules.players.2]\ntrians = 3", "players.2: unknown parameter 'trians'"),
         ("[variants.a]\ntrains = 999", "variants.a: trains: 999 is out of range"),

@@ -149,3 +149,14 @@ def test_values_on_the_command_line(text, expected):
 @given(st.recursive(st.integers() | st.booleans() | st.just("a-b"), st.lists, max_leaves=6))
 def test_values_survive_the_command_line(value):
     assert parse_value(flag_value(value)) == value
+
+
+def test_a_sweep_that_replaces_a_variants_rule_says_so(study):
+    cells = study("sweep.length = [2]\nvariants.v.length = 5\nvariants.w.cap = 5").cells
+    notices = [list(cell.setup.notices) for cell in cells]
+    assert notices == [[], [], ["The variant v sets length, but the sweep replaces that."], []]
+
+
+def test_a_rule_given_as_a_keyword_gets_a_hint(study):
+    with pytest.raises(ValueError, match="length is a rule; write rules="):
+        study("", length=3)

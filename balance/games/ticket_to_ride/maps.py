@@ -16,7 +16,7 @@ from balance.games.ticket_to_ride.records import (
     MAX_TICKETS,
 )
 from balance.tables import Column, DataFile, Row, Spellings, decode, read_table
-from balance.words import listed
+from balance.words import listed, some_of
 
 MAX_TICKET_POINTS = 1000
 
@@ -152,6 +152,16 @@ def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
         board.notices.append("The map has no colour column, so every route is played as gray.")
     elif blank := sum(not row["color"] for row in table):
         board.notices.append(f"Rows without a colour ({blank}) are played as gray routes.")
+    twice = {
+        pair
+        for row, pair in zip(table, ends, strict=True)
+        if rows_of[pair] > 1 and not row["double"]
+    }
+    if twice and "double" in table.columns:
+        pairs = some_of(sorted(map("–".join, twice)), "pairs")
+        board.notices.append(
+            f"Listed twice, and so played as double, though not marked so: {pairs}."
+        )
     for column, plural in (("tunnel", "Tunnels"), ("ferry", "Ferries")):
         if count := sum(row[column] for row in table):
             board.notices.append(f"{plural} ({count}) are played as plain routes.")

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from balance import drawing
-from balance.engine import NOBODY, Match
+from balance.engine import NOBODY, Array, Match
 from balance.exhibits import DETAIL, CellView, Finding, Picture, RunView, Section, Table, extremes
 from balance.games.ticket_to_ride.layout import positions
 from balance.words import round_percent, sentence
@@ -64,19 +64,39 @@ def _draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) ->
         linewidths=1,
         zorder=3,
     )
+    size = 7.5 if len(places) <= 40 else 6.0
     style = {
+        "va": "center",
         "ha": "center",
-        "fontsize": 7.5 if len(places) <= 50 else 5.5,
+        "fontsize": size,
         "path_effects": [withStroke(linewidth=2.4, foreground="white")],
         "textcoords": "offset points",
         "in_layout": False,
     }
-    for name, place in zip(facts["cities"], places, strict=True):
-        right_above = (np.abs(places - place - (0, 2 * gap)) < (8 * gap, 1.9 * gap)).all(axis=1)
-        offset = (0, -11 if right_above.any() else 5)
-        axes.annotate(drawing.label(name), place, offset, **style)  # type: ignore[arg-type]
+    names = [drawing.label(name) for name in facts["cities"]]
+    for name, place, offset in zip(names, places, _label_offsets(names, places, size), strict=True):
+        axes.annotate(name, place, offset, **style)  # type: ignore[arg-type]
     axes.margins(0.06, 0.05)
     axes.text(1, 0, facts["credit"], transform=axes.transAxes, ha="right", size=6, c=drawing.MUTED)
+
+
+def _label_offsets(names: Sequence[str], places: Array, size: float) -> Iterator[Array]:
+    """In points: above a city if there is room, or else wherever it covers least."""
+    centres = places * 0.88 * 72 * drawing.WIDTH / np.ptp(places, axis=0).max()
+    taken = [(centre, np.full(2, 3.0)) for centre in centres]  # boxes, by centre and half size
+    for name, centre in zip(names, centres, strict=True):
+        half = np.array([0.28 * size * len(name), 0.55 * size])
+        options = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + 4)
+        covered = [
+            sum(
+                (half + extent - abs(centre + offset - other)).clip(0).prod()
+                for other, extent in taken
+            )
+            for offset in options
+        ]
+        offset = options[np.argmin(covered)]
+        taken.append((centre + offset, half))
+        yield offset
 
 
 def _routes(view: RunView) -> Section:

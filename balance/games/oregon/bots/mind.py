@@ -24,36 +24,36 @@ _USUAL_CONGREGATION = 4
 class PlannerWeights(Bot):
     """Prices are in points."""
 
-    rivalry: float = weight(1.1, "Weight of the others' mean gain against its own", low=0, high=5)
-    envy: float = weight(0.15, "Further weight of the strongest rival's gain", low=0, high=2)
+    rivalry: float = weight(0.873, "Weight of the others' mean gain against its own", low=0, high=5)
+    envy: float = weight(0.173, "Further weight of the strongest rival's gain", low=0, high=2)
     mine_appeal: float = weight(1.0, "Factor on the mean value of coal and gold", low=0, high=4)
-    group_appeal: float = weight(0.9, "Factor on the points of a group", low=0, high=4)
-    pair_appeal: float = weight(0.5, "Part of a group's points for a step to one", low=0, high=2)
-    joker_price: float = weight(5.3, "Worth of an active joker", low=0, high=15)
-    extra_price: float = weight(5.3, "Worth of regaining the extra turn", low=0, high=15)
-    extra_least: float = weight(2.5, "Least gain for which it takes an extra turn", low=0, high=15)
-    building_bonus: float = weight(-0.5, "Added to the worth of any building", low=-8, high=8)
+    group_appeal: float = weight(0.95, "Factor on the points of a group", low=0, high=4)
+    pair_appeal: float = weight(0.532, "Part of a group's points for a step to one", low=0, high=2)
+    joker_price: float = weight(5.89, "Worth of an active joker", low=0, high=15)
+    extra_price: float = weight(5.96, "Worth of regaining the extra turn", low=0, high=15)
+    extra_least: float = weight(2.83, "Least gain for which it takes an extra turn", low=0, high=15)
+    building_bonus: float = weight(-1.07, "Added to the worth of any building", low=-8, high=8)
     turnover: float = weight(
-        0.9, "Haste to use a building card, for each point that it pays below par", low=0, high=4
+        1.49, "Haste to use a building card, for each point that it pays below par", low=0, high=4
     )
     promise: float = weight(
-        0.75, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
+        0.695, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
     )
     foresight: float = weight(
-        0.6, "Part of what the building on its own card would pay a farmer", low=0, high=2
+        0.732, "Part of what the building on its own card would pay a farmer", low=0, high=2
     )
-    crowding: float = weight(0.2, "Part of those hopes lost to each farmer around", low=0, high=0.5)
-    huddle: float = weight(0.1, "Worth of each own farmer around a new one", low=-2, high=4)
-    company: float = weight(0.2, "Worth of each rival farmer around a new one", low=-1, high=2)
+    crowding: float = weight(0.211, "Part of those hopes lost to each farmer around", low=0, high=0.5)
+    huddle: float = weight(-0.211, "Worth of each own farmer around a new one", low=-2, high=4)
+    company: float = weight(0.399, "Worth of each rival farmer around a new one", low=-1, high=2)
     hurry: float = weight(
-        0.07, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
+        0.0696, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
     )
-    reluctance: float = weight(7.0, "Price of placing its last farmer while behind", low=0, high=30)
+    reluctance: float = weight(11.6, "Price of placing its last farmer while behind", low=0, high=30)
     horizon: float = weight(
-        7.0, "Farmers from the end at which plans start to lose their worth", low=1, high=14
+        4.39, "Farmers from the end at which plans start to lose their worth", low=1, high=14
     )
     second_card: float = weight(
-        1.0, "Part of its farmers placed before it holds two building cards", low=0, high=1
+        0.952, "Part of its farmers placed before it holds two building cards", low=0, high=1
     )
 
     # Worked out from the weights before play, in parts of a POINT

@@ -24,17 +24,21 @@ class PlannerWeights(Bot):
     spare_trains: float = weight(1.51, "Trains kept back for detours", low=0, high=20)
     caution: float = weight(1.93, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
-        0.0143, "Chance that each planned link spoils a ticket", low=0, high=0.2
+        0.03, "Chance that each planned link spoils a ticket", low=0, high=0.2
     )
     pace: float = weight(1.81, "Useful cards that it expects from a turn", low=0.5, high=2)
     patience: float = weight(
         1.1, "Cards it may still lack when spending locomotives", low=0, high=45
     )
-    card_price: float = weight(1.11, "Surcharge for each card that a full hand lacks", low=0, high=6)
+    card_price: float = weight(
+        1.11, "Surcharge for each card that a full hand lacks", low=0, high=6
+    )
     cash_in: float = weight(0.847, "Turns left at which it takes any points it can", low=0, high=15)
     turn_price: float = weight(6.14, "Price of a turn, for routes outside the plan", low=0, high=10)
     filler_train_price: float = weight(2.01, "Price of a train, for such routes", low=0, high=4)
-    chain_bonus: float = weight(0.357, "Part of the path's bonus for extending a line", low=0, high=1)
+    chain_bonus: float = weight(
+        0.357, "Part of the path's bonus for extending a line", low=0, high=1
+    )
     windfall: float = weight(
         22.3, "Points for which spare cards interrupt the plan", low=0, high=99
     )
