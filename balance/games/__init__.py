@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _PACKAGES = {
     "ticket-to-ride": "ticket_to_ride",
     "oregon": "oregon",
+    "zug-nach-westen": "zug_nach_westen",
 }
 _ALIASES = {"zug-um-zug": "ticket-to-ride"}
 

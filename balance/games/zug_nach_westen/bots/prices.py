@@ -1,0 +1,206 @@
+"""What it costs a locomotive to get through each tile, from any edge to any other."""
+
+import numpy as np
+
+from balance.engine import Stream, below, kernel, may
+from balance.games.zug_nach_westen.bots.mind import (
+    DEAREST,
+    IMPASSABLE,
+    JOB,
+    PlannerMind,
+    PlannerWeights,
+)
+from balance.games.zug_nach_westen.laying import edges_on_bank
+from balance.games.zug_nach_westen.records import (
+    ALL_EDGES,
+    CURVED_BRIDGE,
+    EAST_BANK,
+    EDGES,
+    FERRY,
+    FIRST_LAND,
+    HIDDEN,
+    MAX_PATTERNS,
+    PENINSULA,
+    RIVER,
+    SLOTS,
+    STRAIGHT_BRIDGE,
+    SWAP,
+    TURN,
+    WATER,
+    WEST_BANK,
+    Rules,
+    State,
+    has,
+    is_station,
+    pattern_of,
+    rotated,
+)
+
+_HALF_TURN = EDGES // 2
+_HOPELESS = 240  # dear, but finite, so that it still heads west where nothing spans the river
+
+
+@kernel
+def in_prices(jobs: float) -> int:
+    return min(int(JOB * jobs + 0.5), DEAREST)
+
+
+@kernel
+def turn_price(bot: PlannerWeights, kind: int) -> int:
+    return in_prices(bot.turn_price) if may(bot, kind) else _HOPELESS
+
+
+def price_faces(rules: Rules, bot: PlannerWeights) -> None:
+    """A land tile's prices. A hidden one is priced by the odds of the whole mix."""
+    edges, turn = np.arange(EDGES), turn_price(bot, TURN)
+    exits = np.asarray(rules.exits)[:, :EDGES].reshape(MAX_PATTERNS, SLOTS, 1, EDGES)
+    laid = (exits >> edges[:, None]) & 1 == 1  # [pattern, rotation, exit, entry]
+    has_entry = exits != 0
+    # The tile is turned before the locomotive comes, or else under it.
+    fits = laid.any(axis=1, keepdims=True)
+    price = np.where(laid, 1, 1 + np.where(fits | has_entry, turn, 2 * turn))
+    counts = np.asarray(rules.box)[FIRST_LAND:]
+    odds = np.tensordot(counts / counts.sum(), fits[FIRST_LAND:, 0], 1)
+    price[HIDDEN] = 1 + JOB + np.rint((1 - odds) * turn)
+    reversing = np.where(has_entry, in_prices(bot.reverse_price), IMPASSABLE)
+    price = np.where(np.eye(EDGES, dtype=bool), reversing, price.clip(max=DEAREST))
+    bot.face_price[:, :, :EDGES] = price.reshape(-1, EDGES, EDGES)
+
+
+@kernel
+def with_a_neighbour(edges: int) -> int:
+    """Those of a bank's edges at which a tight curve can end."""
+    return edges & (rotated(edges, 1) | rotated(edges, EDGES - 1))
+
+
+@kernel
+def _price_river(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, face: int
+) -> None:
+    east = edges_on_bank(state, rules, cell, EAST_BANK)
+    land = east | edges_on_bank(state, rules, cell, WEST_BANK)
+    straight, curved = land & rotated(land, _HALF_TURN), with_a_neighbour(land)
+    pattern, ends = pattern_of(face), rules.ends[face]
+    turn, ferry = turn_price(bot, TURN), turn_price(bot, FERRY)
+    new_bridge = mind.bridge_search if pattern == HIDDEN else mind.bridge_swap
+    new_ferry = (mind.ferry_search if pattern == HIDDEN else mind.ferry_swap) + ferry
+    for leaving in range(EDGES):
+        for entry in range(EDGES):
+            both = 1 << leaving | 1 << entry
+            spans, price = has(east, leaving) != has(east, entry), IMPASSABLE
+            if leaving == entry:
+                if has(ends, entry) and pattern != CURVED_BRIDGE:
+                    price = in_prices(bot.reverse_price)
+            elif both == ends:
+                price = 1
+            elif both & straight == both and pattern == STRAIGHT_BRIDGE:
+                lined_up = has(ends, entry) or abs(leaving - entry) == _HALF_TURN
+                price = min(turn if lined_up else 2 * turn, DEAREST)
+            elif both & curved == both and pattern == PENINSULA:
+                price = min(ferry if has(ends, entry) else ferry + turn, DEAREST)
+            elif both & curved == both and pattern == CURVED_BRIDGE and not spans:
+                price = turn if with_a_neighbour(both) else IMPASSABLE
+            elif spans:
+                if both & straight == both and abs(leaving - entry) == _HALF_TURN:
+                    price = min(new_bridge, DEAREST)
+                elif both & curved == both:
+                    price = min(new_ferry, DEAREST)
+            mind.price[cell, leaving, entry] = price
+
+
+@kernel
+def price_cell(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, face: int
+) -> None:
+    """Fill the cell's prices as if it showed `face`, with no piece on it."""
+    if state.bank[cell] == RIVER:
+        _price_river(state, rules, bot, mind, cell, face)
+    else:
+        for leaving in range(EDGES):
+            for entry in range(SLOTS):
+                mind.price[cell, leaving, entry] = bot.face_price[face, leaving, entry]
+    mind.priced_as[cell] = 0
+
+
+@kernel
+def _add_tolls(mind: PlannerMind, cell: int, toll: int, blocked: int, waiting: int) -> None:
+    """Under a foreign locomotive nothing can be turned, so only the tracks beside it are free."""
+    for leaving in range(EDGES):
+        for entry in range(EDGES):
+            price = mind.price[cell, leaving, entry]
+            hindered = (price > 1) | has(blocked, leaving) | has(blocked, entry)
+            raised = min(price + toll + waiting * hindered, DEAREST)
+            mind.price[cell, leaving, entry] = max(price, raised)
+
+
+@kernel
+def waiting_price(state: State, bot: PlannerWeights) -> int:
+    return in_prices(bot.locomotive_price + bot.impatience * state.stalled[state.seat])
+
+
+@kernel
+def _supply(state: State, rules: Rules, bot: PlannerWeights, pattern: int) -> tuple[int, int]:
+    """The prices of getting a river tile onto a hidden cell, and onto one that lies face up."""
+    in_reserve = state.reserve[pattern] > 0 and rules.swap_roll > 0 and may(bot, SWAP)
+    swap = in_prices(bot.swap_price) if in_reserve else _HOPELESS
+    if state.unseen[pattern] == 0:
+        return swap, swap
+    hidden = 0
+    for other in range(WATER, FIRST_LAND):
+        hidden += state.unseen[other]
+    tries = (hidden + 1) / (state.unseen[pattern] + 1)
+    return min(in_prices(bot.scouting * tries), swap), swap
+
+
+@kernel
+def _note_hindrances(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> None:
+    mind.hindrance[: rules.cells] = 0
+    if state.stalled[state.seat] > bot.patience:
+        # Its prices have missed something. Tolls drawn by lot make it try other ways.
+        for cell in range(rules.cells):
+            mind.hindrance[cell] = below(whim, JOB) << EDGES
+    for other in range(rules.players):
+        if other != state.seat:
+            mind.hindrance[state.crew[other]] += in_prices(bot.crew_price) << EDGES
+            mind.hindrance[state.locomotive[other]] |= state.track[other]
+
+
+@kernel
+def reprice(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, key: int
+) -> None:
+    price_cell(state, rules, bot, mind, cell, state.face[cell])
+    hindrance = mind.hindrance[cell]
+    if hindrance and not is_station(rules, cell):
+        blocked = hindrance & ALL_EDGES
+        waiting = waiting_price(state, bot) if blocked else 0
+        _add_tolls(mind, cell, hindrance >> EDGES, blocked, waiting)
+    mind.priced_as[cell] = key
+
+
+@kernel
+def price_board(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> None:
+    """Only cells on which something has changed are priced again."""
+    bridge, ferry = (
+        _supply(state, rules, bot, STRAIGHT_BRIDGE),
+        _supply(state, rules, bot, PENINSULA),
+    )
+    if (mind.bridge_search, mind.bridge_swap) != bridge or (
+        mind.ferry_search,
+        mind.ferry_swap,
+    ) != ferry:
+        mind.bridge_search, mind.bridge_swap = bridge
+        mind.ferry_search, mind.ferry_swap = ferry
+        for row in range(rules.rows):
+            mind.priced_as[state.river[row]] = 0
+    _note_hindrances(state, rules, bot, mind, whim)
+    for other in range(rules.players):  # the price of waiting changes from turn to turn
+        mind.priced_as[state.locomotive[other]] = 0
+    for cell in range(rules.cells):
+        key = 1 + state.face[cell] + (mind.hindrance[cell] << 16)
+        if mind.priced_as[cell] != key:
+            reprice(state, rules, bot, mind, cell, key)

@@ -1,0 +1,175 @@
+"""Where a locomotive can go, and the way that it takes."""
+
+from balance.engine import Array, add_move, kernel
+from balance.games.zug_nach_westen.records import (
+    ALL_EDGES,
+    BY_BRIDGE,
+    BY_FERRY,
+    BY_SWAPPED_BRIDGE,
+    CURVED_BRIDGE,
+    DRIVE,
+    EAST_BANK,
+    EDGES,
+    NOT_CROSSED,
+    PENINSULA,
+    RIVER,
+    WEST_BANK,
+    Reach,
+    Rules,
+    State,
+    cell_of,
+    edge_of,
+    has,
+    is_station,
+    pattern_of,
+    port_of,
+    stop_of,
+)
+
+
+@kernel
+def blocked_edges(state: State, rules: Rules, cell: int) -> int:
+    """A foreign crew blocks a whole tile, and a foreign locomotive the ends of its track."""
+    blocked = 0
+    for other in range(rules.players):
+        if other != state.seat:
+            blocked |= ALL_EDGES * (state.crew[other] == cell)
+            blocked |= state.track[other] * (state.locomotive[other] == cell)
+    return 0 if is_station(rules, cell) else blocked
+
+
+@kernel
+def open_exits(state: State, rules: Rules, port: int, heeding: bool) -> int:
+    """The edges by which a locomotive can leave the tile that it enters by `port`."""
+    cell, entry = cell_of(port), edge_of(port)
+    blocked = blocked_edges(state, rules, cell) if heeding else 0
+    return 0 if has(blocked, entry) else rules.exits[state.face[cell], entry] & ~blocked
+
+
+@kernel
+def _leave(state: State, rules: Rules, reach: Reach, cell: int, exits: int, heeding: bool) -> None:
+    exits &= state.lines_in[cell]
+    for edge in range(EDGES):
+        if has(exits, edge):
+            port = rules.across[port_of(cell, edge)]
+            beyond = cell_of(port)
+            if not has(reach.entered[beyond], edge_of(port)) and (
+                is_station(rules, beyond) or open_exits(state, rules, port, heeding)
+            ):
+                reach.entered[beyond] |= 1 << edge_of(port)
+                reach.ports[reach.count] = port
+                reach.count += 1
+                if pattern_of(state.face[beyond]) != CURVED_BRIDGE:
+                    reach.nearest = min(reach.nearest, rules.to_goal[beyond])
+
+
+@kernel
+def explore(state: State, rules: Rules, reach: Reach, heeding: bool) -> None:
+    """Fill `reach` for the seat's locomotive, `heeding` the other seats' pieces or not."""
+    cell, exits = state.locomotive[state.seat], state.track[state.seat]
+    reach.entered[:] = 0
+    reach.count, reach.nearest = 0, rules.to_goal[cell]
+    done = 0
+    while True:
+        _leave(state, rules, reach, cell, exits, heeding)
+        if done == reach.count:
+            return
+        port = reach.ports[done]
+        cell, exits = cell_of(port), open_exits(state, rules, port, heeding)
+        done += 1
+
+
+@kernel
+def _add_stop(state: State, cell: int, track: int, moves: Array, count: int) -> int:
+    if cell == state.locomotive[state.seat] and track == state.track[state.seat]:
+        return count
+    return add_move(moves, count, DRIVE, stop_of(cell, track))
+
+
+@kernel
+def add_drives(state: State, rules: Rules, moves: Array, count: int) -> int:
+    """A move for each stop. One with several ways in is listed from its lowest edge."""
+    for index in range(state.reach.count):
+        port = state.reach.ports[index]
+        cell, entry = cell_of(port), edge_of(port)
+        face = state.face[cell]
+        lower_entries = state.reach.entered[cell] & ((1 << entry) - 1)
+        if rules.is_one_stop[pattern_of(face)]:
+            if not lower_entries:
+                count = _add_stop(state, cell, rules.ends[face], moves, count)
+        elif pattern_of(face) != CURVED_BRIDGE:
+            exits = open_exits(state, rules, port, True) & ~lower_entries
+            for edge in range(EDGES):
+                if has(exits, edge):
+                    count = _add_stop(state, cell, 1 << entry | 1 << edge, moves, count)
+    return count
+
+
+@kernel
+def _last_port(state: State, cell: int, track: int) -> int:
+    """The port by which the shortest way enters a stop."""
+    index = 0
+    while True:
+        port = state.reach.ports[index]
+        if cell_of(port) == cell and has(track, edge_of(port)):
+            return port
+        index += 1
+
+
+@kernel
+def _port_before(state: State, rules: Rules, leaving: int) -> int:
+    """The port by which the shortest way enters the tile that it leaves by `leaving`."""
+    cell = cell_of(leaving)
+    entries = rules.exits[state.face[cell], edge_of(leaving)] & ~blocked_edges(state, rules, cell)
+    return _last_port(state, cell, entries)
+
+
+@kernel
+def _note_track(state: State, rules: Rules, cell: int, track: int) -> None:
+    state.way_tracks[state.seat, cell] |= 1 << rules.track_number[track]
+
+
+@kernel
+def _means_of_crossing(state: State, rules: Rules, cell: int) -> int:
+    if pattern_of(state.face[cell]) == PENINSULA:
+        return BY_FERRY
+    return BY_SWAPPED_BRIDGE if state.river_swapped[rules.row[cell]] else BY_BRIDGE
+
+
+@kernel
+def _note_way(state: State, rules: Rules, stop: int, track: int) -> int:
+    """Walk the way back from its stop. Returns the means by which it last left the east bank."""
+    seat, start = state.seat, state.locomotive[state.seat]
+    port, means, beyond_river = _last_port(state, stop, track), NOT_CROSSED, True
+    state.way_pattern[seat, stop] = pattern_of(state.face[stop])
+    while True:
+        leaving = rules.across[port]
+        cell, edge = cell_of(leaving), edge_of(leaving)
+        state.way_pattern[seat, cell] = pattern_of(state.face[cell])
+        beyond_river &= state.bank[cell] != EAST_BANK
+        if beyond_river and state.bank[cell] == RIVER:
+            means = _means_of_crossing(state, rules, cell)
+        if cell == start and has(state.track[seat], edge):
+            _note_departure(state, rules, cell, edge)
+            state.came_by[seat] = edge_of(_last_port(state, stop, track))
+            return means
+        port = _port_before(state, rules, leaving)
+        _note_track(state, rules, cell, 1 << edge | 1 << edge_of(port))
+
+
+@kernel
+def _note_departure(state: State, rules: Rules, cell: int, edge: int) -> None:
+    """The track that a locomotive stood on counts once it is clear which way it leaves."""
+    came_by = state.came_by[state.seat]
+    if not rules.is_one_stop[pattern_of(state.face[cell])]:
+        _note_track(state, rules, cell, state.track[state.seat])
+    elif came_by != edge and not is_station(rules, cell):
+        _note_track(state, rules, cell, 1 << edge | 1 << came_by)
+
+
+@kernel
+def drive(state: State, rules: Rules, cell: int, track: int) -> None:
+    seat, means = state.seat, _note_way(state, rules, cell, track)
+    state.locomotive[seat], state.track[seat] = cell, track
+    if state.bank[cell] == WEST_BANK and state.crossing[seat] == NOT_CROSSED:
+        state.crossing[seat], state.crossing_round[seat] = means, state.rounds

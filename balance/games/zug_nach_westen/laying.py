@@ -1,0 +1,139 @@
+"""How tiles may be revealed, turned and swapped."""
+
+from balance.engine import Array, add_move, kernel
+from balance.games.zug_nach_westen.records import (
+    ALL_EDGES,
+    EDGES,
+    FERRY,
+    FIRST_LAND,
+    HIDDEN,
+    OPENING,
+    OUTSIDE,
+    PENINSULA,
+    REVEALED,
+    RIVER,
+    SWAP,
+    TURN,
+    WATER,
+    Rules,
+    State,
+    cell_of,
+    edge_of,
+    face_of,
+    has,
+    neighbour,
+    pattern_of,
+    port_of,
+    rotated,
+    rotation_of,
+)
+
+_ALL_ROTATIONS = ALL_EDGES
+
+
+@kernel
+def place(state: State, rules: Rules, cell: int, face: int) -> None:
+    state.face[cell] = face
+    for edge in range(EDGES):
+        port = rules.across[port_of(cell, edge)]
+        others = state.lines_in[cell_of(port)] & ~(1 << edge_of(port))
+        state.lines_in[cell_of(port)] = others | (rules.ends[face] >> edge & 1) << edge_of(port)
+
+
+@kernel
+def touches_track(state: State, rules: Rules, cell: int) -> bool:
+    """Whether a neighbour lies face up and is not plain water."""
+    ends = 0
+    for edge in range(EDGES):
+        ends |= rules.ends[state.face[neighbour(rules, cell, edge)]]
+    return ends != 0
+
+
+@kernel
+def is_isolated(state: State, rules: Rules, cell: int) -> bool:
+    """Whether the tile is hidden, and a crew cannot reveal it."""
+    if state.face[cell] != HIDDEN or rules.isolated_tile == REVEALED:
+        return False
+    return not touches_track(state, rules, cell)
+
+
+@kernel
+def edges_on_bank(state: State, rules: Rules, cell: int, bank: int) -> int:
+    edges = 0
+    for edge in range(EDGES):
+        beyond = neighbour(rules, cell, edge)
+        edges |= (beyond != OUTSIDE and state.bank[beyond] == bank) << edge
+    return edges
+
+
+@kernel
+def land_edges(state: State, rules: Rules, cell: int) -> int:
+    edges = 0
+    for edge in range(EDGES):
+        beyond = neighbour(rules, cell, edge)
+        edges |= (beyond != OUTSIDE and state.bank[beyond] != RIVER) << edge
+    return edges
+
+
+@kernel
+def legal_rotations(state: State, rules: Rules, cell: int, pattern: int) -> int:
+    """Track ends on the river face land, and a line is continued if any rotation can."""
+    fitting = _ALL_ROTATIONS
+    if state.bank[cell] == RIVER:
+        fitting &= ~rules.meeting[pattern, ALL_EDGES & ~land_edges(state, rules, cell)]
+    continuing = fitting & rules.meeting[pattern, state.lines_in[cell]]
+    return continuing if continuing and pattern != PENINSULA else fitting
+
+
+@kernel
+def add_layings(
+    state: State, rules: Rules, cell: int, pattern: int, kind: int, moves: Array, count: int
+) -> int:
+    """A move for each different face that a new tile may show."""
+    legal = legal_rotations(state, rules, cell, pattern)
+    for rotation in range(rules.period[pattern]):
+        if has(legal, rotation):
+            count = add_move(moves, count, kind, face_of(pattern, rotation))
+    return count
+
+
+@kernel
+def add_turns(state: State, rules: Rules, cell: int, moves: Array, count: int) -> int:
+    """A move for each turn that changes the tracks, or the one the locomotive stands on."""
+    pattern, kind = pattern_of(state.face[cell]), TURN
+    period = rules.period[pattern]
+    if state.locomotive[state.seat] == cell:
+        kind = FERRY if pattern == PENINSULA else TURN
+        while rotated(state.track[state.seat], period) != state.track[state.seat]:
+            period += rules.period[pattern]
+    legal = legal_rotations(state, rules, cell, pattern)
+    as_it_lies = rotation_of(state.face[cell]) % period
+    for rotation in range(period):
+        if has(legal, rotation) and rotation != as_it_lies:
+            count = add_move(moves, count, kind, face_of(pattern, rotation))
+    return count
+
+
+@kernel
+def track_after_turn(state: State, cell: int, face: int) -> int:
+    """The seat's locomotive turns with its tile."""
+    sixths = (rotation_of(face) - rotation_of(state.face[cell]) + EDGES) % EDGES
+    return rotated(state.track[state.seat], sixths)
+
+
+@kernel
+def may_swap(state: State, rules: Rules, cell: int) -> bool:
+    rolled = state.phase != OPENING and state.roll == rules.swap_roll
+    return rolled and state.locomotive[state.seat] != cell
+
+
+@kernel
+def add_swaps(state: State, rules: Rules, cell: int, old: int, moves: Array, count: int) -> int:
+    """River for river and land for land. A tile like the old one would only be a turn."""
+    if may_swap(state, rules, cell):
+        on_river = state.bank[cell] == RIVER
+        first, stop = (WATER, FIRST_LAND) if on_river else (FIRST_LAND, rules.patterns)
+        for pattern in range(first, stop):
+            if state.reserve[pattern] and pattern != old:
+                count = add_layings(state, rules, cell, pattern, SWAP, moves, count)
+    return count

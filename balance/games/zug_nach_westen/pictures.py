@@ -1,0 +1,267 @@
+"""Zug nach Westen in a report: the boards and tiles played, the winners' traffic, one game."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.engine import Array, Match
+from balance.exhibits import (
+    DETAIL,
+    EFFECT,
+    OVERVIEW,
+    Block,
+    CellView,
+    Finding,
+    Picture,
+    RunView,
+    Section,
+    Table,
+)
+from balance.games.zug_nach_westen import hexagons
+from balance.games.zug_nach_westen.narration import cell_names
+from balance.games.zug_nach_westen.packing import inner_tracks
+from balance.games.zug_nach_westen.records import (
+    CROSSINGS,
+    EDGES,
+    FIRST_LAND,
+    HIDDEN,
+    PENINSULA,
+    RIVER,
+    STRAIGHT_BRIDGE,
+    WATER,
+    has,
+    is_station,
+    pattern_of,
+)
+from balance.games.zug_nach_westen.tiles import ALL_TRACKS, GROUPS
+from balance.words import listed, sentence
+
+_LAND, _FACE_DOWN, _STATION = "#f5efdf", "#d9dce1", "#f0d58c"
+_WATER, _WATER_FACE_DOWN = "#a9d6f2", "#9fb6c9"
+_POINTS_PER_INCH = 72
+_MOST_ROWS_SHOWN = 16  # a longer table is folded away
+_FEWEST_WINS = 30  # for a pattern to be named in a finding
+
+_READINGS = {
+    "same-width": (
+        "the board keeps its columns whatever the river's length, so the race stays as long and "
+        "the number of tiles follows the rows"
+    ),
+    "same-box": (
+        "the board keeps its land tiles whatever the river's length, so a longer river makes a "
+        "narrower board and a shorter race"
+    ),
+}
+
+
+def sections(view: RunView) -> Iterator[Section]:
+    yield _boards(view)
+    yield _river(view)
+    if view.main.capped < view.main.games:
+        yield _traffic(view.main)
+        yield _patterns(view.main)
+    else:
+        text = f"No game finished {view.main.with_players}, so there is no winner's way to show."
+        yield Section("The winner's way", [text])
+
+
+def _boards(view: RunView) -> Section:
+    boards, mixes = {}, {}
+    for cell in view.cells:
+        facts, groups = cell.facts, cell.facts["groups"]
+        sizes = cell.parameters["river_length"], facts["race"], facts["courses"]
+        boards[cell.variant, cell.parameters["board"], *(f"{n:,}" for n in sizes)] = cell
+        river = [pattern["count"] for pattern in facts["patterns"][WATER:FIRST_LAND]]
+        counts = *(groups[group] for group in GROUPS), sum(groups.values())
+        mixes[cell.variant, *map(str, counts), "/".join(map(str, [*river[1:], river[0]]))] = cell
+    readings = list(dict.fromkeys(cell.parameters["board"] for cell in view.cells))
+    meant = [f"with board = {reading} {_READINGS[reading]}" for reading in readings]
+    findings = []
+    if len({cell.parameters["river_length"] for cell in view.cells}) > 1:
+        findings.append(Finding(" ".join(map(sentence, meant)), EFFECT + 5))
+    board_columns = ["Variant", "Board", "River", "Steps between stations", "River courses"]
+    mix_columns = ["Variant", *(group.capitalize() for group in GROUPS), "Land", "River"]
+    blocks: list[Block] = [
+        " ".join(map(sentence, meant)),
+        Table(board_columns, _rows(boards, view), 2),
+        "These are the tiles really played, reserves included, after scaling each mix to its "
+        "board. River tiles are straight bridges, curved bridges, peninsulas and water.",
+        Table(mix_columns, _rows(mixes, view)),
+    ]
+    return Section("Boards and tiles", blocks, findings)
+
+
+def _rows(rows: Mapping[Any, CellView], view: RunView) -> list[list[str]]:
+    """A variant that differs between player counts gets a row for each form."""
+    names = [row[0] for row in rows]
+    table = []
+    for (name, *figures), cell in rows.items():
+        alike = (c for c in view.cells if c.variant == name and c.facts == cell.facts)
+        counts = listed([str(other.players) for other in alike])
+        table.append([name + f" ({counts} players)" * (names.count(name) > 1), *figures])
+    return table
+
+
+def _river(view: RunView) -> Section:
+    means = [*CROSSINGS[1:], CROSSINGS[0]]
+    rows = [
+        [
+            f"{cell.variant}, {cell.players} players{cell.aside}",
+            str(cell.get("first_crossing_round")),
+            *(str(cell.get("first_crossing", way)) for way in means),
+        ]
+        for cell in view.cells
+    ]
+    folded = "First crossings" * (len(rows) > _MOST_ROWS_SHOWN)
+    text = "When and how a locomotive first reaches the west bank. Rounds are of games with one."
+    table = Table(["Played", "Round", *(way.capitalize() for way in means)], rows, 1, folded)
+    cell, findings = view.main, []
+    if cell.get("first_crossing_round").n >= _FEWEST_WINS:
+        shares = [(way, cell.get("first_crossing", way)) for way in CROSSINGS[1:]]
+        ways = listed([f"by {way} in {share}" for way, share in shares if share.estimate > 0])
+        finding = (
+            f"{cell.with_players} the river is first crossed in round "
+            f"{cell.get('first_crossing_round')} on average: {ways} of games{cell.aside}"
+        )
+        findings.append(Finding(sentence(finding), OVERVIEW - 2))
+    return Section("The river", [text, table], findings)
+
+
+def _layout(facts: Mapping[str, Any]) -> tuple[Array, float, float]:
+    """The cells' centres, a cell's width in points, and the picture's height in inches."""
+    middles = hexagons.centres(facts["places"])
+    wide, high = np.ptp(middles, axis=0) + 1.6
+    inches = min(drawing.WIDTH / wide, drawing.WIDTH / high)
+    return middles, inches * _POINTS_PER_INCH, 0.8 + inches * high
+
+
+def _traffic(cell: CellView) -> Section:
+    facts, shares = cell.facts, cell.all("track_on_way")
+    middles, scale, height = _layout(facts)
+    tracks = list(inner_tracks(facts["places"]))
+    rates = np.nan_to_num(drawing.values_of(shares[name] for name in cell.members["tracks"]))
+
+    def draw(figure: Figure) -> None:
+        axes = drawing.board_axes(figure)
+        shades = [_STATION if at in facts["stations"] else "#f4f5f7" for at in range(len(middles))]
+        hexagons.draw_cells(axes, middles, shades, drawing.FAINT)
+        colors = drawing.color_scale(axes, rates.max(), "Winners who drove over the track")
+        order = [index for index in np.argsort(rates) if rates[index] > 0]
+        lines = (hexagons.curve(middles[tracks[i][0]], ALL_TRACKS[tracks[i][1]]) for i in order)
+        widths = scale * (0.008 + 0.15 * rates[order] / (rates.max() or 1))
+        hexagons.draw_lines(axes, lines, colors.to_rgba(rates[order]), widths)
+        hexagons.name_stations(axes, middles, facts["stations"], scale)
+        axes.margins(0.01)
+
+    caption = (
+        f"The tracks that winners drove over, {cell.with_players}{cell.aside}. The river takes "
+        "another course in each deal, so it is not drawn."
+    )
+    return Section("The winner's way", [Picture("traffic", caption, draw, height)])
+
+
+def _patterns(cell: CellView) -> Section:
+    patterns = {p["name"]: p for p in cell.facts["patterns"][STRAIGHT_BRIDGE:] if p["count"]}
+    used = {name: cell.get("tile_on_way", name) for name in patterns}
+    ranked = sorted(patterns, key=lambda name: -used[name].estimate)
+
+    def draw(figure: Figure) -> None:
+        icons, bars = figure.subplots(1, 2, width_ratios=(1, 20))
+        drawing.ranked_bars(bars, {f"{n} (×{patterns[n]['count']})": used[n] for n in ranked})
+        bars.set_xlabel("Wins in which one such tile lies on the winner's way")
+        bars.tick_params(labelsize=9)
+        middles = np.array([(0, -1.2 * place) for place in range(len(ranked))])
+        hexagons.draw_cells(icons, middles, _LAND, drawing.FAINT)
+        for middle, name in zip(middles, ranked, strict=True):
+            lines = (hexagons.curve(middle, track) for track in patterns[name]["tracks"])
+            hexagons.draw_lines(icons, lines, drawing.INK, 0.8)
+        icons.set(xlim=(-0.7, 0.7), ylim=(-1.2 * (len(ranked) - 0.4), 1.2 * 0.6))
+        icons.set_axis_off()
+
+    rows = [
+        [name, str(patterns[name]["count"]), str(used[name]), str(cell.get("pattern_on_way", name))]
+        for name in ranked
+    ]
+    columns = ["Pattern", "Tiles", "One tile is on the way", "Any tile is on the way"]
+    caption = (
+        f"How often a tile of each pattern lies on the winner's way, {cell.with_players}"
+        f"{cell.aside}. A track is named by its two edges, from 0 in the east anticlockwise."
+    )
+    river = {pattern["name"] for pattern in cell.facts["patterns"][:FIRST_LAND]}
+    land, findings = [name for name in ranked if name not in river], []
+    most, least = used[land[0]], used[land[-1]]
+    if cell.games - cell.capped >= _FEWEST_WINS and most.is_above(least.sure_high):
+        text = (
+            f"{cell.with_players} one land tile lies on the winner's way in {most} of wins if its "
+            f"pattern is {land[0]}, and in {least} if it is {land[-1]}{cell.aside}"
+        )
+        findings.append(Finding(sentence(text), DETAIL))
+    picture = Picture("patterns", caption, draw, 0.8 + 0.27 * len(ranked))
+    return Section("Tile patterns", [picture, Table(columns, rows, 1, "All patterns")], findings)
+
+
+def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+    state, rules, facts = match.state, match.rules, match.setup.facts
+    middles, scale, height = _layout(facts)
+    winners = [seat for seat in range(rules.players) if state.locomotive[seat] == rules.kansas_city]
+
+    def draw(figure: Figure) -> None:
+        axes = drawing.board_axes(figure)
+        hexagons.draw_cells(axes, middles, [_shade(match, cell) for cell in range(rules.cells)])
+        for place, seat in enumerate(winners):
+            way = (
+                hexagons.curve(middles[cell], track)
+                for cell in range(rules.cells)
+                for number, track in enumerate(ALL_TRACKS)
+                if has(state.way_tracks[seat, cell], number)
+            )
+            hexagons.draw_lines(axes, way, (drawing.color(seat), 0.6), scale * 0.24 / (1 + place))
+        _draw_tiles(axes, match, middles, scale)
+        _draw_pieces(axes, match, middles, scale)
+        hexagons.name_stations(axes, middles, facts["stations"], scale)
+        drawing.seat_legend(figure, bots, state.score)
+        axes.margins(0.01)
+
+    caption = "The board at the end. Circles are locomotives, triangles crews, grey tiles hidden."
+    way = " The band is the winner's way as it was driven; tiles may have been turned since."
+    return Picture("board", caption + way * bool(winners), draw, height)
+
+
+def _shade(match: Match, cell: int) -> str:
+    hidden = match.state.face[cell] == HIDDEN
+    if match.state.bank[cell] == RIVER:
+        return _WATER_FACE_DOWN if hidden else _WATER
+    return _STATION if is_station(match.rules, cell) else _FACE_DOWN if hidden else _LAND
+
+
+def _draw_tiles(axes: Axes, match: Match, middles: Array, scale: float) -> None:
+    lines = []
+    for cell, name in enumerate(cell_names(match.setup.facts["places"])):
+        face, (x, y) = match.state.face[cell], middles[cell]
+        laid = (track for track in ALL_TRACKS if has(match.rules.exits[face, track[0]], track[1]))
+        lines += [hexagons.curve(middles[cell], track) for track in laid]
+        label = f"{name} P" if pattern_of(face) == PENINSULA else name
+        axes.text(x, y + 0.41, label, ha="center", va="center", size=scale / 8, c=drawing.MUTED)
+    hexagons.draw_lines(axes, lines, drawing.INK, scale * 0.03)
+
+
+def _draw_pieces(axes: Axes, match: Match, middles: Array, scale: float) -> None:
+    state, rules = match.state, match.rules
+    for seat in range(rules.players):
+        cell, crew = state.locomotive[seat], state.crew[seat]
+        beside = np.array([0.2 * (seat - (rules.players - 1) / 2), -0.32])
+        track = [edge for edge in range(EDGES) if has(state.track[seat], edge)]
+        if is_station(rules, cell):
+            place = middles[cell] + beside
+        elif len(track) > 2:
+            place = middles[cell]
+        else:
+            place = hexagons.curve(middles[cell], track)[5]
+        aside = beside * (1, -0.8) if is_station(rules, crew) else (0, -0.36)
+        for point, marker in ((place, "o"), (middles[crew] + aside, "^")):
+            style: Any = {"color": drawing.color(seat), "edgecolors": "white", "zorder": 4}
+            axes.scatter(*point, s=(scale * 0.26) ** 2, marker=marker, **style)

@@ -1,0 +1,205 @@
+"""Zug nach Westen's limits, vocabulary and records.
+
+A cell's edges are 0 east, 1 north-east, and so on round to 5 south-east. A set of edges or of
+rotations is a mask of six bits. A *port* is one edge of one cell. A *face* is a tile's pattern in
+one rotation.
+"""
+
+from balance.engine import Array, BaseRules, BaseState, Record, field, ints, kernel
+
+MAX_PLAYERS = 4
+MAX_ROWS = 14
+MAX_CELLS = 256
+OUTSIDE = MAX_CELLS - 1  # the cell beyond the board's rim, which is never revealed
+MAX_PATTERNS = 72
+DIE = 6
+MAX_LANDINGS = 66  # of a crew that rolls a six
+
+EDGES = 6
+ALL_EDGES = (1 << EDGES) - 1
+EAST, NORTH_EAST, NORTH_WEST, WEST, SOUTH_WEST, SOUTH_EAST = range(EDGES)
+TRACKS = 15  # pairs of edges
+SLOTS = 8  # ports to a cell and faces to a pattern: six, padded to a power of two
+MAX_PORTS = MAX_CELLS * SLOTS
+MAX_FACES = MAX_PATTERNS * SLOTS
+
+# The patterns that every mix has. Those of the land tiles follow.
+HIDDEN, CHICAGO, KANSAS_CITY, WATER, STRAIGHT_BRIDGE, CURVED_BRIDGE, PENINSULA = range(7)
+FIRST_LAND = PENINSULA + 1
+
+EAST_BANK, RIVER, WEST_BANK = range(3)
+
+ISOLATED_TILE = ("stays-hidden", "illegal", "revealed")
+STAYS_HIDDEN, ILLEGAL, REVEALED = range(len(ISOLATED_TILE))
+
+MOVE_KINDS = (
+    "reveal",  # a cell, in the opening
+    "lay",  # the face of the tile just revealed
+    "move-crew",  # a cell
+    "crew-stays",
+    "turn",  # a face
+    "ferry",  # a face of the peninsula under the seat's locomotive
+    "swap",  # the face of a reserve tile
+    "leave-tile",
+    "drive",  # a stop
+    "wait",
+)
+REVEAL, LAY, MOVE_CREW, CREW_STAYS, TURN, FERRY, SWAP, LEAVE_TILE, DRIVE, WAIT = range(
+    len(MOVE_KINDS)
+)
+
+ENDINGS = ("arrival",)
+ARRIVAL = 0
+
+CROSSINGS = ("none", "bridge", "swapped-in bridge", "ferry")
+NOT_CROSSED, BY_BRIDGE, BY_SWAPPED_BRIDGE, BY_FERRY = range(len(CROSSINGS))
+
+OPENING, HEAD_START, RACE = range(3)  # phases
+PICKING, WALKING, WORKING, DRIVING = range(4)  # what the seat has to decide
+
+
+class Rules(BaseRules):
+    swap_roll: int
+    isolated_tile: int
+    opening_radius: int
+    land_reserve: int
+    river_reserve: int
+    finish_round: bool
+    max_rounds: int
+    head_start: Array = ints(MAX_PLAYERS)
+    late_start: Array = ints(MAX_PLAYERS)
+
+    cells: int  # numbered row by row from the north-west
+    chicago: int
+    kansas_city: int
+    rows: int
+    row_start: Array = ints(MAX_ROWS + 1)
+    row: Array = field("i1", MAX_CELLS)
+    across: Array = field("i2", MAX_PORTS)  # the port that a port meets
+    from_start: Array = field("i1", MAX_CELLS)  # steps from Chicago
+    to_goal: Array = field("i1", MAX_CELLS)  # steps to Kansas City
+    courses: Array = ints(MAX_CELLS)  # legal courses of the river from here to the southern rim
+    landing_count: Array = field("i1", MAX_CELLS, DIE + 1)
+    landings: Array = field("i2", MAX_CELLS, DIE + 1, MAX_LANDINGS)  # [crew's cell, roll]
+    rolls_between: Array = field("i1", MAX_CELLS, MAX_CELLS)  # a bit for each roll that lands there
+    track_number: Array = field("i1", ALL_EDGES + 1)  # by a track's two edges
+    track_member: Array = field("i2", MAX_CELLS, TRACKS)  # in the traffic tally; -1 leads outside
+
+    patterns: int
+    box: Array = ints(MAX_PATTERNS)  # tiles of each pattern
+    is_one_stop: Array = field("u1", MAX_PATTERNS)  # stations, crossing and turntable
+    period: Array = field("i1", MAX_PATTERNS)  # sixths of a turn after which it looks the same
+    meeting: Array = field("i1", MAX_PATTERNS, ALL_EDGES + 1)  # rotations with an end among edges
+    ends: Array = field("i1", MAX_FACES)  # edges at which a track ends
+    exits: Array = field("i1", MAX_FACES, SLOTS)  # [face, edge of entry]
+
+
+class Reach(Record):
+    """Where a locomotive can go in one move."""
+
+    count: int
+    ports: Array = field("i2", MAX_CELLS * EDGES)  # by which it can enter a tile, nearest first
+    entered: Array = field("i1", MAX_CELLS)  # the same, as each cell's edges
+    nearest: int  # the fewest steps from Kansas City at which it can stop
+
+
+class State(BaseState):
+    phase: int
+    stage: int
+    roll: int
+    rolls: int  # by all seats so far
+    site: int  # the cell being worked on
+    in_hand: int  # its tile's pattern between revealing and laying, and otherwise HIDDEN
+    head_starts: Array = ints(MAX_PLAYERS)  # taken so far
+
+    face: Array = field("i2", MAX_CELLS)  # HIDDEN while the tile lies face down
+    face_down: Array = field("i1", MAX_CELLS)  # its pattern then, which no seat can see
+    unseen: Array = ints(MAX_PATTERNS)  # the face-down tiles, as anyone can count them
+    reserve: Array = ints(MAX_PATTERNS)
+    bank: Array = field("i1", MAX_CELLS)
+    river: Array = ints(MAX_ROWS)  # its cell in each row
+    lines_in: Array = field("i1", MAX_CELLS)  # edges at which a neighbour's track ends
+
+    crew: Array = ints(MAX_PLAYERS)
+    locomotive: Array = ints(MAX_PLAYERS)
+    track: Array = ints(MAX_PLAYERS)  # the edges by which the locomotive can leave its tile
+    reach: Reach  # of the seat that is DRIVING
+
+    closest: Array = ints(MAX_PLAYERS)  # the fewest steps that it has been from Kansas City
+    stalled: Array = ints(MAX_PLAYERS)  # turns since then
+    swaps: Array = ints(MAX_PLAYERS)
+    tiles_turned: Array = ints(MAX_PLAYERS)
+    blocked_turns: Array = ints(MAX_PLAYERS)
+    crossing: Array = ints(MAX_PLAYERS)
+    crossing_round: Array = ints(MAX_PLAYERS)
+    river_swapped: Array = field("u1", MAX_ROWS)
+    came_by: Array = ints(MAX_PLAYERS)  # the edge by which the locomotive entered its tile
+    way_tracks: Array = field("i2", MAX_PLAYERS, MAX_CELLS)  # a bit for each track driven over
+    way_pattern: Array = field("i1", MAX_PLAYERS, MAX_CELLS)  # what lay there at the time
+
+
+@kernel
+def has(mask: int, member: int) -> bool:
+    return (mask >> member) & 1 == 1
+
+
+@kernel
+def rotated(edges: int, sixths: int) -> int:
+    """Anticlockwise, by 0 to 6 sixths of a turn."""
+    return (edges << sixths | edges >> (EDGES - sixths)) & ALL_EDGES
+
+
+@kernel
+def port_of(cell: int, edge: int) -> int:
+    return cell * SLOTS + edge
+
+
+@kernel
+def cell_of(port: int) -> int:
+    return port >> 3
+
+
+@kernel
+def edge_of(port: int) -> int:
+    return port & (SLOTS - 1)
+
+
+@kernel
+def neighbour(rules: Rules, cell: int, edge: int) -> int:
+    return cell_of(rules.across[port_of(cell, edge)])
+
+
+@kernel
+def face_of(pattern: int, rotation: int) -> int:
+    return pattern * SLOTS + rotation
+
+
+@kernel
+def pattern_of(face: int) -> int:
+    return face >> 3
+
+
+@kernel
+def rotation_of(face: int) -> int:
+    return face & (SLOTS - 1)
+
+
+@kernel
+def stop_of(cell: int, track: int) -> int:
+    """A place for a locomotive, as the detail of a move."""
+    return cell << EDGES | track
+
+
+@kernel
+def stop_cell(stop: int) -> int:
+    return stop >> EDGES
+
+
+@kernel
+def stop_track(stop: int) -> int:
+    return stop & ALL_EDGES
+
+
+@kernel
+def is_station(rules: Rules, cell: int) -> bool:
+    return (cell == rules.chicago) | (cell == rules.kansas_city)
