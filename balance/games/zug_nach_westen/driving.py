@@ -125,8 +125,9 @@ def _port_before(state: State, rules: Rules, leaving: int) -> int:
 
 
 @kernel
-def _note_track(state: State, rules: Rules, cell: int, track: int) -> None:
-    state.way_tracks[state.seat, cell] |= 1 << rules.track_number[track]
+def _note_passage(state: State, rules: Rules, cell: int, entry: int, leaving: int) -> None:
+    if entry != leaving and cell != rules.chicago:
+        state.way_tracks[state.seat, cell] |= 1 << rules.track_number[1 << entry | 1 << leaving]
 
 
 @kernel
@@ -150,26 +151,19 @@ def _note_way(state: State, rules: Rules, stop: int, track: int) -> int:
         if beyond_river and state.bank[cell] == RIVER:
             means = _means_of_crossing(state, rules, cell)
         if cell == start and has(state.track[seat], edge):
-            _note_departure(state, rules, cell, edge)
+            _note_passage(state, rules, cell, state.came_by[seat], edge)
             state.came_by[seat] = edge_of(_last_port(state, stop, track))
             return means
         port = _port_before(state, rules, leaving)
-        _note_track(state, rules, cell, 1 << edge | 1 << edge_of(port))
-
-
-@kernel
-def _note_departure(state: State, rules: Rules, cell: int, edge: int) -> None:
-    """The track that a locomotive stood on counts once it is clear which way it leaves."""
-    came_by = state.came_by[state.seat]
-    if not rules.is_one_stop[pattern_of(state.face[cell])]:
-        _note_track(state, rules, cell, state.track[state.seat])
-    elif came_by != edge and not is_station(rules, cell):
-        _note_track(state, rules, cell, 1 << edge | 1 << came_by)
+        _note_passage(state, rules, cell, edge_of(port), edge)
 
 
 @kernel
 def drive(state: State, rules: Rules, cell: int, track: int) -> None:
     seat, means = state.seat, _note_way(state, rules, cell, track)
     state.locomotive[seat], state.track[seat] = cell, track
+    if cell == rules.chicago:  # its way begins afresh
+        state.way_tracks[seat, :] = 0
+        state.way_pattern[seat, :] = 0
     if state.bank[cell] == WEST_BANK and state.crossing[seat] == NOT_CROSSED:
         state.crossing[seat], state.crossing_round[seat] = means, state.rounds

@@ -27,7 +27,7 @@ class SeatMeasures(SeatRow):
     crossing_round: int = measure("Round of reaching the west bank", "rounds")
     crossing: int = measure("Means of crossing the river", labels=CROSSINGS)
     swaps: int = measure("Swaps with the reserve", "swaps")
-    tiles_turned: int = measure("Face-up tiles turned", "tiles")
+    tiles_turned: int = measure("Face-up tiles turned, ferries aside", "tiles")
     blocked_turns: int = measure("Turns spent blocked", "turns", key=True)
 
 
@@ -38,7 +38,9 @@ class WayTallies(Tallies):
     tile_on_way: Array = tally(
         MAX_PATTERNS, "How often one tile of the pattern is on the winner's way", of="patterns"
     )
-    track_on_way: Array = tally(MAX_CELLS * TRACKS, "Winners who drove over the track", of="tracks")
+    track_on_way: Array = tally(
+        MAX_CELLS * TRACKS, "Winners who passed a cell between two edges", of="tracks"
+    )
 
 
 @kernel

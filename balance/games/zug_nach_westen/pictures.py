@@ -149,16 +149,16 @@ def _traffic(cell: CellView) -> Section:
         axes = drawing.board_axes(figure)
         shades = [_STATION if at in facts["stations"] else "#f4f5f7" for at in range(len(middles))]
         hexagons.draw_cells(axes, middles, shades, drawing.FAINT)
-        colors = drawing.color_scale(axes, rates.max(), "Winners who drove over the track")
+        colors = drawing.color_scale(axes, rates.max(), "Winners who passed this way")
         order = [index for index in np.argsort(rates) if rates[index] > 0]
         lines = (hexagons.curve(middles[tracks[i][0]], ALL_TRACKS[tracks[i][1]]) for i in order)
-        widths = scale * (0.008 + 0.15 * rates[order] / (rates.max() or 1))
+        widths = scale * (0.014 + 0.15 * rates[order] / (rates.max() or 1))
         hexagons.draw_lines(axes, lines, colors.to_rgba(rates[order]), widths)
         hexagons.name_stations(axes, middles, facts["stations"], scale)
         axes.margins(0.01)
 
     caption = (
-        f"The tracks that winners drove over, {cell.with_players}{cell.aside}. The river takes "
+        f"The ways that winners took, {cell.with_players}{cell.aside}. The river takes "
         "another course in each deal, so it is not drawn."
     )
     return Section("The winner's way", [Picture("traffic", caption, draw, height)])
@@ -170,7 +170,7 @@ def _patterns(cell: CellView) -> Section:
     ranked = sorted(patterns, key=lambda name: -used[name].estimate)
 
     def draw(figure: Figure) -> None:
-        icons, bars = figure.subplots(1, 2, width_ratios=(1, 20))
+        icons, bars = figure.subplots(1, 2, width_ratios=(1, 16))
         drawing.ranked_bars(bars, {f"{n} (×{patterns[n]['count']})": used[n] for n in ranked})
         bars.set_xlabel("Wins in which one such tile lies on the winner's way")
         bars.tick_params(labelsize=9)
@@ -227,7 +227,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         axes.margins(0.01)
 
     caption = "The board at the end. Circles are locomotives, triangles crews, grey tiles hidden."
-    way = " The band is the winner's way as it was driven; tiles may have been turned since."
+    way = " The band is the winner's way; it leaves the tracks where a tile was turned."
     return Picture("board", caption + way * bool(winners), draw, height)
 
 
@@ -253,7 +253,7 @@ def _draw_pieces(axes: Axes, match: Match, middles: Array, scale: float) -> None
     state, rules = match.state, match.rules
     for seat in range(rules.players):
         cell, crew = state.locomotive[seat], state.crew[seat]
-        beside = np.array([0.2 * (seat - (rules.players - 1) / 2), -0.32])
+        beside = np.array([0.2 * (seat - (rules.players - 1) / 2), -0.36])
         track = [edge for edge in range(EDGES) if has(state.track[seat], edge)]
         if is_station(rules, cell):
             place = middles[cell] + beside
@@ -261,7 +261,7 @@ def _draw_pieces(axes: Axes, match: Match, middles: Array, scale: float) -> None
             place = middles[cell]
         else:
             place = hexagons.curve(middles[cell], track)[5]
-        aside = beside * (1, -0.8) if is_station(rules, crew) else (0, -0.36)
+        aside = beside * (1, -1) if is_station(rules, crew) else (0, -0.36)
         for point, marker in ((place, "o"), (middles[crew] + aside, "^")):
             style: Any = {"color": drawing.color(seat), "edgecolors": "white", "zorder": 4}
             axes.scatter(*point, s=(scale * 0.26) ** 2, marker=marker, **style)

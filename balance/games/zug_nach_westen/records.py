@@ -134,7 +134,7 @@ class State(BaseState):
     crossing_round: Array = ints(MAX_PLAYERS)
     river_swapped: Array = field("u1", MAX_ROWS)
     came_by: Array = ints(MAX_PLAYERS)  # the edge by which the locomotive entered its tile
-    way_tracks: Array = field("i2", MAX_PLAYERS, MAX_CELLS)  # a bit for each track driven over
+    way_tracks: Array = field("i2", MAX_PLAYERS, MAX_CELLS)  # a bit for each passage made
     way_pattern: Array = field("i1", MAX_PLAYERS, MAX_CELLS)  # what lay there at the time
 
 
@@ -156,7 +156,7 @@ def port_of(cell: int, edge: int) -> int:
 
 @kernel
 def cell_of(port: int) -> int:
-    return port >> 3
+    return port >> 3 & (MAX_CELLS - 1)  # the mask spares compiled code a test for negative indexes
 
 
 @kernel

@@ -26,7 +26,6 @@ from balance.games.zug_nach_westen.records import (
     DRIVE,
     DRIVING,
     EAST_BANK,
-    EDGES,
     FERRY,
     HEAD_START,
     HIDDEN,
@@ -51,7 +50,6 @@ from balance.games.zug_nach_westen.records import (
     is_station,
     neighbour,
     pattern_of,
-    rotation_of,
     stop_cell,
     stop_track,
 )
@@ -192,13 +190,11 @@ def _begin_work(state: State, cell: int) -> None:
 
 
 @kernel
-def _turn_tile(state: State, face: int) -> None:
+def _turn_tile(state: State, kind: int, face: int) -> None:
     seat, cell = state.seat, state.site
-    state.tiles_turned[seat] += 1
+    state.tiles_turned[seat] += kind == TURN
     if state.locomotive[seat] == cell:
         state.track[seat] = track_after_turn(state, cell, face)
-        sixths = rotation_of(face) - rotation_of(state.face[cell])
-        state.came_by[seat] = (state.came_by[seat] + sixths + EDGES) % EDGES
 
 
 @kernel
@@ -250,7 +246,7 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
         if kind == SWAP:
             _swap_tile(state, rules, detail)
         elif kind != LAY:
-            _turn_tile(state, detail)
+            _turn_tile(state, kind, detail)
         place(state, rules, state.site, detail)
         state.in_hand = HIDDEN
 

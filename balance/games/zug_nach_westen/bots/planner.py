@@ -5,7 +5,6 @@ from balance.engine.bits import Word, count_bits
 from balance.games.zug_nach_westen.bots.greedy import BANNED, greedy, joined_lines
 from balance.games.zug_nach_westen.bots.mind import (
     FAR,
-    IMPASSABLE,
     JOB,
     PlannerMind,
     PlannerWeights,
@@ -85,12 +84,12 @@ def _price_with(
         price_cell(state, rules, bot, mind, cell, face)
         prices = mind.price[cell]
     through = FAR
-    for leaving in range(EDGES):
-        rest = beyond(rules, mind, cell, leaving)
-        for entry in range(EDGES):
-            step = prices[leaving, entry]
-            price = mind.so_far[port_of(cell, entry)] + step + rest
-            through = min(through, FAR if step == IMPASSABLE else price)
+    for entry in range(EDGES):
+        so_far = mind.so_far[port_of(cell, entry)]
+        if so_far < FAR:
+            for leaving in range(EDGES):
+                rest = beyond(rules, mind, cell, leaving)
+                through = min(through, so_far + prices[leaving, entry] + rest)
     return through
 
 
@@ -198,8 +197,7 @@ def _note_own_work(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         onward = FAR
         for leaving in range(EDGES):
             step = mind.price[cell, leaving, entry]
-            if step != IMPASSABLE:
-                onward = min(onward, step + beyond(rules, mind, cell, leaving))
+            onward = min(onward, step + beyond(rules, mind, cell, leaving))
         mind.onward[port_of(cell, entry)] = onward
 
 

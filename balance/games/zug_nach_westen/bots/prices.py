@@ -168,7 +168,7 @@ def _note_hindrances(
 
 
 @kernel
-def reprice(
+def _reprice(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, key: int
 ) -> None:
     price_cell(state, rules, bot, mind, cell, state.face[cell])
@@ -185,14 +185,10 @@ def price_board(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
     """Only cells on which something has changed are priced again."""
-    bridge, ferry = (
-        _supply(state, rules, bot, STRAIGHT_BRIDGE),
-        _supply(state, rules, bot, PENINSULA),
-    )
-    if (mind.bridge_search, mind.bridge_swap) != bridge or (
-        mind.ferry_search,
-        mind.ferry_swap,
-    ) != ferry:
+    bridge = _supply(state, rules, bot, STRAIGHT_BRIDGE)
+    ferry = _supply(state, rules, bot, PENINSULA)
+    as_priced = (mind.bridge_search, mind.bridge_swap), (mind.ferry_search, mind.ferry_swap)
+    if (bridge, ferry) != as_priced:
         mind.bridge_search, mind.bridge_swap = bridge
         mind.ferry_search, mind.ferry_swap = ferry
         for row in range(rules.rows):
@@ -203,4 +199,4 @@ def price_board(
     for cell in range(rules.cells):
         key = 1 + state.face[cell] + (mind.hindrance[cell] << 16)
         if mind.priced_as[cell] != key:
-            reprice(state, rules, bot, mind, cell, key)
+            _reprice(state, rules, bot, mind, cell, key)

@@ -4,10 +4,10 @@ Together the two give the price of the best way through any tile, however it wer
 """
 
 from balance.engine import Stream, below, kernel, may
+from balance.engine.bits import Word, lowest_bit
 from balance.games.zug_nach_westen.bots.mind import (
     BUCKETS,
     FAR,
-    IMPASSABLE,
     MOST_JOBS,
     PlannerMind,
     PlannerWeights,
@@ -41,18 +41,27 @@ from balance.games.zug_nach_westen.records import (
     rotated,
 )
 
+_PORT_BITS = 11
+
+
+@kernel
+def _dequeue(mind: PlannerMind, entry: int) -> tuple[int, int]:
+    """An entry's port, and the entry after it."""
+    both = mind.queued[Word(entry)]
+    return both & ((1 << _PORT_BITS) - 1), both >> _PORT_BITS
+
 
 @kernel
 def _enqueue(mind: PlannerMind, entry: int, port: int, price: int) -> None:
     bucket = price & (BUCKETS - 1)
-    mind.queued[entry, 0], mind.queued[entry, 1] = port, mind.head[bucket]
+    mind.queued[Word(entry)] = port | mind.head[bucket] << _PORT_BITS
     mind.head[bucket] = entry
 
 
 @kernel
 def beyond(rules: Rules, mind: PlannerMind, cell: int, edge: int) -> int:
     """The price from leaving a cell by an edge to Kansas City."""
-    return mind.onward[rules.across[port_of(cell, edge)]]
+    return mind.onward[Word(rules.across[port_of(cell, edge)])]
 
 
 @kernel
@@ -96,6 +105,23 @@ def _margin(state: State, rules: Rules, bot: PlannerWeights) -> int:
 
 
 @kernel
+def _spread_back(mind: PlannerMind, entries: int, cell: int, leaving: int, price: int) -> int:
+    """Price the cell's entries by way of one exit, and queue those that got cheaper."""
+    cheaper = 0
+    for edge in range(EDGES):  # no branch here: it would be a coin toss
+        through = price + mind.price[cell, leaving, edge]
+        cheaper |= (through < mind.onward[port_of(cell, edge)]) << edge
+    while cheaper:
+        edge = lowest_bit(Word(cheaper)) & (SLOTS - 1)
+        cheaper &= cheaper - 1
+        port, through = port_of(cell, edge), price + mind.price[cell, leaving, edge]
+        mind.onward[port] = through
+        entries += 1
+        _enqueue(mind, entries, port, through)
+    return entries
+
+
+@kernel
 def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Fill `onward`, `best` and `limit`. Prices above the limit may be too high."""
     start, track = state.locomotive[state.seat], state.track[state.seat]
@@ -110,12 +136,12 @@ def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: Plan
             mind.onward[port_of(rules.kansas_city, edge)] = 0
             _enqueue(mind, entries, port_of(rules.kansas_city, edge), 0)
     margin = _margin(state, rules, bot)
-    best, price, done = FAR - IMPASSABLE - margin - 1, 0, 0
+    best, price, done = FAR - BUCKETS - margin, 0, 0
     while done < entries and price <= best + margin:
         entry = mind.head[price & (BUCKETS - 1)]
         mind.head[price & (BUCKETS - 1)] = 0
         while entry:
-            port, entry = mind.queued[entry, 0], mind.queued[entry, 1]
+            port, entry = _dequeue(mind, entry)
             done += 1
             cell, leaving = cell_of(rules.across[port]), edge_of(rules.across[port])
             if mind.onward[port] != price or cell == OUTSIDE:
@@ -124,12 +150,7 @@ def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: Plan
                 best = min(best, price + (0 if has(track, leaving) else turn))
             if is_station(rules, cell):
                 continue
-            for edge in range(EDGES):
-                step, earlier = mind.price[cell, leaving, edge], port_of(cell, edge)
-                if (price + step < mind.onward[earlier]) & (step != IMPASSABLE):
-                    mind.onward[earlier] = price + step
-                    entries += 1
-                    _enqueue(mind, entries, earlier, price + step)
+            entries = _spread_back(mind, entries, cell, leaving, price)
         price += 1
     mind.best, mind.limit = best, best + margin
 
@@ -153,6 +174,7 @@ def search_from_locomotive(
     start, track = state.locomotive[state.seat], state.track[state.seat]
     turned, turn = turning_exits(state, rules, bot, mind, start)
     mind.so_far[: rules.cells * SLOTS] = FAR
+    mind.so_far[OUTSIDE * SLOTS :] = 0  # so that no way leads there
     mind.head[:] = 0
     entries = price = done = 0
     for edge in range(EDGES):
@@ -163,16 +185,14 @@ def search_from_locomotive(
         entry = mind.head[price & (BUCKETS - 1)]
         mind.head[price & (BUCKETS - 1)] = 0
         while entry:
-            port, entry = mind.queued[entry, 0], mind.queued[entry, 1]
+            port, entry = _dequeue(mind, entry)
             done += 1
             cell = cell_of(port)
             if mind.so_far[port] != price or is_station(rules, cell):
                 continue
             for edge in range(EDGES):
-                step = mind.price[cell, edge, edge_of(port)]
-                if step != IMPASSABLE:
-                    later = rules.across[port_of(cell, edge)]
-                    entries = _arrive(mind, entries, later, price + step)
+                through = price + mind.price[cell, edge, edge_of(port)]
+                entries = _arrive(mind, entries, rules.across[port_of(cell, edge)], through)
         price += 1
 
 
@@ -182,7 +202,7 @@ def next_edge(rules: Rules, mind: PlannerMind, port: int, whim: Stream) -> int:
     cell, way_out, ties = cell_of(port), 0, 0
     for edge in range(EDGES):
         step = mind.price[cell, edge, edge_of(port)]
-        if step != IMPASSABLE and step + beyond(rules, mind, cell, edge) == mind.onward[port]:
+        if step + beyond(rules, mind, cell, edge) == mind.onward[port]:
             ties += 1
             if ties == 1 or below(whim, ties) == 0:
                 way_out = edge
