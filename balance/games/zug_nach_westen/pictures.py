@@ -43,6 +43,7 @@ from balance.words import listed, sentence
 _LAND, _FACE_DOWN, _STATION = "#f5efdf", "#d9dce1", "#f0d58c"
 _WATER, _WATER_FACE_DOWN = "#a9d6f2", "#9fb6c9"
 _POINTS_PER_INCH = 72
+_TILES_ABREAST = 12
 _MOST_ROWS_SHOWN = 16  # a longer table is folded away
 _FEWEST_WINS = 30  # for a pattern to be named in a finding
 
@@ -91,8 +92,30 @@ def _boards(view: RunView) -> Section:
         "These are the tiles really played, reserves included, after scaling each mix to its "
         "board. River tiles are straight bridges, curved bridges, peninsulas and water.",
         Table(mix_columns, _rows(mixes, view)),
+        _box(view.main),
     ]
     return Section("Boards and tiles", blocks, findings)
+
+
+def _box(cell: CellView) -> Picture:
+    tiles = [(at, tile) for at, tile in enumerate(cell.facts["patterns"]) if tile["count"]]
+    places = [divmod(index, _TILES_ABREAST) for index in range(len(tiles))]
+    middles = np.array([(1.5 * column, -1.8 * row) for row, column in places])
+
+    def draw(figure: Figure) -> None:
+        axes = drawing.board_axes(figure)
+        hexagons.draw_cells(
+            axes, middles, [_WATER if at < FIRST_LAND else _LAND for at, _ in tiles]
+        )
+        for middle, (_, tile) in zip(middles, tiles, strict=True):
+            lines = (hexagons.curve(middle, track) for track in tile["tracks"])
+            hexagons.draw_lines(axes, lines, drawing.INK, 1.1)
+            name = f"{tile['name'].removesuffix(' bridge')}\n×{tile['count']}"
+            axes.text(middle[0], middle[1] - 0.62, name, ha="center", va="top", size=7.5)
+        axes.set(xlim=(-0.8, 1.5 * _TILES_ABREAST - 0.7), ylim=(middles[-1, 1] - 1.3, 0.7))
+
+    caption = f"The baseline's tiles, {cell.with_players}. River tiles are blue."
+    return Picture("tiles", caption, draw, 0.2 + 0.71 * (places[-1][0] + 1))
 
 
 def _rows(rows: Mapping[Any, CellView], view: RunView) -> list[list[str]]:
@@ -118,7 +141,9 @@ def _river(view: RunView) -> Section:
     ]
     folded = "First crossings" * (len(rows) > _MOST_ROWS_SHOWN)
     text = "When and how a locomotive first reaches the west bank. Rounds are of games with one."
-    table = Table(["Played", "Round", *(way.capitalize() for way in means)], rows, 1, folded)
+    table = Table(
+        ["Played", "Round", *map(str.capitalize, means[:-1]), "Not crossed"], rows, 1, folded
+    )
     cell, findings = view.main, []
     if cell.get("first_crossing_round").n >= _FEWEST_WINS:
         shares = [(way, cell.get("first_crossing", way)) for way in CROSSINGS[1:]]
@@ -262,6 +287,6 @@ def _draw_pieces(axes: Axes, match: Match, middles: Array, scale: float) -> None
         else:
             place = hexagons.curve(middles[cell], track)[5]
         aside = beside * (1, -1) if is_station(rules, crew) else (0, -0.36)
-        for point, marker in ((place, "o"), (middles[crew] + aside, "^")):
+        for (x, y), marker in ((place, "o"), (middles[crew] + aside, "^")):
             style: Any = {"color": drawing.color(seat), "edgecolors": "white", "zorder": 4}
-            axes.scatter(*point, s=(scale * 0.26) ** 2, marker=marker, **style)
+            axes.scatter(x, y, s=(scale * 0.26) ** 2, marker=marker, **style)

@@ -162,3 +162,15 @@ def test_the_report_names_the_reading_and_the_real_counts(tmp_path):
     assert "board = same-width the board keeps its columns" in page
     assert "| box | same-box | 12 | 9 |" in page
     assert "| box | 13 | 42 | 22 | 8 | 3 | 2 | 90 | 2/1/1/10 |" in page
+
+
+def test_the_planner_prefers_a_far_bridge_to_near_water():
+    position = Position(river=" ".join(f"{row}6" for row in "ABCDEFGHIJKLMN"), river_length=14)
+    position.lay(" ".join(f"{row}6" for row in "ABCDEFGHIJKLM"), "water")
+    position.lay("N6", "straight bridge")
+    position.state.unseen[: r.FIRST_LAND] = 0
+    position.lay("A7", "03")
+    position.park(0, "A7", "03")
+    _, mind = decide(position.match)
+    bridge = r.port_of(position.cell("N6"), r.EAST)
+    assert mind.so_far[bridge] + mind.onward[bridge] == mind.best

@@ -6,12 +6,14 @@ from balance.games.zug_nach_westen.records import EDGES, MAX_CELLS, MAX_FACES, M
 
 # Prices are whole numbers. Rolling over a tile that lies right costs 1.
 JOB = 20  # revealing one land tile
-DEAREST = 255  # for getting through one tile
+DEAREST = 1023  # for getting through one tile
 FAR = 30_000  # the price of a way that was not found
 IMPASSABLE = FAR
 
-BUCKETS = 256  # more than any one tile's price
-MOST_QUEUED = MAX_CELLS * EDGES * (EDGES + 1)
+BUCKETS = 1024  # more than any one tile's price
+# Over twice the ports of the largest board. A search that filled it would overlook some ways.
+# Room for the worst case would take the mind past 64 KB, which LLVM cannot always copy.
+MOST_QUEUED = 4096
 MOST_JOBS = 12
 
 

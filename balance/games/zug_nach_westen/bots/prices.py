@@ -37,7 +37,8 @@ from balance.games.zug_nach_westen.records import (
 )
 
 _HALF_TURN = EDGES // 2
-_HOPELESS = 240  # dear, but finite, so that it still heads west where nothing spans the river
+# Dearer than any detour, but finite, so that it still heads west where nothing spans the river
+_HOPELESS = 50 * JOB
 
 
 @kernel

@@ -9,6 +9,7 @@ from balance.games.zug_nach_westen.bots.mind import (
     BUCKETS,
     FAR,
     MOST_JOBS,
+    MOST_QUEUED,
     PlannerMind,
     PlannerWeights,
 )
@@ -52,10 +53,14 @@ def _dequeue(mind: PlannerMind, entry: int) -> tuple[int, int]:
 
 
 @kernel
-def _enqueue(mind: PlannerMind, entry: int, port: int, price: int) -> None:
-    bucket = price & (BUCKETS - 1)
+def _enqueue(mind: PlannerMind, entries: int, port: int, price: int) -> int:
+    """Returns the new number of entries."""
+    entry, bucket = entries + 1, price & (BUCKETS - 1)
+    if entry == MOST_QUEUED:
+        return entries
     mind.queued[Word(entry)] = port | mind.head[bucket] << _PORT_BITS
     mind.head[bucket] = entry
+    return entry
 
 
 @kernel
@@ -116,8 +121,7 @@ def _spread_back(mind: PlannerMind, entries: int, cell: int, leaving: int, price
         cheaper &= cheaper - 1
         port, through = port_of(cell, edge), price + mind.price[cell, leaving, edge]
         mind.onward[port] = through
-        entries += 1
-        _enqueue(mind, entries, port, through)
+        entries = _enqueue(mind, entries, port, through)
     return entries
 
 
@@ -132,9 +136,8 @@ def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: Plan
     entries = 0
     for edge in range(EDGES):
         if has(rules.ends[state.face[rules.kansas_city]], edge):
-            entries += 1
             mind.onward[port_of(rules.kansas_city, edge)] = 0
-            _enqueue(mind, entries, port_of(rules.kansas_city, edge), 0)
+            entries = _enqueue(mind, entries, port_of(rules.kansas_city, edge), 0)
     margin = _margin(state, rules, bot)
     best, price, done = FAR - BUCKETS - margin, 0, 0
     while done < entries and price <= best + margin:
@@ -161,8 +164,7 @@ def _arrive(mind: PlannerMind, entries: int, port: int, price: int) -> int:
     if price < mind.so_far[port]:
         mind.so_far[port] = price
         if price + mind.onward[port] <= mind.limit:
-            _enqueue(mind, entries + 1, port, price)
-            return entries + 1
+            return _enqueue(mind, entries, port, price)
     return entries
 
 
