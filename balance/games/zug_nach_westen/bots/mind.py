@@ -33,7 +33,7 @@ class PlannerWeights(Bot):
     urgency: float = weight(0.35, "Loss of worth for each job that comes before", low=0, high=1)
     readiness: float = weight(0.6, "Worth of a job that any next roll reaches", low=0, high=3)
     company_price: float = weight(0.5, "Price of sharing a tile, which locks it", low=0, high=3)
-    sabotage: float = weight(0.0, "Worth of breaking the leader's way", low=0, high=5)
+    sabotage: float = weight(0.0, "Worth of breaking the leader's way", low=0, high=5, tuned=False)
     defence: float = weight(1.5, "More for that when the leader is about to win", low=0, high=5)
     alarm: float = weight(1.0, "Jobs left at which a rival is about to win", low=0, high=10)
 
