@@ -168,8 +168,7 @@ def _landing_worth(
     worth = bot.readiness * _readiness(rules, mind, cell)
     if is_station(rules, cell):
         return worth
-    in_the_way = mind.spite > 0 and mind.leader_track[cell] != 0
-    if in_the_way:
+    if mind.spite > 0 and mind.leader_track[cell] and state.face[cell] != HIDDEN:
         worth += mind.spite * _STANDING_IN_THE_WAY
     elif _price_as_it_lies(state, mind, cell)[1] == FAR:
         return worth
