@@ -12,6 +12,7 @@ _PACKAGES = {
     "ticket-to-ride": "ticket_to_ride",
     "oregon": "oregon",
     "zug-nach-westen": "zug_nach_westen",
+    "taschkent": "taschkent",
 }
 _ALIASES = {"zug-um-zug": "ticket-to-ride"}
 

@@ -1,0 +1,55 @@
+"""Taschkent, with a reconstructed set-up."""
+
+from balance.engine import Game
+from balance.games.taschkent import hidden, legal, measures, rules, scoring
+from balance.games.taschkent.bots import BOTS
+from balance.games.taschkent.narration import TaschkentNarrator
+from balance.games.taschkent.packing import pack
+from balance.games.taschkent.parameters import READINGS, Taschkent
+from balance.games.taschkent.records import (
+    ACTION_CARD_NAMES,
+    ENDINGS,
+    MAX_PLAYERS,
+    MOVE_KINDS,
+    State,
+)
+
+GAME = Game(
+    name="taschkent",
+    title="Taschkent",
+    version=1,
+    players=(2, MAX_PLAYERS),
+    parameters=Taschkent,
+    pack=pack,
+    readings=READINGS,
+    extremes=(
+        {"start_money": 0, "free_steps": 0, "posts": 1, "start_posts": 0, "huts": 0, "links": 0},
+        {"goods.iron": 1, "goods.indigo": 1, "last_good": "of-a-camel", "third_round_roll": 7},
+        {"third_round_roll": 1, "fourth_round_roll": 1, "last_good": "of-all", "clear_huts": True},
+        {"links": 3, "link_cost": 0, "keep_cost": 1, "posts": 30, "start_posts": 30, "huts": 10},
+        {"row_per_player": 5, "row_extra": 12, "trade_cards": 11, "start_money": [1000, 0]},
+        {"card_yield": "one", "set_points": [0, 0, 1000], "eliminate_poorest": False},
+        {"max_trade_rounds": 1, "spare_huts": 0, "wagon_posts": 0, "sale_price": 100},
+        {f"action_cards.{card}": 0 for card in ACTION_CARD_NAMES},
+        {"end_triggers": ["action-cards"], "action_cards.free_drive": 100, "goods.jade": 100},
+    ),
+    state=State,
+    endings=ENDINGS,
+    move_kinds=MOVE_KINDS,
+    most_legal_moves=legal.MOST_LEGAL_MOVES,
+    setup=rules.setup,
+    legal_moves=legal.legal_moves,
+    apply=rules.apply,
+    standing=scoring.standing,
+    score=scoring.score,
+    redeal=hidden.redeal,
+    audit=hidden.audit,
+    invariants=hidden.INVARIANTS,
+    game_row=measures.GameMeasures,
+    seat_row=measures.SeatMeasures,
+    tallies=measures.UseTallies,
+    measure=measures.record,
+    bots=BOTS,
+    narrator=TaschkentNarrator,
+    pictures=f"{__name__}.pictures",
+)

@@ -1,0 +1,124 @@
+"""The planner in a trade round: what to sell, whether for cards or money, and what to keep."""
+
+from balance.engine import kernel, make_move, may
+from balance.games.taschkent.board import pair, post_cost
+from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
+from balance.games.taschkent.bots.outlook import best_outlet, sale_share
+from balance.games.taschkent.bots.values import hand_value
+from balance.games.taschkent.records import (
+    GIVE_UP_POST,
+    GOODS,
+    KEEP_POST,
+    NOT_TRIGGERED,
+    PASS,
+    SELL_FOR_CARDS,
+    SELL_FOR_MONEY,
+    Rules,
+    State,
+)
+from balance.games.taschkent.scoring import card_points, only_money_counts
+from balance.games.taschkent.trade import cards_for
+
+_CERTAIN = 0.05  # Tugrik of doubt when nothing can change any more
+_DOUBT_PER_TUGRIK = 0.4  # of the sales still to come
+_LASTING_WORTH = 0.5  # the share of a card's worth that later sets give it, while the game lasts
+
+
+@kernel
+def _chance_ahead(lead: float, doubt: float) -> float:
+    """Rises smoothly from 0 to 1 with the lead."""
+    return 0.5 + 0.5 * lead / (abs(lead) + doubt)
+
+
+@kernel
+def _coming_lots(state: State, rules: Rules, seat: int) -> float:
+    """A rough count of what a rival will still sell in this trade round."""
+    lots = 0
+    for post in range(state.market, rules.regions):
+        for good in range(GOODS):
+            lots += state.posts[seat, post] * state.goods[seat, good] * state.demand[post, good]
+    return lots * sale_share(state, seat)
+
+
+@kernel
+def _safety(
+    state: State, rules: Rules, bot: PlannerWeights, later_lots: float, price: int
+) -> tuple[float, float]:
+    """The chance of not being poorest at the end: without this sale's price, and with it."""
+    is_last = state.trigger != NOT_TRIGGERED
+    own = state.money[state.seat] + bot.own_cash * rules.sale_price * later_lots - bot.cushion
+    poorest_without = poorest_with = 1.0
+    for rival in range(rules.players):
+        if rival != state.seat:
+            coming = rules.sale_price * _coming_lots(state, rules, rival)
+            lead = own - state.money[rival] - bot.rival_cash * coming - 0.5  # a tie is out too
+            doubt = _DOUBT_PER_TUGRIK * (coming + rules.sale_price * later_lots)
+            doubt += _CERTAIN if is_last else bot.doubt
+            poorest_without *= 1 - _chance_ahead(lead, doubt)
+            poorest_with *= 1 - _chance_ahead(lead + price, doubt)
+    return 1 - poorest_without, 1 - poorest_with
+
+
+@kernel
+def _points_gained(state: State, rules: Rules, bot: PlannerWeights, cards: int) -> float:
+    won = state.won[state.seat]
+    silk, spice, silver = won[0], won[1], won[2]
+    for slot in range(state.row_start, state.row_start + cards):
+        suit = state.row[slot]
+        silk, spice, silver = silk + (suit == 0), spice + (suit == 1), silver + (suit == 2)
+    now = card_points(rules, silk, spice, silver) - state.score[state.seat]
+    later = _LASTING_WORTH if state.trigger == NOT_TRIGGERED else 0.0
+    return (1 - later) * now + later * cards * bot.card_points
+
+
+@kernel
+def _wants_cards(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, sale: int
+) -> bool:
+    lacking = state.demand[mind.sale_region[sale], mind.sale_good[sale]]
+    cards = cards_for(state, rules, lacking)
+    if cards == 0 or not may(bot, SELL_FOR_CARDS):
+        return False
+    if not may(bot, SELL_FOR_MONEY):
+        return True
+    if only_money_counts(rules):
+        return False
+    later_lots = 0.0
+    for other in range(mind.sales):
+        later_lots += mind.sale_lots[other] * (other != sale)
+    funds = state.money[state.seat] + rules.sale_price * later_lots
+    if state.trigger == NOT_TRIGGERED and funds < bot.reserve:
+        return False
+    points = _points_gained(state, rules, bot, cards)
+    if not rules.eliminate_poorest:
+        return points > 0
+    without, with_money = _safety(state, rules, bot, later_lots, rules.sale_price * lacking)
+    return without * (1 + bot.appetite * points / bot.card_points) > with_money
+
+
+@kernel
+def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
+    """The best sale planned for this region, unless the good should fetch far more next time."""
+    for sale in range(mind.sales):
+        good = mind.sale_good[sale]
+        elsewhere = bot.patience * mind.best_demand[good] * (state.trigger == NOT_TRIGGERED)
+        worth_it = mind.sale_lots[sale] >= elsewhere or not may(bot, PASS)
+        if mind.sale_post[sale] == state.market and worth_it:
+            kind = SELL_FOR_CARDS if _wants_cards(state, rules, bot, mind, sale) else SELL_FOR_MONEY
+            if may(bot, kind):
+                return make_move(kind, pair(good, mind.sale_region[sale]))
+    return PASS
+
+
+@kernel
+def choose_keeping(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
+    """Keeping saves an action and the cost of a new post, if it would want one here."""
+    anywhere, best = 0.0, 0.0
+    for good in range(GOODS):
+        best = max(best, best_outlet(state, mind, state.market, good)[0])
+        anywhere = max(anywhere, mind.best_demand[good])
+    saved = bot.keep_appeal + (post_cost(state, state.market) - 1) * mind.coin
+    left = state.posts_in_hand[state.seat] - rules.keep_cost
+    paid = hand_value(bot, mind.later_turns + 1, left, rules.keep_cost)
+    keeps = best >= 1 and saved - (anywhere - best) > paid
+    return KEEP_POST if keeps else GIVE_UP_POST

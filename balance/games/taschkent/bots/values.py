@@ -1,0 +1,197 @@
+"""What goods, posts, huts, links and caravan fields are worth to the planner, in lots."""
+
+from balance.engine import NO_BEST, Best, Stream, better, kernel, make_move, may
+from balance.engine.bits import lowest_bit, without_lowest
+from balance.games.taschkent.board import hut_cost, is_linked, movable_link, pair
+from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
+from balance.games.taschkent.bots.outlook import best_outlet, clamp
+from balance.games.taschkent.caravan import NEVER, goods_on_camels, takings_to_end
+from balance.games.taschkent.records import (
+    CARDS,
+    GOODS,
+    HORSES,
+    NOT_TRIGGERED,
+    NOWHERE,
+    PLACE_LINK,
+    PLACE_NEUTRAL_HUT,
+    WAGON,
+    Rules,
+    State,
+)
+from balance.games.taschkent.scoring import money_lead, standing
+
+UNTHINKABLE = 1e9
+_PATIENT_ROUNDS = 16  # after so many, ending the game appeals more with each round
+_WEARINESS = 0.15  # lots per round
+
+
+@kernel
+def _chances(state: State, mind: PlannerMind) -> float:
+    """The actions that it expects after the one being weighed, of either sort."""
+    return mind.later_turns + (not state.driven and not state.acted)
+
+
+@kernel
+def spare_good_value(
+    state: State, bot: PlannerWeights, mind: PlannerMind, good: int, others: int
+) -> float:
+    """Of a good that needs a post yet, beside so many other spare goods."""
+    placings = min(_chances(state, mind), state.posts_in_hand[state.seat] + mind.later_turns)
+    in_time = clamp(placings - others, 0.0, 1.0)
+    alike = min(mind.spare[good], others)
+    return bot.stock * mind.best_demand[good] * in_time / (1 + bot.glut * (others + alike))
+
+
+@kernel
+def price_goods(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
+    in_time = clamp(_chances(state, mind) - mind.idle_posts, 0.0, 1.0)
+    prospect = bot.foresight * in_time / (1 + bot.glut * mind.idle_posts)
+    mind.forgone[:] = UNTHINKABLE
+    for sale in range(mind.sales):
+        mind.forgone[mind.sale_good[sale]] = mind.sale_lots[sale]
+    for good in range(GOODS):
+        mind.prospect[good] = prospect * (goods_on_camels(state, good) > 0)
+        if mind.spare[good]:
+            mind.forgone[good] = spare_good_value(state, bot, mind, good, mind.spare_goods - 1)
+
+
+@kernel
+def good_value(state: State, bot: PlannerWeights, mind: PlannerMind, good: int) -> float:
+    best, posts = 0.0, mind.idle_regions
+    while posts:
+        best = max(best, best_outlet(state, mind, lowest_bit(posts), good)[0])
+        posts = without_lowest(posts)
+    return max(best, spare_good_value(state, bot, mind, good, mind.spare_goods))
+
+
+@kernel
+def post_value(state: State, mind: PlannerMind, region: int) -> float:
+    """Of one more post in the region."""
+    best = 0.0
+    for good in range(GOODS):
+        lots = best_outlet(state, mind, region, good)[0]
+        best = max(best, lots - mind.forgone[good], lots * mind.prospect[good])
+    return best
+
+
+@kernel
+def hand_value(bot: PlannerWeights, chances: float, held: int, more: int) -> float:
+    """Of more posts in a hand that holds some, with so many chances to place them."""
+    value = 0.0
+    for before in range(held, held + more):
+        value += clamp(chances - before, 0.0, 1.0) / (1 + bot.glut * before)
+    return bot.post_appeal * value
+
+
+@kernel
+def taking_posts(state: State, bot: PlannerWeights, mind: PlannerMind, wanted: int) -> float:
+    more = min(wanted, state.posts_in_supply[state.seat])
+    return hand_value(bot, _chances(state, mind), state.posts_in_hand[state.seat], more)
+
+
+@kernel
+def best_hut(
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    kind: int,
+    money: int,
+    whim: Stream,
+) -> Best:
+    """Where to put an own or a neutral hut. It adds a lot to each sale there."""
+    best, later = NO_BEST, min(_chances(state, mind), 1.0)
+    for region in range(rules.regions):
+        cost = hut_cost(state, region) if kind == PLACE_NEUTRAL_HUT else 0
+        if cost <= money:
+            own, idle = state.posts[state.seat, region], mind.idle[region]
+            unfilled = max(idle - mind.spare_goods, 0) * (1 - bot.foresight * later)
+            value = own - unfilled - bot.envy * (state.all_posts[region] - own)
+            value += bot.hut_appeal * later * mind.taste[region, 0] - cost * mind.coin
+            best = better(best, make_move(kind, region), value, whim)
+    return best
+
+
+@kernel
+def _better_link(
+    best: Best,
+    state: State,
+    rules: Rules,
+    mind: PlannerMind,
+    post: int,
+    good: int,
+    forgone: float,
+    whim: Stream,
+) -> Best:
+    """Fold in the links from a post's region, for a good that brings `forgone` lots without one."""
+    link, others = movable_link(state, rules, good), rules.neighbours[post]
+    while others and link != NOWHERE:
+        other, others = lowest_bit(others), without_lowest(others)
+        gain = mind.demand[other, good] - forgone
+        if gain > 0 and not is_linked(state, post, other, good):
+            move = make_move(PLACE_LINK, pair(link, rules.border_between[post, other]))
+            best = better(best, move, gain, whim)
+    return best
+
+
+@kernel
+def best_link(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> Best:
+    best = NO_BEST
+    if state.money[state.seat] < rules.link_cost or not may(bot, PLACE_LINK):
+        return best
+    for sale in range(mind.sales):
+        post, good, lots = mind.sale_post[sale], mind.sale_good[sale], mind.sale_lots[sale]
+        if mind.best_demand[good] > lots:
+            best = _better_link(best, state, rules, mind, post, good, lots, whim)
+    posts = mind.idle_regions
+    while posts and mind.spare_goods:
+        post, posts = lowest_bit(posts), without_lowest(posts)
+        for good in range(GOODS):
+            if mind.spare[good]:
+                best = _better_link(best, state, rules, mind, post, good, mind.forgone[good], whim)
+    if best[2] == 0:
+        return best
+    return best[0], bot.link_appeal * best[1] - rules.link_cost * mind.coin, best[2]
+
+
+@kernel
+def wish_to_end(state: State, rules: Rules, bot: PlannerWeights) -> float:
+    """Lots for triggering the end now. Weariness stops players who trail from stalling for ever."""
+    if state.trigger != NOT_TRIGGERED:
+        return 0.0
+    own, leads = standing(state, rules, state.seat), True
+    for other in range(rules.players):
+        leads &= other == state.seat or standing(state, rules, other) < own
+    is_safe = not rules.eliminate_poorest or money_lead(state, rules, state.seat) > 0
+    wish = bot.haste if leads and is_safe else -bot.caution
+    return wish + _WEARINESS * max(state.rounds - _PATIENT_ROUNDS, 0)
+
+
+@kernel
+def ending_value(state: State, rules: Rules, mind: PlannerMind, field: int) -> float:
+    """Of taking from a field. Who wants the end works towards it; others only shun the last."""
+    left, wish = takings_to_end(state, rules, field), mind.wish
+    return wish / left if left == 1 or (wish > 0 and left != NEVER) else 0.0
+
+
+@kernel
+def field_value(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, field: int
+) -> float:
+    """Of using one of the seven fields."""
+    if field == HORSES:
+        share = 0.5 if state.next_starter == state.seat else 1.0  # it only stays the starter
+        stone = state.stone_on_field * share * bot.stone_appeal * mind.sales
+        return stone + taking_posts(state, bot, mind, 1)
+    if field == WAGON:
+        return taking_posts(state, bot, mind, rules.wagon_posts)
+    if state.supply[field] == 0:
+        return 0.0
+    if field == CARDS:
+        plays = mind.later_turns + (not state.card_played) - state.action_hand_size[state.seat]
+        value = bot.card_appeal * bot.playable_cards * clamp(plays / 2, 0.0, 1.0)
+    else:
+        value = good_value(state, bot, mind, rules.good_on[field])
+    return value + ending_value(state, rules, mind, field)
