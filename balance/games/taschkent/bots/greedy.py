@@ -44,6 +44,7 @@ from balance.games.taschkent.scoring import money_lead, only_money_counts
 
 _BANNED = -1e9
 _TRIFLE = 0.1
+_STONE = 1.5  # Tugrik for selling first, at each post
 
 
 class GreedyWeights(Bot):
@@ -58,7 +59,10 @@ def _field_value(state: State, rules: Rules, field: int) -> float:
     seat, good = state.seat, rules.good_on[field]
     if field in (HORSES, WAGON):
         posts = min(1 if field == HORSES else rules.wagon_posts, state.posts_in_supply[seat])
-        return posts * (2.0 if state.posts_in_hand[seat] == 0 else _TRIFLE)
+        stone = field == HORSES and state.stone_on_field and state.next_starter != seat
+        return stone * _STONE * pile_size(state.posts[seat]) + posts * (
+            2.0 if state.posts_in_hand[seat] == 0 else _TRIFLE
+        )
     if good == NO_GOOD or state.supply[field] == 0:
         return 1.0 if state.supply[field] else 0.0
     lacking = 0

@@ -10,6 +10,7 @@ from balance.games.taschkent.records import (
     DIE_FACES,
     GOODS,
     LONGEST_CYCLE,
+    MAX_PLAYERS,
     MAX_POSTS,
     MAX_REGIONS,
     PLAY_MONEY,
@@ -60,10 +61,17 @@ class PlannerWeights(Bot):
 
 
 class PlannerMind(Mind):
-    """All but `taste` is worked out afresh for each decision."""
+    """`taste` lasts for the game, the next block for a turn, and the rest for one decision."""
 
     has_taste: bool
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
+
+    moment: int  # for which the block holds
+    share: Array = field("f8", MAX_PLAYERS)  # the chance that a given good goes to a given post
+    threat: Array = field("f8", MAX_PLAYERS, GOODS)  # demand lost to each post of a rival
+    later_turns: float  # that it expects to have in this game, counting one more cycle at most
+    wish: float  # lots for triggering the end
+    shuns_links: bool  # none was worth its cost when it last drove
 
     demand: Array = field("f8", MAX_REGIONS, GOODS)  # expected after rivals' and planned sales
     best_demand: Array = field("f8", GOODS)
@@ -78,10 +86,9 @@ class PlannerMind(Mind):
     spare: Array = ints(GOODS)  # goods with no planned sale
     spare_goods: int
 
-    later_turns: float  # that it expects to have in this game, counting one more cycle at most
-    wish: float  # lots for triggering the end
     coin: float  # lots that a Tugrik is worth
     forgone: Array = field("f8", GOODS)  # lots lost by using a good that it holds elsewhere
+    good_worth: Array = field("f8", GOODS)  # of one more
     prospect: Array = field("f8", GOODS)  # worth of a post per lot, if the good must be fetched
 
 

@@ -14,8 +14,8 @@ from balance.games.taschkent.records import (
     IRON_CAMEL,
     JADE,
     JADE_CAMEL,
+    MAX_PLAYERS,
     NOT_TRIGGERED,
-    NOWHERE,
     OF_ALL,
     SECOND_INDIGO,
     SELLING,
@@ -45,35 +45,33 @@ def draw_taste(rules: Rules, mind: PlannerMind, whim: Stream) -> None:
 
 
 @kernel
-def sale_share(state: State, seat: int) -> float:
-    """The chance that a given good of the seat is sold at a given post of it."""
-    return 1 / max(pile_size(state.goods[seat]), pile_size(state.posts[seat]), 1)
-
-
-@kernel
-def expect_demand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    demand = mind.demand
-    for region in range(rules.regions):
-        for good in range(GOODS):
-            demand[region, good] = state.demand[region, good]
+def watch_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Each rival is taken to spread its goods evenly over its posts."""
     rival, contest = state.next_starter, bot.contest
-    now = state.market if state.stage == SELLING else NOWHERE  # nobody comes before it there
     for _ in range(rules.players):
+        share = 0.0
         if rival == state.seat:
             contest = bot.late_contest
         else:
-            share, goods = contest * sale_share(state, rival), state.goods[rival]
-            iron, jade, indigo = share * goods[IRON], share * goods[JADE], share * goods[INDIGO]
-            for region in range(rules.regions):
-                posts = state.posts[rival, region] * (region != now)
-                demand[region, IRON] -= posts * iron
-                demand[region, JADE] -= posts * jade
-                demand[region, INDIGO] -= posts * indigo
+            share = 1 / max(pile_size(state.goods[rival]), pile_size(state.posts[rival]), 1)
+        mind.share[rival] = share
+        for good in range(GOODS):
+            mind.threat[rival, good] = contest * share * state.goods[rival, good]
         rival = next_seat(rival, rules)
+
+
+@kernel
+def expect_demand(state: State, rules: Rules, mind: PlannerMind) -> None:
     for region in range(rules.regions):
         for good in range(GOODS):
-            least = _LEAST_SHARE * state.demand[region, good]
-            demand[region, good] = max(demand[region, good], least) * mind.taste[region, good]
+            lacking = left = float(state.demand[region, good])
+            for rival in range(MAX_PLAYERS):
+                left -= state.posts[rival, region] * mind.threat[rival, good]
+            mind.demand[region, good] = max(left, _LEAST_SHARE * lacking) * mind.taste[region, good]
+    if state.stage == SELLING:  # nobody comes before this sale
+        for good in range(GOODS):
+            lacking = state.demand[state.market, good]
+            mind.demand[state.market, good] = lacking * mind.taste[state.market, good]
 
 
 @kernel
@@ -129,11 +127,11 @@ def plan_sales(state: State, rules: Rules, mind: PlannerMind) -> None:
     mind.sales, mind.spare_goods = 0, pile_size(mind.spare)
     while mind.spare_goods and mind.idle_posts and _plan_next_sale(state, mind):
         pass
-    for good in range(GOODS):
-        best = 0.0
-        for region in range(rules.regions):
-            best = max(best, mind.demand[region, good])
-        mind.best_demand[good] = best
+    iron = jade = indigo = 0.0
+    for region in range(rules.regions):
+        lots = mind.demand[region]
+        iron, jade, indigo = max(iron, lots[IRON]), max(jade, lots[JADE]), max(indigo, lots[INDIGO])
+    mind.best_demand[IRON], mind.best_demand[JADE], mind.best_demand[INDIGO] = iron, jade, indigo
 
 
 @kernel
@@ -146,11 +144,10 @@ def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     for field in (CARDS, IRON_CAMEL, FIRST_INDIGO, JADE_CAMEL, SECOND_INDIGO):
         left = takings_to_end(state, rules, field)
         nearest = min(nearest, left if left else NEVER)
-    rounds = bot.rounds_to_come[state.cycle_round] if state.stage < SELLING else 0.0
+    rounds = bot.rounds_to_come[state.cycle_round]
     pace = bot.pace * rules.players * (GOODS if rules.last_good == OF_ALL else 1)
     is_last = clamp(0.5 + (pace * (rounds + 0.5) - nearest) / _END_BLUR, 0.0, 1.0)
-    next_cycle = (1 - is_last) * bot.rounds_to_come[0]
-    mind.later_turns = rounds + (next_cycle if state.stage < SELLING else bot.rounds_to_come[0])
+    mind.later_turns = rounds + (1 - is_last) * bot.rounds_to_come[0]
 
 
 @kernel

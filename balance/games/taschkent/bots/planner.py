@@ -10,6 +10,7 @@ from balance.games.taschkent.bots.outlook import (
     expect_time,
     plan_sales,
     price_money,
+    watch_rivals,
 )
 from balance.games.taschkent.bots.selling import choose_keeping, choose_sale
 from balance.games.taschkent.bots.values import (
@@ -18,7 +19,6 @@ from balance.games.taschkent.bots.values import (
     best_link,
     ending_value,
     field_value,
-    good_value,
     hand_value,
     post_value,
     price_goods,
@@ -41,6 +41,7 @@ from balance.games.taschkent.records import (
     KALMYK,
     KEEPING,
     LEAVE_NEUTRAL_HUT,
+    LINKING,
     NOT_TRIGGERED,
     PLACE_NEUTRAL_HUT,
     PLACE_POST,
@@ -74,6 +75,7 @@ def _best_drive(
 ) -> Best:
     """`free` is for the action card, whose move has no fees."""
     best, link = NO_BEST, best_link(state, rules, bot, mind, whim)[1]
+    mind.shuns_links = link <= 0
     for field in range(FIELDS):
         fee = 0 if free else drive_fee(state, rules, field)
         money = state.money[state.seat] - fee
@@ -157,7 +159,7 @@ def _better_exchange(
         for camel in range(IRON_CAMEL, KALMYK):
             if can_exchange(state, rules, good, camel):
                 other = rules.good_on[camel]
-                gain = good_value(state, bot, mind, other) - mind.forgone[good]
+                gain = mind.good_worth[other] - mind.forgone[good]
                 for sale in range(mind.sales):
                     if mind.sale_good[sale] == good:
                         lots = mind.demand[mind.sale_post[sale], other]
@@ -214,23 +216,37 @@ def _choose_in_turn(
 
 
 @kernel
+def _moment(state: State) -> int:
+    """The same throughout a turn until the end is triggered, or a sale and its keeping; never 0."""
+    moment = 2 * state.turns + (state.trigger != NOT_TRIGGERED) + 1
+    return -moment if state.stage >= SELLING else moment
+
+
+@kernel
 def planner(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:
     if state.stage == KEEPING and state.trigger != NOT_TRIGGERED:
         return GIVE_UP_POST
+    is_known, mind.moment = mind.moment == _moment(state), _moment(state)
+    if state.stage == LINKING and is_known and mind.shuns_links:
+        return USE_FIELD
     if not mind.has_taste:
         draw_taste(rules, mind, whim)
-    expect_demand(state, rules, bot, mind)
-    plan_sales(state, rules, mind)
+    if state.stage == SELLING or not is_known:
+        watch_rivals(state, rules, bot, mind)
+    if state.stage != KEEPING or not is_known:
+        expect_demand(state, rules, mind)
+        plan_sales(state, rules, mind)
     if state.stage == SELLING:
         return choose_sale(state, rules, bot, mind)
-    expect_time(state, rules, bot, mind)
     price_money(state, rules, bot, mind)
     if state.stage == KEEPING:
         return choose_keeping(state, rules, bot, mind)
+    if not is_known:
+        expect_time(state, rules, bot, mind)
+        mind.wish, mind.shuns_links = wish_to_end(state, rules, bot), False
     price_goods(state, bot, mind)
-    mind.wish = wish_to_end(state, rules, bot)
     if state.stage == TURN:
         return _choose_in_turn(state, rules, bot, mind, whim)
     if state.stage == AT_KALMYK:

@@ -3,7 +3,7 @@
 from balance.engine import kernel, make_move, may
 from balance.games.taschkent.board import pair, post_cost
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
-from balance.games.taschkent.bots.outlook import best_outlet, sale_share
+from balance.games.taschkent.bots.outlook import best_outlet
 from balance.games.taschkent.bots.values import hand_value
 from balance.games.taschkent.records import (
     GIVE_UP_POST,
@@ -31,18 +31,23 @@ def _chance_ahead(lead: float, doubt: float) -> float:
 
 
 @kernel
-def _coming_lots(state: State, rules: Rules, seat: int) -> float:
+def _coming_lots(state: State, rules: Rules, mind: PlannerMind, seat: int) -> float:
     """A rough count of what a rival will still sell in this trade round."""
     lots = 0
     for post in range(state.market, rules.regions):
         for good in range(GOODS):
             lots += state.posts[seat, post] * state.goods[seat, good] * state.demand[post, good]
-    return lots * sale_share(state, seat)
+    return lots * mind.share[seat]
 
 
 @kernel
 def _safety(
-    state: State, rules: Rules, bot: PlannerWeights, later_lots: float, price: int
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    later_lots: float,
+    price: int,
 ) -> tuple[float, float]:
     """The chance of not being poorest at the end: without this sale's price, and with it."""
     is_last = state.trigger != NOT_TRIGGERED
@@ -50,7 +55,7 @@ def _safety(
     poorest_without = poorest_with = 1.0
     for rival in range(rules.players):
         if rival != state.seat:
-            coming = rules.sale_price * _coming_lots(state, rules, rival)
+            coming = rules.sale_price * _coming_lots(state, rules, mind, rival)
             lead = own - state.money[rival] - bot.rival_cash * coming - 0.5  # a tie is out too
             doubt = _DOUBT_PER_TUGRIK * (coming + rules.sale_price * later_lots)
             doubt += _CERTAIN if is_last else bot.doubt
@@ -92,7 +97,7 @@ def _wants_cards(
     points = _points_gained(state, rules, bot, cards)
     if not rules.eliminate_poorest:
         return points > 0
-    without, with_money = _safety(state, rules, bot, later_lots, rules.sale_price * lacking)
+    without, with_money = _safety(state, rules, bot, mind, later_lots, rules.sale_price * lacking)
     return without * (1 + bot.appetite * points / bot.card_points) > with_money
 
 
@@ -119,6 +124,6 @@ def choose_keeping(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         anywhere = max(anywhere, mind.best_demand[good])
     saved = bot.keep_appeal + (post_cost(state, state.market) - 1) * mind.coin
     left = state.posts_in_hand[state.seat] - rules.keep_cost
-    paid = hand_value(bot, mind.later_turns + 1, left, rules.keep_cost)
+    paid = hand_value(bot, bot.rounds_to_come[0] + 1, left, rules.keep_cost)
     keeps = best >= 1 and saved - (anywhere - best) > paid
     return KEEP_POST if keeps else GIVE_UP_POST

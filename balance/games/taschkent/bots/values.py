@@ -32,36 +32,34 @@ def _chances(state: State, mind: PlannerMind) -> float:
 
 
 @kernel
-def spare_good_value(
-    state: State, bot: PlannerWeights, mind: PlannerMind, good: int, others: int
+def _spare_good_value(
+    bot: PlannerWeights, mind: PlannerMind, good: int, others: int, placings: float
 ) -> float:
     """Of a good that needs a post yet, beside so many other spare goods."""
-    placings = min(_chances(state, mind), state.posts_in_hand[state.seat] + mind.later_turns)
-    in_time = clamp(placings - others, 0.0, 1.0)
-    alike = min(mind.spare[good], others)
+    in_time, alike = clamp(placings - others, 0.0, 1.0), min(mind.spare[good], others)
     return bot.stock * mind.best_demand[good] * in_time / (1 + bot.glut * (others + alike))
 
 
 @kernel
 def price_goods(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
-    in_time = clamp(_chances(state, mind) - mind.idle_posts, 0.0, 1.0)
+    chances, spare = _chances(state, mind), mind.spare_goods
+    placings = min(chances, state.posts_in_hand[state.seat] + mind.later_turns)
+    in_time = clamp(chances - mind.idle_posts, 0.0, 1.0)
     prospect = bot.foresight * in_time / (1 + bot.glut * mind.idle_posts)
-    mind.forgone[:] = UNTHINKABLE
-    for sale in range(mind.sales):
-        mind.forgone[mind.sale_good[sale]] = mind.sale_lots[sale]
     for good in range(GOODS):
         mind.prospect[good] = prospect * (goods_on_camels(state, good) > 0)
-        if mind.spare[good]:
-            mind.forgone[good] = spare_good_value(state, bot, mind, good, mind.spare_goods - 1)
-
-
-@kernel
-def good_value(state: State, bot: PlannerWeights, mind: PlannerMind, good: int) -> float:
-    best, posts = 0.0, mind.idle_regions
+        mind.good_worth[good] = _spare_good_value(bot, mind, good, spare, placings)
+        kept = _spare_good_value(bot, mind, good, max(spare - 1, 0), placings)
+        mind.forgone[good] = kept + UNTHINKABLE * (mind.spare[good] == 0)
+    for sale in range(mind.sales):
+        good = mind.sale_good[sale]
+        mind.forgone[good] = min(mind.forgone[good], mind.sale_lots[sale])
+    posts = mind.idle_regions
     while posts:
-        best = max(best, best_outlet(state, mind, lowest_bit(posts), good)[0])
-        posts = without_lowest(posts)
-    return max(best, spare_good_value(state, bot, mind, good, mind.spare_goods))
+        post, posts = lowest_bit(posts), without_lowest(posts)
+        for good in range(GOODS):
+            lots = best_outlet(state, mind, post, good)[0]
+            mind.good_worth[good] = max(mind.good_worth[good], lots)
 
 
 @kernel
@@ -193,5 +191,5 @@ def field_value(
         plays = mind.later_turns + (not state.card_played) - state.action_hand_size[state.seat]
         value = bot.card_appeal * bot.playable_cards * clamp(plays / 2, 0.0, 1.0)
     else:
-        value = good_value(state, bot, mind, rules.good_on[field])
+        value = mind.good_worth[rules.good_on[field]]
     return value + ending_value(state, rules, mind, field)

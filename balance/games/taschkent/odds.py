@@ -1,0 +1,76 @@
+"""The dice that end a cycle: their exact odds, and the simulated ones beside them."""
+
+from fractions import Fraction
+
+from balance.exhibits import DETAIL, CellView, Finding, RunView, Section, Table
+from balance.games.taschkent.measures import CYCLE_LENGTHS
+from balance.games.taschkent.records import DIE_FACES
+from balance.words import listed, percent, sentence
+
+_NOTABLY_CUT = 0.001
+
+
+def cycle_odds(third_round_roll: int, fourth_round_roll: int) -> dict[int, Fraction]:
+    """The chance of each length of a cycle that the game's end leaves alone."""
+    third = Fraction(DIE_FACES + 1 - third_round_roll, DIE_FACES)
+    fourth = Fraction(DIE_FACES + 1 - fourth_round_roll, DIE_FACES)
+    return {2: 1 - third, 3: third * (1 - fourth), 4: third * fourth}
+
+
+def _rolls(cell: CellView) -> tuple[int, int]:
+    return cell.parameters["third_round_roll"], cell.parameters["fourth_round_roll"]
+
+
+def _exact(chance: Fraction) -> str:
+    return (
+        percent(float(chance), 0)
+        if chance.denominator == 1
+        else f"{chance} = {percent(float(chance))}"
+    )
+
+
+def cycles_section(view: RunView) -> Section:
+    others = (cell for cell in view.variants if _rolls(cell) != _rolls(view.baseline_of(cell)))
+    cells = [*view.baselines, *others]
+    rows = [_row(cell) for cell in cells]
+    columns = ["Variant", "Rolls"]
+    columns += [f"{n} rounds, {how}" for n in CYCLE_LENGTHS for how in ("exact", "simulated")]
+    text = (
+        "A cycle is the two to four action rounds before a trade round. The rolls are the lowest "
+        "that bring a third and a fourth round. The simulated shares are of first cycles, because "
+        "the game's end cuts later ones short."
+    )
+    as_played = Table(
+        ["Variant", "First cycles cut short", *(f"All cycles: {n} rounds" for n in CYCLE_LENGTHS)],
+        [_played_row(cell) for cell in cells],
+        folded="Cycles as the game's end leaves them",
+    )
+    return Section("Cycle odds", [text, Table(columns, rows, 2), as_played], [_finding(view.main)])
+
+
+def _name(cell: CellView) -> str:
+    return f"{cell.variant}, {cell.players} players{cell.aside}"
+
+
+def _row(cell: CellView) -> list[str]:
+    row = [_name(cell), "{}, {}".format(*_rolls(cell))]
+    for length, chance in cycle_odds(*_rolls(cell)).items():
+        row += [_exact(chance), str(cell.get("first_cycle", str(length)))]
+    return row
+
+
+def _played_row(cell: CellView) -> list[str]:
+    shares = cell.get("first_cycle_cut"), *cell.all("all_cycles").values()
+    return [_name(cell), *map(str, shares)]
+
+
+def _finding(cell: CellView) -> Finding:
+    odds = cycle_odds(*_rolls(cell))
+    seen = [str(cell.get("first_cycle", str(length))) for length in odds]
+    text = (
+        f"the dice give cycles of 2, 3 and 4 rounds at exactly {listed(list(map(str, odds.values())))}"
+        f". {cell.with_players.capitalize()} first cycles came to {listed(seen)}{cell.aside}"
+    )
+    if cell.get("first_cycle_cut").estimate > _NOTABLY_CUT:
+        text += f". The game's end cut {cell.get('first_cycle_cut')} of them short"
+    return Finding(sentence(text), DETAIL + 3)

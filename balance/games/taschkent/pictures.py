@@ -1,0 +1,259 @@
+"""Taschkent in a report: the cycle odds, the endings, the regions and the caravan."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator
+
+from balance import drawing
+from balance.engine import Match
+from balance.exhibits import DETAIL, OVERVIEW, CellView, Finding, Picture, RunView, Section, Table
+from balance.games.taschkent.measures import ANY, TRIGGERS
+from balance.games.taschkent.odds import cycles_section
+from balance.games.taschkent.records import (
+    ENDINGS,
+    FIELD_NAMES,
+    GOOD_NAMES,
+    KALMYK,
+    MAX_LINKS,
+    NOWHERE,
+)
+from balance.words import round_percent, sentence
+
+_TRIGGER_SHADES = (drawing.RED, drawing.GREEN, drawing.BLUE, drawing.ORANGE)
+_TILE = 0.84  # a region's side, where the nearest two lie 1 apart
+_NEARLY_ALL = 0.999  # of the games that end: the time axis stops there
+
+
+def sections(view: RunView) -> Iterator[Section]:
+    yield cycles_section(view)
+    yield _endings(view)
+    yield _elimination(view)
+    yield _regions(view.main)
+    yield _caravan(view)
+
+
+def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+    state, facts = match.state, match.setup.facts
+
+    def draw(figure: Figure) -> None:
+        axes = drawing.board_axes(figure)
+        lines = [
+            [
+                f"huts: {state.huts[region]}",
+                *(f"{n}: {state.use.sales[region, good]}" for good, n in enumerate(GOOD_NAMES)),
+            ]
+            for region in range(match.rules.regions)
+        ]
+        places = _draw_regions(axes, facts, ["#f3f4f6"] * len(lines), lines)
+        for region, (x, y) in enumerate(places):
+            owners = [s for s in range(len(bots)) for _ in range(state.own_huts[s, region])]
+            posts = [s for s in range(len(bots)) for _ in range(state.posts[s, region])]
+            for seats, side, marker in ((owners, -0.35, "^"), (posts, 0.35, "s")):
+                heights = y - 0.35 + np.arange(len(seats)) * min(0.09, 0.7 / max(len(seats), 1))
+                shades = [drawing.color(seat) for seat in seats]
+                axes.scatter([x + side] * len(seats), heights, 45, shades, marker=marker, zorder=4)
+        for link, border in enumerate(state.link_border):
+            if border != NOWHERE:
+                here, there = places[facts["borders"][border]]
+                good, along = link // MAX_LINKS, (there - here) / np.hypot(*(there - here))
+                middle = (here + there) / 2 + 0.16 * (good - 1) * np.array([-along[1], along[0]])
+                axes.scatter(*middle, 70, _TRIGGER_SHADES[good], marker="D", zorder=4)
+        drawing.seat_legend(figure, bots, state.score)
+
+    caption = (
+        "The regions at the end, with the goods sold in each. Triangles are players' huts, squares "
+        "their posts, and diamonds trade links for iron (red), jade (green) and indigo (blue)."
+    )
+    return Picture("board", caption, draw, _height(facts))
+
+
+def _places(facts: Mapping[str, Any]) -> np.ndarray[Any, Any]:
+    places = np.array(facts["positions"], float)
+    gaps = np.abs(places[:, None] - places).max(axis=2)
+    return places / gaps[gaps > 0].min() if len(places) > 1 else places
+
+
+def _height(facts: Mapping[str, Any]) -> float:
+    wide, high = np.ptp(_places(facts), axis=0) + 1
+    return 0.8 + 0.8 * drawing.WIDTH * float(np.clip(high / wide, 0.3, 1.1))
+
+
+def _ink_on(shade: Any) -> str:
+    return "white" if sum(to_rgb(shade)) < 1.6 else drawing.INK
+
+
+def _draw_regions(
+    axes: Axes, facts: Mapping[str, Any], shades: Any, lines: Sequence[Sequence[str]]
+) -> np.ndarray[Any, Any]:
+    places = _places(facts)
+    size = float(np.clip(32 / (np.ptp(places, axis=0).max() + 1), 4, 10))
+    for border in facts["borders"]:
+        axes.plot(*places[border].T, color=drawing.MUTED, linewidth=1.5, zorder=1)
+    for region, (place, shade) in enumerate(zip(places, shades, strict=True)):
+        corner = tuple(place - _TILE / 2)
+        axes.add_patch(Rectangle(corner, _TILE, _TILE, fc=shade, ec=drawing.MUTED, zorder=2))
+        style: Any = {"ha": "center", "va": "center", "color": _ink_on(shade), "size": size}
+        axes.text(place[0], place[1] + 0.29, f"Region {region + 1}", weight="bold", **style)
+        axes.text(place[0], place[1] - 0.07, "\n".join(lines[region]), **style)
+    axes.autoscale_view()
+    axes.margins(0.02)
+    return places
+
+
+def _ended_by(cell: CellView, trigger: str) -> np.ndarray[Any, Any]:
+    """The share of games that the trigger has ended, by round from 1."""
+    shares = cell.all("ended_by").items()
+    return drawing.values_of(share for name, share in shares if name.startswith(f"{trigger}@"))
+
+
+def _endings(view: RunView) -> Section:
+    cells = view.baselines
+
+    def draw(figure: Figure) -> None:
+        row = drawing.panels(figure, cells)
+        totals = [_ended_by(cell, ANY) for cell in cells]
+        last = max(np.argmax(t >= _NEARLY_ALL * t[-1]) + 2 if t[-1] else len(t) for t in totals)
+        for axes, cell in zip(row, cells, strict=True):
+            floor, handles = 0.0, []
+            for ending, shade in zip(ENDINGS, _TRIGGER_SHADES, strict=True):
+                shares = _ended_by(cell, ending)[:last]
+                handles += [axes.bar(np.arange(len(shares)) + 1, shares, 0.9, floor, color=shade)]
+                floor = floor + shares
+            axes.set(xlabel="Action round", ylim=(0, 1))
+            axes.xaxis.set_major_locator(MaxNLocator(14 // len(row) + 1, integer=True))
+            axes.grid(axis="y")
+        row[0].set_ylabel("Games that have ended")
+        drawing.as_percent(row[0].yaxis)
+        drawing.legend_above(figure, handles, ENDINGS)
+
+    rows = [
+        [
+            f"{cell.players} players{cell.aside}",
+            trigger,
+            str(cell.get("end", trigger)) if trigger != ANY else "",
+            str(cell.get("ender_win", trigger)),
+            str(cell.get("ender_eliminated", trigger)),
+        ]
+        for cell in cells
+        for trigger in TRIGGERS
+        if cell.get("ender_win", trigger).n
+    ]
+    columns = ["Table", "Trigger", "Games ended", "Who pulled it wins", "Is eliminated"]
+    caption = "The chance that the game has ended by each action round, split by its trigger."
+    blocks = [
+        Picture("ended-by-round", caption, draw, 3.3),
+        *[Table(columns, rows, 2)] * bool(rows),
+    ]
+    return Section("End triggers", blocks, list(_ender_finding(view.main)))
+
+
+def _ender_finding(cell: CellView) -> Iterator[Finding]:
+    win, fair = cell.get("ender_win", ANY), 1 / cell.players
+    if win.is_above(fair) or win.is_below(fair):
+        text = (
+            f"{cell.with_players} whoever triggers the end wins {win}, against a fair "
+            f"{round_percent(fair)}{cell.aside}. That is a correlation, since players choose "
+            "when to end the game"
+        )
+        yield Finding(sentence(text), DETAIL + 2)
+
+
+def _elimination(view: RunView) -> Section:
+    seats = [str(seat + 1) for seat in range(view.baselines[-1].players)]
+    rows = [
+        [
+            f"{cell.players} players{cell.aside}",
+            *(str(cell.get("seat_eliminated", seat)) for seat in seats),
+            str(cell.get("best_cards_eliminated")),
+        ]
+        for cell in view.baselines
+    ]
+    columns = ["Table", *(f"Seat {seat}" for seat in seats), "Best cards"]
+    text = (
+        "How often each seat is eliminated as the poorest, and how often an eliminated player has "
+        "more points than the winner. Nobody is eliminated in a capped game."
+    )
+    cell, findings = view.main, []
+    if (best := cell.get("best_cards_eliminated")).is_above(0) and best.estimate > 0:
+        finding = (
+            f"{cell.with_players} the player with the best cards is eliminated as the poorest in "
+            f"{best} of games{cell.aside}"
+        )
+        findings.append(Finding(sentence(finding), OVERVIEW - 1))
+    return Section("Elimination", [text, Table(columns, rows)], findings)
+
+
+def _regions(cell: CellView) -> Section:
+    sold = cell.all("region_sales")
+
+    def draw(figure: Figure) -> None:
+        axes, amounts = drawing.board_axes(figure), drawing.values_of(sold.values())
+        scale = drawing.color_scale(axes, amounts.max(), "Goods sold in a game", share=False)
+        lines = [
+            [
+                f"huts at start: {huts}",
+                *(f"{g}: {cell.get('sales', f'{g} in {region}').estimate:.1f}" for g in GOOD_NAMES),
+            ]
+            for region, huts in zip(sold, cell.facts["huts"], strict=True)
+        ]
+        _draw_regions(axes, cell.facts, scale.to_rgba(amounts), lines)
+
+    rows = [
+        [region, *(str(cell.get("sales", f"{g} in {region}")) for g in GOOD_NAMES), str(total)]
+        for region, total in sold.items()
+    ]
+    ranked = sorted(sold, key=lambda region: -sold[region].estimate)
+    most, least, findings = sold[ranked[0]], sold[ranked[-1]], []
+    if most.is_above(least.sure_high):
+        text = (
+            f"{cell.with_players} the goods sold in a game run from {most} in {ranked[0]} down to "
+            f"{least} in {ranked[-1]}{cell.aside}"
+        )
+        findings.append(Finding(sentence(text), DETAIL + 1))
+    caption = f"Goods sold onto each region's huts in a game, {cell.with_players}{cell.aside}."
+    table = Table(["Region", *map(str.capitalize, GOOD_NAMES), "All"], rows, 1, "All sales")
+    return Section(
+        "Regions", [Picture("regions", caption, draw, _height(cell.facts)), table], findings
+    )
+
+
+def _caravan(view: RunView) -> Section:
+    cell = view.main
+
+    def draw(figure: Figure) -> None:
+        axes, visits = (
+            drawing.board_axes(figure),
+            drawing.values_of(cell.all("field_visits").values()),
+        )
+        scale = drawing.color_scale(axes, visits.max(), "Visits in a game", share=False)
+        for field, (name, shade) in enumerate(zip(FIELD_NAMES, scale.to_rgba(visits), strict=True)):
+            x = field + 0.4 * (field == KALMYK)
+            axes.add_patch(Rectangle((x - 0.47, 0), 0.94, 1.2, facecolor=shade))
+            style: Any = {"ha": "center", "va": "center", "color": _ink_on(shade)}
+            axes.text(x, 0.8, name.replace(" ", "\n"), size=9, **style)
+            axes.text(x, 0.22, f"{visits[field]:.1f}", weight="bold", **style)
+        axes.set(xlim=(-0.5, KALMYK + 0.9), ylim=(0, 1.2))
+
+    def table(first: str, metric: str, folded: str = "") -> Table:
+        rows = [[n, *(str(c.get(metric, n)) for c in view.baselines)] for n in cell.all(metric)]
+        return Table(
+            [first, *(f"{c.players} players{c.aside}" for c in view.baselines)], rows, 1, folded
+        )
+
+    caption = f"Visits to each field by all drivers, {cell.with_players}{cell.aside}."
+    return Section(
+        "Caravan and action cards",
+        [
+            Picture("caravan", caption, draw, 1.9),
+            table("Field", "field_visits", "All visits"),
+            "How often an action card is played once it has been drawn:",
+            table("Action card", "action_card_used"),
+            table("Action card", "action_card_plays", "Plays in a game"),
+        ],
+    )

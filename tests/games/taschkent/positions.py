@@ -1,0 +1,75 @@
+"""Positions set up by hand."""
+
+from balance.engine import detail_of, kind_of, make_move
+from balance.games.taschkent import GAME
+from balance.games.taschkent.board import pair
+from balance.games.taschkent.records import (
+    CARDS,
+    PLAY_MONEY,
+    SELL_FOR_MONEY,
+    SELLING,
+    TAKE_TUGRIK,
+    VISIT_KALMYK,
+)
+from balance.games.taschkent.trade import find_seller
+from tests.helpers import new_match
+
+
+def table(players=3, deal=0, **settings):
+    return new_match(GAME, players, deal, **settings)
+
+
+def visit(match, field):
+    match.play(make_move(match.rules.visit_kind[field], field))
+
+
+def details(match, *kinds):
+    return sorted(detail_of(move) for move in match.legal_moves() if kind_of(move) in kinds)
+
+
+def kinds(match):
+    return {kind_of(move) for move in match.legal_moves()}
+
+
+def destinations(match):
+    return details(match, *range(VISIT_KALMYK + 1))
+
+
+def put_driver(match, seat, field):
+    match.state.driver[seat] = field
+    match.state.drivers[field] += 1
+
+
+def put_posts(match, seat, region, count=1):
+    match.state.posts_in_supply[seat] -= count
+    match.state.posts[seat, region] += count
+    match.state.all_posts[region] += count
+
+
+def give_card(match, kind, seat=0):
+    state = match.state
+    state.action_deck[kind - PLAY_MONEY] -= 1
+    state.supply[CARDS] -= 1
+    state.action_hand[seat, kind - PLAY_MONEY] += 1
+    state.action_hand_size[seat] += 1
+
+
+def idle_turns(match, count):
+    """Turns that take 1 Tugrik and nothing from the caravan."""
+    for _ in range(count):
+        match.state.driven = True
+        match.play(TAKE_TUGRIK)
+
+
+def idle_round(match):
+    idle_turns(match, match.rules.players)
+
+
+def open_market(match):
+    state = match.state
+    state.stage, state.market, state.cycle_round = SELLING, 0, 2
+    assert find_seller(state, match.rules, state.starter)
+
+
+def sale(good, region, kind=SELL_FOR_MONEY):
+    return make_move(kind, pair(good, region))
