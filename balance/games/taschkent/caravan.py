@@ -27,6 +27,7 @@ from balance.games.taschkent.records import (
     State,
 )
 
+SUPPLY_FIELDS = (CARDS, IRON_CAMEL, FIRST_INDIGO, JADE_CAMEL, SECOND_INDIGO)
 NEVER = 10_000  # takings, from a supply that ends no game
 
 

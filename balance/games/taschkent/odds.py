@@ -67,9 +67,10 @@ def _played_row(cell: CellView) -> list[str]:
 def _finding(cell: CellView) -> Finding:
     odds = cycle_odds(*_rolls(cell))
     seen = [str(cell.get("first_cycle", str(length))) for length in odds]
+    exact = listed([str(chance) for chance in odds.values()])
     text = (
-        f"the dice give cycles of 2, 3 and 4 rounds at exactly {listed(list(map(str, odds.values())))}"
-        f". {cell.with_players.capitalize()} first cycles came to {listed(seen)}{cell.aside}"
+        f"the dice give cycles of 2, 3 and 4 rounds at exactly {exact}. "
+        f"{cell.with_players.capitalize()} first cycles came to {listed(seen)}{cell.aside}"
     )
     if cell.get("first_cycle_cut").estimate > _NOTABLY_CUT:
         text += f". The game's end cut {cell.get('first_cycle_cut')} of them short"

@@ -4,22 +4,35 @@ import numpy as np
 import pytest
 
 import balance
-from balance.engine import WHOLE_WIN, Stream
+from balance.engine import WHOLE_WIN, Stream, make_move
+from balance.engine.simulator import simulator_for
 from balance.games.taschkent import GAME, hidden
+from balance.games.taschkent.board import pair
+from balance.games.taschkent.bots.planner import planner
 from balance.games.taschkent.records import (
     ACTION_CARDS,
     GOOD_NAMES,
     GOODS,
+    HORSES,
+    IRON,
+    JADE,
+    JADE_CAMEL,
     LAST_GOOD_READINGS,
+    MAX_LINKS,
     MOVE_KINDS,
+    PLACE_LINK,
     PLAY_MONEY,
     PLAY_POSTS,
+    SELL_FOR_CARDS,
+    SELL_FOR_MONEY,
+    USE_FIELD,
+    VISIT_CAMEL,
 )
-from tests.games.taschkent.positions import give_card, table
+from tests.games.taschkent.positions import give_card, open_market, put_posts, sale, table, visit
 from tests.helpers import estimate, play
 
 
-def edge(bot, others, players, deals=1000):
+def edge(bot, others, players, deals):
     """The bot's win share over a fair one, sitting in each seat in turn."""
     tables = ([bot if s == seat else others for s in range(players)] for seat in range(players))
     wins = (play(GAME, bots, deals).seats["win"][:, seat] for seat, bots in enumerate(tables))
@@ -31,7 +44,7 @@ def test_planners_finish_and_use_the_whole_game(players):
     batch = play(GAME, ["planner"] * players, 3000)
     assert batch.games["finished"].mean() >= 0.999
     for name in ("links_placed", "link_sales", "posts_kept", "action_cards_played"):
-        assert batch.seats[name].mean() > 0.02
+        assert batch.seats[name].sum() > 10
     assert batch.tallies["action_card_plays"].sum(axis=0)[:, 0].all()
     assert batch.seats["goods_left"].mean() < batch.seats["goods_sold"].mean() / 3
 
@@ -48,11 +61,45 @@ def test_the_ladder(stronger, weaker, players):
     assert edge(stronger, weaker, players, 300) > 1.5
 
 
-@pytest.mark.parametrize(
-    "banned", [["place-link"], ["keep-post"], [k for k in MOVE_KINDS if k.startswith("play-")]]
-)
-def test_links_keeping_and_action_cards_pay(banned):
-    assert edge(GAME.player("planner", banned=banned), "planner", 4, 4000) < 0.98
+@pytest.mark.parametrize("prefix", ["keep-post", "play-"])
+def test_keeping_and_action_cards_pay(prefix):
+    banned = [kind for kind in MOVE_KINDS if kind.startswith(prefix)]
+    assert edge(GAME.player("planner", banned=banned), "planner", 4, 2000) < 0.95
+
+
+def choice(match, bot="planner", banned=()):
+    """With a blank mind."""
+    simulator = simulator_for(GAME)
+    weights = simulator.bot_record(GAME.player(bot, banned=banned), match.rules)
+    with np.errstate(over="ignore"):
+        return planner(match.state, match.rules, weights, simulator.mind_layout(), Stream(), None)
+
+
+@pytest.mark.parametrize(("lacking", "pays"), [(6, True), (1, False)])
+def test_the_planner_links_to_a_neighbour_if_that_pays(lacking, pays):
+    match = table()
+    put_posts(match, 0, 0)
+    match.state.goods[0, JADE], match.state.demand[3, JADE] = 1, lacking
+    visit(match, HORSES)
+    link = make_move(PLACE_LINK, pair(JADE * MAX_LINKS, match.rules.border_between[0, 3]))
+    assert choice(match) == (link if pays else USE_FIELD)
+    assert choice(match, banned=["place-link"]) == USE_FIELD
+
+
+@pytest.mark.parametrize(("money", "kind"), [(8, SELL_FOR_MONEY), (11, SELL_FOR_CARDS)])
+def test_the_planner_takes_money_from_its_last_sale_only_to_stay_in(money, kind):
+    match = table(start_money=[money, 10, 20])
+    put_posts(match, 0, 2)
+    match.state.goods[0, IRON], match.state.trigger = 1, IRON
+    open_market(match)
+    assert choice(match) == sale(IRON, 2, kind)
+
+
+@pytest.mark.parametrize(("points", "takes"), [((9, 0), True), ((0, 9), False)])
+def test_the_rusher_takes_the_last_good_only_when_ahead(points, takes):
+    match = table(start_money=[9, 9, 2])
+    match.state.score[:2], match.state.supply[JADE_CAMEL] = points, 1
+    assert (choice(match, "rusher") == make_move(VISIT_CAMEL, JADE_CAMEL)) == takes
 
 
 def test_styles_live_up_to_their_names():

@@ -14,8 +14,8 @@ BOTS = (
     Strategy("greedy", "Takes what pays most now, and money when poorest", greedy, GreedyWeights),
     _style("planner", "Matches goods to posts, weighs the dice, and races not to be poorest"),
     _style(
-        "merchant", "Money first: sells for cards only when well ahead", cushion=12, appetite=0.05
+        "merchant", "Money first: sells for cards only when well ahead", cushion=6, appetite=0.7
     ),
-    _style("collector", "Cards first: sells for money only when it must", cushion=-3, appetite=0.6),
-    _style("rusher", "Empties the scarcest supply when it is ahead", haste=10),
+    _style("collector", "Cards first: sells for money only when it must", cushion=-3, appetite=1.6),
+    _style("rusher", "Empties the scarcest supply when it is ahead", haste=6),
 )

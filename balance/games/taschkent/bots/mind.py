@@ -8,6 +8,7 @@ from balance.engine.bits import Word
 from balance.games.taschkent.records import (
     CARDS,
     DIE_FACES,
+    FIELDS,
     GOODS,
     LONGEST_CYCLE,
     MAX_PLAYERS,
@@ -21,39 +22,44 @@ from balance.games.taschkent.rules import roll_needed
 
 
 class PlannerWeights(Bot):
-    thrift: float = weight(0.8, "Lots that the price of one hut is worth", low=0, high=3)
-    worry: float = weight(0.4, "How much dearer money is when it is poorest", low=0, high=1)
-    contest: float = weight(0.8, "Demand lost to a sale by an earlier seat", low=0, high=2)
-    late_contest: float = weight(0.3, "Demand lost to a sale by a later seat", low=0, high=2)
-    stock: float = weight(0.45, "Share of its best sale that a spare good is worth", low=0, high=1)
+    thrift: float = weight(1.15, "Lots that the price of one hut is worth", low=0, high=3)
+    worry: float = weight(0.3, "How much dearer money is when it is poorest", low=0, high=1)
+    contest: float = weight(0.95, "Demand lost to a sale by an earlier seat", low=0, high=2)
+    late_contest: float = weight(0.85, "Demand lost to a sale by a later seat", low=0, high=2)
+    stock: float = weight(0.3, "Share of its best sale that a spare good is worth", low=0, high=1)
     foresight: float = weight(
-        0.5, "Share of its best sale that an idle post is worth", low=0, high=1
+        0.45, "Share of its best sale that an idle post is worth", low=0, high=1
     )
-    glut: float = weight(0.4, "How fast further spare goods or posts lose worth", low=0, high=3)
-    post_appeal: float = weight(0.7, "Lots that a first post in hand is worth", low=0, high=3)
-    post_thrift: float = weight(0.4, "Share of that worth charged for placing one", low=0, high=1)
-    stone_appeal: float = weight(0.2, "Lots that the start stone adds to a sale", low=0, high=2)
-    card_appeal: float = weight(0.7, "Lots that an action card is worth", low=0, high=3)
-    card_patience: float = weight(0.3, "Lots below which it saves an action card", low=0, high=3)
-    hut_appeal: float = weight(0.5, "Lots that a new hut brings later on", low=-2, high=3)
-    hut_patience: float = weight(0.8, "Lots that its own hut is worth unbuilt", low=0, high=4)
-    envy: float = weight(0.3, "Lots that a hut loses for each rival post there", low=0, high=2)
-    link_appeal: float = weight(1.0, "Trust in the gain from a trade link", low=0, high=3)
+    glut: float = weight(0.5, "How fast further spare goods or posts lose worth", low=0, high=3)
+    post_appeal: float = weight(1.0, "Lots that a first post in hand is worth", low=0, high=3)
+    post_thrift: float = weight(0.2, "Share of that worth charged for placing one", low=0, high=1)
+    stone_appeal: float = weight(0.4, "Lots that the start stone adds to a sale", low=0, high=2)
+    card_appeal: float = weight(0.6, "Lots that an action card is worth", low=0, high=3)
+    card_patience: float = weight(0.2, "Lots below which it saves an action card", low=0, high=3)
+    hut_appeal: float = weight(0.1, "Lots that a new hut brings later on", low=-2, high=3)
+    hut_patience: float = weight(0.25, "Lots that its own hut is worth unbuilt", low=0, high=4)
+    envy: float = weight(0.6, "Lots that a hut loses for each rival post there", low=0, high=2)
+    link_appeal: float = weight(0.7, "Trust in the gain from a trade link", low=0, high=3)
+    link_envy: float = weight(0.4, "Lots that a link loses for each rival post", low=0, high=3)
     keep_appeal: float = weight(
-        0.7, "Lots that saving the action for a post is worth", low=-2, high=4
+        1.4, "Lots that saving the action for a post is worth", low=-2, high=4
     )
-    patience: float = weight(0.4, "Share of the best demand that it holds out for", low=0, high=1.5)
-    pace: float = weight(0.35, "Takings from one supply that it expects per turn", low=0, high=2)
+    patience: float = weight(
+        0.25, "Share of the best demand that it holds out for", low=0, high=1.5
+    )
+    pace: float = weight(0.45, "Takings from one supply that it expects per turn", low=0, high=2)
     haste: float = weight(1.0, "Lots for ending the game when ahead", low=0, high=20)
-    caution: float = weight(1.0, "Lots against ending the game when behind", low=0, high=20)
-    appetite: float = weight(0.3, "Rise in its chances with each card", low=0, high=3)
+    caution: float = weight(0.4, "Lots against ending the game when behind", low=0, high=20)
+    appetite: float = weight(1.0, "How much it prefers cards at equal chances", low=0.1, high=4)
     cushion: float = weight(0.0, "Tugrik that it wants to have over its rivals", low=-20, high=40)
-    reserve: float = weight(4.0, "Tugrik that it wants for the next cycle", low=0, high=20)
-    doubt: float = weight(
-        6.0, "Tugrik by which the race may turn in later cycles", low=0.5, high=40
+    reserve: float = weight(2.0, "Tugrik that it wants for the next cycle", low=0, high=20)
+    doubt: float = weight(2.0, "Lots by which later cycles may turn the race", low=0.1, high=15)
+    sale_doubt: float = weight(0.35, "Further doubt for each lot yet to be sold", low=0, high=2)
+    card_doubt: float = weight(3.5, "Cards by which the scores may yet turn", low=0.1, high=15)
+    rival_cash: float = weight(0.65, "Share of sales that rivals take as money", low=0, high=1.5)
+    own_cash: float = weight(
+        0.65, "Share of its later sales it counts on as money", low=0, high=1.5
     )
-    rival_cash: float = weight(0.6, "Share of sales that rivals take as money", low=0, high=1.5)
-    own_cash: float = weight(0.7, "Share of its later sales it counts on as money", low=0, high=1.5)
 
     rounds_to_come: Array = field("f8", LONGEST_CYCLE + 1)  # in a cycle, on average, after a round
     card_points: float  # of a trade card in the best sort of set
@@ -65,6 +71,7 @@ class PlannerMind(Mind):
 
     has_taste: bool
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
+    lot: Array = field("f8", MAX_REGIONS)  # and more of them, for regions or fields
 
     moment: int  # for which the block holds
     share: Array = field("f8", MAX_PLAYERS)  # the chance that a given good goes to a given post
@@ -86,9 +93,12 @@ class PlannerMind(Mind):
     spare: Array = ints(GOODS)  # goods with no planned sale
     spare_goods: int
 
+    odds_out: Array = field("f8", MAX_PLAYERS)  # that a rival ends up poorest
     coin: float  # lots that a Tugrik is worth
     forgone: Array = field("f8", GOODS)  # lots lost by using a good that it holds elsewhere
     good_worth: Array = field("f8", GOODS)  # of one more
+    end_worth: Array = field("f8", FIELDS)  # of bringing the end nearer there
+    field_worth: Array = field("f8", FIELDS)
     prospect: Array = field("f8", GOODS)  # worth of a post per lot, if the good must be fetched
 
 

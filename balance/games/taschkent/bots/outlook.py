@@ -4,20 +4,15 @@ from balance.engine import Stream, kernel, next_seat, pile_size, uniform
 from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
 from balance.games.taschkent.board import linked_regions
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
-from balance.games.taschkent.caravan import NEVER, takings_to_end
+from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
 from balance.games.taschkent.records import (
-    CARDS,
-    FIRST_INDIGO,
     GOODS,
     INDIGO,
     IRON,
-    IRON_CAMEL,
     JADE,
-    JADE_CAMEL,
     MAX_PLAYERS,
     NOT_TRIGGERED,
     OF_ALL,
-    SECOND_INDIGO,
     SELLING,
     SHORTEST_CYCLE,
     Rules,
@@ -39,6 +34,8 @@ def clamp(value: float, low: float, high: float) -> float:
 @kernel
 def draw_taste(rules: Rules, mind: PlannerMind, whim: Stream) -> None:
     mind.has_taste = True
+    for index in range(len(mind.lot)):
+        mind.lot[index] = _TRIFLE * _TRIFLE * uniform(whim)
     for region in range(rules.regions):
         for good in range(GOODS):
             mind.taste[region, good] = 1 - _TRIFLE * uniform(whim)
@@ -141,7 +138,7 @@ def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         mind.later_turns = 1.0 if state.cycle_round < SHORTEST_CYCLE else 0.0
         return
     nearest = NEVER
-    for field in (CARDS, IRON_CAMEL, FIRST_INDIGO, JADE_CAMEL, SECOND_INDIGO):
+    for field in SUPPLY_FIELDS:
         left = takings_to_end(state, rules, field)
         nearest = min(nearest, left if left else NEVER)
     rounds = bot.rounds_to_come[state.cycle_round]

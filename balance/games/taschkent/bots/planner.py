@@ -17,10 +17,11 @@ from balance.games.taschkent.bots.values import (
     UNTHINKABLE,
     best_hut,
     best_link,
-    ending_value,
-    field_value,
     hand_value,
+    higher,
     post_value,
+    price_ending,
+    price_fields,
     price_goods,
     taking_posts,
     wish_to_end,
@@ -63,36 +64,25 @@ from balance.games.taschkent.rules import may_play_card
 
 
 @kernel
-def _consider(
-    best: Best, bot: PlannerWeights, kind: int, detail: int, value: float, whim: Stream
-) -> Best:
-    return better(best, make_move(kind, detail), value if may(bot, kind) else -UNTHINKABLE, whim)
-
-
-@kernel
 def _best_drive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, free: bool, whim: Stream
 ) -> Best:
     """`free` is for the action card, whose move has no fees."""
     best, link = NO_BEST, best_link(state, rules, bot, mind, whim)[1]
     mind.shuns_links = link <= 0
+    price_fields(state, rules, bot, mind)
     for field in range(FIELDS):
         fee = 0 if free else drive_fee(state, rules, field)
-        money = state.money[state.seat] - fee
-        if money < 0 or not is_destination(state, field):
-            continue
-        value = 0.0
-        if field != KALMYK:
-            value = field_value(state, rules, bot, mind, field)
-        elif state.supply[KALMYK] and may(bot, PLACE_NEUTRAL_HUT):
-            value = max(value, best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, money, whim)[1])
-        if field <= CARDS and money >= rules.link_cost:
-            value = max(value, link)
-        if may(bot, rules.visit_kind[field]):
-            kind = PLAY_FREE_DRIVE if free else rules.visit_kind[field]
-            best = better(best, make_move(kind, field), value - fee * mind.coin, whim)
-        elif not free:
-            best = _consider(best, bot, rules.visit_kind[field], field, 0.0, whim)
+        money, value = state.money[state.seat] - fee, mind.field_worth[field]
+        if field <= CARDS:
+            value = max(value, link - UNTHINKABLE * (money < rules.link_cost))
+        elif field == KALMYK and state.supply[KALMYK] and may(bot, PLACE_NEUTRAL_HUT):
+            value = max(value, best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, money)[1])
+        visit = rules.visit_kind[field]
+        value += mind.lot[field] - fee * mind.coin - UNTHINKABLE * (not may(bot, visit))
+        is_legal = (money >= 0) & is_destination(state, field)
+        move = make_move(PLAY_FREE_DRIVE if free else visit, field)
+        best = higher(best, move, value if is_legal else NO_BEST[1])
     return best
 
 
@@ -104,16 +94,15 @@ def _better_post(
     bot: PlannerWeights,
     mind: PlannerMind,
     kind: int,
-    whim: Stream,
 ) -> Best:
     in_hand = state.posts_in_hand[state.seat]
     if in_hand and may(bot, kind):
         spent = hand_value(bot, mind.later_turns, in_hand - 1, 1) * bot.post_thrift
         for region in range(rules.regions):
             cost = post_cost(state, region) if kind == PLACE_POST else 0
-            if cost <= state.money[state.seat]:
-                value = post_value(state, mind, region) - cost * mind.coin - spent
-                best = better(best, make_move(kind, region), value, whim)
+            value = post_value(state, mind, region) - cost * mind.coin - spent + mind.lot[region]
+            is_legal = cost <= state.money[state.seat]
+            best = higher(best, make_move(kind, region), value if is_legal else NO_BEST[1])
     return best
 
 
@@ -121,10 +110,10 @@ def _better_post(
 def _better_action(
     best: Best, state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> Best:
-    best = _consider(best, bot, TAKE_TUGRIK, 0, mind.coin, whim)
-    best = _better_post(best, state, rules, bot, mind, PLACE_POST, whim)
+    best = better(best, TAKE_TUGRIK, mind.coin if may(bot, TAKE_TUGRIK) else -UNTHINKABLE, whim)
+    best = _better_post(best, state, rules, bot, mind, PLACE_POST)
     if state.huts_in_hand[state.seat] and may(bot, BUILD_HUT):
-        move, value, _ = best_hut(state, rules, bot, mind, BUILD_HUT, 0, whim)
+        move, value, _ = best_hut(state, rules, bot, mind, BUILD_HUT, 0)
         unbuilt = min(mind.later_turns / state.huts_in_hand[state.seat], 1.0) * bot.hut_patience
         best = better(best, move, value - unbuilt, whim)
     return best
@@ -164,7 +153,7 @@ def _better_exchange(
                     if mind.sale_good[sale] == good:
                         lots = mind.demand[mind.sale_post[sale], other]
                         gain = max(gain, lots - mind.sale_lots[sale])
-                gain += ending_value(state, rules, mind, camel)
+                gain += mind.end_worth[camel]
                 best = better(best, make_move(PLAY_EXCHANGE, pair(good, camel)), gain, whim)
     return best
 
@@ -187,7 +176,7 @@ def _choose_card(
     if _can_play(state, bot, PLAY_POSTS):
         best = better(best, PLAY_POSTS, taking_posts(state, bot, mind, CARD_POSTS), whim)
     if state.driven and holds(state, PLAY_FREE_POST):
-        best = _better_post(best, state, rules, bot, mind, PLAY_FREE_POST, whim)
+        best = _better_post(best, state, rules, bot, mind, PLAY_FREE_POST)
     if state.driven and _can_play(state, bot, PLAY_FREE_DRIVE):
         move, value, _ = _best_drive(state, rules, bot, mind, True, whim)
         best = better(best, move, value, whim)
@@ -246,12 +235,14 @@ def planner(
     if not is_known:
         expect_time(state, rules, bot, mind)
         mind.wish, mind.shuns_links = wish_to_end(state, rules, bot), False
+    price_ending(state, rules, mind)
     price_goods(state, bot, mind)
     if state.stage == TURN:
         return _choose_in_turn(state, rules, bot, mind, whim)
     if state.stage == AT_KALMYK:
-        hut = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, state.money[state.seat], whim)
+        hut = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, state.money[state.seat])
         return hut[0] if hut[1] > 0 else LEAVE_NEUTRAL_HUT
     link, value, _ = best_link(state, rules, bot, mind, whim)
-    usual = field_value(state, rules, bot, mind, state.driver[state.seat])
+    price_fields(state, rules, bot, mind)
+    usual = mind.field_worth[state.driver[state.seat]] if may(bot, USE_FIELD) else -UNTHINKABLE
     return link if value > usual else USE_FIELD

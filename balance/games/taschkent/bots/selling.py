@@ -1,5 +1,7 @@
 """The planner in a trade round: what to sell, whether for cards or money, and what to keep."""
 
+import math
+
 from balance.engine import kernel, make_move, may
 from balance.games.taschkent.board import pair, post_cost
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
@@ -19,15 +21,15 @@ from balance.games.taschkent.records import (
 from balance.games.taschkent.scoring import card_points, only_money_counts
 from balance.games.taschkent.trade import cards_for
 
-_CERTAIN = 0.05  # Tugrik of doubt when nothing can change any more
-_DOUBT_PER_TUGRIK = 0.4  # of the sales still to come
+_CERTAIN = 0.02  # lots of doubt when nothing can change any more
+_TIE = 0.5  # Tugrik: to tie with the poorest is to be out
 _LASTING_WORTH = 0.5  # the share of a card's worth that later sets give it, while the game lasts
 
 
 @kernel
 def _chance_ahead(lead: float, doubt: float) -> float:
     """Rises smoothly from 0 to 1 with the lead."""
-    return 0.5 + 0.5 * lead / (abs(lead) + doubt)
+    return 0.5 + 0.5 * lead / math.sqrt(lead * lead + doubt * doubt)
 
 
 @kernel
@@ -41,27 +43,41 @@ def _coming_lots(state: State, rules: Rules, mind: PlannerMind, seat: int) -> fl
 
 
 @kernel
-def _safety(
+def _chances_to_win(
     state: State,
     rules: Rules,
     bot: PlannerWeights,
     mind: PlannerMind,
     later_lots: float,
+    points: float,
     price: int,
 ) -> tuple[float, float]:
-    """The chance of not being poorest at the end: without this sale's price, and with it."""
-    is_last = state.trigger != NOT_TRIGGERED
-    own = state.money[state.seat] + bot.own_cash * rules.sale_price * later_lots - bot.cushion
-    poorest_without = poorest_with = 1.0
+    """With this sale's points, and with its price.
+
+    It must be richer than one rival, and have more points than those who stay in.
+    """
+    seat, is_last = state.seat, state.trigger != NOT_TRIGGERED
+    money = state.money[seat] + bot.own_cash * rules.sale_price * later_lots - bot.cushion
+    poorest_by_cards = poorest_by_money = 1.0
+    odds_of_all = 0.0
     for rival in range(rules.players):
-        if rival != state.seat:
-            coming = rules.sale_price * _coming_lots(state, rules, mind, rival)
-            lead = own - state.money[rival] - bot.rival_cash * coming - 0.5  # a tie is out too
-            doubt = _DOUBT_PER_TUGRIK * (coming + rules.sale_price * later_lots)
-            doubt += _CERTAIN if is_last else bot.doubt
-            poorest_without *= 1 - _chance_ahead(lead, doubt)
-            poorest_with *= 1 - _chance_ahead(lead + price, doubt)
-    return 1 - poorest_without, 1 - poorest_with
+        if rival != seat:
+            lots = _coming_lots(state, rules, mind, rival)
+            lead = money - state.money[rival] - bot.rival_cash * rules.sale_price * lots - _TIE
+            doubt = bot.sale_doubt * (lots + later_lots) + (_CERTAIN if is_last else bot.doubt)
+            richer = _chance_ahead(lead / rules.sale_price, doubt)
+            poorest_by_cards *= 1 - richer
+            poorest_by_money *= 1 - _chance_ahead((lead + price) / rules.sale_price, doubt)
+            mind.odds_out[rival] = richer / (1 - richer + _CERTAIN)
+            odds_of_all += mind.odds_out[rival]
+    by_cards, by_money = 1 - poorest_by_cards, 1 - poorest_by_money
+    doubt = bot.card_points * bot.card_doubt * (1 if is_last else 2)
+    for rival in range(rules.players):
+        if rival != seat:
+            out, lead = mind.odds_out[rival] / odds_of_all, state.score[seat] - state.score[rival]
+            by_cards *= out + (1 - out) * _chance_ahead(lead + points, doubt)
+            by_money *= out + (1 - out) * _chance_ahead(float(lead), doubt)
+    return by_cards, by_money
 
 
 @kernel
@@ -97,8 +113,9 @@ def _wants_cards(
     points = _points_gained(state, rules, bot, cards)
     if not rules.eliminate_poorest:
         return points > 0
-    without, with_money = _safety(state, rules, bot, mind, later_lots, rules.sale_price * lacking)
-    return without * (1 + bot.appetite * points / bot.card_points) > with_money
+    price = rules.sale_price * lacking
+    by_cards, by_money = _chances_to_win(state, rules, bot, mind, later_lots, points, price)
+    return by_cards * bot.appetite > by_money
 
 
 @kernel

@@ -5,7 +5,7 @@ from balance.engine.bits import lowest_bit, without_lowest
 from balance.games.taschkent.board import hut_cost, is_linked, movable_link, pair
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
 from balance.games.taschkent.bots.outlook import best_outlet, clamp
-from balance.games.taschkent.caravan import NEVER, goods_on_camels, takings_to_end
+from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, goods_on_camels, takings_to_end
 from balance.games.taschkent.records import (
     CARDS,
     GOODS,
@@ -20,9 +20,16 @@ from balance.games.taschkent.records import (
 )
 from balance.games.taschkent.scoring import money_lead, standing
 
-UNTHINKABLE = 1e9
+UNTHINKABLE = 1e6
 _PATIENT_ROUNDS = 16  # after so many, ending the game appeals more with each round
 _WEARINESS = 0.15  # lots per round
+
+
+@kernel
+def higher(best: Best, move: int, value: float) -> Best:
+    """Like `better` without its branches, for values whose ties a lot has already settled."""
+    is_higher = value > best[1]
+    return move if is_higher else best[0], value if is_higher else best[1], 1
 
 
 @kernel
@@ -95,18 +102,16 @@ def best_hut(
     mind: PlannerMind,
     kind: int,
     money: int,
-    whim: Stream,
 ) -> Best:
     """Where to put an own or a neutral hut. It adds a lot to each sale there."""
     best, later = NO_BEST, min(_chances(state, mind), 1.0)
     for region in range(rules.regions):
         cost = hut_cost(state, region) if kind == PLACE_NEUTRAL_HUT else 0
-        if cost <= money:
-            own, idle = state.posts[state.seat, region], mind.idle[region]
-            unfilled = max(idle - mind.spare_goods, 0) * (1 - bot.foresight * later)
-            value = own - unfilled - bot.envy * (state.all_posts[region] - own)
-            value += bot.hut_appeal * later * mind.taste[region, 0] - cost * mind.coin
-            best = better(best, make_move(kind, region), value, whim)
+        own, idle = state.posts[state.seat, region], mind.idle[region]
+        unfilled = max(idle - mind.spare_goods, 0) * (1 - bot.foresight * later)
+        value = own - unfilled - bot.envy * (state.all_posts[region] - own)
+        value += bot.hut_appeal * later - cost * mind.coin - UNTHINKABLE * (cost > money)
+        best = higher(best, make_move(kind, region), value + mind.lot[region])
     return best
 
 
@@ -115,6 +120,7 @@ def _better_link(
     best: Best,
     state: State,
     rules: Rules,
+    bot: PlannerWeights,
     mind: PlannerMind,
     post: int,
     good: int,
@@ -123,6 +129,7 @@ def _better_link(
 ) -> Best:
     """Fold in the links from a post's region, for a good that brings `forgone` lots without one."""
     link, others = movable_link(state, rules, good), rules.neighbours[post]
+    forgone += bot.link_envy * (state.all_posts[post] - state.posts[state.seat, post])
     while others and link != NOWHERE:
         other, others = lowest_bit(others), without_lowest(others)
         gain = mind.demand[other, good] - forgone
@@ -142,13 +149,15 @@ def best_link(
     for sale in range(mind.sales):
         post, good, lots = mind.sale_post[sale], mind.sale_good[sale], mind.sale_lots[sale]
         if mind.best_demand[good] > lots:
-            best = _better_link(best, state, rules, mind, post, good, lots, whim)
+            best = _better_link(best, state, rules, bot, mind, post, good, lots, whim)
     posts = mind.idle_regions
     while posts and mind.spare_goods:
         post, posts = lowest_bit(posts), without_lowest(posts)
         for good in range(GOODS):
             if mind.spare[good]:
-                best = _better_link(best, state, rules, mind, post, good, mind.forgone[good], whim)
+                best = _better_link(
+                    best, state, rules, bot, mind, post, good, mind.forgone[good], whim
+                )
     if best[2] == 0:
         return best
     return best[0], bot.link_appeal * best[1] - rules.link_cost * mind.coin, best[2]
@@ -168,28 +177,24 @@ def wish_to_end(state: State, rules: Rules, bot: PlannerWeights) -> float:
 
 
 @kernel
-def ending_value(state: State, rules: Rules, mind: PlannerMind, field: int) -> float:
-    """Of taking from a field. Who wants the end works towards it; others only shun the last."""
-    left, wish = takings_to_end(state, rules, field), mind.wish
-    return wish / left if left == 1 or (wish > 0 and left != NEVER) else 0.0
+def price_ending(state: State, rules: Rules, mind: PlannerMind) -> None:
+    """Who wants the end works towards it. Others only shun the very last of a supply."""
+    wish = mind.wish
+    for field in SUPPLY_FIELDS:
+        left = max(takings_to_end(state, rules, field), 1)
+        mind.end_worth[field] = wish / left * ((left == 1) | ((wish > 0) & (left != NEVER)))
 
 
 @kernel
-def field_value(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, field: int
-) -> float:
-    """Of using one of the seven fields."""
-    if field == HORSES:
-        share = 0.5 if state.next_starter == state.seat else 1.0  # it only stays the starter
-        stone = state.stone_on_field * share * bot.stone_appeal * mind.sales
-        return stone + taking_posts(state, bot, mind, 1)
-    if field == WAGON:
-        return taking_posts(state, bot, mind, rules.wagon_posts)
-    if state.supply[field] == 0:
-        return 0.0
-    if field == CARDS:
-        plays = mind.later_turns + (not state.card_played) - state.action_hand_size[state.seat]
-        value = bot.card_appeal * bot.playable_cards * clamp(plays / 2, 0.0, 1.0)
-    else:
-        value = mind.good_worth[rules.good_on[field]]
-    return value + ending_value(state, rules, mind, field)
+def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """What using each of the seven fields would bring."""
+    worth, seat = mind.field_worth, state.seat
+    share = 0.5 if state.next_starter == seat else 1.0  # it would only stay the starter
+    stone = state.stone_on_field * share * bot.stone_appeal * mind.sales
+    worth[HORSES] = stone + taking_posts(state, bot, mind, 1)
+    worth[WAGON] = taking_posts(state, bot, mind, rules.wagon_posts)
+    plays = mind.later_turns + (not state.card_played) - state.action_hand_size[seat]
+    card = bot.card_appeal * bot.playable_cards * clamp(plays / 2, 0.0, 1.0)
+    for field in SUPPLY_FIELDS:
+        value = card if field == CARDS else mind.good_worth[rules.good_on[field]]
+        worth[field] = (value + mind.end_worth[field]) * (state.supply[field] > 0)
