@@ -12,7 +12,17 @@ from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
 from balance.engine import Match
-from balance.exhibits import DETAIL, OVERVIEW, CellView, Finding, Picture, RunView, Section, Table
+from balance.exhibits import (
+    DETAIL,
+    OVERVIEW,
+    Block,
+    CellView,
+    Finding,
+    Picture,
+    RunView,
+    Section,
+    Table,
+)
 from balance.games.taschkent.measures import ANY, TRIGGERS
 from balance.games.taschkent.odds import cycles_section
 from balance.games.taschkent.records import (
@@ -23,7 +33,7 @@ from balance.games.taschkent.records import (
     MAX_LINKS,
     NOWHERE,
 )
-from balance.words import round_percent, sentence
+from balance.words import counted, round_percent, sentence
 
 _TRIGGER_SHADES = (drawing.RED, drawing.GREEN, drawing.BLUE, drawing.ORANGE)
 _TILE = 0.84  # a region's side, where the nearest two lie 1 apart
@@ -45,8 +55,8 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         axes = drawing.board_axes(figure)
         lines = [
             [
-                f"huts: {state.huts[region]}",
-                *(f"{n}: {state.use.sales[region, good]}" for good, n in enumerate(GOOD_NAMES)),
+                counted(state.huts[region], "hut"),
+                *(f"{state.use.sales[region, good]} {n} sold" for good, n in enumerate(GOOD_NAMES)),
             ]
             for region in range(match.rules.regions)
         ]
@@ -63,7 +73,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 here, there = places[facts["borders"][border]]
                 good, along = link // MAX_LINKS, (there - here) / np.hypot(*(there - here))
                 middle = (here + there) / 2 + 0.16 * (good - 1) * np.array([-along[1], along[0]])
-                axes.scatter(*middle, 70, _TRIGGER_SHADES[good], marker="D", zorder=4)
+                axes.scatter(middle[0], middle[1], 70, _TRIGGER_SHADES[good], marker="D", zorder=4)
         drawing.seat_legend(figure, bots, state.score)
 
     caption = (
@@ -134,7 +144,7 @@ def _endings(view: RunView) -> Section:
 
     rows = [
         [
-            f"{cell.players} players{cell.aside}",
+            f"{cell.players}{cell.aside}",
             trigger,
             str(cell.get("end", trigger)) if trigger != ANY else "",
             str(cell.get("ender_win", trigger)),
@@ -144,9 +154,9 @@ def _endings(view: RunView) -> Section:
         for trigger in TRIGGERS
         if cell.get("ender_win", trigger).n
     ]
-    columns = ["Table", "Trigger", "Games ended", "Who pulled it wins", "Is eliminated"]
+    columns = ["Players", "Trigger", "Games ended", "Who pulled it wins", "Is eliminated"]
     caption = "The chance that the game has ended by each action round, split by its trigger."
-    blocks = [
+    blocks: list[Block] = [
         Picture("ended-by-round", caption, draw, 3.3),
         *[Table(columns, rows, 2)] * bool(rows),
     ]
@@ -168,13 +178,13 @@ def _elimination(view: RunView) -> Section:
     seats = [str(seat + 1) for seat in range(view.baselines[-1].players)]
     rows = [
         [
-            f"{cell.players} players{cell.aside}",
+            f"{cell.players}{cell.aside}",
             *(str(cell.get("seat_eliminated", seat)) for seat in seats),
             str(cell.get("best_cards_eliminated")),
         ]
         for cell in view.baselines
     ]
-    columns = ["Table", *(f"Seat {seat}" for seat in seats), "Best cards"]
+    columns = ["Players", *(f"Seat {seat}" for seat in seats), "Best cards"]
     text = (
         "How often each seat is eliminated as the poorest, and how often an eliminated player has "
         "more points than the winner. Nobody is eliminated in a capped game."
