@@ -33,27 +33,28 @@ def cycles_section(view: RunView) -> Section:
     others = (cell for cell in view.variants if _rolls(cell) != _rolls(view.baseline_of(cell)))
     cells = [*view.baselines, *others]
     rows = [_row(cell) for cell in cells]
-    columns = ["Variant", "Rolls"]
+    columns = ["Variant", "Players", "Rolls"]
     columns += [f"{n} rounds, {how}" for n in CYCLE_LENGTHS for how in ("exact", "simulated")]
     text = (
         "A cycle is the two to four action rounds before a trade round. The rolls are the lowest "
         "that bring a third and a fourth round. The simulated shares are of first cycles, because "
         "the game's end cuts later ones short."
     )
+    of_all = (f"All cycles: {n} rounds" for n in CYCLE_LENGTHS)
     as_played = Table(
-        ["Variant", "First cycles cut short", *(f"All cycles: {n} rounds" for n in CYCLE_LENGTHS)],
+        ["Variant", "Players", "First cycles cut short", *of_all],
         [_played_row(cell) for cell in cells],
         folded="Cycles as the game's end leaves them",
     )
-    return Section("Cycle odds", [text, Table(columns, rows, 2), as_played], [_finding(view.main)])
+    return Section("Cycle odds", [text, Table(columns, rows), as_played], [_finding(view.main)])
 
 
-def _name(cell: CellView) -> str:
-    return f"{cell.variant}, {cell.players} players{cell.aside}"
+def _heading(cell: CellView) -> list[str]:
+    return [cell.variant + cell.aside, str(cell.players)]
 
 
 def _row(cell: CellView) -> list[str]:
-    row = [_name(cell), "{}, {}".format(*_rolls(cell))]
+    row = [*_heading(cell), "{}, {}".format(*_rolls(cell))]
     for length, chance in cycle_odds(*_rolls(cell)).items():
         row += [_exact(chance), str(cell.get("first_cycle", str(length)))]
     return row
@@ -61,7 +62,7 @@ def _row(cell: CellView) -> list[str]:
 
 def _played_row(cell: CellView) -> list[str]:
     shares = cell.get("first_cycle_cut"), *cell.all("all_cycles").values()
-    return [_name(cell), *map(str, shares)]
+    return [*_heading(cell), *map(str, shares)]
 
 
 def _finding(cell: CellView) -> Finding:

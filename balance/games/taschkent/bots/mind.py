@@ -67,13 +67,14 @@ class PlannerWeights(Bot):
 
 
 class PlannerMind(Mind):
-    """`taste` lasts for the game, the next block for a turn, and the rest for one decision."""
+    """The first block lasts for the game, the next for a turn, and the rest for one decision."""
 
     has_taste: bool
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
     lot: Array = field("f8", MAX_REGIONS)  # and more of them, for regions or fields
 
     moment: int  # for which the block holds
+    poorest: int  # the money of the poorest rival
     share: Array = field("f8", MAX_PLAYERS)  # the chance that a given good goes to a given post
     threat: Array = field("f8", MAX_PLAYERS, GOODS)  # demand lost to each post of a rival
     later_turns: float  # that it expects to have in this game, counting one more cycle at most

@@ -6,6 +6,7 @@ from balance.games.taschkent.board import linked_regions
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
 from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
 from balance.games.taschkent.records import (
+    CARDS,
     GOODS,
     INDIGO,
     IRON,
@@ -44,6 +45,7 @@ def draw_taste(rules: Rules, mind: PlannerMind, whim: Stream) -> None:
 @kernel
 def watch_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Each rival is taken to spread its goods evenly over its posts."""
+    mind.poorest = state.money[state.seat] - money_lead(state, rules, state.seat)
     rival, contest = state.next_starter, bot.contest
     for _ in range(rules.players):
         share = 0.0
@@ -58,13 +60,23 @@ def watch_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
 
 
 @kernel
+def _demand_left(state: State, mind: PlannerMind, region: int, good: int, lost: float) -> float:
+    lacking = state.demand[region, good]
+    return max(lacking - lost, _LEAST_SHARE * lacking) * mind.taste[region, good]
+
+
+@kernel
 def expect_demand(state: State, rules: Rules, mind: PlannerMind) -> None:
     for region in range(rules.regions):
-        for good in range(GOODS):
-            lacking = left = float(state.demand[region, good])
-            for rival in range(MAX_PLAYERS):
-                left -= state.posts[rival, region] * mind.threat[rival, good]
-            mind.demand[region, good] = max(left, _LEAST_SHARE * lacking) * mind.taste[region, good]
+        iron = jade = indigo = 0.0
+        for rival in range(MAX_PLAYERS):
+            posts, threat = float(state.posts[rival, region]), mind.threat[rival]
+            iron += posts * threat[IRON]
+            jade += posts * threat[JADE]
+            indigo += posts * threat[INDIGO]
+        mind.demand[region, IRON] = _demand_left(state, mind, region, IRON, iron)
+        mind.demand[region, JADE] = _demand_left(state, mind, region, JADE, jade)
+        mind.demand[region, INDIGO] = _demand_left(state, mind, region, INDIGO, indigo)
     if state.stage == SELLING:  # nobody comes before this sale
         for good in range(GOODS):
             lacking = state.demand[state.market, good]
@@ -137,12 +149,13 @@ def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     if state.trigger != NOT_TRIGGERED:
         mind.later_turns = 1.0 if state.cycle_round < SHORTEST_CYCLE else 0.0
         return
-    nearest = NEVER
+    nearest = float(NEVER)
     for field in SUPPLY_FIELDS:
         left = takings_to_end(state, rules, field)
-        nearest = min(nearest, left if left else NEVER)
+        kinds = GOODS if rules.last_good == OF_ALL and field != CARDS else 1  # emptied together
+        nearest = min(nearest, (left if left else NEVER) / kinds)
     rounds = bot.rounds_to_come[state.cycle_round]
-    pace = bot.pace * rules.players * (GOODS if rules.last_good == OF_ALL else 1)
+    pace = bot.pace * rules.players
     is_last = clamp(0.5 + (pace * (rounds + 0.5) - nearest) / _END_BLUR, 0.0, 1.0)
     mind.later_turns = rounds + (1 - is_last) * bot.rounds_to_come[0]
 
@@ -153,6 +166,6 @@ def price_money(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     if only_money_counts(rules):
         worth = 1.0
     elif rules.eliminate_poorest:
-        lead = money_lead(state, rules, state.seat) - bot.cushion
+        lead = state.money[state.seat] - mind.poorest - bot.cushion
         worth *= 1 - bot.worry * clamp(lead / (_WORRY_SALES * rules.sale_price), -1.0, 1.0)
     mind.coin = worth / rules.sale_price

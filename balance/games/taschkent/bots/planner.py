@@ -241,7 +241,8 @@ def planner(
         return _choose_in_turn(state, rules, bot, mind, whim)
     if state.stage == AT_KALMYK:
         hut = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, state.money[state.seat])
-        return hut[0] if hut[1] > 0 else LEAVE_NEUTRAL_HUT
+        least = 0.0 if may(bot, LEAVE_NEUTRAL_HUT) else -UNTHINKABLE / 2  # any that it can pay for
+        return hut[0] if hut[1] > least else LEAVE_NEUTRAL_HUT
     link, value, _ = best_link(state, rules, bot, mind, whim)
     price_fields(state, rules, bot, mind)
     usual = mind.field_worth[state.driver[state.seat]] if may(bot, USE_FIELD) else -UNTHINKABLE

@@ -179,10 +179,10 @@ def wish_to_end(state: State, rules: Rules, bot: PlannerWeights) -> float:
 @kernel
 def price_ending(state: State, rules: Rules, mind: PlannerMind) -> None:
     """Who wants the end works towards it. Others only shun the very last of a supply."""
-    wish = mind.wish
+    wish, reach = mind.wish, NEVER - 1 if mind.wish > 0 else 1
     for field in SUPPLY_FIELDS:
         left = max(takings_to_end(state, rules, field), 1)
-        mind.end_worth[field] = wish / left * ((left == 1) | ((wish > 0) & (left != NEVER)))
+        mind.end_worth[field] = wish / left if left <= reach else 0.0
 
 
 @kernel
