@@ -102,6 +102,12 @@ def test_the_rusher_takes_the_last_good_only_when_ahead(points, takes):
     assert (choice(match, "rusher") == make_move(VISIT_CAMEL, JADE_CAMEL)) == takes
 
 
+def test_a_slight_change_of_the_dice_makes_no_step_in_length():
+    rolls = ({"third_round_roll": 6, "fourth_round_roll": roll} for roll in (1, 2, 3, 4))
+    rounds = [play(GAME, ["planner"] * 4, 1000, **dice).games["rounds"].mean() for dice in rolls]
+    assert np.ptp(rounds) < 0.25
+
+
 def test_styles_live_up_to_their_names():
     seats = play(GAME, ["merchant", "collector", "planner", "planner"], 1000).seats
     assert seats["money"].mean(axis=0).argmax() == 0

@@ -22,6 +22,7 @@ from balance.games.taschkent.rules import roll_needed
 
 
 class PlannerWeights(Bot):
+    whimsy: float = weight(0.15, "Lots by which its likings vary by game", low=0, high=3)
     thrift: float = weight(1.15, "Lots that the price of one hut is worth", low=0, high=3)
     worry: float = weight(0.3, "How much dearer money is when it is poorest", low=0, high=1)
     contest: float = weight(0.95, "Demand lost to a sale by an earlier seat", low=0, high=2)
@@ -71,7 +72,7 @@ class PlannerMind(Mind):
 
     has_taste: bool
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
-    lot: Array = field("f8", MAX_REGIONS)  # and more of them, for regions or fields
+    lot: Array = field("f8", MAX_REGIONS)  # its liking for each region or field
 
     moment: int  # for which the block holds
     poorest: int  # the money of the poorest rival

@@ -33,10 +33,11 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @kernel
-def draw_taste(rules: Rules, mind: PlannerMind, whim: Stream) -> None:
+def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
+    """Without whimsy all games open alike, and a tiny change of rules can flip them all."""
     mind.has_taste = True
     for index in range(len(mind.lot)):
-        mind.lot[index] = _TRIFLE * _TRIFLE * uniform(whim)
+        mind.lot[index] = (_TRIFLE + bot.whimsy) * (uniform(whim) - 0.5)
     for region in range(rules.regions):
         for good in range(GOODS):
             mind.taste[region, good] = 1 - _TRIFLE * uniform(whim)

@@ -221,7 +221,7 @@ def planner(
     if state.stage == LINKING and is_known and mind.shuns_links:
         return USE_FIELD
     if not mind.has_taste:
-        draw_taste(rules, mind, whim)
+        draw_taste(rules, bot, mind, whim)
     if state.stage == SELLING or not is_known:
         watch_rivals(state, rules, bot, mind)
     if state.stage != KEEPING or not is_known:
