@@ -71,6 +71,11 @@ class ParameterInfo:
         return DataFile in (self.annotation, *get_args(self.annotation))
 
     @property
+    def is_optional(self) -> bool:
+        """It may be left unset, which a stored study writes as None."""
+        return type(None) in get_args(self.annotation)
+
+    @property
     def is_list(self) -> bool:
         return get_origin(self.annotation) is tuple
 
@@ -148,11 +153,13 @@ class Parameters(pydantic.BaseModel):
             if name not in known:
                 raise unknown("parameter", name, known)
             with located(name):
-                if not known[name].is_file:
+                if value is None and known[name].is_optional:
+                    pass
+                elif not known[name].is_file:
                     known[name].check(value)
                 elif isinstance(value, str | Path):
                     value = DataFile.read(str(value), folder)
-                elif not isinstance(value, DataFile | None):
+                elif not isinstance(value, DataFile):
                     raise InputError(f"{show_value(value)} is not the name of a file")
             checked[name] = value
         return checked

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
 _PACKAGES = {
     "ticket-to-ride": "ticket_to_ride",
-    "oregon": "oregon",
     "zug-nach-westen": "zug_nach_westen",
     "taschkent": "taschkent",
+    "oregon": "oregon",
 }
 _ALIASES = {"zug-um-zug": "ticket-to-ride"}
 

@@ -67,7 +67,7 @@ def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]
 def _range(info: ParameterInfo, span: Any) -> tuple[float, float, float | None, bool]:
     if not isinstance(span, Mapping):
         raise InputError("needs a list of choices, or a range such as { min = 1, max = 5 }")
-    if info.annotation not in (int, float) and not info.about.per_seat:
+    if info.annotation not in (int, float, int | None) and not info.about.per_seat:
         raise InputError("is not a number, so it needs a list of choices")
     whole = info.annotation is not float
     for key, value in span.items():

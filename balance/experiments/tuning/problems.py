@@ -83,7 +83,7 @@ class RulesProblem:
         """The mean move across the ranges, from 0 to 1. Another choice counts as 1."""
         moves = [
             float(point[d.name] != self._usual[d.name])
-            if d.choices
+            if d.choices or self._usual[d.name] is None
             else abs(point[d.name] - self._usual[d.name]) / (d.high - d.low)
             for d in self.dimensions
         ]
@@ -199,7 +199,7 @@ def _position(dimension: Dimension, value: Any) -> Any:
 
 
 def _is_within(dimension: Dimension, position: Any) -> bool:
-    if dimension.choices:
+    if dimension.choices or position is None:
         return position is not None
     on_step = not dimension.step or (position - dimension.low) % dimension.step == 0
     return dimension.low <= position <= dimension.high and on_step

@@ -1,6 +1,6 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import Stream, draw, kernel, move_pile, pile_size
+from balance.engine import Stream, kernel, pile_size, redeal_hands
 from balance.games.taschkent.board import is_linked
 from balance.games.taschkent.caravan import goods_on_camels
 from balance.games.taschkent.records import (
@@ -33,12 +33,7 @@ GOODS_LOST, POSTS_LOST, HUTS_LOST, TRADE_CARDS_LOST, ACTION_CARDS_LOST, IN_DEBT,
 @kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' action cards afresh. The decks are counts, and have no order to hide."""
-    for other in range(rules.players):
-        if other != seat:
-            move_pile(state.action_hand[other], state.action_deck)
-    for other in range(rules.players):
-        for _ in range(state.action_hand_size[other] * (other != seat)):
-            state.action_hand[other, draw(state.action_deck, stream)] += 1
+    redeal_hands(state.action_hand, state.action_deck, rules.players, seat, stream)
 
 
 @kernel

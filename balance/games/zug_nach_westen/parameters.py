@@ -1,7 +1,5 @@
 """What a designer can change in Zug nach Westen."""
 
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -68,13 +66,6 @@ class ZugNachWesten(Parameters):
         (0,), "Rounds that a seat sits out at the start", low=0, high=10, per_seat=True
     )
     max_rounds: int = parameter(200, "Rounds after which a game is capped", low=1, high=5000)
-
-    @classmethod
-    def checked(cls, settings: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
-        """A stored study has None for a group that was left unset."""
-        unset = {f"tile_groups.{group}" for group in TileGroups.model_fields}
-        given = {k: value for k, value in settings.items() if not (value is None and k in unset)}
-        return super().checked(given, folder)
 
     @property
     def water(self) -> int:

@@ -42,13 +42,17 @@ class PlannerWeights(Bot):
     foresight: float = weight(
         0.732, "Part of what the building on its own card would pay a farmer", low=0, high=2
     )
-    crowding: float = weight(0.211, "Part of those hopes lost to each farmer around", low=0, high=0.5)
+    crowding: float = weight(
+        0.211, "Part of those hopes lost to each farmer around", low=0, high=0.5
+    )
     huddle: float = weight(-0.211, "Worth of each own farmer around a new one", low=-2, high=4)
     company: float = weight(0.399, "Worth of each rival farmer around a new one", low=-1, high=2)
     hurry: float = weight(
         0.0696, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
     )
-    reluctance: float = weight(11.6, "Price of placing its last farmer while behind", low=0, high=30)
+    reluctance: float = weight(
+        11.6, "Price of placing its last farmer while behind", low=0, high=30
+    )
     horizon: float = weight(
         4.39, "Farmers from the end at which plans start to lose their worth", low=1, high=14
     )
