@@ -10,7 +10,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.colors import ListedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -73,6 +73,11 @@ def render(picture: Picture) -> bytes:
 
 def color(index: int) -> str:
     return PALETTE[index % len(PALETTE)]
+
+
+def ink_on(shade: Any) -> str:
+    """The colour in which text on `shade` can be read."""
+    return "white" if np.dot(to_rgb(shade), (0.3, 0.6, 0.1)) < 0.55 else INK
 
 
 def label(text: str, width: int = 28) -> str:

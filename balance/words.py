@@ -1,7 +1,7 @@
 """Numbers and lists as they are written in sentences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -24,6 +24,11 @@ def ordinal(seat: int) -> str:
 
 def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def amounts(counts: Iterable[int], names: Iterable[str]) -> str:
+    """A pile in words: `2 red and 1 blue`. Empty if it holds nothing."""
+    return listed([f"{n} {name}" for n, name in zip(counts, names, strict=True) if n])
 
 
 def number(value: float, decimals: int = 1, signed: bool = False) -> str:

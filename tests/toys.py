@@ -20,7 +20,6 @@ from balance.engine import (
     add_move,
     better,
     end_game,
-    for_seats,
     ints,
     kernel,
     may,
@@ -82,10 +81,8 @@ class DiceTallies(Tallies):
 
 def pack(parameters, players):
     rules = DiceRules()
-    for name in ("length", "cap", "sure_points", "varnish", "wasted_rolls"):
-        setattr(rules, name, getattr(parameters, name))
+    parameters.copy_into(rules, players)
     rules.six = parameters.bonus.six
-    rules.head_start[:players] = for_seats(parameters.head_start, players)
     return Setup(rules, members={"faces": list("123456")})
 
 

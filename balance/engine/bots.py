@@ -1,7 +1,7 @@
 """Bots: a policy kernel, a record of weights, and a memory per seat."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.engine.chance import Stream
@@ -65,6 +65,10 @@ class Strategy:
     values: Mapping[str, float] = field(default_factory=dict)  # where it leaves the defaults
     # prepare(rules, bot) fills tables in the bot's record from the rules and its weights, in Python
     prepare: Callable[[Any, Any], None] | None = None
+
+    def style(self, name: str, description: str, **values: float) -> "Strategy":
+        """The same policy with other weights."""
+        return replace(self, name=name, description=description, values=values)
 
     @property
     def declared(self) -> dict[str, Weight]:

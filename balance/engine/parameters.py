@@ -1,6 +1,6 @@
 """A game's parameters: each with a default, a range, a description and a provenance."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 import pydantic
 from pydantic.fields import FieldInfo
 
+from balance.engine.records import Record
 from balance.errors import InputError, located, unknown
 from balance.tables import DataFile
 
@@ -51,7 +52,7 @@ def parameter(
     return info
 
 
-def for_seats(values: tuple[int, ...], players: int) -> list[int]:
+def for_seats(values: Sequence[int], players: int) -> list[int]:
     """A per-seat list cut to the player count, or padded with its last value."""
     return [*values, *[values[-1] if values else 0] * players][:players]
 
@@ -163,6 +164,15 @@ class Parameters(pydantic.BaseModel):
                     raise InputError(f"{show_value(value)} is not the name of a file")
             checked[name] = value
         return checked
+
+    def copy_into(self, rules: Record, players: int) -> None:
+        """Copy each number, switch and per-seat list to the field of its name, if there is one."""
+        described = self.described()
+        for name, value in self.flat().items():
+            if name in rules.fields and described[name].about.per_seat:
+                getattr(rules, name)[:players] = for_seats(value, players)
+            elif name in rules.fields and isinstance(value, int | float):
+                setattr(rules, name, value)
 
     def flat(self) -> dict[str, Any]:
         """Every value by its dotted name."""

@@ -152,7 +152,7 @@ def _draw_heat_maps(
             text = f"{value * (100 if share else 1):.{decimals}f}" * bool(fits) + "×" * _is_capped(
                 cell
             )
-            ink = "white" if scale(value) > 0.45 else drawing.INK
+            ink = drawing.ink_on(drawing.AMOUNT(scale(value))) if fits else drawing.MUTED
             size = min(10, 150 / columns / len(across))
             axes.text(x, y, text, ha="center", va="center", color=ink, size=size)
             if cell.play == view.baseline_of(cell).play:

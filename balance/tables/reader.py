@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from balance.errors import InputError, located, unknown
+from balance.tables.cells import Grid, grids, is_workbook
 from balance.tables.files import DataFile
-from balance.tables.grids import Grid, grids, is_workbook
 
 _HEADER_WITHIN = 30  # rows
 _YES = {"y", "yes", "true", "t", "x", "j", "ja", "wahr"}

@@ -20,8 +20,7 @@ from balance.games.oregon.records import (
     TERRAINS,
     WATER,
 )
-from balance.tables import DataFile, decode
-from balance.tables.grids import Grid, grids, is_workbook, tidy
+from balance.tables import DataFile, Grid, decode, grids, is_workbook, tidy
 from balance.words import counted
 
 # (down, right), first those that share a side

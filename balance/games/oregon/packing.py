@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from balance.engine import Array, Setup, for_seats
+from balance.engine import Array, Setup
 from balance.engine.bits import add_member, words_for
 from balance.errors import InputError
 from balance.games.oregon.board import Board, read_board
@@ -24,21 +24,10 @@ from balance.games.oregon.records import (
 )
 from balance.words import counted, listed
 
-_COPIED = (
-    "farmers",
-    "hand_size",
-    "landscape_cards",
-    "church_cap",
-    "group_points",
-    "group_size",
-    "max_rounds",
-)
-
 
 def pack(parameters: Oregon, players: int) -> Setup:
     board, rules = read_board(parameters.board), Rules()
-    for name in _COPIED:
-        setattr(rules, name, getattr(parameters, name))
+    parameters.copy_into(rules, players)
     for building, key in enumerate(BUILDING_KEYS):
         rules.stack[building] = getattr(parameters.buildings, key)
         rules.building_cards[building] = parameters.building_cards if rules.stack[building] else 0
@@ -51,7 +40,6 @@ def pack(parameters: Oregon, players: int) -> Setup:
         rules.ore_total[ore] = len(values) * parameters.tiles_per_value
     rules.flip_after = parameters.extra_turn_flip == "after"
     rules.end_stacks = parameters.end_stacks or players
-    rules.start_points[:players] = for_seats(parameters.start_points, players)
     _check_supplies(parameters, players)
     _check_start_sites(parameters, board, players)
     _pack_board(board, rules)

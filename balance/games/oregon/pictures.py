@@ -120,9 +120,9 @@ def _map(cell: CellView, name: str, metric: str, title: str, caption: str) -> li
         if metric == "cell_win":
             _centre(scale, values, 1 / cell.players)
         for place, value in zip(shown, values, strict=True):
-            red, green, blue, _ = shade = scale.to_rgba(value)
+            shade = scale.to_rgba(value)
             axes.add_patch(Circle(place, 0.37, fc=shade, ec="white", lw=0.6))
-            ink = "white" if 0.3 * red + 0.6 * green + 0.1 * blue < 0.55 else drawing.INK
+            ink = drawing.ink_on(shade)
             text = f"{100 * value:.0f}" if is_share else f"{value:.{int(value < 9.95)}f}"
             axes.text(*place, text, ha="center", va="center", c=ink, size=_font_size(cell.facts))
 

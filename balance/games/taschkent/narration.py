@@ -40,7 +40,7 @@ from balance.games.taschkent.records import (
     State,
 )
 from balance.games.taschkent.scoring import sets_of
-from balance.words import counted, listed
+from balance.words import amounts, counted, listed
 
 _FIXED = {
     STAY: "can pay for no driver move, and stays",
@@ -141,7 +141,7 @@ class TaschkentNarrator(Narrator):
 
 
 def _some(counts: Iterable[int], names: Sequence[str]) -> str:
-    return listed([f"{n} {name}" for n, name in zip(counts, names, strict=True) if n]) or "no goods"
+    return amounts(counts, names) or "no goods"
 
 
 def _row(state: State) -> str:

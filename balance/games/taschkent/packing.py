@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balance.engine import Setup, for_seats
+from balance.engine import Setup
 from balance.engine.bits import bit
 from balance.errors import InputError
 from balance.games.taschkent.measures import members
@@ -39,32 +39,12 @@ from balance.games.taschkent.regions import Board, read_board
 _CAMELS = {IRON_CAMEL: IRON, FIRST_INDIGO: INDIGO, JADE_CAMEL: JADE, SECOND_INDIGO: INDIGO}
 _VISITS = {HORSES: VISIT_HORSES, CARDS: VISIT_CARDS, WAGON: VISIT_WAGON, KALMYK: VISIT_KALMYK}
 
-_COPIED = (
-    "third_round_roll",
-    "fourth_round_roll",
-    "max_trade_rounds",
-    "huts",
-    "spare_huts",
-    "posts",
-    "start_posts",
-    "trade_cards",
-    "links",
-    "link_cost",
-    "keep_cost",
-    "wagon_posts",
-    "sale_price",
-    "clear_huts",
-    "eliminate_poorest",
-)
-
 
 def pack(parameters: Taschkent, players: int) -> Setup:
     board, rules = read_board(parameters.regions), Rules()
-    for name in _COPIED:
-        setattr(rules, name, getattr(parameters, name))
+    parameters.copy_into(rules, players)
     rules.ends_game[:] = [ending in parameters.end_triggers for ending in ENDINGS]
     rules.last_good = LAST_GOOD_READINGS.index(parameters.last_good)
-    rules.start_money[:players] = for_seats(parameters.start_money, players)
     rules.action_cards[:] = [getattr(parameters.action_cards, name) for name in ACTION_CARD_NAMES]
     rules.row_size = parameters.row_per_player * players + parameters.row_extra
     rules.one_card = parameters.card_yield == "one"

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
@@ -22,6 +21,7 @@ from balance.exhibits import (
     RunView,
     Section,
     Table,
+    extremes,
 )
 from balance.games.taschkent.measures import ANY, TRIGGERS
 from balance.games.taschkent.odds import cycles_section
@@ -94,10 +94,6 @@ def _height(facts: Mapping[str, Any]) -> float:
     return 0.8 + 0.8 * drawing.WIDTH * float(np.clip(high / wide, 0.3, 1.1))
 
 
-def _ink_on(shade: Any) -> str:
-    return "white" if sum(to_rgb(shade)) < 1.6 else drawing.INK
-
-
 def _draw_regions(
     axes: Axes, facts: Mapping[str, Any], shades: Any, lines: Sequence[Sequence[str]]
 ) -> np.ndarray[Any, Any]:
@@ -108,7 +104,7 @@ def _draw_regions(
     for region, (place, shade) in enumerate(zip(places, shades, strict=True)):
         corner = tuple(place - _TILE / 2)
         axes.add_patch(Rectangle(corner, _TILE, _TILE, fc=shade, ec=drawing.MUTED, zorder=2))
-        style: Any = {"ha": "center", "va": "center", "color": _ink_on(shade), "size": size}
+        style: Any = {"ha": "center", "va": "center", "color": drawing.ink_on(shade), "size": size}
         axes.text(place[0], place[1] + 0.29, f"Region {region + 1}", weight="bold", **style)
         axes.text(place[0], place[1] - 0.07, "\n".join(lines[region]), **style)
     axes.autoscale_view()
@@ -218,12 +214,12 @@ def _regions(cell: CellView) -> Section:
         [region, *(str(cell.get("sales", f"{g} in {region}")) for g in GOOD_NAMES), str(total)]
         for region, total in sold.items()
     ]
-    ranked = sorted(sold, key=lambda region: -sold[region].estimate)
-    most, least, findings = sold[ranked[0]], sold[ranked[-1]], []
-    if most.is_above(least.sure_high):
+    findings = []
+    if ends := extremes(sold):
+        most, least = ends
         text = (
-            f"{cell.with_players} the goods sold in a game run from {most} in {ranked[0]} down to "
-            f"{least} in {ranked[-1]}{cell.aside}"
+            f"{cell.with_players} the goods sold in a game run from {sold[most]} in {most} "
+            f"down to {sold[least]} in {least}{cell.aside}"
         )
         findings.append(Finding(sentence(text), DETAIL + 1))
     caption = f"Goods sold onto each region's huts in a game, {cell.with_players}{cell.aside}."
@@ -245,7 +241,7 @@ def _caravan(view: RunView) -> Section:
         for field, (name, shade) in enumerate(zip(FIELD_NAMES, scale.to_rgba(visits), strict=True)):
             x = field + 0.4 * (field == KALMYK)
             axes.add_patch(Rectangle((x - 0.47, 0), 0.94, 1.2, facecolor=shade))
-            style: Any = {"ha": "center", "va": "center", "color": _ink_on(shade)}
+            style: Any = {"ha": "center", "va": "center", "color": drawing.ink_on(shade)}
             axes.text(x, 0.8, name.replace(" ", "\n"), size=9, **style)
             axes.text(x, 0.22, f"{visits[field]:.1f}", weight="bold", **style)
         axes.set(xlim=(-0.5, KALMYK + 0.9), ylim=(0, 1.2))

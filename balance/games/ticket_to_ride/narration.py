@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from balance.engine import NOTHING, Narrator, detail_of, kind_of
+from balance.engine import NOTHING, Array, Narrator, detail_of, kind_of
 from balance.games.ticket_to_ride.records import (
     CLAIM,
     DRAW_BLIND,
@@ -14,7 +14,7 @@ from balance.games.ticket_to_ride.records import (
     State,
 )
 from balance.games.ticket_to_ride.scoring import is_complete
-from balance.words import counted, listed
+from balance.words import amounts, counted, listed
 
 
 class TicketNarrator(Narrator):
@@ -79,13 +79,11 @@ class TicketNarrator(Narrator):
     def _card(self, card: int) -> str:
         return "locomotive" if card == LOCOMOTIVE else self.setup.facts["colors"][card]
 
-    def _cards(self, counts: Iterable[int]) -> str:
-        cards = [
-            counted(count, "locomotive") if card == LOCOMOTIVE else f"{count} {self._card(card)}"
-            for card, count in enumerate(counts)
-            if count
-        ]
-        return listed(cards) or "no cards"
+    def _cards(self, counts: Array) -> str:
+        locomotives = "locomotive" + "s" * (counts[LOCOMOTIVE] > 1)
+        return (
+            amounts(counts, [*self.setup.facts["colors"][:LOCOMOTIVE], locomotives]) or "no cards"
+        )
 
     def _display(self, state: State) -> str:
         cards = [self._card(card) for card in state.display if card != NOTHING]

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from balance.engine import Setup, for_seats
+from balance.engine import Setup
 from balance.engine.bits import add_member, words_for
 from balance.errors import InputError
 from balance.games.ticket_to_ride.maps import Map, read_map
@@ -20,29 +20,11 @@ _POINTS_PER_FURTHER_SPACE = 3
 # All players' trains against the track open to them. The USA map has 0.35 to 0.73.
 _USUAL_TRAINS_PER_SPACE = (0.15, 1.0)
 
-_COPIED = (
-    "trains",
-    "end_trains",
-    "longest_path_bonus",
-    "cards_per_color",
-    "locomotives",
-    "start_cards",
-    "cards_drawn",
-    "display_size",
-    "display_locomotives",
-    "start_tickets",
-    "start_tickets_kept",
-    "tickets_drawn",
-    "tickets_kept",
-)
-
 
 def pack(parameters: TicketToRide, players: int) -> Setup:
     board = read_map(parameters.routes, parameters.tickets, parameters.cities)
     rules = Rules()
-    for name in _COPIED:
-        setattr(rules, name, getattr(parameters, name))
-    rules.extra_cards[:players] = for_seats(parameters.extra_cards, players)
+    parameters.copy_into(rules, players)
     rules.summary_locomotives = parameters.locomotive_rule == "summary"
     rules.doubles_open = players >= parameters.double_routes_from
     if not board.tickets:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from balance.engine import Setup, for_seats
+from balance.engine import Setup
 from balance.games.zug_nach_westen.boards import Board, distance, same_box, same_width, step
 from balance.games.zug_nach_westen.parameters import ZugNachWesten
 from balance.games.zug_nach_westen.records import (
@@ -26,15 +26,6 @@ from balance.games.zug_nach_westen.tiles import (
     written,
 )
 
-_COPIED = (
-    "swap_roll",
-    "opening_radius",
-    "land_reserve",
-    "river_reserve",
-    "finish_round",
-    "max_rounds",
-)
-
 
 def pack(parameters: ZugNachWesten, players: int) -> Setup:
     if parameters.board == "same-box":
@@ -47,11 +38,8 @@ def pack(parameters: ZugNachWesten, players: int) -> Setup:
     patterns = [*FIXED_PATTERNS, *land]
 
     rules = _board_rules(board).copy()
-    for name in _COPIED:
-        setattr(rules, name, getattr(parameters, name))
+    parameters.copy_into(rules, players)
     rules.isolated_tile = ISOLATED_TILE.index(parameters.isolated_tile)
-    rules.head_start[:players] = for_seats(parameters.head_start, players)
-    rules.late_start[:players] = for_seats(parameters.late_start, players)
     _pack_patterns(patterns, rules)
     bridges = parameters.straight_bridges, parameters.curved_bridges, parameters.peninsulas
     rules.box[WATER : len(patterns)] = parameters.water, *bridges, *land.values()

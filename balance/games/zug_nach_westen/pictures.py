@@ -20,6 +20,7 @@ from balance.exhibits import (
     RunView,
     Section,
     Table,
+    extremes,
 )
 from balance.games.zug_nach_westen import hexagons
 from balance.games.zug_nach_westen.narration import cell_names
@@ -217,12 +218,12 @@ def _patterns(cell: CellView) -> Section:
         f"{cell.aside}. A track is named by its two edges, from 0 in the east anticlockwise."
     )
     river = {pattern["name"] for pattern in cell.facts["patterns"][:FIRST_LAND]}
-    land, findings = [name for name in ranked if name not in river], []
-    most, least = used[land[0]], used[land[-1]]
-    if cell.games - cell.capped >= _FEWEST_WINS and most.is_above(least.sure_high):
+    ends, findings = extremes({name: used[name] for name in ranked if name not in river}), []
+    if ends and cell.games - cell.capped >= _FEWEST_WINS:
+        most, least = ends
         text = (
-            f"{cell.with_players} one land tile lies on the winner's way in {most} of wins if its "
-            f"pattern is {land[0]}, and in {least} if it is {land[-1]}{cell.aside}"
+            f"{cell.with_players} one land tile lies on the winner's way in {used[most]} of wins "
+            f"if its pattern is {most}, and in {used[least]} if it is {least}{cell.aside}"
         )
         findings.append(Finding(sentence(text), DETAIL))
     picture = Picture("patterns", caption, draw, 0.8 + 0.27 * len(ranked))

@@ -4,13 +4,17 @@ from balance.engine import Strategy
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights, prepare
 from balance.games.oregon.bots.planner import planner
 
-
-def _style(name: str, description: str, **values: float) -> Strategy:
-    return Strategy(name, description, planner, PlannerWeights, PlannerMind, values, prepare)
-
+PLANNER = Strategy(
+    "planner",
+    "Counts what a move gives to others, builds toward groups, values markers",
+    planner,
+    PlannerWeights,
+    PlannerMind,
+    prepare=prepare,
+)
 
 BOTS = (
-    _style(
+    PLANNER.style(
         "greedy",
         "Takes the most points now, with no thought for later turns or for the others",
         mine_appeal=1,
@@ -31,10 +35,10 @@ BOTS = (
         turnover=0,
         reluctance=0,
     ),
-    _style("planner", "Counts what a move gives to others, builds toward groups, values markers"),
-    _style("miner", "Settles by the mountains, and prizes coal and gold", mine_appeal=2.0),
-    _style("settler", "Forms as many groups as it can", group_appeal=2.0, pair_appeal=0.9),
-    _style(
+    PLANNER,
+    PLANNER.style("miner", "Settles by the mountains, and prizes coal and gold", mine_appeal=2.0),
+    PLANNER.style("settler", "Forms as many groups as it can", group_appeal=2.0, pair_appeal=0.9),
+    PLANNER.style(
         "builder",
         "Keeps its farmers together, builds early, and ends with two building cards",
         building_bonus=1.5,

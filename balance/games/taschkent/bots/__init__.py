@@ -5,17 +5,23 @@ from balance.games.taschkent.bots.greedy import GreedyWeights, greedy
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights, fill_odds
 from balance.games.taschkent.bots.planner import planner
 
-
-def _style(name: str, description: str, **values: float) -> Strategy:
-    return Strategy(name, description, planner, PlannerWeights, PlannerMind, values, fill_odds)
-
+PLANNER = Strategy(
+    "planner",
+    "Matches goods to posts, weighs the dice, and races not to be poorest",
+    planner,
+    PlannerWeights,
+    PlannerMind,
+    prepare=fill_odds,
+)
 
 BOTS = (
     Strategy("greedy", "Takes what pays most now, and money when poorest", greedy, GreedyWeights),
-    _style("planner", "Matches goods to posts, weighs the dice, and races not to be poorest"),
-    _style(
+    PLANNER,
+    PLANNER.style(
         "merchant", "Money first: sells for cards only when well ahead", cushion=6, appetite=0.7
     ),
-    _style("collector", "Cards first: sells for money only when it must", cushion=-3, appetite=1.6),
-    _style("rusher", "Empties the scarcest supply when it is ahead", haste=6),
+    PLANNER.style(
+        "collector", "Cards first: sells for money only when it must", cushion=-3, appetite=1.6
+    ),
+    PLANNER.style("rusher", "Empties the scarcest supply when it is ahead", haste=6),
 )

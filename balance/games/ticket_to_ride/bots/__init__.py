@@ -6,15 +6,19 @@ from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.paths import price_map
 from balance.games.ticket_to_ride.bots.planner import planner
 
-
-def _style(name: str, description: str, **values: float) -> Strategy:
-    return Strategy(name, description, planner, PlannerWeights, PlannerMind, values, price_map)
-
+PLANNER = Strategy(
+    "planner",
+    "Builds a network for its tickets, replans when blocked, watches the end",
+    planner,
+    PlannerWeights,
+    PlannerMind,
+    prepare=price_map,
+)
 
 BOTS = (
     Strategy("greedy", "Claims the route with the most points now", greedy, GreedyWeights),
-    _style("planner", "Builds a network for its tickets, replans when blocked, watches the end"),
-    _style(
+    PLANNER,
+    PLANNER.style(
         "long-routes",
         "Keeps few tickets, never draws more, and goes for the longest routes",
         route_appeal=1.6,
@@ -22,12 +26,14 @@ BOTS = (
         redraw_gain=60,
         turn_price=2.5,
     ),
-    _style(
+    PLANNER.style(
         "ticket-hungry",
         "Takes the shortest ways, and draws tickets whenever they might fit",
         route_appeal=0.8,
         ticket_appeal=3.0,
         redraw_gain=-5,
     ),
-    _style("blocker", "Spends spare cards on the gaps in other players' networks", blocking=12),
+    PLANNER.style(
+        "blocker", "Spends spare cards on the gaps in other players' networks", blocking=12
+    ),
 )

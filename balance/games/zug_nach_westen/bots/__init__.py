@@ -6,15 +6,19 @@ from balance.games.zug_nach_westen.bots.mind import PlannerMind, PlannerWeights
 from balance.games.zug_nach_westen.bots.planner import planner
 from balance.games.zug_nach_westen.bots.prices import price_faces
 
-
-def _style(name: str, description: str, **values: float) -> Strategy:
-    return Strategy(name, description, planner, PlannerWeights, PlannerMind, values, price_faces)
-
+PLANNER = Strategy(
+    "planner",
+    "Works along the cheapest way to Kansas City, and stops a rival's last dash",
+    planner,
+    PlannerWeights,
+    PlannerMind,
+    prepare=price_faces,
+)
 
 BOTS = (
     Strategy(
         "greedy", "Extends its line westward by one tile, and drives", greedy, mind=GreedyMind
     ),
-    _style("planner", "Works along the cheapest way to Kansas City, and stops a rival's last dash"),
-    _style("saboteur", "Plans too, but turns tiles against the leader", sabotage=1.5),
+    PLANNER,
+    PLANNER.style("saboteur", "Plans too, but turns tiles against the leader", sabotage=1.5),
 )
