@@ -33,12 +33,11 @@ def cycles_section(view: RunView) -> Section:
     others = (cell for cell in view.variants if _rolls(cell) != _rolls(view.baseline_of(cell)))
     cells = [*view.baselines, *others]
     rows = [_row(cell) for cell in cells]
-    columns = ["Variant", "Players", "Rolls"]
+    columns = ["Variant", "Players"]
     columns += [f"{n} rounds, {how}" for n in CYCLE_LENGTHS for how in ("exact", "simulated")]
     text = (
-        "A cycle is the two to four action rounds before a trade round. The rolls are the lowest "
-        "that bring a third and a fourth round. The simulated shares are of first cycles, because "
-        "the game's end cuts later ones short."
+        "A cycle is the two to four action rounds before a trade round. The simulated shares are "
+        "of first cycles, because the game's end cuts later ones short."
     )
     of_all = (f"All cycles: {n} rounds" for n in CYCLE_LENGTHS)
     as_played = Table(
@@ -54,7 +53,7 @@ def _heading(cell: CellView) -> list[str]:
 
 
 def _row(cell: CellView) -> list[str]:
-    row = [*_heading(cell), "{}, {}".format(*_rolls(cell))]
+    row = _heading(cell)
     for length, chance in cycle_odds(*_rolls(cell)).items():
         row += [_exact(chance), str(cell.get("first_cycle", str(length)))]
     return row
