@@ -11,6 +11,7 @@ This is the only module that reaches into Numba's internals, and why its version
 from types import SimpleNamespace
 from typing import Any
 
+from numba.core import cgutils, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -78,11 +79,27 @@ def _needed_by(caller: Any) -> list[Any]:
     return sorted(found, key=lambda library: not isinstance(library, _Fragment))
 
 
+def _copy_records_as_bytes(context: Any) -> None:
+    """Numba copies a record as one LLVM value with a part for each byte. That is slow to compile,
+    and over 64 KB it aborts the process."""
+    usual = context.pack_value
+
+    def pack_value(builder: Any, kind: Any, value: Any, pointer: Any, align: Any = None) -> None:
+        if isinstance(kind, types.Record):
+            cgutils.raw_memmove(builder, pointer, value, cgutils.intp_t(kind.size), 1)
+        else:
+            usual(builder, kind, value, pointer, align)
+
+    context.pack_value = pack_value
+
+
 class _Pipeline(Compiler):  # type: ignore[misc]
     library: type
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.targetctx = self.state.targetctx.subtarget()  # a copy, so nobody else is changed
+        _copy_records_as_bytes(self.state.targetctx)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 

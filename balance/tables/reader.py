@@ -15,6 +15,7 @@ _YES = {"y", "yes", "true", "t", "x", "j", "ja", "wahr"}
 _NO = {"", "n", "no", "false", "f", "nein", "falsch", "-"}
 _TOTALS = {"total", "totals", "sum", "summe", "gesamt"}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
+_SHEET_ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A|NV)")
 _THOUSANDS = re.compile(r"1[.,]000")  # no whole number in any table may be larger
 
 
@@ -171,7 +172,7 @@ def _is_furniture(cells: list[str], reading: _Reading, columns: Sequence[Column]
     filled = [cell for cell in cells if cell]
     if _key(filled[0]) in _TOTALS and all(_NUMBER.fullmatch(cell) for cell in filled[1:]):
         return True
-    if not filled[0].startswith("#"):
+    if not filled[0].startswith("#") or _SHEET_ERROR.fullmatch(filled[0]):
         return False
     try:
         _row("", cells, reading, columns)
@@ -193,6 +194,8 @@ def _row(place: str, cells: list[str], reading: _Reading, columns: Sequence[Colu
         cell = cells[at] if at < len(cells) else ""
         if not cell and column.required:
             raise row.error(f"'{column.name}' is empty")
+        if _SHEET_ERROR.fullmatch(cell):
+            raise row.error(f"'{column.name}' holds the spreadsheet error {cell}")
         row.values[column.name] = _value(cell, column, row)
     return row
 

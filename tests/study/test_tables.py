@@ -95,6 +95,7 @@ def test_worksheets():
         ("city,size\nAda,2\n\nBec,two\n", "t.csv, row 4: 'size' must be a number, not 'two'"),
         ("city,size\nAda,2.5\n", "row 2: 'size' must be a whole number"),
         ("city,size\nAda,1.000\n", "row 2: '1.000' could be 1 or 1000"),
+        ("city,size\n#REF!,#REF!\n", "row 2: 'city' holds the spreadsheet error #REF!"),
         ("city,size\nAda,\n", "row 2: 'size' is empty"),
         ("city,size\nAda,2,5\n", "row 2: it has 3 cells where 2 are expected"),
         (b"\x00\x01\x02", "not text"),

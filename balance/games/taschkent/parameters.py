@@ -121,7 +121,7 @@ READINGS = (
     ),
     (ASSUMED, "A driver stays if, after the free action, no move can be paid for."),
     (ASSUMED, "An empty field may be visited, to no effect."),
-    (ASSUMED, "A post costs 1 for every post in the region, and for every hut of another or none."),
+    (ASSUMED, "A post's costs for the posts and for the huts in a region add up."),
     (
         ASSUMED,
         "A round field's hut goes to the Kalmyk only if that round is played. Huts gather there, "

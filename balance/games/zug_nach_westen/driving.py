@@ -139,21 +139,23 @@ def _means_of_crossing(state: State, rules: Rules, cell: int) -> int:
 
 @kernel
 def _note_way(state: State, rules: Rules, stop: int, track: int) -> int:
-    """Walk the way back from its stop. Returns the means by which it last left the east bank."""
+    """Walk the way back from its stop. Returns the means by which it reached the west bank."""
     seat, start = state.seat, state.locomotive[state.seat]
     port, means, beyond_river = _last_port(state, stop, track), NOT_CROSSED, True
+    in_the_west = state.bank[stop] == WEST_BANK
     state.way_pattern[seat, stop] = pattern_of(state.face[stop])
     while True:
         leaving = rules.across[port]
         cell, edge = cell_of(leaving), edge_of(leaving)
         state.way_pattern[seat, cell] = pattern_of(state.face[cell])
+        in_the_west |= state.bank[cell] == WEST_BANK  # also if it parks on a peninsula after that
         beyond_river &= state.bank[cell] != EAST_BANK
         if beyond_river and state.bank[cell] == RIVER:
             means = _means_of_crossing(state, rules, cell)
         if cell == start and has(state.track[seat], edge):
             _note_passage(state, rules, cell, state.came_by[seat], edge)
             state.came_by[seat] = edge_of(_last_port(state, stop, track))
-            return means
+            return means if in_the_west else NOT_CROSSED
         port = _port_before(state, rules, leaving)
         _note_passage(state, rules, cell, edge_of(port), edge)
 
@@ -165,5 +167,5 @@ def drive(state: State, rules: Rules, cell: int, track: int) -> None:
     if cell == rules.chicago:  # its way begins afresh
         state.way_tracks[seat, :] = 0
         state.way_pattern[seat, :] = 0
-    if state.bank[cell] == WEST_BANK and state.crossing[seat] == NOT_CROSSED:
+    if means != NOT_CROSSED and state.crossing[seat] == NOT_CROSSED:
         state.crossing[seat], state.crossing_round[seat] = means, state.rounds

@@ -113,5 +113,4 @@ READINGS = (
         "or a turntable holds one locomotive, which may leave by any track.",
     ),
     (ASSUMED, "A swap follows the reveal, and the old tile joins the open reserve."),
-    (ASSUMED, "The first seat starts the race, whoever laid the opening's last tile."),
 )

@@ -22,44 +22,46 @@ from balance.games.taschkent.rules import roll_needed
 
 
 class PlannerWeights(Bot):
-    whimsy: float = weight(0.15, "Lots by which its likings vary by game", low=0, high=3)
-    thrift: float = weight(1.15, "Lots that the price of one hut is worth", low=0, high=3)
-    worry: float = weight(0.3, "How much dearer money is when it is poorest", low=0, high=1)
-    contest: float = weight(0.95, "Demand lost to a sale by an earlier seat", low=0, high=2)
-    late_contest: float = weight(0.85, "Demand lost to a sale by a later seat", low=0, high=2)
-    stock: float = weight(0.3, "Share of its best sale that a spare good is worth", low=0, high=1)
-    foresight: float = weight(
-        0.45, "Share of its best sale that an idle post is worth", low=0, high=1
+    whimsy: float = weight(
+        0.15, "Lots by which its likings vary by game", low=0, high=3, tuned=False
     )
-    glut: float = weight(0.5, "How fast further spare goods or posts lose worth", low=0, high=3)
-    post_appeal: float = weight(1.0, "Lots that a first post in hand is worth", low=0, high=3)
-    post_thrift: float = weight(0.2, "Share of that worth charged for placing one", low=0, high=1)
-    stone_appeal: float = weight(0.4, "Lots that the start stone adds to a sale", low=0, high=2)
-    card_appeal: float = weight(0.6, "Lots that an action card is worth", low=0, high=3)
-    card_patience: float = weight(0.2, "Lots below which it saves an action card", low=0, high=3)
-    hut_appeal: float = weight(0.1, "Lots that a new hut brings later on", low=-2, high=3)
-    hut_patience: float = weight(0.25, "Lots that its own hut is worth unbuilt", low=0, high=4)
-    envy: float = weight(0.6, "Lots that a hut loses for each rival post there", low=0, high=2)
-    link_appeal: float = weight(0.7, "Trust in the gain from a trade link", low=0, high=3)
-    link_envy: float = weight(0.4, "Lots that a link loses for each rival post", low=0, high=3)
+    thrift: float = weight(1.08, "Lots that the price of one hut is worth", low=0, high=3)
+    worry: float = weight(0.299, "How much dearer money is when it is poorest", low=0, high=1)
+    contest: float = weight(0.586, "Demand lost to a sale by an earlier seat", low=0, high=2)
+    late_contest: float = weight(0.621, "Demand lost to a sale by a later seat", low=0, high=2)
+    stock: float = weight(0.308, "Share of its best sale that a spare good is worth", low=0, high=1)
+    foresight: float = weight(
+        0.416, "Share of its best sale that an idle post is worth", low=0, high=1
+    )
+    glut: float = weight(0.392, "How fast further spare goods or posts lose worth", low=0, high=3)
+    post_appeal: float = weight(0.943, "Lots that a first post in hand is worth", low=0, high=3)
+    post_thrift: float = weight(0.285, "Share of that worth charged for placing one", low=0, high=1)
+    stone_appeal: float = weight(0.516, "Lots that the start stone adds to a sale", low=0, high=2)
+    card_appeal: float = weight(0.549, "Lots that an action card is worth", low=0, high=3)
+    card_patience: float = weight(0.195, "Lots below which it saves an action card", low=0, high=3)
+    hut_appeal: float = weight(-0.0212, "Lots that a new hut brings later on", low=-2, high=3)
+    hut_patience: float = weight(0.213, "Lots that its own hut is worth unbuilt", low=0, high=4)
+    envy: float = weight(0.278, "Lots that a hut loses for each rival post there", low=0, high=2)
+    link_appeal: float = weight(0.536, "Trust in the gain from a trade link", low=0, high=3)
+    link_envy: float = weight(0.299, "Lots that a link loses for each rival post", low=0, high=3)
     keep_appeal: float = weight(
-        1.4, "Lots that saving the action for a post is worth", low=-2, high=4
+        2.16, "Lots that saving the action for a post is worth", low=-2, high=4
     )
     patience: float = weight(
-        0.25, "Share of the best demand that it holds out for", low=0, high=1.5
+        0.342, "Share of the best demand that it holds out for", low=0, high=1.5
     )
-    pace: float = weight(0.45, "Takings from one supply that it expects per turn", low=0, high=2)
-    haste: float = weight(1.0, "Lots for ending the game when ahead", low=0, high=20)
-    caution: float = weight(0.4, "Lots against ending the game when behind", low=0, high=20)
-    appetite: float = weight(1.0, "How much it prefers cards at equal chances", low=0.1, high=4)
-    cushion: float = weight(0.0, "Tugrik that it wants to have over its rivals", low=-20, high=40)
-    reserve: float = weight(2.0, "Tugrik that it wants for the next cycle", low=0, high=20)
-    doubt: float = weight(2.0, "Lots by which later cycles may turn the race", low=0.1, high=15)
-    sale_doubt: float = weight(0.35, "Further doubt for each lot yet to be sold", low=0, high=2)
-    card_doubt: float = weight(3.5, "Cards by which the scores may yet turn", low=0.1, high=15)
-    rival_cash: float = weight(0.65, "Share of sales that rivals take as money", low=0, high=1.5)
+    pace: float = weight(0.423, "Takings from one supply that it expects per turn", low=0, high=2)
+    haste: float = weight(0.88, "Lots for ending the game when ahead", low=0, high=20)
+    caution: float = weight(0.345, "Lots against ending the game when behind", low=0, high=20)
+    appetite: float = weight(0.957, "How much it prefers cards at equal chances", low=0.1, high=4)
+    cushion: float = weight(0.855, "Tugrik that it wants to have over its rivals", low=-20, high=40)
+    reserve: float = weight(2.56, "Tugrik that it wants for the next cycle", low=0, high=20)
+    doubt: float = weight(1.77, "Lots by which later cycles may turn the race", low=0.1, high=15)
+    sale_doubt: float = weight(0.413, "Further doubt for each lot yet to be sold", low=0, high=2)
+    card_doubt: float = weight(3.49, "Cards by which the scores may yet turn", low=0.1, high=15)
+    rival_cash: float = weight(0.789, "Share of sales that rivals take as money", low=0, high=1.5)
     own_cash: float = weight(
-        0.65, "Share of its later sales it counts on as money", low=0, high=1.5
+        0.668, "Share of its later sales it counts on as money", low=0, high=1.5
     )
 
     rounds_to_come: Array = field("f8", LONGEST_CYCLE + 1)  # in a cycle, on average, after a round
