@@ -139,6 +139,17 @@ def test_the_peninsula_ferries_a_parked_locomotive():
     assert position.state.crossing[0] == r.BY_FERRY
 
 
+def test_parking_on_a_peninsula_beyond_a_bridge_is_no_ferry():
+    position = line()
+    position.lay("D6", "straight bridge")
+    position.lay("D5 E6", "turntable")
+    position.lay("E7", "peninsula", 3)
+    position.drive("E7", "34")
+    position.idle()
+    position.drive("E6", "012345")
+    assert (position.state.crossing[0], position.state.crossing_round[0]) == (r.BY_BRIDGE, 1)
+
+
 def test_no_ferry_where_the_far_bank_offers_one_edge():
     position = Position(river="A6 B5 C6 D6 E6 F6 G7 H7")  # D6 has only D5 to its west
     position.lay("D6", "peninsula")
