@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from balance.errors import InputError, located
 from balance.experiments import designs
+from balance.plugins import blamed_on_plugins
+from balance.runs.describing import describe_study
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions, open_store, play_missing
 from balance.runs.store import Folder, Store
+from balance.runs.trial import try_plugins
 from balance.study import Study, load_study
 from balance.study.flags import command_for
 
@@ -88,7 +91,7 @@ def tune(
     deals: see `.tuned`, `.verdicts` and `.trials`. Also takes what `run` takes.
     """
     run_options, overrides = RunOptions.split(options)
-    return tune_study(load_study(study, overrides, "tune"), bot, trials, seconds, run_options)
+    return tune_study(study_for("tune", study, overrides), bot, trials, seconds, run_options)
 
 
 def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Comparison":
@@ -116,6 +119,7 @@ def _play(verb: str, study: str | Path, keywords: dict[str, Any]) -> "Results":
     return run_study(study_for(verb, study, overrides), options)
 
 
+@blamed_on_plugins()
 def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study:
     """The study with the cells that the command adds."""
     study = load_study(source, overrides, verb)
@@ -124,8 +128,10 @@ def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study
     return designs.extended(study, designs.robustness) if study.robust else study
 
 
+@blamed_on_plugins()
 def run_study(study: Study, options: RunOptions) -> "Results":
     """Analysis is imported late, since pandas is not needed to start playing."""
+    _try_plugins(study, options)
     with open_store(_first_stage(study), options) as store:
         for text in dict.fromkeys(text for cell in study.cells for text in cell.setup.notices):
             options.progress.notice(f"Note: {text}")
@@ -138,6 +144,7 @@ def run_study(study: Study, options: RunOptions) -> "Results":
         return _finished(store, options)
 
 
+@blamed_on_plugins()
 def tune_study(
     study: Study, bot: str | None, trials: int | None, seconds: float | None, options: RunOptions
 ) -> "Results":
@@ -153,11 +160,17 @@ def tune_study(
     study = replace(study, command=command_for(study.source.given, overrides, "tune"))
     with located(study.source.given if study.source.file else None):
         problem = problem_of(study, bot)
+    _try_plugins(problem.study, options)
     with tuned(problem, Budget(trials, seconds), options) as store:
         results = _finished(store, options)
         if store.path:
             results.write("tuned.toml", tuned_study(study, bot, results.tuned, store.path).encode())
         return results
+
+
+def _try_plugins(study: Study, options: RunOptions) -> None:
+    if study.source.plugins:
+        try_plugins(describe_study(study), study.source.plugins, options.progress)
 
 
 def _finished(store: Store, options: RunOptions) -> "Results":

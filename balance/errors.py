@@ -11,6 +11,10 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message says where and why."""
 
 
+class NoSuchTable(InputError):
+    """A file does not hold the kind of table that was looked for."""
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     """A hint for a mistyped name: the closest valid one, or the valid ones if they are few."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
@@ -34,4 +38,4 @@ def located(place: str | None) -> Iterator[None]:
     except InputError as error:
         if not place:
             raise
-        raise InputError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None

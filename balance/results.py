@@ -21,11 +21,13 @@ from balance.analysis.tuning import outcome, trials_table
 from balance.engine.story import Story
 from balance.errors import InputError, unknown
 from balance.exhibits import Document, RunView
+from balance.plugins import blamed_on_plugins
 from balance.runs.manifest import CellInfo, Manifest, shown
 from balance.runs.progress import Progress
 from balance.runs.replaying import replay
 from balance.runs.store import Folder, Store
 from balance.study.flags import flag_value
+from balance.study.spec import read_plugins
 from balance.words import listed
 
 _DRAMA = ("leader_win", "lead_changes", "comeback", "margin", "margin.median")
@@ -213,14 +215,20 @@ class Results:
         variant: str | None = None,
         players: int | None = None,
         progress: Progress | None = None,
+        plugins: Sequence[str | Path] = (),
     ) -> Replay:
-        """Play a stored game again. It must come out as stored, so it needs the same code."""
+        """Play a stored game again. It must come out as stored, so it needs the same code.
+
+        A run that used plugins needs them named again.
+        """
         cells = self._cells(variant or self.manifest.cells[0].variant, players)
         if len(cells) > 1:
             counts = listed([str(cell.players) for cell in cells], "or")
             raise InputError(f"say which player count is meant: {counts}")
         seatings = self.manifest.plays[cells[0].play].seatings
-        story = replay(self.store, cells[0], game, progress or Progress())
+        files = read_plugins([plugins] if isinstance(plugins, str | Path) else plugins)
+        with blamed_on_plugins():
+            story = replay(self.store, cells[0], game, progress or Progress(), files)
         return Replay(story, seatings[game % len(seatings)], self.manifest.cells.index(cells[0]))
 
     def __repr__(self) -> str:

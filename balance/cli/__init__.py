@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from balance.cli import catalogue, running, stored
+from balance.cli import catalogue, own, running, stored
 from balance.errors import InputError, unknown
 from balance.version import __version__
 
@@ -50,8 +50,9 @@ def main() -> None:
 
 
 for _command in (
-    *(catalogue.games, catalogue.describe, running.run),
+    *(catalogue.games, catalogue.describe, own.init, running.run),
     *(stored.compare, stored.report, stored.replay),
     *(running.check, running.tournament, running.ablate, running.luck, running.drama, running.tune),
+    own.verify,
 ):
     main.add_command(_command)

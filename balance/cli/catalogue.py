@@ -5,19 +5,25 @@ from typing import TYPE_CHECKING
 
 import click
 
-from balance.games import aliases_of, find_game, game_names
+from balance.cli.options import plugin_flag
+from balance.games import aliases_of, game_names
 
 if TYPE_CHECKING:
     from balance.engine import Game
 
 
 @click.command()
-def games() -> None:
+@plugin_flag
+def games(plugins: tuple[str, ...]) -> None:
     """List the games."""
     from balance.cli.terminal import show_table
+    from balance.plugins import game_with, games_of
+    from balance.study.spec import read_plugins
 
-    rows = []
-    for game in map(find_game, game_names()):
+    rows, files = [], read_plugins(plugins)
+    for game in (
+        game_with(name, files) for name in dict.fromkeys([*game_names(), *games_of(files)])
+    ):
         title = game.title + "".join(f" (also {alias})" for alias in aliases_of(game.name))
         rows.append([game.name, title, _players(game), ", ".join(game.strategies)])
     show_table("Games", ["Name", "Game", "Players", "Bots"], rows)
@@ -25,12 +31,15 @@ def games() -> None:
 
 @click.command()
 @click.argument("name", metavar="GAME")
-def describe(name: str) -> None:
+@plugin_flag
+def describe(name: str, plugins: tuple[str, ...]) -> None:
     """Show a game's parameters, bots, measures and moves."""
     from balance.cli.terminal import show_table
     from balance.engine.parameters import show_value
+    from balance.plugins import game_with
+    from balance.study.spec import game_in, read_plugins
 
-    game = find_game(name)
+    game = game_with(*game_in(name, read_plugins(plugins)))
     click.echo(f"{game.title}: {_players(game)} players, rules version {game.version}\n")
     parameters = [
         [name, show_value(info.default), info.allowed, info.about.provenance, info.description]

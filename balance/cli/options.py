@@ -23,7 +23,12 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
+plugin_flag = click.option(
+    "--plugin", "plugins", metavar="FILE.py", multiple=True, help="Run this file's games and bots."
+)
+
 study_flags = _all_of(
+    plugin_flag,
     click.option("--players", metavar="2,3,4", help="Player counts."),
     click.option("--bots", metavar="NAMES", help="One bot for self-play, or several to mix."),
     click.option("--fixed-seats", is_flag=True, default=None, help="Seat the bots as listed."),
@@ -59,6 +64,7 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
     for key in ("players", "games", "seed", "precision", "max_games"):
         parse = parse_values if key == "players" else parse_value
         overrides[key] = None if flags[key] is None else parse(flags[key])
+    overrides["plugins"] = list(flags["plugins"]) or None
     if budgets := flags.get("budgets"):
         overrides["budgets"] = [] if budgets == "none" else parse_values(budgets)
     if flags["bots"] is not None:

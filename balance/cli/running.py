@@ -126,12 +126,11 @@ def tune(
     Tries the study's [search] ranges, confirms the best few on fresh deals, and writes the winner
     to tuned.toml. The same command goes on after an interruption, or with a larger budget.
     """
-    from balance.api import tune_study
-    from balance.study import load_study
+    from balance.api import study_for, tune_study
 
     options = options_from(flags)
     results = tune_study(
-        load_study(study, overrides_from(flags), "tune"), bot, trials, seconds, options
+        study_for("tune", study, overrides_from(flags)), bot, trials, seconds, options
     )
     _show(results, flags, "Tuning")
     if results.path and not (flags["as_json"] or flags["quiet"]):

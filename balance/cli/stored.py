@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from balance.cli.options import output_flags
+from balance.cli.options import output_flags, plugin_flag
 
 
 @click.command()
@@ -27,8 +27,14 @@ def report(folder: Path, out: Path | None, as_json: bool, quiet: bool) -> None:
 @click.option("--variant", metavar="NAME", help="Its variant.  [baseline]")
 @click.option("--players", type=int, metavar="N", help="Its player count, if the run has several.")
 @click.option("--picture", type=Path, metavar="FILE.png", help="[DIR/replays/...]")
+@plugin_flag
 def replay(
-    folder: Path, game: int, variant: str | None, players: int | None, picture: Path | None
+    folder: Path,
+    game: int,
+    variant: str | None,
+    players: int | None,
+    picture: Path | None,
+    plugins: tuple[str, ...],
 ) -> None:
     """Tell one game move by move, and draw its final board."""
     from balance.cli.terminal import progress_display
@@ -36,7 +42,7 @@ def replay(
     from balance.runs.store import Folder, write_atomically
 
     store = Folder.open(folder)
-    replayed = Results(store).replay(game, variant, players, progress_display(quiet=False))
+    replayed = Results(store).replay(game, variant, players, progress_display(quiet=False), plugins)
     click.echo(str(replayed))
     if png := replayed.picture():
         if picture:

@@ -24,6 +24,7 @@ from balance.engine.contract import (
     Setup,
     end_game,
     next_seat,
+    plain_pack,
 )
 from balance.engine.kernel import kernel
 from balance.engine.measures import (
@@ -111,6 +112,7 @@ __all__ = [
     "note",
     "parameter",
     "pile_size",
+    "plain_pack",
     "redeal_hands",
     "roll",
     "shuffle",

@@ -21,6 +21,7 @@ FAULTS = (
     "a redeal broke an invariant",
     "the seat to move is not at the table",
     "the game ended with an undeclared ending",
+    "the game still has not ended",
 )
 (
     _,
@@ -33,6 +34,7 @@ FAULTS = (
     REDEAL_AUDIT,
     BAD_SEAT,
     BAD_ENDING,
+    ENDLESS,
 ) = range(len(FAULTS))
 BROKEN_INVARIANT = 100  # plus the result of the game's audit
 
@@ -71,6 +73,10 @@ def _check_choice(move: int, legal: Array, count: int, banned: int, kinds: int) 
 class CheckingSimulator(Simulator):
     """Plays the same games as `Simulator`, and ends the job at the first fault."""
 
+    def explain(self, error: Exception) -> str:
+        """Of an error that a kernel raised in Python."""
+        return f"{type(error).__name__}: {error}"
+
     def make_step(self) -> Step:
         game, decide = self.game, self.decide
         self.workspace = layout(
@@ -83,7 +89,7 @@ class CheckingSimulator(Simulator):
             spare=field(Stream),
         )
         legal_moves, apply, redeal, audit = game.legal_moves, game.apply, game.redeal, game.audit
-        kinds, endings = len(game.move_kinds), len(game.endings)
+        kinds, endings, move_cap = len(game.move_kinds), len(game.endings), game.move_cap
 
         @kernel
         def redeal_twin(work: Any, rules: Any, count: int) -> int:
@@ -124,6 +130,8 @@ class CheckingSimulator(Simulator):
                 return move
             apply(state, rules, move, work.luck)
             job.fault = check_position(state, rules)
+            if not (job.fault or state.over) and job.move_number + 1 == move_cap:
+                job.fault = ENDLESS
             return move
 
         return kernel(step)

@@ -16,6 +16,7 @@ from balance.engine.bots import SEARCH
 from balance.engine.chance import Stream, start
 from balance.engine.checking import CheckingSimulator, fault_text
 from balance.engine.contract import Game, Setup
+from balance.engine.loop import Job
 from balance.engine.measures import WHOLE_WIN, Measure
 from balance.engine.simulator import Batch, Seating, Simulator
 from balance.engine.story import Match, tell
@@ -39,9 +40,14 @@ class Checked:
     decisions: int
 
 
-def check_game(game: Game, deals: int = 20, search: bool = True) -> Checked:
+def check_game(
+    game: Game,
+    deals: int = 20,
+    search: bool = True,
+    simulator: type[CheckingSimulator] = CheckingSimulator,
+) -> Checked:
     """Run the whole check, with `deals` deals for each set-up and seating."""
-    checker = CheckingSimulator(game, search)
+    checker = simulator(game, search)
     games = decisions = 0
     for settings, setup in _setups(game):
         seatings = list(_seatings(game, setup.rules.players))
@@ -76,7 +82,7 @@ def play_checked(
         checker.play(batch)
         cause = fault_text(game, job.fault)
     except IndexError:
-        cause = "an index is out of range"
+        cause = "an index is out of range" + _where_in_python(checker, setup, seatings, job)
     changed = f", rules {dict(settings)}" if settings else ""
     if cause:
         bots = ", ".join(player.name for player in seatings[job.seating])
@@ -95,6 +101,21 @@ def play_checked(
     return batch
 
 
+def _where_in_python(
+    checker: CheckingSimulator, setup: Setup, seatings: Sequence[Seating], job: Job
+) -> str:
+    """Compiled code cannot say which line it was, so that game is played again in Python."""
+    deal, seating = job.first_deal + job.done, seatings[job.seating]
+    again = checker.batch(
+        setup.rules, [seating], job.seed, range(deal, deal + 1), first_seating=job.seating
+    )
+    try:
+        checker.play(again, interpreted=True)
+    except Exception as error:
+        return f" ({checker.explain(error)})"
+    return ""
+
+
 def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
     games, seats = batch.games, batch.seats
     yield "the wins do not sum to one", seats["win"].sum(axis=1) != WHOLE_WIN * games["finished"]
@@ -105,8 +126,6 @@ def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
     if sources:
         total = sum(seats[name].astype(np.int64) for name in sources)
         yield "the sources of points do not add up to the score", np.any(total != seats["score"], 1)
-    endless = batch.job.decisions == len(games) * game.move_cap
-    yield f"the game does not end within {game.move_cap:,} moves, nor does any other", endless
 
 
 def _setups(game: Game) -> Iterator[tuple[Mapping[str, Any], Setup]]:

@@ -12,6 +12,7 @@ from balance.engine.measures import STAGES, GameRow, SeatRow, Tallies
 from balance.engine.parameters import Parameters, Provenance
 from balance.engine.records import Array, Record, ints
 from balance.engine.records import field as record_field
+from balance.engine.validation import mistakes
 from balance.errors import InputError, unknown
 
 MAX_SEATS = 8
@@ -84,6 +85,17 @@ class Setup:
     notices: Sequence[str] = ()  # what a reader must know about how these rules are played
 
 
+def plain_pack(rules: type[BaseRules]) -> Callable[[Parameters, int], Setup]:
+    """For a game whose rules record just has fields named like its parameters."""
+
+    def pack(parameters: Parameters, players: int) -> Setup:
+        packed = rules()
+        parameters.copy_into(packed, players)
+        return Setup(packed)
+
+    return pack
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """A game's definition. docs/architecture.md describes each kernel."""
@@ -96,6 +108,10 @@ class Game:
 
     parameters: type[Parameters]
     pack: Callable[[Any, int], Setup]  # raises InputError for rules that cannot be played
+    # For `init --from`: `read` reads the data files alone; `complete` gives the settings that a
+    # user's files still need in order to play, and notices.
+    read: Callable[[Any], Any] | None = None
+    complete: Callable[[Any], tuple[dict[str, Any], list[str]]] | None = None
     readings: tuple[tuple[Provenance, str], ...] = ()  # rules behind no parameter, beyond the text
     extremes: tuple[Mapping[str, Any], ...] = ()  # settings for the conformance check
 
@@ -121,10 +137,19 @@ class Game:
     measure: Callable[[Any, Any, Any, Any, Any], None] = _nothing_to_measure
 
     bots: tuple[Strategy, ...] = ()  # besides `random`
-    default_bot: str = "planner"
+    default_bot: str = "planner"  # or else its first bot
 
     narrator: Callable[[Setup], Any] | None = None  # a balance.engine.story.Narrator
     pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
+
+    def __post_init__(self) -> None:
+        for mistake in mistakes(self, MAX_SEATS):
+            raise ValueError(mistake)
+        if self.default_bot not in self.own_strategies:
+            object.__setattr__(self, "default_bot", (*self.bots, RANDOM)[0].name)
+
+    def read_files(self, parameters: Parameters) -> None:
+        (self.read or (lambda chosen: self.prepare(chosen, self.players[0])))(parameters)
 
     @cached_property
     def own_strategies(self) -> dict[str, Strategy]:

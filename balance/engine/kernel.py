@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from numba.extending import register_jitable
 
@@ -13,8 +14,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 LOOP_OPTIONS = {**_OPTIONS, "nogil": True, "no_cfunc_wrapper": True, "pipeline_class": LoopPipeline}
 
+_kernels: WeakSet[Callable[..., Any]] = WeakSet()
+
 
 def kernel(function: F) -> F:
     """Let compiled code call `function`, which stays plain Python for tests and debuggers."""
     register_jitable(pipeline_class=KernelPipeline, **_OPTIONS)(function)
+    _kernels.add(function)
     return function
+
+
+def is_kernel(function: Any) -> bool:
+    return function in _kernels or hasattr(function, "py_func")  # numba.njit will do too

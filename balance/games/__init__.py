@@ -29,6 +29,14 @@ def aliases_of(name: str) -> list[str]:
     return [alias for alias, game in _ALIASES.items() if game == name]
 
 
+def owner_of(module: str | None) -> str | None:
+    """The built-in game that a module belongs to."""
+    owners = (
+        name for name, package in _PACKAGES.items() if f"{__name__}.{package}." in (module or "")
+    )
+    return next(owners, None)
+
+
 def find_game(name: str) -> "Game":
     if not is_game(name):
         raise unknown("game", name, [*_PACKAGES, *_ALIASES])

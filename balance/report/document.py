@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 
+from matplotlib.figure import Figure
+
 from balance.analysis.findings import baseline_findings
-from balance.exhibits import DOUBT, Document, Finding, RunView, Section
+from balance.exhibits import DOUBT, Document, Finding, Picture, RunView, Section
 from balance.games import find_game, is_game
 from balance.report.ablation import ablation_sections
 from balance.report.appendix import closing_sections
@@ -16,6 +18,7 @@ from balance.report.targets import targets_section
 from balance.report.tournament import tournament_sections
 from balance.report.tuning import tuning_sections
 from balance.report.variants import variants_section
+from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.words import counted, listed
 
@@ -38,7 +41,7 @@ def compose(store: Store, view: RunView) -> Document:
         sections += robustness_sections(manifest, view)
         sections += baseline_sections(manifest, view)
         sections += drama_sections(view, asked=manifest.verb == "drama")
-        sections += _own_sections(manifest.game.name, view)
+        sections += _own_sections(manifest, view)
     sections += closing_sections(manifest, view)
     findings += [finding for section in sections for finding in section.findings]
     counts = listed([str(n) for n in sorted({cell.players for cell in manifest.cells})])
@@ -67,6 +70,19 @@ def _incompleteness(store: Store) -> Iterator[Finding]:
         yield Finding(f"{text} The same command plays the rest.", DOUBT + 1)
 
 
-def _own_sections(game: str, view: RunView) -> Sequence[Section]:
-    module = find_game(game).pictures if is_game(game) else None
-    return list(import_module(module).sections(view)) if module else []
+def _own_sections(manifest: Manifest, view: RunView) -> Sequence[Section]:
+    """Only a built-in game's module is ever imported, whatever the manifest says."""
+    owner = manifest.game.pictures_of
+    module = find_game(owner).pictures if owner and is_game(owner) else None
+    if not module:
+        return []
+    if owner == manifest.game.name and not manifest.plugins:
+        return list(import_module(module).sections(view))
+    try:  # a changed copy of the game may no longer record what the pictures need
+        sections = list(import_module(module).sections(view))
+        for block in (b for section in sections for b in section.blocks if isinstance(b, Picture)):
+            block.draw(Figure())
+    except (LookupError, ValueError, TypeError):
+        text = f"The pictures of {owner} do not fit what this plugin records, and are left out."
+        return [Section("The game's own pictures", [text])]
+    return sections

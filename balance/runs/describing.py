@@ -10,6 +10,7 @@ from balance.engine import Game, Setup
 from balance.engine.bots import Player
 from balance.engine.measures import Measure
 from balance.engine.stamp import digest
+from balance.games import owner_of
 from balance.runs.manifest import (
     BotInfo,
     CellInfo,
@@ -47,6 +48,7 @@ def describe_game(game: Game) -> GameInfo:
             for name, info in game.parameters.described().items()
         ],
         readings=list(game.readings),
+        pictures_of=owner_of(game.pictures),
         measures=list(_measures(game)),
         tallies=[
             TallyInfo(name=name, **asdict(spec.about)) for name, spec in game.tallies.fields.items()
@@ -99,6 +101,7 @@ def describe_study(study: Study) -> Manifest:
         title=study.title,
         command=study.command,
         verb=study.verb,
+        plugins=[plugin.name for plugin in study.source.plugins],
         seed=study.seed,
         swept=list(study.swept),
         targets=[TargetInfo(**asdict(target)) for target in study.targets],

@@ -53,6 +53,7 @@ class GameInfo(pydantic.BaseModel):
     readings: list[tuple[str, str]] = []
     measures: list[MeasureInfo]
     tallies: list[TallyInfo] = []
+    pictures_of: str | None = None  # the built-in game whose pictures fit these results
 
     def measures_of(self, table: str) -> Iterator[MeasureInfo]:
         return (measure for measure in self.measures if measure.table == table)
@@ -175,6 +176,7 @@ class Manifest(pydantic.BaseModel):
     stopping: Stopping | None = None
     tuning: Tuning | None = None
     versions: dict[str, str] = {}
+    plugins: list[str] = []  # their paths as they were given; nothing ever runs them from here
     fingerprint: dict[str, str] = {}
     game: GameInfo
     bots: dict[str, BotInfo]

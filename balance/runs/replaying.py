@@ -1,21 +1,25 @@
 """Playing one stored game again, move by move."""
 
 import platform
+from collections.abc import Sequence
 
 from balance.engine import WHOLE_WIN
 from balance.engine.simulator import Batch, simulator_for
 from balance.engine.story import Match, Story, tell
 from balance.errors import InputError
-from balance.games import find_game
+from balance.plugins import game_with
 from balance.runs.describing import restore_player, restore_setup, rules_digest
 from balance.runs.differences import code_differences
 from balance.runs.manifest import CellInfo
 from balance.runs.parts import Part
 from balance.runs.progress import Progress
 from balance.runs.store import Store
+from balance.tables import DataFile
 
 
-def replay(store: Store, cell: CellInfo, number: int, progress: Progress) -> Story:
+def replay(
+    store: Store, cell: CellInfo, number: int, progress: Progress, plugins: Sequence[DataFile]
+) -> Story:
     manifest, play = store.manifest, store.manifest.plays[cell.play]
     deal, seating = divmod(number, len(play.seatings))
     part = next((part for part in store.parts_of(cell.play) if deal in part.span), None)
@@ -23,7 +27,10 @@ def replay(store: Store, cell: CellInfo, number: int, progress: Progress) -> Sto
         last = play.deals * len(play.seatings) - 1
         cause = "was not played yet" if 0 <= number <= last else f"is out of range (0 to {last:,})"
         raise InputError(f"game {number} {cause}")
-    game = find_game(manifest.game.name)
+    if manifest.plugins and not plugins:
+        flags = " ".join(f"--plugin {path}" for path in manifest.plugins)
+        raise InputError(f"this run was played with a plugin. To run that code again, add {flags}")
+    game = game_with(manifest.game.name, plugins)
     simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
     changes = list(code_differences(manifest, simulator.fingerprint(), platform.python_version()))
     if changes:

@@ -9,7 +9,6 @@ from balance.engine import Game, Parameters, Setup
 from balance.engine.bots import Player
 from balance.engine.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
-from balance.games import find_game
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
 from balance.study.space import Dimension, read_space
@@ -82,7 +81,7 @@ def load_study(
 
 def resolve(source: Source, verb: str) -> Study:
     spec = source.spec()
-    game = find_game(spec.game)
+    game = source.game
     counts = list(dict.fromkeys(spec.players)) or [game.default_players or game.players[1]]
     with located(source.place("players")):
         for players in counts:

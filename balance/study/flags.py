@@ -12,7 +12,7 @@ from balance.study.spec import dotted
 _RANGE = re.compile(r"(-?\d+)\.\.(-?\d+)(?::(\d+))?")
 _MOST_IN_RANGE = 10_000
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
-_FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds"}
+_FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
 
 
 def parse_value(text: str) -> Any:
@@ -71,6 +71,9 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
         if key == "rules":
             for name, setting in dotted(value).items():
                 words += ["--set", f"{name}={flag_value(setting)}"]
+        elif key == "plugins":
+            paths = value if isinstance(value, list) else [value]
+            words += [word for path in paths for word in ("--plugin", path)]
         elif key == "sweep":
             for name, values in dotted(value).items():
                 words += ["--sweep", f"{name}={flag_value(values)[1:-1]}"]

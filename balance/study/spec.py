@@ -1,7 +1,7 @@
 """What a study says, before any of it is checked against its game."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -9,10 +9,12 @@ from typing import Annotated, Any, Self
 import numpy as np
 import pydantic
 
+from balance.engine import Game
 from balance.engine.parameters import explain, show_value
 from balance.errors import InputError, located, unknown
-from balance.games import find_game, is_game
-from balance.tables import decode, read_bytes
+from balance.games import is_game
+from balance.plugins import game_with, games_of
+from balance.tables import DataFile, decode, read_bytes
 
 DEFAULT_GAMES = 20_000
 DEFAULT_MOST_GAMES = 2_000_000  # with `precision`
@@ -50,6 +52,9 @@ class StudySpec(pydantic.BaseModel):
 
     title: str = ""
     game: str
+    plugins: Annotated[
+        list[str], pydantic.BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
+    ] = []
     players: Annotated[list[Annotated[int, _whole(0, 1000)]], _Several] = []
     bots: Annotated[list[str], _Several] = []
     fixed_seats: pydantic.StrictBool = False
@@ -85,6 +90,15 @@ class Source:
     keys: Mapping[str, Any]
     overrides: Mapping[str, Any] = field(default_factory=dict)
     file: Path | None = None
+    plugins: tuple[DataFile, ...] = ()
+
+    @property
+    def game(self) -> Game:
+        with located(self.given if self.file else None):
+            name = StudySpec.checked(self.keys).game
+        games_of(self.plugins)  # their mistakes are not the study's
+        with located(self.given if self.file else None):
+            return game_with(name, self.plugins)
 
     @property
     def name(self) -> str:
@@ -94,12 +108,14 @@ class Source:
         """Overrides replace a key's value. In a table they replace single entries."""
         with located(self.given if self.file else None):
             merged = StudySpec.checked(self.keys).model_dump(exclude_unset=True)
-            rules = find_game(self.keys["game"]).parameters.model_fields
+        rules = self.game.parameters.model_fields
         for key in self.overrides.keys() & rules.keys() - StudySpec.model_fields.keys():
             raise InputError(f"{key} is a rule; write rules={{'{key}': …}}")
         overrides = StudySpec.checked({"game": self.keys["game"], **self.overrides})
         for key, value in overrides.model_dump(exclude_unset=True).items():
-            if key == "sweep":
+            if key == "plugins":
+                merged[key] = [plugin.name for plugin in self.plugins]
+            elif key == "sweep":
                 merged[key] = dotted(merged.get(key, {})) | dotted(value)
             elif key != "rules":  # a layer of its own, over the file's
                 merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
@@ -131,15 +147,39 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
     overrides = {key: _plain(value) for key, value in overrides.items() if value is not None}
     if "game" in overrides:
         raise InputError("the game cannot be overridden; name it as the study")
-    if is_game(given) or not (path.exists() or path.suffix or len(path.parts) > 1):
-        return Source(given, {"game": find_game(given).name}, overrides)
+    named = StudySpec.checked({"game": "", "plugins": overrides.get("plugins", [])}).plugins
+    plugins = read_plugins(named)
+    if path.suffix == ".py":
+        name, plugins = game_in(given, plugins)
+        return Source(given, {"game": name}, overrides, plugins=plugins)
+    is_path = path.is_file() or path.suffix or len(path.parts) != 1
+    if is_game(given) or given in games_of(plugins) or not is_path:
+        return Source(given, {"game": game_with(given, plugins).name}, overrides, plugins=plugins)
     content = read_bytes(path)
     with located(given):
         try:
             keys = tomllib.loads(decode(content))
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"this is not valid TOML: {error}") from None
-    return Source(given, keys, overrides, path)
+        listed = [str(path.parent / name) for name in StudySpec.checked(keys).plugins]
+        own = read_plugins(listed)
+    return Source(given, keys, overrides, path, read_plugins([*(p.name for p in own), *named]))
+
+
+def read_plugins(paths: Iterable[str | Path]) -> tuple[DataFile, ...]:
+    """Each once, however its path is written."""
+    distinct = {Path(path).resolve(): str(path) for path in paths}
+    return tuple(DataFile(path, read_bytes(Path(path))) for path in distinct.values())
+
+
+def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFile, ...]]:
+    """A game's name as it is, or the game of a plugin file, which then joins the plugins."""
+    if not name.endswith(".py"):
+        return name, plugins
+    (plugin,) = read_plugins([name])
+    if not (own := games_of([plugin])):
+        raise InputError(f"{name} has no game of its own. Name a game, and add --plugin {name}")
+    return next(iter(own)), read_plugins([*(other.name for other in plugins), name])
 
 
 def dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from balance.errors import InputError, unknown
+from balance.errors import InputError, located, unknown
 from balance.tables.files import MAX_FILE_BYTES, DataFile, decode
 
 MAX_ROWS = 20_000
@@ -27,7 +27,7 @@ def is_workbook(file: DataFile) -> bool:
 def grids(file: DataFile) -> Iterator[Grid]:
     """Each way to read the file: by every delimiter, or from every worksheet that it may mean."""
     if is_workbook(file):
-        yield from _worksheets(file)
+        yield from _worksheets(file).values()
         return
     if file.content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or a locked Excel file; save it as .xlsx or .csv")
@@ -38,6 +38,14 @@ def grids(file: DataFile) -> Iterator[Grid]:
             yield _grid((reader.line_num, cells) for cells in reader)
         except csv.Error as error:
             raise InputError(f"row {reader.line_num}: {error}") from None
+
+
+def worksheet_names(file: DataFile) -> list[str]:
+    """Of the visible ones that hold anything. None for a file that is no workbook."""
+    with located(file.name):
+        return (
+            [name for name, grid in _worksheets(file).items() if grid] if is_workbook(file) else []
+        )
 
 
 def tidy(cell: Any) -> str:
@@ -59,7 +67,7 @@ def _grid(rows: Iterator[tuple[int, Any]]) -> Grid:
     return grid
 
 
-def _worksheets(file: DataFile) -> list[Grid]:
+def _worksheets(file: DataFile) -> dict[str, Grid]:
     import openpyxl
 
     try:
@@ -78,10 +86,12 @@ def _worksheets(file: DataFile) -> list[Grid]:
                     raise unknown("worksheet", file.sheet, book.sheetnames)
             for sheet in sheets:
                 sheet.reset_dimensions()  # some programs store wrong ones
-            return [
-                _grid(enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True), 1))
+            return {
+                sheet.title: _grid(
+                    enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True), 1)
+                )
                 for sheet in sheets
-            ]
+            }
     except InputError:
         raise
     except Exception as error:  # openpyxl raises whatever its parsers do

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from balance.errors import InputError, located, unknown
+from balance.errors import InputError, NoSuchTable, located, unknown
 from balance.tables.cells import Grid, grids, is_workbook
 from balance.tables.files import DataFile
 
@@ -85,7 +85,7 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
     with located(file.name):
         candidates = list(grids(file))
         if not any(candidates):
-            raise InputError("the file is empty")
+            raise NoSuchTable("the file is empty")
         readings = [found for grid in candidates if (found := _by_header(grid, columns))]
         if not readings and plain:
             readings = [found for grid in candidates if (found := _by_shape(grid, columns, plain))]
@@ -160,9 +160,9 @@ def _no_header(candidates: list[Grid], columns: Sequence[Column]) -> InputError:
     found = _match(cells, required)
     if not found:
         names = ", ".join(column.name for column in required)
-        return InputError(f"found no header row. It needs the columns {names}")
+        return NoSuchTable(f"found no header row. It needs the columns {names}")
     missing = next(column.name for column in required if column.name not in found)
-    return InputError(f"row {number}: the header ({', '.join(cells)}) has no column '{missing}'")
+    return NoSuchTable(f"row {number}: the header ({', '.join(cells)}) has no column '{missing}'")
 
 
 def _is_furniture(cells: list[str], reading: _Reading, columns: Sequence[Column]) -> bool:

@@ -39,7 +39,7 @@ def out_of_range(state, rules, move, luck):
 
 
 def bot(policy):
-    return (Strategy("planner", "", policy),)
+    return (Strategy("planner", "", kernel(policy)),)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def bot(policy):
         ({"bots": bot(peeks), "redeal": hides_a_die}, "reads something hidden"),
         ({"redeal": keeps_traces}, "keeps traces"),
         ({"legal_moves": lambda *_: 0}, "no move is legal"),
-        ({"apply": never_ends, "move_cap": 20}, "does not end within 20 moves"),
+        ({"apply": never_ends, "move_cap": 20}, "at move 20 .*still has not ended"),
         ({"apply": bad_seat}, "not at the table"),
         ({"apply": out_of_range}, "index is out of range"),
         ({"endings": ()}, "undeclared ending"),
@@ -65,7 +65,12 @@ def bot(policy):
 )
 def test_faults_are_caught(changes, message):
     with pytest.raises(ConformanceError, match=message):
-        check_game(Game(**toys.DICE_GAME | changes), deals=2)
+        check_game(
+            Game(
+                **toys.DICE_GAME | {k: kernel(v) if callable(v) else v for k, v in changes.items()}
+            ),
+            deals=2,
+        )
 
 
 def test_a_sound_game_passes():

@@ -15,6 +15,8 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
     """The study with `settings` in its rules or in the bot's weights, to be kept in `folder`."""
     source, spec = study.source, study.source.spec()
     keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules"})
+    if source.plugins:
+        keys["plugins"] = [relative(Path(plugin.name), folder) for plugin in source.plugins]
     own = source.file.parent if source.file else Path()
     rules = _moved(study, dotted(spec.rules), own, folder)
     layers = [_moved(study, dotted(source.overrides.get("rules", {})), Path(), folder)]

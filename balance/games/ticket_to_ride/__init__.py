@@ -1,7 +1,7 @@
 """Ticket to Ride (Zug um Zug), classic USA edition."""
 
 from balance.engine import Game
-from balance.games.ticket_to_ride import hidden, legal, measures, rules, scoring
+from balance.games.ticket_to_ride import drafting, hidden, legal, measures, rules, scoring
 from balance.games.ticket_to_ride.bots import BOTS
 from balance.games.ticket_to_ride.narration import TicketNarrator
 from balance.games.ticket_to_ride.packing import pack
@@ -16,6 +16,8 @@ GAME = Game(
     default_players=4,
     parameters=TicketToRide,
     pack=pack,
+    read=drafting.read_files,
+    complete=drafting.complete,
     readings=READINGS,
     extremes=(
         {

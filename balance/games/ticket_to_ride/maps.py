@@ -5,8 +5,9 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
-from balance.errors import InputError, located
+from balance.errors import InputError, NoSuchTable, located
 from balance.games.ticket_to_ride.records import (
     COLORS,
     GRAY,
@@ -77,6 +78,17 @@ class Map:
     tickets: list[Ticket] = field(default_factory=list)
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+
+    def as_facts(self) -> dict[str, Any]:
+        """As JSON, with cities by number."""
+        number = {city: index for index, city in enumerate(self.cities)}
+        return {
+            "cities": self.cities,
+            "positions": [list(self.positions[city]) for city in self.cities if self.positions],
+            "colors": [*self.colors, "gray"],
+            "routes": [[*map(number.get, r.ends), r.length, r.color] for r in self.routes],
+            "tickets": [[*map(number.get, t.ends), t.points] for t in self.tickets],
+        }
 
     def color_name(self, color: int) -> str:
         return "gray" if color == GRAY else self.colors[color]
@@ -202,6 +214,8 @@ def _read_positions(file: DataFile, board: Map, names: Spellings) -> None:
     rows = _json_positions(file) if file.name.casefold().endswith(".json") else None
     if rows is None:
         rows = read_table(file, _CITY_COLUMNS, plain=("city", "x", "y")).rows
+    if rows and not any(row[axis] is not None for row in rows for axis in ("lat", "x")):
+        raise NoSuchTable(f"{file.name}: it needs the columns lat and lon, or x and y")
     on_globe = any(row["lat"] is not None for row in rows)
     for row in rows:
         east, north = (row["lon"], row["lat"]) if on_globe else (row["x"], row["y"])

@@ -80,7 +80,7 @@ class TicketNarrator(Narrator):
         return "locomotive" if card == LOCOMOTIVE else self.setup.facts["colors"][card]
 
     def _cards(self, counts: Array) -> str:
-        locomotives = "locomotive" + "s" * (counts[LOCOMOTIVE] > 1)
+        locomotives = "locomotives" if counts[LOCOMOTIVE] > 1 else "locomotive"
         return (
             amounts(counts, [*self.setup.facts["colors"][:LOCOMOTIVE], locomotives]) or "no cards"
         )

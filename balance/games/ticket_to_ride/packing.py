@@ -5,7 +5,8 @@ from itertools import groupby
 from balance.engine import Setup
 from balance.engine.bits import add_member, words_for
 from balance.errors import InputError
-from balance.games.ticket_to_ride.maps import Map, read_map
+from balance.games.ticket_to_ride.drafting import read_files
+from balance.games.ticket_to_ride.maps import Map
 from balance.games.ticket_to_ride.parameters import TicketToRide
 from balance.games.ticket_to_ride.records import (
     CARD_KINDS,
@@ -15,6 +16,7 @@ from balance.games.ticket_to_ride.records import (
     MAX_LENGTH,
     Rules,
 )
+from balance.tables import DataFile
 
 _POINTS_PER_FURTHER_SPACE = 3
 # All players' trains against the track open to them. The USA map has 0.35 to 0.73.
@@ -22,7 +24,7 @@ _USUAL_TRAINS_PER_SPACE = (0.15, 1.0)
 
 
 def pack(parameters: TicketToRide, players: int) -> Setup:
-    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    board = read_files(parameters)
     rules = Rules()
     parameters.copy_into(rules, players)
     rules.summary_locomotives = parameters.locomotive_rule == "summary"
@@ -35,24 +37,20 @@ def pack(parameters: TicketToRide, players: int) -> Setup:
         rules.length_points[length] = parameters.route_points[listed - 1] + further
     _pack_map(board, rules)
     _check_supplies(rules, players)
-    number = {city: index for index, city in enumerate(board.cities)}
+    credit = "City positions: GeoNames" * bool(board.positions and _is_usa(parameters.cities))
     return Setup(
         rules,
         members={"routes": board.route_names(), "tickets": board.ticket_names()},
-        facts={
-            "cities": board.cities,
-            "positions": [list(board.positions[city]) for city in board.positions and board.cities],
-            "colors": [*board.colors, "gray"],
-            "routes": [[*map(number.get, r.ends), r.length, r.color] for r in board.routes],
-            "tickets": [[*map(number.get, t.ends), t.points] for t in board.tickets],
-            "credit": "City positions: GeoNames" * bool(board.positions and _usa(parameters)),
-        },
+        facts={**board.as_facts(), "credit": credit},
         notices=[*board.notices, *_notices(board, rules, len(parameters.route_points), players)],
     )
 
 
-def _usa(parameters: TicketToRide) -> bool:
-    return parameters.cities is not None and parameters.cities.built_in
+def _is_usa(cities: DataFile | None) -> bool:
+    """Also for a copy of the built-in file."""
+    return (
+        cities is not None and cities.content == TicketToRide.model_fields["cities"].default.content
+    )
 
 
 def _pack_map(board: Map, rules: Rules) -> None:

@@ -13,6 +13,7 @@ from matplotlib.patheffects import withStroke
 from balance import drawing
 from balance.engine import NOBODY, Array, Match
 from balance.exhibits import DETAIL, CellView, Finding, Picture, RunView, Section, Table, extremes
+from balance.games.ticket_to_ride.audit import audit_section
 from balance.games.ticket_to_ride.layout import positions
 from balance.words import round_percent, sentence
 
@@ -24,6 +25,7 @@ def sections(view: RunView) -> Iterator[Section]:
     yield _routes(view)
     if view.main.members["tickets"]:
         yield _tickets(view.main)
+    yield audit_section(view.main)
 
 
 def draw_game(match: Match, bots: Sequence[str]) -> Picture:

@@ -1,0 +1,127 @@
+"""The map audit: what a designer should look at in the routes and tickets."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.exhibits import DETAIL, DOUBT, Block, CellView, Finding, Section, Table
+from balance.games.ticket_to_ride.layout import distances
+from balance.words import NO_VALUE, listed, some_of
+
+RARELY = 0.02  # of games
+_MOST_BOTTLENECKS = 6
+
+
+@dataclass(frozen=True)
+class Bottleneck:
+    ends: tuple[int, int]
+    splits_map: bool
+    cut_off: int  # tickets that it alone makes possible
+    lengthened: int  # tickets whose shortest path needs it
+    detour: int  # spaces that they need more without it, in all
+
+
+def shortest_paths(facts: Mapping[str, Any]) -> np.ndarray[Any, Any]:
+    spaces = distances(facts)
+    return np.array([spaces[first, second] for first, second, _ in facts["tickets"]])
+
+
+def bottlenecks(facts: Mapping[str, Any]) -> list[Bottleneck]:
+    """The links whose loss splits the map or lengthens tickets, worst first."""
+    usual, found = shortest_paths(facts), []
+    for ends in dict.fromkeys((first, second) for first, second, *_ in facts["routes"]):
+        spaces = distances(
+            {**facts, "routes": [r for r in facts["routes"] if tuple(r[:2]) != ends]}
+        )
+        now = np.array([spaces[first, second] for first, second, _ in facts["tickets"]])
+        longer = (now > usual) & np.isfinite(now)
+        cut_off, detour = np.sum((now > usual) & ~longer), np.sum(now[longer] - usual[longer])
+        found.append(
+            Bottleneck(
+                ends, bool(np.isinf(spaces[ends])), int(cut_off), int(longer.sum()), int(detour)
+            )
+        )
+    ranked = sorted(found, key=lambda link: (-link.cut_off, -link.splits_map, -link.detour))
+    return [link for link in ranked if link.splits_map or link.detour]
+
+
+def audit_section(cell: CellView) -> Section:
+    findings: list[Finding] = []
+    blocks = [
+        *_tickets(cell, findings),
+        *_cities(cell),
+        *_routes(cell, findings),
+        *_bottlenecks(cell),
+    ]
+    return Section("Map audit", blocks, findings)
+
+
+def _tickets(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
+    names, points = cell.members["tickets"], [ticket[2] for ticket in cell.facts["tickets"]]
+    paths = list(zip(names, points, shortest_paths(cell.facts), strict=True))
+    odd = sorted((row for row in paths if row[1] != row[2]), key=lambda row: row[2] - row[1])
+    if impossible := [name for name, _, path in odd if np.isinf(path)]:
+        findings.append(
+            Finding(f"No way joins the cities of {some_of(impossible, 'tickets')}.", DOUBT - 3)
+        )
+    if not odd:
+        yield from ["Every ticket pays exactly its shortest path."] * bool(names)
+        return
+    more = sum(pays > path for _, pays, path in odd)
+    text = f"Tickets that pay more than their shortest path: {more} of {len(names)}. "
+    text += f"That pay less: {len(odd) - more}."
+    findings.append(Finding(text, DETAIL - 1))
+    yield text
+    rows = [
+        [
+            name,
+            str(pays),
+            *(
+                (f"{path:.0f}", f"{pays - path:+.0f}")
+                if np.isfinite(path)
+                else ("no way", NO_VALUE)
+            ),
+        ]
+        for name, pays, path in odd
+    ]
+    yield Table(["Ticket", "Points", "Shortest path", "Difference"], rows)
+
+
+def _cities(cell: CellView) -> Iterator[Block]:
+    named = {city for ticket in cell.facts["tickets"] for city in ticket[:2]}
+    idle = [name for city, name in enumerate(cell.facts["cities"]) if city not in named]
+    if named:
+        yield f"Cities on no ticket: {listed(idle)}." if idle else "Every city is on a ticket."
+
+
+def _routes(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
+    unused = {name: e for name, e in cell.all("route_claimed").items() if e.is_below(RARELY)}
+    rarely = f"claimed in under {RARELY:.0%} of games {cell.with_players}{cell.aside}"
+    if not unused:
+        yield f"No route is shown to be {rarely}."
+        return
+    findings.append(
+        Finding(f"Hardly used, and {rarely}: {some_of(list(unused), 'routes')}.", DETAIL + 2)
+    )
+    yield f"These routes are {rarely}:"
+    yield Table(["Route", "Claimed"], [[name, str(share)] for name, share in unused.items()])
+
+
+def _bottlenecks(cell: CellView) -> Iterator[Block]:
+    found, cities = bottlenecks(cell.facts), cell.facts["cities"]
+    shown = [link for n, link in enumerate(found) if link.splits_map or n < _MOST_BOTTLENECKS]
+    if not shown:
+        yield "There is no bottleneck: no link's loss splits the map or lengthens a ticket."
+        return
+    yield "Bottlenecks are the links whose loss splits the map, or costs the tickets most:"
+    rows = [
+        [
+            "–".join(cities[city] for city in link.ends),
+            "splits the map" * link.splits_map,
+            *map(str, (link.cut_off, link.lengthened, link.detour)),
+        ]
+        for link in shown
+    ]
+    yield Table(["Link", "", "Tickets cut off", "Tickets lengthened", "By spaces in all"], rows, 2)

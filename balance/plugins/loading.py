@@ -1,0 +1,86 @@
+"""Running a plugin, and finding a game among the plugins and the built-in ones."""
+
+import linecache
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib.util import decode_source
+from types import ModuleType
+
+from balance.engine import Game, Strategy
+from balance.engine.stamp import digest
+from balance.errors import InputError, located, unknown
+from balance.games import find_game, game_names, is_game
+from balance.plugins.faults import PLUGIN_FILES, blamed_on_plugins
+from balance.tables import DataFile
+
+
+@cache
+def _module(plugin: DataFile) -> ModuleType:
+    """From its bytes, since a stale .pyc can outlive a quick edit. `name` must be its path."""
+    module = ModuleType(f"balance_plugin_{digest(plugin.name.encode() + plugin.content)}")
+    module.__file__, sys.modules[module.__name__] = plugin.name, module
+    PLUGIN_FILES.add(plugin.name)
+    try:
+        source = decode_source(plugin.content)
+    except (SyntaxError, UnicodeError):
+        raise InputError(f"{plugin.name}: this is not Python source in UTF-8") from None
+    linecache.cache[plugin.name] = len(source), None, source.splitlines(True), plugin.name
+    with blamed_on_plugins():
+        exec(compile(source, plugin.name, "exec", dont_inherit=True), vars(module))
+    if not (isinstance(getattr(module, "GAME", None), Game) or _bots_of(module)):
+        raise InputError(
+            f'{plugin.name}: a plugin needs GAME = Game(…), or BOTS = {{"game": [Strategy(…)]}}'
+        )
+    return module
+
+
+def _bots_of(module: ModuleType) -> Mapping[str, Sequence[Strategy]]:
+    bots = getattr(module, "BOTS", None)
+    return bots if isinstance(bots, Mapping) else {}
+
+
+def games_of(plugins: Sequence[DataFile]) -> dict[str, Game]:
+    """The games that the plugins define. They hide built-in ones of the same name."""
+    games: dict[str, Game] = {}
+    for plugin in plugins:
+        game = getattr(_module(plugin), "GAME", None)
+        is_own = isinstance(game, Game) and not (
+            is_game(game.name) and game is find_game(game.name)
+        )
+        if is_own and game and games.setdefault(game.name, game) is not game:
+            raise InputError(f"{plugin.name}: another plugin has a game called {game.name} too")
+    return games
+
+
+def game_with(name: str, plugins: Sequence[DataFile] = ()) -> Game:
+    """The game called `name`, with the bots that the plugins add to it."""
+    return _game_with(name, tuple(plugins))
+
+
+@cache
+def _game_with(name: str, plugins: tuple[DataFile, ...]) -> Game:
+    own = games_of(plugins)
+
+    def find(wanted: str) -> Game:
+        if own and wanted not in own and not is_game(wanted):
+            raise unknown("game", wanted, [*own, *game_names()])
+        return own.get(wanted) or find_game(wanted)
+
+    game = plain = find(name)
+    for plugin in plugins:
+        for target, bots in _bots_of(_module(plugin)).items():
+            with located(f"{plugin.name}: BOTS"):
+                if not isinstance(bots, Sequence) or not all(isinstance(b, Strategy) for b in bots):
+                    raise InputError(f"{target} needs a list of Strategy(…)")
+                if find(target) is plain:
+                    game = _with_bots(game, bots)
+    return game
+
+
+def _with_bots(game: Game, bots: Sequence[Strategy]) -> Game:
+    try:
+        return replace(game, bots=(*game.bots, *bots))
+    except ValueError as error:
+        raise InputError(str(error)) from None

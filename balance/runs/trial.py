@@ -1,0 +1,158 @@
+"""Checks with bounds checks on: a short trial of plugins before they run, and `balance verify`.
+
+Numba takes that setting for a whole process, so both run in a new one. This module is also its
+program: it reads an order from standard input, and prints a verdict.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.engine import Game
+from balance.engine.bots import SEARCH
+from balance.engine.cache import cache_folder
+from balance.engine.checking import CheckingSimulator
+from balance.engine.conformance import ConformanceError, check_game, play_checked
+from balance.engine.simulator import Batch
+from balance.engine.stamp import digest
+from balance.errors import InputError
+from balance.plugins import blamed_on_plugins, game_with
+from balance.plugins.faults import cause_of, place_of
+from balance.runs.describing import restore_player, restore_setup
+from balance.runs.manifest import Manifest
+from balance.runs.progress import Progress
+from balance.tables import DataFile
+
+_TRIAL_GAMES = 400
+_TRIAL_SECONDS = 4.0  # shared among the plays, each of which gets one batch at least
+_BATCH_GAMES = 20
+_STUCK_SECONDS = 10.0  # in one decision
+_VERDICT = "\nverdict: "  # a plugin may print too
+_PASSED, _BROKEN, _BAD_INPUT = 0, 11, 12  # the new process's exit status
+
+
+@dataclass(frozen=True)
+class Order:
+    game: str
+    plugins: Sequence[DataFile]
+    manifest: str = ""  # as JSON, for a trial of its cells; otherwise the whole check
+    deals: int = 0
+
+
+def verify(game: str, plugins: Sequence[DataFile], deals: int) -> str:
+    """Says what was checked, or raises ConformanceError."""
+    return _in_new_process(Order(game, plugins, deals=deals))
+
+
+def try_plugins(manifest: Manifest, plugins: Sequence[DataFile], progress: Progress) -> None:
+    """Once for this code with these rules and bots."""
+    decisive = {
+        "fingerprint": True,
+        "bots": True,
+        "plays": {"__all__": {"rules_digest", "seatings"}},
+    }
+    key = digest(manifest.model_dump_json(include=decisive).encode())  # type: ignore[arg-type]
+    passed = cache_folder().parent / "trials" / key
+    if os.path.exists(passed):  # noqa: PTH110 (Path.exists raises if it may not look)
+        return
+    progress.notice(
+        "Trying the plugin with every move checked. New code is compiled for that first."
+    )
+    try:
+        _in_new_process(Order(manifest.game.name, plugins, manifest.model_dump_json()))
+    except ConformanceError as error:
+        raise InputError(f"{', '.join(plugin.name for plugin in plugins)}: {error}") from None
+    with suppress(OSError):
+        passed.parent.mkdir(parents=True, exist_ok=True)
+        passed.touch()
+
+
+def _in_new_process(order: Order) -> str:
+    paths = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", __name__],
+        input=pickle.dumps((order.game, list(order.plugins), order.manifest, order.deals)),
+        env={**os.environ, "NUMBA_BOUNDSCHECK": "1", "PYTHONPATH": paths, "PYTHONUTF8": "1"},
+        capture_output=True,
+    )
+    _, found, verdict = done.stdout.decode(errors="replace").replace("\r", "").rpartition(_VERDICT)
+    if not found:
+        last = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
+        raise ConformanceError(f"the check crashed with status {done.returncode}: {''.join(last)}")
+    if done.returncode != _PASSED:
+        raise (InputError if done.returncode == _BAD_INPUT else ConformanceError)(verdict.strip())
+    return verdict.strip()
+
+
+class _Watched(CheckingSimulator):
+    """Names the plugin's line for a bad index, and gives up on a decision that never ends."""
+
+    def play(self, batch: Batch, *, interpreted: bool = False) -> Batch:
+        self.compile(batch.rules[0])
+        finished = threading.Event()
+        threading.Thread(target=_watch, args=(batch, finished), daemon=True).start()
+        try:
+            return super().play(batch, interpreted=interpreted)
+        finally:
+            finished.set()
+
+    def explain(self, error: Exception) -> str:
+        place = place_of(error)
+        return f"{place}: {cause_of(error)}" if place else super().explain(error)
+
+
+def _watch(batch: Batch, finished: threading.Event) -> None:
+    job, last = batch.job, None
+    while not finished.wait(_STUCK_SECONDS):
+        if last == (now := (job.first_deal + job.done, job.seating, job.move_number)):
+            where = f"in deal {now[0]} of seed {job.seed}, at move {now[2] + 1}"
+            _end(_BROKEN, f"{where} (seat {batch.work.state.seat + 1}), a kernel never returns")
+        last = now
+
+
+def _try_cells(game: Game, manifest: Manifest) -> None:
+    checker = _Watched(game, any(bot.base == SEARCH for bot in manifest.bots.values()))
+    players = {name: restore_player(game, manifest, name) for name in manifest.bots}
+    for number, cell in {cell.play: cell for cell in manifest.cells}.items():
+        play, setup = manifest.plays[number], restore_setup(game, manifest, cell)
+        seatings = [[players[name] for name in seating] for seating in play.seatings[:_BATCH_GAMES]]
+        checker.compile(setup.rules)
+        searching = any(player.strategy.name == SEARCH for player in seatings[0])
+        stop = time.monotonic() + _TRIAL_SECONDS / len(manifest.plays)
+        step = 1 if searching else max(1, _BATCH_GAMES // len(seatings))
+        for first in range(0, max(1, _TRIAL_GAMES // len(seatings)), step):
+            play_checked(checker, setup, seatings, range(first, first + step), seed=manifest.seed)
+            if time.monotonic() > stop:
+                break
+
+
+def _end(status: int, verdict: str) -> None:
+    print(_VERDICT + verdict, flush=True)
+    os._exit(status)  # a kernel may still be running
+
+
+def _main() -> None:
+    order = Order(*pickle.load(sys.stdin.buffer))
+    try:
+        with blamed_on_plugins():
+            game = game_with(order.game, order.plugins)
+            if order.manifest:
+                _try_cells(game, Manifest.model_validate_json(order.manifest))
+                _end(_PASSED, "")
+            checked = check_game(game, order.deals, simulator=_Watched)
+            _end(_PASSED, f"{checked.games:,} games and {checked.decisions:,} decisions")
+    except InputError as error:
+        _end(_BAD_INPUT, str(error))
+    except ConformanceError as error:
+        _end(_BROKEN, str(error))
+
+
+if __name__ == "__main__":
+    _main()
