@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import optuna
@@ -28,6 +29,7 @@ from balance.runs.store import Store
 from balance.study.space import Dimension
 
 _STAGES = (1 / 16, 1 / 4, 1)  # of the study's games
+_FIRST_STEP = 16  # trials before it also steps from the best
 _FEWEST_GAMES = 400
 _MOST_DRAWS = 2_000  # at random, in looking for a candidate that was not tried
 _FEWEST_FOR_IMPORTANCE = 10
@@ -69,6 +71,8 @@ class Search:
                 if key not in seen:
                     seen[key] = self._try(asked.params, budget)
                     self.stopped = self._spent(budget)
+                    if neighbour := self._neighbour(seen):
+                        search.enqueue_trial(neighbour)
                 elif untried := self._untried(seen):  # in a small space the sampler circles
                     search.enqueue_trial(untried)
                 else:
@@ -111,6 +115,15 @@ class Search:
             return optuna.samplers.CmaEsSampler(x0=start, seed=seed, use_separable_cma=True)
         return optuna.samplers.TPESampler(seed=seed, multivariate=True)
 
+    def _neighbour(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
+        """For every second trial: an untried step from the best so far, which TPE often misses."""
+        if isinstance(self.problem, WeightsProblem) or len(seen) < _FIRST_STEP or len(seen) % 2:
+            return None
+        played = (trial for trial in self.trials if trial.loss is not None)
+        best = sorted(played, key=lambda trial: trial.loss or 0)
+        steps = (point for trial in best for point in _steps(trial.point, self.problem))
+        return next((point for point in steps if _key(point) not in seen), None)
+
     def _untried(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
         points = (self._random.ask(self._space).params for _ in range(_MOST_DRAWS))
         return next((point for point in points if _key(point) not in seen), None)
@@ -151,6 +164,20 @@ class Search:
             if score.best_case > to_beat:
                 break
         return trial
+
+
+def _steps(point: Point, problem: Problem) -> list[dict[str, Any]]:
+    """One step in a whole number, in all seats of a list at once, or to another choice."""
+    stepped = [d for d in problem.dimensions if d.whole]
+    lists = dict.fromkeys(d.parameter for d in stepped if d.seat is not None)
+    groups = [[d for d in stepped if d.parameter == name] for name in lists] + [
+        [d] for d in stepped
+    ]
+    moves = [{d.name: n} for d in problem.dimensions for n in range(len(d.choices))]
+    for group, sign in product(groups, (-1, 1)):
+        move = {d.name: point[d.name] + sign * int(d.step or 1) for d in group}
+        moves += [move] * all(d.low <= move[d.name] <= d.high for d in group)
+    return sorted(({**point, **move} for move in moves), key=problem.distance)
 
 
 def _key(point: Point) -> str:
