@@ -1,5 +1,6 @@
 """What holds for every game in the registry."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +10,16 @@ import balance
 from balance.engine.story import tell
 from balance.games import find_game, game_names
 from balance.study import load_study
-from tests.helpers import ROOT, new_match, play, python
+from tests.helpers import ROOT, new_match, play
 
 each_game = pytest.mark.parametrize("name", game_names())
 
 
 @each_game
-def test_conformance_with_bounds_checks(name):
-    code = (
-        "from balance.engine.conformance import check_game; from balance.games import find_game; "
-        f"print(check_game(find_game('{name}'), deals=6).games)"
-    )
-    assert int(python("-c", code, NUMBA_BOUNDSCHECK="1").stdout) > 100
+def test_conformance_with_bounds_checks(name, cli):
+    result = cli("verify", name, "--deals", 6)
+    assert result.exit_code == 0, result.output
+    assert int(re.search(r"passed: ([\d,]+) games", result.stdout)[1].replace(",", "")) > 100
 
 
 @each_game

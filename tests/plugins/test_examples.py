@@ -1,0 +1,123 @@
+"""The examples and the tutorials, run as a user would."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import balance
+from tests.helpers import ROOT, estimate
+
+PIG = ROOT / "examples/pig.py"
+
+
+def first_seat_wins_pig(target=100, hold_at=20):
+    """Exactly, from the chances of what a turn banks."""
+
+    def banked(enough):
+        pots = np.zeros(enough + 6)
+        pots[0] = 1
+        for pot in range(enough):
+            pots[pot + 2 : pot + 7] += pots[pot] / 6
+        return pots[enough:]
+
+    wins = np.zeros((target + 6, target + 6))  # for the seat to move, by (own, other's) score
+    for total in range(2 * target - 2, -1, -1):
+        for own in range(max(0, total - target + 1), min(total, target - 1) + 1):
+            sides = []
+            for me, other in ((own, total - own), (total - own, own)):
+                enough = min(hold_at, target - me)
+                chances = banked(enough)
+                sides.append(
+                    (chances @ (1 - wins[other, me + enough : me + enough + 6]), 1 - chances.sum())
+                )
+            (gain, bust), (their_gain, their_bust) = sides
+            wins[own, total - own] = (gain + bust * (1 - their_gain - their_bust)) / (
+                1 - bust * their_bust
+            )
+    return wins[0, 0]
+
+
+def test_pig_has_its_exact_answer():
+    exact = first_seat_wins_pig()
+    assert f"{exact:.2%}" in PIG.read_text()
+    row = estimate(balance.run(PIG, games=400_000), "seat_win", "1")
+    assert row.low < exact < row.high
+    assert len(PIG.read_text().splitlines()) < 120
+
+
+def test_a_plugins_game_has_every_command(cli):
+    few = ["--plugin", PIG, "--games", 200]
+    assert "Pig" in cli("games", "--plugin", PIG).stdout
+    assert "hold_at" in cli("describe", PIG).stdout
+    assert "Pig passed" in cli("verify", "pig", "--plugin", PIG, "--deals", 2).stdout
+    assert "planner dominates" in cli("tournament", "pig", *few).stdout
+    assert "on hold by" in cli("ablate", "pig", *few).stdout
+    assert "search, budget=100" in cli("luck", "pig", *few, "--budgets", 100).stdout
+    assert cli("check", "pig", *few).exit_code == 3
+    tuned = cli("tune", "pig", *few, "--bot", "planner", "--trials", 3).stdout.split()[-1]
+    assert cli("run", tuned, "--out", "again").exit_code == 0
+    assert "exactly as it was" in cli("compare", "reports/pig", "again").stdout
+    assert f"add --plugin {PIG}" in cli("replay", "reports/pig").stderr
+    assert "Seat 1 plays roll." in cli("replay", "reports/pig", "--plugin", PIG).stdout
+    assert (
+        cli("init", PIG, "new").exit_code
+        == cli("run", "new/study.toml", "--games", 5).exit_code
+        == 0
+    )
+
+
+def test_the_example_bot_beats_greedy():
+    plugin = ROOT / "examples/hoarder_bot.py"
+    results = balance.run(
+        "ticket-to-ride", plugins=[plugin], bots=["hoarder", "greedy"], players=2, games=400
+    )
+    assert estimate(results, "bot_win", "hoarder").low > 0.9
+    assert "Routes" in [section.title for section in results.document.sections]
+
+
+def test_the_analysts_script(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "Agg")
+    results = runpy.run_path(str(ROOT / "examples/analyst.py"))["results"]
+    assert re.search(r"baseline +extra\nseat", capsys.readouterr().out)
+    assert Path("seats.png").stat().st_size > 5000
+    assert "<li>With four players" in results._repr_html_()
+
+
+def follow(page, cli, file):
+    """Python blocks are added to `file`, diffs are applied to it, and commands are run."""
+    for kind, block in re.findall(
+        r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL
+    ):
+        text = Path(file).read_text("utf-8") if Path(file).exists() else ""
+        if kind == "python":
+            Path(file).write_text(f"{text}{block}\n\n", "utf-8")
+        elif kind == "diff":
+            context, *added = (line[1:] for line in block.splitlines(True))
+            assert text.count(context) == 1
+            Path(file).write_text(text.replace(context, context + "".join(added)), "utf-8")
+        for command in block.splitlines() * (kind == "sh"):
+            result = cli(*shlex.split(command)[1:])
+            assert result.exit_code == 0, result.output
+    return balance.load("report")
+
+
+def test_the_tutorial_on_a_new_game(cli):
+    results = follow("docs/tutorial-game.md", cli, "sticks.py")
+    for variant, share in (("baseline", 0.75), ("spread=2", 0.5), ("spread=1", 0)):
+        assert estimate(results, "seat_win", "1", variant).estimate == pytest.approx(
+            share, abs=0.01
+        )
+
+
+def test_the_tutorial_on_a_new_rule(cli):
+    results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride.py")
+    built_in = balance.run("ticket-to-ride", games=2000).seats
+    assert results.read("seats", variant="baseline").score.equals(built_in.score)
+    assert estimate(results, "score_change", variant="globetrotter=20").low > 5
+    assert estimate(results, "rounds_change", variant="globetrotter=20").high == 0
+    assert Path("report/figures/map.png").exists()

@@ -1,0 +1,124 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import balance
+from tests.helpers import ROOT, estimate, python
+
+PIG = (ROOT / "examples/pig.py").read_text()
+BUST = "state.busts[seat] += 1"
+
+
+def write_pig(old="", new="", file="pig.py"):
+    """Returns the number of the changed line."""
+    assert old in PIG
+    Path(file).write_text(PIG.replace(old, new, 1))
+    return PIG[: PIG.index(old)].count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (BUST, "state.busts[seat] += ", "SyntaxError"),
+        ("ROLL, HOLD = 0, 1", "ROLL, HOLD = 0, one", "NameError: name 'one' is not defined"),
+        (BUST, "state.bust[seat] += 1", "the record has no field 'bust'"),
+        (BUST, "state.busts[seat] += penalty", "name 'penalty' is not defined"),
+        (BUST, "state.busts[seat] += len([1, 2] * seat)", ""),
+        (BUST, "state.busts[seat + 3] += 1", "an index is out of range"),
+    ],
+)
+def test_a_mistake_is_named_with_its_line(cli, old, new, message):
+    line = write_pig(old, new)
+    result = cli("run", "pig.py", "--quiet")
+    assert (result.exit_code, len(result.stderr.splitlines()), Path("reports").exists()) == (
+        2,
+        1,
+        False,
+    )
+    assert f"pig.py, line {line}: " in result.stderr
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("@kernel\ndef apply", "def apply", r"pig.py, line \d+: ValueError: apply is no kernel"),
+        ("setup(state, rules, luck)", "setup(state)", r"setup must take \(state, rules, luck\)"),
+        ('Strategy("planner"', 'Strategy("random"', "there is a bot called random already"),
+        ("    busts: int = measure", "    deal: int = measure", "the name deal is taken"),
+        ("GAME = ", "game = ", "a plugin needs GAME = Game"),
+        (
+            "state.pot >= max(enough, 1)",
+            "state.pot >= 0",
+            r"in deal 0 of seed 1, at move 1 \(seat 1\), the bot chose an illegal",
+        ),
+        ("end_game(state, 0)", "state.score[seat] = 0", "at move 100000 .* still has not ended"),
+    ],
+)
+def test_a_broken_contract_stops_the_run_before_it_starts(cli, old, new, message):
+    write_pig(old, new)
+    result = cli("run", "pig.py", "--quiet")
+    assert (result.exit_code, Path("reports").exists()) == (2, False)
+    assert re.search(message, result.stderr)
+
+
+def test_verify_names_a_kernel_that_never_returns(cli):
+    write_pig(
+        "        pips = roll(luck, seat)",
+        "        pips = 1\n        while pips < 7:\n            pips = roll(luck, seat)",
+    )
+    result = cli("verify", "pig.py")
+    assert result.exit_code == 1
+    assert "in deal 0 of seed 2026, at move 1 (seat 1), a kernel never returns" in result.stdout
+
+
+def test_an_edit_takes_effect_and_is_another_study(cli):
+    write_pig()
+    cli("run", "pig.py", "--games", 50, "--out", "o", "--no-report")
+    write_pig(BUST, "state.busts[seat] += 2")
+    doubled = balance.run("pig.py", games=50).seats.busts
+    assert doubled.equals(2 * balance.load("o").seats.busts)
+    for words in (["run", "pig.py", "--out", "o"], ["replay", "o", "--plugin", "pig.py"]):
+        assert "the code of the rules" in cli(*words).stderr
+
+
+def test_opening_a_folder_never_runs_a_plugin(cli):
+    write_pig()
+    cli("run", "pig.py", "--games", 50, "--out", "o", "--no-report")
+    Path("pig.py").write_text("open('ran', 'w')")
+    manifest = json.loads(Path("o/manifest.json").read_text())
+    manifest["game"]["pictures_of"] = "pig"
+    Path("o/manifest.json").write_text(json.dumps(manifest))
+    assert cli("report", "o").exit_code == cli("compare", "o", "o").exit_code == 0
+    assert cli("replay", "o").exit_code == 2
+    assert not Path("ran").exists()
+
+
+def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
+    """Small kernels are inlined, which would hide a mix-up."""
+    for name, hold_at in (("a", 2), ("b", 60)):
+        padding = "".join(f"    total += (state.pot * {n}) % {n + 7}\n" for n in range(120))
+        large = f"@kernel\ndef large(state):\n    total = 0\n{padding}    return {hold_at} + (total < 0)\n\n\n"
+        twice = "min(large(state), large(state)), rules"
+        text = PIG.replace("@kernel\ndef steady", f"{large}@kernel\ndef steady").replace(
+            "bot.hold_at, rules", twice
+        )
+        Path(f"{name}.py").write_text(text)
+        python(
+            "-m",
+            "balance",
+            "run",
+            f"{name}.py",
+            "--games",
+            300,
+            "--out",
+            name,
+            "--no-report",
+            cwd=tmp_path,
+        )
+    both = {name: balance.run(f"{name}.py", games=300) for name in "ab"}
+    assert estimate(both["a"], "busts").estimate != estimate(both["b"], "busts").estimate
+    for name, results in both.items():
+        assert results.seats.equals(balance.load(name).seats)
