@@ -35,6 +35,7 @@ def run(
     overwrite: bool = False,
     jobs: int | None = None,
     chunk_size: int | None = None,
+    cluster: str | None = None,
     report: bool = True,
     progress: Progress | None = None,
     **overrides: Any,
@@ -45,11 +46,18 @@ def run(
     `bots=["planner", "greedy"]` or `rules={"name": value}`.
 
     Results stay in memory unless `out` names a folder, which then gets a report too. The same
-    study again continues or extends that folder; another one needs `overwrite`. `jobs` (threads)
-    and `chunk_size` (games in a part) never change a game. Bad input raises `InputError`.
+    study again continues or extends that folder; another one needs `overwrite`. `jobs` (threads),
+    `cluster` (a Dask scheduler's address) and `chunk_size` (games in a part) never change a game.
+    Bad input raises `InputError`.
     """
-    options = {"out": out, "overwrite": overwrite, "jobs": jobs, "chunk_size": chunk_size}
-    return _play("run", study, {**options, "report": report, "progress": progress, **overrides})
+    options: dict[str, Any] = {
+        "out": out,
+        "overwrite": overwrite,
+        "jobs": jobs,
+        "chunk_size": chunk_size,
+    }
+    options |= {"cluster": cluster, "report": report, "progress": progress}
+    return _play("run", study, options | overrides)
 
 
 def check(study: str | Path, **options: Any) -> "pd.DataFrame":

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
+
 from balance.engine import Match
 from balance.engine.simulator import simulator_for
 
@@ -32,6 +34,11 @@ def estimate(results, metric, of="", variant="baseline", players=None):
     rows = rows if players is None else rows[rows.players == players]
     assert len(rows) == 1, rows
     return next(rows.itertuples())
+
+
+def assert_same(one, other):
+    for table in ("games", "seats", "summary"):
+        pd.testing.assert_frame_equal(getattr(one, table), getattr(other, table), check_exact=True)
 
 
 def python(*arguments, cwd=ROOT, check=True, **environment):

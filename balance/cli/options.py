@@ -51,6 +51,7 @@ run_flags = _all_of(
     click.option("--overwrite", is_flag=True, help="Replace the results in that folder."),
     click.option("--jobs", type=int, metavar="N", help="Threads.  [all cores]"),
     click.option("--chunk-size", type=int, metavar="N", help="Games in a part.  [by speed]"),
+    click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers."),
     click.option("--no-report", is_flag=True, help="Store games and summary, but draw nothing."),
     output_flags,
 )
@@ -88,6 +89,7 @@ def options_from(flags: dict[str, Any]) -> "RunOptions":
         overwrite=flags["overwrite"],
         jobs=flags["jobs"],
         chunk_size=flags["chunk_size"],
+        cluster=flags["cluster"],
         report=not flags["no_report"],
         progress=progress_display(flags["quiet"]),
     )

@@ -1,7 +1,7 @@
 """A run from start to end: claim the folder, compile, and play what is missing."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
@@ -10,7 +10,9 @@ from joblib import cpu_count
 
 from balance.errors import InputError
 from balance.runs.claiming import claim, default_folder
+from balance.runs.cluster import connected, play_on_cluster, threads_of
 from balance.runs.describing import describe_study
+from balance.runs.forecast import Forecasting
 from balance.runs.progress import Progress
 from balance.runs.schedule import Schedule
 from balance.runs.store import Folder, Store
@@ -30,6 +32,7 @@ class RunOptions:
     overwrite: bool = False
     jobs: int | None = None
     chunk_size: int | None = None
+    cluster: str | None = None  # the address of a Dask scheduler
     report: bool = True
     progress: Progress = field(default_factory=Progress)
 
@@ -62,18 +65,24 @@ def open_store(study: Study, options: RunOptions) -> Iterator[Store]:
 
 
 def play_missing(study: Study, store: Store, options: RunOptions) -> None:
-    progress, workers = options.progress, options.jobs or cpu_count()
+    progress = options.progress
     if isinstance(store, Folder):
         for file in store.damaged:
             progress.notice(f"{store.path / file} is damaged or missing, and is played again.")
         store.drop_damaged()
-    schedule = Schedule(store, workers, options.chunk_size)
-    if schedule.games:
-        game, rules = study.game, study.cells[0].setup.rules
-        study.simulator.compile(rules, lambda: progress.compiling(game.title))
-    progress.start(schedule.games, store.games, workers)
-    try:
-        ThreadedRun(study, store, schedule).play(workers, progress)
-    finally:
-        progress.stop()
+    with ExitStack() as stack:
+        on_cluster = options.cluster and not store.is_complete
+        client = stack.enter_context(connected(options.cluster or "")) if on_cluster else None
+        workers = threads_of(client) if client else options.jobs or cpu_count()
+        schedule = Schedule(store, workers, options.chunk_size)
+        if schedule.games and not client:
+            rules = study.cells[0].setup.rules
+            study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
+        progress.start(schedule.games, store.games, workers)
+        stack.callback(progress.stop)
+        forecasting = Forecasting(progress, store, schedule.games)
+        if client:
+            play_on_cluster(client, study, store, schedule, forecasting)
+        else:
+            ThreadedRun(study, store, schedule).play(workers, forecasting)
     store.save_manifest()

@@ -28,11 +28,18 @@ class Store:
         self.manifest = manifest
         self.parts: list[Part] = []
         self.damaged: list[str] = []
+        self.bytes_per_game = 0.0  # of the leanest part added so far
         self._files: dict[str, bytes] = {}
 
     def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
-        self._files.update({part.file(table): content for table, content in tables.items()})
+        self._keep(part, tables)
         self.parts.append(part)
+        games = part.deals * len(self.manifest.plays[part.play].seatings)
+        size = sum(map(len, tables.values())) / games
+        self.bytes_per_game = min(size, self.bytes_per_game or size)
+
+    def _keep(self, part: Part, tables: Mapping[str, bytes]) -> None:
+        self._files.update({part.file(table): content for table, content in tables.items()})
 
     def content(self, file: str) -> bytes:
         return self._files[file]
@@ -116,12 +123,11 @@ class Folder(Store):
                 file.unlink()
         self.damaged, self._damaged_parts = [], []
 
-    def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
+    def _keep(self, part: Part, tables: Mapping[str, bytes]) -> None:
         for table, content in tables.items():
             write_atomically(self.path / part.file(table), content)
         checksums = {table: zlib.crc32(content) for table, content in tables.items()}
         self._note({"part": asdict(part), "crc32": checksums})
-        self.parts.append(part)
 
     def content(self, file: str) -> bytes:
         return (self.path / file).read_bytes()

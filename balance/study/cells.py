@@ -17,6 +17,7 @@ from balance.study.targets import Metrics, Target, read_targets
 from balance.study.variants import BASELINE, Variant, read_variants
 
 MAX_SEATINGS = 5_040
+MAX_STUDY_GAMES = 10**10
 
 _QUESTIONS = {
     "run": "Is {} balanced?",
@@ -100,6 +101,9 @@ def resolve(source: Source, verb: str) -> Study:
     cells = [
         _cell(game, source, v, players, tables[players]) for v in variants for players in counts
     ]
+    games = source.most_games(spec) if spec.precision else spec.games
+    if (total := games * len(cells)) > MAX_STUDY_GAMES:
+        raise InputError(f"the study has {total:,} games in all; the limit is {MAX_STUDY_GAMES:,}")
     members: dict[str, list[str]] = {}
     for cell in cells:
         for key, labels in cell.setup.members.items():
@@ -114,7 +118,7 @@ def resolve(source: Source, verb: str) -> Study:
         title=spec.title or _QUESTIONS.get(verb, _QUESTIONS["run"]).format(game.title),
         game=game,
         seed=spec.seed,
-        games=source.most_games(spec) if spec.precision else spec.games,
+        games=games,
         precision=spec.precision,
         robust=spec.robust,
         budgets=tuple(dict.fromkeys(spec.budgets)),

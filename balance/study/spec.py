@@ -158,7 +158,7 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
     content = read_bytes(path)
     with located(given):
         try:
-            keys = tomllib.loads(decode(content))
+            keys = tomllib.loads(decode(content).replace("\xa0", " "))  # as pasted from a page
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"this is not valid TOML: {error}") from None
         listed = [str(path.parent / name) for name in StudySpec.checked(keys).plugins]

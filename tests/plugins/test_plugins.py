@@ -100,7 +100,8 @@ def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
     """Small kernels are inlined, which would hide a mix-up."""
     for name, hold_at in (("a", 2), ("b", 60)):
         padding = "".join(f"    total += (state.pot * {n}) % {n + 7}\n" for n in range(120))
-        large = f"@kernel\ndef large(state):\n    total = 0\n{padding}    return {hold_at} + (total < 0)\n\n\n"
+        large = f"@kernel\ndef large(state):\n    total = 0\n{padding}"
+        large += f"    return {hold_at} + (total < 0)\n\n\n"
         twice = "min(large(state), large(state)), rules"
         text = PIG.replace("@kernel\ndef steady", f"{large}@kernel\ndef steady").replace(
             "bot.hold_at, rules", twice

@@ -9,14 +9,9 @@ from filelock import FileLock
 import balance
 from balance import InputError
 from balance.engine.simulator import Simulator
-from tests.helpers import estimate
+from tests.helpers import assert_same, estimate
 
 MIXED = {"players": [2, 3], "bots": ["planner", "random"]}
-
-
-def assert_same(one, other):
-    for table in ("games", "seats", "summary"):
-        pd.testing.assert_frame_equal(getattr(one, table), getattr(other, table), check_exact=True)
 
 
 def test_game_n_is_the_same_for_any_threads_chunks_and_length():

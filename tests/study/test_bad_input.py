@@ -58,6 +58,7 @@ def refusal(cli, monkeypatch):
         (f"run {TTR} --sweep trains=9,9", "trains=9 is listed twice"),
         (f"run {TTR} --sweep extra_cards=0,1", "a list of lists"),
         (f"run {TTR} --sweep trains=3..250 --sweep locomotives=0..99", "the limit is 2,000"),
+        (f"run {TTR} --games 1e9 --sweep trains=30..45", "the limit is 10,000,000,000"),
         (f"run {TTR} --out /dev/null/results", "cannot write to /dev/null/results"),
     ],
 )

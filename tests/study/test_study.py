@@ -115,7 +115,7 @@ def test_bots_of_a_study(study):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_study_files_however_saved(study, encoding, line_end):
-    loaded = study(f'title = "Größe – ?"{line_end}games = 5{line_end}', encoding)
+    loaded = study(f'title = "Größe – ?"{line_end}games =\xa05{line_end}', encoding)
     assert (loaded.title, loaded.games) == ("Größe – ?", 5)
 
 

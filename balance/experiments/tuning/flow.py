@@ -54,7 +54,8 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
                 folder.write({JOURNAL: journal.model_dump_json().encode()})
 
         rules, progress = study.cells[0].setup.rules, options.progress
-        study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
+        if not options.cluster:
+            study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
         search = Search(problem, options, journal.trials, save)
         try:
             search.run(budget)

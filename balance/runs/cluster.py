@@ -1,0 +1,117 @@
+"""Playing a schedule on a Dask cluster.
+
+It uses Dask's futures directly. joblib's Dask back end hangs when workers die.
+"""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from functools import cache
+from typing import Any
+
+from balance.errors import InputError
+from balance.runs.parts import Part
+from balance.runs.progress import Progress
+from balance.runs.schedule import Schedule
+from balance.runs.store import Store
+from balance.runs.worker import order_for, play_part
+from balance.study import Study
+from balance.version import __version__
+
+CONNECT_SECONDS = 8.0
+ALONE_SECONDS = 20.0  # without any worker, which is time for one to be restarted
+
+_POLL_SECONDS = 0.2
+_PARTS_PER_THREAD = 2  # in flight
+_MOST_TRIES = 2  # of a part, each of which Dask has tried on several workers
+_KEPT = "The parts played so far are kept; the same command goes on"
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """A client of the scheduler, once it has a worker and all of them have this version."""
+    try:
+        import distributed
+    except ImportError:
+        raise InputError(
+            "--cluster needs Dask; in the project, run pip install '.[cluster]'"
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure gets one message
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address} ({error})") from None
+    try:
+        try:
+            client.wait_for_workers(1, timeout=ALONE_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the scheduler at {address} has no workers") from None
+        _check_versions(client)
+        yield client
+    finally:
+        with suppress(OSError):
+            client.close(timeout=1)
+
+
+def _check_versions(client: Any) -> None:
+    """A lambda travels by value, so a worker can run it whatever it has installed."""
+    versions = client.run(lambda: __import__("balance").__version__, on_error="return")
+    for worker, version in versions.items():
+        if version != __version__:
+            has = f"balance {version}" if isinstance(version, str) else "no balance"
+            raise InputError(f"the worker {worker} has {has}, but this is {__version__}")
+
+
+def threads_of(client: Any) -> int:
+    try:
+        return sum(client.nthreads().values())
+    except (OSError, AttributeError):  # a client that has lost its scheduler closes itself
+        raise InputError(f"the cluster's scheduler was lost. {_KEPT}") from None
+
+
+def play_on_cluster(
+    client: Any, study: Study, store: Store, schedule: Schedule, progress: Progress
+) -> None:
+    from distributed import KilledWorker, wait
+
+    plugins = tuple((plugin.name, plugin.content) for plugin in study.source.plugins)
+    order = cache(lambda play: order_for(store.manifest, play))
+    in_flight: dict[Any, Part] = {}
+    tries, stored, last_worker = Counter[Part](), store.games, time.monotonic()
+
+    def submit(part: Part) -> None:
+        tries[part] += 1
+        arguments = order(part.play), plugins, part.first_deal, part.deals
+        in_flight[client.submit(play_part, *arguments, pure=False)] = part
+
+    while True:
+        if threads := threads_of(client):
+            last_worker = time.monotonic()
+        elif time.monotonic() - last_worker > ALONE_SECONDS:
+            raise InputError(f"the cluster has lost every worker. {_KEPT}")
+        while len(in_flight) < max(1, threads) * _PARTS_PER_THREAD and (part := schedule.take()):
+            submit(part)
+        if not in_flight:
+            return
+        with suppress(TimeoutError, CancelledError):
+            wait(list(in_flight), _POLL_SECONDS, return_when="FIRST_COMPLETED")
+        for future in [future for future in in_flight if future.done()]:
+            part = in_flight.pop(future)
+            try:
+                tables, seconds = future.result(timeout=ALONE_SECONDS)
+            except (
+                KilledWorker,
+                CancelledError,
+                OSError,
+            ):  # its result may be lost with its worker
+                if tries[part] >= _MOST_TRIES:
+                    raise InputError(f"workers keep dying on the same games. {_KEPT}") from None
+                threads_of(client)
+                submit(part)
+            else:
+                schedule.timed(part, seconds)
+                store.add(part, tables)
+        progress.advance(store.games - stored)

@@ -1,0 +1,60 @@
+"""What a cluster's worker does. It needs only the package: all else travels with the work."""
+
+import platform
+import time
+from functools import lru_cache
+
+from balance.engine import Setup
+from balance.engine.simulator import Seating, Simulator, simulator_for
+from balance.errors import InputError
+from balance.plugins import blamed_on_plugins, game_with
+from balance.runs.describing import restore_player, restore_setup, rules_digest
+from balance.runs.differences import code_differences
+from balance.runs.manifest import Manifest
+from balance.runs.parts import encode
+from balance.tables import DataFile
+from balance.version import __version__
+
+Plugins = tuple[tuple[str, bytes], ...]  # each one's path and source
+
+
+def order_for(manifest: Manifest, play: int) -> str:
+    """The manifest cut down to one play."""
+    cell = next(cell for cell in manifest.cells if cell.play == play)
+    only = {"cells": [cell.model_copy(update={"facts": {}})], "plays": [manifest.plays[play]]}
+    return manifest.model_copy(update={**only, "tuning": None}).model_dump_json()
+
+
+def play_part(
+    order: str, plugins: Plugins, first: int, deals: int
+) -> tuple[dict[str, bytes], float]:
+    """The part's tables, and the seconds that playing it took."""
+    with blamed_on_plugins():
+        manifest, simulator, setup, seatings = _prepared(order, plugins)
+    began = time.perf_counter()
+    batch = simulator.batch(setup.rules, seatings, manifest.seed, range(first, first + deals))
+    return encode(
+        simulator.play(batch), manifest.game, manifest.plays[0]
+    ), time.perf_counter() - began
+
+
+@lru_cache(maxsize=64)
+def _prepared(order: str, plugins: Plugins) -> tuple[Manifest, Simulator, Setup, list[Seating]]:
+    manifest = Manifest.model_validate_json(order)
+    if (wanted := manifest.versions["balance"]) != __version__:
+        raise InputError(f"a worker has balance {__version__}, but this is {wanted}")
+    game = game_with(manifest.game.name, [DataFile(*plugin) for plugin in plugins])
+    simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
+    for change in code_differences(manifest, simulator.fingerprint(), platform.python_version()):
+        raise InputError(f"a worker would play other games: there, {change}")
+    setup, play = restore_setup(game, manifest, manifest.cells[0]), manifest.plays[0]
+    if rules_digest(setup) != play.rules_digest:
+        raise InputError("a worker would play other games: there, the parameters give other rules")
+    simulator.compile(setup.rules)
+    players = {name: restore_player(game, manifest, name) for name in play.bots}
+    return (
+        manifest,
+        simulator,
+        setup,
+        [[players[name] for name in order] for order in play.seatings],
+    )

@@ -1,0 +1,138 @@
+"""Real Dask schedulers and workers, on loopback."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance import InputError
+from balance.runs import cluster
+from balance.runs.progress import Progress
+from balance.runs.store import Folder
+from tests.helpers import ROOT, assert_same
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        file = folder / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", file)
+        deadline = time.monotonic() + 60
+        while (
+            not (file.exists() and file.read_text().endswith("}")) and time.monotonic() < deadline
+        ):
+            time.sleep(0.05)
+        self.address = json.loads(file.read_text())["address"]
+
+    def worker(self, package=ROOT):
+        return self._start("worker", self.address, "--nthreads", 1, "--no-nanny", package=package)
+
+    def _start(self, *words, package=ROOT):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        self.processes.append(
+            subprocess.Popen(
+                [sys.executable, "-m", "dask", *map(str, words), *local],
+                cwd=self.folder,
+                env={
+                    **os.environ,
+                    "PYTHONPATH": str(package),
+                    "DASK_TEMPORARY_DIRECTORY": str(self.folder),
+                },
+                stderr=subprocess.DEVNULL,
+            )
+        )
+        return self.processes[-1]
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    started = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield started
+    for process in started.processes:
+        process.kill()
+        process.wait()
+
+
+class Killer(Progress):
+    def __init__(self, process, after):
+        self.process, self.after = process, after
+
+    def advance(self, games):
+        if games >= self.after:
+            self.process.kill()
+
+
+def test_two_workers_of_which_one_is_killed(dask, tmp_path, monkeypatch):
+    """The map lies in a folder that the workers do not look in."""
+    monkeypatch.chdir(tmp_path)
+    Path("map.csv").write_text(
+        "from,to,length\n" + "".join(f"c{n},c{n // 2},3\n" for n in range(1, 40))
+    )
+    study = {"games": 6000, "players": [2, 3], "rules": {"routes": "map.csv"}}
+    expected, victim, _ = balance.run("ticket-to-ride", **study), dask.worker(), dask.worker()
+    with cluster.connected(dask.address) as client:
+        client.wait_for_workers(2, timeout=60)
+    results = balance.run(
+        "ticket-to-ride",
+        **study,
+        cluster=dask.address,
+        chunk_size=200,
+        progress=Killer(victim, 4000),
+    )
+    assert victim.wait(5) < 0
+    assert_same(results, expected)
+
+
+@pytest.mark.parametrize(
+    ("victim", "message"), [("worker", "lost every worker"), ("scheduler", "scheduler was lost")]
+)
+def test_losing_the_cluster_keeps_the_parts(dask, tmp_path, monkeypatch, victim, message):
+    """The game is a plugin, which travels with the work."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "examples/pig.py", "pig.py")
+    worker, study = dask.worker(), {"games": 20_000, "chunk_size": 100, "out": "o", "report": False}
+    killer = Killer(worker if victim == "worker" else dask.scheduler, 500)
+    killer.start = lambda *_: monkeypatch.setattr(cluster, "ALONE_SECONDS", 2)
+    with pytest.raises(InputError, match=f"{message}. The parts played so far are kept"):
+        balance.run("pig.py", **study, cluster=dask.address, progress=killer)
+    assert 500 <= Folder.open(Path("o")).games < 20_000
+    assert_same(
+        balance.run("pig.py", **study | {"chunk_size": None}), balance.run("pig.py", games=20_000)
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("version.py", '= "', '= "9', "has balance 9"),
+        (
+            "games/ticket_to_ride/cards.py",
+            "MOST_RESETS = 10",
+            "MOST_RESETS = 9",
+            "the code of the rules",
+        ),
+    ],
+)
+def test_a_worker_with_other_code_is_refused(dask, tmp_path, file, old, new, message):
+    changed = shutil.copytree(ROOT / "balance", tmp_path / "balance") / file
+    changed.write_text(changed.read_text("utf-8").replace(old, new), "utf-8")
+    dask.worker(package=tmp_path)
+    with pytest.raises(InputError, match=message):
+        balance.run("ticket-to-ride", games=10, cluster=dask.address)
+
+
+def test_an_unreachable_scheduler(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    with socket.socket() as unused:  # held, so that nothing else is listening there
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        result = cli("run", "ticket-to-ride", "--cluster", address)
+    assert result.exit_code == 2
+    assert result.stderr.startswith(f"Error: cannot reach a Dask scheduler at {address}")
