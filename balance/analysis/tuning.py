@@ -10,7 +10,8 @@ import pandas as pd
 
 from balance.analysis.estimates import estimates_of
 from balance.analysis.intervals import Ratios
-from balance.analysis.targets import Judged, judged, overall, ranking
+from balance.analysis.targets import Judged, judged, overall, ranking, shortfall
+from balance.analysis.verdicts import Verdict
 from balance.exhibits import CellView, Estimate, RunView
 from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
 
@@ -61,8 +62,17 @@ def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
     if met := [name for name in better if overall(own[name]) == "met"]:
         return Tuned("met", min((finalists[name] for name in met), key=lambda f: f.distance))
     if better:
-        return Tuned("nearer", finalists[min(better, key=lambda name: standings[name].shortfall)])
+        nearest = min(better, key=lambda name: standings[name].shortfall)
+        at_worst = sum(_worst_shortfall(verdict) for _, verdict in own[nearest])
+        as_near = [name for name in better if standings[name].shortfall <= at_worst] or [nearest]
+        return Tuned("nearer", min((finalists[name] for name in as_near), key=lambda f: f.distance))
     return Tuned("no gain", None)
+
+
+def _worst_shortfall(verdict: Verdict) -> float:
+    return max(
+        shortfall(end, verdict.target) for end in (verdict.estimate.low, verdict.estimate.high)
+    )
 
 
 def _has_gained(candidate: Sequence[Judged], baseline: Sequence[Judged]) -> bool:

@@ -53,7 +53,7 @@ def targets_section(manifest: Manifest, view: RunView) -> Section:
             Table(["Rank", "Variant", "Met", "Undecided", "Missed", "Beyond limits"], ranked, 2),
         ]
     blocks.append(verdicts_table(verdicts, folded=len(verdicts) > _MOST_ROWS_SHOWN))
-    return Section("Targets", blocks, list(_findings(verdicts)))
+    return Section("Targets", blocks, [] if manifest.tuning else list(_findings(verdicts)))
 
 
 def check_document(manifest: Manifest, verdicts: Sequence[Judged]) -> Document:
