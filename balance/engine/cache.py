@@ -49,7 +49,7 @@ def compile_cached(
         return play
     with _one_at_a_time:
         stamper = Stamper()
-        name = f"play_{_key(stamper.stamp(play), play, example)}"
+        name = f"play_{_key(stamper, play, example)}"
         if name not in _loaded:
             _refuse_changed_kernels(stamper.functions)
             # Numba's own key pickles the closure, and a module pickles stably, by its name.
@@ -60,12 +60,16 @@ def compile_cached(
         return _loaded[name]
 
 
-def _key(stamp: str, play: Any, example: Sequence[Any]) -> str:
+def _key(stamper: Stamper, play: Any, example: Sequence[Any]) -> str:
+    stamp = stamper.stamp(play)
+    modules = sorted(
+        {str(kernel.__module__) for kernel in stamper.functions}
+    )  # loading imports them
     machine = cpu_target.target_context.codegen().magic_tuple()
     tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT, LOOP_OPTIONS
     source = play.__code__.co_filename, play.__code__.co_firstlineno  # Numba files it by these
     layouts = [(argument.dtype, argument.ndim) for argument in example]
-    return digest(repr((stamp, machine, tools, source, layouts)).encode())
+    return digest(repr((stamp, modules, machine, tools, source, layouts)).encode())
 
 
 def _refuse_changed_kernels(stamps: dict[FunctionType, str]) -> None:

@@ -152,8 +152,10 @@ def _seatings(game: Game, players: int) -> Iterator[Seating]:
         mixed = islice(cycle(names), first, first + players)
         yield [game.player(other, weights={"noise": _NOISE}) for other in mixed]
     for first, kind in enumerate(game.move_kinds):
-        mixed = islice(cycle(names), first, first + players)
-        yield [game.player(name, f"{name} without {kind}", [kind]) for name in mixed]
+        # One seat stays free, since a ban on all might keep any game from ending.
+        mixed = islice(cycle(names), first, first + players - 1)
+        banned = [game.player(name, f"{name} without {kind}", [kind]) for name in mixed]
+        yield [*banned, game.player(game.default_bot)]
 
 
 def _check_interpreted(checker: Simulator, setup: Setup, seating: Seating) -> None:

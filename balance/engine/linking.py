@@ -8,6 +8,7 @@ as unoptimised fragments, and the loop links them as private functions and optim
 This is the only module that reaches into Numba's internals, and why its version is pinned.
 """
 
+import traceback
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,14 +17,32 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 
+class KernelError(Exception):
+    """A kernel does not compile."""
+
+    def __init__(self, function: Any, cause: Exception) -> None:
+        self.file, self.line = function.__code__.co_filename, function.__code__.co_firstlineno
+        self.cause = cause
+        frames = (frame.f_locals for frame, _ in traceback.walk_tb(cause.__traceback__))
+        at_work = (names.get(name) for names in frames for name in ("constraint", "inst"))
+        for thing in (*at_work, cause):  # what Numba was looking at, innermost last
+            if getattr(getattr(thing, "loc", None), "filename", None) == self.file:
+                self.line = thing.loc.line  # type: ignore[union-attr]
+        super().__init__(f"{self.file}, line {self.line}: {cause!r}")
+
+
+_failures: list[KernelError] = []  # in the loop being compiled, which Numba does one at a time
+
+
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]
-    """A kernel's code. It never runs by itself, so it has no address and no environment."""
+    """A kernel's code. It never runs by itself, so it has no address."""
 
     _finalized: bool
+    environments: dict[str, Any]  # which a kernel needs in order to print
 
     @property
     def codegen(self) -> Any:
-        return SimpleNamespace(set_env=lambda name, environment: None)
+        return SimpleNamespace(set_env=self.environments.__setitem__)
 
     def get_pointer_to_function(self, name: str) -> int:
         self._ensure_finalized()
@@ -33,7 +52,7 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
-        self._finalized = True
+        self._finalized, self.environments = True, {}
 
     def _get_module_for_linking(self) -> Any:
         """For a caller that Numba compiles in its usual way."""
@@ -54,13 +73,18 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
         entry_points = {
             function.name for function in module.functions if not function.is_declaration
         }
-        for library in _needed_by(self):
+        libraries = _needed_by(self)
+        for library in libraries:
             module.link_in(_own_code(library), preserve=True)
         for function in module.functions:
             if not function.is_declaration and function.name not in entry_points:
                 function.linkage = "internal"
         self._linking_libraries = []
         super().finalize()
+        kept = {variable.name for variable in module.global_variables}
+        for fragment in (library for library in libraries if isinstance(library, _Fragment)):
+            for name in fragment.environments.keys() & kept:
+                self._codegen.set_env(name, fragment.environments[name])
 
 
 def _own_code(library: Any) -> Any:
@@ -101,7 +125,11 @@ class _Pipeline(Compiler):  # type: ignore[misc]
         self.state.targetctx = self.state.targetctx.subtarget()  # a copy, so nobody else is changed
         _copy_records_as_bytes(self.state.targetctx)
         self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+        try:
+            return super().compile_extra(function)
+        except Exception as error:
+            _failures.append(KernelError(function, error))
+            raise
 
 
 class KernelPipeline(_Pipeline):
@@ -110,3 +138,11 @@ class KernelPipeline(_Pipeline):
 
 class LoopPipeline(_Pipeline):
     library = _Program
+
+    def compile_extra(self, function: Any) -> Any:
+        """Numba buries a kernel's error in one for each caller. The first to fail is the cause."""
+        _failures.clear()
+        try:
+            return super().compile_extra(function)
+        except Exception:
+            raise _failures[0] from None

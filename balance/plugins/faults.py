@@ -4,22 +4,16 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
-from numba.core.errors import NumbaError
-
+from balance.engine.linking import KernelError
 from balance.errors import InputError
 
 PLUGIN_FILES: set[str] = set()  # as their code objects name them
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
-_PLACE = re.compile(r'File "([^"]+)", line (\d+)')
 _STAGE = re.compile(r"Failed in \w+ mode pipeline \(step: [^)]*\)\n")
 _RECORD = re.compile(r"Record\(.*;\d+;True\)")
 _PLAIN_CAUSES = {
-    r"Unknown attribute '(\w+)' of type Record": r"the record has no field '\1'",
-    r"Field '(\w+)' was not found in record": r"the record has no field '\1'",
-    r"Cannot resolve setattr: \(Record.*\)\.(\w+) = ": r"the record has no field '\1' of that type",
     r"NameError: (name '\w+' is not defined)": r"\1",
     r"Untyped global name '(\w+)'.*function": r"\1 is no kernel; put @kernel above it",
     r"Untyped global name '(\w+)'": r"a kernel cannot use \1; it takes numbers, tuples and arrays",
@@ -35,26 +29,22 @@ def place_of(error: BaseException) -> str | None:
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-    if isinstance(error, NumbaError):  # its text goes from the innermost call outward
-        found = _PLACE.findall(_COLOURS.sub("", str(error)))
-        places += [(_known(file), int(line)) for file, line in reversed(found)]
+    if isinstance(error, KernelError):
+        places.append((error.file, error.line))
     own = [(file, line) for file, line in places if file in PLUGIN_FILES]
     return "{}, line {}".format(*own[-1]) if own else None
 
 
-def _known(file: str) -> str:
-    """Numba rewrites paths to be relative to the working folder."""
-    return next((own for own in PLUGIN_FILES if Path(own).resolve() == Path(file).resolve()), file)
-
-
 def cause_of(error: BaseException) -> str:
-    if not isinstance(error, NumbaError):
+    if not isinstance(error, KernelError):
         return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
-    innermost = _STAGE.split(_COLOURS.sub("", str(error)))[-1].strip().splitlines()[0].strip()
+    if isinstance(error.cause, KeyError):
+        return f"the record has no field {error.cause}"
+    text = _STAGE.sub("", _COLOURS.sub("", str(error.cause))).strip().partition("\n")[0].strip()
     for pattern, plain in _PLAIN_CAUSES.items():
-        if match := re.match(pattern, innermost):
+        if match := re.match(pattern, text):
             return match.expand(plain)
-    return f"it does not compile: {_RECORD.sub('record', innermost)[:300]}"
+    return f"it does not compile: {_RECORD.sub('record', text)[:300]}"
 
 
 @contextmanager

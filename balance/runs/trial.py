@@ -20,6 +20,7 @@ from balance.engine.bots import SEARCH
 from balance.engine.cache import cache_folder
 from balance.engine.checking import CheckingSimulator
 from balance.engine.conformance import ConformanceError, check_game, play_checked
+from balance.engine.linking import KernelError
 from balance.engine.simulator import Batch
 from balance.engine.stamp import digest
 from balance.errors import InputError
@@ -152,6 +153,9 @@ def _main() -> None:
         _end(_BAD_INPUT, str(error))
     except ConformanceError as error:
         _end(_BROKEN, str(error))
+    except KernelError as error:  # a built-in kernel, on what a plugin gave it
+        files = ", ".join(plugin.name for plugin in order.plugins)
+        _end(_BAD_INPUT, f"{files}: {error.file}, line {error.line}: {cause_of(error)}")
 
 
 if __name__ == "__main__":

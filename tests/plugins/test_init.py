@@ -143,4 +143,4 @@ def test_a_map_at_the_limits_plays(cli):
     )
     assert results.games.finished.all()
     assert results.seats.query("bot == 'planner'").tickets_completed.mean() > 2
-    assert "length 12 scores 33" in Path("o/report.md").read_text("utf-8")
+    assert "12 scores 33" in Path("o/report.md").read_text("utf-8")

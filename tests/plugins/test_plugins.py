@@ -25,7 +25,8 @@ def write_pig(old="", new="", file="pig.py"):
         ("ROLL, HOLD = 0, 1", "ROLL, HOLD = 0, one", "NameError: name 'one' is not defined"),
         (BUST, "state.bust[seat] += 1", "the record has no field 'bust'"),
         (BUST, "state.busts[seat] += penalty", "name 'penalty' is not defined"),
-        (BUST, "state.busts[seat] += len([1, 2] * seat)", ""),
+        (BUST, "state.busts[seat] += len([1, 2] * seat)", "a kernel cannot make lists or arrays"),
+        (BUST, "state.pott = 1", "the record has no field 'pott'"),
         (BUST, "state.busts[seat + 3] += 1", "an index is out of range"),
     ],
 )
@@ -123,3 +124,10 @@ def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
     assert estimate(both["a"], "busts").estimate != estimate(both["b"], "busts").estimate
     for name, results in both.items():
         assert results.seats.equals(balance.load(name).seats)
+
+
+def test_a_kernel_can_print_for_debugging(cli, tmp_path):
+    write_pig("    state.rounds = 1\n", '    state.rounds = 1\n    print("target", rules.target)\n')
+    for _ in ("compiled", "from the cache"):
+        words = ["run", "pig.py", "--games", 1, "--no-report", "--overwrite"]
+        assert "target 100" in python("-m", "balance", *words, cwd=tmp_path).stdout
