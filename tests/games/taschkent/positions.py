@@ -1,8 +1,12 @@
 """Positions set up by hand."""
 
-from balance.engine import detail_of, kind_of, make_move
+import numpy as np
+
+from balance.engine import Stream, detail_of, kind_of, make_move
+from balance.engine.simulator import simulator_for
 from balance.games.taschkent import GAME
 from balance.games.taschkent.board import pair
+from balance.games.taschkent.bots.planner import planner
 from balance.games.taschkent.records import (
     CARDS,
     PLAY_MONEY,
@@ -73,3 +77,11 @@ def open_market(match):
 
 def sale(good, region, kind=SELL_FOR_MONEY):
     return make_move(kind, pair(good, region))
+
+
+def choice(match, bot="planner", banned=()):
+    """With a blank mind."""
+    simulator = simulator_for(GAME)
+    weights = simulator.bot_record(GAME.player(bot, banned=banned), match.rules)
+    with np.errstate(over="ignore"):
+        return planner(match.state, match.rules, weights, simulator.mind_layout(), Stream(), None)

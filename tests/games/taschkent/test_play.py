@@ -5,10 +5,8 @@ import pytest
 
 import balance
 from balance.engine import WHOLE_WIN, Stream, make_move
-from balance.engine.simulator import simulator_for
 from balance.games.taschkent import GAME, hidden
 from balance.games.taschkent.board import pair
-from balance.games.taschkent.bots.planner import planner
 from balance.games.taschkent.records import (
     ACTION_CARDS,
     GOOD_NAMES,
@@ -28,7 +26,15 @@ from balance.games.taschkent.records import (
     USE_FIELD,
     VISIT_CAMEL,
 )
-from tests.games.taschkent.positions import give_card, open_market, put_posts, sale, table, visit
+from tests.games.taschkent.positions import (
+    choice,
+    give_card,
+    open_market,
+    put_posts,
+    sale,
+    table,
+    visit,
+)
 from tests.helpers import estimate, play
 
 
@@ -65,14 +71,6 @@ def test_the_ladder(stronger, weaker, players):
 def test_keeping_and_action_cards_pay(prefix):
     banned = [kind for kind in MOVE_KINDS if kind.startswith(prefix)]
     assert edge(GAME.player("planner", banned=banned), "planner", 4, 2000) < 0.95
-
-
-def choice(match, bot="planner", banned=()):
-    """With a blank mind."""
-    simulator = simulator_for(GAME)
-    weights = simulator.bot_record(GAME.player(bot, banned=banned), match.rules)
-    with np.errstate(over="ignore"):
-        return planner(match.state, match.rules, weights, simulator.mind_layout(), Stream(), None)
 
 
 @pytest.mark.parametrize(("lacking", "pays"), [(6, True), (1, False)])

@@ -18,10 +18,10 @@ BOTS = (
     Strategy("greedy", "Takes what pays most now, and money when poorest", greedy, GreedyWeights),
     PLANNER,
     PLANNER.style(
-        "merchant", "Money first: sells for cards only when well ahead", cushion=6, appetite=0.7
+        "merchant", "Money first: sells for cards only when well ahead", cushion=12, appetite=0.9
     ),
     PLANNER.style(
-        "collector", "Cards first: sells for money only when it must", cushion=-3, appetite=1.6
+        "collector", "Cards first: sells for money only when it must", cushion=-1, appetite=2.2
     ),
     PLANNER.style("rusher", "Empties the scarcest supply when it is ahead", haste=6),
 )

@@ -14,7 +14,6 @@ from balance.games.taschkent.records import (
     MAX_PLAYERS,
     NOT_TRIGGERED,
     OF_ALL,
-    SELLING,
     SHORTEST_CYCLE,
     Rules,
     State,
@@ -47,14 +46,18 @@ def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Strea
 def watch_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Each rival is taken to spread its goods evenly over its posts."""
     mind.poorest = state.money[state.seat] - money_lead(state, rules, state.seat)
+    mind.closing = bot.trade_chance[state.cycle_round]
+    if state.trigger != NOT_TRIGGERED and state.cycle_round >= SHORTEST_CYCLE:
+        mind.closing = 1.0
     rival, contest = state.next_starter, bot.contest
     for _ in range(rules.players):
+        goods, posts = pile_size(state.goods[rival]), pile_size(state.posts[rival])
+        mind.ready[rival] = min(goods, posts)
         share = 0.0
         if rival == state.seat:
             contest = bot.late_contest
         else:
-            share = 1 / max(pile_size(state.goods[rival]), pile_size(state.posts[rival]), 1)
-        mind.share[rival] = share
+            share = 1 / max(goods, posts, 1)
         for good in range(GOODS):
             mind.threat[rival, good] = contest * share * state.goods[rival, good]
         rival = next_seat(rival, rules)
@@ -78,10 +81,6 @@ def expect_demand(state: State, rules: Rules, mind: PlannerMind) -> None:
         mind.demand[region, IRON] = _demand_left(state, mind, region, IRON, iron)
         mind.demand[region, JADE] = _demand_left(state, mind, region, JADE, jade)
         mind.demand[region, INDIGO] = _demand_left(state, mind, region, INDIGO, indigo)
-    if state.stage == SELLING:  # nobody comes before this sale
-        for good in range(GOODS):
-            lacking = state.demand[state.market, good]
-            mind.demand[state.market, good] = lacking * mind.taste[state.market, good]
 
 
 @kernel

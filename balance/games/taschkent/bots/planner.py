@@ -206,9 +206,9 @@ def _choose_in_turn(
 
 @kernel
 def _moment(state: State) -> int:
-    """The same throughout a turn until the end is triggered, or a sale and its keeping; never 0."""
+    """The same throughout a turn until the end is triggered, and 0 in a trade round."""
     moment = 2 * state.turns + (state.trigger != NOT_TRIGGERED) + 1
-    return -moment if state.stage >= SELLING else moment
+    return 0 if state.stage >= SELLING else moment
 
 
 @kernel
@@ -222,19 +222,18 @@ def planner(
         return USE_FIELD
     if not mind.has_taste:
         draw_taste(rules, bot, mind, whim)
-    if state.stage == SELLING or not is_known:
-        watch_rivals(state, rules, bot, mind)
-    if state.stage != KEEPING or not is_known:
-        expect_demand(state, rules, mind)
-        plan_sales(state, rules, mind)
     if state.stage == SELLING:
         return choose_sale(state, rules, bot, mind)
+    if state.stage == KEEPING or not is_known:
+        watch_rivals(state, rules, bot, mind)
+    expect_demand(state, rules, mind)
+    plan_sales(state, rules, mind)
     price_money(state, rules, bot, mind)
     if state.stage == KEEPING:
         return choose_keeping(state, rules, bot, mind)
     if not is_known:
         expect_time(state, rules, bot, mind)
-        mind.wish, mind.shuns_links = wish_to_end(state, rules, bot), False
+        mind.wish, mind.shuns_links = wish_to_end(state, rules, bot, mind), False
     price_ending(state, rules, mind)
     price_goods(state, bot, mind)
     if state.stage == TURN:

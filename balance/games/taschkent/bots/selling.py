@@ -2,15 +2,23 @@
 
 import math
 
-from balance.engine import kernel, make_move, may
+from balance.engine import kernel, make_move, may, pile_size
 from balance.games.taschkent.board import pair, post_cost
+from balance.games.taschkent.bots.forecast import (
+    begin_forecast,
+    book_sale,
+    finish_forecast,
+    outlet,
+    survey_market,
+)
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
-from balance.games.taschkent.bots.outlook import best_outlet
-from balance.games.taschkent.bots.values import hand_value
+from balance.games.taschkent.bots.outlook import best_outlet, clamp
+from balance.games.taschkent.bots.values import UNTHINKABLE, hand_value
 from balance.games.taschkent.records import (
     GIVE_UP_POST,
     GOODS,
     KEEP_POST,
+    NO_GOOD,
     NOT_TRIGGERED,
     PASS,
     SELL_FOR_CARDS,
@@ -22,6 +30,7 @@ from balance.games.taschkent.scoring import card_points, only_money_counts
 from balance.games.taschkent.trade import cards_for
 
 _CERTAIN = 0.02  # lots of doubt when nothing can change any more
+_SURE = 0.05  # what a lot sold now is worth over one that is only forecast
 _TIE = 0.5  # Tugrik: to tie with the poorest is to be out
 _LASTING_WORTH = 0.5  # the share of a card's worth that later sets give it, while the game lasts
 
@@ -33,51 +42,45 @@ def _chance_ahead(lead: float, doubt: float) -> float:
 
 
 @kernel
-def _coming_lots(state: State, rules: Rules, mind: PlannerMind, seat: int) -> float:
-    """A rough count of what a rival will still sell in this trade round."""
-    lots = 0
-    for post in range(state.market, rules.regions):
-        for good in range(GOODS):
-            lots += state.posts[seat, post] * state.goods[seat, good] * state.demand[post, good]
-    return lots * mind.share[seat]
+def _later_cards(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, seat: int, row: int
+) -> float:
+    """The cards that a seat can yet take and still outbid the poorest of the others."""
+    poorest = UNTHINKABLE
+    for other in range(rules.players):
+        poorest = min(poorest, UNTHINKABLE if other == seat else mind.means[other])
+    most = min(mind.coming[seat], row) if state.trigger != NOT_TRIGGERED else rules.row_size
+    return bot.conversion * clamp((mind.means[seat] - poorest) / rules.sale_price, 0.0, float(most))
 
 
 @kernel
-def _chances_to_win(
-    state: State,
-    rules: Rules,
-    bot: PlannerWeights,
-    mind: PlannerMind,
-    later_lots: float,
-    points: float,
-    price: int,
-) -> tuple[float, float]:
-    """With this sale's points, and with its price.
+def _chance_to_win(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, points: float, row: int
+) -> float:
+    """With so many more points, and so many cards left in the row.
 
     It must be richer than one rival, and have more points than those who stay in.
     """
     seat, is_last = state.seat, state.trigger != NOT_TRIGGERED
-    money = state.money[seat] + bot.own_cash * rules.sale_price * later_lots - bot.cushion
-    poorest_by_cards = poorest_by_money = 1.0
-    odds_of_all = 0.0
+    money = mind.means[seat] - _TIE - (0.0 if is_last else bot.cushion)
+    poorest, odds_of_all = 1.0, _CERTAIN**2
     for rival in range(rules.players):
         if rival != seat:
-            lots = _coming_lots(state, rules, mind, rival)
-            lead = money - state.money[rival] - bot.rival_cash * rules.sale_price * lots - _TIE
-            doubt = bot.sale_doubt * (lots + later_lots) + (_CERTAIN if is_last else bot.doubt)
-            richer = _chance_ahead(lead / rules.sale_price, doubt)
-            poorest_by_cards *= 1 - richer
-            poorest_by_money *= 1 - _chance_ahead((lead + price) / rules.sale_price, doubt)
+            doubt = bot.sale_doubt * (mind.coming[rival] + mind.coming[seat])
+            doubt += _CERTAIN if is_last else bot.doubt
+            richer = _chance_ahead((money - mind.means[rival]) / rules.sale_price, doubt)
+            poorest *= 1 - richer
             mind.odds_out[rival] = richer / (1 - richer + _CERTAIN)
             odds_of_all += mind.odds_out[rival]
-    by_cards, by_money = 1 - poorest_by_cards, 1 - poorest_by_money
-    doubt = bot.card_points * bot.card_doubt * (1 if is_last else 2)
+    chance = 1 - poorest
+    doubt = bot.card_points * (bot.last_doubt if is_last else 2 * bot.card_doubt)
+    points += state.score[seat] + bot.card_points * _later_cards(state, rules, bot, mind, seat, row)
     for rival in range(rules.players):
         if rival != seat:
-            out, lead = mind.odds_out[rival] / odds_of_all, state.score[seat] - state.score[rival]
-            by_cards *= out + (1 - out) * _chance_ahead(lead + points, doubt)
-            by_money *= out + (1 - out) * _chance_ahead(float(lead), doubt)
-    return by_cards, by_money
+            later = bot.card_points * _later_cards(state, rules, bot, mind, rival, row)
+            out = mind.odds_out[rival] / odds_of_all
+            chance *= out + (1 - out) * _chance_ahead(points - state.score[rival] - later, doubt)
+    return chance
 
 
 @kernel
@@ -94,9 +97,8 @@ def _points_gained(state: State, rules: Rules, bot: PlannerWeights, cards: int) 
 
 @kernel
 def _wants_cards(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, sale: int
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
 ) -> bool:
-    lacking = state.demand[mind.sale_region[sale], mind.sale_good[sale]]
     cards = cards_for(state, rules, lacking)
     if cards == 0 or not may(bot, SELL_FOR_CARDS):
         return False
@@ -104,32 +106,62 @@ def _wants_cards(
         return True
     if only_money_counts(rules):
         return False
-    later_lots = 0.0
-    for other in range(mind.sales):
-        later_lots += mind.sale_lots[other] * (other != sale)
-    funds = state.money[state.seat] + rules.sale_price * later_lots
+    funds = state.money[state.seat] + rules.sale_price * mind.coming[state.seat]
     if state.trigger == NOT_TRIGGERED and funds < bot.reserve:
         return False
     points = _points_gained(state, rules, bot, cards)
     if not rules.eliminate_poorest:
         return points > 0
-    price = rules.sale_price * lacking
-    by_cards, by_money = _chances_to_win(state, rules, bot, mind, later_lots, points, price)
-    return by_cards * bot.appetite > by_money
+    row = state.row_end - state.row_start
+    by_cards = _chance_to_win(state, rules, bot, mind, points, row - cards)
+    mind.means[state.seat] += rules.sale_price * lacking
+    return by_cards * bot.appetite > _chance_to_win(state, rules, bot, mind, 0.0, row)
+
+
+@kernel
+def _note_means(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
+) -> None:
+    """What the forecast leaves each seat, apart from this sale."""
+    for seat in range(rules.players):
+        is_own = seat == state.seat
+        mind.coming[seat] = mind.ahead.lots[seat] - lacking * is_own
+        lots = bot.last_cash * mind.coming[seat]
+        if state.trigger == NOT_TRIGGERED:
+            lots = (bot.own_cash if is_own else bot.rival_cash) * mind.coming[seat]
+            lots += bot.hoard * pile_size(mind.ahead.goods[seat])
+        mind.means[seat] = state.money[seat] + rules.sale_price * lots
 
 
 @kernel
 def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """The best sale planned for this region, unless the good should fetch far more next time."""
-    for sale in range(mind.sales):
-        good = mind.sale_good[sale]
-        elsewhere = bot.patience * mind.best_demand[good] * (state.trigger == NOT_TRIGGERED)
-        worth_it = mind.sale_lots[sale] >= elsewhere or not may(bot, PASS)
-        if mind.sale_post[sale] == state.market and worth_it:
-            kind = SELL_FOR_CARDS if _wants_cards(state, rules, bot, mind, sale) else SELL_FOR_MONEY
-            if may(bot, kind):
-                return make_move(kind, pair(good, mind.sale_region[sale]))
-    return PASS
+    """The good, or the pass, after which the rest of the trade round goes best for it."""
+    seat, market, ahead = state.seat, state.market, mind.ahead
+    survey_market(state, rules, bot, mind)
+    best, choice, chosen_region = -UNTHINKABLE, NO_GOOD, market
+    may_pass = may(bot, PASS)
+    for good in range(GOODS - 1, NO_GOOD - 1, -1):
+        if not (may_pass if good == NO_GOOD else state.goods[seat, good] > 0):
+            continue
+        begin_forecast(state, ahead)
+        region = market if good == NO_GOOD else outlet(state, ahead, market, good)
+        if good != NO_GOOD and state.demand[region, good] == 0:
+            continue
+        book_sale(state, mind, seat, market, good)
+        lacking = ahead.lots[seat]
+        finish_forecast(state, rules, mind)
+        value = ahead.gain - bot.spite * (pile_size(ahead.lots) - ahead.lots[seat])
+        value += 0.0 if good == NO_GOOD else _SURE * lacking * mind.taste[region, good]
+        if value > best:
+            best, choice, chosen_region = value, good, region
+            _note_means(state, rules, bot, mind, lacking)
+            is_top_price = lacking >= max(mind.best_demand[good], mind.unsold[good])
+            may_pass = may(bot, PASS) and not is_top_price
+    if choice == NO_GOOD:
+        return PASS
+    for_cards = _wants_cards(state, rules, bot, mind, state.demand[chosen_region, choice])
+    kind = SELL_FOR_CARDS if for_cards else SELL_FOR_MONEY
+    return make_move(kind, pair(choice, chosen_region)) if may(bot, kind) else PASS
 
 
 @kernel

@@ -18,10 +18,11 @@ from balance.games.taschkent.records import (
     Rules,
     State,
 )
-from balance.games.taschkent.scoring import money_lead, standing
+from balance.games.taschkent.scoring import only_money_counts
 
 UNTHINKABLE = 1e6
 _PATIENT_ROUNDS = 16  # after so many, ending the game appeals more with each round
+_CLEAR_LEAD = 2.0  # lots
 _WEARINESS = 0.15  # lots per round
 
 
@@ -62,11 +63,12 @@ def price_goods(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
         good = mind.sale_good[sale]
         mind.forgone[good] = min(mind.forgone[good], mind.sale_lots[sale])
     posts = mind.idle_regions
+    pressing = 1 + bot.eagerness * min(mind.later_turns, 1.0)
     while posts:
         post, posts = lowest_bit(posts), without_lowest(posts)
         for good in range(GOODS):
             lots = best_outlet(state, mind, post, good)[0]
-            mind.good_worth[good] = max(mind.good_worth[good], lots)
+            mind.good_worth[good] = max(mind.good_worth[good], lots * pressing)
 
 
 @kernel
@@ -105,12 +107,13 @@ def best_hut(
 ) -> Best:
     """Where to put an own or a neutral hut. It adds a lot to each sale there."""
     best, later = NO_BEST, min(_chances(state, mind), 1.0)
+    appeal = later * (bot.hut_appeal - bot.hut_timing * (1 - mind.closing))
     for region in range(rules.regions):
         cost = hut_cost(state, region) if kind == PLACE_NEUTRAL_HUT else 0
         own, idle = state.posts[state.seat, region], mind.idle[region]
         unfilled = max(idle - mind.spare_goods, 0) * (1 - bot.foresight * later)
         value = own - unfilled - bot.envy * (state.all_posts[region] - own)
-        value += bot.hut_appeal * later - cost * mind.coin - UNTHINKABLE * (cost > money)
+        value += appeal - cost * mind.coin - UNTHINKABLE * (cost > money)
         best = higher(best, make_move(kind, region), value + mind.lot[region])
     return best
 
@@ -164,15 +167,24 @@ def best_link(
 
 
 @kernel
-def wish_to_end(state: State, rules: Rules, bot: PlannerWeights) -> float:
-    """Lots for triggering the end now. Weariness stops players who trail from stalling for ever."""
+def wish_to_end(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
+    """Lots for triggering the end now, by who would lead once the goods that have posts are sold.
+
+    Weariness stops players who trail from stalling for ever.
+    """
     if state.trigger != NOT_TRIGGERED:
         return 0.0
-    own, leads = standing(state, rules, state.seat), True
-    for other in range(rules.players):
-        leads &= other == state.seat or standing(state, rules, other) < own
-    is_safe = not rules.eliminate_poorest or money_lead(state, rules, state.seat) > 0
-    wish = bot.haste if leads and is_safe else -bot.caution
+    per_point = 0.0 if only_money_counts(rules) else 1 / bot.card_points
+    per_tugrik = rules.eliminate_poorest / rules.sale_price
+    lead, safety = UNTHINKABLE, -UNTHINKABLE if rules.eliminate_poorest else UNTHINKABLE
+    for rival in range(rules.players):
+        if rival != state.seat:
+            richer = per_tugrik * (state.money[state.seat] - state.money[rival])
+            richer += bot.readiness * (mind.ready[state.seat] - mind.ready[rival])
+            lead = min(lead, richer + per_point * (state.score[state.seat] - state.score[rival]))
+            safety = max(safety, richer)
+    ahead = clamp(min(lead, safety) / _CLEAR_LEAD, -1.0, 1.0)
+    wish = ahead * (bot.haste if ahead > 0 else bot.caution)
     return wish + _WEARINESS * max(state.rounds - _PATIENT_ROUNDS, 0)
 
 
@@ -190,7 +202,12 @@ def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
     """What using each of the seven fields would bring."""
     worth, seat = mind.field_worth, state.seat
     share = 0.5 if state.next_starter == seat else 1.0  # it would only stay the starter
-    stone = state.stone_on_field * share * bot.stone_appeal * mind.sales
+    rivals = 0  # posts that it would sell ahead of
+    for sale in range(mind.sales):
+        post = mind.sale_post[sale]
+        rivals += state.all_posts[post] - state.posts[seat, post]
+    first = bot.stone_appeal * mind.sales + bot.stone_contest * rivals
+    stone = state.stone_on_field * share * first
     worth[HORSES] = stone + taking_posts(state, bot, mind, 1)
     worth[WAGON] = taking_posts(state, bot, mind, rules.wagon_posts)
     plays = mind.later_turns + (not state.card_played) - state.action_hand_size[seat]
