@@ -4,6 +4,7 @@ It uses Dask's futures directly. joblib's Dask back end hangs when workers die.
 """
 
 import logging
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -75,17 +76,19 @@ def threads_of(client: Any) -> int:
 def play_on_cluster(
     client: Any, study: Study, store: Store, schedule: Schedule, progress: Progress
 ) -> None:
-    from distributed import KilledWorker, wait
+    from distributed import KilledWorker
 
     plugins = tuple((plugin.name, plugin.content) for plugin in study.source.plugins)
     order = cache(lambda play: order_for(store.manifest, play))
-    in_flight: dict[Any, Part] = {}
+    in_flight, news = dict[Any, Part](), threading.Event()
     tries, stored, last_worker = Counter[Part](), store.games, time.monotonic()
 
     def submit(part: Part) -> None:
         tries[part] += 1
         arguments = order(part.play), plugins, part.first_deal, part.deals
-        in_flight[client.submit(play_part, *arguments, pure=False)] = part
+        future = client.submit(play_part, *arguments, pure=False)
+        future.add_done_callback(lambda _: news.set())
+        in_flight[future] = part
 
     while True:
         if threads := threads_of(client):
@@ -96,8 +99,8 @@ def play_on_cluster(
             submit(part)
         if not in_flight:
             return
-        with suppress(TimeoutError, CancelledError):
-            wait(list(in_flight), _POLL_SECONDS, return_when="FIRST_COMPLETED")
+        news.wait(_POLL_SECONDS)
+        news.clear()
         for future in [future for future in in_flight if future.done()]:
             part = in_flight.pop(future)
             try:

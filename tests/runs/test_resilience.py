@@ -128,7 +128,7 @@ def test_a_long_run_tells_its_time_and_space(dice, tmp_path, monkeypatch):
         watcher.advance(games)
     (notice,) = notices
     assert notice.startswith("Expect about")
-    assert f"{results.store.bytes_per_game / 10:.1f} GB of disk" in notice
+    assert f"{results.store.bytes_per_game * 100:.0f} MB of disk" in notice
 
 
 def test_stored_games_are_small(tmp_path):
