@@ -158,7 +158,10 @@ def test_the_joker_is_saved_for_a_good_cell(posts, is_used):
     match = position(markers=True)
     buildings(match, post=posts)
     give(match, "wagon wagon wagon coal")
-    assert (choose(match, promise=0, foresight=0) == JOKER) == is_used
+    assert (choose(match, promise=0, foresight=0, breadth=0) == JOKER) == is_used
+    while match.state.seat == 0:  # looking ahead, it may keep the joker for the extra turn
+        match.play(choose(match, promise=0, foresight=0))
+    assert match.state.jokers_used[0] == is_used
 
 
 @pytest.mark.parametrize(("head_start", "piece"), [([9, 0], FARMER), ([0, 9], BUILDING)])

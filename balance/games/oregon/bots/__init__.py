@@ -6,7 +6,7 @@ from balance.games.oregon.bots.planner import planner
 
 PLANNER = Strategy(
     "planner",
-    "Counts what a move gives to others, builds toward groups, values markers",
+    "Counts what a move gives to others, plans double turns, builds toward groups",
     planner,
     PlannerWeights,
     PlannerMind,
@@ -34,10 +34,13 @@ BOTS = (
         hurry=0,
         turnover=0,
         reluctance=0,
+        late_building=0,
+        breadth=0,
+        slack=0,
     ),
     PLANNER,
     PLANNER.style("miner", "Settles by the mountains, and prizes coal and gold", mine_appeal=2.0),
-    PLANNER.style("settler", "Forms as many groups as it can", group_appeal=2.0, pair_appeal=0.9),
+    PLANNER.style("settler", "Forms as many groups as it can", group_appeal=2.0, pair_appeal=1.4),
     PLANNER.style(
         "builder",
         "Keeps its farmers together, builds early, and ends with two building cards",

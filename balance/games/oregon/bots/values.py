@@ -1,8 +1,9 @@
 """What the planner thinks a farmer or a building is worth on each cell."""
 
-from balance.engine import NOBODY, Stream, below, kernel
+from balance.engine import NOBODY, NOTHING, kernel
 from balance.engine.bits import WORD_BITS, lowest_bit, without_lowest
 from balance.games.oregon.bots.mind import POINT, PlannerMind, PlannerWeights
+from balance.games.oregon.bots.shortlist import Listing, enter, placement_of
 from balance.games.oregon.records import (
     BUILDINGS,
     CHURCH,
@@ -20,34 +21,6 @@ from balance.games.oregon.scoring import is_mine, joined_size
 _WHOLE_BITS = 8
 _WHOLE = 1 << _WHOLE_BITS  # a factor of one, where factors are whole numbers
 _MOST_LEAD = 20 * POINT
-
-Choice = tuple[int, int]  # a cell and its value
-
-# An entry is a value, with its cell in the low bits.
-_CELL_BITS = 9
-Leaders = tuple[int, int, int]  # the number of entries, the best, and the second best
-_NO_LEADERS = (0, -(2**60), -(2**60))
-
-
-@kernel
-def _enter(mind: PlannerMind, leaders: Leaders, cell: int, value: int) -> Leaders:
-    """Like `better`, but it leaves ties for one lot at the end, and so needs no branch."""
-    count, first, second = leaders
-    entry = mind.entries[count] = value << _CELL_BITS | cell
-    return count + 1, max(first, entry), max(second, min(first, entry))
-
-
-@kernel
-def _winner(mind: PlannerMind, leaders: Leaders, whim: Stream) -> Choice:
-    count, first, second = leaders
-    value = first >> _CELL_BITS
-    if second >> _CELL_BITS == value:
-        ties = 0
-        for index in range(count):
-            entry = mind.entries[ties] = mind.entries[index]
-            ties += entry >> _CELL_BITS == value
-        first = mind.entries[below(whim, ties)]
-    return first % (1 << _CELL_BITS), value
 
 
 @kernel
@@ -78,7 +51,7 @@ def size_up(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) 
 
 
 @kernel
-def _pay(state: State, rules: Rules, bot: PlannerWeights, building: int) -> int:
+def pay_of(state: State, rules: Rules, bot: PlannerWeights, building: int) -> int:
     """To one farmer, for any building but the church."""
     ore = int(building == GOLD)
     is_spent = is_mine(building) & (state.mined[ore] == rules.ore_total[ore])
@@ -103,7 +76,7 @@ def map_gains(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
         site = state.building_cells[number]
         building = state.building[site]
         congregation = min(state.crowd[site] + 1, rules.church_cap)
-        pay = _pay(state, rules, bot, building)
+        pay = pay_of(state, rules, bot, building)
         pay += (POINT * congregation - pay) * (building == CHURCH)
         for index in range(NEIGHBORS):
             mind.gain[rules.neighbors[site, index]] += pay
@@ -120,7 +93,7 @@ def _add_groups(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         while cells:
             cell = word * WORD_BITS + lowest_bit(cells)
             size = joined_size(state, rules, cell)
-            mind.gain[cell] += whole if size >= rules.group_size else step * size
+            mind.worth[cell] = whole if size >= rules.group_size else step * size
             cells = without_lowest(cells)
 
 
@@ -136,36 +109,49 @@ def _building_cards(state: State) -> tuple[int, int]:
 
 
 @kernel
-def best_farmer(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
-) -> Choice:
+def _toll(mind: PlannerMind, joker: bool) -> int:
+    """The joker is never played for nothing."""
+    return mind.joker_price + 1 if joker else 0
+
+
+@kernel
+def list_farmers(
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    joker: bool,
+    listing: Listing,
+) -> Listing:
     """Among `mind.choices`. A cell may be a choice only once after `map_gains`."""
     _add_groups(state, rules, bot, mind)
     seat, future = state.seat, int(_WHOLE * mind.future)
     card, other_card = _building_cards(state)
-    crowding, company = int(_WHOLE * bot.crowding), int(POINT * bot.company)
+    crowding, company = int(_WHOLE * bot.crowding), int(POINT * bot.company / (rules.players - 1))
     huddle = int(POINT * bot.huddle) - company
-    leaders = _NO_LEADERS
+    hurry, toll = int(bot.hurry * mind.lead), _toll(mind, joker)
+    ends_game = state.settled[seat] + 1 == rules.farmers and state.ender == NOBODY
+    reluctance = int(POINT * bot.reluctance) if ends_game else 0
     for word in range(rules.words):
         cells = mind.choices[word]
+        mind.valued[word] |= cells
         while cells:
             cell = word * WORD_BITS + lowest_bit(cells)
             later = max(bot.outlook[card, cell], bot.outlook[other_card, cell])
             later -= later * min(_WHOLE, crowding * state.crowd[cell]) >> _WHOLE_BITS
             later += huddle * state.farmers_near[cell, seat] + company * state.crowd[cell]
-            value = mind.gain[cell] + (later * future >> _WHOLE_BITS)
-            leaders = _enter(mind, leaders, cell, value)
+            gain = mind.gain[cell] + mind.worth[cell]
+            value = gain + (later * future >> _WHOLE_BITS)
+            value += hurry - reluctance * (mind.lead + gain < 0)
+            mind.worth[cell] = value
+            listing = enter(mind, listing, placement_of(NOTHING, cell, joker), value - toll)
             cells = without_lowest(cells)
-    cell, value = _winner(mind, leaders, whim)
-    ends_game = state.settled[seat] + 1 == rules.farmers and state.ender == NOBODY
-    if ends_game and mind.lead + mind.gain[cell] < 0:
-        value -= int(POINT * bot.reluctance)
-    return cell, value + int(bot.hurry * mind.lead)
+    return listing
 
 
 @kernel
 def _marker_value(
-    state: State, bot: PlannerWeights, mind: PlannerMind, building: int, cell: int
+    state: State, bot: PlannerWeights, mind: PlannerMind, building: int, cell: int, more: int
 ) -> int:
     """Of the markers that a store or a station would activate."""
     is_store, value = building == STORE, 0
@@ -175,34 +161,63 @@ def _marker_value(
         gain = 0 if is_active else price
         if seat == state.seat:
             gain = mind.joker_gain if is_store else mind.extra_gain
-        value += mind.regard[seat] * gain * (state.farmers_near[cell, seat] > 0)
+        near = state.farmers_near[cell, seat] + more * (seat == state.seat)
+        value += mind.regard[seat] * gain * (near > 0)
     return value
 
 
 @kernel
-def best_site(
+def site_value(
     state: State,
     rules: Rules,
     bot: PlannerWeights,
     mind: PlannerMind,
     building: int,
-    whim: Stream,
-) -> Choice:
-    """Among `mind.choices`: what it would pay the seat, less what it would pay the others."""
-    pay, leaders = _pay(state, rules, bot, building), _NO_LEADERS
+    pay: int,
+    cell: int,
+    more: int,
+) -> int:
+    """What it would pay the seat, with so many `more` farmers around, less what the others get."""
+    near, farmers = state.farmers_near[cell], _WHOLE * more
+    for seat in range(MAX_PLAYERS):
+        farmers += mind.regard[seat] * near[seat]
+    if building == CHURCH:
+        pay = POINT * min(state.crowd[cell] + more, rules.church_cap)
+    value = farmers * pay
+    if building in (STORE, STATION):
+        value += _marker_value(state, bot, mind, building, cell, more)
+    return value >> _WHOLE_BITS
+
+
+@kernel
+def card_value(bot: PlannerWeights, mind: PlannerMind, building: int) -> int:
+    """The worth of playing the card, wherever the building goes."""
+    late = bot.late_building * (1 - mind.future) if mind.future else 0.0
+    return int(bot.eagerness[building] * mind.future + POINT * late)
+
+
+@kernel
+def list_sites(
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    building: int,
+    joker: bool,
+    listing: Listing,
+) -> Listing:
+    """Among `mind.choices`."""
+    pay, toll = pay_of(state, rules, bot, building), _toll(mind, joker)
+    card = card_value(bot, mind, building)
     for word in range(rules.words):
         cells = mind.choices[word]
         while cells:
             cell = word * WORD_BITS + lowest_bit(cells)
-            near, farmers = state.farmers_near[cell], 0
-            for seat in range(MAX_PLAYERS):
-                farmers += mind.regard[seat] * near[seat]
-            if building == CHURCH:
-                pay = POINT * min(state.crowd[cell], rules.church_cap)
-            value = farmers * pay
-            if building in (STORE, STATION):
-                value += _marker_value(state, bot, mind, building, cell)
-            leaders = _enter(mind, leaders, cell, value >> _WHOLE_BITS)
+            value = site_value(state, rules, bot, mind, building, pay, cell, 0) + card
+            for symbol in (rules.row_symbol[cell], rules.column_symbol[cell]):
+                known = mind.site_worth[building, symbol]
+                mind.site[building, symbol] = cell if value > known else mind.site[building, symbol]
+                mind.site_worth[building, symbol] = max(known, value)
+            listing = enter(mind, listing, placement_of(building, cell, joker), value - toll)
             cells = without_lowest(cells)
-    cell, value = _winner(mind, leaders, whim)
-    return cell, value + int(bot.eagerness[building] * mind.future)
+    return listing
