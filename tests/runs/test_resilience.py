@@ -27,10 +27,20 @@ WORDS = (
 STUDY = {"players": [2, 3], "bots": ["greedy", "random"], "games": 30_000}
 
 
+def heed_ctrl_c():
+    """A background job ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def started(out):
     command = [sys.executable, "-m", "balance", *WORDS.split(), "--no-report", "--out", out]
     process = subprocess.Popen(
-        command, cwd=ROOT, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
+        command,
+        cwd=ROOT,
+        stderr=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        text=True,
+        preexec_fn=heed_ctrl_c,
     )
     assert any(line.startswith("Playing") for line in process.stderr)
     return process
