@@ -5,13 +5,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pydantic
 
 from balance.engine.stamp import digest
 from balance.errors import InputError
 from balance.experiments.tuning.problems import Problem, RulesProblem, Settings, WeightsProblem
 from balance.experiments.tuning.searching import Budget, Search
+from balance.experiments.tuning.surface import fitted_best, middle_of_best
 from balance.runs.claiming import WAY_OUT, clear, free_folder, hold, open_folder
 from balance.runs.describing import describe_study
 from balance.runs.differences import differences
@@ -24,6 +24,7 @@ JOURNAL = "trials.json"
 DEFAULT_TRIALS = {"rules": 60, "weights": 240}
 
 _FINALISTS = 4
+_CAUTIONS = (0.5, 2.0)  # a bold reading of all trials of a bot, and a careful one
 _CONFIRMING_GAMES = 2  # times the study's
 _FRESH = 0x5DEECE66D  # xor-ed into the seed for deals that the search never saw
 
@@ -87,13 +88,10 @@ def _finalists(problem: Problem, trials: Sequence[Trial]) -> list[tuple[Settings
     ranked = sorted(played, key=lambda trial: (-trial.games, trial.loss))
     points = [trial.point for trial in ranked[:_FINALISTS]]
     if isinstance(problem, WeightsProblem) and len(played) > 2 * _FINALISTS:
-        # The middle of many good trials is less the child of luck than any one of them.
-        good = sorted(played, key=lambda trial: trial.loss or 0)[: len(played) // 6 + 1]
-        middle = {
-            d.name: float(np.mean([t.point[d.name] for t in good])) for d in problem.dimensions
-        }
-        points[-1] = middle | {d.name: round(middle[d.name]) for d in problem.dimensions if d.whole}
-    distinct = {repr(problem.settings(point)): point for point in points}.values()
+        start, dimensions = problem.start or {}, problem.dimensions
+        fitted = [fitted_best(played, dimensions, start, caution) for caution in _CAUTIONS]
+        points = [points[0], middle_of_best(played, dimensions), *fitted]
+    distinct = {repr(problem.settings(p)): p for p in points if problem.distance(p)}.values()
     return [(problem.settings(point), problem.distance(point)) for point in distinct]
 
 
