@@ -18,12 +18,17 @@ from typing import Any
 import numba
 import platformdirs
 from filelock import FileLock, Timeout
+from numba.core.caching import UserProvidedCacheLocator
 from numba.core.registry import cpu_target
 
+from balance.engine import linking, optimising
 from balance.engine.kernel import LOOP_OPTIONS
 from balance.engine.stamp import Stamper, digest
 
 KEPT_LOOPS = 48  # the least recently used ones beyond these are removed
+
+# These modules shape the machine code too.
+_PIPELINE = digest(Path(linking.__file__).read_bytes() + Path(optimising.__file__).read_bytes())
 
 _one_at_a_time = threading.Lock()
 _loaded: dict[str, Callable[..., None]] = {}
@@ -67,9 +72,8 @@ def _key(stamper: Stamper, play: Any, example: Sequence[Any]) -> str:
     )  # loading imports them
     machine = cpu_target.target_context.codegen().magic_tuple()
     tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT, LOOP_OPTIONS
-    source = play.__code__.co_filename, play.__code__.co_firstlineno  # Numba files it by these
     layouts = [(argument.dtype, argument.ndim) for argument in example]
-    return digest(repr((stamp, modules, machine, tools, source, layouts)).encode())
+    return digest(repr((stamp, modules, machine, tools, _PIPELINE, layouts)).encode())
 
 
 def _refuse_changed_kernels(stamps: dict[FunctionType, str]) -> None:
@@ -109,11 +113,27 @@ def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[
 
 
 def _dispatcher(play: Any, folder: Path) -> Any:
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    config = numba.config
+    usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}.{_Locator.__name__}"
     try:
         return numba.njit(cache=True, **LOOP_OPTIONS)(play)
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
+
+
+class _Locator(UserProvidedCacheLocator):  # type: ignore[misc]
+    """The folder's name says all, so copies of the package share an entry wherever they lie."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, source_file: str) -> str:
+        return "code"
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+    def get_disambiguator(self) -> str:
+        return "0"
 
 
 def _checksum(folder: Path) -> bytes:

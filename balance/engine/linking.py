@@ -5,7 +5,7 @@ calls, so a deep kernel is compiled once for each caller above it. It also expor
 by name, and loops that different processes compiled then run each other's code. Here kernels stay
 as unoptimised fragments, and the loop links them as private functions and optimises once.
 
-This is the only module that reaches into Numba's internals, and why its version is pinned.
+This module, `optimising` and `cache` reach into Numba's internals, so its version is pinned.
 """
 
 import traceback
@@ -14,7 +14,10 @@ from typing import Any
 
 from numba.core import cgutils, types
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, DefaultPassBuilder
+from numba.core.typed_passes import NopythonRewrites
+
+from balance.engine.optimising import IndexFromTheFront, llvm_for_games, mark_constant_arguments
 
 
 class KernelError(Exception):
@@ -37,6 +40,7 @@ _failures: list[KernelError] = []  # in the loop being compiled, which Numba doe
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]
     """A kernel's code. It never runs by itself, so it has no address."""
 
+    is_own = False  # this package's kernels keep conventions that a plugin's need not
     _finalized: bool
     environments: dict[str, Any]  # which a kernel needs in order to print
 
@@ -47,6 +51,11 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
     def get_pointer_to_function(self, name: str) -> int:
         self._ensure_finalized()
         return 0
+
+    def add_ir_module(self, module: Any) -> None:
+        if self.is_own:
+            mark_constant_arguments(module)
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -68,6 +77,10 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
 class _Program(JITCodeLibrary):  # type: ignore[misc]
     _linking_libraries: list[Any]
 
+    def _optimize_final_module(self) -> None:
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
+        passes.run(self._final_module, builder)
+
     def finalize(self) -> None:
         module = self._final_module
         entry_points = {
@@ -80,7 +93,8 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
             if not function.is_declaration and function.name not in entry_points:
                 function.linkage = "internal"
         self._linking_libraries = []
-        super().finalize()
+        with llvm_for_games():
+            super().finalize()
         kept = {variable.name for variable in module.global_variables}
         for fragment in (library for library in libraries if isinstance(library, _Fragment)):
             for name in fragment.environments.keys() & kept:
@@ -134,6 +148,14 @@ class _Pipeline(Compiler):  # type: ignore[misc]
 
 class KernelPipeline(_Pipeline):
     library = _Fragment
+
+    def define_pipelines(self) -> list[Any]:
+        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        if self.state.func_id.modname.startswith("balance."):
+            self.state.library.is_own = True
+            passes.add_pass_after(IndexFromTheFront, NopythonRewrites)
+            passes.finalize()
+        return [passes]
 
 
 class LoopPipeline(_Pipeline):

@@ -10,7 +10,8 @@ from balance.engine import cache
 from balance.engine.simulator import simulator_for
 from balance.engine.stamp import Stamper
 from balance.games import find_game, game_names
-from tests.helpers import ROOT, python
+from tests.helpers import ROOT, play, python
+from tests.toys import GAME
 
 HELPER = """
 from balance.engine import kernel
@@ -72,6 +73,16 @@ def test_edits_take_effect_and_comments_cost_no_compile(project):
     assert project.run() == (True, points + 100)
     project.edit("game.py", "return ROLL if may", "return TAKE_THREE if may")
     assert project.run() == (True, 300)
+
+
+def test_a_copy_of_the_package_needs_no_compile_and_a_plugin_counts_from_the_back(project):
+    project.edit("helper.py", "EXTRA = 0", "import numpy as np\nFACES = np.arange(1, 7)")
+    project.edit("helper.py", "pips + EXTRA", "FACES[pips - 7]")
+    compiled, points = project.run()
+    assert (compiled, points) == (True, play(GAME, ["planner"] * 2, 50).seats["score"].sum())
+    shutil.copytree(ROOT / "balance", project.folder / "balance")
+    is_the_copy = f"assert sys.modules['balance'].__file__.startswith({str(project.folder)!r})"
+    assert project.run(is_the_copy) == (False, points)
 
 
 def test_four_processes_on_an_empty_cache_and_then_damaged_files(project):
