@@ -13,7 +13,7 @@ from balance.errors import InputError
 from balance.version import __version__
 
 if TYPE_CHECKING:
-    from balance.api import ablate, check, compare, drama, load, luck, run, tournament, tune
+    from balance.api import ablate, bench, check, compare, drama, load, luck, run, tournament, tune
     from balance.results import Results
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Results",
     "__version__",
     "ablate",
+    "bench",
     "check",
     "compare",
     "drama",

@@ -1,6 +1,7 @@
 """The Python interface: run a study or an experiment on it, or load a stored one."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from balance.errors import InputError, located
 from balance.experiments import designs
 from balance.plugins import blamed_on_plugins
-from balance.runs.describing import describe_study
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions, open_store, play_missing
 from balance.runs.store import Folder, Store
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from balance.analysis.ablation import AblationTables
     from balance.analysis.luck import LuckTables
     from balance.analysis.tournament import TournamentTables
+    from balance.benchmarking.figures import Figure
     from balance.comparing import Comparison
     from balance.results import Results
 
@@ -102,6 +103,23 @@ def tune(
     return tune_study(study_for("tune", study, overrides), bot, trials, seconds, run_options)
 
 
+def bench(
+    *games: str,
+    bots: str | Sequence[str] = (),
+    players: int | None = None,
+    plugins: Sequence[str] = (),
+    quick: bool = False,
+    jobs: int | None = None,
+) -> "pd.DataFrame":
+    """Time these games, or all. A row for each figure: name, unit, value, spread, checksum."""
+    import pandas as pd
+
+    names = [bots] if isinstance(bots, str) else bots
+    figures = bench_figures(games, names, players, plugins, quick, RunOptions(jobs=jobs))
+    columns = ["name", "unit", "value", "spread", "checksum"]
+    return pd.DataFrame([{key: getattr(figure, key) for key in columns} for figure in figures])
+
+
 def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Comparison":
     """What differs between two runs or result folders: `.differences`, then `.changes`."""
     from balance.comparing import Comparison
@@ -139,7 +157,7 @@ def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study
 @blamed_on_plugins()
 def run_study(study: Study, options: RunOptions) -> "Results":
     """Analysis is imported late, since pandas is not needed to start playing."""
-    _try_plugins(study, options)
+    try_plugins(study, options.progress)
     with open_store(_first_stage(study), options) as store:
         for text in dict.fromkeys(text for cell in study.cells for text in cell.setup.notices):
             options.progress.notice(f"Note: {text}")
@@ -168,7 +186,7 @@ def tune_study(
     study = replace(study, command=command_for(study.source.given, overrides, "tune"))
     with located(study.source.given if study.source.file else None):
         problem = problem_of(study, bot)
-    _try_plugins(problem.study, options)
+    try_plugins(problem.study, options.progress)
     with tuned(problem, Budget(trials, seconds), options) as store:
         results = _finished(store, options)
         if store.path:
@@ -176,9 +194,19 @@ def tune_study(
         return results
 
 
-def _try_plugins(study: Study, options: RunOptions) -> None:
-    if study.source.plugins:
-        try_plugins(describe_study(study), study.source.plugins, options.progress)
+@blamed_on_plugins()
+def bench_figures(
+    games: Sequence[str],
+    bots: Sequence[str],
+    players: int | None,
+    plugins: Sequence[str],
+    quick: bool,
+    options: RunOptions,
+) -> list["Figure"]:
+    from balance.benchmarking.measuring import FULL, QUICK, measure
+    from balance.benchmarking.work import chosen_work
+
+    return measure(chosen_work(games, bots, players, plugins), QUICK if quick else FULL, options)
 
 
 def _finished(store: Store, options: RunOptions) -> "Results":

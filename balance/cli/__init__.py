@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from balance.cli import catalogue, own, running, stored
+from balance.cli import bench, catalogue, own, running, stored
 from balance.errors import InputError, unknown
 from balance.version import __version__
 
@@ -53,6 +53,6 @@ for _command in (
     *(catalogue.games, catalogue.describe, own.init, running.run),
     *(stored.compare, stored.report, stored.replay),
     *(running.check, running.tournament, running.ablate, running.luck, running.drama, running.tune),
-    own.verify,
+    *(own.verify, bench.bench),
 ):
     main.add_command(_command)

@@ -32,7 +32,9 @@ def console(stderr: bool = False) -> Console:
     return plain
 
 
-def show_table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def show_table(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[str]], stderr: bool = False
+) -> None:
     table = Table(
         box=box.SIMPLE_HEAD, title=Text(title, "bold"), title_justify="left", pad_edge=False
     )
@@ -42,15 +44,15 @@ def show_table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]
         )
     for row in rows:
         table.add_row(*map(Text, row))
-    console().print(table)
+    console(stderr).print(table)
 
 
-def show_sections(sections: Sequence[exhibits.Section]) -> None:
+def show_sections(sections: Sequence[exhibits.Section], stderr: bool = False) -> None:
     """Their tables, but for those that a report folds away."""
     for section in sections:
         tables = [b for b in section.blocks if isinstance(b, exhibits.Table) and not b.folded]
         for index, table in enumerate(tables):
-            show_table(section.title * (index == 0), table.columns, table.rows)
+            show_table(section.title * (index == 0), table.columns, table.rows, stderr)
 
 
 def show_json(table: "pd.DataFrame") -> None:

@@ -120,6 +120,7 @@ class Game:
     move_kinds: tuple[str, ...]
     most_legal_moves: int
     move_cap: int = 100_000  # decisions after which the engine stops a game as capped
+    bench_games: int = 1_000  # in a sample of `balance bench`: about a tenth of a second's worth
 
     setup: Callable[[Any, Any, Luck], None]
     legal_moves: Callable[[Any, Any, Array], int]

@@ -6,14 +6,12 @@ program: it reads an order from standard input, and prints a verdict.
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from balance.engine import Game
 from balance.engine.bots import SEARCH
@@ -26,9 +24,11 @@ from balance.engine.stamp import digest
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins, game_with
 from balance.plugins.faults import cause_of, place_of
-from balance.runs.describing import restore_player, restore_setup
+from balance.runs.describing import describe_study, restore_player, restore_setup
 from balance.runs.manifest import Manifest
+from balance.runs.processes import run_module
 from balance.runs.progress import Progress
+from balance.study import Study
 from balance.tables import DataFile
 
 _TRIAL_GAMES = 400
@@ -52,8 +52,11 @@ def verify(game: str, plugins: Sequence[DataFile], deals: int) -> str:
     return _in_new_process(Order(game, plugins, deals=deals))
 
 
-def try_plugins(manifest: Manifest, plugins: Sequence[DataFile], progress: Progress) -> None:
-    """Once for this code with these rules and bots."""
+def try_plugins(study: Study, progress: Progress) -> None:
+    """If the study has any, and once for this code with these rules and bots."""
+    if not (plugins := study.source.plugins):
+        return
+    manifest = describe_study(study)
     decisive = {
         "fingerprint": True,
         "bots": True,
@@ -76,13 +79,8 @@ def try_plugins(manifest: Manifest, plugins: Sequence[DataFile], progress: Progr
 
 
 def _in_new_process(order: Order) -> str:
-    paths = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__],
-        input=pickle.dumps((order.game, list(order.plugins), order.manifest, order.deals)),
-        env={**os.environ, "NUMBA_BOUNDSCHECK": "1", "PYTHONPATH": paths, "PYTHONUTF8": "1"},
-        capture_output=True,
-    )
+    fields = order.game, list(order.plugins), order.manifest, order.deals
+    done = run_module(__name__, pickle.dumps(fields), {"NUMBA_BOUNDSCHECK": "1"})
     _, found, verdict = done.stdout.decode(errors="replace").replace("\r", "").rpartition(_VERDICT)
     if not found:
         last = done.stderr.decode(errors="replace").strip().splitlines()[-1:]

@@ -41,7 +41,8 @@ def fitted_best(
     best = np.zeros(len(dimensions))
     for index in range(len(dimensions)):
         own = [index, index + len(dimensions)]
-        places = np.append(0, np.linspace(*np.quantile(moved[:, index], [0.05, 0.95]), _PLACES))
+        low, high = np.quantile(moved[:, index], [0.05, 0.95])
+        places = np.append(0, np.linspace(low, high, _PLACES))
         powers = np.column_stack([places, places**2])
         error = np.sqrt(np.einsum("pi,ij,pj->p", powers, covariance[np.ix_(own, own)], powers))
         best[index] = places[np.argmin(powers @ terms[own] + caution * error)]

@@ -52,6 +52,7 @@ GAME = Game(
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
     most_legal_moves=legal.MOST_LEGAL_MOVES,
+    bench_games=120,
     setup=rules.setup,
     legal_moves=legal.legal_moves,
     apply=rules.apply,

@@ -1,0 +1,57 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: .ci/run
+
+  speed:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    env:
+      OLD: ${{ github.event.pull_request.base.sha || github.event.before }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: pip install --editable .
+      - name: Time both commits in alternation
+        shell: bash
+        run: |
+          if ! git cat-file -e "$OLD:balance/cli/bench.py"; then
+            echo "::notice::There is no earlier commit with a benchmark to compare with."
+            exit 0
+          fi
+          status=0
+          python benchmarks/two_commits.py "$OLD" --out figures | tee speed.txt || status=$?
+          { echo '```'; cat speed.txt; echo '```'; } >> "$GITHUB_STEP_SUMMARY"
+          if [ "$status" = 3 ]; then
+            echo "::warning::$(tail -n 1 speed.txt)"
+            exit 0
+          fi
+          exit "$status"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: figures
+          path: figures
+          if-no-files-found: ignore

@@ -1,0 +1,1 @@
+"""`balance bench`: timing fixed work, and judging it against earlier figures."""

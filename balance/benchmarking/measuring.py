@@ -1,0 +1,34 @@
+"""A whole benchmark: what starting each game costs, and then the speeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from joblib import cpu_count
+
+from balance.benchmarking.figures import Figure
+from balance.benchmarking.speed import speeds
+from balance.benchmarking.startup import startup_costs
+from balance.benchmarking.work import Work
+from balance.runs.running import RunOptions
+from balance.runs.trial import try_plugins
+
+
+@dataclass(frozen=True)
+class Effort:
+    samples: int
+    starts: int
+    compiles: int
+
+
+FULL, QUICK = Effort(samples=31, starts=5, compiles=2), Effort(samples=9, starts=2, compiles=0)
+
+
+def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[Figure]:
+    progress, costs = options.progress, []
+    for one in work:
+        try_plugins(one.study, progress)
+    for game in dict.fromkeys(one.study.game for one in work):
+        own = [one for one in work if one.study.game is game]
+        usual = next((one for one in own if one.bot == game.default_bot), own[0])
+        costs += startup_costs(usual, effort.compiles, effort.starts, progress)
+    return speeds(work, options.jobs or cpu_count(), effort.samples, progress) + costs

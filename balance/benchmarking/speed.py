@@ -1,0 +1,86 @@
+"""Games a second on one thread and on all, between two runs of the calibration loop."""
+
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from balance.benchmarking.calibration import STEPS, calibration_loop
+from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Figure
+from balance.benchmarking.work import Work, checksum
+from balance.errors import InputError
+from balance.runs.progress import Progress
+from balance.words import counted
+
+
+@dataclass
+class _Series:
+    """The samples of some work on so many threads, each of which plays all of it."""
+
+    work: Work
+    threads: int
+    seconds: list[float] = field(default_factory=list)
+    step_seconds: list[float] = field(default_factory=list)  # of the calibration, on each thread
+    decisions: int = 0
+
+    def figures(self, proof: str) -> list[Figure]:
+        games, decisions = self.work.study.games, self.decisions
+        pace = statistics.median(self.seconds) / self.threads
+        name = f"{self.work.name}, {counted(self.threads, 'thread')}"
+        details = {
+            "games/s": f"{games / pace:.6g}",
+            "decisions/s": f"{decisions / pace:.6g}",
+            "games": str(games),
+            "checksum": proof,
+        }
+        costs = {
+            ("game", PER_GAME): [1e6 * s / self.threads / games for s in self.seconds],
+            ("decision", PER_DECISION): [
+                1e9 * s / self.threads / max(1, decisions) for s in self.seconds
+            ],
+            ("calibrated", CALIBRATED): [
+                s / games / step for s, step in zip(self.seconds, self.step_seconds, strict=True)
+            ],
+        }
+        return [
+            Figure.of(f"{name}: {what}", unit, samples, details)
+            for (what, unit), samples in costs.items()
+        ]
+
+
+def speeds(work: Sequence[Work], threads: int, samples: int, progress: Progress) -> list[Figure]:
+    """Every series gets one sample in each round, so a busy moment spoils few of any."""
+    proofs = {one.name: checksum(one.study.simulator.play(one.batch())) for one in work}
+    calibration_loop()
+    all_series = [_Series(one, count) for one in work for count in sorted({1, threads})]
+    with ThreadPoolExecutor(threads) as pool:
+        for number in range(samples):
+            if number % 10 == 0:
+                progress.notice(f"Timing: round {number + 1} of {samples}.")
+            for series in all_series:
+                _sample(series, pool, proofs[series.work.name])
+    return [f for series in all_series for f in series.figures(proofs[series.work.name])]
+
+
+def _sample(series: _Series, pool: Executor, proof: str) -> None:
+    simulator = series.work.study.simulator
+    batches = [series.work.batch() for _ in range(series.threads)]
+    calibration = [calibration_loop] * series.threads
+    before = _timed(pool, calibration)
+    series.seconds.append(_timed(pool, [partial(simulator.play, batch) for batch in batches]))
+    series.step_seconds.append((before + _timed(pool, calibration)) / 2 / STEPS)
+    series.decisions = batches[0].job.decisions
+    if any(checksum(batch) != proof for batch in batches):
+        raise InputError(f"{series.work.name}: the same deals gave other results the second time")
+
+
+def _timed(pool: Executor, tasks: Sequence[Callable[[], Any]]) -> float:
+    began = time.perf_counter()
+    others = [pool.submit(task) for task in tasks[1:]]
+    tasks[0]()
+    for other in others:
+        other.result()
+    return time.perf_counter() - began
