@@ -61,7 +61,8 @@ def compile_cached(
             play.__qualname__ = parts.__name__ = name
             sys.modules[name] = parts
             signature = tuple(map(numba.typeof, example))
-            _loaded[name] = _load_or_compile(play, signature, name, on_compile)
+            with optimising.without_garbage_collection():
+                _loaded[name] = _load_or_compile(play, signature, name, on_compile)
         return _loaded[name]
 
 

@@ -56,6 +56,16 @@ def uniform(stream: Stream) -> float:
 
 
 @kernel
+def lot(salt: int, item: int) -> int:
+    """A number in [0, 2**31) that looks drawn for this item, and is the same for the same salt.
+
+    As part of a key to maximise, it breaks ties without a branch.
+    """
+    word = (np.uint64(salt) + np.uint64(item)) * _GOLDEN_GAMMA
+    return int(np.int64(((word ^ (word >> np.uint64(32))) * _GOLDEN_GAMMA) >> np.uint64(33)))
+
+
+@kernel
 def roll(luck: Luck, seat: int) -> int:
     """The seat's own six-sided die, so that its rolls stay put when others roll more or less."""
     return below(luck[SEAT_LUCK + seat], 6) + 1
@@ -82,8 +92,12 @@ def pile_size(pile: Array) -> int:
 def draw(pile: Array, stream: Stream) -> int:
     """Take one card from a pile at random: its kind, or NOTHING."""
     size = pile_size(pile)
-    if size == 0:
-        return NOTHING
+    return draw_among(pile, size, stream) if size else NOTHING
+
+
+@kernel
+def draw_among(pile: Array, size: int, stream: Stream) -> int:
+    """`draw` for a pile whose size is known, and not 0."""
     position = below(stream, size)
     drawn = 0
     for kind in range(len(pile) - 1):  # no early exit: the branch would be a coin toss

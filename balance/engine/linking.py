@@ -16,6 +16,7 @@ from numba.core import cgutils, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, DefaultPassBuilder
 from numba.core.typed_passes import NopythonRewrites
+from numba.core.typing.templates import infer, infer_global, make_overload_template
 
 from balance.engine.optimising import IndexFromTheFront, llvm_for_games, mark_constant_arguments
 
@@ -35,6 +36,25 @@ class KernelError(Exception):
 
 
 _failures: list[KernelError] = []  # in the loop being compiled, which Numba does one at a time
+
+
+def register_kernel(function: Any, options: dict[str, Any]) -> None:
+    """As Numba's `register_jitable`, but small integers arrive as int64, as they do in Python.
+
+    So a kernel is compiled once, not once for each width that its callers happen to pass.
+    """
+    usual = make_overload_template(function, lambda *_, **__: function, options, False, "never")
+
+    class Template(usual):  # type: ignore[misc, valid-type]
+        def generic(self, arguments: Any, named: Any) -> Any:
+            return super().generic(tuple(map(_widened, arguments)), named)
+
+    infer(Template)
+    infer_global(function, types.Function(Template))
+
+
+def _widened(kind: Any) -> Any:
+    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
 
 
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]

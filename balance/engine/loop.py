@@ -9,6 +9,7 @@ from balance.engine.chance import LUCK_STREAMS, Stream, start
 from balance.engine.contract import CAPPED, MAX_SEATS, Game, end_game
 from balance.engine.drama import Leads, lead_watcher, record_drama
 from balance.engine.kernel import kernel
+from balance.engine.optimising import wipe
 from balance.engine.ranking import record_outcome
 from balance.engine.records import Array, Record, Rows, field, ints, layout
 
@@ -48,9 +49,7 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
         "Workspace",
         Workspace,
         state=field(game.state),
-        blank_state=field(game.state),
         minds=field(mind, game.players[1]),
-        blank_mind=field(mind),
         moves=ints(game.most_legal_moves),
     )
 
@@ -104,9 +103,9 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                 return
             for seating in range(len(seatings)):
                 job.seating, job.move_number = job.first_seating + seating, 0
-                work.state = work.blank_state
+                wipe(state)
                 for seat in range(players):
-                    work.minds[seat] = work.blank_mind
+                    wipe(work.minds[seat])
                 open_streams(work, deal, job.seating, players)
                 game.setup(state, rules, work.luck)
                 work.leads.rounds = 0

@@ -1,13 +1,16 @@
 """What Numba and LLVM are told so that game code runs faster. None of it changes a result."""
 
+import gc
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 from llvmlite import binding
-from numba.core import ir, types
+from numba.core import cgutils, ir, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.extending import lower_builtin, type_callable
 
 # A game's loops are short, so unrolling those of unknown length only adds branches. And its
 # choices are close to coin tosses, so a conditional move must not be turned back into a branch.
@@ -27,6 +30,34 @@ def llvm_for_games() -> Iterator[None]:
     finally:
         for option in _SWITCHED_OFF:
             binding.set_option("balance", f"-{option}=true")
+
+
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Compiling makes millions of objects that stay in use, and each collection visits them all."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def wipe(record: Any) -> None:
+    """Blank a record, in a kernel or in Python."""
+    record.raw[...] = np.zeros((), record.dtype)
+
+
+@type_callable(wipe)  # type: ignore[untyped-decorator]
+def _type_wipe(context: Any) -> Any:
+    return lambda record: types.none
+
+
+@lower_builtin(wipe, types.Record)  # type: ignore[untyped-decorator]
+def _lower_wipe(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    cgutils.memset(builder, arguments[0], cgutils.intp_t(signature.args[0].size), 0)
+    return context.get_dummy_value()
 
 
 def mark_constant_arguments(module: Any) -> None:

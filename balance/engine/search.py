@@ -15,6 +15,7 @@ from balance.engine.contract import CAPPED, BaseState, Game, end_game
 from balance.engine.deciding import random_policy
 from balance.engine.kernel import kernel
 from balance.engine.moves import MAX_KINDS, NO_MOVE, kind_of, without_banned
+from balance.engine.optimising import wipe
 from balance.engine.ranking import rank_of
 from balance.engine.records import Array, Record, Rows, field, ints, layout
 
@@ -120,7 +121,6 @@ def search_strategy(game: Game) -> Strategy:
         own_mind=field(default.mind),
         trial=field(game.state),
         trial_minds=field(default.mind, game.players[1]),
-        blank_mind=field(default.mind),
     )
     description = f"Tries moves by playing them out with {default.name}; slow, and stronger"
     policy = _search_policy(game, default.policy)
@@ -141,7 +141,8 @@ def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
         mind.trial = state
         redeal(trial, rules, seat, race.whim)
         for other in range(rules.players):
-            mind.trial_minds[other] = mind.own_mind if other == seat else mind.blank_mind
+            wipe(mind.trial_minds[other])
+        mind.trial_minds[seat] = mind.own_mind
         for _ in range(move_cap):
             apply(trial, rules, move, race.luck)
             if trial.over:

@@ -16,6 +16,7 @@ from balance.engine import (
     draw,
     field,
     ints,
+    lot,
     shuffle,
 )
 from balance.engine.chance import start
@@ -105,3 +106,10 @@ def test_records_in_python_behave_as_compiled_ones():
     assert outer.copy() == outer != Outer()
     with pytest.raises(AttributeError, match="no field 'wid'"):
         outer.wid = 1
+
+
+@pytest.mark.parametrize("items", [(0, 1), (3, 4, 5), (0, 64, 128, 192)])
+def test_lots_break_ties_evenly(items):
+    salts = np.random.default_rng(1).integers(1, 2**30, 4000).tolist()
+    winners = [max(items, key=lambda item: lot(salt, item) % 2**16) for salt in salts]
+    assert chisquare([winners.count(item) for item in items]).pvalue > 0.001
