@@ -1,6 +1,6 @@
 """The train cards: deck, display and hands."""
 
-from balance.engine import NOTHING, Luck, draw_or_reshuffle, kernel, pile_size
+from balance.engine import NOTHING, Luck, draw_among, kernel, move_pile
 from balance.games.ticket_to_ride.records import COLORS, LOCOMOTIVE, Rules, State
 
 CARD_LUCK, TICKET_LUCK = 0, 1
@@ -9,7 +9,14 @@ MOST_RESETS = 10  # in a row
 
 @kernel
 def draw_card(state: State, luck: Luck) -> int:
-    return draw_or_reshuffle(state.deck, state.discards, luck[CARD_LUCK])
+    """NOTHING if deck and discards are empty."""
+    if state.deck_size == 0:
+        if state.discards_size == 0:
+            return NOTHING
+        move_pile(state.discards, state.deck)
+        state.deck_size, state.discards_size = state.discards_size, 0
+    state.deck_size -= 1
+    return draw_among(state.deck, state.deck_size + 1, luck[CARD_LUCK])
 
 
 @kernel
@@ -23,19 +30,23 @@ def discard(state: State, seat: int, card: int, count: int) -> None:
     state.hand[seat, card] -= count
     state.hand_size[seat] -= count
     state.discards[card] += count
+    state.discards_size += count
 
 
 @kernel
 def can_draw_blind(state: State) -> bool:
-    return pile_size(state.deck) > 0 or pile_size(state.discards) > 0
+    return state.deck_size + state.discards_size > 0
+
+
+@kernel
+def can_take_locomotive(state: State, rules: Rules) -> bool:
+    return not state.took_face_up if rules.summary_locomotives else state.cards_taken == 0
 
 
 @kernel
 def can_take(state: State, rules: Rules, slot: int) -> bool:
     card = state.display[slot]
-    if card != LOCOMOTIVE:
-        return card != NOTHING
-    return not state.took_face_up if rules.summary_locomotives else state.cards_taken == 0
+    return (card != NOTHING) & ((card != LOCOMOTIVE) | can_take_locomotive(state, rules))
 
 
 @kernel
@@ -62,11 +73,13 @@ def _can_be_cleared(state: State, rules: Rules) -> bool:
 @kernel
 def refill_display(state: State, rules: Rules, luck: Luck) -> None:
     for resets in range(MOST_RESETS + 1):
-        locomotives = 0
+        locomotives = holes = 0
         for slot in range(rules.display_size):
             if state.display[slot] == NOTHING:
                 state.display[slot] = draw_card(state, luck)
             locomotives += state.display[slot] == LOCOMOTIVE
+            holes += state.display[slot] == NOTHING
+        state.display_at_rest = locomotives < rules.display_locomotives and not holes
         if locomotives < rules.display_locomotives:
             return
         if resets == MOST_RESETS or not _can_be_cleared(state, rules):
@@ -75,4 +88,14 @@ def refill_display(state: State, rules: Rules, luck: Luck) -> None:
         for slot in range(rules.display_size):
             if state.display[slot] != NOTHING:
                 state.discards[state.display[slot]] += 1
+                state.discards_size += 1
                 state.display[slot] = NOTHING
+
+
+@kernel
+def replace_card(state: State, rules: Rules, slot: int, luck: Luck) -> None:
+    """As `refill_display` would, but a colour that fills the only hole needs no second look."""
+    card = draw_card(state, luck) if state.display_at_rest else NOTHING
+    state.display[slot] = card
+    if not NOTHING < card < LOCOMOTIVE:
+        refill_display(state, rules, luck)

@@ -63,6 +63,8 @@ def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
 
 @kernel
 def _cards_add_up(state: State, rules: Rules) -> bool:
+    if pile_size(state.deck) != state.deck_size or pile_size(state.discards) != state.discards_size:
+        return False
     for card in range(CARD_KINDS):
         count = state.deck[card] + state.discards[card]
         for slot in range(rules.display_size):

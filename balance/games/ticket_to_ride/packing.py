@@ -75,8 +75,6 @@ def _pack_map(board: Map, rules: Rules) -> None:
     rules.link_start[rules.links] = rules.routes
     for cards in range(1, MAX_LENGTH + 1):
         rules.payable[:, cards] |= rules.payable[:, cards - 1]
-    points = [rules.length_points[route.length] for route in board.routes]
-    rules.longest_first[: rules.routes] = sorted(range(rules.routes), key=lambda r: -points[r])
     for city, ways in enumerate(exits):
         start = rules.exit_start[city]
         stop = rules.exit_start[city + 1] = start + len(ways)

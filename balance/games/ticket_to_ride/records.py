@@ -60,7 +60,6 @@ class Rules(BaseRules):
     route_length: Array = field("u1", MAX_ROUTES)
     route_color: Array = field("u1", MAX_ROUTES)
     route_link: Array = field("u1", MAX_ROUTES)
-    longest_first: Array = field("u1", MAX_ROUTES)  # routes by falling points
     link_start: Array = field("u2", MAX_ROUTES + 1)  # its first route; the next entry ends them
     link_ends: Array = field("u1", MAX_ROUTES, 2)
     link_length: Array = field("u1", MAX_ROUTES)  # of its shortest route
@@ -73,9 +72,22 @@ class Rules(BaseRules):
     payable: Array = bit_set(CARD_KINDS, MAX_LENGTH + 1, MAX_ROUTES)
 
 
+class Branches(Record):
+    """Scratch space for folding up the dead ends of a network. All by city."""
+
+    degree: Array = field("i1", MAX_CITIES)  # its routes that are not folded
+    last_route: Array = field("u1", MAX_CITIES)  # those routes xor-ed, so the route if it is one
+    deepest: Array = field("i2", MAX_CITIES)  # the longest branch folded into it, in spaces
+    second: Array = field("i2", MAX_CITIES)
+    dead_ends: Array = field("i1", MAX_CITIES + 1)  # cities still to fold
+    order: Array = field("i1", MAX_CITIES)  # the cities folded so far
+    folded: int
+
+
 class Trail(Record):
     """Scratch space for the search for a longest path."""
 
+    branches: Branches
     exit_start: Array = field("u2", MAX_CITIES + 1)  # as in Rules, over one seat's routes
     exit_route: Array = field("u1", 2 * MAX_ROUTES)
     used: Array = field("u1", MAX_ROUTES)
@@ -94,6 +106,9 @@ class State(BaseState):
 
     deck: Array = ints(CARD_KINDS)
     discards: Array = ints(CARD_KINDS)
+    deck_size: int
+    discards_size: int
+    display_at_rest: bool  # it is full, with too few locomotives for a reset
     display: Array = field("i1", MAX_DISPLAY)  # a kind of card, or NOTHING
     hand: Array = ints(MAX_PLAYERS, CARD_KINDS)
     hand_size: Array = ints(MAX_PLAYERS)
@@ -115,6 +130,8 @@ class State(BaseState):
     access: Array = field("u1", MAX_PLAYERS, MAX_ROUTES)  # by link: OPEN, OWNED or CLOSED
     claimed: Array = field("u1", MAX_PLAYERS, MAX_ROUTES)
     claimed_count: Array = ints(MAX_PLAYERS)
+    joining: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # the claimed routes that closed no loop
+    joining_count: Array = ints(MAX_PLAYERS)
     network: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # cities that a seat joins share a label
     degree: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # the seat's routes at each city
     route_points: Array = ints(MAX_PLAYERS)

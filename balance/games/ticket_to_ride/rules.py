@@ -14,6 +14,7 @@ from balance.engine import (
     kernel,
     kind_of,
     next_seat,
+    pile_size,
     shuffle,
 )
 from balance.engine.bits import remove_member
@@ -24,19 +25,20 @@ from balance.games.ticket_to_ride.cards import (
     draw_card,
     give_card,
     refill_display,
+    replace_card,
 )
 from balance.games.ticket_to_ride.records import (
     ACTION,
     CLAIM,
     CLOSED,
     COLORS,
-    DRAW_BLIND,
     DRAW_TICKETS,
     KEEP_TICKETS,
     KEEPING,
     LOCOMOTIVE,
     MAX_CITIES,
     MAX_LENGTH,
+    MAX_PLAYERS,
     MAX_TICKETS,
     OPEN,
     OPENING,
@@ -73,6 +75,7 @@ def deal_cards(state: State, rules: Rules, luck: Luck) -> None:
     for color in range(COLORS):
         state.deck[color] = rules.cards_per_color
     state.deck[LOCOMOTIVE] = rules.locomotives
+    state.deck_size = pile_size(state.deck)
     for seat in range(rules.players):
         for _ in range(rules.start_cards):
             give_card(state, seat, draw_card(state, luck))
@@ -130,18 +133,20 @@ def pay(state: State, length: int, card: int) -> None:
 @kernel
 def close_tracks(state: State, rules: Rules, route: int) -> None:
     """The route closes for all, and its parallel tracks for its owner or, with few players, all."""
-    link = rules.route_link[route]
+    link, owner = rules.route_link[route], state.owner[route]
+    for seat in range(MAX_PLAYERS):  # a fixed count needs no branch
+        remove_member(state.open_routes[seat], route)
     free_tracks = 0
     for track in range(rules.link_start[link], rules.link_start[link + 1]):
         free_tracks += state.owner[track] == NOBODY
-        for seat in range(rules.players):
-            if track == route or seat == state.owner[route] or not rules.doubles_open:
-                remove_member(state.open_routes[seat], track)
-    state.access[state.owner[route], link] = OWNED
-    if free_tracks == 0 or not rules.doubles_open:
-        for seat in range(rules.players):
-            if state.access[seat, link] == OPEN:
-                state.access[seat, link] = CLOSED
+        remove_member(state.open_routes[owner], track)
+        for seat in range(rules.players * (not rules.doubles_open)):
+            remove_member(state.open_routes[seat], track)
+    state.access[owner, link] = OWNED
+    is_full = (free_tracks == 0) | (not rules.doubles_open)
+    for seat in range(MAX_PLAYERS):
+        access = state.access[seat, link]
+        state.access[seat, link] = CLOSED if is_full & (access == OPEN) else int(access)
 
 
 @kernel
@@ -164,6 +169,8 @@ def place_trains(state: State, rules: Rules, seat: int, route: int) -> None:
     first, second = rules.route_ends[route, 0], rules.route_ends[route, 1]
     state.degree[seat, first] += 1
     state.degree[seat, second] += 1
+    state.joining[seat, state.joining_count[seat]] = route
+    state.joining_count[seat] += state.network[seat, first] != state.network[seat, second]
     join_cities(state.network[seat], first, second)
 
 
@@ -219,13 +226,13 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
             route = detail // PAYMENTS
             pay(state, rules.route_length[route], detail % PAYMENTS)
             place_trains(state, rules, state.seat, route)
+            if not state.display_at_rest:
+                refill_display(state, rules, luck)
         elif kind == TAKE_FACE_UP:
             done = take_card(state, rules, state.display[detail], True)
-            state.display[detail] = NOTHING
+            replace_card(state, rules, detail, luck)
         else:
             done = take_card(state, rules, draw_card(state, luck), False)
-        if kind != DRAW_BLIND:
-            refill_display(state, rules, luck)
         if not done and can_take_any(state, rules):
             state.stage = SECOND_CARD
             return

@@ -30,6 +30,8 @@ def set_cards(match, display, deck=None, discards=None):
     state.display[: len(display)] = [CARDS.index(card) for card in display]
     state.deck[:] = pile(orange=20) if deck is None else deck
     state.discards[:] = discards or pile()
+    state.deck_size, state.discards_size = state.deck.sum(), state.discards.sum()
+    state.display_at_rest = False
 
 
 def set_hand(match, seat, **cards):

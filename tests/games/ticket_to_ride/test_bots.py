@@ -5,11 +5,20 @@ import pytest
 from scipy.sparse.csgraph import dijkstra
 
 import balance
-from balance.engine import Stream, kind_of
+from balance.engine import Stream, detail_of, kind_of, make_move
 from balance.engine.simulator import simulator_for
 from balance.games.ticket_to_ride import GAME, legal
-from balance.games.ticket_to_ride.bots import paths
-from balance.games.ticket_to_ride.records import CLOSED, DRAW_TICKETS, KEEP_TICKETS, KEEPING
+from balance.games.ticket_to_ride.bots import extras, paths
+from balance.games.ticket_to_ride.records import (
+    CLOSED,
+    DRAW_BLIND,
+    DRAW_TICKETS,
+    KEEP_TICKETS,
+    KEEPING,
+    OPEN,
+    PAYMENTS,
+    TAKE_FACE_UP,
+)
 from tests.games.ticket_to_ride.positions import claim, hold, own, set_cards, set_hand, table
 from tests.helpers import estimate, new_match, play
 
@@ -175,6 +184,65 @@ def test_the_planners_last_turn_counts_tickets():
     }
 
 
+@pytest.mark.parametrize(("their_trains", "waits"), [(45, True), (4, False)])
+def test_a_claim_waits_for_a_face_up_card_while_there_is_time(their_trains, waits):
+    match = table()
+    hold(match, 0, "Calgary–Salt Lake City")
+    set_hand(match, 0, red=4, purple=1)
+    set_cards(match, ["red", "blue", "purple", "white", "black"])
+    seat = Seat(match, card_price=0, card_discount=0, gray_discount=0)
+    assert seat.plan() == {"Calgary–Helena", "Helena–Salt Lake City"}
+    match.state.trains[1] = their_trains
+    wanted = make_move(TAKE_FACE_UP, 2) if waits else claim(match, "Calgary–Helena", "red")
+    assert seat.move() == wanted
+
+
+def test_a_short_gray_route_spares_the_cards_for_a_long_one():
+    match = table()
+    hold(match, 0, "Denver–El Paso")
+    own(match, 0, "Denver–Santa Fe")
+    set_hand(match, 0, red=6, blue=2, green=1)
+    assert Seat(match).move() == claim(match, "El Paso–Santa Fe", "blue")
+
+
+@pytest.mark.parametrize(("their_trains", "kind"), [(45, DRAW_BLIND), (4, TAKE_FACE_UP)])
+def test_the_planner_takes_a_locomotive_when_time_is_short(their_trains, kind):
+    match = table()
+    hold(match, 0, "Calgary–Salt Lake City")
+    own(match, 0, "Calgary–Helena")
+    set_hand(match, 0, purple=1)
+    set_cards(match, ["red", "blue", "locomotive", "white", "black"])
+    match.state.trains[1] = their_trains
+    assert kind_of(Seat(match).move()) == kind
+
+
+@pytest.mark.parametrize(("far_ahead", "length"), [(False, 1), (True, 3)])
+def test_the_last_turn_gives_up_points_only_to_win_the_longest_path(far_ahead, length):
+    """Its line of 13 ends at Seattle, where one more space draws level with a line of 14."""
+    match = table()
+    own(match, 0, "Helena–Seattle", "Helena–Omaha", "Duluth–Omaha")
+    own(match, 1, "El Paso–Los Angeles", "El Paso–Houston", "Dallas–Houston")
+    own(match, 1, "Chicago–Duluth", "Duluth–Sault St. Marie")
+    own(match, 1, "Houston–New Orleans", *["Miami–New Orleans"] * far_ahead)
+    match.state.trains[1], match.state.last_turns = 0, 1
+    set_hand(match, 0, white=3)
+    route = detail_of(Seat(match, race_spaces=1, race_appeal=1).move()) // PAYMENTS
+    assert match.rules.route_length[route] == length
+
+
+def test_lines_from_each_city_against_trying_everything():
+    for deal in range(4):
+        batch = play(GAME, ["planner"] * 3, range(deal, deal + 1))
+        state, rules, seat = batch.work.state, batch.rules[0], Seat(table())
+        extras._survey_lines(state, rules, seat.bot, seat.mind, 0.0)
+        spaces = np.zeros((36, 36))
+        for route in state.joining[state.seat, : state.joining_count[state.seat]]:
+            spaces[tuple(rules.route_ends[route])] = rules.route_length[route]
+        farthest = np.nan_to_num(dijkstra(spaces, directed=False), posinf=0).max(axis=1)
+        assert seat.mind.branches.deepest[:36].tolist() == farthest.tolist()
+        assert seat.mind.line == farthest.max()
+
+
 def test_the_blocker_takes_the_gap():
     match = table()
     hold(match, 0, "Calgary–Salt Lake City")
@@ -193,13 +261,14 @@ def test_the_planners_search_finds_the_cheapest_way():
         match.play(
             *play(GAME, ["planner"] * 3, range(deal, deal + 1), traced=True).moves[: 30 * deal]
         )
-        seat, state, rules = Seat(match), match.state, match.rules
-        paths.set_list_prices(rules, seat.bot, seat.mind, seat.whim)
-        paths.refresh_prices(state, rules, seat.bot, seat.mind, seat.mind.plan)
+        seat, state, rules = Seat(match, card_discount=0, gray_discount=0), match.state, match.rules
+        paths.draw_tastes(rules, seat.bot, seat.mind, seat.whim)
+        paths.refresh_prices(state, rules, seat.bot, seat.mind)
         prices = np.zeros((36, 36))
         for link in range(rules.links):
-            if state.access[state.seat, link] != CLOSED:
-                prices[tuple(rules.link_ends[link])] = seat.mind.plan.price[link] + 1e-6
+            if (access := state.access[state.seat, link]) != CLOSED:
+                price = seat.mind.price[link] * (access == OPEN)
+                prices[tuple(rules.link_ends[link])] = price + 1e-6
         cheapest = dijkstra(prices, directed=False)
         for ticket in range(rules.tickets):
             plan, wanted = seat.mind.plan.copy(), cheapest[tuple(rules.ticket_ends[ticket])]

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance.engine import NOBODY
@@ -48,7 +48,8 @@ def test_longest_path(routes, length):
     assert longest(match) == length
 
 
-@given(st.randoms(use_true_random=False), st.integers(1, 14))
+@settings(max_examples=200)
+@given(st.randoms(use_true_random=False), st.integers(1, 16))
 def test_longest_path_against_trying_everything(random, count):
     match = table(trains=250)
     routes, owned = match.setup.facts["routes"], {}
@@ -64,10 +65,11 @@ def test_longest_path_against_trying_everything(random, count):
 
 def test_a_search_out_of_steps_is_flagged(monkeypatch):
     match = table()
-    own(match, 0, "Atlanta–Nashville", "Nashville–Pittsburgh", "Nashville–Raleigh")
-    assert (longest(match), match.state.path_search_cut) == (7, False)
-    monkeypatch.setattr(scoring, "PATH_STEPS", 2)
-    assert (longest(match) < 7, match.state.path_search_cut) == (True, True)
+    own(match, 0, "Atlanta–Raleigh", "Charleston–Raleigh", "Atlanta–Charleston")
+    own(match, 0, "Atlanta–Nashville", "Raleigh–Washington", "Charleston–Miami")
+    assert (longest(match), match.state.path_search_cut) == (10, False)
+    monkeypatch.setattr("balance.games.ticket_to_ride.longest.PATH_STEPS", 1)
+    assert (longest(match) < 10, match.state.path_search_cut) == (True, True)
 
 
 @pytest.mark.parametrize(

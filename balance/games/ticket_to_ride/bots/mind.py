@@ -3,44 +3,60 @@
 from balance.engine import Array, Bot, Mind, Record, Rows, field, ints, weight
 from balance.games.ticket_to_ride.records import (
     CARD_KINDS,
+    COLORS,
     MAX_CITIES,
     MAX_OFFER,
     MAX_ROUTES,
     MAX_TICKETS,
+    Branches,
 )
+
+FRONTIER = 2 * MAX_ROUTES
 
 
 class PlannerWeights(Bot):
     """Prices are in points."""
 
+    # Ways
     train_price: float = weight(2.66, "What a train could earn elsewhere", low=0, high=6)
     claim_price: float = weight(3.72, "Price of the turn that a claim takes", low=0, high=10)
     route_appeal: float = weight(
         1.19, "Part of a route's points set against its price", low=0, high=2
     )
+    full_hand: float = weight(6, "Cards from which its hand sways its ways", low=0, high=30)
+    card_price: float = weight(0.5, "Surcharge for each card that a full hand lacks", low=0, high=6)
+    card_discount: float = weight(0.6, "Discount for each card that it holds", low=0, high=3)
+    gray_discount: float = weight(0.3, "Discount for each gray space", low=0, high=3)
+
+    # Tickets
     ticket_appeal: float = weight(2.17, "Factor on the points of a new ticket", low=0, high=4)
     redraw_gain: float = weight(0.435, "Expected gain at which it draws tickets", low=-10, high=60)
-    draw_ahead: float = weight(0.8, "Links still to claim when it weighs a draw", low=0, high=9)
     spare_trains: float = weight(1.51, "Trains kept back for detours", low=0, high=20)
     caution: float = weight(1.93, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
-        0.03, "Chance that each planned link spoils a ticket", low=0, high=0.2
+        0.035, "Chance that each planned link spoils a ticket", low=0, high=0.2, tuned=False
     )
+
+    # Time and cards
     pace: float = weight(1.81, "Useful cards that it expects from a turn", low=0.5, high=2)
+    rival_pace: float = weight(1.0, "Factor on the turns that rivals seem to need", low=0.5, high=2)
     patience: float = weight(
-        1.1, "Cards it may still lack when spending locomotives", low=0, high=45
+        0.5, "Cards it may still lack when spending locomotives", low=0, high=20
     )
-    card_price: float = weight(
-        1.11, "Surcharge for each card that a full hand lacks", low=0, high=6
-    )
-    cash_in: float = weight(0.847, "Turns left at which it takes any points it can", low=0, high=15)
-    turn_price: float = weight(6.14, "Price of a turn, for routes outside the plan", low=0, high=10)
+    cash_in: float = weight(0.5, "Spare turns under which it claims what it can", low=0, high=15)
+    haste: float = weight(1.0, "Turns per lacking card that call for locomotives", low=0, high=5)
+
+    # Routes outside the plan
+    turn_price: float = weight(6.14, "Price of a turn, for routes outside the plan", low=0, high=15)
     filler_train_price: float = weight(2.01, "Price of a train, for such routes", low=0, high=4)
-    chain_bonus: float = weight(
-        0.357, "Part of the path's bonus for extending a line", low=0, high=1
+    line_worth: float = weight(
+        0.03, "Part of the path's bonus for a longer line, a space", low=0, high=0.3
     )
-    windfall: float = weight(
-        22.3, "Points for which spare cards interrupt the plan", low=0, high=99
+    race_turns: float = weight(2.0, "Turns left from which it counts rivals' lines", low=0, high=20)
+    race_appeal: float = weight(1.0, "Factor on the path's bonus, in a close race", low=0, high=4)
+    race_spaces: float = weight(4.0, "Spaces within which that race is close", low=1, high=30)
+    line_growth: float = weight(
+        0.4, "Part of a rival's building that extends a line", low=0, high=1
     )
     blocking: float = weight(
         0.0, "Worth of cutting a gap in another's network", low=0, high=30, tuned=False
@@ -52,9 +68,8 @@ class PlannerWeights(Bot):
 
 
 class Plan(Record):
-    """Links still to claim, and what every link would cost on top of them."""
+    """Links still to claim, and the network that they would give."""
 
-    price: Array = field("u2", MAX_ROUTES)  # 0 if owned or planned
     network: Array = field("u1", MAX_CITIES)  # as in State, with the planned links too
     near: Array = field("u2", MAX_CITIES)  # price of reaching a city from it, were nothing closed
     links: Array = field("u1", MAX_CITIES)  # never a loop, so fewer than the cities
@@ -67,9 +82,10 @@ class Plan(Record):
 
 class PlannerMind(Mind):
     plan: Plan
-    has_prices: bool
+    salt: int  # of this game's lots; 0 until they are drawn
     list_price: Array = field("u2", MAX_ROUTES)
-    color_order: int  # drawn for each game, to break ties between colours and tracks
+    price: Array = ints(MAX_ROUTES)  # as of the last planning
+    color_rank: Array = ints(COLORS)  # breaks ties between colours and tracks
     claims_seen: int
     tickets_seen: int
     hurried: bool  # it has already cut the plan down for lack of time
@@ -83,9 +99,16 @@ class PlannerMind(Mind):
     track: Array = field("u1", MAX_CITIES)  # for each planned link, the route that it means to take
     color: Array = field("u1", MAX_CITIES)  # and the colour to pay with
 
-    # Scratch space
-    gain: Array = field("f8", MAX_TICKETS)
-    grays: Array = field("u1", MAX_CITIES)
+    # Scratch space for ways and tickets
+    gain: Array = field("f4", MAX_TICKETS)
     drafts: Rows[Plan] = field(Plan, MAX_OFFER + 1)
     reached: Array = ints(MAX_CITIES)  # price * MAX_ROUTES + the last link of the best way so far
-    frontier: Array = ints(2 * MAX_ROUTES + 2)
+    frontier: Array = ints(FRONTIER)
+
+    # Scratch space for cards and for routes outside the plan
+    grays: Array = field("u1", MAX_CITIES)
+    wish: Array = ints(1 + CARD_KINDS)  # the worth of NOTHING, and then of each card
+    unfinished: Array = field("u1", MAX_TICKETS)
+    branches: Branches
+    line: int  # spaces
+    rival_line: float  # the longest that it expects of any rival

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from balance.engine import Stream, below, kernel
-from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
+from balance.engine import Stream, below, kernel, lot, shuffle
+from balance.games.ticket_to_ride.bots.mind import FRONTIER, Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.records import (
     CLOSED,
     COLORS,
     GRAY,
     MAX_CITIES,
     MAX_ROUTES,
-    OPEN,
     Rules,
     State,
 )
@@ -19,9 +18,9 @@ from balance.games.ticket_to_ride.rules import join_cities
 POINT = 32  # prices are whole numbers, this many to a point
 _LEAST_PRICE, _MOST_PRICE = POINT // 2, 200 * POINT
 _TASTE = POINT // 4  # a random surcharge below this breaks ties between ways
-_FAR = 0xFFFF  # the price of a closed link, and the most that a table holds
-_UNREACHED = 1 << 30
-_FULL_HAND = 10  # cards
+_FAR = 0xFFFF  # the most that a table holds
+_UNREACHED = 1 << 22  # dearer than any way
+_CLOSED = 2 * _UNREACHED  # the surcharge on a closed link
 _PLACES = 1024  # more than the frontier holds
 NOWHERE = -1
 
@@ -42,29 +41,22 @@ def price_map(rules: Rules, bot: PlannerWeights) -> None:
 
 
 @kernel
-def set_list_prices(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
+def draw_tastes(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
+    """How it breaks ties in this game."""
+    mind.salt = 1 + below(whim, 1 << 30)
     for link in range(rules.links):
-        mind.list_price[link] = bot.link_price[link] + below(whim, _TASTE)
-    mind.color_order = below(whim, COLORS)
-    mind.has_prices = True
+        mind.list_price[link] = bot.link_price[link] + lot(mind.salt, MAX_ROUTES + link) % _TASTE
+    for color in range(COLORS):
+        mind.color_rank[color] = color
+    shuffle(mind.color_rank, COLORS, whim)
 
 
 @kernel
 def _touch(bot: PlannerWeights, plan: Plan, city: int) -> None:
     """Make a city part of the plan's network."""
-    if plan.near[city]:
-        near, between = plan.near, bot.between[city]
-        for other in range(MAX_CITIES):  # a fixed count compiles to a few vector instructions
-            near[other] = min(near[other], between[other])
-
-
-@kernel
-def _add_link(rules: Rules, bot: PlannerWeights, plan: Plan, link: int) -> None:
-    first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
-    plan.price[link] = 0
-    _touch(bot, plan, first)
-    _touch(bot, plan, second)
-    join_cities(plan.network, first, second)
+    near, between = plan.near, bot.between[city]
+    for other in range(MAX_CITIES):  # a fixed count compiles to a few vector instructions
+        near[other] = min(near[other], between[other])
 
 
 @kernel
@@ -74,37 +66,42 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) ->
     plan.near[:] = _FAR
     for city in range(MAX_CITIES):
         plan.network[city] = state.network[seat, city]
-    for index in range(state.claimed_count[seat]):
-        route = state.claimed[seat, index]
+    for index in range(state.joining_count[seat]):
+        route = state.joining[seat, index]
         _touch(bot, plan, rules.route_ends[route, 0])
         _touch(bot, plan, rules.route_ends[route, 1])
     for index in range(plan.count):
-        _add_link(rules, bot, plan, plan.links[index])
+        first, second = rules.link_ends[plan.links[index], 0], rules.link_ends[plan.links[index], 1]
+        _touch(bot, plan, first)
+        _touch(bot, plan, second)
+        join_cities(plan.network, first, second)
 
 
 @kernel
-def _price_lacking_cards(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) -> None:
+def _price_by_hand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """With a full hand, a way in the colours that it holds is quicker than a cheaper one."""
-    hand, per_card = state.hand[state.seat], int(POINT * bot.card_price)
+    hand, per_lacking = state.hand[state.seat], int(POINT * bot.card_price)
+    per_card, per_gray = int(POINT * bot.card_discount), int(POINT * bot.gray_discount)
     for link in range(rules.links):
-        first, last = rules.link_start[link], rules.link_start[link + 1] - 1
-        held = max(hand[rules.route_color[first]], hand[rules.route_color[last]])
-        lacking = max(0, rules.link_length[link] - held) * (rules.route_color[first] != GRAY)
-        plan.price[link] += per_card * lacking * (0 < plan.price[link] < _FAR)
+        one = rules.route_color[rules.link_start[link]]
+        other = rules.route_color[rules.link_start[link + 1] - 1]
+        length = rules.link_length[link]
+        held = min(max(hand[one], hand[other]), length)
+        change = (
+            -per_gray * length if one == GRAY else per_lacking * (length - held) - per_card * held
+        )
+        mind.price[link] = max(mind.price[link] + change, _LEAST_PRICE)
 
 
 @kernel
-def refresh_prices(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, plan: Plan
-) -> None:
-    """Bring a plan's prices and network up to date with the board."""
+def refresh_prices(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Bring the prices and the plan's network up to date with the board."""
     access = state.access[state.seat]
-    for link in range(rules.links):
-        price = mind.list_price[link] * (access[link] == OPEN)
-        plan.price[link] = _FAR if access[link] == CLOSED else price
-    if state.hand_size[state.seat] >= _FULL_HAND:
-        _price_lacking_cards(state, rules, bot, plan)
-    mark_network(state, rules, bot, plan)
+    for link in range(MAX_ROUTES):
+        mind.price[link] = mind.list_price[link] + _CLOSED * (access[link] == CLOSED)
+    if state.hand_size[state.seat] >= bot.full_hand:
+        _price_by_hand(state, rules, bot, mind)
+    mark_network(state, rules, bot, mind.plan)
 
 
 @kernel
@@ -114,24 +111,26 @@ def _search(
     """A* from `start` to the first city that the plan joins to `goal`. Returns it, or NOWHERE.
 
     What is left from a city is at least the cheaper of the direct way and the way over the
-    network, both on an open board. The frontier is short, so a scan beats a heap.
+    network, both on an open board and before any discount. The frontier is short, so a scan beats a heap.
     """
-    frontier, reached, to_goal = mind.frontier, mind.reached, bot.between[goal]
-    reached[:] = _UNREACHED
-    reached[start], city, waiting = 0, int(start), 0
-    while plan.network[city] != plan.network[goal]:
-        so_far = reached[city] // MAX_ROUTES
+    frontier, reached, network = mind.frontier, mind.reached, plan.network
+    to_goal, last_leg = bot.between[goal], plan.near[goal]
+    reached[:] = _UNREACHED * MAX_ROUTES
+    reached[start], city, waiting = 0, start, 0
+    while network[city] != network[goal]:
+        so_far, label = reached[city] // MAX_ROUTES, network[city]
         for way in range(rules.exit_start[city], rules.exit_start[city + 1]):
             # No branches in here: whether a way is better is as good as a coin toss.
             link, neighbour = rules.exit_link[way], rules.exit_city[way]
-            total, known = so_far + plan.price[link], reached[neighbour]
-            is_better = (total < known // MAX_ROUTES) & (plan.price[link] != _FAR)
-            reached[neighbour] += (total * MAX_ROUTES + link - known) * is_better
-            left = min(to_goal[neighbour], plan.near[neighbour] + plan.near[goal])
+            total = so_far + mind.price[link] * (network[neighbour] != label)
+            is_better = total < reached[neighbour] // MAX_ROUTES
+            reached[neighbour] = total * MAX_ROUTES + link if is_better else reached[neighbour]
+            left = min(to_goal[neighbour], plan.near[neighbour] + last_leg)
             frontier[waiting] = (total + int(left)) * MAX_CITIES + neighbour
             waiting += is_better
         if waiting == 0:
             return NOWHERE
+        waiting = min(waiting, FRONTIER - MAX_CITIES)  # leaves room for any city's exits
         best = frontier[0] * _PLACES
         for place in range(1, waiting):
             best = min(best, frontier[place] * _PLACES + place)
@@ -144,20 +143,22 @@ def _search(
 @kernel
 def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ticket: int) -> bool:
     """Add the cheapest way between a ticket's cities to the plan, if there is one."""
-    start, goal = int(rules.ticket_ends[ticket, 0]), int(rules.ticket_ends[ticket, 1])
-    if plan.near[start] == 0:  # a search that starts on the network floods all of it at once
+    start, goal = rules.ticket_ends[ticket, 0], rules.ticket_ends[ticket, 1]
+    if plan.near[start] < plan.near[goal]:  # from the far end, it is done on meeting the network
         start, goal = goal, start
     city = _search(rules, bot, plan, mind, start, goal)
     if city == NOWHERE:
         return False
     plan.cost += mind.reached[city] // MAX_ROUTES
+    _touch(bot, plan, city)
     while city != start:
         link = mind.reached[city] % MAX_ROUTES
         first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
-        if plan.network[first] != plan.network[second]:
-            _add_link(rules, bot, plan, link)
-            plan.links[plan.count] = link
-            plan.count += 1
-            plan.trains += rules.link_length[link]
+        is_new = plan.network[first] != plan.network[second]
+        plan.links[plan.count] = link
+        plan.count += is_new
+        plan.trains += rules.link_length[link] * is_new
+        join_cities(plan.network, first, second)
         city = int(first + second) - city
+        _touch(bot, plan, city)
     return True

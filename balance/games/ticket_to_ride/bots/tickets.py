@@ -22,21 +22,23 @@ from balance.games.ticket_to_ride.scoring import is_complete
 _TRAINS_PER_CLAIM = 4.0  # of a player who heads for the end
 _USABLE_CARDS = 0.75  # the part of a hand that will end up on the board
 _TYPICAL_LINK = 3.0  # spaces
+_HOPE = 1.25  # it keeps to a plan that needs up to this many times the turns left
+_NEVER = 1e9
 _TOO_LATE = 4.0  # with fewer turns or trains than this, a draw is not worth weighing
 
 
 @kernel
-def turns_left(state: State, rules: Rules) -> float:
+def turns_left(state: State, rules: Rules, bot: PlannerWeights) -> float:
     """How many turns the seat expects after this one, before another player ends the game."""
     if state.last_turns:
         return 0.0
-    soonest = 1e9
+    soonest, turns_per_card = _NEVER, 1 / rules.cards_drawn
     for other in range(rules.players):
-        if other != state.seat:
-            trains = state.trains[other] - rules.end_trains
-            to_draw = max(0.0, trains + 2 - _USABLE_CARDS * state.hand_size[other])
-            soonest = min(soonest, trains / _TRAINS_PER_CLAIM + to_draw / rules.cards_drawn)
-    return max(soonest, 1.0)
+        trains = state.trains[other] - rules.end_trains
+        to_draw = max(0.0, trains + 2 - _USABLE_CARDS * state.hand_size[other])
+        turns = trains / _TRAINS_PER_CLAIM + to_draw * turns_per_card
+        soonest = min(soonest, turns + _NEVER * (other == state.seat))
+    return max(soonest * bot.rival_pace, 1.0)
 
 
 @kernel
@@ -78,7 +80,7 @@ def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
     """Connect the tickets, dearest first, leaving out any that is hopeless or not worth it."""
     seat, plan, turns = state.seat, mind.plan, mind.turns_left + 1
     plan.count = plan.trains = plan.cost = 0
-    refresh_prices(state, rules, bot, mind, plan)
+    refresh_prices(state, rules, bot, mind)
     order = _dearest_open_ticket(state, rules, 1 << 30)
     while order >= 0:
         points, ticket = divmod(order, 256)
@@ -86,7 +88,7 @@ def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
         draft = mind.drafts[0]
         if connect(rules, bot, draft, mind, ticket) and draft.trains <= state.trains[seat]:
             needed = turns_needed(state, rules, bot, float(draft.count), float(draft.trains))
-            in_time = needed <= 1.25 * turns + 1 or draft.count == plan.count
+            in_time = needed <= _HOPE * turns + 1 or draft.count == plan.count
             if in_time and draft.cost - plan.cost <= (2 * points + 4 * bot.train_price) * POINT:
                 mind.plan = draft
         order = _dearest_open_ticket(state, rules, order)
@@ -118,7 +120,7 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         stale |= not _strike_out_claimed(state, rules, plan)
         if plan.count > 1 and not mind.hurried:
             needed = turns_needed(state, rules, bot, float(plan.count), float(plan.trains))
-            mind.hurried = needed > 1.25 * (mind.turns_left + 1) + 1
+            mind.hurried = needed > _HOPE * (mind.turns_left + 1) + 1
             stale |= mind.hurried
     if stale:
         make_plan(state, rules, bot, mind)
@@ -134,10 +136,11 @@ def choose_tickets(
     """
     seat, turns = state.seat, mind.turns_left
     offered = state.offer_size[seat]
-    refresh_prices(state, rules, bot, mind, mind.plan)
+    refresh_prices(state, rules, bot, mind)
     mind.plan.cost = mind.plan.points = mind.plan.forfeit = 0
     mind.drafts[0] = mind.plan
     best = better(NO_BEST, 0, 0.0, whim) if may_keep(state, rules, 0) else NO_BEST
+    hopeless = 0  # tickets that it cannot build even alone
     for kept in range(1, 1 << offered):
         size, newest = count_bits(Word(kept)), lowest_bit(Word(kept))
         if not may_keep(state, rules, kept | ((1 << newest) - 1)):
@@ -145,11 +148,13 @@ def choose_tickets(
         ticket = state.offer[seat, newest]
         mind.drafts[size] = mind.drafts[size - 1]
         draft = mind.drafts[size]
-        if connect(rules, bot, draft, mind, ticket) and draft.trains <= state.trains[seat]:
+        is_built = not (hopeless >> newest) & 1 and connect(rules, bot, draft, mind, ticket)
+        if is_built and draft.trains <= state.trains[seat]:
             draft.points += rules.ticket_points[ticket]
         else:
             mind.drafts[size] = mind.drafts[size - 1]
             draft.forfeit += rules.ticket_points[ticket]
+            hopeless |= kept * (size == 1)
         if may_keep(state, rules, kept):
             chance = _prospects(state, rules, bot, float(draft.count), float(draft.trains), turns)
             gain = draft.points * (chance * (bot.ticket_appeal + 1) - 1) - draft.cost / POINT
@@ -176,8 +181,8 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
         by_network = plan.near[first] + plan.near[second]
         cost = min(by_network, bot.between[first, second]) / POINT
         links = cost / link_price
-        trains = links * _TYPICAL_LINK + plan.trains
-        chance = _prospects(state, rules, bot, links + plan.count, trains, turns)
+        trains = links * _TYPICAL_LINK
+        chance = _prospects(state, rules, bot, links, trains, turns)
         points = rules.ticket_points[ticket]
         mind.gain[ticket] = max(points * (chance * (bot.ticket_appeal + 1) - 1) - cost, -points)
     for index in range(state.held_count[seat]):
@@ -196,11 +201,11 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
 
 @kernel
 def wants_tickets(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """Weighed when the plan is nearly done, and not again until it has claimed another route."""
+    """Weighed when the plan is done, and not again until it has claimed another route."""
     claims = state.claimed_count[state.seat] + 1
     if state.tickets_left == 0 or mind.weighed_at == claims:
         return False
-    if min(state.trains[state.seat] - mind.plan.trains, mind.turns_left) < _TOO_LATE:
+    if min(state.trains[state.seat], mind.turns_left) < _TOO_LATE:
         return False
     if _gain_from_drawing(state, rules, bot, mind) >= bot.redraw_gain:
         return True

@@ -1,0 +1,173 @@
+"""Routes outside the planner's plan: for their points, for the longest path, or to block."""
+
+from balance.engine import NO_BEST, NO_MOVE, Stream, better, kernel
+from balance.engine.bits import EMPTY, WORD_BITS, lowest_bit, without_lowest
+from balance.games.ticket_to_ride.bots.hand import is_open, tightest_color
+from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.paths import POINT
+from balance.games.ticket_to_ride.legal import claim_move
+from balance.games.ticket_to_ride.longest import across, fold_branches
+from balance.games.ticket_to_ride.records import (
+    COLORS,
+    GRAY,
+    LOCOMOTIVE,
+    MAX_LENGTH,
+    OPEN,
+    Rules,
+    State,
+)
+from balance.games.ticket_to_ride.scoring import is_complete
+
+NO_ROUTE = -1
+_SPACES_PER_TURN = 2.0  # that a player builds on average near the end
+_ENDLESS = 999  # more cards than any hand has of a colour
+
+
+@kernel
+def _line_of(state: State, rules: Rules, mind: PlannerMind, seat: int) -> int:
+    """The seat's longest path, leaving out the routes that closed loops."""
+    return fold_branches(mind.branches, rules, state.joining[seat], state.joining_count[seat])
+
+
+@kernel
+def _survey_lines(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, turns: float
+) -> None:
+    """Find its longest line and its longest from each city, and near the end the rivals' too."""
+    mind.rival_line = 0
+    for other in range(rules.players * (turns <= bot.race_turns)):
+        if other != state.seat:
+            line = _line_of(state, rules, mind, other)
+            growth = bot.line_growth * min(state.trains[other], _SPACES_PER_TURN * (turns + 1))
+            mind.rival_line = max(mind.rival_line, line + growth)
+    mind.line, branches = _line_of(state, rules, mind, state.seat), mind.branches
+    deepest, second = branches.deepest, branches.second
+    for index in range(branches.folded - 1, -1, -1):  # from the middle out to the dead ends
+        city = branches.order[index]
+        length = rules.route_length[branches.last_route[city]]
+        inner = across(rules, branches.last_route[city], city)
+        is_on_the_way = deepest[inner] == deepest[city] + length
+        inward = length + (second[inner] if is_on_the_way else deepest[inner])
+        second[city] = max(second[city], min(inward, deepest[city]))
+        deepest[city] = max(deepest[city], inward)
+
+
+@kernel
+def _list_unfinished(state: State, rules: Rules, mind: PlannerMind) -> int:
+    seat, count = state.seat, 0
+    for index in range(state.held_count[seat]):
+        mind.unfinished[count] = state.held[seat, index]
+        count += not is_complete(state, rules, seat, state.held[seat, index])
+    return count
+
+
+@kernel
+def _ticket_points(state: State, rules: Rules, mind: PlannerMind, count: int, route: int) -> int:
+    """Of the unfinished tickets that this route would complete."""
+    network, points = state.network[state.seat], 0
+    here, there = network[rules.route_ends[route, 0]], network[rules.route_ends[route, 1]]
+    for index in range(count):
+        ticket = mind.unfinished[index]
+        start, goal = network[rules.ticket_ends[ticket, 0]], network[rules.ticket_ends[ticket, 1]]
+        closes = (start == here) & (goal == there) | (start == there) & (goal == here)
+        points += rules.ticket_points[ticket] * closes
+    return points
+
+
+@kernel
+def _line_with(state: State, rules: Rules, mind: PlannerMind, route: int) -> int:
+    first, second = rules.route_ends[route, 0], rules.route_ends[route, 1]
+    one, other = mind.branches.deepest[first], mind.branches.deepest[second]
+    is_loop = state.network[state.seat, first] == state.network[state.seat, second]
+    return max(mind.line, one + other - min(one, other) * is_loop + rules.route_length[route])
+
+
+@kernel
+def color_for(rules: Rules, mind: PlannerMind, route: int) -> int:
+    if rules.route_color[route] == GRAY:
+        return tightest_color(mind, rules.route_length[route])
+    return rules.route_color[route]
+
+
+@kernel
+def best_extra(
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    whim: Stream,
+    turns: float,
+) -> int:
+    """The route that earns most for its turns and trains, of those that the spare cards and the
+    cards of so many turns pay for. Nothing may be set aside yet. NO_ROUTE if there is none."""
+    trains = state.trains[state.seat]
+    _survey_lines(state, rules, bot, mind, turns)
+    unfinished, any_color = _list_unfinished(state, rules, mind), tightest_color(mind, _ENDLESS)
+    train_price = bot.filler_train_price * min(1.0, turns / max(trains, 1))
+    turns_per_card = 2 / (bot.pace * rules.cards_drawn)
+    closeness = (turns <= bot.race_turns) / (bot.race_spaces + _SPACES_PER_TURN * turns)
+    best, longest, to_come = NO_BEST, min(trains, MAX_LENGTH), int(turns / turns_per_card)
+    for word in range(rules.route_words):
+        routes = EMPTY
+        for color in range(COLORS):
+            cards = mind.spare[color] + mind.spare[LOCOMOTIVE] + to_come
+            routes |= rules.payable[color, min(cards, longest), word]
+        routes &= state.open_routes[state.seat, word]
+        while routes:
+            route, routes = word * WORD_BITS + lowest_bit(routes), without_lowest(routes)
+            length, color = rules.route_length[route], rules.route_color[route]
+            cards = mind.spare[any_color if color == GRAY else int(color)] + mind.spare[LOCOMOTIVE]
+            value = rules.length_points[length] - train_price * length
+            value -= bot.turn_price * turns_per_card * max(0, length - cards)
+            value += 2 * _ticket_points(state, rules, mind, unfinished, route)
+            line = _line_with(state, rules, mind, route)
+            race = min(max((line - mind.rival_line) * closeness, -0.5), 0.5)
+            value += rules.longest_path_bonus * (bot.race_appeal * race + bot.line_worth * line)
+            if value >= best[1]:
+                best = better(best, route, value, whim)
+    return best[0]
+
+
+@kernel
+def _bridges_gap(state: State, rules: Rules, other: int, link: int) -> float:
+    """1 if the link would join two parts of the other's network, and a half if it nearly would."""
+    network, degree, near = state.network[other], state.degree[other], 0.0
+    for end in range(2):
+        here, there = rules.link_ends[link, end], rules.link_ends[link, 1 - end]
+        if degree[here] == 0 or network[here] == network[there]:
+            continue
+        if degree[there]:
+            return 1.0
+        for way in range(rules.exit_start[there], rules.exit_start[there + 1]):
+            beyond = rules.exit_city[way]
+            is_free = state.access[other, rules.exit_link[way]] == OPEN
+            if is_free and degree[beyond] and network[beyond] != network[here]:
+                near = 0.5
+    return near
+
+
+@kernel
+def best_block(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> int:
+    """The last open track in a gap of another's network, if spare cards pay for it."""
+    best = better(NO_BEST, NO_MOVE, 0.0, whim)
+    trains = state.trains[state.seat] - mind.plan.trains
+    for route in range(rules.routes):
+        length, link = rules.route_length[route], rules.route_link[route]
+        color = color_for(rules, mind, route)
+        if length > min(trains, mind.spare[color]) or not is_open(state, route):
+            continue
+        free_tracks = 0
+        for track in range(rules.link_start[link], rules.link_start[link + 1]):
+            free_tracks += is_open(state, track)
+        if free_tracks > 1 and rules.doubles_open:
+            continue
+        harm = 0.0
+        for other in range(rules.players):
+            if other != state.seat and state.access[other, link] == OPEN:
+                harm += _bridges_gap(state, rules, other, link)
+        if harm:
+            value = bot.blocking * harm - mind.list_price[link] / POINT
+            best = better(best, claim_move(route, color), value, whim)
+    return best[0]

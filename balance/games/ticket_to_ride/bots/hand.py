@@ -1,0 +1,148 @@
+"""The planner's cards: which link each is meant for, and which to take next."""
+
+from balance.engine import NO_MOVE, NOTHING, kernel, make_move, may
+from balance.engine.bits import has_member
+from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.cards import can_draw_blind, can_take_locomotive
+from balance.games.ticket_to_ride.legal import claim_move
+from balance.games.ticket_to_ride.records import (
+    CARD_KINDS,
+    COLORS,
+    DRAW_BLIND,
+    GRAY,
+    LOCOMOTIVE,
+    MAX_DISPLAY,
+    MAX_ROUTES,
+    TAKE_FACE_UP,
+    Rules,
+    State,
+)
+
+# Most choices here are as good as coin tosses, so they are made without branches: a candidate's
+# worth, its place among equals and its number go into one integer, and the largest wins.
+_NEVER = -(1 << 24)
+_ANY_COLOR = 1000  # the fit of a gray track
+_BLIND = 1000  # the worth of a blind card. A face-up one that is merely spare counts its cards
+_WANTED = 2000
+
+
+@kernel
+def is_open(state: State, route: int) -> bool:
+    return has_member(state.open_routes[state.seat], route)
+
+
+@kernel
+def payment(state: State, route: int, color: int) -> int:
+    return claim_move(route, color if state.hand[state.seat, color] else LOCOMOTIVE)
+
+
+@kernel
+def tightest_color(mind: PlannerMind, cards: int) -> int:
+    """The colour with the fewest spare cards that are enough, or else with the most.
+
+    So a short gray route does not break up the cards for a long one.
+    """
+    best = _NEVER
+    for color in range(COLORS):
+        spare = mind.spare[color]
+        fit = _ANY_COLOR - spare if spare >= cards else spare
+        best = max(best, (fit * COLORS + mind.color_rank[color]) * COLORS + color)
+    return best % COLORS
+
+
+@kernel
+def _fit(state: State, rules: Rules, mind: PlannerMind, track: int) -> int:
+    color = rules.route_color[track]
+    cards = mind.spare[color] + _ANY_COLOR * (color == GRAY) - rules.route_length[track]
+    cards += _NEVER * (not is_open(state, track))
+    return (cards * COLORS + mind.color_rank[track % COLORS]) * MAX_ROUTES + track
+
+
+@kernel
+def _best_track(state: State, rules: Rules, mind: PlannerMind, link: int) -> int:
+    """Of a link's open tracks, the one that the spare cards suit best."""
+    first, last = int(rules.link_start[link]), rules.link_start[link + 1] - 1
+    best = max(_fit(state, rules, mind, first), _fit(state, rules, mind, last))
+    for track in range(first + 1, last):
+        best = max(best, _fit(state, rules, mind, track))
+    return best % MAX_ROUTES
+
+
+@kernel
+def free_hand(state: State, mind: PlannerMind) -> None:
+    for card in range(CARD_KINDS):
+        mind.spare[card] = state.hand[state.seat, card]
+
+
+@kernel
+def set_aside(mind: PlannerMind, color: int, cards: int) -> None:
+    mind.lacking += cards - min(max(mind.spare[color], 0), cards)
+    mind.spare[color] -= cards
+
+
+@kernel
+def share_out_hand(state: State, rules: Rules, mind: PlannerMind) -> None:
+    """Give each planned link a track and a colour: coloured routes first, then gray ones."""
+    plan, grays = mind.plan, 0
+    free_hand(state, mind)
+    mind.lacking = -mind.spare[LOCOMOTIVE]
+    for index in range(plan.count):
+        track = _best_track(state, rules, mind, plan.links[index])
+        color = rules.route_color[track]
+        mind.track[index], mind.color[index] = track, color
+        set_aside(mind, color, rules.route_length[track] * (color != GRAY))
+        mind.grays[grays] = index
+        grays += color == GRAY
+    for gray in range(grays):
+        index = mind.grays[gray]
+        length = rules.route_length[mind.track[index]]
+        mind.color[index] = tightest_color(mind, length)
+        set_aside(mind, mind.color[index], length)
+
+
+@kernel
+def remember_hand(state: State, mind: PlannerMind) -> None:
+    for card in range(CARD_KINDS):
+        mind.hand_seen[card] = state.hand[state.seat, card]
+
+
+@kernel
+def note_new_cards(state: State, mind: PlannerMind) -> None:
+    lacking = 0
+    for card in range(CARD_KINDS):
+        spare = mind.spare[card] + state.hand[state.seat, card] - mind.hand_seen[card]
+        mind.spare[card] = spare
+        lacking -= spare if card == LOCOMOTIVE else min(spare, 0)
+    mind.lacking = lacking
+
+
+@kernel
+def is_wanted_face_up(state: State, rules: Rules, mind: PlannerMind) -> bool:
+    """Whether the display has a colour that it lacks."""
+    wanted = False
+    for slot in range(rules.display_size):
+        wanted |= (mind.spare[max(state.display[slot], 0)] < 0) & (state.display[slot] != NOTHING)
+    return wanted
+
+
+@kernel
+def pick_card(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
+    """The face-up colour that it lacks most; else a locomotive, if that is all it lacks or time is
+    short; else a blind card; else any that it may take."""
+    wish = mind.wish
+    for color in range(COLORS):
+        spare = mind.spare[color]
+        wish[1 + color] = (_WANTED - spare if spare < 0 else spare) * COLORS + mind.color_rank[
+            color
+        ]
+    is_pressed = mind.turns_left <= mind.plan.count + mind.lacking * bot.haste
+    needs_one = (mind.lacking == 1) | (mind.lacking > 0) & is_pressed
+    locomotive = _BLIND + 1 if needs_one else _BLIND - 1
+    wish[1 + LOCOMOTIVE] = locomotive * COLORS if can_take_locomotive(state, rules) else -1
+    wish[1 + NOTHING] = best = -1
+    for slot in range(MAX_DISPLAY):
+        best = max(best, wish[1 + state.display[slot]] * MAX_DISPLAY + slot)
+    best = best if may(bot, TAKE_FACE_UP) else -1
+    if best < _BLIND * COLORS * MAX_DISPLAY and may(bot, DRAW_BLIND) and can_draw_blind(state):
+        return DRAW_BLIND
+    return make_move(TAKE_FACE_UP, best % MAX_DISPLAY) if best >= 0 else NO_MOVE
