@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
@@ -67,7 +68,7 @@ def render(picture: Picture) -> bytes:
         figure = Figure(figsize=(WIDTH, picture.height), dpi=_DPI, layout="constrained")
         picture.draw(figure)
         png = io.BytesIO()
-        figure.savefig(png, format="png", metadata={"Software": None})
+        FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})  # savefig draws twice
     return png.getvalue()
 
 

@@ -46,15 +46,14 @@ class Totals:
         totals = cls(game, store.manifest.plays[play], histograms)
         of_seats = ["win", *(measure.name for measure in game.measures_of("seats"))]
         of_games = ["deal", "finished", "end", *(m.name for m in game.measures_of("games"))]
-        for part in store.parts_of(play):
+        parts = [part for part in store.parts_of(play) if part.first_deal < deals]
+        columns = {"games": of_games, "seats": of_seats, "tallies": None}
+        for part, (games, seats, tallies) in zip(
+            parts, store.read_ahead(parts, columns), strict=True
+        ):
             wanted = min(part.deals, deals - part.first_deal) * len(totals.play.seatings)
-            if wanted > 0:
-                games, seats = (
-                    store.read(part, "games", of_games),
-                    store.read(part, "seats", of_seats),
-                )
-                totals.add(games[:wanted], seats[: wanted * totals.play.players])
-                totals.add_tallies(store.read(part, "tallies"))
+            totals.add(games[:wanted], seats[: wanted * totals.play.players])
+            totals.add_tallies(tallies)
         return totals
 
     def add(self, games: Any, seats: Any) -> None:
@@ -73,9 +72,10 @@ class Totals:
             self._add_measure(measure, group, group, 1, games[measure.name])
 
         seat_group, width = np.repeat(group, players), len(self.play.bots) * players
-        place = seat_group * width + np.tile(self._places, len(group) // seatings)
+        deals = min(len(group) // seatings, GROUPS)
+        place = seat_group[: deals * len(self._places)] * width + np.tile(self._places, deals)
         seat_finished = np.repeat(finished, players)
-        self._add("seats", place, width)
+        self._add("seats", place, width, np.ones(len(seat_group), bool))
         self._add("seats finished", place, width, seat_finished)
         self._add("win", place, width, wins)
         for measure in self.game.measures_of("seats"):
@@ -172,6 +172,9 @@ class Totals:
     def _add(
         self, key: Any, place: Array, width: int, amounts: Array | None = None, groups: int = GROUPS
     ) -> None:
+        """`place` may be shorter than `amounts`, and then repeats."""
+        if amounts is not None and len(amounts) > len(place):
+            amounts = _folded(amounts, len(place))
         sums = np.bincount(place, amounts, groups * width).reshape(groups, width)
         self._sums[key] = self._sums.get(key, 0.0) + sums
 
@@ -192,9 +195,11 @@ class Totals:
         if column.null_count:
             missing = column.is_null().to_numpy()
             self._add((measure.name, "missing"), place, width, missing)
-            column, group, place = column.drop_null(), group[~missing], place[~missing]
-        values = column.to_numpy()
-        self._add(measure.name, place, width, values)
+            self._add(measure.name, place, width, column.fill_null(0).to_numpy())
+            values, group = column.drop_null().to_numpy(), group[~missing]
+        else:
+            values = column.to_numpy()
+            self._add(measure.name, place, width, values)
         if measure.name in self._histograms and len(values):
             self._add_histogram(self._histograms[measure.name], group % TALLY_GROUPS, values)
 
@@ -209,6 +214,14 @@ class Totals:
         for value, row in zip(distinct.tolist(), counts.reshape(-1, TALLY_GROUPS), strict=True):
             if row.any():
                 histogram[value] += row
+
+
+def _folded(amounts: Array, period: int) -> Array:
+    """The sums of every `period`-th amount, which is far quicker than placing each by itself."""
+    whole = len(amounts) - len(amounts) % period
+    sums = amounts[:whole].reshape(-1, period).sum(axis=0, dtype=float)
+    sums[: len(amounts) - whole] += amounts[whole:]
+    return sums
 
 
 def _across(sums: Array) -> Array:

@@ -1,5 +1,6 @@
 """The `balance` command. Heavy libraries are imported inside the commands that need them."""
 
+import gc
 import sys
 from typing import Any
 
@@ -10,6 +11,7 @@ from balance.errors import InputError, unknown
 from balance.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # the libraries make many that stay, and few are garbage
 
 
 class _Commands(click.Group):
@@ -47,6 +49,7 @@ def main() -> None:
 
     Start with `balance games`, then `balance run GAME`.
     """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 for _command in (

@@ -5,8 +5,10 @@ import os
 import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from itertools import chain, pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -50,6 +52,20 @@ class Store:
     def read(self, part: Part, table: str, columns: Sequence[str] | None = None) -> Any:
         """An Arrow table."""
         return decode(self.content(part.file(table)), columns)
+
+    def read_ahead(
+        self, parts: Sequence[Part], columns: Mapping[str, Sequence[str] | None]
+    ) -> Iterator[list[Any]]:
+        """These tables of each part. Another thread reads the next while the caller works."""
+
+        def tables(part: Part) -> list[Any]:
+            return [self.read(part, table, names) for table, names in columns.items()]
+
+        with ThreadPoolExecutor(1) as reader:
+            reading = (reader.submit(tables, part) for part in parts)
+            for current, _ in pairwise(chain(reading, [None])):
+                assert current is not None
+                yield current.result()
 
     def parts_of(self, play: int) -> list[Part]:
         return sorted(part for part in self.parts if part.play == play)

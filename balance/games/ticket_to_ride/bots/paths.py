@@ -111,7 +111,8 @@ def _search(
     """A* from `start` to the first city that the plan joins to `goal`. Returns it, or NOWHERE.
 
     What is left from a city is at least the cheaper of the direct way and the way over the
-    network, both on an open board and before any discount. The frontier is short, so a scan beats a heap.
+    network, both on an open board and before any discount. The frontier is short, so a scan beats
+    a heap.
     """
     frontier, reached, network = mind.frontier, mind.reached, plan.network
     to_goal, last_leg = bot.between[goal], plan.near[goal]
