@@ -24,7 +24,7 @@ JOURNAL = "trials.json"
 DEFAULT_TRIALS = {"rules": 60, "weights": 240}
 
 _FINALISTS = 4
-_CAUTIONS = (0.5, 2.0)  # a bold reading of all trials of a bot, and a careful one
+_STRIDES = (0.5, 1.0)  # toward the fitted best. Weights that act alike overshoot in a whole one
 _CONFIRMING_GAMES = 2  # times the study's
 _FRESH = 0x5DEECE66D  # xor-ed into the seed for deals that the search never saw
 
@@ -89,7 +89,7 @@ def _finalists(problem: Problem, trials: Sequence[Trial]) -> list[tuple[Settings
     points = [trial.point for trial in ranked[:_FINALISTS]]
     if isinstance(problem, WeightsProblem) and len(played) > 2 * _FINALISTS:
         start, dimensions = problem.start or {}, problem.dimensions
-        fitted = [fitted_best(played, dimensions, start, caution) for caution in _CAUTIONS]
+        fitted = [fitted_best(played, dimensions, start, stride) for stride in _STRIDES]
         points = [points[0], middle_of_best(played, dimensions), *fitted]
     distinct = {repr(problem.settings(p)): p for p in points if problem.distance(p)}.values()
     return [(problem.settings(point), problem.distance(point)) for point in distinct]

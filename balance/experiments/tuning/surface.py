@@ -12,6 +12,7 @@ from balance.runs.manifest import Trial
 from balance.study.space import Dimension
 
 _RIDGE = 2.0  # pulls each slope and curvature toward 0 with the weight of this many trials
+_CAUTION = 1.5  # standard errors
 _PLACES = 41  # that are compared for each weight
 
 
@@ -24,11 +25,11 @@ def fitted_best(
     trials: Sequence[Trial],
     dimensions: Sequence[Dimension],
     start: Mapping[str, float],
-    caution: float,
+    stride: float,
 ) -> dict[str, float]:
-    """Fit the loss as a sum of one parabola for each weight, and go to the foot of each.
+    """Fit the loss with a parabola for each weight, and go `stride` of the way to its foot.
 
-    A place is judged `caution` standard errors worse than it looks, so a weight stays at `start`
+    A place is judged somewhat worse than it looks, so a weight stays at `start`
     unless the trials speak for a move. It never leaves the ground that they covered.
     """
     origin = np.array([start[d.name] for d in dimensions], float)
@@ -45,8 +46,8 @@ def fitted_best(
         places = np.append(0, np.linspace(low, high, _PLACES))
         powers = np.column_stack([places, places**2])
         error = np.sqrt(np.einsum("pi,ij,pj->p", powers, covariance[np.ix_(own, own)], powers))
-        best[index] = places[np.argmin(powers @ terms[own] + caution * error)]
-    return _as_point(origin + best * scale, dimensions)
+        best[index] = places[np.argmin(powers @ terms[own] + _CAUTION * error)]
+    return _as_point(origin + stride * best * scale, dimensions)
 
 
 def _regression(
