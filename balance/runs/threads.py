@@ -23,7 +23,7 @@ class ThreadedRun:
     """The main thread only watches, so that it can show progress and answer Ctrl-C at once."""
 
     def __init__(self, study: Study, store: Store, schedule: Schedule) -> None:
-        self._study, self._store, self._schedule = study, store, schedule
+        self._store, self._schedule = store, schedule
         self._simulator = study.simulator
         pairs = zip(store.manifest.cells, study.cells, strict=True)
         self._cells = {info.play: cell for info, cell in pairs}
