@@ -115,7 +115,8 @@ def _figure(entry: Any) -> Figure:
         raise InputError(f"its value must be a number above 0, not {json.dumps(value)}")
     lines = (line.partition(":") for line in str(entry.get("extra", "")).splitlines())
     details = {key.strip(): text.strip() for key, _, text in lines}
-    return Figure(entry["name"], entry["unit"], value, _spread(entry.get("range")), details)
+    name, unit = (" ".join(entry[key].split()) for key in ("name", "unit"))
+    return Figure(name, unit, value, _spread(entry.get("range")), details)
 
 
 def _spread(text: Any) -> float | None:
