@@ -193,6 +193,7 @@ def test_a_claim_waits_for_a_face_up_card_while_there_is_time(their_trains, wait
     seat = Seat(match, card_price=0, card_discount=0, gray_discount=0)
     assert seat.plan() == {"Calgary–Helena", "Helena–Salt Lake City"}
     match.state.trains[1] = their_trains
+    set_hand(match, 1, green=8)
     wanted = make_move(TAKE_FACE_UP, 2) if waits else claim(match, "Calgary–Helena", "red")
     assert seat.move() == wanted
 
@@ -213,6 +214,7 @@ def test_the_planner_takes_a_locomotive_when_time_is_short(their_trains, kind):
     set_hand(match, 0, purple=1)
     set_cards(match, ["red", "blue", "locomotive", "white", "black"])
     match.state.trains[1] = their_trains
+    set_hand(match, 1, green=8)
     assert kind_of(Seat(match).move()) == kind
 
 

@@ -21,10 +21,12 @@ BOTS = (
     PLANNER.style(
         "long-routes",
         "Keeps few tickets, never draws more, and goes for the longest routes",
-        route_appeal=1.6,
+        route_appeal=1.3,
         ticket_appeal=1.0,
         redraw_gain=60,
-        turn_price=2.5,
+        turn_price=1.5,
+        filler_train_price=2.4,
+        line_worth=0,
     ),
     PLANNER.style(
         "ticket-hungry",

@@ -18,45 +18,51 @@ class PlannerWeights(Bot):
     """Prices are in points."""
 
     # Ways
-    train_price: float = weight(2.66, "What a train could earn elsewhere", low=0, high=6)
-    claim_price: float = weight(3.72, "Price of the turn that a claim takes", low=0, high=10)
+    train_price: float = weight(2.18, "What a train could earn elsewhere", low=0, high=6)
+    claim_price: float = weight(3.85, "Price of the turn that a claim takes", low=0, high=10)
     route_appeal: float = weight(
-        1.19, "Part of a route's points set against its price", low=0, high=2
+        1.0, "Part of a route's points set against its price", low=0, high=2
     )
-    full_hand: float = weight(6, "Cards from which its hand sways its ways", low=0, high=30)
-    card_price: float = weight(0.5, "Surcharge for each card that a full hand lacks", low=0, high=6)
-    card_discount: float = weight(0.6, "Discount for each card that it holds", low=0, high=3)
-    gray_discount: float = weight(0.3, "Discount for each gray space", low=0, high=3)
+    full_hand: float = weight(5.01, "Cards from which its hand sways its ways", low=0, high=30)
+    card_price: float = weight(
+        0.922, "Surcharge for each card that a full hand lacks", low=0, high=6
+    )
+    card_discount: float = weight(0.423, "Discount for each card that it holds", low=0, high=3)
+    gray_discount: float = weight(0.273, "Discount for each gray space", low=0, high=3)
 
     # Tickets
-    ticket_appeal: float = weight(2.17, "Factor on the points of a new ticket", low=0, high=4)
-    redraw_gain: float = weight(0.435, "Expected gain at which it draws tickets", low=-10, high=60)
-    spare_trains: float = weight(1.51, "Trains kept back for detours", low=0, high=20)
-    caution: float = weight(1.93, "Turns in hand that make a plan feel safe", low=0.5, high=20)
+    ticket_appeal: float = weight(2.31, "Factor on the points of a new ticket", low=0, high=4)
+    redraw_gain: float = weight(-0.022, "Expected gain at which it draws tickets", low=-10, high=60)
+    spare_trains: float = weight(4.0, "Trains kept back for detours", low=0, high=20)
+    caution: float = weight(1.26, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
-        0.035, "Chance that each planned link spoils a ticket", low=0, high=0.2, tuned=False
+        0.04, "Chance that each planned link spoils a ticket", low=0, high=0.2, tuned=False
     )
 
     # Time and cards
-    pace: float = weight(1.81, "Useful cards that it expects from a turn", low=0.5, high=2)
-    rival_pace: float = weight(1.0, "Factor on the turns that rivals seem to need", low=0.5, high=2)
-    patience: float = weight(
-        0.5, "Cards it may still lack when spending locomotives", low=0, high=20
+    pace: float = weight(1.3, "Useful cards that it expects from a turn", low=0.5, high=2)
+    rival_pace: float = weight(
+        1.28, "Factor on the turns that rivals seem to need", low=0.5, high=2
     )
-    cash_in: float = weight(0.5, "Spare turns under which it claims what it can", low=0, high=15)
-    haste: float = weight(1.0, "Turns per lacking card that call for locomotives", low=0, high=5)
+    patience: float = weight(
+        1.16, "Cards it may still lack when spending locomotives", low=0, high=20
+    )
+    cash_in: float = weight(0.372, "Spare turns under which it claims what it can", low=0, high=15)
+    haste: float = weight(0.945, "Turns per lacking card that call for locomotives", low=0, high=5)
 
     # Routes outside the plan
-    turn_price: float = weight(6.14, "Price of a turn, for routes outside the plan", low=0, high=15)
-    filler_train_price: float = weight(2.01, "Price of a train, for such routes", low=0, high=4)
+    turn_price: float = weight(7.26, "Price of a turn, for routes outside the plan", low=0, high=15)
+    filler_train_price: float = weight(2.41, "Price of a train, for such routes", low=0, high=4)
     line_worth: float = weight(
-        0.03, "Part of the path's bonus for a longer line, a space", low=0, high=0.3
+        0.0214, "Part of the path's bonus for a longer line, a space", low=0, high=0.3
     )
-    race_turns: float = weight(2.0, "Turns left from which it counts rivals' lines", low=0, high=20)
-    race_appeal: float = weight(1.0, "Factor on the path's bonus, in a close race", low=0, high=4)
-    race_spaces: float = weight(4.0, "Spaces within which that race is close", low=1, high=30)
+    race_turns: float = weight(
+        2.65, "Turns left from which it counts rivals' lines", low=0, high=20
+    )
+    race_appeal: float = weight(1.23, "Factor on the path's bonus, in a close race", low=0, high=4)
+    race_spaces: float = weight(2.4, "Spaces within which that race is close", low=1, high=30)
     line_growth: float = weight(
-        0.4, "Part of a rival's building that extends a line", low=0, high=1
+        0.293, "Part of a rival's building that extends a line", low=0, high=1
     )
     blocking: float = weight(
         0.0, "Worth of cutting a gap in another's network", low=0, high=30, tuned=False
