@@ -36,7 +36,7 @@ class PlannerWeights(Bot):
     spare_trains: float = weight(4.0, "Trains kept back for detours", low=0, high=20)
     caution: float = weight(1.26, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
-        0.04, "Chance that each planned link spoils a ticket", low=0, high=0.2, tuned=False
+        0.045, "Chance that each planned link spoils a ticket", low=0, high=0.2, tuned=False
     )
 
     # Time and cards
