@@ -137,7 +137,7 @@ def _farmers_add_up(state: State, rules: Rules, seat: int) -> bool:
         near = 0
         for index in range(NEIGHBORS):
             near += state.farmer[rules.neighbors[cell, index]] == seat
-        if near != state.farmers_near[cell, seat]:
+        if near != state.farmers_near[seat, cell]:
             return False
     return count == state.settled[seat] and count <= rules.farmers
 
@@ -160,7 +160,7 @@ def audit(state: State, rules: Rules) -> int:
         if state.score[seat] != pile_size(points) - points[COAL] - points[GOLD]:
             return BAD_SCORE
     for cell in range(rules.cells):
-        if state.crowd[cell] != pile_size(state.farmers_near[cell]):
+        if state.crowd[cell] != pile_size(state.farmers_near[:, cell]):
             return FARMERS_LOST
         pieces = int(state.farmer[cell] != NOBODY) + int(state.building[cell] != NOTHING)
         if pieces + int(has_member(state.free, cell)) != int(has_member(rules.land, cell)):

@@ -148,6 +148,7 @@ def record(
     _tally_buildings(state, rules, tallies)
     for cell in range(rules.cells):
         note(tallies.cell_farmer, cell, state.farmer[cell] != NOBODY)
+    for cell in range(rules.cells):
         note(tallies.cell_building, cell, state.building[cell] != NOTHING)
     for seat in range(rules.players):
         _record_seat(state, seat, seats[seat])

@@ -1,19 +1,24 @@
 """From parameters and a board to the rules record."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from balance.engine import Array, Setup
+from balance.engine import NOTHING, Setup
 from balance.engine.bits import add_member, words_for
 from balance.errors import InputError
 from balance.games.oregon.board import Board, read_board
 from balance.games.oregon.parameters import Oregon
+from balance.games.oregon.pieces import piece_bit
 from balance.games.oregon.records import (
+    AT_CORNER,
+    AT_SIDE,
+    BLOCK,
     BUILDING_KEYS,
     BUILDING_NAMES,
     GROUND,
     HARBOR,
     OFF_BOARD,
+    SAME_CELL,
     SIDES,
     SYMBOL_NAMES,
     SYMBOL_SETS,
@@ -51,23 +56,28 @@ def pack(parameters: Oregon, players: int) -> Setup:
     )
 
 
-def _fill(words: Array, cells: Iterable[int]) -> None:
-    for cell in cells:
-        if cell != OFF_BOARD:
-            add_member(words, cell)
-
-
 def _pack_board(board: Board, rules: Rules) -> None:
-    rules.cells, rules.words = len(board.cells), words_for(len(board.cells))
-    _fill(rules.land, (cell for cell in board.cells if board.terrain(cell) != WATER))
+    rules.cells, rules.width = len(board.cells), board.width
+    rules.words, rules.blocks = words_for(rules.cells), -(-rules.cells // BLOCK)
+    for cell in board.cells:
+        if board.terrain(cell) != WATER:
+            add_member(rules.land, cell)
+            rules.suits[cell] = piece_bit(NOTHING)
     for building in range(len(BUILDING_KEYS)):
-        _fill(rules.sites[building], board.sites(building))
+        for cell in board.sites(building):
+            add_member(rules.sites[building], cell)
+            rules.suits[cell] |= piece_bit(building)
     for cell in board.cells:
         rules.neighbors[cell] = neighbors = board.neighbors(cell)
-        _fill(rules.around[cell], neighbors)
-        _fill(rules.beside[cell], neighbors[:SIDES])
+        for index, neighbor in enumerate(neighbors):
+            if neighbor != OFF_BOARD:
+                rules.closeness[cell, neighbor] = AT_SIDE if index < SIDES else AT_CORNER
+        rules.closeness[cell, cell] = SAME_CELL
         row, column = rules.row_symbol[cell], rules.column_symbol[cell] = board.symbols(cell)
-        both = 1 << row | 1 << column
+        both = rules.symbols[cell] = 1 << row | 1 << column
+        rules.pair[cell] = both << SYMBOLS if row == column else both
+        rules.has_left[cell] = -(cell % board.width > 0)
+        rules.has_right[cell] = -((cell + 1) % board.width > 0)
         for symbols in range(SYMBOL_SETS):
             if symbols & both:
                 add_member(rules.lines[symbols], cell)

@@ -6,7 +6,7 @@ from balance.engine.bits import bit_set
 MAX_PLAYERS = 4
 MAX_SIDE = 25
 MAX_CELLS = 320
-MAX_FARMERS = 50  # a group's label must fit a word's bits
+MAX_FARMERS = 50  # a set of a seat's farmers must fit a word
 MAX_STACK = 20  # tiles of one building
 MAX_TILES = 120  # of coal, and of gold
 MAX_VALUES = 8  # different ones, on those tiles
@@ -15,6 +15,9 @@ MAX_VALUES = 8  # different ones, on those tiles
 OFF_BOARD = MAX_CELLS
 NEIGHBORS = 8
 SIDES = 4  # the first so many neighbours share a side with the cell
+APART, AT_CORNER, AT_SIDE, SAME_CELL = range(4)  # how close two cells are
+BLOCK = 64  # maps cover whole blocks of so many cells, so that vector loops have no remainder
+SCORED = 64  # stands for the size of a group that has scored, and is above any real size
 
 TERRAIN_LETTERS = ".MRW"
 TERRAINS = ("green", "mountain", "rail", "water")
@@ -30,6 +33,7 @@ BUILDING_NAMES = ("post office", "harbour", "church", "coal mine", "gold mine", 
 BUILDINGS = len(BUILDING_KEYS)
 POST, HARBOR, CHURCH, COAL, GOLD, STORE, STATION = range(BUILDINGS)
 GROUND = (GREEN, GREEN, GREEN, MOUNTAIN, MOUNTAIN, GREEN, RAIL)
+PIECES = 1 + BUILDINGS  # a set of pieces has a bit for the farmer, then one for each building
 ORES = 2  # an ore is its mine's number less COAL
 
 # Points come from the buildings, and from these
@@ -102,11 +106,17 @@ class Rules(BaseRules):
 
     cells: int
     words: int  # in use in a set of cells
+    blocks: int  # that cover the cells
+    width: int
     neighbors: Array = field("u2", MAX_CELLS, NEIGHBORS)
+    has_left: Array = field("i2", MAX_CELLS)  # all bits if the cell has a neighbour there, or none
+    has_right: Array = field("i2", MAX_CELLS)
+    symbols: Array = field("u1", MAX_CELLS)  # the set of its row's and its column's
+    pair: Array = field("i2", MAX_CELLS)  # the same, but SYMBOLS bits higher if they are alike
     row_symbol: Array = field("i1", MAX_CELLS)
     column_symbol: Array = field("i1", MAX_CELLS)
-    around: Array = bit_set(MAX_CELLS, MAX_CELLS)  # the neighbours again
-    beside: Array = bit_set(MAX_CELLS, MAX_CELLS)  # those that share a side
+    closeness: Array = field("u1", MAX_CELLS, MAX_CELLS)
+    suits: Array = field("u1", MAX_CELLS)  # the set of pieces that may stand there
     land: Array = bit_set(MAX_CELLS)
     sites: Array = bit_set(BUILDINGS, MAX_CELLS)
     # By set of symbols, the cells whose row and column are ...
@@ -152,18 +162,19 @@ class State(BaseState):
     free: Array = bit_set(MAX_CELLS)  # land with nothing on it
     building: Array = field("i1", MAX_CELLS + 1)  # or NOTHING
     farmer: Array = field("i1", MAX_CELLS + 1)  # a seat, or NOBODY
-    built: int
-    building_cells: Array = field("u2", BUILDINGS * MAX_STACK + MAX_PLAYERS)
     settled: Array = ints(MAX_PLAYERS)
     farmer_cells: Array = field("u2", MAX_PLAYERS, MAX_FARMERS)
-    farmers_near: Array = field("u1", MAX_CELLS + 1, MAX_PLAYERS)
-    crowd: Array = field("u2", MAX_CELLS + 1)  # the same, of all seats together
-    around_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
-    beside_farmers: Array = bit_set(MAX_PLAYERS, MAX_CELLS)
-    around_buildings: Array = bit_set(BUILDINGS, MAX_CELLS)
-    around_any_building: Array = bit_set(MAX_CELLS)
-    group: Array = field("i1", MAX_CELLS + 1)  # a seat's connected farmers share a label
-    group_size: Array = field("i1", MAX_PLAYERS, MAX_FARMERS)  # by label
+
+    # What a piece would find on each cell, kept up to date so that nobody has to look around
+    open_to: Array = field("u1", MAX_CELLS + 1)  # a set of pieces
+    farmers_near: Array = field("u1", MAX_PLAYERS, MAX_CELLS + 1)
+    crowd: Array = field("u1", MAX_CELLS + 1)  # the same, of all seats together
+    buildings_near: Array = field("u1", BUILDINGS, MAX_CELLS + 1)
+    offer: Array = field("i2", MAX_CELLS + 1)  # the points that they would pay on the track
+    linked: Array = field("u8", MAX_PLAYERS, MAX_CELLS + 1)  # farmers it would join, by number
+    links: Array = field("u1", MAX_PLAYERS, MAX_CELLS + 1)  # how many these are, or SCORED
+    newest_link: Array = field("u1", MAX_PLAYERS, MAX_CELLS + 1)  # the last of them, from 1
+    grouped: Array = field("u8", MAX_PLAYERS)  # the farmers whose group has scored
 
     # `score` is the public track. Coal and gold are in here at once, and join it at the end.
     points: Array = ints(MAX_PLAYERS, SOURCES)

@@ -16,7 +16,7 @@ from balance.engine import (
     kind_of,
     next_seat,
 )
-from balance.engine.bits import Word, count_bits, remove_member
+from balance.engine.bits import Word, count_bits
 from balance.games.oregon.cards import (
     START_LUCK,
     can_draw_building,
@@ -29,6 +29,7 @@ from balance.games.oregon.cards import (
     retire_useless_cards,
 )
 from balance.games.oregon.legal import can_play
+from balance.games.oregon.pieces import put_building, put_farmer
 from balance.games.oregon.records import (
     AFTER_LAST_FARMER,
     BUILDING,
@@ -43,8 +44,8 @@ from balance.games.oregon.records import (
     HEAD_START,
     JOKER,
     JOKER_TWICE,
+    MAX_CELLS,
     MAX_VALUES,
-    NEIGHBORS,
     NEW_HAND,
     NO_LEGAL_PLAY,
     OFFERED_EXTRA,
@@ -60,7 +61,7 @@ from balance.games.oregon.records import (
     Rules,
     State,
 )
-from balance.games.oregon.scoring import join_group, score_building, score_farmer
+from balance.games.oregon.scoring import score_building, score_farmer, score_group
 
 
 @kernel
@@ -80,6 +81,8 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
     state.farmer[:] = NOBODY
     for word in range(rules.words):
         state.free[word] = rules.land[word]
+    for cell in range(MAX_CELLS):
+        state.open_to[cell] = rules.suits[cell]
     _deal_start_tiles(state, rules, luck)
     state.landscape_deck[:] = rules.landscape_cards
     for building in range(BUILDINGS):
@@ -99,34 +102,6 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
 
 
 @kernel
-def put_farmer(state: State, rules: Rules, cell: int) -> None:
-    seat = state.seat
-    remove_member(state.free, cell)
-    state.farmer[cell] = seat
-    state.farmer_cells[seat, state.settled[seat]] = cell
-    state.settled[seat] += 1
-    for index in range(NEIGHBORS):
-        neighbor = rules.neighbors[cell, index]
-        state.farmers_near[neighbor, seat] += 1
-        state.crowd[neighbor] += 1
-    for word in range(rules.words):
-        state.around_farmers[seat, word] |= rules.around[cell, word]
-        state.beside_farmers[seat, word] |= rules.beside[cell, word]
-    join_group(state, rules, cell)
-
-
-@kernel
-def put_building(state: State, rules: Rules, building: int, cell: int) -> None:
-    remove_member(state.free, cell)
-    state.building[cell] = building
-    state.building_cells[state.built] = cell
-    state.built += 1
-    for word in range(rules.words):
-        state.around_buildings[building, word] |= rules.around[cell, word]
-        state.around_any_building[word] |= rules.around[cell, word]
-
-
-@kernel
 def _trigger_end(state: State, ending: int) -> None:
     if state.ender == NOBODY:
         state.ender, state.ending = state.seat, ending
@@ -134,6 +109,7 @@ def _trigger_end(state: State, ending: int) -> None:
 
 @kernel
 def _settle(state: State, rules: Rules, cell: int, luck: Luck) -> None:
+    score_group(state, rules, cell)
     put_farmer(state, rules, cell)
     score_farmer(state, rules, cell, luck)
     if state.settled[state.seat] == rules.farmers:

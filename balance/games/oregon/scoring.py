@@ -1,6 +1,7 @@
 """What farmers earn: from buildings in both directions, from groups, and at the end."""
 
-from balance.engine import NOTHING, Luck, draw, kernel, next_seat, pile_size
+from balance.engine import NOBODY, NOTHING, Luck, draw, kernel, pile_size
+from balance.engine.bits import EMPTY, Word, lowest_bit, without_lowest
 from balance.games.oregon.cards import ORE_LUCK
 from balance.games.oregon.records import (
     CHURCH,
@@ -8,10 +9,11 @@ from balance.games.oregon.records import (
     EXTRA_REGAINED,
     GOLD,
     GROUPS,
+    MAX_PLAYERS,
     NEIGHBORS,
     ORE_RAN_OUT,
     ORES,
-    SIDES,
+    SCORED,
     STATION,
     STORE,
     Rules,
@@ -62,55 +64,34 @@ def _pay(state: State, rules: Rules, site: int, cell: int, luck: Luck) -> None:
 
 @kernel
 def score_farmer(state: State, rules: Rules, cell: int, luck: Luck) -> None:
-    for index in range(NEIGHBORS):
-        site = rules.neighbors[cell, index]
-        if state.building[site] != NOTHING:
-            _pay(state, rules, site, cell, luck)
+    neighbors, built = rules.neighbors[cell], EMPTY
+    for index in range(NEIGHBORS):  # listed first, as a branch for each would be a coin toss
+        built |= Word(state.building[neighbors[index]] != NOTHING) << Word(index)
+    while built:
+        _pay(state, rules, neighbors[lowest_bit(built)], cell, luck)
+        built = without_lowest(built)
 
 
 @kernel
 def score_building(state: State, rules: Rules, site: int, luck: Luck) -> None:
     """Clockwise from the builder, which matters when coal or gold runs short."""
-    seat = state.seat
-    for _ in range(rules.players):
-        for index in range(NEIGHBORS if state.farmers_near[site, seat] else 0):
-            cell = rules.neighbors[site, index]
-            if state.farmer[cell] == seat:
-                _pay(state, rules, site, cell, luck)
-        seat = next_seat(seat, rules)
+    neighbors, due = rules.neighbors[site], EMPTY  # a bit for each place in turn and neighbour
+    for index in range(NEIGHBORS):
+        owner = state.farmer[neighbors[index]]
+        place = (owner - state.seat) % MAX_PLAYERS
+        due |= Word(owner != NOBODY) << Word(place * NEIGHBORS + index)
+    while due:
+        _pay(state, rules, site, neighbors[lowest_bit(due) % NEIGHBORS], luck)
+        due = without_lowest(due)
 
 
 @kernel
-def joined_size(state: State, rules: Rules, cell: int) -> int:
-    """How many farmers one more on `cell` would connect, or 0 if some have scored as a group."""
-    seat, size, largest, labels = state.seat, 1, 0, 0
-    for index in range(SIDES):  # without branches, for bots ask this of many cells
-        other = rules.neighbors[cell, index]
-        label = state.group[other]
-        is_new = (state.farmer[other] == seat) & ~(labels >> label) & 1
-        labels |= is_new << label
-        size += is_new * state.group_size[seat, label]
-        largest = max(largest, is_new * state.group_size[seat, label])
-    return size if largest < rules.group_size else 0
-
-
-@kernel
-def join_group(state: State, rules: Rules, cell: int) -> None:
-    """For the active seat's newest farmer, whose number becomes the label of all that it joins."""
-    seat = state.seat
-    if joined_size(state, rules, cell) >= rules.group_size:
-        _award(state, seat, cell, GROUPS, rules.group_points)
-        state.groups[seat] += 1
-    label, joined, size = state.settled[seat] - 1, 0, 1
-    for index in range(SIDES):
-        other = rules.neighbors[cell, index]
-        joined |= int(state.farmer[other] == seat) << state.group[other]
-    for number in range(label if joined else 0):
-        other = state.farmer_cells[seat, number]
-        if joined >> state.group[other] & 1:
-            state.group[other] = label
-            size += 1
-    state.group[cell], state.group_size[seat, label] = label, size
+def score_group(state: State, rules: Rules, cell: int) -> None:
+    """For a farmer that the active seat is about to put on the cell."""
+    seat, links = state.seat, state.links[state.seat, cell]
+    is_new_group = (links + 1 >= rules.group_size) & (links != SCORED)
+    _award(state, seat, cell, GROUPS, rules.group_points * is_new_group)
+    state.groups[seat] += is_new_group
 
 
 @kernel

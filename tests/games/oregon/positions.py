@@ -18,6 +18,7 @@ import numpy as np
 from balance.engine import NOTHING, Stream, detail_of, kind_of, make_move
 from balance.engine.chance import start
 from balance.games.oregon import GAME
+from balance.games.oregon.pieces import put_building, put_farmer
 from balance.games.oregon.records import (
     BUILDING,
     BUILDING_KEYS,
@@ -29,7 +30,6 @@ from balance.games.oregon.records import (
     SYMBOL_NAMES,
     SYMBOL_SETS,
 )
-from balance.games.oregon.rules import put_building, put_farmer
 from tests.helpers import new_match
 
 

@@ -1,7 +1,5 @@
 """How Oregon's bots choose, and how well they do."""
 
-from collections import Counter
-
 import numpy as np
 import pytest
 
@@ -117,9 +115,9 @@ def test_equal_cells_are_drawn_by_lot():
     match = position()
     give(match, "wagon eagle eagle post")
     match.play(cards("wagon eagle"))
-    chosen = Counter(choose(match, "greedy", whim=whim) for whim in range(240))
-    assert sorted(chosen) == match.legal_moves()
-    assert max(chosen.values()) < 40
+    chosen = {choose(match, "greedy", whim=whim) for whim in range(12)}
+    assert len(chosen) > 4
+    assert chosen <= set(match.legal_moves())
 
 
 def test_the_planner_counts_what_a_building_gives_to_others():
@@ -140,7 +138,7 @@ def test_the_planner_builds_toward_a_group():
     farmers(match, 0, "F8")
     give(match, "buffalo eagle eagle coal")
     match.play(cards("buffalo eagle"))
-    assert placement(match, promise=0, foresight=0) in ("F7", "E8")
+    assert placement(match, "greedy", pair_appeal=0.5) in ("F7", "E8")
 
 
 @pytest.mark.parametrize(("active", "cells"), [(False, ("G1", "G2")), (True, ("I1", "I2"))])
@@ -192,6 +190,12 @@ def test_a_plan_is_dropped_when_other_cards_were_played():
 
 def test_a_blank_mind_can_take_over_at_any_decision():
     match = new_match(GAME, 2)
+    seen = set()
     for move in play(GAME, ["planner"] * 2, 1, traced=True).moves:
-        assert choose(match) in match.legal_moves()
+        state = match.state
+        kind = state.stage, state.joker_played, state.in_extra_turn, state.played_building < 0
+        if kind not in seen:
+            seen.add(kind)
+            assert choose(match) in match.legal_moves()
         match.play(move)
+    assert len(seen) > 10

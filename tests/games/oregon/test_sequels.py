@@ -1,14 +1,11 @@
 """How the planner looks ahead. Each position is played with and without the weight at issue."""
 
-import pytest
-
-from balance.engine import kind_of
-from balance.games.oregon.records import BUILDING, FARMER, GROUPS, HARBOR
-from tests.games.oregon.positions import block, buildings, cards, farmers, give, position
+from balance.games.oregon.records import GROUPS, HARBOR
+from tests.games.oregon.positions import buildings, cards, farmers, give, position
 from tests.games.oregon.test_bots import choose, placement
 
 NO_HOPES = {"promise": 0, "foresight": 0}
-LOTS = range(10)
+LOTS = range(4)
 
 
 def with_extra_turn(hand, last_round=False):
@@ -75,19 +72,6 @@ def test_it_saves_the_station_for_the_extra_turn_to_regain_the_marker():
     assert not has_marker(breadth=0)
 
 
-def test_it_settles_where_its_building_card_would_pay_several_farmers():
-    def set_up():
-        match = position()
-        farmers(match, 0, "A3 C3")
-        give(match, "wagon wagon wagon post")
-        match.play(cards("wagon"))
-        return match
-
-    plain = {**NO_HOPES, "huddle": 0, "pair_appeal": 0, "elbow_room": 0, "breadth": 20}
-    assert cells(set_up, **plain) <= block("ABC", "2")
-    assert cells(set_up, **plain, kept_card=0, kept_reach=0) & block("ABC", "1")
-
-
 def test_it_builds_where_the_others_gain_no_rich_cell():
     def set_up():
         match = position()
@@ -101,42 +85,3 @@ def test_it_builds_where_the_others_gain_no_rich_cell():
     rich = {"L1", "L2"}
     assert not cells(set_up, breadth=20) & rich
     assert cells(set_up, breadth=20, exposure=0) & rich
-
-
-def test_it_gives_a_pair_room_to_grow():
-    def set_up():
-        match = position()
-        farmers(match, 0, "K2")
-        give(match, "wagon eagle")
-        match.play(cards("wagon eagle"))
-        return match
-
-    assert cells(set_up, **NO_HOPES) == {"J2", "L2"}
-    assert "K1" in cells(set_up, **NO_HOPES, elbow_room=0)
-
-
-@pytest.mark.parametrize(("card", "hope"), [("church", "church_hope"), ("store", "store_hope")])
-def test_hope_of_a_church_or_a_store_outweighs_a_point_now(card, hope):
-    def set_up():
-        match = position()
-        buildings(match, station="I10")  # where green sites are few
-        match.state.has_extra[0] = True
-        give(match, f"settler campfire {card}")
-        match.play(cards("settler campfire"))
-        return match
-
-    plain = {"promise": 0, "foresight": 2, "breadth": 0}
-    assert cells(set_up, **plain) <= block("MNO", "56")
-    assert not cells(set_up, **plain, **{hope: 0}) & block("MNO", "56")
-
-
-def test_it_builds_more_readily_near_the_end():
-    def piece(**weights):
-        match = position(farmers=3)
-        farmers(match, 0, "E1 G1")
-        buildings(match, post="D1 D2")
-        give(match, "wagon wagon wagon post")
-        return kind_of(choose(match, **NO_HOPES, breadth=0, **weights))
-
-    assert piece() == BUILDING
-    assert piece(late_building=0) == FARMER

@@ -1,8 +1,9 @@
 """Oregon's bots. All are the planner's policy, with other weights."""
 
 from balance.engine import Strategy
-from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights, prepare
+from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.bots.planner import planner
+from balance.games.oregon.bots.tables import prepare
 
 PLANNER = Strategy(
     "planner",
@@ -19,15 +20,16 @@ BOTS = (
         "Takes the most points now, with no thought for later turns or for the others",
         mine_appeal=1,
         group_appeal=1,
-        second_card=1,
         rivalry=0,
         envy=0,
+        denial=0,
         pair_appeal=0,
         joker_price=0,
         extra_price=0,
         extra_least=0,
         building_bonus=0,
         promise=0,
+        open_ground=0,
         foresight=0,
         huddle=0,
         company=0,
@@ -35,6 +37,12 @@ BOTS = (
         turnover=0,
         reluctance=0,
         late_building=0,
+        draw_hope=0,
+        draw_held=0,
+        draw_stall=0,
+        start_choice=0,
+        start_shelter=0,
+        start_apart=0,
         breadth=0,
         slack=0,
     ),

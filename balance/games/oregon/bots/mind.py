@@ -1,101 +1,139 @@
-"""The planner's weights, the tables made from them, and its memory."""
+"""The planner's weights, and its memory."""
 
-import numpy as np
+from balance.engine import Array, Bot, Mind, Record, Rows, field, ints, weight
+from balance.games.oregon.bots.maps import map_with_margins, value_map
+from balance.games.oregon.records import BUILDINGS, MAX_CELLS, MAX_PLAYERS, ORES, PIECES
 
-from balance.engine import Array, Bot, Mind, field, ints, weight
-from balance.engine.bits import bit_set
-from balance.games.oregon.records import (
-    BUILDINGS,
-    CHURCH,
-    COAL,
-    GOLD,
-    MAX_CELLS,
-    MAX_PLAYERS,
-    NEIGHBORS,
-    OFF_BOARD,
-    ORES,
-    STORE,
-    SYMBOLS,
-    Rules,
-)
-
-POINT = 1200  # values are whole numbers of these parts, so that equal moves tie exactly
-PIECES = 1 + BUILDINGS  # the farmer comes first
-_USUAL_CONGREGATION = 4
+MOST_OPTIONS = 128  # two for each placement that it may look beyond
 
 
 class PlannerWeights(Bot):
     """Prices are in points."""
 
-    rivalry: float = weight(1.35, "Weight of the others' mean gain against its own", low=0, high=5)
-    envy: float = weight(0.25, "Further weight of the strongest rival's gain", low=0, high=2)
-    mine_appeal: float = weight(1.25, "Factor on the mean value of coal and gold", low=0, high=4)
-    group_appeal: float = weight(1.04, "Factor on the points of a group", low=0, high=4)
-    pair_appeal: float = weight(0.85, "Part of a group's points for a step to one", low=0, high=2)
-    joker_price: float = weight(5.4, "Worth of an active joker", low=0, high=15)
-    extra_price: float = weight(6.5, "Worth of regaining the extra turn", low=0, high=15)
-    extra_least: float = weight(2.9, "Least gain for which it takes an extra turn", low=0, high=15)
-    building_bonus: float = weight(-2.05, "Added to the worth of any building", low=-8, high=8)
+    rivalry: float = weight(1.02, "Weight of the others' mean gain against its own", low=0, high=5)
+    envy: float = weight(0.32, "Further weight of the strongest rival's gain", low=0, high=2)
+    denial: float = weight(
+        1.92, "Further part of a cell's pay, which a farmer denies the others", low=0, high=4
+    )
+    mine_appeal: float = weight(1.12, "Factor on the mean value of coal and gold", low=0, high=4)
+    group_appeal: float = weight(1.03, "Factor on the points of a group", low=0, high=4)
+    pair_appeal: float = weight(0.47, "Part of a group's points for a step to one", low=0, high=2)
+    joker_price: float = weight(8.6, "Worth of an active joker", low=0, high=20)
+    extra_price: float = weight(8.59, "Worth of regaining the extra turn", low=0, high=20)
+    extra_least: float = weight(5.3, "Least gain for which it takes an extra turn", low=0, high=15)
+    building_bonus: float = weight(-0.73, "Added to the worth of any building", low=-8, high=8)
+    late_building: float = weight(0.6, "Added to a building as the end nears", low=-8, high=8)
     turnover: float = weight(
-        1.55, "Haste to use a building card, for each point that it pays below par", low=0, high=4
+        2.7, "Haste to play a building card below par, and patience with one above", low=0, high=8
     )
+    scarcity: float = weight(
+        0.33, "Power of its share of the sites by which a card's worth falls", low=0, high=1
+    )
+    marker_card: float = weight(
+        0.7, "Part of a marker's price that a store's or station's card is worth", low=0, high=2
+    )
+
+    # Hopes of buildings to come
     promise: float = weight(
-        0.57, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
+        0.75, "Part of what buildings on the sites around a farmer might pay", low=0, high=3
     )
+    sharing: float = weight(
+        1.3, "Part of a site's promise added by each own farmer around it", low=0, high=3
+    )
+    crowding: float = weight(0.69, "The same for each rival farmer", low=0, high=3)
+    open_ground: float = weight(0.48, "Worth of each free cell around a farmer", low=0, high=2)
     foresight: float = weight(
-        0.68, "Part of what the building on its own card would pay a farmer", low=0, high=2
+        0.32, "Part of what its building card would gain next to a new farmer", low=0, high=2
     )
-    crowding: float = weight(
-        0.211, "Part of those hopes lost to each farmer around", low=0, high=0.5
-    )
-    huddle: float = weight(-0.7, "Worth of each own farmer around a new one", low=-2, high=4)
+    foresight_par: float = weight(3.43, "Gain below which that counts for nothing", low=-6, high=10)
+    church_hope: float = weight(6.56, "Pay of a church yet to come, at a cap of 8", low=0, high=16)
+    store_hope: float = weight(9.01, "Added to the pay of a store yet to come", low=0, high=20)
+    huddle: float = weight(-1.35, "Worth of each own farmer around a new one", low=-4, high=4)
     company: float = weight(
-        1.2, "Worth of each rival farmer around a new one, shared among the rivals", low=-1, high=4
+        2.09, "Worth of each rival farmer around a new one, shared among the rivals", low=-1, high=4
     )
+
+    # The end of the game
+    horizon: float = weight(
+        12.3, "Turns from the end at which plans start to lose their worth", low=1, high=25
+    )
+    marker_horizon: float = weight(3.24, "The same for markers and pairs", low=1, high=14)
+    card_horizon: float = weight(2.77, "The same for the cards that it keeps", low=1, high=14)
     hurry: float = weight(
-        0.035, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
+        0.06, "Worth of using up a farmer, for each point of its lead", low=0, high=0.5
     )
     reluctance: float = weight(
-        13.5, "Price of placing its last farmer while behind", low=0, high=30
+        5.92, "Price of placing its last farmer while behind", low=0, high=30
     )
-    horizon: float = weight(
-        8.3, "Farmers from the end at which plans start to lose their worth", low=1, high=14
-    )
+
+    # Drawing a second building card in place of a third landscape card
     second_card: float = weight(
-        1.0, "Part of its farmers placed before it holds two building cards", low=0, high=1
+        1.0, "Part of its farmers placed after which it always does", low=0, high=1, tuned=False
     )
-    late_building: float = weight(1.2, "Added to a building as the end nears", low=-8, high=8)
-    church_hope: float = weight(5.7, "Farmers that it expects around a church", low=0, high=8)
-    store_hope: float = weight(3.5, "Added to the pay of a store yet to come", low=0, high=10)
+    draw_hope: float = weight(
+        0.76, "Part of what a usual building would gain on its best site", low=0, high=2
+    )
+    draw_held: float = weight(0.35, "Less this part of what the card in hand would", low=0, high=2)
+    draw_reach: float = weight(
+        0.38, "Less this part of what a third landscape card could add", low=0, high=2
+    )
+    draw_price: float = weight(4.83, "Less this price", low=0, high=15)
+    draw_early: float = weight(2.29, "Less this further price before the end nears", low=0, high=15)
+    draw_stall: float = weight(
+        0.28, "Plus this for each point that it lags, when down to two farmers", low=0, high=1
+    )
+
+    # The start tile
+    start_choice: float = weight(
+        0.29, "Part of every cell by its start tile that its hand reaches", low=0, high=1
+    )
+    start_shelter: float = weight(1.11, "Price of each free cell by that tile", low=0, high=4)
+    start_apart: float = weight(2.69, "Further price if another tile pays there", low=0, high=6)
 
     # Looking one placement further
     breadth: int = weight(
         6, "Most placements that it looks beyond; 0 for none", low=0, high=50, tuned=False
     )
     slack: float = weight(
-        3.0, "Most that such a placement may lag the best", low=0, high=20, tuned=False
+        4.0, "Most that such a placement may lag the best", low=0, high=20, tuned=False
     )
-    double_turn: float = weight(0.9, "Part of what the extra turn could then gain", low=0, high=2)
-    overlap: float = weight(1.8, "Of that gain, what `extra_price` has counted", low=0, high=8)
+    double_turn: float = weight(1.08, "Part of what the extra turn could then gain", low=0, high=2)
+    overlap: float = weight(1.26, "Of that gain, what `extra_price` has counted", low=0, high=12)
     kept_card: float = weight(
-        0.6, "Part of what the building card that it keeps would gain next turn", low=0, high=2
+        0.29, "Part of what the building card that it keeps would gain next turn", low=0, high=2
     )
     kept_reach: float = weight(
-        0.4, "Further part, if a landscape card that it keeps reaches the site", low=0, high=2
+        0.2, "Further part, if a landscape card that it keeps reaches the site", low=0, high=2
     )
-    card_par: float = weight(2.2, "Gain that it expects of any building card", low=-5, high=15)
+    card_par: float = weight(0.24, "Gain that it expects of any building card", low=-5, high=15)
+    kept_line: float = weight(
+        0.3, "Part of the best cell in line with a landscape card that it keeps", low=0, high=2
+    )
     exposure: float = weight(
-        0.3, "Part of the best cell by a new building that it loses to others", low=0, high=1
+        0.16, "Part of the best cell by a new building that it loses to others", low=0, high=1
     )
-    cell_par: float = weight(6.0, "Pay of a cell that they would find anyway", low=0, high=15)
-    elbow_room: float = weight(0.5, "Worth of each free side of a growing group", low=0, high=2)
+    cell_par: float = weight(6.34, "Worth of a cell that anyone would find anyway", low=0, high=20)
+    elbow_room: float = weight(0.89, "Worth of each free side of a growing group", low=0, high=3)
 
-    # Worked out from the weights before play, in parts of a POINT
-    pay: Array = ints(BUILDINGS)  # to one farmer; for a church, its usual pay
+    # Worked out from the weights before play
+    point: float  # values are whole numbers, and this many make a point
+    pay: Array = ints(BUILDINGS)  # to one farmer; nothing for a church
     eagerness: Array = ints(BUILDINGS)  # to play the card
-    tile_mean: Array = ints(ORES)
-    outlook: Array = ints(BUILDINGS + 1, MAX_CELLS)  # for a farmer, by card held; last, by none
-    near_site: Array = bit_set(BUILDINGS, MAX_CELLS)
+    usual_pay: Array = field("f8", BUILDINGS)  # in points, and for a church too
+    mean_pay: float  # of those, over the building cards
+    hope: Array = field("f8", BUILDINGS)  # of a site, for each such building in the stack
+    tile_mean: Array = field("f8", ORES)  # in points
+    lots: Array = ints(MAX_CELLS)  # arbitrary numbers
+
+
+class Option(Record):
+    """A placement, and one way to pay for it."""
+
+    piece: int
+    cell: int
+    cards: int  # in the form of `rules.pair`
+    joker: bool
+    value: int  # by itself
 
 
 class PlannerMind(Mind):
@@ -105,49 +143,30 @@ class PlannerMind(Mind):
     play: int  # the move that plays its cards
     cell: int
 
-    # The position as it sees it, in parts of a POINT
+    # The position as it sees it
     future: float  # how much plans still count, from 1 down to 0
-    joker_gain: int  # for coming by a store
-    extra_gain: int  # for coming by a station
-    regain: int  # for coming by a station in the extra turn, beyond `extra_gain`
-    joker_price: int  # for playing it
+    marker_future: float
+    card_future: float
+    lead: float  # in points, over the strongest rival
+    regard: Array = field("f8", MAX_PLAYERS)  # for a point of each seat's: negative for rivals
+    pay: Array = ints(BUILDINGS)
+    joker_price: int
+    extra_price: int  # of regaining the marker for a later turn
+    least_gain: int  # for which it takes an extra turn
+    store_gain: int  # for coming by a store with this placement
+    station_gain: int
+    group_gain: int
+    link_gain: int  # for each farmer joined, short of a group
     extra_allowed: bool  # after this placement, given the marker
-    options: int  # the pieces that it could place: a bit for the farmer, then one for each building
-    held: int  # a bit for each building whose card it could play
-    lead: int  # over the strongest rival
-    regard: Array = ints(MAX_PLAYERS)  # for a point of each seat's: negative for rivals
+    pieces: int  # that it considers: a farmer, and the buildings that it holds or has played
+    piece: Array = ints(PIECES)
 
-    # Scratch space
-    gain: Array = ints(MAX_CELLS + 1)  # of a farmer on the cell
-    choices: Array = bit_set(MAX_CELLS)
-    valued: Array = bit_set(MAX_CELLS)  # the cells that have a `worth`
-    worth: Array = ints(MAX_CELLS)  # of a farmer by itself, the joker's price aside
-    site_worth: Array = ints(BUILDINGS, SYMBOLS)  # of the best site that each symbol reaches
-    site: Array = ints(BUILDINGS, SYMBOLS)  # and its cell
-    entries: Array = field("i8", PIECES * MAX_CELLS)
-
-
-def prepare(rules: Rules, bot: PlannerWeights) -> None:
-    means = (rules.ore_tiles * rules.ore_values).sum(axis=1) / rules.ore_total
-    pay = np.array(rules.points, float)
-    pay[CHURCH] = min(_USUAL_CONGREGATION, rules.church_cap)
-    pay[COAL : GOLD + 1] = bot.mine_appeal * means
-    bot.pay[:], bot.tile_mean[:] = np.rint(POINT * pay), np.rint(POINT * means)
-    par = pay @ rules.building_cards / max(1, sum(rules.building_cards))
-    bot.eagerness[:] = np.rint(POINT * (bot.building_bonus + bot.turnover * (par - pay)))
-    pay[CHURCH] = min(bot.church_hope, rules.church_cap)
-    pay[STORE] += bot.store_hope
-
-    cells = rules.cells
-    is_site = np.zeros((BUILDINGS, OFF_BOARD + 1), bool)
-    site_bytes = np.asarray(rules.sites, "<u8").view("u1")
-    is_site[:, :cells] = np.unpackbits(site_bytes, axis=1, count=cells, bitorder="little")
-    sites_near = is_site[:, rules.neighbors[:cells]].sum(axis=2)  # (building, cell)
-    # A building is as likely on each of its sites, so scarce ground promises more.
-    chance = np.minimum(1, rules.stack / np.maximum(1, is_site.sum(axis=1)))
-    promise = bot.promise * (pay * chance) @ sites_near
-    room = np.sqrt(sites_near / NEIGHBORS)  # further sites help less and less
-    by_card = np.vstack([bot.foresight * pay[:, np.newaxis] * room, np.zeros(cells)])
-    bot.outlook[:, :cells] = np.rint(POINT * (promise + by_card))
-    for building, sites in enumerate(is_site[:, :MAX_CELLS]):
-        bot.near_site[building] = np.bitwise_or.reduce(np.asarray(rules.around)[sites])
+    # Scratch space. The first index counts the pieces above.
+    best: Array = ints(PIECES)  # the next entry of each
+    options: Rows[Option] = field(Option, MOST_OPTIONS)
+    hope: Array = map_with_margins()  # of the cell as a site, to a new farmer next to it
+    next_door: Array = map_with_margins()  # the same, with the building cards in hand
+    one_more: Array = value_map(PIECES)  # added to a building's by one more own farmer around
+    worth: Array = value_map(PIECES)  # cards, its own markers and groups aside
+    value: Array = value_map()  # of the placement by itself
+    entries: Array = ints(PIECES, MAX_CELLS)

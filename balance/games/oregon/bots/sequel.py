@@ -1,42 +1,36 @@
 """What a placement leaves for the next one: in the extra turn, or in the seat's next turn."""
 
+import numpy as np
+
 from balance.engine import NOTHING, kernel
-from balance.engine.bits import (
-    EMPTY,
-    WORD_BITS,
-    Word,
-    bit,
-    count_bits,
-    has_member,
-    lowest_bit,
-    without_lowest,
-)
-from balance.games.oregon.bots.mind import POINT, PlannerMind, PlannerWeights
-from balance.games.oregon.bots.shortlist import NO_VALUE
-from balance.games.oregon.bots.values import card_value, pay_of, site_value
-from balance.games.oregon.legal import Cards, farmer_cells
+from balance.games.oregon.bots.hand import lacking, symbols_in
+from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, span, when
+from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
+from balance.games.oregon.bots.values import group_prices, group_worth, marker_gain
 from balance.games.oregon.records import (
+    APART,
+    AT_SIDE,
     CHURCH,
     NEIGHBORS,
-    OFF_BOARD,
+    PLACING,
+    SAME_CELL,
+    SCORED,
+    SIDES,
     STATION,
     STORE,
-    SYMBOLS,
     Rules,
     State,
 )
-from balance.games.oregon.scoring import joined_size
 
+_NO_FARMER = 255  # matches no `newest_link`
 _USUAL_ROOM = 3  # free sides
-_MARKER_NEEDED = 0.4  # how often whoever comes by a store or a station lacks its marker
 
 
 @kernel
-def _pay_nearby(state: State, rules: Rules, bot: PlannerWeights, building: int, site: int) -> int:
-    """To the next farmer by a new building."""
-    if building == CHURCH:
-        return POINT * min(state.crowd[site] + 1, rules.church_cap)
-    return pay_of(state, rules, bot, building)
+def _comes_by(state: State, building: int, piece: int, cell: int) -> bool:
+    """Whether the placement makes such a building pay the seat."""
+    settles_by = (piece == NOTHING) & (state.buildings_near[building, cell] > 0)
+    return settles_by | (piece == building) & (state.farmers_near[state.seat, cell] > 0)
 
 
 @kernel
@@ -47,108 +41,81 @@ def _next_farmer(
     mind: PlannerMind,
     piece: int,
     first: int,
-    left: Cards,
-) -> int:
-    """The best that the cards left can reach, once `piece` stands on the cell `first`."""
-    if piece == NOTHING:
-        completes = joined_size(state, rules, first) == rules.group_size - 1
-        helped = rules.beside[first]
-        bonus = int(POINT * bot.group_appeal * rules.group_points) if completes else 0
-    else:
-        helped, bonus = rules.around[first], _pay_nearby(state, rules, bot, piece, first)
-        bonus += mind.extra_gain + mind.regain if piece == STATION else 0
-    by_store = piece == NOTHING and has_member(state.around_buildings[STORE], first)
-    spent = mind.joker_gain if by_store else 0  # a second store adds no second joker
-    best, plain = NO_VALUE, (left[0], left[1], False)
-    for word in range(rules.words):
-        cells = farmer_cells(state, rules, left, word) & mind.valued[word]
-        cells &= ~(bit(first) if first // WORD_BITS == word else EMPTY)
-        dear = ~farmer_cells(state, rules, plain, word)
-        stations, stores = (
-            state.around_buildings[STATION, word],
-            state.around_buildings[STORE, word],
+    left: int,
+    store: Value,
+    station: Value,
+) -> tuple[int, int]:
+    """With `piece` on `first`: the best cell that two cards left reach, and that one does."""
+    seat, near, closeness = state.seat, state.buildings_near, rules.closeness[first]
+    links, newest, prices = state.links[seat], state.newest_link[seat], group_prices(rules, mind)
+    # A farmer adds links to the cells beside it, and to those beside the farmers that it joins.
+    is_farmer, completes = piece == NOTHING, links[first] + 1 >= rules.group_size
+    size = Value((SCORED if completes else links[first] + 1) * is_farmer)
+    growth = Value((SCORED if completes else 1) * is_farmer * (newest[first] > 0))
+    partner = np.uint8(newest[first] if growth else _NO_FARMER)
+    congregation = int(bot.point) * min(state.crowd[first] + 1, rules.church_cap)
+    pay = congregation if piece == CHURCH else mind.pay[max(piece, 0)]
+    bonus = Value((pay + marker_gain(piece, store, station)) * (not is_farmer))
+    missing, lines = Value(lacking(left)), Value(symbols_in(left))
+    by_pair = by_line = NO_VALUE
+    for cell in range(span(rules)):
+        more = when(closeness[cell] == AT_SIDE, size)
+        more = growth if newest[cell] == partner else more
+        value = Value(
+            mind.worth[0, cell]
+            + group_worth(Value(links[cell] + more), prices)
+            + when(closeness[cell] != APART, bonus)
+            + when(near[STORE, cell] > 0, store)
+            + when(near[STATION, cell] > 0, station)
         )
-        while cells:
-            index = lowest_bit(cells)
-            value = mind.worth[word * WORD_BITS + index]
-            value += bonus * (helped[word] & bit(index) != EMPTY)
-            value += mind.regain * (stations & bit(index) != EMPTY)
-            value -= spent * (stores & bit(index) != EMPTY)
-            value -= mind.joker_price * (dear & bit(index) != EMPTY)
-            best, cells = max(best, value), without_lowest(cells)
-    return best
+        value = or_none(closeness[cell] != SAME_CELL, value)
+        by_pair = max(by_pair, or_none(Value(rules.pair[cell] & missing) == 0, value))
+        by_line = max(by_line, or_none(Value(rules.symbols[cell] & lines) != 0, value))
+    return int(by_pair), int(by_line)
 
 
 @kernel
 def _next_building(
     state: State,
     rules: Rules,
-    bot: PlannerWeights,
     mind: PlannerMind,
-    building: int,
+    index: int,
     piece: int,
     first: int,
-    left: Cards,
+    left: int,
+    marker: Value,
 ) -> tuple[int, int]:
     """The best site that the cards left can reach, and the best of all, for new cards may come."""
-    pay, card = pay_of(state, rules, bot, building), card_value(bot, mind, building)
-    toll = mind.joker_price if left[2] else -NO_VALUE
+    near, closeness = state.farmers_near[state.seat], rules.closeness[first]
+    worths, more, lines = mind.worth[index], mind.one_more[index], Value(symbols_in(left))
+    too_far = Value(APART if piece == NOTHING else SAME_CELL)  # only a farmer helps a site
     reached = anywhere = NO_VALUE
-    for symbol in range(SYMBOLS):
-        value = (
-            mind.site_worth[building, symbol] if mind.site[building, symbol] != first else NO_VALUE
+    for cell in range(span(rules)):
+        is_helped = Value(closeness[cell]) > too_far
+        value = Value(
+            worths[cell] + when(is_helped, more[cell]) + when(is_helped | (near[cell] > 0), marker)
         )
+        value = or_none(closeness[cell] != SAME_CELL, value)
+        reached = max(reached, or_none(Value(rules.symbols[cell] & lines) != 0, value))
         anywhere = max(anywhere, value)
-        reached = max(reached, value - toll * (~left[0] >> symbol & 1))
-    for word in range(rules.words if piece == NOTHING else 0):
-        cells = state.free[word] & rules.sites[building, word] & rules.around[first, word]
-        dear = ~rules.lines[left[0], word]
-        while cells:
-            index = lowest_bit(cells)
-            site = word * WORD_BITS + index
-            value = site_value(state, rules, bot, mind, building, pay, site, 1) + card
-            anywhere = max(anywhere, value)
-            reached = max(reached, value - toll * (dear & bit(index) != EMPTY))
-            cells = without_lowest(cells)
-    return reached, anywhere
-
-
-@kernel
-def _opening(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, building: int, site: int
-) -> int:
-    """What the best free cell by a new building would pay whoever settles there."""
-    pay, best = _pay_nearby(state, rules, bot, building, site), 0
-    if building in (STORE, STATION):
-        price = bot.joker_price if building == STORE else bot.extra_price
-        pay += int(POINT * _MARKER_NEEDED * price)
-    for index in range(NEIGHBORS):
-        cell = rules.neighbors[site, index]
-        if cell != OFF_BOARD:
-            best = max(best, (mind.gain[cell] + pay) * has_member(state.free, cell))
-    return best
+    return int(reached), int(anywhere)
 
 
 @kernel
 def surroundings(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, piece: int, cell: int
 ) -> float:
-    """A building opens cells to the others, and a group needs room to grow."""
+    """A building opens cells to the others, and a group needs free sides to grow."""
     if piece != NOTHING:
-        opening = _opening(state, rules, bot, mind, piece, cell)
-        return bot.exposure * mind.future * (POINT * bot.cell_par - opening)
-    size, room = joined_size(state, rules, cell), 0
-    for word in range(rules.words):
-        room += count_bits(rules.beside[cell, word] & state.free[word])
-    is_growing = (size > 0) & (size < rules.group_size)
-    return POINT * bot.elbow_room * mind.future * (room - _USUAL_ROOM) * is_growing
-
-
-@kernel
-def _earns_extra(state: State, piece: int, cell: int) -> bool:
-    if piece == NOTHING:
-        return has_member(state.around_buildings[STATION], cell)
-    return piece == STATION and state.farmers_near[cell, state.seat] > 0
+        richest = 0
+        for index in range(NEIGHBORS):
+            richest = max(richest, mind.worth[0, rules.neighbors[cell, index]])
+        return bot.exposure * mind.card_future * (bot.point * bot.cell_par - richest)
+    room = -_USUAL_ROOM
+    for index in range(SIDES):
+        room += state.open_to[rules.neighbors[cell, index]] > 0
+    is_growing = state.links[state.seat, cell] + 1 < rules.group_size
+    return bot.point * bot.elbow_room * mind.future * room * is_growing
 
 
 @kernel
@@ -159,25 +126,41 @@ def sequel(
     mind: PlannerMind,
     piece: int,
     cell: int,
-    left: Cards,
+    left: int,
+    keeps_joker: bool,
 ) -> float:
     """The worth of the placement that could follow this one, with the landscape cards `left`."""
-    seat, buildings = state.seat, mind.held
-    second = reached = anywhere = NO_VALUE
-    while buildings:
-        building = lowest_bit(Word(buildings))
-        buildings &= buildings - 1
-        if state.building_hand[seat, building] > int(building == piece):
-            near, far = _next_building(state, rules, bot, mind, building, piece, cell, left)
+    seat, had_extra = state.seat, state.has_extra[state.seat] != 0
+    earns_extra = _comes_by(state, STATION, piece, cell)
+    doubles = mind.extra_allowed & (had_extra | earns_extra)
+    if not (doubles | (mind.card_future > 0)):
+        return 0.0
+    has_joker = keeps_joker | _comes_by(state, STORE, piece, cell)
+    store = Value(mind.joker_price * (not has_joker))
+    station = Value(mind.extra_price * (doubles | (not earns_extra)))
+    reached = anywhere = int(NO_VALUE)
+    for index in range(1, mind.pieces):
+        building = mind.piece[index]
+        played = (building == piece) & (state.stage != PLACING)
+        if state.building_hand[seat, building] > played:
+            marker = marker_gain(building, store, station)
+            near, far = _next_building(state, rules, mind, index, piece, cell, left, marker)
             reached, anywhere = max(reached, near), max(anywhere, far)
-            second = max(second, near + (mind.regain if building == STATION else 0))
-    par = POINT * bot.card_par
-    later = bot.kept_card * max(0.0, anywhere - par) + bot.kept_reach * max(0.0, reached - par)
-    later *= mind.future
-    has_extra = state.has_extra[seat] != 0
-    if not (mind.extra_allowed and (has_extra or _earns_extra(state, piece, cell))):
-        return later
-    if state.settled[seat] + int(piece == NOTHING) < rules.farmers:
-        second = max(second, _next_farmer(state, rules, bot, mind, piece, cell, left))
-    at_once = bot.double_turn * (second - POINT * bot.extra_least * mind.future)
-    return max(at_once, later) - (0.0 if has_extra else POINT * bot.overlap)
+    by_pair = by_line = int(NO_VALUE)
+    farmers_left = rules.farmers - state.settled[seat] - (piece == NOTHING)
+    if farmers_left > 0:
+        by_pair, by_line = _next_farmer(state, rules, bot, mind, piece, cell, left, store, station)
+    card_par, cell_par = bot.point * bot.card_par, bot.point * bot.cell_par
+    later = (
+        bot.kept_card * max(0.0, anywhere - card_par)
+        + bot.kept_reach * max(0.0, reached - card_par)
+        + bot.kept_line * max(0.0, by_line - cell_par)
+    )
+    later *= mind.card_future * (farmers_left > 0)
+    with_joker = max(anywhere, by_line) - mind.joker_price
+    second = max(reached, by_pair, with_joker if has_joker else by_pair)
+    at_once = max(0.0, second - mind.least_gain)
+    # The price of a marker just earned is in the placement's value. At the end it is all overlap.
+    counted = bot.extra_price + (bot.overlap - bot.extra_price) * mind.marker_future
+    at_once = bot.double_turn * at_once - bot.point * counted * (not had_extra)
+    return later + at_once * doubles

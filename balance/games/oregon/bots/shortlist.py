@@ -1,60 +1,111 @@
-"""The placements that the planner has valued, and how it takes the best of them in order."""
+"""The placements that the planner's cards reach, and how it takes the best of them in order."""
+
+from typing import Any
+
+import numpy as np
 
 from balance.engine import Stream, below, kernel
-from balance.games.oregon.bots.mind import PlannerMind
+from balance.games.oregon.bots.hand import lacking, symbols_in
+from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, span, when
+from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
+from balance.games.oregon.bots.values import group_prices, group_worth, marker_gain
+from balance.games.oregon.records import MAX_CELLS, STATION, STORE, Rules, State
 
-# A placement holds a piece, a cell and the use of the joker.
-# An entry holds a value, then a lot to break ties, then a placement.
-_CELL_BITS = 9
-_PLACEMENT_BITS = _CELL_BITS + 4
-_LOT_BITS = 16
-_VALUE_SHIFT = _PLACEMENT_BITS + _LOT_BITS
-ABOVE_ALL = 2**62  # entries
-NO_VALUE = -(2**30)
-
-Listing = tuple[int, int]  # the number of entries, and the best value among them
-
-
-@kernel
-def placement_of(piece: int, cell: int, joker: bool) -> int:
-    return ((piece + 1) << _CELL_BITS | cell) << 1 | int(joker)
+# An entry is a value, then a lot to break ties, then a cell. The last two are scrambled.
+Entry: Any = np.int32
+_LOW_BITS = 16
+_LOW_MASK = (1 << _LOW_BITS) - 1
+_CELL_MASK = (1 << MAX_CELLS.bit_length()) - 1
+_LOT_MASK = _LOW_MASK - _CELL_MASK
+NO_ENTRY = int(NO_VALUE) << _LOW_BITS | _LOW_MASK  # nor is any below it
 
 
 @kernel
-def parts_of(placement: int) -> tuple[int, int, bool]:
-    cell = placement >> 1 & (1 << _CELL_BITS) - 1
-    return (placement >> _CELL_BITS + 1) - 1, cell, placement & 1 == 1
+def _toll(state: State, mind: PlannerMind) -> Value:
+    """For a cell that needs the joker, which is never played for nothing."""
+    return Value((mind.joker_price + 1) * (not state.joker_played))
 
 
 @kernel
-def enter(mind: PlannerMind, listing: Listing, placement: int, value: int) -> Listing:
-    count, top = listing
-    mind.entries[count] = int(value) << _VALUE_SHIFT | placement
-    return count + 1, max(top, value)
+def value_farmers(state: State, rules: Rules, mind: PlannerMind, hand: int, joker: bool) -> None:
+    near, links, prices = state.buildings_near, state.links[state.seat], group_prices(rules, mind)
+    missing, lines, toll = Value(lacking(hand)), Value(symbols_in(hand) * joker), _toll(state, mind)
+    store, station = Value(mind.store_gain), Value(mind.station_gain)
+    refund = Value(mind.joker_price - mind.store_gain)
+    for cell in range(span(rules)):
+        is_dear, by_store = Value(rules.pair[cell] & missing) != 0, near[STORE, cell] > 0
+        value = Value(
+            mind.worth[0, cell]
+            + group_worth(Value(links[cell]), prices)
+            + when(near[STATION, cell] > 0, station)
+            + when(by_store, store)
+            + when(is_dear, Value(when(by_store, refund) - toll))
+        )
+        is_reached = (not is_dear) | (Value(rules.symbols[cell] & lines) != 0)
+        mind.value[cell] = or_none(is_reached & (state.open_to[cell] > 0), value)
 
 
 @kernel
-def keep_from(mind: PlannerMind, count: int, least: int, whim: Stream) -> int:
-    """Drop the entries below this value, draw lots for the rest, and count them."""
-    kept = 0
-    for index in range(count):
-        entry = mind.entries[kept] = mind.entries[index]
-        kept += entry >> _VALUE_SHIFT >= least
-    for index in range(kept):
-        mind.entries[index] |= int(below(whim, 1 << _LOT_BITS)) << _PLACEMENT_BITS
-    return int(kept)
+def value_sites(
+    state: State, rules: Rules, mind: PlannerMind, index: int, hand: int, joker: bool
+) -> None:
+    building, near = mind.piece[index], state.farmers_near[state.seat]
+    marker = marker_gain(building, mind.store_gain, mind.station_gain)
+    refund = marker_gain(building, mind.joker_price - mind.store_gain, 0)
+    worths, lines, toll = mind.worth[index], Value(symbols_in(hand)), _toll(state, mind)
+    for cell in range(span(rules)):
+        is_dear, pays_seat = Value(rules.symbols[cell] & lines) == 0, near[cell] > 0
+        value = Value(
+            worths[cell]
+            + when(pays_seat, marker)
+            + when(is_dear, Value(when(pays_seat, refund) - toll))
+        )
+        is_reached = (not is_dear) | joker
+        mind.value[cell] = or_none(is_reached & (worths[cell] > NO_VALUE), value)
 
 
 @kernel
-def next_best(mind: PlannerMind, count: int, previous: int) -> int:
-    best = -ABOVE_ALL
-    for index in range(count):
-        entry = mind.entries[index]
-        best = max(best, entry if entry < previous else -ABOVE_ALL)
+def draw_lots(whim: Stream) -> int:
+    """A number that puts the cells in a random order."""
+    return below(whim, 1 << 31)
+
+
+@kernel
+def enter(rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int, lots: int) -> int:
+    """Make a piece's entries from `mind.value`, and give the best."""
+    entries, best = mind.entries[index], Entry(NO_ENTRY)
+    shuffle, key = Entry(lots >> _LOW_BITS << 1 | 1), Entry(lots & _LOW_MASK)
+    for cell in range(span(rules)):
+        lot = Entry(Entry(bot.lots[cell] * shuffle) & _LOT_MASK)
+        low = Entry(Entry(lot | Entry(cell)) ^ key)
+        entry = Entry(Entry(Entry(mind.value[cell]) << _LOW_BITS) | low)
+        entries[cell], best = entry, max(best, entry)
     return int(best)
 
 
 @kernel
-def read_entry(entry: int) -> tuple[int, int]:
-    """Its placement and its value."""
-    return entry & (1 << _PLACEMENT_BITS) - 1, entry >> _VALUE_SHIFT
+def next_best(rules: Rules, mind: PlannerMind, index: int, previous: int) -> int:
+    entries, best, limit = mind.entries[index], Entry(NO_ENTRY), Entry(previous)
+    for cell in range(span(rules)):
+        best = max(best, entries[cell] if entries[cell] < limit else Entry(NO_ENTRY))
+    return int(best)
+
+
+@kernel
+def front_runner(mind: PlannerMind, for_farmer: int) -> tuple[int, int]:
+    """The piece with the best entry not yet tried, and its value, which may be NO_VALUE."""
+    front, best = 0, mind.best[0] + (for_farmer << _LOW_BITS) * (mind.best[0] > NO_ENTRY)
+    for index in range(1, mind.pieces):
+        front = index if mind.best[index] > best else front
+        best = max(best, mind.best[index])
+    return front, value_of(best)
+
+
+@kernel
+def value_of(entry: int) -> int:
+    return entry >> _LOW_BITS
+
+
+@kernel
+def cell_of(entry: int, lots: int) -> int:
+    return (entry ^ lots) & _CELL_MASK

@@ -1,0 +1,65 @@
+"""The planner's landscape cards as one number, and the ways to play them for a cell.
+
+A hand is rows of SYMBOLS bits: the symbols that it holds at least once, at least twice, and so on.
+"""
+
+from balance.engine import NOTHING, kernel
+from balance.games.oregon.records import ALL_SYMBOLS, PLACING, SYMBOLS, Rules, State
+
+_ROWS = 4  # enough for two placements
+_COLUMN = sum(1 << row * SYMBOLS for row in range(_ROWS))  # all the bits of the first symbol
+_TWO_ROWS = (1 << 2 * SYMBOLS) - 1
+
+
+@kernel
+def hand_of(state: State) -> int:
+    hand = 0
+    for symbol in range(SYMBOLS):
+        cards = min(state.landscape_hand[state.seat, symbol], _ROWS)
+        hand |= _COLUMN >> (_ROWS - cards) * SYMBOLS << symbol
+    return hand
+
+
+@kernel
+def played_hand(state: State) -> int:
+    """The cards on the table, which wait for a cell."""
+    symbols = int(state.played_symbols)
+    is_pair = (symbols & symbols - 1 == 0) & (not state.joker_played)
+    return symbols | symbols * is_pair << SYMBOLS
+
+
+@kernel
+def symbols_in(cards: int) -> int:
+    return (cards | cards >> SYMBOLS) & ALL_SYMBOLS
+
+
+@kernel
+def lacking(hand: int) -> int:
+    """It pays for a farmer where `rules.pair` has none of these bits."""
+    return ~hand & _TWO_ROWS
+
+
+@kernel
+def _less_one_each(hand: int, symbols: int) -> int:
+    columns = symbols * _COLUMN
+    return hand & ~columns | hand >> SYMBOLS & columns
+
+
+@kernel
+def without(hand: int, cards: int) -> int:
+    """`cards` has the form of `rules.pair`: two of a kind are a bit in the second row."""
+    return _less_one_each(_less_one_each(hand, symbols_in(cards)), cards >> SYMBOLS)
+
+
+@kernel
+def ways_to_pay(
+    state: State, rules: Rules, hand: int, piece: int, cell: int
+) -> tuple[int, int, bool]:
+    """The cards to play, others that would do as well or none, and whether it takes the joker."""
+    is_farmer, is_due = piece == NOTHING, state.stage != PLACING
+    pair, either = int(rules.pair[cell]), rules.symbols[cell] & hand
+    is_short = (pair & lacking(hand) != 0) & is_farmer | (either == 0)
+    joker = (is_short | state.joker_played) & is_due
+    needed = (1 + is_farmer - joker) * is_due
+    one = either & -either
+    return pair * (needed == 2) + one * (needed == 1), (either - one) * (needed == 1), joker
