@@ -1,6 +1,8 @@
 """What farmers earn: from buildings in both directions, from groups, and at the end."""
 
-from balance.engine import NOBODY, NOTHING, Luck, draw, kernel, pile_size
+import numpy as np
+
+from balance.engine import NOBODY, NOTHING, Array, Luck, draw, kernel, pile_size
 from balance.engine.bits import EMPTY, Word, lowest_bit, without_lowest
 from balance.games.oregon.cards import ORE_LUCK
 from balance.games.oregon.records import (
@@ -63,12 +65,18 @@ def _pay(state: State, rules: Rules, site: int, cell: int, luck: Luck) -> None:
 
 
 @kernel
+def _lowest_neighbor(neighbors: Array, listed: Word) -> int:
+    """As wide as any other cell, so that paying is compiled once."""
+    return int(np.int64(neighbors[lowest_bit(listed) % NEIGHBORS]))
+
+
+@kernel
 def score_farmer(state: State, rules: Rules, cell: int, luck: Luck) -> None:
     neighbors, built = rules.neighbors[cell], EMPTY
     for index in range(NEIGHBORS):  # listed first, as a branch for each would be a coin toss
         built |= Word(state.building[neighbors[index]] != NOTHING) << Word(index)
     while built:
-        _pay(state, rules, neighbors[lowest_bit(built)], cell, luck)
+        _pay(state, rules, _lowest_neighbor(neighbors, built), cell, luck)
         built = without_lowest(built)
 
 
@@ -81,7 +89,7 @@ def score_building(state: State, rules: Rules, site: int, luck: Luck) -> None:
         place = (owner - state.seat) % MAX_PLAYERS
         due |= Word(owner != NOBODY) << Word(place * NEIGHBORS + index)
     while due:
-        _pay(state, rules, site, neighbors[lowest_bit(due) % NEIGHBORS], luck)
+        _pay(state, rules, site, _lowest_neighbor(neighbors, due), luck)
         due = without_lowest(due)
 
 
