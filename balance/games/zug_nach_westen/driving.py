@@ -1,6 +1,7 @@
 """Where a locomotive can go, and the way that it takes."""
 
 from balance.engine import Array, add_move, kernel
+from balance.engine.bits import Word, lowest_bit
 from balance.games.zug_nach_westen.records import (
     ALL_EDGES,
     BY_BRIDGE,
@@ -28,39 +29,38 @@ from balance.games.zug_nach_westen.records import (
 
 
 @kernel
-def blocked_edges(state: State, rules: Rules, cell: int) -> int:
+def _note_blocks(state: State, rules: Rules, reach: Reach) -> None:
     """A foreign crew blocks a whole tile, and a foreign locomotive the ends of its track."""
-    blocked = 0
     for other in range(rules.players):
         if other != state.seat:
-            blocked |= ALL_EDGES * (state.crew[other] == cell)
-            blocked |= state.track[other] * (state.locomotive[other] == cell)
-    return 0 if is_station(rules, cell) else blocked
+            reach.blocked[state.crew[other]] = ALL_EDGES
+            reach.blocked[state.locomotive[other]] |= state.track[other]
+    reach.blocked[rules.chicago] = reach.blocked[rules.kansas_city] = 0
 
 
 @kernel
-def open_exits(state: State, rules: Rules, port: int, heeding: bool) -> int:
+def _open_exits(state: State, rules: Rules, reach: Reach, port: int) -> int:
     """The edges by which a locomotive can leave the tile that it enters by `port`."""
     cell, entry = cell_of(port), edge_of(port)
-    blocked = blocked_edges(state, rules, cell) if heeding else 0
+    blocked = reach.blocked[cell]
     return 0 if has(blocked, entry) else rules.exits[state.face[cell], entry] & ~blocked
 
 
 @kernel
-def _leave(state: State, rules: Rules, reach: Reach, cell: int, exits: int, heeding: bool) -> None:
+def _leave(state: State, rules: Rules, reach: Reach, cell: int, exits: int) -> None:
     exits &= state.lines_in[cell]
-    for edge in range(EDGES):
-        if has(exits, edge):
-            port = rules.across[port_of(cell, edge)]
-            beyond = cell_of(port)
-            if not has(reach.entered[beyond], edge_of(port)) and (
-                is_station(rules, beyond) or open_exits(state, rules, port, heeding)
-            ):
-                reach.entered[beyond] |= 1 << edge_of(port)
-                reach.ports[reach.count] = port
-                reach.count += 1
-                if pattern_of(state.face[beyond]) != CURVED_BRIDGE:
-                    reach.nearest = min(reach.nearest, rules.to_goal[beyond])
+    while exits:
+        port = rules.across[port_of(cell, lowest_bit(Word(exits)))]
+        exits &= exits - 1
+        beyond = cell_of(port)
+        if not has(reach.entered[beyond], edge_of(port)) and (
+            _open_exits(state, rules, reach, port) or is_station(rules, beyond)
+        ):
+            reach.entered[beyond] |= 1 << edge_of(port)
+            reach.ports[reach.count] = port
+            reach.count += 1
+            if pattern_of(state.face[beyond]) != CURVED_BRIDGE:
+                reach.nearest = min(reach.nearest, rules.to_goal[beyond])
 
 
 @kernel
@@ -68,14 +68,17 @@ def explore(state: State, rules: Rules, reach: Reach, heeding: bool) -> None:
     """Fill `reach` for the seat's locomotive, `heeding` the other seats' pieces or not."""
     cell, exits = state.locomotive[state.seat], state.track[state.seat]
     reach.entered[:] = 0
+    reach.blocked[:] = 0
+    if heeding:
+        _note_blocks(state, rules, reach)
     reach.count, reach.nearest = 0, rules.to_goal[cell]
     done = 0
     while True:
-        _leave(state, rules, reach, cell, exits, heeding)
+        _leave(state, rules, reach, cell, exits)
         if done == reach.count:
             return
         port = reach.ports[done]
-        cell, exits = cell_of(port), open_exits(state, rules, port, heeding)
+        cell, exits = cell_of(port), _open_exits(state, rules, reach, port)
         done += 1
 
 
@@ -98,7 +101,7 @@ def add_drives(state: State, rules: Rules, moves: Array, count: int) -> int:
             if not lower_entries:
                 count = _add_stop(state, cell, rules.ends[face], moves, count)
         elif pattern_of(face) != CURVED_BRIDGE:
-            exits = open_exits(state, rules, port, True) & ~lower_entries
+            exits = _open_exits(state, rules, state.reach, port) & ~lower_entries
             for edge in range(EDGES):
                 if has(exits, edge):
                     count = _add_stop(state, cell, 1 << entry | 1 << edge, moves, count)
@@ -120,7 +123,7 @@ def _last_port(state: State, cell: int, track: int) -> int:
 def _port_before(state: State, rules: Rules, leaving: int) -> int:
     """The port by which the shortest way enters the tile that it leaves by `leaving`."""
     cell = cell_of(leaving)
-    entries = rules.exits[state.face[cell], edge_of(leaving)] & ~blocked_edges(state, rules, cell)
+    entries = rules.exits[state.face[cell], edge_of(leaving)] & ~state.reach.blocked[cell]
     return _last_port(state, cell, entries)
 
 

@@ -16,6 +16,7 @@ from balance.games.zug_nach_westen.records import (
     LAY,
     LEAVE_TILE,
     MAX_CELLS,
+    MAX_PLAYERS,
     MOVE_CREW,
     PICKING,
     REVEAL,
@@ -43,9 +44,9 @@ def is_due_in_opening(state: State, rules: Rules, cell: int) -> bool:
 @kernel
 def may_land(state: State, rules: Rules, cell: int) -> bool:
     taken = False
-    for other in range(rules.players):
+    for other in range(MAX_PLAYERS):  # a fixed count lets the compiler unroll the loop
         here = (state.crew[other] == cell) | (state.locomotive[other] == cell)
-        taken |= here & (other != state.seat)
+        taken |= here & (other != state.seat) & (other < rules.players)
     if taken:
         return is_station(rules, cell)
     return not (rules.isolated_tile == ILLEGAL and is_isolated(state, rules, cell))

@@ -4,18 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from balance.engine import Setup
-from balance.games.zug_nach_westen.boards import Board, distance, same_box, same_width, step
+from balance.games.zug_nach_westen.boards import Board, Place, distance, same_box, same_width, step
 from balance.games.zug_nach_westen.parameters import ZugNachWesten
 from balance.games.zug_nach_westen.records import (
     ALL_EDGES,
     DIE,
     EDGES,
     ISOLATED_TILE,
+    MARGIN,
     OUTSIDE,
     STRAIGHT_BRIDGE,
+    VECTOR,
     WATER,
     Rules,
     face_of,
+    opposite,
     port_of,
 )
 from balance.games.zug_nach_westen.tiles import (
@@ -98,18 +101,31 @@ def _board_rules(board: Board) -> Rules:
         rules.courses[cell] = board.courses[place]
         for edge in range(EDGES):
             beyond = board.cell.get(step(place, edge), OUTSIDE)
-            rules.across[port_of(cell, edge)] = port_of(beyond, (edge + EDGES // 2) % EDGES)
+            rules.across[port_of(cell, edge)] = port_of(beyond, opposite(edge))
         for roll in range(1, DIE + 1):
             landings = board.landings(place, roll)
             rules.landing_count[cell, roll] = len(landings)
             rules.landings[cell, roll, : len(landings)] = landings
             rules.rolls_between[cell, landings] |= 1 << (roll - 1)
+    _pack_lanes(board, rules)
     for number, track in enumerate(ALL_TRACKS):
         rules.track_number[_mask(track)] = number
     rules.track_member[:] = -1
     for member, (cell, number) in enumerate(inner_tracks(board.places)):
         rules.track_member[cell, number] = member
     return rules
+
+
+def _pack_lanes(board: Board, rules: Rules) -> None:
+    width = (max(along for _, along in board.places) + 3) | 1  # in half cells, with a gap
+
+    def lane(place: Place) -> int:
+        return (place[0] * width + place[1]) // 2
+
+    first = board.places[0]
+    rules.lanes = (lane(board.places[-1]) // VECTOR + 1) * VECTOR
+    rules.lane[: rules.cells] = [MARGIN + lane(place) for place in board.places]
+    rules.lanes_over[:] = [lane(step(first, edge)) - lane(first) for edge in range(EDGES)]
 
 
 def _pack_patterns(patterns: Sequence[Pattern], rules: Rules) -> None:

@@ -23,6 +23,10 @@ SLOTS = 8  # ports to a cell and faces to a pattern: six, padded to a power of t
 MAX_PORTS = MAX_CELLS * SLOTS
 MAX_FACES = MAX_PATTERNS * SLOTS
 
+MARGIN = 64  # empty lanes before the first cell and after the last: more than any row has cells
+VECTOR = 32  # lanes that the widest instruction handles
+MAX_LANES = MARGIN + 9 * VECTOR + MARGIN
+
 # The patterns that every mix has. Those of the land tiles follow.
 HIDDEN, CHICAGO, KANSAS_CITY, WATER, STRAIGHT_BRIDGE, CURVED_BRIDGE, PENINSULA = range(7)
 FIRST_LAND = PENINSULA + 1
@@ -78,6 +82,9 @@ class Rules(BaseRules):
     across: Array = field("i2", MAX_PORTS)  # the port that a port meets
     from_start: Array = field("i1", MAX_CELLS)  # steps from Chicago
     to_goal: Array = field("i1", MAX_CELLS)  # steps to Kansas City
+    lanes: int  # from the first cell's to the last's, in whole vectors
+    lane: Array = field("u2", MAX_CELLS)
+    lanes_over: Array = ints(EDGES)  # from a cell to its neighbour over that edge
     courses: Array = ints(MAX_CELLS)  # legal courses of the river from here to the southern rim
     landing_count: Array = field("i1", MAX_CELLS, DIE + 1)
     landings: Array = field("i2", MAX_CELLS, DIE + 1, MAX_LANDINGS)  # [crew's cell, roll]
@@ -100,6 +107,7 @@ class Reach(Record):
     count: int
     ports: Array = field("i2", MAX_CELLS * EDGES)  # by which it can enter a tile, nearest first
     entered: Array = field("i1", MAX_CELLS)  # the same, as each cell's edges
+    blocked: Array = field("i1", MAX_CELLS)  # the edges that other seats' pieces close to it
     nearest: int  # the fewest steps from Kansas City at which it can stop
 
 
@@ -147,6 +155,11 @@ def has(mask: int, member: int) -> bool:
 def rotated(edges: int, sixths: int) -> int:
     """Anticlockwise, by 0 to 6 sixths of a turn."""
     return (edges << sixths | edges >> (EDGES - sixths)) & ALL_EDGES
+
+
+@kernel
+def opposite(edge: int) -> int:
+    return (edge + EDGES // 2) % EDGES
 
 
 @kernel

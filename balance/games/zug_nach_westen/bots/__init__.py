@@ -4,15 +4,15 @@ from balance.engine import Strategy
 from balance.games.zug_nach_westen.bots.greedy import GreedyMind, greedy
 from balance.games.zug_nach_westen.bots.mind import PlannerMind, PlannerWeights
 from balance.games.zug_nach_westen.bots.planner import planner
-from balance.games.zug_nach_westen.bots.prices import price_faces
+from balance.games.zug_nach_westen.bots.prices import prepare
 
 PLANNER = Strategy(
     "planner",
-    "Works along the cheapest way to Kansas City, and stops a rival's last dash",
+    "Works along its cheapest way to Kansas City, and keeps an eye on the leading rival's",
     planner,
     PlannerWeights,
     PlannerMind,
-    prepare=price_faces,
+    prepare=prepare,
 )
 
 BOTS = (

@@ -1,65 +1,96 @@
 """The planner's weights and memory."""
 
-from balance.engine import Array, Bot, field, ints, weight
+from typing import Any
+
+from balance.engine import Array, Bot, Record, Rows, field, ints, weight
 from balance.games.zug_nach_westen.bots.greedy import GreedyMind
-from balance.games.zug_nach_westen.records import EDGES, MAX_CELLS, MAX_FACES, MAX_PORTS, SLOTS
+from balance.games.zug_nach_westen.records import EDGES, MAX_CELLS, MAX_FACES, MAX_LANES
 
 # Prices are whole numbers. Rolling over a tile that lies right costs 1.
 JOB = 20  # revealing one land tile
 DEAREST = 1023  # for getting through one tile
-FAR = 30_000  # the price of a way that was not found
+FAR = 15_000  # the price of a way that was not found. Two of these and a toll fit in 16 bits.
 IMPASSABLE = FAR
 
-BUCKETS = 1024  # more than any one tile's price
-# Over twice the ports of the largest board. A search that filled it would overlook some ways.
-# Room for the worst case would take the mind past 64 KB, which LLVM cannot always copy.
-MOST_QUEUED = 4096
 MOST_JOBS = 12
+
+
+def _temper(default: float, description: str, high: float) -> Any:
+    return weight(default, description, low=0, high=high, tuned=False)
+
+
+class Tile(Record):
+    price: Array = field("i2", EDGES, EDGES)  # [edge of exit, edge of entry]
 
 
 class PlannerWeights(Bot):
     """Prices and worths are in jobs: a job is the work of revealing one land tile."""
 
-    turn_price: float = weight(1.3, "Price of turning a face-up tile", low=0.3, high=3)
+    turn_price: float = weight(1.25, "Price of turning a face-up tile", low=0.3, high=3)
+    boarding_price: float = weight(0.4, "More for that if it must drive on first", low=0, high=3)
     reverse_price: float = weight(0.9, "Price of stopping to change direction", low=0.1, high=3)
-    swap_price: float = weight(6.0, "Price of a bridge from the reserve", low=1, high=12)
-    scouting: float = weight(0.9, "Price of each river tile it expects to try", low=0.2, high=3)
-    crew_price: float = weight(0.6, "Price of a foreign crew in the way", low=0, high=3)
-    locomotive_price: float = weight(0.8, "Price of a foreign locomotive in it", low=0, high=5)
-    impatience: float = weight(0.3, "Rise of that with each turn stalled", low=0, high=2)
-    patience: float = weight(10.0, "Turns stalled until it tries ways at random", low=2, high=50)
-    breadth: float = weight(1.2, "How much dearer a way may be and still count", low=0.2, high=4)
-    focus: float = weight(2.0, "How fast work loses worth on dearer ways", low=0, high=10)
-    urgency: float = weight(0.35, "Loss of worth for each job that comes before", low=0, high=1)
-    readiness: float = weight(0.6, "Worth of a job that any next roll reaches", low=0, high=3)
-    company_price: float = weight(0.5, "Price of sharing a tile, which locks it", low=0, high=3)
-    sabotage: float = weight(0.0, "Worth of breaking the leader's way", low=0, high=5, tuned=False)
-    defence: float = weight(1.5, "More for that when the leader is about to win", low=0, high=5)
-    alarm: float = weight(1.0, "Jobs left at which a rival is about to win", low=0, high=10)
+    swap_price: float = weight(7.0, "Price of a bridge from the reserve", low=1, high=12)
+    scouting: float = weight(1.5, "Price of each river tile it expects to try", low=0.2, high=3)
+    crew_price: float = weight(0.3, "Price of a foreign crew in the way", low=0, high=3)
+    locomotive_price: float = weight(2.5, "Price of a foreign locomotive in it", low=0, high=5)
+    impatience: float = weight(0.4, "Rise of that with each turn stalled", low=0, high=2)
+    patience: float = weight(15.0, "Turns stalled until it tries ways at random", low=2, high=50)
+    breadth: float = weight(0.9, "How much dearer a way may be and still count", low=0.2, high=4)
+    focus: float = weight(3.0, "How fast work loses worth on dearer ways", low=0, high=10)
+    urgency: float = weight(0.22, "Loss of worth for each job that comes before", low=0, high=1)
+    readiness: float = weight(0.5, "Worth of a job that any next roll reaches", low=0, high=3)
+    company_price: float = weight(0.1, "Price of sharing a tile, which locks it", low=0, high=3)
+    parking: float = weight(1.1, "Worth of stopping on the leading rival's way", low=0, high=3)
 
-    # Worked out from the weights before play: [face, edge of exit, edge of entry]
-    face_price: Array = field("i2", MAX_FACES, EDGES, SLOTS)
+    # How hard it works against the leading rival. More is stronger, and makes for longer games.
+    thrift: float = _temper(0.15, "Price of doing a job for the leading rival", high=2)
+    rivalry: float = _temper(0.22, "Worth of giving that rival another job", high=2)
+    foresight: float = _temper(0.7, "Loss of both for each job that comes before", high=2)
+    sabotage: float = _temper(0.0, "More for both, however far off the job is", high=5)
+    defence: float = _temper(1.1, "Worth of stopping a rival that is about to win", high=5)
+    alarm: float = _temper(1.0, "Jobs left at which a rival is about to win", high=10)
+    wariness: float = _temper(0.2, "Part of `defence` that applies a little earlier", high=1)
+
+    # Worked out from the weights before play
+    land_tiles: Rows[Tile] = field(Tile, MAX_FACES)
+    threat: Array = field("f4", DEAREST + 1)  # of a rival, by the price of its way
+
+
+class Ways(Record):
+    """The cheapest ways to Kansas City from one locomotive, or from whichever of several."""
+
+    best: int  # price of the very cheapest
+    so_far: Array = field("i2", EDGES, MAX_LANES)  # price up to entering a cell by an edge
+    passed: Array = field("i2", EDGES, MAX_LANES)  # up to leaving it by an edge
+    before: Array = field("i2", MAX_LANES)  # up to entering it at all
+    through: Array = field("i2", MAX_LANES)  # of a whole way that passes it
+
+
+class Job(Record):
+    cell: int = field("u1")
+    rolls: int = field("u1")  # a bit for each roll with which the crew could do it
+    worth: float
 
 
 class PlannerMind(GreedyMind):
     planned_at: int  # `rolls` when it last searched
-    price: Array = field("i2", MAX_CELLS, EDGES, SLOTS)  # [cell, edge of exit, edge of entry]
-    priced_as: Array = field("i8", MAX_CELLS)  # all that a cell's prices were reckoned from
-    hindrance: Array = ints(MAX_CELLS)  # a toll, above the edges that foreign locomotives block
+    price: Array = field("i2", EDGES, EDGES, MAX_LANES)  # [edge of exit, edge of entry, lane]
+    priced_as: Array = ints(MAX_CELLS)  # all that a cell's prices were reckoned from
+    toll: Array = field("i2", MAX_LANES)  # on top of those
+    occupied: Array = field("i1", MAX_CELLS)  # the edges that foreign locomotives block
+    tile: Tile  # the one last priced
     bridge_search: int  # price of finding a straight bridge under a hidden river tile
     ferry_search: int
     bridge_swap: int  # price of fetching one from the reserve
     ferry_swap: int
 
-    best: int  # price of the cheapest way
     limit: int  # dearer ways are not followed
-    onward: Array = field("i2", MAX_PORTS)  # price from entering by a port to Kansas City
-    so_far: Array = field("i2", MAX_PORTS)  # price from the locomotive to entering by it
-    job_count: int
-    jobs: Array = ints(MOST_JOBS)  # cells that need work on the cheapest way, nearest first
-    spite: float  # worth of breaking the leader's way
-    leader_track: Array = field("i1", MAX_CELLS)  # the edges by which that way passes each cell
+    onward: Array = field("i2", EDGES, MAX_LANES)  # price from entering a cell to Kansas City
+    beyond: Array = field("i2", EDGES, MAX_LANES)  # from leaving it
+    after: Array = field("i2", MAX_LANES)  # from leaving it by its best edge
+    own: Ways
+    rivals: Ways
+    watching: bool  # whether a rival's way is within the limit; else `rivals` is not filled
 
-    # A queue of ports by price: linked lists, in which 0 ends a list
-    head: Array = field("i2", BUCKETS)
-    queued: Array = ints(MOST_QUEUED)  # a port, and the next entry
+    job_count: int
+    jobs: Rows[Job] = field(Job, MOST_JOBS + 1)  # the best first

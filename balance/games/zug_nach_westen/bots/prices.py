@@ -12,7 +12,6 @@ from balance.games.zug_nach_westen.bots.mind import (
 )
 from balance.games.zug_nach_westen.laying import edges_on_bank
 from balance.games.zug_nach_westen.records import (
-    ALL_EDGES,
     CURVED_BRIDGE,
     EAST_BANK,
     EDGES,
@@ -47,25 +46,33 @@ def in_prices(jobs: float) -> int:
 
 
 @kernel
-def turn_price(bot: PlannerWeights, kind: int) -> int:
-    return in_prices(bot.turn_price) if may(bot, kind) else _HOPELESS
+def price_if_allowed(bot: PlannerWeights, kind: int, jobs: float) -> int:
+    return in_prices(jobs) if may(bot, kind) else _HOPELESS
 
 
-def price_faces(rules: Rules, bot: PlannerWeights) -> None:
+def prepare(rules: Rules, bot: PlannerWeights) -> None:
+    _price_faces(rules, bot)
+    jobs_to_spare = np.arange(DEAREST + 1) / JOB - bot.alarm
+    nearly = bot.wariness * np.exp(-jobs_to_spare.clip(min=0))
+    bot.threat[:] = bot.defence * np.where(jobs_to_spare < 0, 1, nearly)
+
+
+def _price_faces(rules: Rules, bot: PlannerWeights) -> None:
     """A land tile's prices. A hidden one is priced by the odds of the whole mix."""
-    edges, turn = np.arange(EDGES), turn_price(bot, TURN)
+    turn = price_if_allowed(bot, TURN, bot.turn_price)
+    riding = price_if_allowed(bot, TURN, bot.turn_price + bot.boarding_price)
     exits = np.asarray(rules.exits)[:, :EDGES].reshape(MAX_PATTERNS, SLOTS, 1, EDGES)
-    laid = (exits >> edges[:, None]) & 1 == 1  # [pattern, rotation, exit, entry]
+    laid = (exits >> np.arange(EDGES)[:, None]) & 1 == 1  # [pattern, rotation, exit, entry]
     has_entry = exits != 0
-    # The tile is turned before the locomotive comes, or else under it.
+    # The tile is turned before the locomotive comes, or under it, or both.
     fits = laid.any(axis=1, keepdims=True)
-    price = np.where(laid, 1, 1 + np.where(fits | has_entry, turn, 2 * turn))
+    price = 1 + np.select([laid, fits, has_entry], [0, turn, riding], turn + riding)
     counts = np.asarray(rules.box)[FIRST_LAND:]
     odds = np.tensordot(counts / counts.sum(), fits[FIRST_LAND:, 0], 1)
-    price[HIDDEN] = 1 + JOB + np.rint((1 - odds) * turn)
+    price[HIDDEN] = 1 + JOB + np.rint((1 - odds) * riding)
     reversing = np.where(has_entry, in_prices(bot.reverse_price), IMPASSABLE)
     price = np.where(np.eye(EDGES, dtype=bool), reversing, price.clip(max=DEAREST))
-    bot.face_price[:, :, :EDGES] = price.reshape(-1, EDGES, EDGES)
+    bot.land_tiles.raw["price"] = price.reshape(-1, EDGES, EDGES)
 
 
 @kernel
@@ -82,12 +89,16 @@ def _price_river(
     land = east | edges_on_bank(state, rules, cell, WEST_BANK)
     straight, curved = land & rotated(land, _HALF_TURN), with_a_neighbour(land)
     pattern, ends = pattern_of(face), rules.ends[face]
-    turn, ferry = turn_price(bot, TURN), turn_price(bot, FERRY)
+    turn = price_if_allowed(bot, TURN, bot.turn_price)
+    ferry = price_if_allowed(bot, FERRY, bot.turn_price + bot.boarding_price)
     new_bridge = mind.bridge_search if pattern == HIDDEN else mind.bridge_swap
     new_ferry = (mind.ferry_search if pattern == HIDDEN else mind.ferry_swap) + ferry
+    mind.tile.price[:] = IMPASSABLE
     for leaving in range(EDGES):
         for entry in range(EDGES):
             both = 1 << leaving | 1 << entry
+            if both & ~land:
+                continue
             spans, price = has(east, leaving) != has(east, entry), IMPASSABLE
             if leaving == entry:
                 if has(ends, entry) and pattern != CURVED_BRIDGE:
@@ -106,32 +117,30 @@ def _price_river(
                     price = min(new_bridge, DEAREST)
                 elif both & curved == both:
                     price = min(new_ferry, DEAREST)
-            mind.price[cell, leaving, entry] = price
+            mind.tile.price[leaving, entry] = price
 
 
 @kernel
-def price_cell(
+def price_tile(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, face: int
 ) -> None:
-    """Fill the cell's prices as if it showed `face`, with no piece on it."""
+    """Fill `tile` as if the cell showed `face`, with no piece on it."""
     if state.bank[cell] == RIVER:
         _price_river(state, rules, bot, mind, cell, face)
     else:
-        for leaving in range(EDGES):
-            for entry in range(SLOTS):
-                mind.price[cell, leaving, entry] = bot.face_price[face, leaving, entry]
-    mind.priced_as[cell] = 0
+        mind.tile = bot.land_tiles[face]
 
 
 @kernel
-def _add_tolls(mind: PlannerMind, cell: int, toll: int, blocked: int, waiting: int) -> None:
+def _put_tile(mind: PlannerMind, lane: int, blocked: int, waiting: int) -> None:
     """Under a foreign locomotive nothing can be turned, so only the tracks beside it are free."""
     for leaving in range(EDGES):
         for entry in range(EDGES):
-            price = mind.price[cell, leaving, entry]
-            hindered = (price > 1) | has(blocked, leaving) | has(blocked, entry)
-            raised = min(price + toll + waiting * hindered, DEAREST)
-            mind.price[cell, leaving, entry] = max(price, raised)
+            price = mind.tile.price[leaving, entry]
+            if blocked:
+                hindered = (price > 1) | has(blocked, leaving) | has(blocked, entry)
+                price = min(price + waiting * hindered, IMPASSABLE)
+            mind.price[leaving, entry, lane] = price
 
 
 @kernel
@@ -157,28 +166,18 @@ def _supply(state: State, rules: Rules, bot: PlannerWeights, pattern: int) -> tu
 def _note_hindrances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
-    mind.hindrance[: rules.cells] = 0
+    mind.toll[:] = 0
+    mind.occupied[:] = 0
     if state.stalled[state.seat] > bot.patience:
         # Its prices have missed something. Tolls drawn by lot make it try other ways.
         for cell in range(rules.cells):
-            mind.hindrance[cell] = below(whim, JOB) << EDGES
+            mind.toll[rules.lane[cell]] = below(whim, JOB)
     for other in range(rules.players):
         if other != state.seat:
-            mind.hindrance[state.crew[other]] += in_prices(bot.crew_price) << EDGES
-            mind.hindrance[state.locomotive[other]] |= state.track[other]
-
-
-@kernel
-def _reprice(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, key: int
-) -> None:
-    price_cell(state, rules, bot, mind, cell, state.face[cell])
-    hindrance = mind.hindrance[cell]
-    if hindrance and not is_station(rules, cell):
-        blocked = hindrance & ALL_EDGES
-        waiting = waiting_price(state, bot) if blocked else 0
-        _add_tolls(mind, cell, hindrance >> EDGES, blocked, waiting)
-    mind.priced_as[cell] = key
+            mind.toll[rules.lane[state.crew[other]]] += in_prices(bot.crew_price)
+            mind.occupied[state.locomotive[other]] |= state.track[other]
+    for station in (rules.chicago, rules.kansas_city):
+        mind.toll[rules.lane[station]] = mind.occupied[station] = 0
 
 
 @kernel
@@ -186,6 +185,8 @@ def price_board(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
     """Only cells on which something has changed are priced again."""
+    if not mind.planned_at:
+        mind.price[:] = IMPASSABLE
     bridge = _supply(state, rules, bot, STRAIGHT_BRIDGE)
     ferry = _supply(state, rules, bot, PENINSULA)
     as_priced = (mind.bridge_search, mind.bridge_swap), (mind.ferry_search, mind.ferry_swap)
@@ -195,9 +196,11 @@ def price_board(
         for row in range(rules.rows):
             mind.priced_as[state.river[row]] = 0
     _note_hindrances(state, rules, bot, mind, whim)
-    for other in range(rules.players):  # the price of waiting changes from turn to turn
-        mind.priced_as[state.locomotive[other]] = 0
+    waiting = waiting_price(state, bot)
     for cell in range(rules.cells):
-        key = 1 + state.face[cell] + (mind.hindrance[cell] << 16)
-        if mind.priced_as[cell] != key:
-            _reprice(state, rules, bot, mind, cell, key)
+        blocked = mind.occupied[cell]
+        key = 1 + state.face[cell] + ((blocked | waiting * (blocked != 0) << EDGES) << 12)
+        if mind.priced_as[cell] != key and not is_station(rules, cell):
+            price_tile(state, rules, bot, mind, cell, state.face[cell])
+            _put_tile(mind, rules.lane[cell], blocked, waiting)
+            mind.priced_as[cell] = key

@@ -1,21 +1,26 @@
 """The cheapest ways to Kansas City, found by one search from each end.
 
-Together the two give the price of the best way through any tile, however it were turned.
+Together the two give the price of the best way through any tile, however it were turned. A search
+makes all ways one tile longer at a time, on the whole board at once, until none gets cheaper.
 """
 
-from balance.engine import Stream, below, kernel, may
-from balance.engine.bits import Word, lowest_bit
-from balance.games.zug_nach_westen.bots.mind import (
-    BUCKETS,
-    FAR,
-    MOST_JOBS,
-    MOST_QUEUED,
-    PlannerMind,
-    PlannerWeights,
+from typing import Any
+
+import numpy as np
+
+from balance.engine import kernel, may
+from balance.games.zug_nach_westen.bots.lanes import (
+    Price,
+    cross_edges,
+    lane_of,
+    least,
+    least_sum,
+    side_by_side,
 )
+from balance.games.zug_nach_westen.bots.mind import FAR, PlannerMind, PlannerWeights, Ways
 from balance.games.zug_nach_westen.bots.prices import (
     in_prices,
-    turn_price,
+    price_if_allowed,
     waiting_price,
     with_a_neighbour,
 )
@@ -24,81 +29,61 @@ from balance.games.zug_nach_westen.records import (
     ALL_EDGES,
     EDGES,
     FERRY,
-    OUTSIDE,
     PENINSULA,
     RIVER,
-    SLOTS,
     STRAIGHT_BRIDGE,
     SWAP,
     TURN,
     Rules,
     State,
-    cell_of,
-    edge_of,
     has,
     is_station,
     pattern_of,
-    port_of,
     rotated,
 )
 
-_PORT_BITS = 11
+_AS_CHEAP = 2  # a way dearer by this much is as good as the cheapest
+
+# How a locomotive can set out: its track, the edges to which it can be turned, and that price
+Start = tuple[int, int, int]
 
 
 @kernel
-def _dequeue(mind: PlannerMind, entry: int) -> tuple[int, int]:
-    """An entry's port, and the entry after it."""
-    both = mind.queued[Word(entry)]
-    return both & ((1 << _PORT_BITS) - 1), both >> _PORT_BITS
-
-
-@kernel
-def _enqueue(mind: PlannerMind, entries: int, port: int, price: int) -> int:
-    """Returns the new number of entries."""
-    entry, bucket = entries + 1, price & (BUCKETS - 1)
-    if entry == MOST_QUEUED:
-        return entries
-    mind.queued[Word(entry)] = port | mind.head[bucket] << _PORT_BITS
-    mind.head[bucket] = entry
-    return entry
-
-
-@kernel
-def beyond(rules: Rules, mind: PlannerMind, cell: int, edge: int) -> int:
-    """The price from leaving a cell by an edge to Kansas City."""
-    return mind.onward[Word(rules.across[port_of(cell, edge)])]
-
-
-@kernel
-def turning_exits(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
-) -> tuple[int, int]:
-    """The edges to which a locomotive standing here can be turned, and the price of that."""
-    if is_station(rules, cell):
-        return 0, 0
-    edges, kind = ALL_EDGES, TURN
+def start_at(
+    state: State, rules: Rules, bot: PlannerWeights, cell: int, track: int, waiting: int
+) -> Start:
+    edges, kind = ALL_EDGES * (not is_station(rules, cell)), TURN
     if state.bank[cell] == RIVER:
         land = land_edges(state, rules, cell)
         if pattern_of(state.face[cell]) == PENINSULA:
             edges, kind = with_a_neighbour(land), FERRY
         else:
             edges = land & rotated(land, EDGES // 2)
-    shared = mind.hindrance[cell] & ALL_EDGES != 0
-    return edges, turn_price(bot, kind) + waiting_price(state, bot) * shared
+    return int(track), edges, price_if_allowed(bot, kind, bot.turn_price) + waiting
 
 
 @kernel
-def best_exit(
+def own_start(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, track: int
-) -> tuple[int, int]:
-    """The price from a stop to Kansas City, and the edge by which that way leaves."""
-    turned, turn = turning_exits(state, rules, bot, mind, cell)
-    best, way_out = FAR, 0
+) -> Start:
+    """A tile that it shares cannot be turned until the other locomotive has left."""
+    waiting = waiting_price(state, bot) if mind.occupied[cell] else 0
+    return start_at(state, rules, bot, cell, track, waiting)
+
+
+@kernel
+def _price_to_leave(start: Start, edge: int) -> int:
+    track, turned, turn = start
+    return 0 if has(track, edge) else turn if has(turned, edge) else FAR
+
+
+@kernel
+def price_from(mind: PlannerMind, lane: int, start: Start) -> int:
+    """The price from a stop to Kansas City."""
+    best = FAR
     for edge in range(EDGES):
-        price = beyond(rules, mind, cell, edge) + (0 if has(track, edge) else turn)
-        if has(track | turned, edge) and price < best:
-            best, way_out = price, edge
-    return best, way_out
+        best = min(best, _price_to_leave(start, edge) + mind.beyond[edge, lane])
+    return best
 
 
 @kernel
@@ -110,151 +95,119 @@ def _margin(state: State, rules: Rules, bot: PlannerWeights) -> int:
 
 
 @kernel
-def _spread_back(mind: PlannerMind, entries: int, cell: int, leaving: int, price: int) -> int:
-    """Price the cell's entries by way of one exit, and queue those that got cheaper."""
-    cheaper = 0
-    for edge in range(EDGES):  # no branch here: it would be a coin toss
-        through = price + mind.price[cell, leaving, edge]
-        cheaper |= (through < mind.onward[port_of(cell, edge)]) << edge
-    while cheaper:
-        edge = lowest_bit(Word(cheaper)) & (SLOTS - 1)
-        cheaper &= cheaper - 1
-        port, through = port_of(cell, edge), price + mind.price[cell, leaving, edge]
-        mind.onward[port] = through
-        entries = _enqueue(mind, entries, port, through)
-    return entries
+def _back(mind: PlannerMind, entry: int, lane: Any, too_dear: Price) -> Any:
+    old = mind.onward[entry, lane]
+    new = Price(least_sum(mind.price[:, entry], mind.beyond, lane) + mind.toll[lane])
+    mind.onward[entry, lane] = np.minimum(old, new)
+    return new < np.minimum(old, too_dear)
+
+
+@kernel
+def _step_back(rules: Rules, mind: PlannerMind) -> bool:
+    """Returns whether a way within the limit got cheaper. As a loop, the edges do not vectorise."""
+    fell, dear = False, Price(mind.limit + 1)
+    for index in side_by_side(rules.lanes):
+        lane = lane_of(index)
+        fell |= _back(mind, 0, lane, dear) | _back(mind, 3, lane, dear)
+        fell |= _back(mind, 1, lane, dear) | _back(mind, 4, lane, dear)
+        fell |= _back(mind, 2, lane, dear) | _back(mind, 5, lane, dear)
+    cross_edges(rules, mind.onward, mind.beyond)
+    return bool(np.any(fell))
 
 
 @kernel
 def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """Fill `onward`, `best` and `limit`. Prices above the limit may be too high."""
-    start, track = state.locomotive[state.seat], state.track[state.seat]
-    turned, turn = turning_exits(state, rules, bot, mind, start)
-    mind.onward[: rules.cells * SLOTS] = FAR
-    mind.onward[OUTSIDE * SLOTS :] = FAR
-    mind.head[:] = 0
-    entries = 0
+    """Fill `onward`, `beyond`, `after` and `limit`. Prices above the limit may be too high."""
+    mind.onward[:] = FAR
     for edge in range(EDGES):
         if has(rules.ends[state.face[rules.kansas_city]], edge):
-            mind.onward[port_of(rules.kansas_city, edge)] = 0
-            entries = _enqueue(mind, entries, port_of(rules.kansas_city, edge), 0)
-    margin = _margin(state, rules, bot)
-    best, price, done = FAR - BUCKETS - margin, 0, 0
-    while done < entries and price <= best + margin:
-        entry = mind.head[price & (BUCKETS - 1)]
-        mind.head[price & (BUCKETS - 1)] = 0
-        while entry:
-            port, entry = _dequeue(mind, entry)
-            done += 1
-            cell, leaving = cell_of(rules.across[port]), edge_of(rules.across[port])
-            if mind.onward[port] != price or cell == OUTSIDE:
-                continue
-            if cell == start and has(track | turned, leaving):
-                best = min(best, price + (0 if has(track, leaving) else turn))
-            if is_station(rules, cell):
-                continue
-            entries = _spread_back(mind, entries, cell, leaving, price)
-        price += 1
-    mind.best, mind.limit = best, best + margin
+            mind.onward[edge, rules.lane[rules.kansas_city]] = 0
+    cross_edges(rules, mind.onward, mind.beyond)
+    cell = state.locomotive[state.seat]
+    start = own_start(state, rules, bot, mind, cell, state.track[state.seat])
+    margin, mind.limit = _margin(state, rules, bot), FAR - 1
+    while _step_back(rules, mind):
+        mind.limit = min(price_from(mind, rules.lane[cell], start) + margin, FAR - 1)
+    for index in side_by_side(rules.lanes):
+        mind.after[lane_of(index)] = least(mind.beyond, lane_of(index))
 
 
 @kernel
-def _arrive(mind: PlannerMind, entries: int, port: int, price: int) -> int:
-    """Note a way to a port, and follow it if it can end within the limit."""
-    if price < mind.so_far[port]:
-        mind.so_far[port] = price
-        if price + mind.onward[port] <= mind.limit:
-            return _enqueue(mind, entries, port, price)
-    return entries
+def _on(mind: PlannerMind, ways: Ways, edge: int, lane: Any, too_dear: Price) -> Any:
+    old = ways.passed[edge, lane]
+    new = Price(least_sum(mind.price[edge], ways.so_far, lane) + mind.toll[lane])
+    ways.passed[edge, lane] = np.minimum(old, new)
+    return new < np.minimum(old, Price(too_dear - mind.beyond[edge, lane]))
+
+
+@kernel
+def _step_on(rules: Rules, mind: PlannerMind, ways: Ways) -> bool:
+    """Returns whether a way that can end within the limit got cheaper."""
+    fell, dear = False, Price(mind.limit + 1)
+    for index in side_by_side(rules.lanes):
+        lane = lane_of(index)
+        fell |= _on(mind, ways, 0, lane, dear) | _on(mind, ways, 3, lane, dear)
+        fell |= _on(mind, ways, 1, lane, dear) | _on(mind, ways, 4, lane, dear)
+        fell |= _on(mind, ways, 2, lane, dear) | _on(mind, ways, 5, lane, dear)
+    cross_edges(rules, ways.passed, ways.so_far)
+    return bool(np.any(fell))
+
+
+@kernel
+def _search_on(rules: Rules, mind: PlannerMind, ways: Ways) -> None:
+    """Prices are right along the ways within the limit. Elsewhere they may be too high."""
+    cross_edges(rules, ways.passed, ways.so_far)
+    while _step_on(rules, mind, ways):
+        pass
+    for index in side_by_side(rules.lanes):
+        lane = lane_of(index)
+        ways.through[lane] = least_sum(ways.passed, mind.beyond, lane)
+        ways.before[lane] = least(ways.so_far, lane)
+
+
+@kernel
+def _clear(ways: Ways) -> None:
+    ways.best = FAR
+    ways.passed[:] = FAR
+
+
+@kernel
+def _set_out(mind: PlannerMind, ways: Ways, lane: int, start: Start) -> None:
+    ways.best = min(ways.best, price_from(mind, lane, start))
+    for edge in range(EDGES):
+        ways.passed[edge, lane] = min(ways.passed[edge, lane], _price_to_leave(start, edge))
 
 
 @kernel
 def search_from_locomotive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> None:
-    """Fill `so_far` along the ways within the limit, and one tile to their sides."""
-    start, track = state.locomotive[state.seat], state.track[state.seat]
-    turned, turn = turning_exits(state, rules, bot, mind, start)
-    mind.so_far[: rules.cells * SLOTS] = FAR
-    mind.so_far[OUTSIDE * SLOTS :] = 0  # so that no way leads there
-    mind.head[:] = 0
-    entries = price = done = 0
-    for edge in range(EDGES):
-        if has(track | turned, edge):
-            first = 0 if has(track, edge) else min(turn, BUCKETS - 1)
-            entries = _arrive(mind, entries, rules.across[port_of(start, edge)], first)
-    while done < entries:
-        entry = mind.head[price & (BUCKETS - 1)]
-        mind.head[price & (BUCKETS - 1)] = 0
-        while entry:
-            port, entry = _dequeue(mind, entry)
-            done += 1
-            cell = cell_of(port)
-            if mind.so_far[port] != price or is_station(rules, cell):
-                continue
-            for edge in range(EDGES):
-                through = price + mind.price[cell, edge, edge_of(port)]
-                entries = _arrive(mind, entries, rules.across[port_of(cell, edge)], through)
-        price += 1
-
-
-@kernel
-def next_edge(rules: Rules, mind: PlannerMind, port: int, whim: Stream) -> int:
-    """The edge by which a cheapest way leaves the tile that it enters by `port`."""
-    cell, way_out, ties = cell_of(port), 0, 0
-    for edge in range(EDGES):
-        step = mind.price[cell, edge, edge_of(port)]
-        if step + beyond(rules, mind, cell, edge) == mind.onward[port]:
-            ties += 1
-            if ties == 1 or below(whim, ties) == 0:
-                way_out = edge
-    return way_out
-
-
-@kernel
-def list_jobs(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
-) -> None:
     cell, track = state.locomotive[state.seat], state.track[state.seat]
-    price, edge = best_exit(state, rules, bot, mind, cell, track)
-    mind.job_count = 0
-    if price > mind.limit:
-        return
-    needs_work = not has(track, edge)
-    while cell != rules.kansas_city and mind.job_count < MOST_JOBS:
-        mind.jobs[mind.job_count] = cell
-        mind.job_count += needs_work
-        port = rules.across[port_of(cell, edge)]
-        cell, edge = cell_of(port), next_edge(rules, mind, port, whim)
-        laid = has(rules.exits[state.face[cell], edge_of(port)], edge)
-        needs_work = not laid and edge != edge_of(port)
+    _clear(mind.own)
+    _set_out(mind, mind.own, rules.lane[cell], own_start(state, rules, bot, mind, cell, track))
+    _search_on(rules, mind, mind.own)
+    mind.own.before[rules.lane[cell]] = 0
 
 
 @kernel
-def watch_leader(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
-) -> None:
-    """Mark the way of the rival with the least left to do, as far as its own prices tell."""
-    least, first_port, ties = mind.limit + 1, 0, 0
+def search_from_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """All at once and by the seat's own prices, so it sees whichever rival is best placed."""
+    _clear(mind.rivals)
     for other in range(rules.players):
         cell = state.locomotive[other]
-        if other == state.seat or cell == rules.kansas_city:
-            continue
-        for edge in range(EDGES):
-            price = beyond(rules, mind, cell, edge)
-            if not has(state.track[other], edge):
-                price += FAR if is_station(rules, cell) else in_prices(bot.turn_price)
-            if price <= least:
-                ties = ties + 1 if price == least else 1
-                if ties == 1 or below(whim, ties) == 0:
-                    least, first_port = price, rules.across[port_of(cell, edge)]
-    mind.spite = 0.0
-    if least <= mind.limit:
-        mind.spite = bot.sabotage + bot.defence * (least < in_prices(bot.alarm))
-    if mind.spite > 0:
-        mind.leader_track[:] = 0
-        port = first_port
-        while cell_of(port) != rules.kansas_city:
-            edge = next_edge(rules, mind, port, whim)
-            mind.leader_track[cell_of(port)] = 1 << edge | 1 << edge_of(port)
-            port = rules.across[port_of(cell_of(port), edge)]
+        if other != state.seat and cell != rules.kansas_city:
+            start = start_at(state, rules, bot, cell, state.track[other], 0)
+            _set_out(mind, mind.rivals, rules.lane[cell], start)
+    mind.watching = mind.rivals.best <= mind.limit
+    if mind.watching:
+        _search_on(rules, mind, mind.rivals)
+
+
+@kernel
+def is_on_way(ways: Ways, lane: int) -> bool:
+    return ways.through[lane] <= ways.best + _AS_CHEAP
+
+
+@kernel
+def is_on_rivals_way(mind: PlannerMind, lane: int) -> bool:
+    return mind.watching and is_on_way(mind.rivals, lane)

@@ -1,0 +1,130 @@
+"""What work on a tile is worth, in jobs: the gain for its own way and the harm to a rival's."""
+
+from balance.engine import detail_of, kernel, kind_of
+from balance.games.zug_nach_westen.bots.greedy import joined_lines
+from balance.games.zug_nach_westen.bots.mind import (
+    DEAREST,
+    FAR,
+    JOB,
+    PlannerMind,
+    PlannerWeights,
+    Ways,
+)
+from balance.games.zug_nach_westen.bots.prices import in_prices, price_tile
+from balance.games.zug_nach_westen.bots.ways import is_on_rivals_way, own_start, price_from
+from balance.games.zug_nach_westen.laying import track_after_turn
+from balance.games.zug_nach_westen.records import (
+    EDGES,
+    HEAD_START,
+    LEAVE_TILE,
+    RIVER,
+    SWAP,
+    Rules,
+    State,
+)
+
+SLIGHTLY = 0.002
+_LAST_JOB = 5.0  # on top, for the work that opens the whole line
+# What a head start builds, others may drive on first. So it is better spent on spoiling their way.
+_HEAD_START_SPITE = 2.0
+_MOST_HARM = 2 * JOB  # beyond this, a rival goes another way
+
+
+@kernel
+def _price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
+    """The price of the best way through a cell, if `tile` lay there."""
+    through = FAR
+    for leaving in range(EDGES):
+        passed = FAR
+        for entry in range(EDGES):
+            passed = min(passed, ways.so_far[entry, lane] + mind.tile.price[leaving, entry])
+        through = min(through, passed + mind.beyond[leaving, lane])
+    return through
+
+
+@kernel
+def _gain(bot: PlannerWeights, mind: PlannerMind, lane: int, new: int) -> float:
+    """The worth of a new price through a cell. Off the best way it counts for less."""
+    old, new = min(mind.own.through[lane], mind.limit + JOB), min(new, mind.limit + JOB)
+    saved = (old - new) * JOB / (JOB + bot.focus * max(0, old - mind.own.best))
+    if new < old:
+        saved = max(saved, float(mind.own.best - new))
+    opens = int(new < JOB) - int(old < JOB)
+    before = min(mind.own.before[lane], mind.limit)
+    return saved / (JOB + bot.urgency * before) + _LAST_JOB * opens
+
+
+@kernel
+def _harm(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lane: int, new: int
+) -> float:
+    """The worth of a new price through a cell for the rivals. Help to them is negative."""
+    best = mind.rivals.best
+    if new < JOB:  # the line would be open, but for the crew that stands on it for a turn
+        new += JOB
+    if new < best:
+        after, rate = max(new, 0), bot.thrift
+    elif is_on_rivals_way(mind, lane):
+        after, rate = best + min(max(new - mind.rivals.through[lane], 0), _MOST_HARM), bot.rivalry
+    else:
+        return 0.0
+    # The more rivals there are, the less it pays to work against one.
+    rate *= 2 * JOB / (rules.players * (JOB + bot.foresight * mind.rivals.before[lane]))
+    rate += bot.sabotage + _HEAD_START_SPITE * (state.phase == HEAD_START)
+    relief = bot.threat[min(best, DEAREST)] - bot.threat[min(after, DEAREST)]
+    return rate * (after - best) * (1 / JOB) + relief
+
+
+@kernel
+def work_worth(
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    cell: int,
+    move: int,
+    to_beat: float,
+) -> float:
+    """A worth below `to_beat` may be too high."""
+    kind, face, lane = kind_of(move), detail_of(move), rules.lane[cell]
+    if kind == LEAVE_TILE:
+        on_way = is_on_rivals_way(mind, lane)
+        return _harm(state, rules, bot, mind, lane, mind.rivals.through[lane]) if on_way else 0.0
+    price_tile(state, rules, bot, mind, cell, face)
+    if cell == state.locomotive[state.seat]:
+        start = own_start(state, rules, bot, mind, cell, track_after_turn(state, cell, face))
+        new = price_from(mind, lane, start)
+    else:
+        new = _price_with(mind, mind.own, lane)
+    loose_ends = EDGES - joined_lines(state, rules, cell, face)
+    worth = _gain(bot, mind, lane, new) - SLIGHTLY * (1 + loose_ends + EDGES * (kind == SWAP))
+    if is_on_rivals_way(mind, lane) or (mind.watching and worth >= to_beat):
+        worth += _harm(state, rules, bot, mind, lane, _price_with(mind, mind.rivals, lane))
+    return worth
+
+
+@kernel
+def reveal_worth(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
+) -> float:
+    """By the odds, revealing a tile saves the one job that it takes, for rivals too."""
+    lane = rules.lane[cell]
+    saved = in_prices(bot.scouting) if state.bank[cell] == RIVER else JOB
+    gain = _gain(bot, mind, lane, mind.own.through[lane] - saved)
+    if not mind.watching:
+        return gain
+    return gain + _harm(state, rules, bot, mind, lane, mind.rivals.through[lane] - JOB)
+
+
+@kernel
+def most_work_is_worth(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
+) -> float:
+    """No turn or swap on the cell is worth more. It is 0 beside the ways that count."""
+    lane = rules.lane[cell]
+    least, most = mind.own.before[lane] + mind.after[lane], 0.0
+    if least < mind.limit:
+        most = _gain(bot, mind, lane, least) + SLIGHTLY
+    if is_on_rivals_way(mind, lane):
+        most += _harm(state, rules, bot, mind, lane, FAR) + SLIGHTLY
+    return most
