@@ -42,7 +42,7 @@ class PlannerWeights(Bot):
     company_price: float = weight(0.1, "Price of sharing a tile, which locks it", low=0, high=3)
     parking: float = weight(1.1, "Worth of stopping on the leading rival's way", low=0, high=3)
 
-    # How hard it works against the leading rival. More is stronger, and makes for longer games.
+    # How hard it works against the leading rival. A little more is stronger, and lengthens games.
     thrift: float = _temper(0.15, "Price of doing a job for the leading rival", high=2)
     rivalry: float = _temper(0.22, "Worth of giving that rival another job", high=2)
     foresight: float = _temper(0.7, "Loss of both for each job that comes before", high=2)
