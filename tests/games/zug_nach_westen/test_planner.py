@@ -106,6 +106,17 @@ def test_thrift_leaves_a_job_to_the_rival_in_front(thrift, kind):
     assert kind_of(decide(position.match, thrift=thrift, locomotive_price=0)[0]) == kind
 
 
+@pytest.mark.parametrize(("rivalry", "kind"), [(0, r.LEAVE_TILE), (0.2, r.TURN)])
+def test_rivalry_spoils_a_tile_that_only_the_rival_needs(rivalry, kind):
+    position = Position()
+    position.lay("D5 D4 F5", "03")
+    position.lay("C4", "03", 2)
+    position.park(0, "F5", "03")
+    position.park(1, "D5", "03")
+    position.land("D4")
+    assert kind_of(decide(position.match, rivalry=rivalry, wariness=0)[0]) == kind
+
+
 def test_wariness_leaves_the_last_job_but_one_to_the_rival_in_front():
     position = Position()
     position.lay("E5 E4", "03")
