@@ -1,8 +1,9 @@
 """Taschkent's bots. The styles are the planner with other weights."""
 
 from balance.engine import Strategy
+from balance.games.taschkent.bots.economy import fill_tables
 from balance.games.taschkent.bots.greedy import GreedyWeights, greedy
-from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights, fill_odds
+from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
 from balance.games.taschkent.bots.planner import planner
 
 PLANNER = Strategy(
@@ -11,7 +12,7 @@ PLANNER = Strategy(
     planner,
     PlannerWeights,
     PlannerMind,
-    prepare=fill_odds,
+    prepare=fill_tables,
 )
 
 BOTS = (
@@ -21,7 +22,7 @@ BOTS = (
         "merchant", "Money first: sells for cards only when well ahead", cushion=12, appetite=0.9
     ),
     PLANNER.style(
-        "collector", "Cards first: sells for money only when it must", cushion=-1, appetite=2.2
+        "collector", "Cards first: sells for money only when it must", cushion=-9, appetite=4
     ),
     PLANNER.style("rusher", "Empties the scarcest supply when it is ahead", haste=6),
 )

@@ -1,11 +1,16 @@
 """The rest of a trade round, walked through sale by sale from what lies open on the table."""
 
-from balance.engine import kernel, next_seat
+import numpy as np
+
+from balance.engine import Array, kernel, next_seat
 from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
-from balance.games.taschkent.board import linked_regions
-from balance.games.taschkent.bots.mind import Forecast, PlannerMind, PlannerWeights
+from balance.games.taschkent.board import linked_regions, mover
+from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
 from balance.games.taschkent.records import (
     GOODS,
+    INDIGO,
+    IRON,
+    JADE,
     MAX_PLAYERS,
     MAX_REGIONS,
     NO_GOOD,
@@ -14,7 +19,7 @@ from balance.games.taschkent.records import (
     State,
 )
 
-_RELUCTANCE = 0.5  # to sell the last good of a kind, as a share of what it fetches further on
+_RELUCTANCE = 0.45  # to sell the last good of a kind, as a share of what it fetches further on
 _SHORT_RELUCTANCE = 0.9  # the same for a seat that has later posts for all its goods
 
 
@@ -23,56 +28,26 @@ def survey_market(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
     """What holds whichever good it sells now."""
     for seat in range(rules.players):
         regions = EMPTY
-        for region in range(state.market, rules.regions):
+        for region in range(state.market + 1, rules.regions):
             regions |= bit(region) if state.posts[seat, region] else EMPTY
         mind.markets[seat] = regions
-    goes_on = state.trigger == NOT_TRIGGERED
-    for good in range(GOODS):
-        most = 0
-        for region in range(rules.regions):
-            most = max(most, state.demand[region, good])
-        mind.best_demand[good] = most
-        mind.unsold[good] = goes_on * (bot.patience * most + bot.post_patience)
+    iron = jade = indigo = 0
+    for region in range(rules.regions if state.trigger == NOT_TRIGGERED else 0):
+        lots = state.demand[region]
+        iron, jade, indigo = max(iron, lots[IRON]), max(jade, lots[JADE]), max(indigo, lots[INDIGO])
+    unsold, patience = mind.unsold, bot.patience
+    unsold[IRON], unsold[JADE], unsold[INDIGO] = patience * iron, patience * jade, patience * indigo
 
 
 @kernel
-def begin_forecast(state: State, ahead: Forecast) -> None:
-    for region in range(MAX_REGIONS):
-        for good in range(GOODS):
-            ahead.demand[region, good] = state.demand[region, good]
-    for seat in range(MAX_PLAYERS):
-        ahead.lots[seat] = 0
-        ahead.posts[seat] = state.posts[seat, state.market]
-        for good in range(GOODS):
-            ahead.goods[seat, good] = state.goods[seat, good]
-    ahead.gain = 0.0
-
-
-@kernel
-def outlet(state: State, ahead: Forecast, market: int, good: int) -> int:
+def outlet(state: State, demand: Array, market: int, good: int) -> int:
     """The region in reach of the market where most huts lack the good."""
     region, others = market, linked_regions(state, market, good)
     while others:
         other, others = lowest_bit(others), without_lowest(others)
-        if ahead.demand[other, good] > ahead.demand[region, good]:
+        if demand[other, good] > demand[region, good]:
             region = other
     return region
-
-
-@kernel
-def book_sale(state: State, mind: PlannerMind, seat: int, market: int, good: int) -> None:
-    """NO_GOOD is a pass."""
-    ahead = mind.ahead
-    if good == NO_GOOD:
-        ahead.posts[seat] = 0
-        return
-    region = outlet(state, ahead, market, good)
-    lots = ahead.demand[region, good]
-    ahead.lots[seat] += lots
-    ahead.gain += (lots - mind.unsold[good]) * (seat == state.seat)
-    ahead.demand[region, good] -= 1
-    ahead.goods[seat, good] -= 1
-    ahead.posts[seat] -= 1
 
 
 @kernel
@@ -86,32 +61,66 @@ def _likely_good(state: State, mind: PlannerMind, seat: int, market: int) -> int
         region, later = lowest_bit(later), without_lowest(later)
         surplus -= state.posts[seat, region]
         lots = ahead.demand[region]
-        iron, jade, indigo = max(iron, lots[0]), max(jade, lots[1]), max(indigo, lots[2])
+        iron, jade, indigo = max(iron, lots[IRON]), max(jade, lots[JADE]), max(indigo, lots[INDIGO])
     best, choice = 0.0, NO_GOOD
-    for good, further in enumerate((iron, jade, indigo)):
+    for good in range(GOODS):
+        further = iron if good == IRON else jade if good == JADE else indigo
         reluctance = _RELUCTANCE * (goods[good] == 1) if surplus > 0 else _SHORT_RELUCTANCE
-        lots_here = (
-            ahead.demand[outlet(state, ahead, market, good), good] * mind.taste[market, good]
+        here = (
+            ahead.demand[outlet(state, ahead.demand, market, good), good] * mind.taste[market, good]
         )
-        gain = (lots_here - max(reluctance * further, mind.unsold[good])) * (goods[good] > 0)
+        gain = (here - max(reluctance * further, mind.unsold[good])) * (goods[good] > 0)
         choice, best = good if gain > best else choice, max(gain, best)
     return choice
 
 
 @kernel
-def finish_forecast(state: State, rules: Rules, mind: PlannerMind) -> None:
-    """From the next seat on."""
-    ahead, seat = mind.ahead, next_seat(state.seat, rules)
-    for market in range(state.market, rules.regions):
-        waiting = 0
+def _book_sale(state: State, mind: PlannerMind, seat: int, market: int, good: int) -> None:
+    """NO_GOOD is a pass."""
+    ahead = mind.ahead
+    if good <= NO_GOOD:
+        ahead.posts[seat] = 0
+        return
+    region = outlet(state, ahead.demand, market, good)
+    lots = ahead.demand[region, good]
+    ahead.lots[seat] += lots
+    ahead.demand[region, good] -= 1
+    ahead.goods[seat, good] -= 1
+    ahead.posts[seat] -= 1
+    ahead.seller[ahead.sales], ahead.lacking[ahead.sales] = seat, lots
+    ahead.sales += 1
+
+
+@kernel
+def _first_waiting(waiting: int, seat: int) -> int:
+    """From this seat on, round the table."""
+    twice = waiting | waiting << MAX_PLAYERS
+    return (seat + lowest_bit(np.uint64(twice >> seat))) & (MAX_PLAYERS - 1)
+
+
+@kernel
+def forecast(state: State, rules: Rules, mind: PlannerMind, good: int) -> None:
+    """Fill `mind.ahead`, from its own sale of this good on."""
+    ahead, seat, now = mind.ahead, mover(state), max(state.market, 0)
+    for region in range(MAX_REGIONS):
+        for kind in range(GOODS):
+            ahead.demand[region, kind] = state.demand[region, kind]
+    for other in range(MAX_PLAYERS):
+        ahead.lots[other], ahead.posts[other] = 0, state.posts[other, now]
+        for kind in range(GOODS):
+            ahead.goods[other, kind] = state.goods[other, kind]
+    ahead.sales = 0
+    _book_sale(state, mind, seat, now, good)
+    seat = next_seat(seat, rules)
+    for market in range(now, rules.regions):
+        waiting = 0  # a bit for each seat with a post
         for other in range(MAX_PLAYERS):
-            if market > state.market:
+            if market > now:
                 ahead.posts[other] = state.posts[other, market]
-            waiting += ahead.posts[other]
+            waiting |= (ahead.posts[other] > 0) << other
         while waiting:
-            before = ahead.posts[seat]
-            if before:
-                book_sale(state, mind, seat, market, _likely_good(state, mind, seat, market))
-                waiting -= before - ahead.posts[seat]
-            seat = next_seat(seat, rules)
+            seat = _first_waiting(waiting, seat)
+            _book_sale(state, mind, seat, market, _likely_good(state, mind, seat, market))
+            waiting ^= (ahead.posts[seat] == 0) << seat
+            seat += 1
         seat = state.starter

@@ -3,149 +3,149 @@
 It reckons in lots. A lot is what one hut pays for a good that it lacks: a card, or its price.
 """
 
-from balance.engine import Array, Bot, Mind, Record, field, ints, may, weight
+from balance.engine import Array, Bot, Mind, Record, field, ints, weight
 from balance.engine.bits import Word
 from balance.games.taschkent.records import (
-    CARDS,
-    DIE_FACES,
     FIELDS,
     GOODS,
     LONGEST_CYCLE,
     MAX_PLAYERS,
     MAX_POSTS,
     MAX_REGIONS,
-    PLAY_MONEY,
     SUITS,
-    Rules,
 )
-from balance.games.taschkent.rules import roll_needed
+
+UNTHINKABLE = 1e6
+
+# A basket is one number for so many of each good, with two bits for each.
+MOST_ALIKE = 3
+BASKETS = (MOST_ALIKE + 1) ** GOODS
+ONE_IRON, ONE_JADE, ONE_INDIGO = ONE_OF = (1, 4, 16)
+MARGIN = ONE_INDIGO  # cells on both sides of the baskets, so that a good more or less is in range
+
+# A haul is what one or two drives bring, as a sum of these.
+ONE_POST, WAGON_LOAD, ONE_GOOD = 1, 2, 4
+HAULS = 2 * ONE_GOOD + 1
+
+HORIZONS = 13  # half rounds until the end is triggered; 0 is once it has been
+MOST_GOODS, MOST_PLACED, MOST_IN_HAND = 6, 6, 9  # that its tables tell apart
+STOCKS = (MOST_GOODS + 1, MOST_PLACED + 1, MOST_IN_HAND + 1)
 
 
 class PlannerWeights(Bot):
     whimsy: float = weight(
         0.15, "Lots by which its likings vary by game", low=0, high=3, tuned=False
     )
-    thrift: float = weight(1.25, "Lots that the price of one hut is worth", low=0, high=3)
-    worry: float = weight(0.008, "How much dearer money is when it is poorest", low=0, high=1)
-    contest: float = weight(0.871, "Demand lost to a sale by an earlier seat", low=0, high=2)
-    late_contest: float = weight(0.22, "Demand lost to a sale by a later seat", low=0, high=2)
-    stock: float = weight(0.32, "Share of its best sale that a spare good is worth", low=0, high=1)
-    foresight: float = weight(
-        1.0, "Share of its best sale that an idle post is worth", low=0, high=1
+    thrift: float = weight(1.26, "Lots that the price of one hut is worth", low=0, high=3)
+    hope: float = weight(1.17, "Lots that it expects per hut of a good region", low=0.1, high=2)
+    adapt: float = weight(0.543, "How far it corrects that by the demand left", low=0, high=1.2)
+    rent: float = weight(0.809, "Tugrik that it expects a post to cost per hut", low=0, high=3)
+    pace: float = weight(
+        0.839, "Takings from one supply that it expects per turn", low=0.05, high=2
     )
-    glut: float = weight(0.439, "How fast further spare goods or posts lose worth", low=0, high=3)
-    post_appeal: float = weight(1.63, "Lots that a first post in hand is worth", low=0, high=3)
-    post_thrift: float = weight(0.177, "Share of that worth charged for placing one", low=0, high=1)
-    stone_appeal: float = weight(0.367, "Lots that the start stone adds to a sale", low=0, high=2)
-    card_appeal: float = weight(1.07, "Lots that an action card is worth", low=0, high=3)
-    card_patience: float = weight(0.252, "Lots below which it saves an action card", low=0, high=3)
-    hut_appeal: float = weight(0.376, "Lots that a new hut brings later on", low=-2, high=3)
-    hut_patience: float = weight(0.373, "Lots that its own hut is worth unbuilt", low=0, high=4)
-    envy: float = weight(0.374, "Lots that a hut loses for each rival post there", low=0, high=2)
-    link_appeal: float = weight(0.735, "Trust in the gain from a trade link", low=0, high=3)
-    link_envy: float = weight(0.431, "Lots that a link loses for each rival post", low=0, high=3)
-    keep_appeal: float = weight(
-        4.51, "Lots that saving the action for a post is worth", low=-2, high=8
-    )
+    foresight: float = weight(0.645, "Trust in the demand while trade is far off", low=0, high=2)
+    glut: float = weight(0.562, "Lots that two spare goods of one kind lose", low=0, high=2)
+    lasting: float = weight(0.846, "Worth of a post's region in later cycles", low=0, high=2)
+    crowd: float = weight(0.55, "Later demand that each post in a region takes", low=0, high=2)
+    harm: float = weight(0.28, "Lots for each rival post that a new one precedes", low=0, high=2)
+    stone_contest: float = weight(3.04, "Lots that the stone adds per rival post", low=0, high=8)
+    blocking: float = weight(0.414, "Lots for leaving its driver on the wagon", low=0, high=2)
+    card_appeal: float = weight(1.17, "Lots that an action card is worth", low=0, high=3)
+    card_patience: float = weight(0.617, "Lots below which it saves an action card", low=0, high=3)
+    hut_appeal: float = weight(0.517, "Lots that an own hut brings later on", low=-2, high=3)
+    hut_lasting: float = weight(1.71, "Worth of a hut in each later trade round", low=0, high=3)
+    hut_timing: float = weight(1.74, "Lots that a hut loses if trade is far off", low=-1, high=5)
+    envy: float = weight(0.68, "Lots that a hut loses for each rival post there", low=0, high=2)
+    link_appeal: float = weight(0.797, "Trust in the gain from a trade link", low=0, high=3)
+    readiness: float = weight(0.88, "Urge to end the game while rivals are unready", low=0, high=4)
+    haste: float = weight(0.0, "Lots for nearing the end when ahead", low=0, high=20, tuned=False)
+    caution: float = weight(1.55, "Lots against ending the game when behind", low=0, high=6)
+    keep_appeal: float = weight(2.09, "Lots that it adds for keeping a post", low=-2, high=6)
     patience: float = weight(
-        0.355, "Share of the best demand that it holds out for", low=0, high=1.5
+        0.205, "Share of the best demand that it holds out for", low=0, high=1.5
     )
-    pace: float = weight(0.55, "Takings from one supply that it expects per turn", low=0, high=2)
-    haste: float = weight(0.955, "Lots for ending the game when ahead", low=0, high=20)
-    caution: float = weight(0.177, "Lots against ending the game when behind", low=0, high=20)
-    appetite: float = weight(1.38, "How much it prefers cards at equal chances", low=0.1, high=4)
+    spite: float = weight(0.236, "Worth of a lot that its sale takes from a rival", low=0, high=1)
+    appetite: float = weight(1.98, "How much it prefers cards in the last trade", low=0.1, high=6)
     cushion: float = weight(
-        5.29, "Tugrik that it wants over its rivals until the last trade", low=-20, high=40
+        1.5, "Tugrik that it wants over the poorest until the last trade", low=-20, high=40
     )
-    reserve: float = weight(4.86, "Tugrik that it wants for the next cycle", low=0, high=20)
-    doubt: float = weight(0.793, "Lots by which later cycles may turn the race", low=0.1, high=15)
-    sale_doubt: float = weight(0.06, "Further doubt for each lot yet to be sold", low=0, high=2)
-    card_doubt: float = weight(3.32, "Cards by which the scores may yet turn", low=0.1, high=15)
-    rival_cash: float = weight(1.01, "Share of rivals' sales seen as money", low=0, high=1.5)
-    own_cash: float = weight(
-        0.917, "Share of its later sales it counts on as money", low=0, high=1.5
-    )
-    post_patience: float = weight(
-        0.715, "Lots that it adds for the post that stays", low=-2, high=3
-    )
-    spite: float = weight(0.175, "Worth of a lot that its sale takes from a rival", low=0, high=1)
-    conversion: float = weight(0.395, "Share of spare money that turns into cards", low=0, high=1.5)
-    hoard: float = weight(
-        0.671, "Lots of later money that it sees in an unsold good", low=0, high=3
-    )
-    last_cash: float = weight(1.01, "Share of the last sales seen as money", low=0, high=1.5)
-    last_doubt: float = weight(2.1, "The same as card_doubt, in the last trade", low=0.1, high=15)
-    eagerness: float = weight(0.318, "Premium on a good for an idle post", low=-1, high=1)
-    stone_contest: float = weight(0.414, "Lots that the stone adds per rival post", low=0, high=2)
-    hut_timing: float = weight(0.345, "Lots that a hut loses if trade is far off", low=-1, high=3)
-    readiness: float = weight(1.97, "Lots that it sees in a good with a post", low=0, high=5)
+    chase: float = weight(0.309, "More cushion for each Tugrik's worth of lead", low=-1, high=2)
+    reserve: float = weight(4.44, "Tugrik that it wants for the next cycle", low=0, high=20)
 
-    trade_chance: Array = field("f8", LONGEST_CYCLE + 1)  # that trade follows a round
-    rounds_to_come: Array = field("f8", LONGEST_CYCLE + 1)  # in a cycle, on average, after a round
-    card_points: float  # of a trade card in the best sort of set
+    huts: float  # in a good region, once all have built theirs
+    rivalry: float  # how much it minds what one rival gains; 1 at a full table
+    lots_per_point: float
+    lots_per_tugrik: float
     playable_cards: float  # the share of the action cards that it is not banned from
+    barred: Array = field("f8", FIELDS)  # UNTHINKABLE where a ban keeps it away
+    trade_chance: Array = field("f8", LONGEST_CYCLE + 1)  # that the die brings trade after a round
+    # By horizon and round of the cycle, once it has had its turn. Round 0 is after a trade round.
+    turns_left: Array = field("f8", HORIZONS, LONGEST_CYCLE + 1)
+    trades_left: Array = field("f8", HORIZONS, LONGEST_CYCLE + 1)
+    worth: Array = field("f4", HORIZONS, LONGEST_CYCLE + 1, *STOCKS)
 
 
 class Forecast(Record):
-    """The table as a trade round is expected to leave it."""
+    """A trade round as it is expected to go on."""
 
     demand: Array = field("i2", MAX_REGIONS, GOODS)
     goods: Array = field("i2", MAX_PLAYERS, GOODS)
     posts: Array = ints(MAX_PLAYERS)  # yet to sell in the region whose turn it is
     lots: Array = ints(MAX_PLAYERS)  # sold
-    gain: float  # its own lots, less what those goods and posts were worth unsold
+    sales: int
+    seller: Array = field("u1", MAX_PLAYERS * MAX_POSTS)  # of each sale
+    lacking: Array = field("i2", MAX_PLAYERS * MAX_POSTS)
 
 
 class PlannerMind(Mind):
-    """The first block lasts for the game, the next for a turn, and the rest for one decision."""
-
+    # For the game
     has_taste: bool
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
     lot: Array = field("f8", MAX_REGIONS)  # its liking for each region or field
 
-    moment: int  # for which the block holds
-    poorest: int  # the money of the poorest rival
+    # For a turn, until the board changes
+    moment: int = field("i8")
+    nearest: int  # takings from the scarcest supply that would trigger the end
+    horizon: int
+    to_move: int  # seats after it in this round
+    ending: float  # the chance that this is the game's last action round
     closing: float  # the chance that trade follows this round
-    ready: Array = ints(MAX_PLAYERS)  # goods for which a seat has posts
-    threat: Array = field("f8", MAX_PLAYERS, GOODS)  # demand lost to each post of a rival
-    later_turns: float  # that it expects to have in this game, counting one more cycle at most
-    wish: float  # lots for triggering the end
-    shuns_links: bool  # none was worth its cost when it last drove
+    later_turns: float
+    later_trades: float  # after the next
+    richness: float  # of the board, against the one that its tables are for
+    typical: float  # lots from a sale
+    most_demand: int
+    unsold_loss: float  # lots lost if a good and a post do not meet in the next trade round
+    table_share: float  # these two turn the tables' worth of a stock into that on this board
+    per_sale: float
+    is_ahead: Array = field("i1", MAX_PLAYERS)  # will sell before it
+    threat: Array = field("f8", MAX_PLAYERS, GOODS)  # demand lost to each post of a seat
+    offer: Array = field("f8", MAX_REGIONS, GOODS)  # lots for a new post
+    own_offer: Array = field("f8", MAX_REGIONS)  # lots for its last post there
+    own_regions: Word = field("u8")  # the set of those with its posts
+    site: Array = field("f8", MAX_REGIONS)  # what a new post brings beyond its next sale
+    matched: Array = field("f8", MARGIN + BASKETS + MARGIN)
+    unmatched: Array = field("f8", MARGIN + BASKETS)  # the same with one post fewer
+    extra: Array = field("f8", FIELDS)  # what a field brings, apart from goods and posts
+    price: Array = ints(FIELDS)  # of the link or hut that it would place from there
+    ends_at: Array = field("u1", FIELDS)  # what it takes there triggers the end
+    links_at: Array = field("u1", FIELDS)
+    link: int  # a move
+    fallback: int  # the better of building its hut and taking a Tugrik
+    fallback_gain: float
 
-    demand: Array = field("f8", MAX_REGIONS, GOODS)  # expected after rivals' and planned sales
-    best_demand: Array = field("f8", GOODS)
-    sales: int  # planned for the coming trade round, from the best down
-    sale_post: Array = field("i1", MAX_POSTS)  # the region of the post
-    sale_region: Array = field("i1", MAX_POSTS)  # and of the hut
-    sale_good: Array = field("i1", MAX_POSTS)
-    sale_lots: Array = field("f8", MAX_POSTS)
-    idle: Array = ints(MAX_REGIONS)  # posts with no planned sale
-    idle_regions: Word = field("u8")  # a set
-    idle_posts: int
-    spare: Array = ints(GOODS)  # goods with no planned sale
-    spare_goods: int
+    # For one decision in a turn
+    step: Array = field("u1", FIELDS)  # from basket to basket
+    haul: Array = field("u1", FIELDS)
+    gain: Array = field("f8", FIELDS)  # `extra`, if it can pay the price
+    parked: Array = field("f8", FIELDS)  # the same as the turn's last drive
+    toll: Array = ints(FIELDS)  # for the drivers there
+    hauled: Array = field("f8", HAULS)  # the worth of its stock with each haul
+    opening: Array = field("f8", 2, GOODS + 1)  # the best new post for each good, and for none
 
+    # For one sale
     markets: Array = field("u8", MAX_PLAYERS)  # sets of regions where a seat may yet sell
     unsold: Array = field("f8", GOODS)  # lots that a good and its post are worth next time
     ahead: Forecast = field(Forecast)
-    means: Array = field("f8", MAX_PLAYERS)  # the money that a seat can reach
-    coming: Array = ints(MAX_PLAYERS)  # lots that it will sell after this sale
-    odds_out: Array = field("f8", MAX_PLAYERS)  # that a rival ends up poorest
-    coin: float  # lots that a Tugrik is worth
-    forgone: Array = field("f8", GOODS)  # lots lost by using a good that it holds elsewhere
-    good_worth: Array = field("f8", GOODS)  # of one more
-    end_worth: Array = field("f8", FIELDS)  # of bringing the end nearer there
-    field_worth: Array = field("f8", FIELDS)
-    prospect: Array = field("f8", GOODS)  # worth of a post per lot, if the good must be fetched
-
-
-def fill_odds(rules: Rules, bot: PlannerWeights) -> None:
-    per_card = rules.triple_points / SUITS, rules.pair_points / 2, rules.single_points
-    bot.card_points = max(per_card) or 1
-    playable = (n for card, n in enumerate(rules.action_cards) if may(bot, PLAY_MONEY + card))
-    bot.playable_cards = sum(playable) / max(rules.supply[CARDS], 1)
-    bot.trade_chance[LONGEST_CYCLE] = 1
-    for cycle_round in range(LONGEST_CYCLE - 1, -1, -1):
-        chance = (DIE_FACES + 1 - roll_needed(rules, cycle_round)) / DIE_FACES
-        bot.trade_chance[cycle_round] = 1 - chance
-        bot.rounds_to_come[cycle_round] = chance * (1 + bot.rounds_to_come[cycle_round + 1])
+    means: Array = ints(MAX_PLAYERS)  # the money that a seat can reach
+    suits: Array = ints(MAX_PLAYERS, SUITS)

@@ -1,29 +1,29 @@
-"""What the planner expects: the demand left to it, the sales it can make, and the time it has."""
+"""What the planner expects: the time it has, what rivals will sell, and the demand left to it."""
 
-from balance.engine import Stream, kernel, next_seat, pile_size, uniform
-from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
-from balance.games.taschkent.board import linked_regions
-from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
+from balance.engine import Stream, kernel, pile_size, uniform
+from balance.engine.bits import lowest_bit, without_lowest
+from balance.games.taschkent.board import has_links, linked_regions, mover
+from balance.games.taschkent.bots.mind import HORIZONS, PlannerMind, PlannerWeights
 from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
 from balance.games.taschkent.records import (
-    CARDS,
+    FIELDS,
     GOODS,
     INDIGO,
     IRON,
     JADE,
     MAX_PLAYERS,
     NOT_TRIGGERED,
-    OF_ALL,
     SHORTEST_CYCLE,
     Rules,
     State,
 )
-from balance.games.taschkent.scoring import money_lead, only_money_counts
 
 _TRIFLE = 1e-3
+_SUDDEN = 0.65  # the chance that a seat takes the very last of a supply
+_DELAY = 1.9  # half rounds for which the last of a supply tend to be left lying
 _LEAST_SHARE = 0.3  # of a demand, that it hopes for however many rivals there are
-_END_BLUR = 3.0  # takings over which the end goes from unlikely to likely
-_WORRY_SALES = 2  # a lead of the price of so many huts is comfortable
+_TILT = 0.7  # how much likelier rivals are to sell a good for each lot that it fetches more
+PER_GOOD = 1 / GOODS
 
 
 @kernel
@@ -35,7 +35,7 @@ def clamp(value: float, low: float, high: float) -> float:
 def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
     """Without whimsy all games open alike, and a tiny change of rules can flip them all."""
     mind.has_taste = True
-    for index in range(len(mind.lot)):
+    for index in range(max(rules.regions, FIELDS)):
         mind.lot[index] = (_TRIFLE + bot.whimsy) * (uniform(whim) - 0.5)
     for region in range(rules.regions):
         for good in range(GOODS):
@@ -43,129 +43,116 @@ def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Strea
 
 
 @kernel
-def watch_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """Each rival is taken to spread its goods evenly over its posts."""
-    mind.poorest = state.money[state.seat] - money_lead(state, rules, state.seat)
-    mind.closing = bot.trade_chance[state.cycle_round]
-    if state.trigger != NOT_TRIGGERED and state.cycle_round >= SHORTEST_CYCLE:
-        mind.closing = 1.0
-    rival, contest = state.next_starter, bot.contest
-    for _ in range(rules.players):
-        goods, posts = pile_size(state.goods[rival]), pile_size(state.posts[rival])
-        mind.ready[rival] = min(goods, posts)
-        share = 0.0
-        if rival == state.seat:
-            contest = bot.late_contest
-        else:
-            share = 1 / max(goods, posts, 1)
-        for good in range(GOODS):
-            mind.threat[rival, good] = contest * share * state.goods[rival, good]
-        rival = next_seat(rival, rules)
+def posts_placed(state: State, rules: Rules, seat: int) -> int:
+    return rules.posts - state.posts_in_hand[seat] - state.posts_in_supply[seat]
 
 
 @kernel
-def _demand_left(state: State, mind: PlannerMind, region: int, good: int, lost: float) -> float:
-    lacking = state.demand[region, good]
-    return max(lacking - lost, _LEAST_SHARE * lacking) * mind.taste[region, good]
+def turns_until(state: State, rules: Rules, seat: int) -> int:
+    wait = seat - state.seat
+    return wait + rules.players * (wait < 0)
 
 
 @kernel
-def expect_demand(state: State, rules: Rules, mind: PlannerMind) -> None:
-    for region in range(rules.regions):
-        iron = jade = indigo = 0.0
-        for rival in range(MAX_PLAYERS):
-            posts, threat = float(state.posts[rival, region]), mind.threat[rival]
-            iron += posts * threat[IRON]
-            jade += posts * threat[JADE]
-            indigo += posts * threat[INDIGO]
-        mind.demand[region, IRON] = _demand_left(state, mind, region, IRON, iron)
-        mind.demand[region, JADE] = _demand_left(state, mind, region, JADE, jade)
-        mind.demand[region, INDIGO] = _demand_left(state, mind, region, INDIGO, indigo)
+def nearest_end(state: State, rules: Rules) -> int:
+    nearest = NEVER
+    for field in SUPPLY_FIELDS:
+        left = takings_to_end(state, rules, field)
+        nearest = min(nearest, left if left else NEVER)
+    return nearest
 
 
 @kernel
-def best_outlet(state: State, mind: PlannerMind, post: int, good: int) -> tuple[float, int]:
-    """(lots, region) of the best sale of a good from a post's region."""
-    lots, region = mind.demand[post, good], post
-    others = linked_regions(state, post, good)
-    while others:
-        other, others = lowest_bit(others), without_lowest(others)
-        if mind.demand[other, good] > lots:
-            lots, region = mind.demand[other, good], other
-    return lots, region
-
-
-@kernel
-def _plan_next_sale(state: State, mind: PlannerMind) -> bool:
-    best, best_post, best_good, best_region = 0.0, 0, 0, 0
-    posts = mind.idle_regions
-    while posts:
-        post, posts = lowest_bit(posts), without_lowest(posts)
-        for good in range(GOODS):
-            lots, region = best_outlet(state, mind, post, good)
-            if lots * (mind.spare[good] > 0) > best:
-                best, best_post, best_good, best_region = lots, post, good, region
-    if best == 0:
-        return False
-    sale = mind.sales
-    mind.sale_post[sale], mind.sale_region[sale] = best_post, best_region
-    mind.sale_good[sale], mind.sale_lots[sale] = best_good, best
-    mind.sales += 1
-    mind.demand[best_region, best_good] = max(best - 1, 0.0)
-    mind.spare[best_good] -= 1
-    mind.idle[best_post] -= 1
-    mind.spare_goods -= 1
-    mind.idle_posts -= 1
-    if mind.idle[best_post] == 0:
-        mind.idle_regions &= ~bit(best_post)
-    return True
-
-
-@kernel
-def plan_sales(state: State, rules: Rules, mind: PlannerMind) -> None:
-    """Match goods to posts, the best sale first."""
-    regions, posts = EMPTY, 0
-    for region in range(rules.regions):
-        here = state.posts[state.seat, region]
-        mind.idle[region] = here
-        posts += here
-        regions |= bit(region) if here else EMPTY
-    for good in range(GOODS):
-        mind.spare[good] = state.goods[state.seat, good]
-    mind.idle_regions, mind.idle_posts = regions, posts
-    mind.sales, mind.spare_goods = 0, pile_size(mind.spare)
-    while mind.spare_goods and mind.idle_posts and _plan_next_sale(state, mind):
-        pass
-    iron = jade = indigo = 0.0
-    for region in range(rules.regions):
-        lots = mind.demand[region]
-        iron, jade, indigo = max(iron, lots[IRON]), max(jade, lots[JADE]), max(indigo, lots[INDIGO])
-    mind.best_demand[IRON], mind.best_demand[JADE], mind.best_demand[INDIGO] = iron, jade, indigo
+def horizon_for(rules: Rules, bot: PlannerWeights, takings: float) -> int:
+    return int(clamp(2 * takings / (bot.pace * rules.players) + _DELAY, 1.0, HORIZONS - 1.0))
 
 
 @kernel
 def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """From the odds of the dice, and from how near the supplies are to running out."""
-    if state.trigger != NOT_TRIGGERED:
-        mind.later_turns = 1.0 if state.cycle_round < SHORTEST_CYCLE else 0.0
-        return
-    nearest = float(NEVER)
-    for field in SUPPLY_FIELDS:
-        left = takings_to_end(state, rules, field)
-        kinds = GOODS if rules.last_good == OF_ALL and field != CARDS else 1  # emptied together
-        nearest = min(nearest, (left if left else NEVER) / kinds)
-    rounds = bot.rounds_to_come[state.cycle_round]
-    pace = bot.pace * rules.players
-    is_last = clamp(0.5 + (pace * (rounds + 0.5) - nearest) / _END_BLUR, 0.0, 1.0)
-    mind.later_turns = rounds + (1 - is_last) * bot.rounds_to_come[0]
+    now, to_move = state.cycle_round, turns_until(state, rules, state.starter - 1)
+    horizon, nearest, ending = 0, NEVER, 1.0 * (now >= SHORTEST_CYCLE)
+    if state.trigger == NOT_TRIGGERED:
+        nearest = nearest_end(state, rules)
+        horizon = horizon_for(rules, bot, nearest - bot.pace * to_move)
+        ending *= min(_SUDDEN * to_move / (nearest * nearest), 0.9)
+    mind.horizon, mind.nearest, mind.to_move = horizon, nearest, to_move
+    mind.ending, mind.closing = ending, ending + (1 - ending) * bot.trade_chance[now]
+    mind.later_turns = (1 - ending) * bot.turns_left[horizon, now]
+    mind.later_trades = (1 - ending) * (bot.trades_left[horizon, now] - 1)
 
 
 @kernel
-def price_money(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    worth = bot.thrift
-    if only_money_counts(rules):
-        worth = 1.0
-    elif rules.eliminate_poorest:
-        lead = state.money[state.seat] - mind.poorest - bot.cushion
-        worth *= 1 - bot.worry * clamp(lead / (_WORRY_SALES * rules.sale_price), -1.0, 1.0)
-    mind.coin = worth / rules.sale_price
+def watch_rivals(state: State, rules: Rules, mind: PlannerMind) -> None:
+    """Each is taken to fetch a good with each turn left, and to spread its goods over its posts."""
+    first = turns_until(state, rules, state.next_starter)
+    for rival in range(rules.players):
+        wait = turns_until(state, rules, rival)
+        fetched = (wait <= mind.to_move) + 1 - mind.closing
+        goods = pile_size(state.goods[rival]) + fetched
+        share = (wait > 0) / max(goods, posts_placed(state, rules, rival), 1)
+        for good in range(GOODS):
+            mind.threat[rival, good] = share * (state.goods[rival, good] + fetched * PER_GOOD)
+        mind.is_ahead[rival] = (first > 0) & (wait >= first)
+
+
+@kernel
+def rival_posts(state: State, region: int) -> int:
+    return state.all_posts[region] - state.posts[mover(state), region]
+
+
+@kernel
+def later_demand(state: State, rules: Rules, bot: PlannerWeights, region: int) -> float:
+    """For each good, in the trade rounds after the next."""
+    lacking = GOODS * state.huts[region] if rules.clear_huts else pile_size(state.demand[region])
+    return lacking * PER_GOOD - bot.crowd * state.all_posts[region]
+
+
+@kernel
+def _left_over(lacking: int, sales: float, usual: float) -> float:
+    return max(lacking - sales * max(usual + _TILT * lacking, 0.0), _LEAST_SHARE * lacking)
+
+
+@kernel
+def expect_offers(state: State, mind: PlannerMind, region: int, own: int) -> int:
+    """Note what a post would fetch in the region, once so many own ones have sold.
+
+    Returns how many other posts there would sell after it.
+    """
+    iron = jade = indigo = 0.0
+    behind = state.all_posts[region]
+    for rival in range(MAX_PLAYERS):
+        ahead = min(state.posts[rival, region], own + mind.is_ahead[rival])
+        iron += ahead * mind.threat[rival, IRON]
+        jade += ahead * mind.threat[rival, JADE]
+        indigo += ahead * mind.threat[rival, INDIGO]
+        behind -= ahead
+    demand, offer, taste = state.demand[region], mind.offer[region], mind.taste[region]
+    usual = 1 - _TILT * PER_GOOD * pile_size(demand)
+    offer[IRON] = _left_over(demand[IRON], iron, usual) * taste[IRON]
+    offer[JADE] = _left_over(demand[JADE], jade, usual) * taste[JADE]
+    offer[INDIGO] = _left_over(demand[INDIGO], indigo, usual) * taste[INDIGO]
+    if has_links(state, region):
+        for good, lost in enumerate((iron, jade, indigo)):
+            others = linked_regions(state, region, good)
+            while others:
+                other, others = lowest_bit(others), without_lowest(others)
+                lots = demand_across(state, region, other, good) - 2 * lost  # rivals use it too
+                offer[good] = max(offer[good], lots * taste[good])
+    return behind
+
+
+@kernel
+def demand_across(state: State, region: int, other: int, good: int) -> float:
+    """What is left in a neighbour when the region's turn comes."""
+    return state.demand[other, good] - (other < region) * state.all_posts[other] * PER_GOOD
+
+
+@kernel
+def best_offer(state: State, mind: PlannerMind, region: int) -> float:
+    """For a good that it has, or may yet fetch."""
+    best = 0.0
+    for good in range(GOODS):
+        chance = 1.0 if state.goods[mover(state), good] else 1 - mind.closing
+        best = max(best, chance * mind.offer[region, good])
+    return best

@@ -3,36 +3,41 @@
 import math
 
 from balance.engine import kernel, make_move, may, pile_size
-from balance.games.taschkent.board import pair, post_cost
-from balance.games.taschkent.bots.forecast import (
-    begin_forecast,
-    book_sale,
-    finish_forecast,
-    outlet,
-    survey_market,
+from balance.games.taschkent.board import mover, pair
+from balance.games.taschkent.bots.economy import table_worth
+from balance.games.taschkent.bots.forecast import forecast, outlet, survey_market
+from balance.games.taschkent.bots.mind import UNTHINKABLE, PlannerMind, PlannerWeights
+from balance.games.taschkent.bots.outlook import (
+    horizon_for,
+    later_demand,
+    nearest_end,
+    posts_placed,
 )
-from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
-from balance.games.taschkent.bots.outlook import best_outlet, clamp
-from balance.games.taschkent.bots.values import UNTHINKABLE, hand_value
 from balance.games.taschkent.records import (
     GIVE_UP_POST,
     GOODS,
     KEEP_POST,
+    MAX_PLAYERS,
     NO_GOOD,
     NOT_TRIGGERED,
     PASS,
     SELL_FOR_CARDS,
     SELL_FOR_MONEY,
+    SUITS,
     Rules,
     State,
 )
 from balance.games.taschkent.scoring import card_points, only_money_counts
 from balance.games.taschkent.trade import cards_for
 
-_CERTAIN = 0.02  # lots of doubt when nothing can change any more
+_CERTAIN = 0.02  # lots or points of doubt when nothing can change any more
+_MONEY_DOUBT, _POINTS_DOUBT = 0.045, 0.1  # more, times the root of the sales to come
+_WINNING = 3.0  # lots that it would give for a sure win
+_HOARD = 0.35  # lots of later money in an unsold good
+_KEEP_LEVEL = 0.45  # lots that a kept post gains for each hut that will lack a good
 _SURE = 0.05  # what a lot sold now is worth over one that is only forecast
-_TIE = 0.5  # Tugrik: to tie with the poorest is to be out
-_LASTING_WORTH = 0.5  # the share of a card's worth that later sets give it, while the game lasts
+_TIE = 0.5  # of a Tugrik or a point
+_RICHEST = 1 << 30
 
 
 @kernel
@@ -42,137 +47,172 @@ def _chance_ahead(lead: float, doubt: float) -> float:
 
 
 @kernel
-def _later_cards(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, seat: int, row: int
-) -> float:
-    """The cards that a seat can yet take and still outbid the poorest of the others."""
-    poorest = UNTHINKABLE
-    for other in range(rules.players):
-        poorest = min(poorest, UNTHINKABLE if other == seat else mind.means[other])
-    most = min(mind.coming[seat], row) if state.trigger != NOT_TRIGGERED else rules.row_size
-    return bot.conversion * clamp((mind.means[seat] - poorest) / rules.sale_price, 0.0, float(most))
+def _poorest_other(mind: PlannerMind, seat: int) -> int:
+    least = _RICHEST
+    for other in range(MAX_PLAYERS):
+        least = min(least, _RICHEST if other == seat else mind.means[other])
+    return least
+
+
+@kernel
+def _share_out_cards(
+    state: State, rules: Rules, mind: PlannerMind, chosen: int, for_cards: bool
+) -> None:
+    """After the sales already `chosen`, all take cards whenever someone would still be poorer."""
+    ahead, slot = mind.ahead, state.row_start
+    for seat in range(MAX_PLAYERS):
+        means = state.money[seat] + rules.sale_price * ahead.lots[seat]
+        mind.means[seat] = means if seat < rules.players else _RICHEST
+        for suit in range(SUITS):
+            mind.suits[seat, suit] = state.won[seat, suit]
+    for sale in range(ahead.sales):
+        seat, lacking = ahead.seller[sale], ahead.lacking[sale]
+        left = mind.means[seat] - rules.sale_price * lacking
+        cards = min(1 if rules.one_card else lacking, state.row_end - slot)
+        if cards and (for_cards if sale < chosen else left > _poorest_other(mind, seat)):
+            mind.means[seat] = left
+            for _ in range(cards):
+                mind.suits[seat, state.row[slot]] += 1
+                slot += 1
 
 
 @kernel
 def _chance_to_win(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, points: float, row: int
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, chosen: int, for_cards: bool
 ) -> float:
-    """With so many more points, and so many cards left in the row.
-
-    It must be richer than one rival, and have more points than those who stay in.
-    """
-    seat, is_last = state.seat, state.trigger != NOT_TRIGGERED
-    money = mind.means[seat] - _TIE - (0.0 if is_last else bot.cushion)
-    poorest, odds_of_all = 1.0, _CERTAIN**2
-    for rival in range(rules.players):
-        if rival != seat:
-            doubt = bot.sale_doubt * (mind.coming[rival] + mind.coming[seat])
-            doubt += _CERTAIN if is_last else bot.doubt
-            richer = _chance_ahead((money - mind.means[rival]) / rules.sale_price, doubt)
-            poorest *= 1 - richer
-            mind.odds_out[rival] = richer / (1 - richer + _CERTAIN)
-            odds_of_all += mind.odds_out[rival]
-    chance = 1 - poorest
-    doubt = bot.card_points * (bot.last_doubt if is_last else 2 * bot.card_doubt)
-    points += state.score[seat] + bot.card_points * _later_cards(state, rules, bot, mind, seat, row)
-    for rival in range(rules.players):
-        if rival != seat:
-            later = bot.card_points * _later_cards(state, rules, bot, mind, rival, row)
-            out = mind.odds_out[rival] / odds_of_all
-            chance *= out + (1 - out) * _chance_ahead(points - state.score[rival] - later, doubt)
-    return chance
+    """It must be richer than one rival, and have more points than those who stay in."""
+    _share_out_cards(state, rules, mind, chosen, for_cards)
+    own, best, means = 0.0, -1.0, mind.means[mover(state)]
+    poorest = _poorest_other(mind, state.seat)
+    for seat in range(rules.players):
+        suits = mind.suits[seat]
+        points = card_points(rules, suits[0], suits[1], suits[2]) + _TIE * (
+            mind.means[seat] > means
+        )
+        if seat == state.seat:
+            own = points + _TIE / 2
+        elif mind.means[seat] > poorest:
+            best = max(best, points)
+    unknown = math.sqrt(mind.ahead.sales - chosen)
+    safe = _chance_ahead(
+        (means - poorest - _TIE) * bot.lots_per_tugrik, _CERTAIN + _MONEY_DOUBT * unknown
+    )
+    return safe * _chance_ahead(own - best, _CERTAIN + _POINTS_DOUBT * unknown)
 
 
 @kernel
-def _points_gained(state: State, rules: Rules, bot: PlannerWeights, cards: int) -> float:
-    won = state.won[state.seat]
-    silk, spice, silver = won[0], won[1], won[2]
-    for slot in range(state.row_start, state.row_start + cards):
-        suit = state.row[slot]
-        silk, spice, silver = silk + (suit == 0), spice + (suit == 1), silver + (suit == 2)
-    now = card_points(rules, silk, spice, silver) - state.score[state.seat]
-    later = _LASTING_WORTH if state.trigger == NOT_TRIGGERED else 0.0
-    return (1 - later) * now + later * cards * bot.card_points
-
-
-@kernel
-def _wants_cards(
+def _can_spare(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
 ) -> bool:
-    cards = cards_for(state, rules, lacking)
-    if cards == 0 or not may(bot, SELL_FOR_CARDS):
-        return False
-    if not may(bot, SELL_FOR_MONEY):
-        return True
-    if only_money_counts(rules):
-        return False
-    funds = state.money[state.seat] + rules.sale_price * mind.coming[state.seat]
-    if state.trigger == NOT_TRIGGERED and funds < bot.reserve:
-        return False
-    points = _points_gained(state, rules, bot, cards)
-    if not rules.eliminate_poorest:
-        return points > 0
-    row = state.row_end - state.row_start
-    by_cards = _chance_to_win(state, rules, bot, mind, points, row - cards)
-    mind.means[state.seat] += rules.sale_price * lacking
-    return by_cards * bot.appetite > _chance_to_win(state, rules, bot, mind, 0.0, row)
+    """The money of this sale, with another cycle to come."""
+    own, poorest, leader = 0.0, UNTHINKABLE, 0
+    for seat in range(rules.players):
+        means = state.money[seat] + rules.sale_price * (
+            mind.ahead.lots[seat] + _HOARD * pile_size(mind.ahead.goods[seat])
+        )
+        if seat == state.seat:
+            own = means - rules.sale_price * lacking
+        else:
+            poorest, leader = min(poorest, means), max(leader, state.score[seat])
+    if own < bot.reserve or not rules.eliminate_poorest:
+        return own >= bot.reserve
+    lead = (state.score[mover(state)] - leader) * bot.lots_per_point * rules.sale_price
+    return own - poorest > bot.cushion + bot.chase * lead
 
 
 @kernel
-def _note_means(
+def _choose_yield(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
-) -> None:
-    """What the forecast leaves each seat, apart from this sale."""
-    for seat in range(rules.players):
-        is_own = seat == state.seat
-        mind.coming[seat] = mind.ahead.lots[seat] - lacking * is_own
-        lots = bot.last_cash * mind.coming[seat]
-        if state.trigger == NOT_TRIGGERED:
-            lots = (bot.own_cash if is_own else bot.rival_cash) * mind.coming[seat]
-            lots += bot.hoard * pile_size(mind.ahead.goods[seat])
-        mind.means[seat] = state.money[seat] + rules.sale_price * lots
+) -> tuple[int, float]:
+    """(the kind of sale, the chance to win where it can tell). A pass has no huts `lacking`."""
+    has_cards = cards_for(state, rules, lacking) > 0 and may(bot, SELL_FOR_CARDS)
+    if has_cards and not may(bot, SELL_FOR_MONEY):
+        return SELL_FOR_CARDS, 0.0
+    if only_money_counts(rules):
+        return SELL_FOR_MONEY, 0.0
+    if state.trigger == NOT_TRIGGERED:
+        return SELL_FOR_CARDS if has_cards and _can_spare(
+            state, rules, bot, mind, lacking
+        ) else SELL_FOR_MONEY, 0.0
+    if not rules.eliminate_poorest:
+        return SELL_FOR_CARDS if has_cards else SELL_FOR_MONEY, 0.0
+    by_money = _chance_to_win(state, rules, bot, mind, min(lacking, 1), False)
+    by_cards = _chance_to_win(state, rules, bot, mind, 1, True) if has_cards else 0.0
+    return (
+        (SELL_FOR_CARDS, by_cards)
+        if bot.appetite * by_cards > by_money
+        else (SELL_FOR_MONEY, by_money)
+    )
+
+
+@kernel
+def _worth_trying(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
+) -> tuple[int, bool]:
+    """(the least demand for which it might sell a good, whether it might pass)."""
+    seat, top, holds_out = mover(state), 0, False
+    for good in range(GOODS):
+        lacking = state.demand[outlet(state, state.demand, state.market, good), good] * (
+            state.goods[seat, good] > 0
+        )
+        if lacking > top:
+            top, holds_out = lacking, lacking < mind.unsold[good] + 0.5
+    posts = pile_size(state.posts[seat])
+    is_short = pile_size(state.goods[seat]) <= posts - state.posts[seat, state.market]
+    slack = posts > 1 and state.trigger != NOT_TRIGGERED
+    return max(top - slack, 1), (holds_out or is_short) and may(bot, PASS)
 
 
 @kernel
 def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """The good, or the pass, after which the rest of the trade round goes best for it."""
-    seat, market, ahead = state.seat, state.market, mind.ahead
+    seat, market, ahead = mover(state), state.market, mind.ahead
     survey_market(state, rules, bot, mind)
-    best, choice, chosen_region = -UNTHINKABLE, NO_GOOD, market
-    may_pass = may(bot, PASS)
-    for good in range(GOODS - 1, NO_GOOD - 1, -1):
-        if not (may_pass if good == NO_GOOD else state.goods[seat, good] > 0):
-            continue
-        begin_forecast(state, ahead)
-        region = market if good == NO_GOOD else outlet(state, ahead, market, good)
-        if good != NO_GOOD and state.demand[region, good] == 0:
-            continue
-        book_sale(state, mind, seat, market, good)
-        lacking = ahead.lots[seat]
-        finish_forecast(state, rules, mind)
-        value = ahead.gain - bot.spite * (pile_size(ahead.lots) - ahead.lots[seat])
-        value += 0.0 if good == NO_GOOD else _SURE * lacking * mind.taste[region, good]
-        if value > best:
-            best, choice, chosen_region = value, good, region
-            _note_means(state, rules, bot, mind, lacking)
-            is_top_price = lacking >= max(mind.best_demand[good], mind.unsold[good])
-            may_pass = may(bot, PASS) and not is_top_price
-    if choice == NO_GOOD:
-        return PASS
-    for_cards = _wants_cards(state, rules, bot, mind, state.demand[chosen_region, choice])
-    kind = SELL_FOR_CARDS if for_cards else SELL_FOR_MONEY
-    return make_move(kind, pair(choice, chosen_region)) if may(bot, kind) else PASS
+    least, may_pass = _worth_trying(state, rules, bot, mind)
+    best, choice = -UNTHINKABLE, PASS
+    for good in range(NO_GOOD if may_pass else 0, GOODS):
+        region, lacking = market, 0
+        if good != NO_GOOD:
+            region = outlet(state, state.demand, market, good)
+            lacking = state.demand[region, good]
+            if lacking < least or state.goods[seat, good] == 0:
+                continue
+        forecast(state, rules, mind, good)
+        kind, chance = _choose_yield(state, rules, bot, mind, lacking)
+        others = pile_size(ahead.lots) - ahead.lots[seat]
+        value = ahead.lots[seat] - bot.spite * bot.rivalry * others + _WINNING * chance
+        for kept in range(GOODS):
+            value += ahead.goods[seat, kept] * mind.unsold[kept]
+        value += _SURE * lacking * mind.taste[region, good]
+        if value > best and (good == NO_GOOD or may(bot, kind)):
+            best, choice = value, PASS if good == NO_GOOD else make_move(kind, pair(good, region))
+    return choice
 
 
 @kernel
-def choose_keeping(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """Keeping saves an action and the cost of a new post, if it would want one here."""
-    anywhere, best = 0.0, 0.0
-    for good in range(GOODS):
-        best = max(best, best_outlet(state, mind, state.market, good)[0])
-        anywhere = max(anywhere, mind.best_demand[good])
-    saved = bot.keep_appeal + (post_cost(state, state.market) - 1) * mind.coin
-    left = state.posts_in_hand[state.seat] - rules.keep_cost
-    paid = hand_value(bot, bot.rounds_to_come[0] + 1, left, rules.keep_cost)
-    keeps = best >= 1 and saved - (anywhere - best) > paid
-    return KEEP_POST if keeps else GIVE_UP_POST
+def choose_keeping(state: State, rules: Rules, bot: PlannerWeights) -> int:
+    """With an eye to the posts that it could keep in later regions instead."""
+    if state.trigger != NOT_TRIGGERED:
+        return GIVE_UP_POST
+    seat, later, demand = mover(state), 0, 0.0
+    for region in range(state.market, rules.regions):
+        posts = state.posts[seat, region] - (region == state.market)
+        later, demand = later + posts, demand + posts * later_demand(state, rules, bot, region)
+    usual = bot.hope * bot.huts - 1
+    here = bot.keep_appeal + _KEEP_LEVEL * (later_demand(state, rules, bot, state.market) - usual)
+    further = bot.keep_appeal + _KEEP_LEVEL * (demand / max(later, 1) - usual)
+    goods, hand = pile_size(state.goods[seat]), state.posts_in_hand[seat]
+    sales = min(goods, later)
+    placed = posts_placed(state, rules, seat) - 1 - sales
+    horizon = horizon_for(rules, bot, nearest_end(state, rules))
+    keeping = giving_up = -UNTHINKABLE
+    for kept in range(min(sales + 1, hand // rules.keep_cost) + 1):
+        worth = (
+            table_worth(
+                bot, horizon, 0, goods - sales, placed + kept, hand - kept * rules.keep_cost
+            )
+            + kept * further
+        )
+        giving_up = max(giving_up, worth - UNTHINKABLE * (kept > sales))
+        keeping = max(keeping, worth - further + here - UNTHINKABLE * (kept == 0))
+    return KEEP_POST if keeping > giving_up else GIVE_UP_POST

@@ -1,29 +1,48 @@
-"""What goods, posts, huts, links and caravan fields are worth to the planner, in lots."""
+"""What huts, links, the start stone, action cards and the end are worth to the planner, in lots."""
 
-from balance.engine import NO_BEST, Best, Stream, better, kernel, make_move, may
-from balance.engine.bits import lowest_bit, without_lowest
-from balance.games.taschkent.board import hut_cost, is_linked, movable_link, pair
-from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
-from balance.games.taschkent.bots.outlook import best_outlet, clamp
-from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, goods_on_camels, takings_to_end
+from balance.engine import NO_BEST, Best, detail_of, kernel, make_move, may, pile_size
+from balance.engine.bits import EMPTY, lowest_bit, without_lowest
+from balance.games.taschkent.board import hut_cost, is_linked, movable_link, mover, pair
+from balance.games.taschkent.bots.economy import table_worth
+from balance.games.taschkent.bots.matching import basket_of, worth_with
+from balance.games.taschkent.bots.mind import (
+    MARGIN,
+    ONE_OF,
+    UNTHINKABLE,
+    PlannerMind,
+    PlannerWeights,
+)
+from balance.games.taschkent.bots.outlook import (
+    clamp,
+    demand_across,
+    posts_placed,
+    rival_posts,
+    turns_until,
+)
+from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
 from balance.games.taschkent.records import (
+    BUILD_HUT,
     CARDS,
     GOODS,
     HORSES,
-    NOT_TRIGGERED,
+    KALMYK,
+    MAX_PLAYERS,
     NOWHERE,
     PLACE_LINK,
     PLACE_NEUTRAL_HUT,
-    WAGON,
+    SHORTEST_CYCLE,
+    TAKE_TUGRIK,
     Rules,
     State,
 )
 from balance.games.taschkent.scoring import only_money_counts
 
-UNTHINKABLE = 1e6
 _PATIENT_ROUNDS = 16  # after so many, ending the game appeals more with each round
-_CLEAR_LEAD = 2.0  # lots
 _WEARINESS = 0.15  # lots per round
+_CLEAR_LEAD = 2.0  # lots
+_LINK_ENVY = 0.5  # lots that a link loses for each rival post that could use it
+_LINK_TIMING = 0.6  # lots that it loses if rivals have time to prepare
+_PLAYS_WANTED = 3.0  # turns in which to find a good use for an action card
 
 
 @kernel
@@ -34,184 +53,166 @@ def higher(best: Best, move: int, value: float) -> Best:
 
 
 @kernel
-def _chances(state: State, mind: PlannerMind) -> float:
-    """The actions that it expects after the one being weighed, of either sort."""
-    return mind.later_turns + (not state.driven and not state.acted)
-
-
-@kernel
-def _spare_good_value(
-    bot: PlannerWeights, mind: PlannerMind, good: int, others: int, placings: float
-) -> float:
-    """Of a good that needs a post yet, beside so many other spare goods."""
-    in_time, alike = clamp(placings - others, 0.0, 1.0), min(mind.spare[good], others)
-    return bot.stock * mind.best_demand[good] * in_time / (1 + bot.glut * (others + alike))
-
-
-@kernel
-def price_goods(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
-    chances, spare = _chances(state, mind), mind.spare_goods
-    placings = min(chances, state.posts_in_hand[state.seat] + mind.later_turns)
-    in_time = clamp(chances - mind.idle_posts, 0.0, 1.0)
-    prospect = bot.foresight * in_time / (1 + bot.glut * mind.idle_posts)
-    for good in range(GOODS):
-        mind.prospect[good] = prospect * (goods_on_camels(state, good) > 0)
-        mind.good_worth[good] = _spare_good_value(bot, mind, good, spare, placings)
-        kept = _spare_good_value(bot, mind, good, max(spare - 1, 0), placings)
-        mind.forgone[good] = kept + UNTHINKABLE * (mind.spare[good] == 0)
-    for sale in range(mind.sales):
-        good = mind.sale_good[sale]
-        mind.forgone[good] = min(mind.forgone[good], mind.sale_lots[sale])
-    posts = mind.idle_regions
-    pressing = 1 + bot.eagerness * min(mind.later_turns, 1.0)
-    while posts:
-        post, posts = lowest_bit(posts), without_lowest(posts)
-        for good in range(GOODS):
-            lots = best_outlet(state, mind, post, good)[0]
-            mind.good_worth[good] = max(mind.good_worth[good], lots * pressing)
-
-
-@kernel
-def post_value(state: State, mind: PlannerMind, region: int) -> float:
-    """Of one more post in the region."""
-    best = 0.0
-    for good in range(GOODS):
-        lots = best_outlet(state, mind, region, good)[0]
-        best = max(best, lots - mind.forgone[good], lots * mind.prospect[good])
-    return best
-
-
-@kernel
-def hand_value(bot: PlannerWeights, chances: float, held: int, more: int) -> float:
-    """Of more posts in a hand that holds some, with so many chances to place them."""
-    value = 0.0
-    for before in range(held, held + more):
-        value += clamp(chances - before, 0.0, 1.0) / (1 + bot.glut * before)
-    return bot.post_appeal * value
-
-
-@kernel
-def taking_posts(state: State, bot: PlannerWeights, mind: PlannerMind, wanted: int) -> float:
-    more = min(wanted, state.posts_in_supply[state.seat])
-    return hand_value(bot, _chances(state, mind), state.posts_in_hand[state.seat], more)
+def coin(bot: PlannerWeights) -> float:
+    """Lots that a Tugrik is worth."""
+    return bot.thrift * bot.lots_per_tugrik
 
 
 @kernel
 def best_hut(
-    state: State,
-    rules: Rules,
-    bot: PlannerWeights,
-    mind: PlannerMind,
-    kind: int,
-    money: int,
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, kind: int, money: int
 ) -> Best:
-    """Where to put an own or a neutral hut. It adds a lot to each sale there."""
-    best, later = NO_BEST, min(_chances(state, mind), 1.0)
-    appeal = later * (bot.hut_appeal - bot.hut_timing * (1 - mind.closing))
+    """Where to put an own or a neutral hut. It adds a lot to each sale there, now and later."""
+    best, seat, far_off = NO_BEST, mover(state), 1 - mind.closing
+    goods = pile_size(state.goods[seat]) + (not state.driven and not state.acted) + 2 * far_off
+    lasting = bot.hut_lasting * mind.later_trades
     for region in range(rules.regions):
-        cost = hut_cost(state, region) if kind == PLACE_NEUTRAL_HUT else 0
-        own, idle = state.posts[state.seat, region], mind.idle[region]
-        unfilled = max(idle - mind.spare_goods, 0) * (1 - bot.foresight * later)
-        value = own - unfilled - bot.envy * (state.all_posts[region] - own)
-        value += appeal - cost * mind.coin - UNTHINKABLE * (cost > money)
-        best = higher(best, make_move(kind, region), value + mind.lot[region])
-    return best
-
-
-@kernel
-def _better_link(
-    best: Best,
-    state: State,
-    rules: Rules,
-    bot: PlannerWeights,
-    mind: PlannerMind,
-    post: int,
-    good: int,
-    forgone: float,
-    whim: Stream,
-) -> Best:
-    """Fold in the links from a post's region, for a good that brings `forgone` lots without one."""
-    link, others = movable_link(state, rules, good), rules.neighbours[post]
-    forgone += bot.link_envy * (state.all_posts[post] - state.posts[state.seat, post])
-    while others and link != NOWHERE:
-        other, others = lowest_bit(others), without_lowest(others)
-        gain = mind.demand[other, good] - forgone
-        if gain > 0 and not is_linked(state, post, other, good):
-            move = make_move(PLACE_LINK, pair(link, rules.border_between[post, other]))
-            best = better(best, move, gain, whim)
+        cost, own = hut_cost(state, region) * (kind == PLACE_NEUTRAL_HUT), state.posts[seat, region]
+        value = (
+            min(own, goods)
+            + lasting * own
+            - (1 + lasting) * bot.envy * bot.rivalry * rival_posts(state, region)
+        )
+        value += mind.lot[region] - bot.hut_timing * far_off - cost * coin(bot)
+        best = higher(best, make_move(kind, region), value - UNTHINKABLE * (cost > money))
     return best
 
 
 @kernel
 def best_link(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, least: float
 ) -> Best:
-    best = NO_BEST
-    if state.money[state.seat] < rules.link_cost or not may(bot, PLACE_LINK):
-        return best
-    for sale in range(mind.sales):
-        post, good, lots = mind.sale_post[sale], mind.sale_good[sale], mind.sale_lots[sale]
-        if mind.best_demand[good] > lots:
-            best = _better_link(best, state, rules, bot, mind, post, good, lots, whim)
-    posts = mind.idle_regions
-    while posts and mind.spare_goods:
+    """From one of its posts and for one of its goods, if any gains more than `least`."""
+    best, seat, posts, cell = NO_BEST, mover(state), mind.own_regions, MARGIN + basket_of(state)
+    cost = rules.link_cost * coin(bot) + _LINK_TIMING * (1 - mind.closing)
+    while posts:
         post, posts = lowest_bit(posts), without_lowest(posts)
-        for good in range(GOODS):
-            if mind.spare[good]:
-                best = _better_link(
-                    best, state, rules, bot, mind, post, good, mind.forgone[good], whim
-                )
-    if best[2] == 0:
-        return best
-    return best[0], bot.link_appeal * best[1] - rules.link_cost * mind.coin, best[2]
+        envy = _LINK_ENVY * bot.rivalry * rival_posts(state, post)
+        may_pay = bot.link_appeal * (mind.most_demand - mind.own_offer[post] - envy) - cost > least
+        others = rules.neighbours[post] if may_pay else EMPTY
+        while others:
+            other, others = lowest_bit(others), without_lowest(others)
+            for good in range(GOODS):
+                lots = demand_across(state, post, other, good) * mind.taste[other, good]
+                elsewhere = mind.matched[cell] - mind.matched[cell - ONE_OF[good]]
+                elsewhere += mind.typical - mind.unsold_loss
+                gain = bot.link_appeal * (lots - max(mind.own_offer[post], elsewhere) - envy) - cost
+                if (
+                    gain > least
+                    and state.goods[seat, good]
+                    and not is_linked(state, post, other, good)
+                ):
+                    link = movable_link(state, rules, good)
+                    if link != NOWHERE:
+                        best = higher(
+                            best,
+                            make_move(PLACE_LINK, pair(link, rules.border_between[post, other])),
+                            gain,
+                        )
+    return best
 
 
 @kernel
-def wish_to_end(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
-    """Lots for triggering the end now, by who would lead once the goods that have posts are sold.
+def _weigh_ending(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
+) -> tuple[float, float]:
+    """If the end were triggered now: (its lead, how much less it would forgo than its rivals)."""
+    per_point = 0.0 if only_money_counts(rules) else bot.lots_per_point
+    per_tugrik = rules.eliminate_poorest * bot.lots_per_tugrik
+    own, leader, spared = 0.0, -UNTHINKABLE, 0.0
+    for seat in range(rules.players):
+        has_turn = 0 < turns_until(state, rules, seat) <= mind.to_move
+        goods, placed = pile_size(state.goods[seat]), posts_placed(state, rules, seat)
+        hand, now = state.posts_in_hand[seat], state.cycle_round
+        last = min(now, SHORTEST_CYCLE)
+        stock = mind.richness * table_worth(bot, 0, last - has_turn, goods, placed, hand)
+        loss = (
+            mind.richness * table_worth(bot, mind.horizon, now - has_turn, goods, placed, hand)
+            - stock
+        )
+        wealth = per_tugrik * state.money[seat] + per_point * state.score[seat] + stock
+        if seat == state.seat:
+            own, spared = wealth, spared - loss
+        else:
+            leader, spared = max(leader, wealth), spared + loss / (rules.players - 1)
+    return own - leader, spared
+
+
+@kernel
+def _price_ending(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Who wants the end works towards it. Others only mind the very last of a supply.
 
     Weariness stops players who trail from stalling for ever.
     """
-    if state.trigger != NOT_TRIGGERED:
-        return 0.0
-    per_point = 0.0 if only_money_counts(rules) else 1 / bot.card_points
-    per_tugrik = rules.eliminate_poorest / rules.sale_price
-    lead, safety = UNTHINKABLE, -UNTHINKABLE if rules.eliminate_poorest else UNTHINKABLE
-    for rival in range(rules.players):
-        if rival != state.seat:
-            richer = per_tugrik * (state.money[state.seat] - state.money[rival])
-            richer += bot.readiness * (mind.ready[state.seat] - mind.ready[rival])
-            lead = min(lead, richer + per_point * (state.score[state.seat] - state.score[rival]))
-            safety = max(safety, richer)
-    ahead = clamp(min(lead, safety) / _CLEAR_LEAD, -1.0, 1.0)
-    wish = ahead * (bot.haste if ahead > 0 else bot.caution)
-    return wish + _WEARINESS * max(state.rounds - _PATIENT_ROUNDS, 0)
+    lead, spared = _weigh_ending(state, rules, bot, mind)
+    wish = clamp(lead / _CLEAR_LEAD, -1.0, 1.0) * (bot.haste if lead > 0 else bot.caution)
+    wish += _WEARINESS * max(state.rounds - _PATIENT_ROUNDS, 0)
+    for field in SUPPLY_FIELDS:
+        left = takings_to_end(state, rules, field)
+        if state.supply[field] and left == 1:
+            mind.extra[field] += wish + bot.readiness * spared
+            mind.ends_at[field] = 1
+        elif state.supply[field] and left < NEVER:
+            mind.extra[field] += max(wish, 0.0) / left
 
 
 @kernel
-def price_ending(state: State, rules: Rules, mind: PlannerMind) -> None:
-    """Who wants the end works towards it. Others only shun the very last of a supply."""
-    wish, reach = mind.wish, NEVER - 1 if mind.wish > 0 else 1
-    for field in SUPPLY_FIELDS:
-        left = max(takings_to_end(state, rules, field), 1)
-        mind.end_worth[field] = wish / left if left <= reach else 0.0
+def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
+    """For the posts that it would sell ahead of, or that could otherwise get ahead of it."""
+    passed, regions, protect = 0.0, mind.own_regions, 1 - mind.ending
+    while regions:
+        region, regions = lowest_bit(regions), without_lowest(regions)
+        for rival in range(MAX_PLAYERS):
+            shared = min(state.posts[rival, region], state.posts[mover(state), region])
+            passed += shared * (rival != state.seat) * (1.0 if mind.is_ahead[rival] else protect)
+    return bot.stone_contest * bot.rivalry * passed
+
+
+@kernel
+def _price_links(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    least = max(min(mind.extra[HORSES], mind.extra[CARDS]), 0.0)
+    mind.link, gain, _ = best_link(state, rules, bot, mind, least)
+    if gain > least:
+        basket = basket_of(state)
+        post = worth_with(state, rules, bot, mind, basket, 1) - worth_with(
+            state, rules, bot, mind, basket, 0
+        )
+        for field in (HORSES, CARDS):
+            if gain > mind.extra[field] + post * (field == HORSES):
+                mind.extra[field], mind.price[field], mind.links_at[field] = (
+                    gain,
+                    rules.link_cost,
+                    1,
+                )
 
 
 @kernel
 def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """What using each of the seven fields would bring."""
-    worth, seat = mind.field_worth, state.seat
-    share = 0.5 if state.next_starter == seat else 1.0  # it would only stay the starter
-    rivals = 0  # posts that it would sell ahead of
-    for sale in range(mind.sales):
-        post = mind.sale_post[sale]
-        rivals += state.all_posts[post] - state.posts[seat, post]
-    first = bot.stone_appeal * mind.sales + bot.stone_contest * rivals
-    stone = state.stone_on_field * share * first
-    worth[HORSES] = stone + taking_posts(state, bot, mind, 1)
-    worth[WAGON] = taking_posts(state, bot, mind, rules.wagon_posts)
+    seat, extra = mover(state), mind.extra
+    extra[:], mind.price[:], mind.links_at[:], mind.ends_at[:] = 0.0, 0, 0, 0
+    if state.stone_on_field:
+        extra[HORSES] = _stone_worth(state, rules, bot, mind)
     plays = mind.later_turns + (not state.card_played) - state.action_hand_size[seat]
-    card = bot.card_appeal * bot.playable_cards * clamp(plays / 2, 0.0, 1.0)
-    for field in SUPPLY_FIELDS:
-        value = card if field == CARDS else mind.good_worth[rules.good_on[field]]
-        worth[field] = (value + mind.end_worth[field]) * (state.supply[field] > 0)
+    card = bot.card_appeal * bot.playable_cards * clamp(plays * (1 / _PLAYS_WANTED), 0.0, 1.0)
+    extra[CARDS] = card * (state.supply[CARDS] > 0)
+    if state.supply[KALMYK] and may(bot, PLACE_NEUTRAL_HUT):
+        money = state.money[seat] - state.drivers[KALMYK]
+        move, value, _ = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, money)
+        extra[KALMYK], mind.price[KALMYK] = (
+            max(value, 0.0),
+            hut_cost(state, detail_of(move)) * (value > 0),
+        )
+    is_eager = bot.haste > 0 or state.rounds > _PATIENT_ROUNDS
+    if mind.nearest == 1 or (is_eager and mind.nearest < NEVER):
+        _price_ending(state, rules, bot, mind)
+    if may(bot, PLACE_LINK):
+        _price_links(state, rules, bot, mind)
+
+
+@kernel
+def choose_fallback(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    best: Best = TAKE_TUGRIK, coin(bot) if may(bot, TAKE_TUGRIK) else -UNTHINKABLE, 1
+    if state.huts_in_hand[mover(state)] and may(bot, BUILD_HUT):
+        move, value, _ = best_hut(state, rules, bot, mind, BUILD_HUT, 0)
+        best = higher(best, move, value + bot.hut_appeal * min(mind.later_turns, 1.0))
+    mind.fallback, mind.fallback_gain, _ = best

@@ -1,0 +1,228 @@
+"""The planner's best drive, its best post, and the best start to a pair of actions.
+
+A value here is the worth of all its goods and posts afterwards, less what it pays.
+"""
+
+import numpy as np
+
+from balance.engine import NO_BEST, Best, kernel, make_move, may
+from balance.games.taschkent.board import mover, post_cost
+from balance.games.taschkent.bots.matching import (
+    BASKET_SIZE,
+    SEVERAL,
+    post_terms,
+    stock_worth,
+    with_post,
+)
+from balance.games.taschkent.bots.mind import (
+    MARGIN,
+    MOST_ALIKE,
+    ONE_GOOD,
+    ONE_OF,
+    ONE_POST,
+    UNTHINKABLE,
+    WAGON_LOAD,
+    PlannerMind,
+    PlannerWeights,
+)
+from balance.games.taschkent.bots.outlook import posts_placed
+from balance.games.taschkent.bots.values import coin, higher
+from balance.games.taschkent.caravan import NEVER, drive_fee, is_destination
+from balance.games.taschkent.records import (
+    FIELDS,
+    FIRST_INDIGO,
+    GOODS,
+    HORSES,
+    INDIGO,
+    IRON,
+    IRON_CAMEL,
+    JADE,
+    JADE_CAMEL,
+    PLACE_POST,
+    PLAY_FREE_DRIVE,
+    SECOND_INDIGO,
+    WAGON,
+    Rules,
+    State,
+)
+
+# How good a field is to wait on: in the way of rivals, who must pay, and in reach of much.
+_BERTH = np.array([0.0, 0.3, 0.65, 0.3, 0.65, 1.0, 0.0, 0.6])
+
+
+@kernel
+def berth(bot: PlannerWeights, mind: PlannerMind, field: int) -> float:
+    return bot.blocking * min(mind.later_turns, 1.0) * _BERTH[field]
+
+
+@kernel
+def _hand_with(state: State, rules: Rules, haul: int) -> int:
+    seat, posts = mover(state), (haul & ONE_POST) + rules.wagon_posts * (haul & WAGON_LOAD > 0)
+    return state.posts_in_hand[seat] + min(posts, state.posts_in_supply[seat])
+
+
+@kernel
+def _weigh_haul(
+    state: State,
+    rules: Rules,
+    bot: PlannerWeights,
+    mind: PlannerMind,
+    basket: int,
+    haul: int,
+    placing: int,
+) -> float:
+    goods, placed = BASKET_SIZE[basket] + haul // ONE_GOOD, posts_placed(state, rules, mover(state))
+    return stock_worth(
+        state, bot, mind, goods, placed + placing, _hand_with(state, rules, haul) - placing
+    )
+
+
+@kernel
+def _weigh_camel(state: State, mind: PlannerMind, camel: int, good: int) -> None:
+    takes = (state.supply[camel] > 0) & (state.goods[mover(state), good] < MOST_ALIKE)
+    mind.step[camel], mind.haul[camel] = takes * ONE_OF[good], takes * ONE_GOOD
+
+
+@kernel
+def weigh_fields(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
+) -> None:
+    """What a drive to each would bring now."""
+    seat = mover(state)
+    own, money, waiting = state.driver[seat], state.money[seat], berth(bot, mind, WAGON)
+    for field in range(FIELDS):
+        toll = state.drivers[field] - (field == own)
+        gain = mind.extra[field] * (toll + mind.price[field] <= money)
+        gain += mind.lot[field] - bot.barred[field]
+        mind.toll[field], mind.gain[field] = toll, gain
+        mind.parked[field] = gain + waiting * _BERTH[field]
+    _weigh_camel(state, mind, IRON_CAMEL, IRON)
+    _weigh_camel(state, mind, FIRST_INDIGO, INDIGO)
+    _weigh_camel(state, mind, JADE_CAMEL, JADE)
+    _weigh_camel(state, mind, SECOND_INDIGO, INDIGO)
+    mind.haul[HORSES], mind.haul[WAGON] = ONE_POST * (not mind.links_at[HORSES]), WAGON_LOAD
+    mind.hauled[0], mind.hauled[ONE_POST], mind.hauled[WAGON_LOAD], mind.hauled[ONE_GOOD] = (
+        _weigh_haul(state, rules, bot, mind, basket, 0, 0),
+        _weigh_haul(state, rules, bot, mind, basket, ONE_POST, 0),
+        _weigh_haul(state, rules, bot, mind, basket, WAGON_LOAD, 0),
+        _weigh_haul(state, rules, bot, mind, basket, ONE_GOOD, 0),
+    )
+
+
+@kernel
+def best_post(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, kind: int
+) -> Best:
+    best, seat = NO_BEST, mover(state)
+    if state.posts_in_hand[seat] and may(bot, kind):
+        stock = _weigh_haul(state, rules, bot, mind, basket, 0, 1)
+        for region in range(rules.regions):
+            cost, terms = (
+                post_cost(state, region) * (kind == PLACE_POST),
+                post_terms(bot, mind, region),
+            )
+            value = with_post(mind.matched, basket, terms, min(state.posts[seat, region], 1))
+            value += stock + mind.site[region] - cost * coin(bot)
+            best = higher(
+                best, make_move(kind, region), value if cost <= state.money[seat] else NO_BEST[1]
+            )
+    return best
+
+
+@kernel
+def best_drive(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, free: bool
+) -> Best:
+    """As the turn's last. `free` is for the action card, whose move has no fees."""
+    best = NO_BEST
+    for field in range(FIELDS):
+        fee = 0 if free else drive_fee(state, rules, field)
+        value = mind.matched[MARGIN + basket + mind.step[field]] + mind.hauled[mind.haul[field]]
+        value += mind.parked[field] - fee * coin(bot)
+        is_legal = (fee <= state.money[mover(state)]) & is_destination(state, field)
+        move = make_move(PLAY_FREE_DRIVE if free else rules.visit_kind[field], field)
+        best = higher(best, move, value if is_legal else NO_BEST[1])
+    return best
+
+
+@kernel
+def _find_openings(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, money: int
+) -> int:
+    """Fill `mind.opening`, whose second row is for holding several of a good.
+
+    Returns the cost of the dearest region.
+    """
+    iron = jade = indigo = idle = irons = jades = indigos = -UNTHINKABLE
+    dearest = 0
+    for region in range(rules.regions):
+        cost, terms = post_cost(state, region), post_terms(bot, mind, region)
+        site = mind.site[region] - cost * coin(bot) - UNTHINKABLE * (cost > money)
+        iron, jade = max(iron, site + terms[IRON]), max(jade, site + terms[JADE])
+        indigo, idle = max(indigo, site + terms[INDIGO]), max(idle, site + terms[GOODS])
+        site -= state.posts[mover(state), region] > 0
+        irons, jades = max(irons, site + terms[IRON]), max(jades, site + terms[JADE])
+        indigos, dearest = max(indigos, site + terms[INDIGO]), max(dearest, cost)
+    one, several = mind.opening[0], mind.opening[1]
+    one[IRON], one[JADE], one[INDIGO], one[GOODS] = iron, jade, indigo, idle
+    several[IRON], several[JADE], several[INDIGO] = irons, jades, indigos
+    return dearest
+
+
+@kernel
+def _with_opening(mind: PlannerMind, basket: int) -> float:
+    iron = mind.opening[SEVERAL[IRON, basket], IRON]
+    jade = mind.opening[SEVERAL[JADE, basket], JADE]
+    indigo = mind.opening[SEVERAL[INDIGO, basket], INDIGO]
+    return with_post(mind.matched, basket, (iron, jade, indigo, mind.opening[0, GOODS]), 0)
+
+
+@kernel
+def _with_second_drive(
+    rules: Rules, mind: PlannerMind, first: int, basket: int, money: int, per_tugrik: float
+) -> float:
+    best = -UNTHINKABLE
+    for field in range(FIELDS):
+        fee = mind.toll[field] + rules.step_fee[first, field]
+        value = (
+            mind.matched[MARGIN + basket + mind.step[field]]
+            + mind.hauled[mind.haul[first] + mind.haul[field]]
+        )
+        value += mind.parked[field] - fee * per_tugrik
+        best = max(best, value if (fee <= money) & (field != first) else -UNTHINKABLE)
+    return best
+
+
+@kernel
+def best_first_drive(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
+) -> Best:
+    """The one after which the free action is best."""
+    for haul in (ONE_POST + WAGON_LOAD, ONE_POST + ONE_GOOD, WAGON_LOAD + ONE_GOOD, 2 * ONE_GOOD):
+        mind.hauled[haul] = _weigh_haul(state, rules, bot, mind, basket, haul, 0)
+    if mind.nearest == 1:  # to trigger the end first lets it choose the other action to suit
+        for field in range(FIELDS):
+            mind.parked[field] -= UNTHINKABLE * mind.ends_at[field]
+    best, money, per_tugrik = NO_BEST, state.money[mover(state)], coin(bot)
+    waiting = berth(bot, mind, WAGON)
+    budget, dearest = -1, NEVER  # the money for which the openings were found
+    for field in range(FIELDS):
+        fee = drive_fee(state, rules, field)
+        if fee > money or not is_destination(state, field):
+            continue
+        left, haul = max(money - fee - mind.price[field], 0), mind.haul[field]
+        then = basket + mind.step[field]
+        value = mind.matched[MARGIN + then] + mind.hauled[haul] + mind.fallback_gain
+        if _hand_with(state, rules, haul) and may(bot, PLACE_POST):
+            if min(left, dearest) != budget:
+                dearest = _find_openings(state, rules, bot, mind, left)
+                budget = min(left, dearest)
+            value = max(
+                value,
+                _with_opening(mind, then) + _weigh_haul(state, rules, bot, mind, basket, haul, 1),
+            )
+        value += waiting * _BERTH[field]
+        value = max(value, _with_second_drive(rules, mind, field, then, left, per_tugrik))
+        value += mind.gain[field] - fee * per_tugrik
+        best = higher(best, make_move(rules.visit_kind[field], field), value)
+    return best

@@ -1,0 +1,140 @@
+"""What a stock of goods and posts is worth with so much time left, worked out before the game.
+
+A lone trader on an average board fetches goods, fetches posts and places them, and sells at a
+typical price when the dice say so. Solving that small game backwards gives the worth of any stock.
+"""
+
+from functools import lru_cache
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.engine import Array, kernel, may
+from balance.games.taschkent.bots.mind import (
+    HORIZONS,
+    MOST_GOODS,
+    MOST_IN_HAND,
+    MOST_PLACED,
+    STOCKS,
+    UNTHINKABLE,
+    PlannerWeights,
+)
+from balance.games.taschkent.records import (
+    CARDS,
+    DIE_FACES,
+    KEEP_POST,
+    LONGEST_CYCLE,
+    MAX_PLAYERS,
+    PLAY_MONEY,
+    SHORTEST_CYCLE,
+    SUITS,
+    USE_FIELD,
+    VISIT_WAGON,
+    Rules,
+)
+from balance.games.taschkent.rules import roll_needed
+
+_LEISURE = 0.6  # lots from an action spent on something else
+_BLUR = 0.7  # lots by which fees and openings vary from turn to turn
+_NEARING = {1: 0.25, 2: 0.5, 3: 0.25}  # the chances that a round takes so much off the horizon
+_INDEX = 15  # a mask that spares compiled code the check for negative indexes
+_GOODS, _PLACED, _HAND = np.indices(STOCKS).reshape(len(STOCKS), -1)
+_SALES = np.minimum(_GOODS, _PLACED)
+
+
+class Economy(NamedTuple):
+    sale: float  # lots
+    post_cost: float  # lots
+    posts: int
+    posts_fetched: int  # by one drive
+    keep_cost: int
+    trade_chance: tuple[float, ...]
+
+
+def _stock(goods: Array, placed: Array, hand: Array) -> Array:
+    return np.ravel_multi_index((goods, placed, hand), STOCKS, mode="clip")
+
+
+def _round_later(table: Array, horizon: int) -> Array:
+    return sum(chance * table[max(horizon - step, 0)] for step, chance in _NEARING.items())
+
+
+def _best_of(*options: Array) -> Array:
+    """A soft maximum, since having a choice is worth something when circumstances vary."""
+    best = np.maximum.reduce(options)
+    return best + _BLUR * np.log(sum(np.exp((option - best) / _BLUR) for option in options))
+
+
+@lru_cache(maxsize=64)
+def _solve(economy: Economy) -> Array:
+    taken = np.clip(economy.posts - _PLACED - _HAND, 0, economy.posts_fetched)
+    camel, wagon = _stock(_GOODS + 1, _PLACED, _HAND), _stock(_GOODS, _PLACED, _HAND + taken)
+    placing = _stock(_GOODS, _PLACED + 1, _HAND - 1)
+    cost = np.where(_HAND > 0, economy.post_cost, np.inf)
+    kept = np.minimum.outer(range(MOST_PLACED + 1), np.minimum(_SALES, _HAND // economy.keep_cost))
+    traded = _stock(_GOODS - _SALES, _PLACED - _SALES + kept, _HAND - kept * economy.keep_cost)
+
+    def drives(after: Array) -> tuple[Array, ...]:
+        return after + _LEISURE, after.take(camel, -1), after.take(wagon, -1)
+
+    def before_turn(after: Array) -> Array:
+        return _best_of(*drives(_best_of(*drives(after), after.take(placing, -1) - cost)))
+
+    worth = np.zeros((HORIZONS, LONGEST_CYCLE + 1, len(_SALES)))
+    worth[0, SHORTEST_CYCLE:] = takings = economy.sale * _SALES
+    for cycle_round in reversed(range(SHORTEST_CYCLE)):
+        worth[0, cycle_round] = before_turn(worth[0, cycle_round + 1])
+    for horizon in range(1, HORIZONS):
+        worth[horizon, :-1] = before_turn(_round_later(worth, horizon)[1:])
+        trade = takings + worth[horizon, 0][traded].max(axis=0)
+        worth[horizon] += np.array(economy.trade_chance)[:, None] * (trade - worth[horizon])
+    return (worth - worth[..., :1]).reshape(*worth.shape[:2], *STOCKS)
+
+
+@lru_cache(maxsize=64)
+def _count_ahead(trade_chance: tuple[float, ...], per_turn: int, per_trade: int) -> Array:
+    count = np.zeros((HORIZONS, LONGEST_CYCLE + 1))
+    count[0] = per_trade + per_turn * np.maximum(SHORTEST_CYCLE - np.arange(LONGEST_CYCLE + 1), 0)
+    for horizon in range(1, HORIZONS):
+        count[horizon, :-1] = per_turn + _round_later(count, horizon)[1:]
+        count[horizon] += trade_chance * (per_trade + count[horizon, 0] - count[horizon])
+    return count
+
+
+def _note_bans(rules: Rules, bot: PlannerWeights) -> None:
+    playable = (n for card, n in enumerate(rules.action_cards) if may(bot, PLAY_MONEY + card))
+    bot.playable_cards = sum(playable) / max(rules.supply[CARDS], 1)
+    for field, visit in enumerate(rules.visit_kind):
+        forces_link = field <= CARDS and rules.links and not may(bot, USE_FIELD)
+        bot.barred[field] = UNTHINKABLE if forces_link or not may(bot, visit) else 0
+
+
+def fill_tables(rules: Rules, bot: PlannerWeights) -> None:
+    _note_bans(rules, bot)
+    per_card = rules.triple_points / SUITS, rules.pair_points / 2, rules.single_points
+    bot.lots_per_point, bot.lots_per_tugrik = 1 / (max(per_card) or 1), 1 / rules.sale_price
+    bot.rivalry = (MAX_PLAYERS - 1) / (rules.players - 1)
+    better_half = sorted(rules.neutral_huts[: rules.regions])[rules.regions // 2 :]
+    bot.huts = max(fmean(better_half) + rules.players * rules.huts / rules.regions, 1)
+    chance = tuple((roll_needed(rules, n) - 1) / DIE_FACES for n in range(LONGEST_CYCLE + 1))
+    bot.trade_chance[:] = chance
+    bot.turns_left, bot.trades_left = _count_ahead(chance, 1, 0), _count_ahead(chance, 0, 1)
+    economy = Economy(
+        sale=bot.hope * bot.huts,
+        post_cost=bot.rent * (bot.huts + 1) * bot.lots_per_tugrik,
+        posts=rules.posts,
+        posts_fetched=max(rules.wagon_posts * may(bot, VISIT_WAGON), 1),  # or one from the horses
+        keep_cost=rules.keep_cost if may(bot, KEEP_POST) else MOST_IN_HAND + 1,
+        trade_chance=chance,
+    )
+    bot.worth = _solve(economy)
+
+
+@kernel
+def table_worth(
+    bot: PlannerWeights, horizon: int, cycle_round: int, goods: int, placed: int, hand: int
+) -> float:
+    goods, placed, hand = min(goods, MOST_GOODS), min(placed, MOST_PLACED), min(hand, MOST_IN_HAND)
+    worths = bot.worth[horizon & _INDEX, cycle_round & _INDEX]
+    return float(np.float64(worths[goods & _INDEX, placed & _INDEX, hand & _INDEX]))

@@ -1,0 +1,158 @@
+"""What the planner's goods and posts are worth together, on the board as it is.
+
+The tables of `economy.py` value their numbers. `mind.matched` adds how well the goods suit the
+posts, for every basket at once, so that trying a good or a post more takes only a few look-ups.
+"""
+
+import numpy as np
+
+from balance.engine import Array, kernel, pile_size
+from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
+from balance.games.taschkent.board import mover
+from balance.games.taschkent.bots.economy import table_worth
+from balance.games.taschkent.bots.mind import (
+    BASKETS,
+    MARGIN,
+    MOST_ALIKE,
+    ONE_INDIGO,
+    ONE_IRON,
+    ONE_JADE,
+    ONE_OF,
+    UNTHINKABLE,
+    PlannerMind,
+    PlannerWeights,
+)
+from balance.games.taschkent.bots.outlook import (
+    best_offer,
+    expect_offers,
+    later_demand,
+    posts_placed,
+)
+from balance.games.taschkent.records import GOODS, INDIGO, IRON, JADE, Rules, State
+
+_HOLDING = 0.6  # lots that a good and a post keep for a later trade round
+_TRADES_FORESEEN = 1.5
+_LATER_HARM = 1.5  # done to a rival in each later trade round, against that in the next
+_HELD = np.array([np.arange(BASKETS) // one % (MOST_ALIKE + 1) for one in ONE_OF], float)
+_PAIRS_ALIKE = (_HELD * (_HELD - 1) / 2).sum(axis=0)
+BASKET_SIZE = _HELD.sum(axis=0).astype("u1")
+SEVERAL = (_HELD > 1).astype("u1")  # [good, basket]
+# [has another post in the region, good, basket]: there, a second good of a kind fetches a lot less.
+SHORTAGE = np.array([UNTHINKABLE * (_HELD == 0) + is_twin * SEVERAL for is_twin in (0, 1)])
+
+
+@kernel
+def basket_of(state: State) -> int:
+    basket = 0
+    for good in range(GOODS):
+        basket += ONE_OF[good] * min(state.goods[mover(state), good], MOST_ALIKE)
+    return basket & (BASKETS - 1)
+
+
+@kernel
+def post_terms(
+    bot: PlannerWeights, mind: PlannerMind, region: int
+) -> tuple[float, float, float, float]:
+    """What a post adds to the tables' worth if it sells iron, jade, indigo or nothing."""
+    offer, unsure = mind.offer[region], (1 - mind.closing) * bot.foresight
+    iron, jade, indigo = (
+        offer[IRON] - mind.typical,
+        offer[JADE] - mind.typical,
+        offer[INDIGO] - mind.typical,
+    )
+    trust, sold = mind.closing + unsure, mind.unsold_loss
+    return (
+        sold + trust * iron,
+        sold + trust * jade,
+        sold + trust * indigo,
+        unsure * max(iron, jade, indigo),
+    )
+
+
+@kernel
+def with_post(
+    matched: Array, basket: int, terms: tuple[float, float, float, float], is_twin: int
+) -> float:
+    iron, jade, indigo, idle = terms
+    cell, shortage = MARGIN + basket, SHORTAGE[is_twin & 1]
+    return max(
+        matched[cell] + idle,
+        matched[cell - ONE_IRON] + iron - shortage[IRON, basket],
+        matched[cell - ONE_JADE] + jade - shortage[JADE, basket],
+        matched[cell - ONE_INDIGO] + indigo - shortage[INDIGO, basket],
+    )
+
+
+@kernel
+def _add_post(bot: PlannerWeights, mind: PlannerMind, region: int, is_twin: int) -> None:
+    terms = post_terms(bot, mind, region)
+    for basket in range(BASKETS):
+        mind.unmatched[MARGIN + basket] = mind.matched[MARGIN + basket]
+    for basket in range(BASKETS):
+        mind.matched[MARGIN + basket] = with_post(mind.unmatched, basket, terms, is_twin)
+
+
+@kernel
+def _survey_board(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Sales use the demand up, and goods and posts are worth less as they do."""
+    squares = total = most = 0
+    regions = EMPTY
+    for region in range(rules.regions):
+        for good in range(GOODS):
+            lacking = state.demand[region, good]
+            squares, total, most = squares + lacking * lacking, total + lacking, max(most, lacking)
+        regions |= bit(region) if state.posts[mover(state), region] else EMPTY
+    huts = squares / max(total, 1) + pile_size(state.huts_in_hand) / rules.regions
+    mind.most_demand, mind.own_regions = most, regions
+    mind.richness = 1 + bot.adapt * (huts / bot.huts - 1)
+    mind.typical = mind.richness * bot.hope * bot.huts
+    mind.unsold_loss = mind.closing * mind.typical - (mind.closing - mind.ending) * _HOLDING
+    mind.table_share = (1 - mind.ending) * mind.richness
+    mind.per_sale = mind.ending * mind.typical - mind.unsold_loss
+
+
+@kernel
+def match_goods(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    _survey_board(state, rules, bot, mind)
+    regions, glut = mind.own_regions, bot.glut * min(mind.later_turns, 1.0)
+    for basket in range(BASKETS):
+        mind.matched[MARGIN + basket] = -glut * _PAIRS_ALIKE[basket]
+    while regions:
+        region, regions = lowest_bit(regions), without_lowest(regions)
+        for own in range(state.posts[mover(state), region]):
+            expect_offers(state, mind, region, own)
+            _add_post(bot, mind, region, min(own, 1))
+        mind.own_offer[region] = best_offer(state, mind, region)
+
+
+@kernel
+def price_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """A new post can be kept for later cycles, and lowers what rivals get after it."""
+    trades = min(mind.later_trades, _TRADES_FORESEEN)
+    lasting, harm = bot.lasting * trades, bot.harm * bot.rivalry * (1 + _LATER_HARM * trades)
+    for region in range(rules.regions):
+        behind = expect_offers(state, mind, region, state.posts[mover(state), region])
+        later = later_demand(state, rules, bot, region) + 1 - mind.typical
+        mind.site[region] = lasting * later + harm * behind + mind.lot[region]
+
+
+@kernel
+def stock_worth(
+    state: State, bot: PlannerWeights, mind: PlannerMind, goods: int, placed: int, hand: int
+) -> float:
+    """Less what `mind.matched` counts for the sales."""
+    going_on = table_worth(bot, mind.horizon, state.cycle_round, goods, placed, hand)
+    return mind.table_share * going_on + mind.per_sale * min(goods, placed)
+
+
+@kernel
+def worth_with(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, more_posts: int
+) -> float:
+    """Of holding this basket, and taking so many posts from the supply."""
+    seat = mover(state)
+    hand = state.posts_in_hand[seat] + min(more_posts, state.posts_in_supply[seat])
+    stock = stock_worth(
+        state, bot, mind, BASKET_SIZE[basket], posts_placed(state, rules, seat), hand
+    )
+    return stock + mind.matched[MARGIN + basket]
