@@ -79,9 +79,19 @@ def sale(good, region, kind=SELL_FOR_MONEY):
     return make_move(kind, pair(good, region))
 
 
-def choice(match, bot="planner", banned=()):
-    """With a blank mind."""
+def put_stall(match, seat, region, good):
+    put_posts(match, seat, region)
+    match.state.goods[seat, good] += 1
+
+
+def think(match, bot="planner", banned=(), **weights):
+    """(move, bot, mind), from a blank mind and without whimsy."""
     simulator = simulator_for(GAME)
-    weights = simulator.bot_record(GAME.player(bot, banned=banned), match.rules)
+    player = GAME.player(bot, banned=banned, weights={"whimsy": 0, **weights})
+    record, mind = simulator.bot_record(player, match.rules), simulator.mind_layout()
     with np.errstate(over="ignore"):
-        return planner(match.state, match.rules, weights, simulator.mind_layout(), Stream(), None)
+        return planner(match.state, match.rules, record, mind, Stream(), None), record, mind
+
+
+def choice(match, bot="planner", banned=(), **weights):
+    return think(match, bot, banned, **weights)[0]

@@ -72,9 +72,8 @@ def _weigh_haul(
     placing: int,
 ) -> float:
     goods, placed = BASKET_SIZE[basket] + haul // ONE_GOOD, posts_placed(state, rules, mover(state))
-    return stock_worth(
-        state, bot, mind, goods, placed + placing, _hand_with(state, rules, haul) - placing
-    )
+    hand = _hand_with(state, rules, haul)
+    return stock_worth(state, bot, mind, goods, placed + placing, hand - placing)
 
 
 @kernel
@@ -117,15 +116,12 @@ def best_post(
     if state.posts_in_hand[seat] and may(bot, kind):
         stock = _weigh_haul(state, rules, bot, mind, basket, 0, 1)
         for region in range(rules.regions):
-            cost, terms = (
-                post_cost(state, region) * (kind == PLACE_POST),
-                post_terms(bot, mind, region),
-            )
-            value = with_post(mind.matched, basket, terms, min(state.posts[seat, region], 1))
+            cost = post_cost(state, region) * (kind == PLACE_POST)
+            is_twin = min(state.posts[seat, region], 1)
+            value = with_post(mind.matched, basket, post_terms(bot, mind, region), is_twin)
             value += stock + mind.site[region] - cost * coin(bot)
-            best = higher(
-                best, make_move(kind, region), value if cost <= state.money[seat] else NO_BEST[1]
-            )
+            is_legal = cost <= state.money[seat]
+            best = higher(best, make_move(kind, region), value if is_legal else NO_BEST[1])
     return best
 
 
@@ -184,10 +180,8 @@ def _with_second_drive(
     best = -UNTHINKABLE
     for field in range(FIELDS):
         fee = mind.toll[field] + rules.step_fee[first, field]
-        value = (
-            mind.matched[MARGIN + basket + mind.step[field]]
-            + mind.hauled[mind.haul[first] + mind.haul[field]]
-        )
+        value = mind.matched[MARGIN + basket + mind.step[field]]
+        value += mind.hauled[mind.haul[first] + mind.haul[field]]
         value += mind.parked[field] - fee * per_tugrik
         best = max(best, value if (fee <= money) & (field != first) else -UNTHINKABLE)
     return best
@@ -217,10 +211,8 @@ def best_first_drive(
             if min(left, dearest) != budget:
                 dearest = _find_openings(state, rules, bot, mind, left)
                 budget = min(left, dearest)
-            value = max(
-                value,
-                _with_opening(mind, then) + _weigh_haul(state, rules, bot, mind, basket, haul, 1),
-            )
+            stock = _weigh_haul(state, rules, bot, mind, basket, haul, 1)
+            value = max(value, stock + _with_opening(mind, then))
         value += waiting * _BERTH[field]
         value = max(value, _with_second_drive(rules, mind, field, then, left, per_tugrik))
         value += mind.gain[field] - fee * per_tugrik

@@ -57,7 +57,8 @@ def _stock(goods: Array, placed: Array, hand: Array) -> Array:
 
 
 def _round_later(table: Array, horizon: int) -> Array:
-    return sum(chance * table[max(horizon - step, 0)] for step, chance in _NEARING.items())
+    later = [max(horizon - step, 0) for step in _NEARING]
+    return np.average(table[later], axis=0, weights=list(_NEARING.values()))
 
 
 def _best_of(*options: Array) -> Array:

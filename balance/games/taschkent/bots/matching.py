@@ -30,6 +30,8 @@ from balance.games.taschkent.bots.outlook import (
 )
 from balance.games.taschkent.records import GOODS, INDIGO, IRON, JADE, Rules, State
 
+Terms = tuple[float, float, float, float]
+
 _HOLDING = 0.6  # lots that a good and a post keep for a later trade round
 _TRADES_FORESEEN = 1.5
 _LATER_HARM = 1.5  # done to a rival in each later trade round, against that in the next
@@ -38,7 +40,7 @@ _PAIRS_ALIKE = (_HELD * (_HELD - 1) / 2).sum(axis=0)
 BASKET_SIZE = _HELD.sum(axis=0).astype("u1")
 SEVERAL = (_HELD > 1).astype("u1")  # [good, basket]
 # [has another post in the region, good, basket]: there, a second good of a kind fetches a lot less.
-SHORTAGE = np.array([UNTHINKABLE * (_HELD == 0) + is_twin * SEVERAL for is_twin in (0, 1)])
+_SHORTAGE = np.array([UNTHINKABLE * (_HELD == 0) + is_twin * SEVERAL for is_twin in (0, 1)])
 
 
 @kernel
@@ -50,31 +52,19 @@ def basket_of(state: State) -> int:
 
 
 @kernel
-def post_terms(
-    bot: PlannerWeights, mind: PlannerMind, region: int
-) -> tuple[float, float, float, float]:
+def post_terms(bot: PlannerWeights, mind: PlannerMind, region: int) -> Terms:
     """What a post adds to the tables' worth if it sells iron, jade, indigo or nothing."""
     offer, unsure = mind.offer[region], (1 - mind.closing) * bot.foresight
-    iron, jade, indigo = (
-        offer[IRON] - mind.typical,
-        offer[JADE] - mind.typical,
-        offer[INDIGO] - mind.typical,
-    )
-    trust, sold = mind.closing + unsure, mind.unsold_loss
-    return (
-        sold + trust * iron,
-        sold + trust * jade,
-        sold + trust * indigo,
-        unsure * max(iron, jade, indigo),
-    )
+    iron, jade, indigo, trust = offer[IRON], offer[JADE], offer[INDIGO], mind.closing + unsure
+    sold = mind.unsold_loss - trust * mind.typical
+    idle = unsure * (max(iron, jade, indigo) - mind.typical)
+    return sold + trust * iron, sold + trust * jade, sold + trust * indigo, idle
 
 
 @kernel
-def with_post(
-    matched: Array, basket: int, terms: tuple[float, float, float, float], is_twin: int
-) -> float:
+def with_post(matched: Array, basket: int, terms: Terms, is_twin: int) -> float:
     iron, jade, indigo, idle = terms
-    cell, shortage = MARGIN + basket, SHORTAGE[is_twin & 1]
+    cell, shortage = MARGIN + basket, _SHORTAGE[is_twin & 1]
     return max(
         matched[cell] + idle,
         matched[cell - ONE_IRON] + iron - shortage[IRON, basket],
@@ -113,6 +103,7 @@ def _survey_board(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
 
 @kernel
 def match_goods(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Fill `mind.matched`, one post after another."""
     _survey_board(state, rules, bot, mind)
     regions, glut = mind.own_regions, bot.glut * min(mind.later_turns, 1.0)
     for basket in range(BASKETS):
@@ -152,7 +143,5 @@ def worth_with(
     """Of holding this basket, and taking so many posts from the supply."""
     seat = mover(state)
     hand = state.posts_in_hand[seat] + min(more_posts, state.posts_in_supply[seat])
-    stock = stock_worth(
-        state, bot, mind, BASKET_SIZE[basket], posts_placed(state, rules, seat), hand
-    )
-    return stock + mind.matched[MARGIN + basket]
+    goods, placed = BASKET_SIZE[basket], posts_placed(state, rules, seat)
+    return stock_worth(state, bot, mind, goods, placed, hand) + mind.matched[MARGIN + basket]

@@ -67,9 +67,9 @@ class PlannerWeights(Bot):
     spite: float = weight(0.236, "Worth of a lot that its sale takes from a rival", low=0, high=1)
     appetite: float = weight(1.98, "How much it prefers cards in the last trade", low=0.1, high=6)
     cushion: float = weight(
-        1.5, "Tugrik that it wants over the poorest until the last trade", low=-20, high=40
+        1.5, "Tugrik that it wants over the poorest before the last trade", low=-20, high=40
     )
-    chase: float = weight(0.309, "More cushion for each Tugrik's worth of lead", low=-1, high=2)
+    chase: float = weight(0.309, "Lots of cushion for each lot that its cards lead", low=-1, high=2)
     reserve: float = weight(4.44, "Tugrik that it wants for the next cycle", low=0, high=20)
 
     huts: float  # in a good region, once all have built theirs

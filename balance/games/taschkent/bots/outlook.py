@@ -20,6 +20,7 @@ from balance.games.taschkent.records import (
 
 _TRIFLE = 1e-3
 _SUDDEN = 0.65  # the chance that a seat takes the very last of a supply
+_MOST_SUDDEN = 0.9  # the chance that any of several does
 _DELAY = 1.9  # half rounds for which the last of a supply tend to be left lying
 _LEAST_SHARE = 0.3  # of a demand, that it hopes for however many rivals there are
 _TILT = 0.7  # how much likelier rivals are to sell a good for each lot that it fetches more
@@ -75,7 +76,7 @@ def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     if state.trigger == NOT_TRIGGERED:
         nearest = nearest_end(state, rules)
         horizon = horizon_for(rules, bot, nearest - bot.pace * to_move)
-        ending *= min(_SUDDEN * to_move / (nearest * nearest), 0.9)
+        ending *= min(_SUDDEN * to_move / (nearest * nearest), _MOST_SUDDEN)
     mind.horizon, mind.nearest, mind.to_move = horizon, nearest, to_move
     mind.ending, mind.closing = ending, ending + (1 - ending) * bot.trade_chance[now]
     mind.later_turns = (1 - ending) * bot.turns_left[horizon, now]

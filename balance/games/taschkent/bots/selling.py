@@ -37,6 +37,7 @@ _HOARD = 0.35  # lots of later money in an unsold good
 _KEEP_LEVEL = 0.45  # lots that a kept post gains for each hut that will lack a good
 _SURE = 0.05  # what a lot sold now is worth over one that is only forecast
 _TIE = 0.5  # of a Tugrik or a point
+_NEARLY = 0.5  # lots over what it holds out for, up to which it still tries a pass
 _RICHEST = 1 << 30
 
 
@@ -86,17 +87,15 @@ def _chance_to_win(
     poorest = _poorest_other(mind, state.seat)
     for seat in range(rules.players):
         suits = mind.suits[seat]
-        points = card_points(rules, suits[0], suits[1], suits[2]) + _TIE * (
-            mind.means[seat] > means
-        )
+        points = card_points(rules, suits[0], suits[1], suits[2])
+        tie_break = _TIE * (mind.means[seat] > means)
         if seat == state.seat:
             own = points + _TIE / 2
         elif mind.means[seat] > poorest:
-            best = max(best, points)
+            best = max(best, points + tie_break)
     unknown = math.sqrt(mind.ahead.sales - chosen)
-    safe = _chance_ahead(
-        (means - poorest - _TIE) * bot.lots_per_tugrik, _CERTAIN + _MONEY_DOUBT * unknown
-    )
+    margin = (means - poorest - _TIE) * bot.lots_per_tugrik
+    safe = _chance_ahead(margin, _CERTAIN + _MONEY_DOUBT * unknown)
     return safe * _chance_ahead(own - best, _CERTAIN + _POINTS_DOUBT * unknown)
 
 
@@ -107,9 +106,8 @@ def _can_spare(
     """The money of this sale, with another cycle to come."""
     own, poorest, leader = 0.0, UNTHINKABLE, 0
     for seat in range(rules.players):
-        means = state.money[seat] + rules.sale_price * (
-            mind.ahead.lots[seat] + _HOARD * pile_size(mind.ahead.goods[seat])
-        )
+        lots = mind.ahead.lots[seat] + _HOARD * pile_size(mind.ahead.goods[seat])
+        means = state.money[seat] + rules.sale_price * lots
         if seat == state.seat:
             own = means - rules.sale_price * lacking
         else:
@@ -131,18 +129,15 @@ def _choose_yield(
     if only_money_counts(rules):
         return SELL_FOR_MONEY, 0.0
     if state.trigger == NOT_TRIGGERED:
-        return SELL_FOR_CARDS if has_cards and _can_spare(
-            state, rules, bot, mind, lacking
-        ) else SELL_FOR_MONEY, 0.0
+        for_cards = has_cards and _can_spare(state, rules, bot, mind, lacking)
+        return SELL_FOR_CARDS if for_cards else SELL_FOR_MONEY, 0.0
     if not rules.eliminate_poorest:
         return SELL_FOR_CARDS if has_cards else SELL_FOR_MONEY, 0.0
     by_money = _chance_to_win(state, rules, bot, mind, min(lacking, 1), False)
     by_cards = _chance_to_win(state, rules, bot, mind, 1, True) if has_cards else 0.0
-    return (
-        (SELL_FOR_CARDS, by_cards)
-        if bot.appetite * by_cards > by_money
-        else (SELL_FOR_MONEY, by_money)
-    )
+    if bot.appetite * by_cards > by_money:
+        return SELL_FOR_CARDS, by_cards
+    return SELL_FOR_MONEY, by_money
 
 
 @kernel
@@ -152,11 +147,9 @@ def _worth_trying(
     """(the least demand for which it might sell a good, whether it might pass)."""
     seat, top, holds_out = mover(state), 0, False
     for good in range(GOODS):
-        lacking = state.demand[outlet(state, state.demand, state.market, good), good] * (
-            state.goods[seat, good] > 0
-        )
-        if lacking > top:
-            top, holds_out = lacking, lacking < mind.unsold[good] + 0.5
+        lacking = state.demand[outlet(state, state.demand, state.market, good), good]
+        if lacking * (state.goods[seat, good] > 0) > top:
+            top, holds_out = lacking, lacking < mind.unsold[good] + _NEARLY
     posts = pile_size(state.posts[seat])
     is_short = pile_size(state.goods[seat]) <= posts - state.posts[seat, state.market]
     slack = posts > 1 and state.trigger != NOT_TRIGGERED
@@ -207,12 +200,8 @@ def choose_keeping(state: State, rules: Rules, bot: PlannerWeights) -> int:
     horizon = horizon_for(rules, bot, nearest_end(state, rules))
     keeping = giving_up = -UNTHINKABLE
     for kept in range(min(sales + 1, hand // rules.keep_cost) + 1):
-        worth = (
-            table_worth(
-                bot, horizon, 0, goods - sales, placed + kept, hand - kept * rules.keep_cost
-            )
-            + kept * further
-        )
+        left = hand - kept * rules.keep_cost
+        worth = table_worth(bot, horizon, 0, goods - sales, placed + kept, left) + kept * further
         giving_up = max(giving_up, worth - UNTHINKABLE * (kept > sales))
         keeping = max(keeping, worth - further + here - UNTHINKABLE * (kept == 0))
     return KEEP_POST if keeping > giving_up else GIVE_UP_POST

@@ -66,49 +66,46 @@ def best_hut(
     best, seat, far_off = NO_BEST, mover(state), 1 - mind.closing
     goods = pile_size(state.goods[seat]) + (not state.driven and not state.acted) + 2 * far_off
     lasting = bot.hut_lasting * mind.later_trades
+    envy = (1 + lasting) * bot.envy * bot.rivalry
     for region in range(rules.regions):
         cost, own = hut_cost(state, region) * (kind == PLACE_NEUTRAL_HUT), state.posts[seat, region]
-        value = (
-            min(own, goods)
-            + lasting * own
-            - (1 + lasting) * bot.envy * bot.rivalry * rival_posts(state, region)
-        )
+        value = min(own, goods) + lasting * own - envy * rival_posts(state, region)
         value += mind.lot[region] - bot.hut_timing * far_off - cost * coin(bot)
         best = higher(best, make_move(kind, region), value - UNTHINKABLE * (cost > money))
     return best
 
 
 @kernel
-def best_link(
+def _link_gain(state: State, mind: PlannerMind, post: int, other: int, good: int) -> float:
+    """The lots across the border, less what the post or the good would fetch without the link."""
+    cell = MARGIN + basket_of(state)
+    elsewhere = mind.matched[cell] - mind.matched[cell - ONE_OF[good]]
+    elsewhere += mind.typical - mind.unsold_loss
+    lots = demand_across(state, post, other, good) * mind.taste[other, good]
+    return lots * mind.taste[post, good] - max(mind.own_offer[post], elsewhere)
+
+
+@kernel
+def _best_link(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, least: float
 ) -> Best:
     """From one of its posts and for one of its goods, if any gains more than `least`."""
-    best, seat, posts, cell = NO_BEST, mover(state), mind.own_regions, MARGIN + basket_of(state)
-    cost = rules.link_cost * coin(bot) + _LINK_TIMING * (1 - mind.closing)
+    best, posts = NO_BEST, mind.own_regions
     while posts:
         post, posts = lowest_bit(posts), without_lowest(posts)
-        envy = _LINK_ENVY * bot.rivalry * rival_posts(state, post)
-        may_pay = bot.link_appeal * (mind.most_demand - mind.own_offer[post] - envy) - cost > least
+        cost = rules.link_cost * coin(bot) + _LINK_TIMING * (1 - mind.closing)
+        cost += bot.link_appeal * _LINK_ENVY * bot.rivalry * rival_posts(state, post)
+        may_pay = bot.link_appeal * (mind.most_demand - mind.own_offer[post]) - cost > least
         others = rules.neighbours[post] if may_pay else EMPTY
         while others:
             other, others = lowest_bit(others), without_lowest(others)
             for good in range(GOODS):
-                lots = demand_across(state, post, other, good) * mind.taste[other, good]
-                elsewhere = mind.matched[cell] - mind.matched[cell - ONE_OF[good]]
-                elsewhere += mind.typical - mind.unsold_loss
-                gain = bot.link_appeal * (lots - max(mind.own_offer[post], elsewhere) - envy) - cost
-                if (
-                    gain > least
-                    and state.goods[seat, good]
-                    and not is_linked(state, post, other, good)
-                ):
-                    link = movable_link(state, rules, good)
+                if state.goods[mover(state), good] and not is_linked(state, post, other, good):
+                    gain = bot.link_appeal * _link_gain(state, mind, post, other, good) - cost
+                    link = movable_link(state, rules, good) if gain > least else NOWHERE
                     if link != NOWHERE:
-                        best = higher(
-                            best,
-                            make_move(PLACE_LINK, pair(link, rules.border_between[post, other])),
-                            gain,
-                        )
+                        detail = pair(link, rules.border_between[post, other])
+                        best = higher(best, make_move(PLACE_LINK, detail), gain)
     return best
 
 
@@ -126,10 +123,8 @@ def _weigh_ending(
         hand, now = state.posts_in_hand[seat], state.cycle_round
         last = min(now, SHORTEST_CYCLE)
         stock = mind.richness * table_worth(bot, 0, last - has_turn, goods, placed, hand)
-        loss = (
-            mind.richness * table_worth(bot, mind.horizon, now - has_turn, goods, placed, hand)
-            - stock
-        )
+        going_on = table_worth(bot, mind.horizon, now - has_turn, goods, placed, hand)
+        loss = mind.richness * going_on - stock
         wealth = per_tugrik * state.money[seat] + per_point * state.score[seat] + stock
         if seat == state.seat:
             own, spared = wealth, spared - loss
@@ -171,19 +166,15 @@ def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
 @kernel
 def _price_links(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     least = max(min(mind.extra[HORSES], mind.extra[CARDS]), 0.0)
-    mind.link, gain, _ = best_link(state, rules, bot, mind, least)
+    mind.link, gain, _ = _best_link(state, rules, bot, mind, least)
     if gain > least:
         basket = basket_of(state)
-        post = worth_with(state, rules, bot, mind, basket, 1) - worth_with(
-            state, rules, bot, mind, basket, 0
-        )
+        post = worth_with(state, rules, bot, mind, basket, 1)
+        post -= worth_with(state, rules, bot, mind, basket, 0)
         for field in (HORSES, CARDS):
             if gain > mind.extra[field] + post * (field == HORSES):
-                mind.extra[field], mind.price[field], mind.links_at[field] = (
-                    gain,
-                    rules.link_cost,
-                    1,
-                )
+                mind.extra[field], mind.price[field] = gain, rules.link_cost
+                mind.links_at[field] = 1
 
 
 @kernel
@@ -198,10 +189,8 @@ def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
     if state.supply[KALMYK] and may(bot, PLACE_NEUTRAL_HUT):
         money = state.money[seat] - state.drivers[KALMYK]
         move, value, _ = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, money)
-        extra[KALMYK], mind.price[KALMYK] = (
-            max(value, 0.0),
-            hut_cost(state, detail_of(move)) * (value > 0),
-        )
+        extra[KALMYK] = max(value, 0.0)
+        mind.price[KALMYK] = hut_cost(state, detail_of(move)) * (value > 0)
     is_eager = bot.haste > 0 or state.rounds > _PATIENT_ROUNDS
     if mind.nearest == 1 or (is_eager and mind.nearest < NEVER):
         _price_ending(state, rules, bot, mind)
