@@ -121,10 +121,11 @@ def price_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     """A new post can be kept for later cycles, and lowers what rivals get after it."""
     trades = min(mind.later_trades, _TRADES_FORESEEN)
     lasting, harm = bot.lasting * trades, bot.harm * bot.rivalry * (1 + _LATER_HARM * trades)
+    urge = mind.urge * (state.rounds == 1)
     for region in range(rules.regions):
         behind = expect_offers(state, mind, region, state.posts[mover(state), region])
         later = later_demand(state, rules, bot, region) + 1 - mind.typical
-        mind.site[region] = lasting * later + harm * behind + mind.lot[region]
+        mind.site[region] = lasting * later + harm * behind + urge + mind.lot[region]
 
 
 @kernel

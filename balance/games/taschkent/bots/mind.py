@@ -36,39 +36,44 @@ class PlannerWeights(Bot):
     whimsy: float = weight(
         0.15, "Lots by which its likings vary by game", low=0, high=3, tuned=False
     )
-    thrift: float = weight(1.01, "Lots that the price of one hut is worth", low=0, high=3)
-    hope: float = weight(1.46, "Lots that it expects per hut of a good region", low=0.1, high=2)
-    adapt: float = weight(0.666, "How far it corrects that by the demand left", low=0, high=1.2)
-    rent: float = weight(1.08, "Tugrik that it expects a post to cost per hut", low=0, high=3)
-    pace: float = weight(0.82, "Takings from one supply that it expects per turn", low=0.05, high=2)
-    foresight: float = weight(0.83, "Trust in the demand while trade is far off", low=0, high=2)
-    glut: float = weight(0.541, "Lots that two spare goods of one kind lose", low=0, high=2)
-    lasting: float = weight(0.975, "Worth of a post's region in later cycles", low=0, high=2)
-    crowd: float = weight(0.435, "Later demand that each post in a region takes", low=0, high=2)
-    harm: float = weight(0.201, "Lots for each rival post that a new one precedes", low=0, high=2)
-    stone_contest: float = weight(3.84, "Lots that the stone adds per rival post", low=0, high=8)
-    blocking: float = weight(0.443, "Lots for leaving its driver on the wagon", low=0, high=2)
-    card_appeal: float = weight(1.4, "Lots that an action card is worth", low=0, high=3)
-    card_patience: float = weight(0.73, "Lots below which it saves an action card", low=0, high=3)
-    hut_appeal: float = weight(0.604, "Lots that an own hut brings later on", low=-2, high=3)
-    hut_lasting: float = weight(1.52, "Worth of a hut in each later trade round", low=0, high=3)
-    hut_timing: float = weight(2.59, "Lots that a hut loses if trade is far off", low=-1, high=5)
-    envy: float = weight(0.839, "Lots that a hut loses for each rival post there", low=0, high=2)
-    link_appeal: float = weight(0.649, "Trust in the gain from a trade link", low=0, high=3)
-    readiness: float = weight(0.757, "Urge to end the game while rivals are unready", low=0, high=4)
+    temper: float = weight(
+        1.5, "Lots by which its urge to open with a post varies by game", low=0, high=5, tuned=False
+    )
+    thrift: float = weight(1.22, "Lots that the price of one hut is worth", low=0, high=3)
+    hope: float = weight(1.38, "Lots that it expects per hut of a good region", low=0.1, high=2)
+    adapt: float = weight(0.79, "How far it corrects that by the demand left", low=0, high=1.2)
+    rent: float = weight(1.37, "Tugrik that it expects a post to cost per hut", low=0, high=3)
+    pace: float = weight(
+        0.777, "Takings from one supply that it expects per turn", low=0.05, high=2
+    )
+    foresight: float = weight(0.579, "Trust in the demand while trade is far off", low=0, high=2)
+    glut: float = weight(0.465, "Lots that two spare goods of one kind lose", low=0, high=2)
+    lasting: float = weight(0.887, "Worth of a post's region in later cycles", low=0, high=2)
+    crowd: float = weight(0.458, "Later demand that each post in a region takes", low=0, high=2)
+    harm: float = weight(0.189, "Lots for each rival post that a new one precedes", low=0, high=2)
+    stone_contest: float = weight(3.81, "Lots that the stone adds per rival post", low=0, high=8)
+    blocking: float = weight(0.656, "Lots for leaving its driver on the wagon", low=0, high=2)
+    card_appeal: float = weight(1.19, "Lots that an action card is worth", low=0, high=3)
+    card_patience: float = weight(0.556, "Lots below which it saves an action card", low=0, high=3)
+    hut_appeal: float = weight(1.07, "Lots that an own hut brings later on", low=-2, high=3)
+    hut_lasting: float = weight(1.36, "Worth of a hut in each later trade round", low=0, high=3)
+    hut_timing: float = weight(2.62, "Lots that a hut loses if trade is far off", low=-1, high=5)
+    envy: float = weight(0.679, "Lots that a hut loses for each rival post there", low=0, high=2)
+    link_appeal: float = weight(0.698, "Trust in the gain from a trade link", low=0, high=3)
+    readiness: float = weight(0.696, "Urge to end the game while rivals are unready", low=0, high=4)
     haste: float = weight(0.0, "Lots for nearing the end when ahead", low=0, high=20, tuned=False)
-    caution: float = weight(1.29, "Lots against ending the game when behind", low=0, high=6)
-    keep_appeal: float = weight(2.52, "Lots that it adds for keeping a post", low=-2, high=6)
+    caution: float = weight(1.08, "Lots against ending the game when behind", low=0, high=6)
+    keep_appeal: float = weight(2.19, "Lots that it adds for keeping a post", low=-2, high=6)
     patience: float = weight(
-        0.239, "Share of the best demand that it holds out for", low=0, high=1.5
+        0.235, "Share of the best demand that it holds out for", low=0, high=1.5
     )
-    spite: float = weight(0.409, "Worth of a lot that its sale takes from a rival", low=0, high=1)
-    appetite: float = weight(2.41, "How much it prefers cards in the last trade", low=0.1, high=6)
+    spite: float = weight(0.406, "Worth of a lot that its sale takes from a rival", low=0, high=1)
+    appetite: float = weight(2.49, "How much it prefers cards in the last trade", low=0.1, high=6)
     cushion: float = weight(
-        1.78, "Tugrik that it wants over the poorest before the last trade", low=-20, high=40
+        1.9, "Tugrik that it wants over the poorest before the last trade", low=-20, high=40
     )
-    chase: float = weight(0.448, "Lots of cushion for each lot that its cards lead", low=-1, high=2)
-    reserve: float = weight(2.1, "Tugrik that it wants for the next cycle", low=0, high=20)
+    chase: float = weight(0.592, "Lots of cushion for each lot that its cards lead", low=-1, high=2)
+    reserve: float = weight(2.73, "Tugrik that it wants for the next cycle", low=0, high=20)
 
     huts: float  # in a good region, once all have built theirs
     rivalry: float  # how much it minds what one rival gains; 1 at a full table
@@ -98,6 +103,7 @@ class Forecast(Record):
 class PlannerMind(Mind):
     # For the game
     has_taste: bool
+    urge: float  # to place a post in the first round
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
     lot: Array = field("f8", MAX_REGIONS)  # its liking for each region or field
 

@@ -35,7 +35,7 @@ def clamp(value: float, low: float, high: float) -> float:
 @kernel
 def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
     """Without whimsy all games open alike, and a tiny change of rules can flip them all."""
-    mind.has_taste = True
+    mind.has_taste, mind.urge = True, bot.temper * (uniform(whim) - 0.5)
     for index in range(max(rules.regions, FIELDS)):
         mind.lot[index] = (_TRIFLE + bot.whimsy) * (uniform(whim) - 0.5)
     for region in range(rules.regions):
