@@ -87,7 +87,7 @@ def put_stall(match, seat, region, good):
 def think(match, bot="planner", banned=(), **weights):
     """(move, bot, mind), from a blank mind and without whimsy."""
     simulator = simulator_for(GAME)
-    player = GAME.player(bot, banned=banned, weights={"whimsy": 0, **weights})
+    player = GAME.player(bot, banned=banned, weights={"whimsy": 0, "temper": 0, **weights})
     record, mind = simulator.bot_record(player, match.rules), simulator.mind_layout()
     with np.errstate(over="ignore"):
         return planner(match.state, match.rules, record, mind, Stream(), None), record, mind

@@ -239,3 +239,12 @@ def test_it_saves_the_price_of_keeping_for_a_better_region(lacking, move):
     open_market(match)
     match.play(sale(IRON, 2))
     assert choice(match) == move
+
+
+@pytest.mark.parametrize(("players", "races"), [(2, False), (4, True)])
+def test_it_races_for_the_start_stone_only_among_many_rivals(players, races):
+    match = table(players, huts=0)
+    put_stall(match, 0, 2, IRON)
+    put_stall(match, 1, 2, JADE)
+    match.state.driven = True
+    assert (choice(match) == make_move(VISIT_HORSES, HORSES)) == races

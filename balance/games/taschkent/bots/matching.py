@@ -36,7 +36,6 @@ _HOLDING = 0.6  # lots that a good and a post keep for a later trade round
 _TRADES_FORESEEN = 1.5
 _LATER_HARM = 1.5  # done to a rival in each later trade round, against that in the next
 _HELD = np.array([np.arange(BASKETS) // one % (MOST_ALIKE + 1) for one in ONE_OF], float)
-_PAIRS_ALIKE = (_HELD * (_HELD - 1) / 2).sum(axis=0)
 BASKET_SIZE = _HELD.sum(axis=0).astype("u1")
 SEVERAL = (_HELD > 1).astype("u1")  # [good, basket]
 # [has another post in the region, good, basket]: there, a second good of a kind fetches a lot less.
@@ -105,9 +104,9 @@ def _survey_board(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
 def match_goods(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Fill `mind.matched`, one post after another."""
     _survey_board(state, rules, bot, mind)
-    regions, glut = mind.own_regions, bot.glut * min(mind.later_turns, 1.0)
+    regions = mind.own_regions
     for basket in range(BASKETS):
-        mind.matched[MARGIN + basket] = -glut * _PAIRS_ALIKE[basket]
+        mind.matched[MARGIN + basket] = 0.0
     while regions:
         region, regions = lowest_bit(regions), without_lowest(regions)
         for own in range(state.posts[mover(state), region]):

@@ -47,7 +47,6 @@ class PlannerWeights(Bot):
         0.777, "Takings from one supply that it expects per turn", low=0.05, high=2
     )
     foresight: float = weight(0.579, "Trust in the demand while trade is far off", low=0, high=2)
-    glut: float = weight(0.465, "Lots that two spare goods of one kind lose", low=0, high=2)
     lasting: float = weight(0.887, "Worth of a post's region in later cycles", low=0, high=2)
     crowd: float = weight(0.458, "Later demand that each post in a region takes", low=0, high=2)
     harm: float = weight(0.189, "Lots for each rival post that a new one precedes", low=0, high=2)
@@ -77,6 +76,7 @@ class PlannerWeights(Bot):
 
     huts: float  # in a good region, once all have built theirs
     rivalry: float  # how much it minds what one rival gains; 1 at a full table
+    stone_race: float  # stone_contest at this table
     lots_per_point: float
     lots_per_tugrik: float
     playable_cards: float  # the share of the action cards that it is not banned from

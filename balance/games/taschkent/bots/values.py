@@ -160,7 +160,7 @@ def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
         for rival in range(MAX_PLAYERS):
             shared = min(state.posts[rival, region], state.posts[mover(state), region])
             passed += shared * (rival != state.seat) * (1.0 if mind.is_ahead[rival] else protect)
-    return bot.stone_contest * bot.rivalry * passed
+    return bot.stone_race * passed
 
 
 @kernel
