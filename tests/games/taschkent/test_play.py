@@ -78,6 +78,7 @@ def test_the_planner_links_to_a_neighbour_if_that_pays(lacking, pays):
     match = table()
     put_posts(match, 0, 0)
     match.state.goods[0, JADE], match.state.demand[3, JADE] = 1, lacking
+    match.state.cycle_round = 4
     visit(match, HORSES)
     link = make_move(PLACE_LINK, pair(JADE * MAX_LINKS, match.rules.border_between[0, 3]))
     assert choice(match) == (link if pays else USE_FIELD)
