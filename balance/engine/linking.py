@@ -39,7 +39,7 @@ _failures: list[KernelError] = []  # in the loop being compiled, which Numba doe
 
 
 def register_kernel(function: Any, options: dict[str, Any]) -> None:
-    """As Numba's `register_jitable`, but small integers arrive as int64, as they do in Python.
+    """As Numba's `register_jitable`, but most small integers arrive as int64, as they do in Python.
 
     So a kernel is compiled once, not once for each width that its callers happen to pass.
     """
@@ -54,7 +54,8 @@ def register_kernel(function: Any, options: dict[str, Any]) -> None:
 
 
 def _widened(kind: Any) -> Any:
-    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind
+    """16 bits stay as they are, since vector loops rely on fitting many of them."""
+    return types.int64 if isinstance(kind, types.Integer) and kind.bitwidth in (8, 32) else kind
 
 
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 R = TypeVar("R", bound="Record")
 
+_CACHE_LINE = 64  # bytes
 _SCALAR_TYPES = {int: "i4", float: "f8", bool: "?"}
 
 
@@ -83,11 +84,10 @@ class Record:
             _declare(cls, name, declared)
             if name in vars(cls):
                 delattr(cls, name)
-        parts: list[Any] = [(name, spec.dtype, spec.shape) for name, spec in cls.fields.items()]
-        cls.dtype = np.dtype(parts or [("_unused", "i4")], align=True)
+        cls.dtype = _dtype_of(cls.fields or {"_unused": Field("i4")})
 
     def __init__(self, raw: Array | None = None) -> None:
-        vars(self)["raw"] = np.zeros(1, self.dtype) if raw is None else raw
+        vars(self)["raw"] = _blank(self.dtype, 1) if raw is None else raw
 
     def __getattr__(self, name: str) -> Any:
         spec = self.fields.get(name)
@@ -122,7 +122,7 @@ class Rows(Sequence[R], Generic[R]):
 
     def __init__(self, layout: type[R], raw: Array | int) -> None:
         self.layout = layout
-        self.raw: Array = np.zeros(raw, layout.dtype) if isinstance(raw, int) else raw
+        self.raw: Array = _blank(layout.dtype, raw) if isinstance(raw, int) else raw
 
     def __len__(self) -> int:
         return len(self.raw)
@@ -141,6 +141,28 @@ def layout(name: str, *bases: type[Record], **fields: Any) -> Any:
     distinct = dict.fromkeys(bases or (Record,))
     parents = [a for a in distinct if not any(a is not b and issubclass(b, a) for b in distinct)]
     return type(name, tuple(parents), {**fields, "__annotations__": dict.fromkeys(fields, Any)})
+
+
+def _dtype_of(fields: dict[str, Field]) -> np.dtype[Any]:
+    """As in C, but a large field starts a cache line, so that vectors do too."""
+    formats = [
+        np.dtype((spec.dtype, spec.shape)) if spec.shape else spec.dtype for spec in fields.values()
+    ]
+    offsets, size, widest = [], 0, 1
+    for part in formats:
+        step = _CACHE_LINE if part.itemsize >= _CACHE_LINE else part.alignment
+        offsets.append(size + -size % step)
+        size, widest = offsets[-1] + part.itemsize, max(widest, step)
+    places = {"offsets": offsets, "itemsize": size + -size % widest}
+    return np.dtype({"names": list(fields), "formats": formats, **places}, align=True)
+
+
+def _blank(dtype: np.dtype[Any], count: int) -> Array:
+    """Starting at a cache line."""
+    size = count * dtype.itemsize
+    space = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -space.ctypes.data % _CACHE_LINE
+    return space[start : start + size].view(dtype)
 
 
 def _element_for(annotation: Any, owner: type, name: str) -> Any:
