@@ -7,18 +7,11 @@ from balance.engine.bits import Word
 from balance.games.taschkent.records import (
     GOODS,
     MAX_LINKS,
-    MAX_PLAYERS,
     NOWHERE,
     PAIR,
     Rules,
     State,
 )
-
-
-@kernel
-def mover(state: State) -> int:
-    """The seat to move. The mask spares compiled code a check for negative indexes."""
-    return state.seat & (MAX_PLAYERS - 1)
 
 
 @kernel
@@ -35,7 +28,7 @@ def unpair(detail: int) -> tuple[int, int]:
 @kernel
 def hut_cost(state: State, region: int) -> int:
     """Of placing a neutral hut: 1 for every neutral or opposing hut."""
-    return state.huts[region] - state.own_huts[mover(state), region]
+    return state.huts[region] - state.own_huts[state.seat, region]
 
 
 @kernel
@@ -45,20 +38,20 @@ def post_cost(state: State, region: int) -> int:
 
 @kernel
 def take_posts(state: State, wanted: int) -> None:
-    taken = min(wanted, state.posts_in_supply[mover(state)])
-    state.posts_in_supply[mover(state)] -= taken
-    state.posts_in_hand[mover(state)] += taken
+    taken = min(wanted, state.posts_in_supply[state.seat])
+    state.posts_in_supply[state.seat] -= taken
+    state.posts_in_hand[state.seat] += taken
 
 
 @kernel
 def add_posts(state: State, region: int, count: int) -> None:
-    state.posts[mover(state), region] += count
+    state.posts[state.seat, region] += count
     state.all_posts[region] += count
 
 
 @kernel
 def place_post(state: State, region: int) -> None:
-    state.posts_in_hand[mover(state)] -= 1
+    state.posts_in_hand[state.seat] -= 1
     add_posts(state, region, 1)
 
 
@@ -71,8 +64,8 @@ def add_huts(state: State, region: int, count: int) -> None:
 
 @kernel
 def build_hut(state: State, region: int) -> None:
-    state.huts_in_hand[mover(state)] -= 1
-    state.own_huts[mover(state), region] += 1
+    state.huts_in_hand[state.seat] -= 1
+    state.own_huts[state.seat, region] += 1
     add_huts(state, region, 1)
 
 
@@ -120,7 +113,7 @@ def movable_link(state: State, rules: Rules, good: int) -> int:
 
 @kernel
 def can_place_link(state: State, rules: Rules) -> bool:
-    if state.money[mover(state)] >= rules.link_cost:
+    if state.money[state.seat] >= rules.link_cost:
         for good in range(GOODS):
             if movable_link(state, rules, good) != NOWHERE:
                 return True

@@ -1,7 +1,7 @@
 """The caravan: where a driver can go, what its fields give, and the supplies that end the game."""
 
 from balance.engine import Luck, draw, kernel
-from balance.games.taschkent.board import can_place_link, mover, take_posts
+from balance.games.taschkent.board import can_place_link, take_posts
 from balance.games.taschkent.records import (
     ACTION_CARD_LUCK,
     AT_KALMYK,
@@ -33,13 +33,13 @@ NEVER = 10_000  # takings, from a supply that ends no game
 
 @kernel
 def is_destination(state: State, field: int) -> bool:
-    start = state.driver[mover(state)]
+    start = state.driver[state.seat]
     return field != (KALMYK if start == NOWHERE else start)
 
 
 @kernel
 def drive_fee(state: State, rules: Rules, field: int) -> int:
-    start = state.driver[mover(state)]
+    start = state.driver[state.seat]
     steps = 0 if start == NOWHERE else rules.step_fee[start, field]
     return steps + state.drivers[field]
 
@@ -47,7 +47,7 @@ def drive_fee(state: State, rules: Rules, field: int) -> int:
 @kernel
 def can_drive(state: State, rules: Rules, field: int) -> bool:
     fee = drive_fee(state, rules, field)
-    return is_destination(state, field) and fee <= state.money[mover(state)]
+    return is_destination(state, field) and fee <= state.money[state.seat]
 
 
 @kernel
@@ -88,7 +88,7 @@ def _take_from(state: State, rules: Rules, field: int) -> None:
 
 @kernel
 def take_good(state: State, rules: Rules, camel: int) -> None:
-    state.goods[mover(state), rules.good_on[camel]] += 1
+    state.goods[state.seat, rules.good_on[camel]] += 1
     _take_from(state, rules, camel)
 
 
@@ -98,13 +98,13 @@ def return_good(state: State, good: int) -> None:
     if good == INDIGO:
         second_is_emptier = state.supply[SECOND_INDIGO] < state.supply[FIRST_INDIGO]
         camel = SECOND_INDIGO if second_is_emptier else FIRST_INDIGO
-    state.goods[mover(state), good] -= 1
+    state.goods[state.seat, good] -= 1
     state.supply[camel] += 1
 
 
 @kernel
 def use_field(state: State, rules: Rules, luck: Luck) -> None:
-    seat = mover(state)
+    seat = state.seat
     field = state.driver[seat]
     if field == HORSES:
         if state.stone_on_field:
@@ -123,7 +123,7 @@ def use_field(state: State, rules: Rules, luck: Luck) -> None:
 @kernel
 def drive(state: State, rules: Rules, field: int, luck: Luck) -> None:
     """Move the driver, whose fees are paid, and use the field or ask how to."""
-    seat = mover(state)
+    seat = state.seat
     if state.driver[seat] != NOWHERE:
         state.drivers[state.driver[seat]] -= 1
     state.driver[seat] = field

@@ -1,7 +1,7 @@
 """The legal moves at each kind of decision."""
 
 from balance.engine import Array, add_move, kernel
-from balance.games.taschkent.board import hut_cost, is_linked, is_movable, mover, pair, post_cost
+from balance.games.taschkent.board import hut_cost, is_linked, is_movable, pair, post_cost
 from balance.games.taschkent.caravan import can_drive, is_destination
 from balance.games.taschkent.records import (
     AT_KALMYK,
@@ -45,19 +45,19 @@ MOST_LEGAL_MOVES = GOODS * MAX_LINKS * MAX_BORDERS + 1  # choosing a link
 @kernel
 def holds(state: State, kind: int) -> bool:
     """Whether the seat has the action card for this kind of move."""
-    return state.action_hand[mover(state), kind - PLAY_MONEY] > 0
+    return state.action_hand[state.seat, kind - PLAY_MONEY] > 0
 
 
 @kernel
 def can_exchange(state: State, rules: Rules, good: int, camel: int) -> bool:
     other = rules.good_on[camel]
     is_other_kind = other != NO_GOOD and other != good
-    return is_other_kind and state.goods[mover(state), good] > 0 and state.supply[camel] > 0
+    return is_other_kind and state.goods[state.seat, good] > 0 and state.supply[camel] > 0
 
 
 @kernel
 def _card_moves(state: State, rules: Rules, moves: Array, count: int) -> int:
-    seat = mover(state)
+    seat = state.seat
     for kind in (PLAY_MONEY, PLAY_POSTS):
         if holds(state, kind):
             count = add_move(moves, count, kind, 0)
@@ -112,7 +112,7 @@ def _link_moves(state: State, rules: Rules, moves: Array) -> int:
 def _kalmyk_moves(state: State, rules: Rules, moves: Array) -> int:
     count = add_move(moves, 0, LEAVE_NEUTRAL_HUT, 0)
     for region in range(rules.regions):
-        if hut_cost(state, region) <= state.money[mover(state)]:
+        if hut_cost(state, region) <= state.money[state.seat]:
             count = add_move(moves, count, PLACE_NEUTRAL_HUT, region)
     return count
 
@@ -121,7 +121,7 @@ def _kalmyk_moves(state: State, rules: Rules, moves: Array) -> int:
 def _sales(state: State, rules: Rules, moves: Array) -> int:
     count = add_move(moves, 0, PASS, 0)
     for good in range(GOODS):
-        for region in range(rules.regions if state.goods[mover(state), good] else 0):
+        for region in range(rules.regions if state.goods[state.seat, good] else 0):
             in_reach = region == state.market or is_linked(state, state.market, region, good)
             if in_reach and state.demand[region, good]:
                 count = add_move(moves, count, SELL_FOR_MONEY, pair(good, region))

@@ -21,7 +21,6 @@ from balance.games.taschkent.board import (
     build_hut,
     hut_cost,
     lay_link,
-    mover,
     place_post,
     post_cost,
     take_posts,
@@ -175,7 +174,7 @@ def _end_turn(state: State, rules: Rules, luck: Luck) -> None:
 
 @kernel
 def may_play_card(state: State) -> bool:
-    return state.action_hand_size[mover(state)] > 0 and not state.card_played
+    return state.action_hand_size[state.seat] > 0 and not state.card_played
 
 
 @kernel
@@ -206,12 +205,12 @@ def _play_card(state: State, rules: Rules, kind: int, detail: int) -> None:
 def _act(state: State, kind: int, region: int) -> None:
     state.acted = True
     if kind == PLACE_POST:
-        state.money[mover(state)] -= post_cost(state, region)
+        state.money[state.seat] -= post_cost(state, region)
         place_post(state, region)
     elif kind == BUILD_HUT:
         build_hut(state, region)
     else:
-        state.money[mover(state)] += 1
+        state.money[state.seat] += 1
 
 
 @kernel
@@ -221,11 +220,11 @@ def _settle_field(state: State, rules: Rules, kind: int, detail: int, luck: Luck
         use_field(state, rules, luck)
     elif kind == PLACE_LINK:
         link, border = unpair(detail)
-        state.money[mover(state)] -= rules.link_cost
+        state.money[state.seat] -= rules.link_cost
         lay_link(state, rules, link, border)
-        state.use.links_placed[mover(state)] += 1
+        state.use.links_placed[state.seat] += 1
     elif kind == PLACE_NEUTRAL_HUT:
-        state.money[mover(state)] -= hut_cost(state, detail)
+        state.money[state.seat] -= hut_cost(state, detail)
         state.supply[KALMYK] -= 1
         add_huts(state, detail, 1)
 
@@ -233,7 +232,7 @@ def _settle_field(state: State, rules: Rules, kind: int, detail: int, luck: Luck
 @kernel
 def _turn_move(state: State, rules: Rules, kind: int, detail: int, luck: Luck) -> None:
     if kind <= VISIT_KALMYK:
-        state.money[mover(state)] -= drive_fee(state, rules, detail)
+        state.money[state.seat] -= drive_fee(state, rules, detail)
         state.acted |= state.driven  # a second driver move is the free action
         state.driven = True
     elif kind == STAY:
@@ -255,7 +254,7 @@ def _turn_move(state: State, rules: Rules, kind: int, detail: int, luck: Luck) -
 def _trade_move(state: State, rules: Rules, kind: int, detail: int) -> None:
     state.stage = SELLING
     if kind == PASS:
-        rest_posts(state, state.seat, state.posts[mover(state), state.market])
+        rest_posts(state, state.seat, state.posts[state.seat, state.market])
     elif kind == KEEP_POST:
         keep_post(state, rules)
     elif kind == GIVE_UP_POST:
@@ -263,7 +262,7 @@ def _trade_move(state: State, rules: Rules, kind: int, detail: int) -> None:
     else:
         good, region = unpair(detail)
         sell(state, rules, good, region, kind == SELL_FOR_CARDS)
-        if state.posts_in_hand[mover(state)] >= rules.keep_cost:
+        if state.posts_in_hand[state.seat] >= rules.keep_cost:
             state.stage = KEEPING
         else:
             give_up_post(state)

@@ -169,7 +169,7 @@ def port_of(cell: int, edge: int) -> int:
 
 @kernel
 def cell_of(port: int) -> int:
-    return port >> 3 & (MAX_CELLS - 1)  # the mask spares compiled code a test for negative indexes
+    return port >> 3
 
 
 @kernel

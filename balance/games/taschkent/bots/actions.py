@@ -6,7 +6,7 @@ A value here is the worth of all its goods and posts afterwards, less what it pa
 import numpy as np
 
 from balance.engine import NO_BEST, Best, kernel, make_move, may
-from balance.games.taschkent.board import mover, post_cost
+from balance.games.taschkent.board import post_cost
 from balance.games.taschkent.bots.matching import (
     BASKET_SIZE,
     SEVERAL,
@@ -57,7 +57,7 @@ def berth(bot: PlannerWeights, mind: PlannerMind, field: int) -> float:
 
 @kernel
 def _hand_with(state: State, rules: Rules, haul: int) -> int:
-    seat, posts = mover(state), (haul & ONE_POST) + rules.wagon_posts * (haul & WAGON_LOAD > 0)
+    seat, posts = state.seat, (haul & ONE_POST) + rules.wagon_posts * (haul & WAGON_LOAD > 0)
     return state.posts_in_hand[seat] + min(posts, state.posts_in_supply[seat])
 
 
@@ -71,14 +71,14 @@ def _weigh_haul(
     haul: int,
     placing: int,
 ) -> float:
-    goods, placed = BASKET_SIZE[basket] + haul // ONE_GOOD, posts_placed(state, rules, mover(state))
+    goods, placed = BASKET_SIZE[basket] + haul // ONE_GOOD, posts_placed(state, rules, state.seat)
     hand = _hand_with(state, rules, haul)
     return stock_worth(state, bot, mind, goods, placed + placing, hand - placing)
 
 
 @kernel
 def _weigh_camel(state: State, mind: PlannerMind, camel: int, good: int) -> None:
-    takes = (state.supply[camel] > 0) & (state.goods[mover(state), good] < MOST_ALIKE)
+    takes = (state.supply[camel] > 0) & (state.goods[state.seat, good] < MOST_ALIKE)
     mind.step[camel], mind.haul[camel] = takes * ONE_OF[good], takes * ONE_GOOD
 
 
@@ -87,7 +87,7 @@ def weigh_fields(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
 ) -> None:
     """What a drive to each would bring now."""
-    seat = mover(state)
+    seat = state.seat
     own, money, waiting = state.driver[seat], state.money[seat], berth(bot, mind, WAGON)
     for field in range(FIELDS):
         toll = state.drivers[field] - (field == own)
@@ -112,7 +112,7 @@ def weigh_fields(
 def best_post(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, kind: int
 ) -> Best:
-    best, seat = NO_BEST, mover(state)
+    best, seat = NO_BEST, state.seat
     if state.posts_in_hand[seat] and may(bot, kind):
         stock = _weigh_haul(state, rules, bot, mind, basket, 0, 1)
         for region in range(rules.regions):
@@ -135,7 +135,7 @@ def best_drive(
         fee = 0 if free else drive_fee(state, rules, field)
         value = mind.matched[MARGIN + basket + mind.step[field]] + mind.hauled[mind.haul[field]]
         value += mind.parked[field] - fee * coin(bot)
-        is_legal = (fee <= state.money[mover(state)]) & is_destination(state, field)
+        is_legal = (fee <= state.money[state.seat]) & is_destination(state, field)
         move = make_move(PLAY_FREE_DRIVE if free else rules.visit_kind[field], field)
         best = higher(best, move, value if is_legal else NO_BEST[1])
     return best
@@ -156,7 +156,7 @@ def _find_openings(
         site = mind.site[region] - cost * coin(bot) - UNTHINKABLE * (cost > money)
         iron, jade = max(iron, site + terms[IRON]), max(jade, site + terms[JADE])
         indigo, idle = max(indigo, site + terms[INDIGO]), max(idle, site + terms[GOODS])
-        site -= state.posts[mover(state), region] > 0
+        site -= state.posts[state.seat, region] > 0
         irons, jades = max(irons, site + terms[IRON]), max(jades, site + terms[JADE])
         indigos, dearest = max(indigos, site + terms[INDIGO]), max(dearest, cost)
     one, several = mind.opening[0], mind.opening[1]
@@ -197,7 +197,7 @@ def best_first_drive(
     if mind.nearest == 1:  # to trigger the end first lets it choose the other action to suit
         for field in range(FIELDS):
             mind.parked[field] -= UNTHINKABLE * mind.ends_at[field]
-    best, money, per_tugrik = NO_BEST, state.money[mover(state)], coin(bot)
+    best, money, per_tugrik = NO_BEST, state.money[state.seat], coin(bot)
     waiting = berth(bot, mind, WAGON)
     budget, dearest = -1, NEVER  # the money for which the openings were found
     for field in range(FIELDS):

@@ -38,7 +38,6 @@ from balance.games.taschkent.rules import roll_needed
 _LEISURE = 0.6  # lots from an action spent on something else
 _BLUR = 0.7  # lots by which fees and openings vary from turn to turn
 _NEARING = {1: 0.25, 2: 0.5, 3: 0.25}  # the chances that a round takes so much off the horizon
-_INDEX = 15  # a mask that spares compiled code the check for negative indexes
 _GOODS, _PLACED, _HAND = np.indices(STOCKS).reshape(len(STOCKS), -1)
 _SALES = np.minimum(_GOODS, _PLACED)
 
@@ -138,5 +137,5 @@ def table_worth(
     bot: PlannerWeights, horizon: int, cycle_round: int, goods: int, placed: int, hand: int
 ) -> float:
     goods, placed, hand = min(goods, MOST_GOODS), min(placed, MOST_PLACED), min(hand, MOST_IN_HAND)
-    worths = bot.worth[horizon & _INDEX, cycle_round & _INDEX]
-    return float(np.float64(worths[goods & _INDEX, placed & _INDEX, hand & _INDEX]))
+    worths = bot.worth[horizon, cycle_round]
+    return float(np.float64(worths[goods, placed, hand]))

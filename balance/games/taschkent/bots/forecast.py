@@ -4,7 +4,7 @@ import numpy as np
 
 from balance.engine import Array, kernel, next_seat
 from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
-from balance.games.taschkent.board import linked_regions, mover
+from balance.games.taschkent.board import linked_regions
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
 from balance.games.taschkent.records import (
     GOODS,
@@ -101,7 +101,7 @@ def _first_waiting(waiting: int, seat: int) -> int:
 @kernel
 def forecast(state: State, rules: Rules, mind: PlannerMind, good: int) -> None:
     """Fill `mind.ahead`, from its own sale of this good on."""
-    ahead, seat, now = mind.ahead, mover(state), max(state.market, 0)
+    ahead, seat, now = mind.ahead, state.seat, max(state.market, 0)
     for region in range(MAX_REGIONS):
         for kind in range(GOODS):
             ahead.demand[region, kind] = state.demand[region, kind]

@@ -8,7 +8,6 @@ import numpy as np
 
 from balance.engine import Array, kernel, pile_size
 from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
-from balance.games.taschkent.board import mover
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.mind import (
     BASKETS,
@@ -46,8 +45,8 @@ _SHORTAGE = np.array([UNTHINKABLE * (_HELD == 0) + is_twin * SEVERAL for is_twin
 def basket_of(state: State) -> int:
     basket = 0
     for good in range(GOODS):
-        basket += ONE_OF[good] * min(state.goods[mover(state), good], MOST_ALIKE)
-    return basket & (BASKETS - 1)
+        basket += ONE_OF[good] * min(state.goods[state.seat, good], MOST_ALIKE)
+    return basket
 
 
 @kernel
@@ -63,7 +62,7 @@ def post_terms(bot: PlannerWeights, mind: PlannerMind, region: int) -> Terms:
 @kernel
 def with_post(matched: Array, basket: int, terms: Terms, is_twin: int) -> float:
     iron, jade, indigo, idle = terms
-    cell, shortage = MARGIN + basket, _SHORTAGE[is_twin & 1]
+    cell, shortage = MARGIN + basket, _SHORTAGE[is_twin]
     return max(
         matched[cell] + idle,
         matched[cell - ONE_IRON] + iron - shortage[IRON, basket],
@@ -90,7 +89,7 @@ def _survey_board(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
         for good in range(GOODS):
             lacking = state.demand[region, good]
             squares, total, most = squares + lacking * lacking, total + lacking, max(most, lacking)
-        regions |= bit(region) if state.posts[mover(state), region] else EMPTY
+        regions |= bit(region) if state.posts[state.seat, region] else EMPTY
     huts = squares / max(total, 1) + pile_size(state.huts_in_hand) / rules.regions
     mind.most_demand, mind.own_regions = most, regions
     mind.richness = 1 + bot.adapt * (huts / bot.huts - 1)
@@ -109,7 +108,7 @@ def match_goods(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         mind.matched[MARGIN + basket] = 0.0
     while regions:
         region, regions = lowest_bit(regions), without_lowest(regions)
-        for own in range(state.posts[mover(state), region]):
+        for own in range(state.posts[state.seat, region]):
             expect_offers(state, mind, region, own)
             _add_post(bot, mind, region, min(own, 1))
         mind.own_offer[region] = best_offer(state, mind, region)
@@ -122,7 +121,7 @@ def price_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     lasting, harm = bot.lasting * trades, bot.harm * bot.rivalry * (1 + _LATER_HARM * trades)
     urge = mind.urge * (state.rounds == 1)
     for region in range(rules.regions):
-        behind = expect_offers(state, mind, region, state.posts[mover(state), region])
+        behind = expect_offers(state, mind, region, state.posts[state.seat, region])
         later = later_demand(state, rules, bot, region) + 1 - mind.typical
         mind.site[region] = lasting * later + harm * behind + urge + mind.lot[region]
 
@@ -141,7 +140,7 @@ def worth_with(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, more_posts: int
 ) -> float:
     """Of holding this basket, and taking so many posts from the supply."""
-    seat = mover(state)
+    seat = state.seat
     hand = state.posts_in_hand[seat] + min(more_posts, state.posts_in_supply[seat])
     goods, placed = BASKET_SIZE[basket], posts_placed(state, rules, seat)
     return stock_worth(state, bot, mind, goods, placed, hand) + mind.matched[MARGIN + basket]

@@ -2,7 +2,7 @@
 
 from balance.engine import Stream, kernel, pile_size, uniform
 from balance.engine.bits import lowest_bit, without_lowest
-from balance.games.taschkent.board import has_links, linked_regions, mover
+from balance.games.taschkent.board import has_links, linked_regions
 from balance.games.taschkent.bots.mind import HORIZONS, PlannerMind, PlannerWeights
 from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
 from balance.games.taschkent.records import (
@@ -99,7 +99,7 @@ def watch_rivals(state: State, rules: Rules, mind: PlannerMind) -> None:
 
 @kernel
 def rival_posts(state: State, region: int) -> int:
-    return state.all_posts[region] - state.posts[mover(state), region]
+    return state.all_posts[region] - state.posts[state.seat, region]
 
 
 @kernel
@@ -154,6 +154,6 @@ def best_offer(state: State, mind: PlannerMind, region: int) -> float:
     """For a good that it has, or may yet fetch."""
     best = 0.0
     for good in range(GOODS):
-        chance = 1.0 if state.goods[mover(state), good] else 1 - mind.closing
+        chance = 1.0 if state.goods[state.seat, good] else 1 - mind.closing
         best = max(best, chance * mind.offer[region, good])
     return best

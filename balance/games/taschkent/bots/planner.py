@@ -2,7 +2,7 @@
 
 from balance.engine import NO_BEST, NO_MOVE, Array, Best, Stream, kernel, make_move, may
 from balance.engine.bits import lowest_bit, without_lowest
-from balance.games.taschkent.board import mover, pair
+from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.actions import (
     berth,
     best_drive,
@@ -105,7 +105,7 @@ def _choose_card(
 ) -> int:
     """The card worth playing now, or NO_MOVE. Those that improve a plan wait for the turn's end."""
     best, now = NO_BEST, mind.matched[MARGIN + basket] + mind.hauled[0]
-    can_wait = clamp(mind.later_turns + 1 - state.action_hand_size[mover(state)], 0.0, 1.0)
+    can_wait = clamp(mind.later_turns + 1 - state.action_hand_size[state.seat], 0.0, 1.0)
     least = bot.card_patience * can_wait
     if _can_play(state, bot, PLAY_MONEY):
         best = higher(best, PLAY_MONEY, CARD_TUGRIK * coin(bot) + least)
@@ -118,7 +118,7 @@ def _choose_card(
         best = higher(best, move, value - now - can_wait * _FREE_POST_PATIENCE)
     if state.driven and _can_play(state, bot, PLAY_FREE_DRIVE):
         move, value, _ = best_drive(state, rules, bot, mind, basket, True)
-        best = higher(best, move, value - now - berth(bot, mind, state.driver[mover(state)]))
+        best = higher(best, move, value - now - berth(bot, mind, state.driver[state.seat]))
     if state.driven and state.acted:
         if _can_play(state, bot, PLAY_MOVE_POST):
             best = _better_post_move(best, state, rules, mind)
@@ -142,7 +142,7 @@ def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: Plann
     else:
         best = best_first_drive(state, rules, bot, mind, basket)
     if not state.acted and (state.driven or best[0] == NO_MOVE):
-        staying = berth(bot, mind, state.driver[mover(state)])
+        staying = berth(bot, mind, state.driver[state.seat])
         move, value, _ = best_post(state, rules, bot, mind, basket, PLACE_POST)
         best = higher(best, move, value + staying)
         value = mind.matched[MARGIN + basket] + mind.hauled[0] + mind.fallback_gain
@@ -153,7 +153,7 @@ def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: Plann
 @kernel
 def _moment(state: State, rules: Rules) -> int:
     """Never 0, and the same through a turn until the board changes or the end is triggered."""
-    seat = mover(state)
+    seat = state.seat
     moved = state.use.links_placed[seat] + state.played[PLAY_MOVE_POST - PLAY_MONEY]
     moment = 2 * state.turns + (state.trigger != NOT_TRIGGERED) + 1
     moment = (moment << 8) + posts_placed(state, rules, seat) + moved
@@ -182,7 +182,7 @@ def planner(
     if state.stage == TURN:
         return _choose_in_turn(state, rules, bot, mind)
     if state.stage == AT_KALMYK:
-        hut = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, state.money[mover(state)])
+        hut = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, state.money[state.seat])
         least = 0.0 if may(bot, LEAVE_NEUTRAL_HUT) else -UNTHINKABLE / 2  # any that it can pay for
         return hut[0] if hut[1] > least else LEAVE_NEUTRAL_HUT
-    return mind.link if mind.links_at[state.driver[mover(state)]] else USE_FIELD
+    return mind.link if mind.links_at[state.driver[state.seat]] else USE_FIELD

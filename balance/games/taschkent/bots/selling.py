@@ -3,7 +3,7 @@
 import math
 
 from balance.engine import kernel, make_move, may, pile_size
-from balance.games.taschkent.board import mover, pair
+from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.forecast import forecast, outlet, survey_market
 from balance.games.taschkent.bots.mind import UNTHINKABLE, PlannerMind, PlannerWeights
@@ -83,7 +83,7 @@ def _chance_to_win(
 ) -> float:
     """It must be richer than one rival, and have more points than those who stay in."""
     _share_out_cards(state, rules, mind, chosen, for_cards)
-    own, best, means = 0.0, -1.0, mind.means[mover(state)]
+    own, best, means = 0.0, -1.0, mind.means[state.seat]
     poorest = _poorest_other(mind, state.seat)
     for seat in range(rules.players):
         suits = mind.suits[seat]
@@ -114,7 +114,7 @@ def _can_spare(
             poorest, leader = min(poorest, means), max(leader, state.score[seat])
     if own < bot.reserve or not rules.eliminate_poorest:
         return own >= bot.reserve
-    lead = (state.score[mover(state)] - leader) * bot.lots_per_point * rules.sale_price
+    lead = (state.score[state.seat] - leader) * bot.lots_per_point * rules.sale_price
     return own - poorest > bot.cushion + bot.chase * lead
 
 
@@ -145,7 +145,7 @@ def _worth_trying(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> tuple[int, bool]:
     """(the least demand for which it might sell a good, whether it might pass)."""
-    seat, top, holds_out = mover(state), 0, False
+    seat, top, holds_out = state.seat, 0, False
     for good in range(GOODS):
         lacking = state.demand[outlet(state, state.demand, state.market, good), good]
         if lacking * (state.goods[seat, good] > 0) > top:
@@ -159,7 +159,7 @@ def _worth_trying(
 @kernel
 def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """The good, or the pass, after which the rest of the trade round goes best for it."""
-    seat, market, ahead = mover(state), state.market, mind.ahead
+    seat, market, ahead = state.seat, state.market, mind.ahead
     survey_market(state, rules, bot, mind)
     least, may_pass = _worth_trying(state, rules, bot, mind)
     best, choice = -UNTHINKABLE, PASS
@@ -176,7 +176,7 @@ def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         value = ahead.lots[seat] - bot.spite * bot.rivalry * others + _WINNING * chance
         for kept in range(GOODS):
             value += ahead.goods[seat, kept] * mind.unsold[kept]
-        value += _SURE * lacking * mind.taste[region, good]
+        value += _SURE * lacking * mind.taste[region, max(good, 0)]
         if value > best and (good == NO_GOOD or may(bot, kind)):
             best, choice = value, PASS if good == NO_GOOD else make_move(kind, pair(good, region))
     return choice
@@ -187,7 +187,7 @@ def choose_keeping(state: State, rules: Rules, bot: PlannerWeights) -> int:
     """With an eye to the posts that it could keep in later regions instead."""
     if state.trigger != NOT_TRIGGERED:
         return GIVE_UP_POST
-    seat, later, demand = mover(state), 0, 0.0
+    seat, later, demand = state.seat, 0, 0.0
     for region in range(state.market, rules.regions):
         posts = state.posts[seat, region] - (region == state.market)
         later, demand = later + posts, demand + posts * later_demand(state, rules, bot, region)

@@ -2,7 +2,7 @@
 
 from balance.engine import NO_BEST, Best, detail_of, kernel, make_move, may, pile_size
 from balance.engine.bits import EMPTY, lowest_bit, without_lowest
-from balance.games.taschkent.board import hut_cost, is_linked, movable_link, mover, pair
+from balance.games.taschkent.board import hut_cost, is_linked, movable_link, pair
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.matching import basket_of, worth_with
 from balance.games.taschkent.bots.mind import (
@@ -63,7 +63,7 @@ def best_hut(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, kind: int, money: int
 ) -> Best:
     """Where to put an own or a neutral hut. It adds a lot to each sale there, now and later."""
-    best, seat, far_off = NO_BEST, mover(state), 1 - mind.closing
+    best, seat, far_off = NO_BEST, state.seat, 1 - mind.closing
     goods = pile_size(state.goods[seat]) + (not state.driven and not state.acted) + 2 * far_off
     lasting = bot.hut_lasting * mind.later_trades
     envy = (1 + lasting) * bot.envy * bot.rivalry
@@ -100,7 +100,7 @@ def _best_link(
         while others:
             other, others = lowest_bit(others), without_lowest(others)
             for good in range(GOODS):
-                if state.goods[mover(state), good] and not is_linked(state, post, other, good):
+                if state.goods[state.seat, good] and not is_linked(state, post, other, good):
                     gain = bot.link_appeal * _link_gain(state, mind, post, other, good) - cost
                     link = movable_link(state, rules, good) if gain > least else NOWHERE
                     if link != NOWHERE:
@@ -158,7 +158,7 @@ def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
     while regions:
         region, regions = lowest_bit(regions), without_lowest(regions)
         for rival in range(MAX_PLAYERS):
-            shared = min(state.posts[rival, region], state.posts[mover(state), region])
+            shared = min(state.posts[rival, region], state.posts[state.seat, region])
             passed += shared * (rival != state.seat) * (1.0 if mind.is_ahead[rival] else protect)
     return bot.stone_race * passed
 
@@ -179,7 +179,7 @@ def _price_links(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
 
 @kernel
 def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    seat, extra = mover(state), mind.extra
+    seat, extra = state.seat, mind.extra
     extra[:], mind.price[:], mind.links_at[:], mind.ends_at[:] = 0.0, 0, 0, 0
     if state.stone_on_field:
         extra[HORSES] = _stone_worth(state, rules, bot, mind)
@@ -201,7 +201,7 @@ def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
 @kernel
 def choose_fallback(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     best: Best = TAKE_TUGRIK, coin(bot) if may(bot, TAKE_TUGRIK) else -UNTHINKABLE, 1
-    if state.huts_in_hand[mover(state)] and may(bot, BUILD_HUT):
+    if state.huts_in_hand[state.seat] and may(bot, BUILD_HUT):
         move, value, _ = best_hut(state, rules, bot, mind, BUILD_HUT, 0)
         best = higher(best, move, value + bot.hut_appeal * min(mind.later_turns, 1.0))
     mind.fallback, mind.fallback_gain, _ = best
