@@ -153,8 +153,8 @@ def _dtype_of(fields: dict[str, Field]) -> np.dtype[Any]:
         step = _CACHE_LINE if part.itemsize >= _CACHE_LINE else part.alignment
         offsets.append(size + -size % step)
         size, widest = offsets[-1] + part.itemsize, max(widest, step)
-    places = {"offsets": offsets, "itemsize": size + -size % widest}
-    return np.dtype({"names": list(fields), "formats": formats, **places}, align=True)
+    places: Any = {"names": list(fields), "formats": formats, "offsets": offsets}
+    return np.dtype(places | {"itemsize": size + -size % widest}, align=True)
 
 
 def _blank(dtype: np.dtype[Any], count: int) -> Array:
