@@ -23,6 +23,7 @@ from numba.core.registry import cpu_target
 
 from balance.engine import linking, optimising
 from balance.engine.kernel import LOOP_OPTIONS
+from balance.engine.shortcuts import shortcuts
 from balance.engine.stamp import Stamper, digest
 
 KEPT_LOOPS = 48  # the least recently used ones beyond these are removed
@@ -61,7 +62,7 @@ def compile_cached(
             play.__qualname__ = parts.__name__ = name
             sys.modules[name] = parts
             signature = tuple(map(numba.typeof, example))
-            with optimising.without_garbage_collection():
+            with shortcuts():
                 _loaded[name] = _load_or_compile(play, signature, name, on_compile)
         return _loaded[name]
 

@@ -5,7 +5,7 @@ calls, so a deep kernel is compiled once for each caller above it. It also expor
 by name, and loops that different processes compiled then run each other's code. Here kernels stay
 as unoptimised fragments, and the loop links them as private functions and optimises once.
 
-This module, `optimising` and `cache` reach into Numba's internals, so its version is pinned.
+This module, `optimising`, `shortcuts` and `cache` reach into Numba, so its version is pinned.
 """
 
 import traceback

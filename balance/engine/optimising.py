@@ -1,6 +1,5 @@
 """What Numba and LLVM are told so that game code runs faster. None of it changes a result."""
 
-import gc
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,18 +29,6 @@ def llvm_for_games() -> Iterator[None]:
     finally:
         for option in _SWITCHED_OFF:
             binding.set_option("balance", f"-{option}=true")
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Compiling makes millions of objects that stay in use, and each collection visits them all."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def wipe(record: Any) -> None:

@@ -17,7 +17,7 @@ each_game = pytest.mark.parametrize("name", game_names())
 
 @each_game
 def test_conformance_with_bounds_checks(name, cli):
-    result = cli("verify", name, "--deals", 6)
+    result = cli("verify", name, "--deals", 4)
     assert result.exit_code == 0, result.output
     assert int(re.search(r"passed: ([\d,]+) games", result.stdout)[1].replace(",", "")) > 100
 

@@ -114,7 +114,9 @@ def test_the_tutorial_on_a_new_game(cli):
         )
 
 
-def test_the_tutorial_on_a_new_rule(cli):
+def test_the_tutorial_on_a_new_rule(cli, monkeypatch):
+    # The trial would compile the whole game a second time, and the example bot has one already.
+    monkeypatch.setattr("balance.api.try_plugins", lambda *_: None)
     results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride.py")
     built_in = balance.run("ticket-to-ride", games=2000).seats
     assert results.read("seats", variant="baseline").score.equals(built_in.score)
