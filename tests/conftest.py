@@ -20,6 +20,11 @@ def pytest_addoption(parser):
     )
 
 
+def pytest_collection_modifyitems(items):
+    """Slow tests go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs `balance` with the given words, in an empty folder."""

@@ -108,9 +108,11 @@ class _Watched(CheckingSimulator):
 
 
 def _watch(batch: Batch, finished: threading.Event) -> None:
-    job, last = batch.job, None
-    while not finished.wait(_STUCK_SECONDS):
-        if last == (now := (job.first_deal + job.done, job.seating, job.move_number)):
+    job, last, seconds = batch.job, None, 0
+    while not finished.wait(1):
+        now = job.first_deal + job.done, job.seating, job.move_number
+        seconds = seconds + 1 if now == last else 0
+        if seconds >= _STUCK_SECONDS:
             where = f"in deal {now[0]} of seed {job.seed}, at move {now[2] + 1}"
             _end(_BROKEN, f"{where} (seat {batch.work.state.seat + 1}), a kernel never returns")
         last = now

@@ -93,6 +93,7 @@ def test_the_usual_work_is_every_games_main_bots():
     ]
 
 
+@pytest.mark.slow
 def test_a_whole_benchmark_in_the_trackers_format(cli):
     result = cli(
         "bench", ROOT / "examples/pig.py", "--quick", "--json", "--jobs", 2, "--bots", "planner"

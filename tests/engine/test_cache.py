@@ -62,6 +62,7 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
+@pytest.mark.slow
 def test_edits_take_effect_and_comments_cost_no_compile(project):
     compiled, points = project.run()
     assert compiled
@@ -85,6 +86,7 @@ def test_a_copy_of_the_package_needs_no_compile_and_a_plugin_counts_from_the_bac
     assert project.run(is_the_copy) == (False, points)
 
 
+@pytest.mark.slow
 def test_four_processes_on_an_empty_cache_and_then_damaged_files(project):
     with ThreadPoolExecutor(4) as pool:
         runs = list(pool.map(lambda _: project.run(), range(4)))

@@ -16,6 +16,7 @@ each_game = pytest.mark.parametrize("name", game_names())
 
 
 @each_game
+@pytest.mark.slow
 def test_conformance_with_bounds_checks(name, cli):
     result = cli("verify", name, "--deals", 4)
     assert result.exit_code == 0, result.output

@@ -49,6 +49,7 @@ def test_pig_has_its_exact_answer():
     assert len(PIG.read_text().splitlines()) < 120
 
 
+@pytest.mark.slow
 def test_a_plugins_game_has_every_command(cli):
     few = ["--plugin", PIG, "--games", 200]
     assert "Pig" in cli("games", "--plugin", PIG).stdout
@@ -70,6 +71,7 @@ def test_a_plugins_game_has_every_command(cli):
     )
 
 
+@pytest.mark.slow
 def test_the_example_bot_beats_greedy():
     plugin = ROOT / "examples/hoarder_bot.py"
     results = balance.run(
@@ -106,6 +108,7 @@ def follow(page, cli, file):
     return balance.load("report")
 
 
+@pytest.mark.slow
 def test_the_tutorial_on_a_new_game(cli):
     results = follow("docs/tutorial-game.md", cli, "sticks.py")
     for variant, share in (("baseline", 0.75), ("spread=2", 0.5), ("spread=1", 0)):
@@ -114,6 +117,7 @@ def test_the_tutorial_on_a_new_game(cli):
         )
 
 
+@pytest.mark.slow
 def test_the_tutorial_on_a_new_rule(cli, monkeypatch):
     # The trial would compile the whole game a second time, and the example bot has one already.
     monkeypatch.setattr("balance.api.try_plugins", lambda *_: None)

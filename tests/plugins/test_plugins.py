@@ -65,6 +65,7 @@ def test_a_broken_contract_stops_the_run_before_it_starts(cli, old, new, message
     assert re.search(message, result.stderr)
 
 
+@pytest.mark.slow
 def test_verify_names_a_kernel_that_never_returns(cli):
     write_pig(
         "        pips = roll(luck, seat)",
@@ -97,6 +98,7 @@ def test_opening_a_folder_never_runs_a_plugin(cli):
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
     """Small kernels are inlined, which would hide a mix-up."""
     for name, hold_at in (("a", 2), ("b", 60)):
@@ -126,6 +128,7 @@ def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
         assert results.seats.equals(balance.load(name).seats)
 
 
+@pytest.mark.slow
 def test_a_kernel_can_print_for_debugging(cli, tmp_path):
     write_pig("    state.rounds = 1\n", '    state.rounds = 1\n    print("target", rules.target)\n')
     for _ in ("compiled", "from the cache"):

@@ -55,6 +55,7 @@ def wait_for_a_part(out):
         time.sleep(0.002)
 
 
+@pytest.mark.slow
 def test_killed_at_twenty_random_moments(tmp_path):
     moments = random.Random(1)
     for kill in range(20):
