@@ -125,7 +125,8 @@ class ProgressLines(Progress):
     def stop(self) -> None:
         if self._done:
             seconds = max(time.monotonic() - self._began, 1e-3)
-            speed = f"{self._done / seconds:,.0f} a second"
+            rate = self._done / seconds
+            speed = f"{rate:,.0f} a second" if rate >= 10 else f"{rate:.2g} a second"
             self.notice(f"Played {counted(self._done, 'game')} in {duration(seconds)} ({speed}).")
 
 

@@ -88,6 +88,13 @@ def test_the_ladder(strong, weak, share):
     assert estimate(results, "bot_win", strong).low > share
 
 
+@pytest.mark.parametrize(("bad_draws", "is_ruined"), [({}, False), ({"bad_draws": 20}, True)])
+def test_the_planner_stops_hoping_for_tickets_that_a_slow_rival_holds(bad_draws, is_ruined):
+    study = {"players": 2, "bots": ["planner", "random"], "bot": {"planner": bad_draws}}
+    seats = balance.run("ticket-to-ride", games=6000, **study).seats.query("bot == 'planner'")
+    assert (seats.failed_ticket_points.min() < -100) == (seats.win.min() == 0) == is_ruined
+
+
 def test_styles_play_their_way():
     def first_seats(bot):
         seats = play(GAME, [bot, "planner", "planner"], 2000).seats

@@ -33,6 +33,9 @@ class PlannerWeights(Bot):
     # Tickets
     ticket_appeal: float = weight(2.31, "Factor on the points of a new ticket", low=0, high=4)
     redraw_gain: float = weight(-0.022, "Expected gain at which it draws tickets", low=-10, high=60)
+    bad_draws: int = weight(
+        2, "Draws at a loss after which it draws no more", low=1, high=20, tuned=False
+    )
     spare_trains: float = weight(4.0, "Trains kept back for detours", low=0, high=20)
     caution: float = weight(1.26, "Turns in hand that make a plan feel safe", low=0.5, high=20)
     link_risk: float = weight(
@@ -95,6 +98,7 @@ class PlannerMind(Mind):
     claims_seen: int
     tickets_seen: int
     hurried: bool  # it has already cut the plan down for lack of time
+    draws_lost: int  # in which even the best choice cost points
     weighed_at: int  # 1 + its claims when it last decided against drawing tickets
 
     # This turn's sharing out of the hand

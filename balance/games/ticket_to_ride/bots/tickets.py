@@ -162,6 +162,7 @@ def choose_tickets(
             if best[0] == kept:
                 mind.plan = draft
     mind.tickets_seen = state.held_count[seat] + count_bits(Word(best[0]))
+    mind.draws_lost += (best[1] < 0) & (state.held_count[seat] > 0)
     mind.hurried = False
     return make_move(KEEP_TICKETS, best[0])
 
@@ -201,9 +202,12 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
 
 @kernel
 def wants_tickets(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """Weighed when the plan is done, and not again until it has claimed another route."""
+    """Weighed when the plan is done, and not again until it has claimed another route.
+
+    It gives up after bad draws, as the tickets that it hopes for may be held or blocked.
+    """
     claims = state.claimed_count[state.seat] + 1
-    if state.tickets_left == 0 or mind.weighed_at == claims:
+    if state.tickets_left == 0 or mind.weighed_at == claims or mind.draws_lost >= bot.bad_draws:
         return False
     if min(state.trains[state.seat], mind.turns_left) < _TOO_LATE:
         return False
