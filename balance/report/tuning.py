@@ -86,7 +86,10 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
         else _finalists_table(manifest, tuning, found, view)
     )
     if tuning.importances:
-        caption = "How much each one set the best candidates apart from the rest, in the search."
+        caption = (
+            "How much each one set the best candidates apart from the rest, in the search. "
+            "One on which the search settled early scores low, even if the result needs it."
+        )
         draw = partial(_draw_importances, importances=tuning.importances)
         yield Picture("importance", caption, draw, 0.9 + 0.26 * len(tuning.importances))
     if played and not tuning.bot:

@@ -29,6 +29,14 @@ def test_a_known_best_parameter_is_found(dice, tmp_path):
     assert balance.load(tmp_path).tuned == results.tuned
 
 
+def test_a_finalist_is_named_by_what_it_changes(dice):
+    search = {"length": {"min": 1, "max": 12}, "bonus": {"six": {"min": 0, "max": 4}}}
+    study = {"targets": {"rounds": {"min": 7, "max": 7}}, "games": 200}
+    assert (
+        "meets every target is length=7. " in balance.tune(dice, **study, search=search).findings[0]
+    )
+
+
 def test_the_smallest_change_of_a_per_seat_list_is_preferred(dice):
     results = balance.tune(dice, **UNFAIR, search={"head_start": {"min": 0, "max": 5}})
     assert (

@@ -109,9 +109,19 @@ class RulesProblem:
         return Score(loss, best_case, misses)
 
     def with_finalists(self, finalists: Sequence[Settings]) -> tuple[Study, list[str]]:
-        names = [", ".join(f"{key}={flag_value(v)}" for key, v in s.items()) for s in finalists]
+        names = [self._name(settings) for settings in finalists]
         added = [c for name, s in zip(names, finalists, strict=True) for c in self._cells(s, name)]
         return replace(self.study, cells=(*self.study.cells, *added)), names
+
+    def _name(self, settings: Settings) -> str:
+        """It leaves out what stays as it was at every player count."""
+        usual = self.settings(self.start) if self.start else {}
+        flats = [cell.parameters.flat() for cell in self.study.cells]
+        return ", ".join(
+            f"{key}={flag_value(value)}"
+            for key, value in settings.items()
+            if value != usual.get(key) or any(flat[key] != flats[0][key] for flat in flats)
+        )
 
     def _cells(self, settings: Settings, name: str) -> Iterator[Cell]:
         game, folder = self.study.game, self.study.source.folder("search")
