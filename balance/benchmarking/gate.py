@@ -1,7 +1,8 @@
 """Whether the code got slower, judged on calibrated figures of the same work."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,7 @@ from balance.errors import InputError
 Outcome = Literal["within", "slower", "undecided"]
 
 MAX_SLOWDOWN = 0.15
+_LIKE_CROWDING = 1.15
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,9 @@ class Change:
 
 def changes(old: Sequence[Figure], new: Sequence[Figure], limit: float) -> list[Change]:
     """For each calibrated figure that both have."""
-    before = {figure.name: figure for figure in old if figure.unit == CALIBRATED}
-    return [_change(before[figure.name], figure, limit) for figure in new if figure.name in before]
+    before, after = ({figure.name: figure for figure in side} for side in (old, new))
+    shared = (name for name in after if name in before and before[name].unit == CALIBRATED)
+    return [_change(name, before, after, limit) for name in shared]
 
 
 def unmatched(old: Sequence[Figure], new: Sequence[Figure]) -> list[str]:
@@ -45,14 +48,36 @@ def check_limit(limit: float) -> None:
         raise InputError(f"--max-slowdown: {limit:g} is no share above 0; 0.15 means 15%")
 
 
-def _change(old: Figure, new: Figure, limit: float) -> Change:
+def _change(
+    name: str, before: Mapping[str, Figure], after: Mapping[str, Figure], limit: float
+) -> Change:
+    old, new = before[name], after[name]
     ratio, reach = new.value / old.value, 1 + math.hypot(old.noise, new.noise)
     low, high = ratio / reach - 1, ratio * reach - 1
     outcome: Outcome = "slower" if low > limit else "within" if high <= limit else "undecided"
     reason = "too noisy" if outcome == "undecided" else ""
+    crowding = _crowding(_work(new), after) / _crowding(_work(old), before)
+    if outcome == "slower" and crowding > _LIKE_CROWDING:
+        outcome, reason = "undecided", "the threads had to share cores"
     if not old.checksum or old.checksum != new.checksum:
         outcome, reason = "undecided", "other games were played"
     return Change(_work(new), ratio - 1, low, high, outcome, reason)
+
+
+def _crowding(work: str, figures: Mapping[str, Figure]) -> float:
+    """The calibration loop's time on the work's threads against one, up to a constant factor.
+
+    A virtual machine's cores may come to share a real one. That slows a game with a large state
+    more than it slows the loop, and for a whole benchmark, so no spread shows it.
+    """
+    try:
+        several, one = (
+            figures[f"{name}: game"].value / figures[f"{name}: calibrated"].value
+            for name in (work, re.sub(r"\d+ threads$", "1 thread", work))
+        )
+    except KeyError:
+        return math.nan
+    return several / one
 
 
 def _work(figure: Figure) -> str:

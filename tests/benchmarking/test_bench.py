@@ -8,7 +8,15 @@ import pytest
 
 from balance.benchmarking import gate, speed
 from balance.benchmarking.calibration import STEPS, calibration_loop
-from balance.benchmarking.figures import CALIBRATED, Figure, as_json, median_interval, merged
+from balance.benchmarking.figures import (
+    CALIBRATED,
+    PER_GAME,
+    Figure,
+    as_json,
+    median_interval,
+    merged,
+)
+from balance.benchmarking.gate import changes
 from balance.benchmarking.work import checksum, chosen_work
 from balance.games import game_names
 from balance.runs.progress import Progress
@@ -179,3 +187,19 @@ def test_bad_input_is_refused_before_any_timing(cli, flags, content, message):
     result = cli("bench", *flags.split())
     assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
     assert (Path("f.json").read_text(), result.stderr.count("\n")) == (content, 1)
+
+
+@pytest.mark.parametrize(("micros", "outcome"), [(500 * 1.4 * 1.38, "undecided"), (690, "slower")])
+def test_shared_cores_are_not_taken_for_slower_threads(micros, outcome):
+    def side(micros, steps):
+        costs = {"1 thread": (1000, 13_000), "2 threads": (micros, steps)}
+        return [
+            Figure(f"race, {threads}: {what}", unit, value, value / 100, {"checksum": "a"})
+            for threads, values in costs.items()
+            for what, unit, value in zip(
+                ("game", "calibrated"), (PER_GAME, CALIBRATED), values, strict=True
+            )
+        ]
+
+    found = changes(side(500, 13_000), side(micros, 13_000 * 1.38), 0.15)
+    assert [change.outcome for change in found] == ["within", outcome]
