@@ -16,7 +16,6 @@ from balance.benchmarking.figures import (
     median_interval,
     merged,
 )
-from balance.benchmarking.gate import changes
 from balance.benchmarking.work import checksum, chosen_work
 from balance.games import game_names
 from balance.runs.progress import Progress
@@ -201,5 +200,5 @@ def test_shared_cores_are_not_taken_for_slower_threads(micros, outcome):
             )
         ]
 
-    found = changes(side(500, 13_000), side(micros, 13_000 * 1.38), 0.15)
+    found = gate.changes(side(500, 13_000), side(micros, 13_000 * 1.38), 0.15)
     assert [change.outcome for change in found] == ["within", outcome]
