@@ -20,7 +20,7 @@ class Effort:
     compiles: int
 
 
-FULL, QUICK = Effort(samples=31, starts=5, compiles=2), Effort(samples=9, starts=2, compiles=0)
+FULL, QUICK = Effort(samples=31, starts=5, compiles=2), Effort(samples=15, starts=2, compiles=0)
 
 
 def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[Figure]:
