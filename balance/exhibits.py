@@ -61,6 +61,12 @@ def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, s
     return None
 
 
+def fair_share(estimates: Mapping[str, Mapping[str, Estimate]], players: int) -> float:
+    """Of the wins, for one seat. It is smaller where all seats can lose together."""
+    lost = estimates.get("no_winner", {}).get("")
+    return (1 - lost.estimate if lost else 1) / players
+
+
 def capped_caveat(cells: Sequence["CellView"], what: str) -> str:
     """To end a caption with. `what` says how the figure treats capped games."""
     notes = [f"{cell.capped_note} {cell.with_players}" for cell in cells if cell.capped]
@@ -97,6 +103,10 @@ class CellView:
     @property
     def bots(self) -> list[str]:
         return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
+
+    @property
+    def fair(self) -> float:
+        return fair_share(self.estimates, self.players)
 
     @property
     def seats_are_comparable(self) -> bool:

@@ -1,10 +1,15 @@
 """The commands for bringing your own map, bot or game."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from balance.cli.options import plugin_flag
+from balance.words import command_line, listed
+
+if TYPE_CHECKING:
+    from balance.engine import Game
 
 
 @click.command()
@@ -18,7 +23,8 @@ def init(
 ) -> None:
     """Write a commented study and the game's data files to edit.
 
-    Repeat --from for several files, such as routes and tickets.
+    Repeat --from for several files, such as routes and tickets, in any order. Where a file could
+    be either, write --from routes=FILE.
     """
     from balance import starters
     from balance.plugins import blamed_on_plugins
@@ -26,32 +32,54 @@ def init(
 
     with blamed_on_plugins():
         name, files = game_in(game, read_plugins(plugins))
-        written, notices = starters.init(name, folder, sources, code, files)
-    click.echo("".join(f"Note: {notice}\n" for notice in notices), nl=False)
+        written, messages = starters.init(name, folder, sources, code, files)
+    click.echo("".join(f"{message}\n" for message in messages), nl=False)
     click.echo("".join(f"Wrote {path}\n" for path in written), nl=False)
-    click.echo(f"Next: balance run {written[0]}")
+    click.echo(f"Next: {command_line(['balance', 'run', written[0].as_posix()])}")
 
 
 @click.command()
 @click.argument("game")
 @click.option("--deals", type=click.IntRange(1, 100_000), default=20, help="For each table.  [20]")
+@click.option("--bots", metavar="NAMES", help="Check gifts with these.  [default bot and plugins']")
 @plugin_flag
-def verify(game: str, deals: int, plugins: tuple[str, ...]) -> None:
-    """Check that a game and its bots keep the engine's contract.
+def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) -> None:
+    """Check that a game and its bots keep the engine's contract, and that no gift hurts.
 
-    GAME is a name or a plugin file. Every move is checked, with bounds checks on. The exit status
-    is 1 if the check fails.
+    GAME is a name or a plugin file. Every move is checked, with bounds checks on. Then each seat
+    gets more and more of each of the game's gifts, and its win share must not fall. The exit
+    status is 1 if a check fails.
     """
     from balance.engine.conformance import ConformanceError
-    from balance.plugins import game_with
+    from balance.engine.contract import ALL_PUBLIC
+    from balance.plugins import added_bots, game_with
     from balance.runs import trial
     from balance.study.spec import game_in, read_plugins
 
     name, files = game_in(game, read_plugins(plugins))
-    title = game_with(name, files).title
-    click.echo(f"Checking {title}. New code is compiled for that first.", err=True)
+    checked = game_with(name, files)
+    names = bots.split(",") if bots else [checked.default_bot, *added_bots(name, files)]
+    names = [checked.player(bot.strip()).name for bot in names]
+    click.echo(f"Checking {checked.title}. New code is compiled for that first.", err=True)
     try:
-        click.echo(f"{title} passed: {trial.verify(name, files, deals)} were checked.")
+        click.echo(f"{checked.title} passed: {trial.verify(name, files, deals)} were checked.")
+        if not checked.says_what_is_hidden:
+            click.echo(f"Note: {ALL_PUBLIC}")
+        click.echo(_verify_gifts(checked, deals * checked.bench_games, names))
     except ConformanceError as error:
         click.echo(f"Failed: {error}")
         raise SystemExit(1) from None
+
+
+def _verify_gifts(game: "Game", games: int, bots: list[str]) -> str:
+    from balance.engine.gifts import check_gifts
+    from balance.plugins import blamed_on_plugins
+
+    if not game.gifts:
+        return "The game names no gifts, so its bots were not checked with any."
+    gifts = listed([gift.parameter for gift in game.gifts])
+    click.echo(f"Giving each seat more of {gifts}.", err=True)
+    with blamed_on_plugins():
+        curves = check_gifts(game, games, bots)
+    played = sum(len(wins) for curve in curves for wins in curve.wins.values())
+    return f"No gift is shown to hurt {listed(bots, 'or')}, in {played:,} games."

@@ -23,9 +23,11 @@ from balance.engine.contract import (
     BaseRules,
     BaseState,
     Game,
+    Gift,
     Setup,
     end_game,
     next_seat,
+    nothing_hidden,
     plain_pack,
 )
 from balance.engine.kernel import kernel
@@ -80,6 +82,7 @@ __all__ = [
     "Bot",
     "Game",
     "GameRow",
+    "Gift",
     "Luck",
     "Match",
     "Mind",
@@ -114,6 +117,7 @@ __all__ = [
     "move_pile",
     "next_seat",
     "note",
+    "nothing_hidden",
     "parameter",
     "pile_size",
     "plain_pack",

@@ -63,6 +63,9 @@ def compile_cached(
             sys.modules[name] = parts
             signature = tuple(map(numba.typeof, example))
             with shortcuts():
+                if stamper.unreadable:  # the name does not cover all of the code
+                    on_compile()
+                    return numba.njit(signature, **LOOP_OPTIONS)(play)
                 _loaded[name] = _load_or_compile(play, signature, name, on_compile)
         return _loaded[name]
 

@@ -1,8 +1,8 @@
 """The conformance check: what must hold for any game, at any player count and parameters.
 
-Games end, components are conserved, bots make legal moves and keep their bans, a finished game's
-wins sum to one, nothing hidden leaks, and compiled code equals interpreted code. Array indexes
-are checked too if Python was started with NUMBA_BOUNDSCHECK=1.
+Games end, components are conserved, bots make legal moves and keep their bans, a won game's wins
+sum to one, nothing hidden leaks, rules and bots are never written to, and compiled code equals
+interpreted code. Array indexes are checked too if Python was started with NUMBA_BOUNDSCHECK=1.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,8 +16,8 @@ from balance.engine.bots import SEARCH
 from balance.engine.chance import Stream, start
 from balance.engine.checking import CheckingSimulator, fault_text
 from balance.engine.contract import Game, Setup
-from balance.engine.loop import Job
 from balance.engine.measures import WHOLE_WIN, Measure
+from balance.engine.records import Array
 from balance.engine.simulator import Batch, Seating, Simulator
 from balance.engine.story import Match, tell
 from balance.errors import InputError
@@ -77,12 +77,14 @@ def play_checked(
 ) -> Batch:
     """Play with every decision checked, and raise ConformanceError at the first fault."""
     game, batch = checker.game, checker.batch(setup.rules, seatings, seed, deals)
-    job = batch.job
+    job, bots_before = batch.job, batch.bots.raw.tobytes()
     try:
         checker.play(batch)
         cause = fault_text(game, job.fault)
     except IndexError:
-        cause = "an index is out of range" + _where_in_python(checker, setup, seatings, job)
+        cause = "an index is out of range" + _where_in_python(checker, batch)
+    _refuse_writes("rules", setup.rules.raw.tobytes(), batch.rules.raw)
+    _refuse_writes("bot", bots_before, batch.bots.raw)
     changed = f", rules {dict(settings)}" if settings else ""
     if cause:
         bots = ", ".join(player.name for player in seatings[job.seating])
@@ -101,24 +103,37 @@ def play_checked(
     return batch
 
 
-def _where_in_python(
-    checker: CheckingSimulator, setup: Setup, seatings: Sequence[Seating], job: Job
-) -> str:
+def _where_in_python(checker: CheckingSimulator, batch: Batch) -> str:
     """Compiled code cannot say which line it was, so that game is played again in Python."""
-    deal, seating = job.first_deal + job.done, seatings[job.seating]
-    again = checker.batch(
-        setup.rules, [seating], job.seed, range(deal, deal + 1), first_seating=job.seating
-    )
     try:
-        checker.play(again, interpreted=True)
+        checker.play(checker.last_game_again(batch), interpreted=True)
     except Exception as error:
         return f" ({checker.explain(error)})"
+    return " (a built-in kernel was given a negative one, and counts from the front only)"
+
+
+def _refuse_writes(argument: str, before: bytes, records: Array) -> None:
+    """What a kernel leaves in the rules or in a bot would reach into the games that follow."""
+    if records.tobytes() != before:
+        name = _changed_field(np.frombuffer(before, records.dtype), records)
+        raise ConformanceError(
+            f"a kernel writes to {argument}.{name}, so a game would depend on those before it. "
+            "Keep what changes in the state, or in a bot's mind"
+        )
+
+
+def _changed_field(before: Array, after: Array) -> str:
+    for name in after.dtype.names or ():
+        if not np.array_equal(before[name], after[name]):
+            inner = _changed_field(before[name], after[name])
+            return f"{name}.{inner}" if inner else name
     return ""
 
 
 def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
-    games, seats = batch.games, batch.seats
-    yield "the wins do not sum to one", seats["win"].sum(axis=1) != WHOLE_WIN * games["finished"]
+    wins = batch.seats["win"].sum(axis=1)
+    yield "the wins do not sum to one", (wins != 0) & (wins != WHOLE_WIN * batch.games["finished"])
+    seats = batch.seats
     fields = game.seat_row.fields.items()
     sources = [
         name for name, spec in fields if isinstance(spec.about, Measure) and spec.about.source
@@ -158,10 +173,11 @@ def _seatings(game: Game, players: int) -> Iterator[Seating]:
         yield [*banned, game.player(game.default_bot)]
 
 
-def _check_interpreted(checker: Simulator, setup: Setup, seating: Seating) -> None:
+def _check_interpreted(checker: CheckingSimulator, setup: Setup, seating: Seating) -> None:
     game, bots = checker.game, [player.name for player in seating]
     where = f"{game.name} with {', '.join(bots)}: in deal 0 of seed {_SEED}"
     plain = Simulator(game)
+    play_checked(checker, setup, [seating], range(1))  # alone, so no write is undone by the next
     compiled = checker.play(checker.batch(setup.rules, [seating], _SEED, range(1), traced=True))
     slow = plain.batch(setup.rules, [seating], _SEED, range(1), traced=True)
     plain.play(slow, interpreted=True)

@@ -18,6 +18,11 @@ from balance.errors import InputError, unknown
 MAX_SEATS = 8
 NOBODY = -1
 CAPPED = -1  # the ending of a game that was stopped unfinished
+ALL_PUBLIC = (
+    "The game does not say what is hidden, so all is taken as public: search sees the whole state, "
+    "secret cards and choices too, and no bot is checked for peeking. Give the game a redeal, or "
+    "redeal=nothing_hidden if it has no secrets."
+)
 
 
 class BaseRules(Record):
@@ -36,7 +41,7 @@ class BaseState(Record):
     rounds: int  # the round being played, from 1
     score: Array = ints(MAX_SEATS)
     tie_break: Array = record_field("i8", MAX_SEATS)  # among equal scores, more is better
-    out: Array = record_field("u1", MAX_SEATS)  # eliminated: ranks last, whatever the score
+    out: Array = record_field("u1", MAX_SEATS)  # eliminated: ranks last, and never wins
 
 
 @kernel
@@ -66,7 +71,12 @@ def _nothing_to_measure(state: Any, rules: Any, row: Any, seats: Any, tallies: A
 
 
 @kernel
-def _nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+def nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+    """The `redeal` of a game in which every seat sees the whole state."""
+
+
+@kernel
+def _nothing_said(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
     pass
 
 
@@ -83,6 +93,15 @@ class Setup:
     members: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for the tallies
     facts: Mapping[str, Any] = field(default_factory=dict)  # JSON for the game's own pictures
     notices: Sequence[str] = ()  # what a reader must know about how these rules are played
+    contents: Sequence[str] = ()  # what was read from each of the user's files, a sentence each
+
+
+@dataclass(frozen=True)
+class Gift:
+    """Something that cannot hurt the seat that gets it, such as more cards or money."""
+
+    parameter: str  # one that has a value for each seat
+    amounts: Sequence[int]  # rising, and added to one seat's default
 
 
 def plain_pack(rules: type[BaseRules]) -> Callable[[Parameters, int], Setup]:
@@ -114,6 +133,7 @@ class Game:
     complete: Callable[[Any], tuple[dict[str, Any], list[str]]] | None = None
     readings: tuple[tuple[Provenance, str], ...] = ()  # rules behind no parameter, beyond the text
     extremes: tuple[Mapping[str, Any], ...] = ()  # settings for the conformance check
+    gifts: tuple[Gift, ...] = ()  # for the check on bots
 
     state: type[BaseState]
     endings: tuple[str, ...]
@@ -128,7 +148,7 @@ class Game:
     random_move: Callable[[Any, Any, Stream], int] | None = None  # a faster twin of list-and-pick
     standing: Callable[[Any, Any, int], int] = _running_score
     score: Callable[[Any, Any], None] = _nothing_to_add
-    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
+    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_said
     audit: Callable[[Any, Any], int] = _nothing_to_audit  # 0, or 1 + an index into `invariants`
     invariants: tuple[str, ...] = ()
 
@@ -164,6 +184,10 @@ class Game:
         return {**self.own_strategies, SEARCH: search_strategy(self)}
 
     @property
+    def says_what_is_hidden(self) -> bool:
+        return self.redeal is not _nothing_said
+
+    @property
     def player_counts(self) -> range:
         return range(self.players[0], self.players[1] + 1)
 
@@ -176,7 +200,8 @@ class Game:
         self.check_players(players)
         setup = self.pack(parameters, players)
         setup.rules.players = players
-        return replace(setup, members={**setup.members, "stages": STAGES})
+        notices = [*setup.notices] if self.says_what_is_hidden else [*setup.notices, ALL_PUBLIC]
+        return replace(setup, members={**setup.members, "stages": STAGES}, notices=notices)
 
     def player(
         self,

@@ -82,6 +82,8 @@ def record_drama(
     for seat in range(len(seats)):
         if seats[seat].win:
             winners, winner = winners | 1 << seat, seat
+    if not winners:
+        return
     row.margin = _margin(state, seats, winner)
     if not 0 < state.rounds <= MAX_ROUNDS_WATCHED:
         return

@@ -80,6 +80,8 @@ def tally(
 @kernel
 def note(counter: Array, member: int, amount: int) -> None:
     """Count one occasion for a member of a tally, with what came of it."""
+    if not 0 <= member < len(counter):
+        raise IndexError("note takes a member from 0 to one less than the size of its tally")
     counter[member, 0] += amount
     counter[member, 1] += 1
 
@@ -100,7 +102,7 @@ class SeatRow(Record):
     """The engine fills these before the game's `measure` kernel runs."""
 
     score: int = measure("Final score", "points")
-    win: int  # in WHOLE_WIN units: split by a tie, and none in a capped game
+    win: int  # in WHOLE_WIN units: split by a tie, and none if capped or out
     rank: int  # 1 + the number of seats ahead
 
 

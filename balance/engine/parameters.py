@@ -1,5 +1,6 @@
 """A game's parameters: each with a default, a range, a description and a provenance."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,7 @@ class About:
     high: float | None
     choices: tuple[str, ...]
     per_seat: bool
+    declared_at: str = ""  # the file and the line, for a message about the declaration
 
 
 def parameter(
@@ -48,7 +50,9 @@ def parameter(
 ) -> Any:
     """Declare a parameter. In a list, the range or the choices hold for each item."""
     info = pydantic.Field(default, description=description)
-    info.metadata.append(About(provenance, low, high, choices, per_seat))
+    caller = sys._getframe(1)
+    place = f"{caller.f_code.co_filename}, line {caller.f_lineno}"
+    info.metadata.append(About(provenance, low, high, choices, per_seat, place))
     return info
 
 
@@ -126,6 +130,16 @@ class Parameters(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(
         extra="forbid", frozen=True, arbitrary_types_allowed=True, defer_build=True
     )
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        for info in cls.described().values():
+            if info.is_file and isinstance(info.default, str | Path):
+                file = f'DataFile.read("{Path(info.default).as_posix()}", Path(__file__).parent)'
+                cause = f"the default of {info.name} must be a file, not its name; write {file}"
+                if not info.about.declared_at:
+                    raise TypeError(cause)
+                raise InputError(f"{info.about.declared_at}: {cause}")
 
     @classmethod
     def described(cls) -> dict[str, ParameterInfo]:

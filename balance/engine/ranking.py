@@ -25,6 +25,12 @@ def rank_of(state: BaseState, players: int, seat: int) -> int:
 
 
 @kernel
+def is_winner(state: BaseState, players: int, seat: int) -> bool:
+    """Nobody wins a capped game, or one in which every seat is out."""
+    return state.end != CAPPED and not state.out[seat] and rank_of(state, players, seat) == 1
+
+
+@kernel
 def record_outcome(state: BaseState, row: GameRow, seats: Sequence[SeatRow]) -> None:
     row.finished = state.end != CAPPED
     row.end, row.turns, row.rounds = state.end, state.turns, state.rounds
@@ -34,5 +40,5 @@ def record_outcome(state: BaseState, row: GameRow, seats: Sequence[SeatRow]) -> 
         seats[seat].rank = rank_of(state, players, seat)
         winners += seats[seat].rank == 1
     for seat in range(players):
-        if row.finished and seats[seat].rank == 1:
+        if is_winner(state, players, seat):
             seats[seat].win = WHOLE_WIN // winners

@@ -103,6 +103,10 @@ class Record:
         vars(self)[name] = view
         return view
 
+    def __getitem__(self, name: str) -> Any:
+        """A field by its name. In a kernel the name must be a constant."""
+        return getattr(self, name)
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self.fields:
             raise AttributeError(f"{type(self).__name__} has no field '{name}'")

@@ -16,7 +16,7 @@ from balance.engine.deciding import random_policy
 from balance.engine.kernel import kernel
 from balance.engine.moves import MAX_KINDS, NO_MOVE, kind_of, without_banned
 from balance.engine.optimising import wipe
-from balance.engine.ranking import rank_of
+from balance.engine.ranking import is_winner
 from balance.engine.records import Array, Record, Rows, field, ints, layout
 
 MAX_CANDIDATES = 32
@@ -101,7 +101,7 @@ def _worth(race: Race, state: BaseState, players: int, seat: int) -> float:
     for other in range(players):
         if other != seat and not state.out[other]:
             best_other = max(best_other, state.score[other])
-    won = state.end != CAPPED and rank_of(state, players, seat) == 1
+    won = is_winner(state, players, seat)
     if state.out[seat] or best_other == -(1 << 30):
         return _WORTH_OF_WINNING + 0.75 if won else -0.75
     margin = state.score[seat] - best_other
@@ -112,8 +112,16 @@ def _worth(race: Race, state: BaseState, players: int, seat: int) -> float:
 
 
 def search_strategy(game: Game) -> Strategy:
+    """It takes the default bot's weights too, but where both have a name, it means its own."""
     default = game.own_strategies[game.default_bot]
-    weights = layout("SearchBot", SearchWeights, default.weights)
+    taken = {*SearchWeights.fields, "adviser"}
+    passed_on = [name for name in default.declared if name not in taken]
+    weights = layout(
+        "SearchBot",
+        SearchWeights,
+        adviser=field(default.weights),
+        **{name: default.weights.fields[name] for name in passed_on},
+    )
     mind = layout(
         "SearchMind",
         Mind,
@@ -122,9 +130,20 @@ def search_strategy(game: Game) -> Strategy:
         trial=field(game.state),
         trial_minds=field(default.mind, game.players[1]),
     )
+
+    def prepare(rules: Any, bot: Any) -> None:
+        for name, value in default.weighted({}).items():
+            setattr(bot.adviser, name, getattr(bot, name) if name in passed_on else value)
+        bot.adviser.banned = bot.banned
+        if default.prepare:
+            default.prepare(rules, bot.adviser)
+
     description = f"Tries moves by playing them out with {default.name}; slow, and stronger"
+    if not game.says_what_is_hidden:
+        description += ". It takes all as public, since the game does not say what is hidden"
+    values = {name: v for name, v in default.values.items() if name in (*passed_on, "noise")}
     policy = _search_policy(game, default.policy)
-    return Strategy(SEARCH, description, policy, weights, mind, default.values, default.prepare)
+    return Strategy(SEARCH, description, policy, weights, mind, values, prepare)
 
 
 def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
@@ -147,7 +166,8 @@ def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
             apply(trial, rules, move, race.luck)
             if trial.over:
                 break
-            move = scripted(trial, rules, bot, mind.trial_minds[trial.seat], race.whim, moves)
+            memory = mind.trial_minds[trial.seat]
+            move = scripted(trial, rules, bot.adviser, memory, race.whim, moves)
         if not trial.over:
             end_game(trial, CAPPED)
         score(trial, rules)
@@ -161,7 +181,8 @@ def _search_policy(game: Game, default: Policy | None) -> Policy:
     play_out = _playout(game, scripted)
 
     def search(state: Any, rules: Any, bot: Any, mind: Any, whim: Stream, moves: Array) -> int:
-        race, usual = mind.race, int(scripted(state, rules, bot, mind.own_mind, whim, moves))
+        race = mind.race
+        usual = int(scripted(state, rules, bot.adviser, mind.own_mind, whim, moves))
         count = without_banned(moves, legal_moves(state, rules, moves), bot.banned)
         most = min(bot.candidates, bot.budget // _FIRST_LOOK) - 1
         _enter_challengers(race, moves, count, usual, most, whim)

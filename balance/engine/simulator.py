@@ -1,18 +1,19 @@
 """The Python side of the loop: it allocates, calls compiled code, and hands back arrays."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from balance.engine.bots import SEARCH, Bot, Mind, Player, Policy
+from balance.engine.bots import SEARCH, Player
 from balance.engine.cache import compile_cached
 from balance.engine.contract import BaseRules, Game
-from balance.engine.deciding import AT_RANDOM, decider
+from balance.engine.deciding import decider
 from balance.engine.loop import TALLY_GROUPS, Job, Step, game_loop, plain_step, workspace_for
-from balance.engine.records import Array, Rows, layout
+from balance.engine.records import Array, Rows
+from balance.engine.roster import Roster
 from balance.engine.stamp import Stamper, digest
 
 Seating = Sequence[Player]
@@ -66,12 +67,10 @@ class Simulator:
     def __init__(self, game: Game, searching: bool = False) -> None:
         self.game = game
         strategies = (game.strategies if searching else game.own_strategies).values()
-        scripted = (strategy.policy for strategy in strategies if strategy.policy)
-        self.policies: list[Policy] = list(dict.fromkeys(scripted))
-        self.bot_layout = layout("Bot", Bot, *(strategy.weights for strategy in strategies))
-        self.mind_layout = layout("Mind", Mind, *(strategy.mind for strategy in strategies))
+        self._roster = Roster(game, strategies)
+        self.bot_layout, self.mind_layout = self._roster.bot_layout, self._roster.mind_layout
         self.workspace = workspace_for(game, self.mind_layout)
-        self.decide = decider(game, self.policies)
+        self.decide = decider(game, self._roster.policies)
         self._loop, self._parts = game_loop(game, self.make_step())
         self._compiled: Callable[..., None] | None = None
 
@@ -79,26 +78,20 @@ class Simulator:
         return plain_step(self.game, self.decide)
 
     def fingerprint(self) -> dict[str, str]:
-        """A hash of the code behind the rules, the measures and the bots."""
+        """A hash of the code behind the rules, the measures and the bots, and of their memory."""
         game, stamper = self.game, Stamper()
         layouts = game.game_row, game.seat_row, game.tallies
+        sizes = game.state.dtype, game.most_legal_moves, game.players[1]
         code = {
-            "rules": (game.setup, game.legal_moves, game.apply, game.score, game.state.dtype),
+            "rules": (game.setup, game.legal_moves, game.apply, game.score, *sizes),
             "measures": (game.measure, game.standing, *(rows.dtype for rows in layouts)),
-            "bots": (self.decide, self.mind_layout.dtype),
+            "bots": (self.decide, self.bot_layout.dtype, self.mind_layout.dtype),
             "game loop": (self._loop,),
         }
         return {name: digest(stamper.stamp(parts).encode()) for name, parts in code.items()}
 
     def bot_record(self, player: Player, rules: BaseRules) -> Any:
-        bot, policy = self.bot_layout(), player.strategy.policy
-        bot.policy = AT_RANDOM if policy is None else self.policies.index(policy)
-        bot.banned = sum(1 << self.game.move_kinds.index(kind) for kind in set(player.banned))
-        for name, value in player.weights.items():
-            setattr(bot, name, value)
-        if player.strategy.prepare:
-            player.strategy.prepare(rules, bot)
-        return bot
+        return self._roster.bot_record(player, rules)
 
     def batch(
         self,
@@ -112,6 +105,7 @@ class Simulator:
     ) -> Batch:
         if any(len(seating) != rules.players for seating in seatings):
             raise ValueError(f"every seating must have {rules.players} players")
+        rules = rules.copy()  # so that a kernel which writes to them spoils no other batch
         players = {id(player): player for seating in seatings for player in seating}
         bots = Rows(self.bot_layout, len(players))
         for index, player in enumerate(players.values()):
@@ -131,6 +125,30 @@ class Simulator:
             Rows(self.game.tallies, TALLY_GROUPS),
             np.zeros(self.game.move_cap if traced else 0, "i4"),
         )
+
+    def last_game_again(self, batch: Batch) -> Batch:
+        """A batch of the one game at which `batch` stopped."""
+        job, work = batch.job, self.workspace()
+        work.job.seed, work.job.first_deal, work.job.deals = job.seed, job.first_deal + job.done, 1
+        work.job.first_seating = job.seating
+        seating = job.seating - job.first_seating
+        return replace(
+            batch,
+            work=work,
+            seatings=batch.seatings[seating : seating + 1],
+            game_rows=Rows(self.game.game_row, 1),
+            seat_rows=Rows(self.game.seat_row, batch.seatings.shape[1]),
+            tally_rows=Rows(self.game.tallies, TALLY_GROUPS),
+        )
+
+    def play_with_traceback(self, batch: Batch) -> Batch:
+        """As `play`, but an error in a kernel is raised again from Python, which knows its line."""
+        try:
+            return self.play(batch)
+        except Exception:
+            if self._compiled is not None:
+                self.play(self.last_game_again(batch), interpreted=True)
+            raise
 
     def compile(self, rules: BaseRules, on_compile: Callable[[], None] = lambda: None) -> None:
         """Load the compiled loop, calling `on_compile` first if it has to be compiled."""

@@ -9,7 +9,7 @@ import numpy as np
 from balance.engine.chance import LUCK_STREAMS, Stream, start
 from balance.engine.contract import CAPPED, Game, Setup, end_game
 from balance.engine.moves import detail_of, kind_of
-from balance.engine.ranking import rank_of
+from balance.engine.ranking import is_winner, rank_of
 from balance.engine.records import Rows
 
 
@@ -117,9 +117,12 @@ def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[s
     if state.end == CAPPED:
         yield f"The game is capped after {length}. Nobody wins."
     else:
-        winners = [str(seat + 1) for seat, rank in enumerate(ranks) if rank == 1]
-        outcome = f"Seats {' and '.join(winners)} share the win"
-        outcome = outcome if len(winners) > 1 else f"Seat {winners[0]} wins"
+        seats = range(len(ranks))
+        winners = [str(seat + 1) for seat in seats if is_winner(state, len(ranks), seat)]
+        if len(winners) > 1:
+            outcome = f"Seats {' and '.join(winners)} share the win"
+        else:
+            outcome = f"Seat {winners[0]} wins" if winners else "Every seat is out, so nobody wins"
         yield f"The game ends ({match.game.endings[state.end]}) after {length}. {outcome}."
     for seat in sorted(range(len(ranks)), key=ranks.__getitem__):
         detail = narrator.result(state, seat)

@@ -4,11 +4,10 @@ import inspect
 from collections.abc import Iterator
 from typing import Any
 
-from balance.engine.bots import SEARCH, Bot, Mind
+from balance.engine.bots import SEARCH
 from balance.engine.kernel import is_kernel
 from balance.engine.measures import GameRow, Measure, SeatRow, Tally
 from balance.engine.moves import MAX_KINDS
-from balance.engine.records import layout
 
 _KERNELS = {
     "setup": "state, rules, luck",
@@ -40,11 +39,7 @@ def mistakes(game: Any, most_seats: int) -> Iterator[str]:
             yield f"there is a bot called {bot.name} already"
         names.append(bot.name)
         yield from _kernel_mistakes(f"the policy of {bot.name}", bot.policy, _POLICY)
-    try:
-        layout("Bot", Bot, *(bot.weights for bot in game.bots))
-        layout("Mind", Mind, *(bot.mind for bot in game.bots))
-    except TypeError as error:
-        yield f"the bots share one record, but {error}"
+    yield from _gift_mistakes(game)
     yield from _measure_mistakes(game)
 
 
@@ -56,6 +51,15 @@ def _kernel_mistakes(name: str, function: Any, arguments: str) -> Iterator[str]:
             inspect.signature(function).bind(*arguments.split(", "))
         except TypeError:
             yield f"{name} must take ({arguments})"
+
+
+def _gift_mistakes(game: Any) -> Iterator[str]:
+    described = game.parameters.described()
+    for gift in game.gifts:
+        if gift.parameter not in described or not described[gift.parameter].about.per_seat:
+            yield f"a gift must name a parameter with per_seat=True, and {gift.parameter} is none"
+        if len(gift.amounts) < 2 or list(gift.amounts) != sorted(set(gift.amounts)):
+            yield f"the gift {gift.parameter} needs two or more amounts, rising"
 
 
 def _measure_mistakes(game: Any) -> Iterator[str]:

@@ -11,16 +11,23 @@ from balance.errors import InputError
 PLUGIN_FILES: set[str] = set()  # as their code objects name them
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
-_STAGE = re.compile(r"Failed in \w+ mode pipeline \(step: [^)]*\)\n")
+_PREAMBLE = re.compile(r"Failed in \w+ mode pipeline \(step: [^)]*\)\n|- Resolution failure .*:\n")
 _RECORD = re.compile(r"Record\(.*;\d+;True\)")
+_NO_MATCH = r"No implementation of function Function\(<(?:built-in )?(?:function|class) '?"
 _PLAIN_CAUSES = {
     r"NameError: (name '\w+' is not defined)": r"\1",
     r"Untyped global name '(\w+)'.*function": r"\1 is no kernel; put @kernel above it",
     r"Untyped global name '(\w+)'": r"a kernel cannot use \1; it takes numbers, tuples and arrays",
-    r".*(NRT required|reflected list|NumbaRuntime).*": "a kernel cannot make lists or arrays",
-    r"No implementation of function Function\(<(?:built-in )?(?:function|class) '?([\w.]+).*": (
-        r"\1 cannot take these arguments in a kernel"
+    _NO_MATCH + r"(?:npy_|a)?(max|min) at": (
+        r"a kernel cannot use .\1() or np.\1; write \1(array), or a loop"
     ),
+    _NO_MATCH + r"\S*sort": (
+        "a kernel cannot sort an array; write a loop that swaps its items, or use argmax"
+    ),
+    r".*(NRT required|reflected list|NumbaRuntime|_array_allocate).*": (
+        "a kernel cannot make lists or arrays; loop over the items, and keep them in a field"
+    ),
+    _NO_MATCH + r"([\w.]+).*": r"\1 cannot take these arguments in a kernel",
 }
 
 
@@ -40,11 +47,12 @@ def cause_of(error: BaseException) -> str:
         return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
     if isinstance(error.cause, KeyError):
         return f"the record has no field {error.cause}"
-    text = _STAGE.sub("", _COLOURS.sub("", str(error.cause))).strip().partition("\n")[0].strip()
+    lines = _PREAMBLE.sub("", _COLOURS.sub("", str(error.cause))).strip().splitlines()
+    text = lines[0].strip() if lines else type(error.cause).__name__
     for pattern, plain in _PLAIN_CAUSES.items():
         if match := re.match(pattern, text):
             return match.expand(plain)
-    return f"it does not compile: {_RECORD.sub('record', text)[:300]}"
+    return f"it does not compile: {_RECORD.sub('record', text)[:300].rstrip(':')}"
 
 
 @contextmanager

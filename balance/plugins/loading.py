@@ -59,6 +59,12 @@ def game_with(name: str, plugins: Sequence[DataFile] = ()) -> Game:
     return _game_with(name, tuple(plugins))
 
 
+def added_bots(name: str, plugins: Sequence[DataFile]) -> list[str]:
+    """The names of the bots that the plugins add to a game."""
+    plain = games_of(plugins).get(name) or find_game(name)
+    return [bot.name for bot in game_with(name, plugins).bots[len(plain.bots) :]]
+
+
 @cache
 def _game_with(name: str, plugins: tuple[DataFile, ...]) -> Game:
     own = games_of(plugins)

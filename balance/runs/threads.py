@@ -80,7 +80,7 @@ class ThreadedRun:
             batch.job.stop = self._stop
             self._in_play[part] = batch
         began = time.perf_counter()
-        self._simulator.play(batch)
+        self._simulator.play_with_traceback(batch)
         played = replace(part, deals=batch.job.done)
         torn = played != part and batch.job.stop == STOP_NOW  # its tallies hold part of a deal
         if played.deals and not torn:

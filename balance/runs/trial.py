@@ -12,6 +12,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from balance.engine import Game
 from balance.engine.bots import SEARCH
@@ -57,12 +58,7 @@ def try_plugins(study: Study, progress: Progress) -> None:
     if not (plugins := study.source.plugins):
         return
     manifest = describe_study(study)
-    decisive = {
-        "fingerprint": True,
-        "bots": True,
-        "plays": {"__all__": {"rules_digest", "seatings"}},
-    }
-    key = digest(manifest.model_dump_json(include=decisive).encode())  # type: ignore[arg-type]
+    key = _trial_key(study, manifest)
     passed = cache_folder().parent / "trials" / key
     if os.path.exists(passed):  # noqa: PTH110 (Path.exists raises if it may not look)
         return
@@ -76,6 +72,22 @@ def try_plugins(study: Study, progress: Progress) -> None:
     with suppress(OSError):
         passed.parent.mkdir(parents=True, exist_ok=True)
         passed.touch()
+
+
+def _trial_key(study: Study, manifest: Manifest) -> str:
+    """It covers the checking code, all that sizes memory, and the rules and bots in play."""
+    decisive: Any = {"bots": True, "plays": {"__all__": {"rules_digest", "seatings"}}}
+    checker = CheckingSimulator(study.game, _is_searching(manifest))
+    rules = study.cells[0].setup.rules
+    seated = {player.name: player for cell in study.cells for player in cell.seatings[0]}
+    bots = (checker.bot_record(player, rules.copy()) for player in seated.values())
+    tables = [digest(bot.raw.tobytes()) for bot in bots]
+    parts = manifest.model_dump_json(include=decisive), checker.fingerprint(), rules.dtype, tables
+    return digest(repr(parts).encode())
+
+
+def _is_searching(manifest: Manifest) -> bool:
+    return any(bot.base == SEARCH for bot in manifest.bots.values())
 
 
 def _in_new_process(order: Order) -> str:
@@ -119,7 +131,7 @@ def _watch(batch: Batch, finished: threading.Event) -> None:
 
 
 def _try_cells(game: Game, manifest: Manifest) -> None:
-    checker = _Watched(game, any(bot.base == SEARCH for bot in manifest.bots.values()))
+    checker = _Watched(game, _is_searching(manifest))
     players = {name: restore_player(game, manifest, name) for name in manifest.bots}
     for number, cell in {cell.play: cell for cell in manifest.cells}.items():
         play, setup = manifest.plays[number], restore_setup(game, manifest, cell)
@@ -128,6 +140,8 @@ def _try_cells(game: Game, manifest: Manifest) -> None:
         searching = any(player.strategy.name == SEARCH for player in seatings[0])
         stop = time.monotonic() + _TRIAL_SECONDS / len(manifest.plays)
         step = 1 if searching else max(1, _BATCH_GAMES // len(seatings))
+        if not searching:  # one game alone, in case the next undoes what it wrote to the rules
+            play_checked(checker, setup, seatings[:1], range(1), seed=manifest.seed)
         for first in range(0, max(1, _TRIAL_GAMES // len(seatings)), step):
             play_checked(checker, setup, seatings, range(first, first + step), seed=manifest.seed)
             if time.monotonic() > stop:

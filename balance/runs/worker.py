@@ -31,11 +31,10 @@ def play_part(
     """The part's tables, and the seconds that playing it took."""
     with blamed_on_plugins():
         manifest, simulator, setup, seatings = _prepared(order, plugins)
-    began = time.perf_counter()
-    batch = simulator.batch(setup.rules, seatings, manifest.seed, range(first, first + deals))
-    return encode(
-        simulator.play(batch), manifest.game, manifest.plays[0]
-    ), time.perf_counter() - began
+        began = time.perf_counter()
+        batch = simulator.batch(setup.rules, seatings, manifest.seed, range(first, first + deals))
+        simulator.play_with_traceback(batch)
+    return encode(batch, manifest.game, manifest.plays[0]), time.perf_counter() - began
 
 
 @lru_cache(maxsize=64)

@@ -122,15 +122,45 @@ def test_old_entries_are_pruned(tmp_path, monkeypatch):
         ("X = (lambda n: lambda: n)(1)", "X = (lambda n: lambda: n)(2)"),
         ("def X(n=1): return n", "def X(n=2): return n"),
         ("X = np.sin", "X = np.cos"),
+        ("X = numba.njit(lambda: 1)", "X = numba.njit(fastmath=True)(lambda: 1)"),
+        ("X = numba.vectorize(lambda n: n + 1)", "X = numba.vectorize(lambda n: n + 2)"),
+        tuple(f"X = numba.vectorize(['i8({kind})'])(lambda n: n)" for kind in ("i8", "f8")),
+        tuple(f"X = numba.cfunc('i8()')(lambda: {n})" for n in (1, 2)),
+        tuple(f"X = numba.extending.intrinsic(lambda context: {n})" for n in (1, 2)),
+        tuple(f"def X(): pass\nnumba.extending.overload(X)(lambda: lambda: {n})" for n in (1, 2)),
     ],
 )
 def test_the_stamp_sees_every_kind_of_frozen_value(one, other):
-    def stamp(source):
-        scope = {"np": np, "__name__": "example"}
-        exec(f"import enum, numba\n{source}\ndef user(): return X", scope)
-        return Stamper().stamp(scope["user"])
-
     assert stamp(one) == stamp(one) != stamp(other)
+
+
+def stamp(source, stamper=None):
+    scope = {"np": np, "__name__": "example"}
+    exec(f"import enum, numba\n{source}\ndef user(): return X", scope)
+    return (stamper or Stamper()).stamp(scope["user"])
+
+
+def test_the_stamp_sees_a_method_that_a_plugin_adds():
+    user = "def X(cards): return cards.top_card()"
+    before = stamp(user)
+    method = "numba.extending.overload_method(numba.types.Array, 'top_card')(lambda a: lambda a: 1)"
+    assert stamp(f"{method}\n{user}") != before
+
+
+@pytest.mark.parametrize(
+    "body", ["n.x = 1", "return 2 if n else None", "def inner():\n        DOC\n        n.x = 1"]
+)
+def test_a_docstring_is_no_part_of_the_stamp(body):
+    source = f"def X(n):\n    DOC\n    {body}"
+    assert stamp(source.replace("DOC", "")) == stamp(source.replace("DOC", '"""Words."""'))
+
+
+def test_a_callable_that_cannot_be_stamped_keeps_the_loop_out_of_the_cache(project):
+    in_c = "import ctypes\nEXTRA = ctypes.pythonapi.Py_IsInitialized\nEXTRA.argtypes = []"
+    project.edit("helper.py", "EXTRA = 0", in_c)
+    project.edit("helper.py", "pips + EXTRA", "pips + EXTRA() - 1")
+    assert project.run() == (True, play(GAME, ["planner"] * 2, 50).seats["score"].sum())
+    assert not list(project.cache.rglob("seal"))
 
 
 @pytest.mark.parametrize("name", game_names())
@@ -139,6 +169,7 @@ def test_the_stamp_reaches_every_kernel_of_a_game(name):
     game, stamper = find_game(name), Stamper()
     stamper.stamp(simulator_for(game)._loop)
     policies = {strategy.policy for strategy in game.bots}
+    assert stamper.unreadable == []
     assert {game.setup, game.apply, game.score, game.measure, *policies} <= stamper.functions.keys()
     code = (
         "from balance.games import find_game; from balance.engine.simulator import Simulator; "

@@ -1,5 +1,7 @@
 import balance
-from tests.helpers import estimate
+from balance.engine import Bot, Game, Mind, Strategy, kernel, weight
+from tests.helpers import estimate, play
+from tests.toys import DICE_GAME, ROLL, TAKE_NOTHING, TAKE_THREE
 
 
 def test_search_finds_what_the_default_bot_misses(dice):
@@ -36,3 +38,39 @@ def test_search_joins_the_ladder(dice):
     strong, weakest = (ladder.set_index("step").loc[f"budget={budget}"] for budget in (100, 1))
     assert (strong.n, weakest.n) == (800, 40_000)
     assert strong.low > 0.6 > weakest.high
+
+
+class Purse(Bot):
+    budget: float = weight(0.5, "Below 1 it takes nothing", low=0, high=9)
+
+
+class Counted(Bot):
+    budget: int = weight(7, "At 7 it takes the sure points", low=0, high=9)
+
+
+class Racing(Mind):
+    race: int
+
+
+@kernel
+def thrifty(state, rules, bot, mind, whim, moves):
+    return TAKE_NOTHING if bot.budget < 1 else ROLL
+
+
+@kernel
+def counting(state, rules, bot, mind, whim, moves):
+    mind.race += 1
+    return TAKE_THREE if bot.budget == 7 and mind.race == 1 else TAKE_NOTHING
+
+
+def test_weights_and_memories_of_the_same_name_do_not_collide():
+    bots = (
+        Strategy("planner", "", thrifty, Purse, values={"budget": 0.25}),
+        Strategy("counter", "", counting, Counted, Racing),
+    )
+    game = Game(**DICE_GAME | {"bots": bots})
+    assert game.player("search").weights["budget"] == 400
+    unsearching = game.player("search", weights={"budget": 1})  # so it plays as its adviser
+    scores = play(game, ["planner", "counter", "search", unsearching], 30, length=2).seats["score"]
+    assert (scores[:, [0, 1, 3]] == [0, 3, 0]).all()
+    assert scores[:, 2].min() > 0

@@ -28,6 +28,9 @@ def write_pig(old="", new="", file="pig.py"):
         (BUST, "state.busts[seat] += len([1, 2] * seat)", "a kernel cannot make lists or arrays"),
         (BUST, "state.pott = 1", "the record has no field 'pott'"),
         (BUST, "state.busts[seat + 3] += 1", "an index is out of range"),
+        (BUST, "state.pot = state.busts.max()", "cannot use .max() or np.max; write max(array)"),
+        (BUST, "state.busts.sort()", "cannot sort an array; write a loop"),
+        (BUST, "state.pot = (state.busts > 1).sum()", "cannot make lists or arrays; loop over"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(cli, old, new, message):
@@ -49,6 +52,10 @@ def test_a_mistake_is_named_with_its_line(cli, old, new, message):
         ("setup(state, rules, luck)", "setup(state)", r"setup must take \(state, rules, luck\)"),
         ('Strategy("planner"', 'Strategy("random"', "there is a bot called random already"),
         ("    busts: int = measure", "    deal: int = measure", "the name deal is taken"),
+        ('Gift("head_start"', 'Gift("target"', "a gift must name a parameter with per_seat"),
+        (BUST, "rules.head_start[seat] += 1", r"a kernel writes to rules\.head_start"),
+        ("state.rounds = 1\n", "rules.target ^= 1\n", r"a kernel writes to rules\.target"),
+        ("    enough =", "    bot.hold_at += 1\n    enough =", r"writes to bot\.hold_at"),
         ("GAME = ", "game = ", "a plugin needs GAME = Game"),
         (
             "state.pot >= max(enough, 1)",
@@ -134,3 +141,61 @@ def test_a_kernel_can_print_for_debugging(cli, tmp_path):
     for _ in ("compiled", "from the cache"):
         words = ["run", "pig.py", "--games", 1, "--no-report", "--overwrite"]
         assert "target 100" in python("-m", "balance", *words, cwd=tmp_path).stdout
+
+
+def test_a_file_parameter_with_a_path_as_default_is_named_with_its_line(cli):
+    declared = '    cards: DataFile = parameter("cards.csv", "Cards")\n'
+    line = write_pig("    target: int = parameter", f"{declared}    target: int = parameter")
+    Path("pig.py").write_text("from balance.tables import DataFile\n" + Path("pig.py").read_text())
+    message = cli("run", "pig.py").stderr
+    assert f"pig.py, line {line + 1}: the default of cards must be a file" in message
+    assert 'write DataFile.read("cards.csv", Path(__file__).parent)' in message
+
+
+def write_tallying_pig(condition):
+    text = PIG.replace("    Strategy,", "    Strategy, Tallies, note, tally,")
+    text = text.replace(
+        "@kernel\ndef setup",
+        'class Faces(Tallies):\n    seen: Array = tally(6, "Seen", of="faces")\n\n'
+        "@kernel\ndef setup",
+    )
+    text = text.replace("    seat_row=Seat,", "    seat_row=Seat, tallies=Faces,")
+    anchor = "seats, tallies):\n"
+    text = text.replace(anchor, f"{anchor}    note(tallies.seen, -1 if {condition} else 0, 1)\n")
+    Path("pig.py").write_text(text)
+    return text[: text.index("note(tallies")].count("\n") + 1
+
+
+@pytest.mark.parametrize("condition", ["True", "state.rounds == 24"], ids=["trial", "later"])
+def test_a_member_outside_its_tally_is_named_with_its_line(cli, condition):
+    line = write_tallying_pig(condition)
+    result = cli("run", "pig.py", "--games", 200_000, "--no-report")
+    assert result.exit_code == 2
+    assert f"pig.py, line {line}: IndexError: note takes a member from 0" in result.stderr
+    assert Path("reports").exists() == (condition != "True")
+
+
+def test_less_room_for_moves_needs_a_new_trial(cli):
+    write_pig()
+    assert cli("run", "pig.py", "--games", 20, "--bots", "random", "--no-report").exit_code == 0
+    write_pig("most_legal_moves=2", "most_legal_moves=1")
+    result = cli("run", "pig.py", "--games", 20, "--bots", "random", "--no-report")
+    assert (result.exit_code, "an index is out of range" in result.stderr) == (2, True)
+
+
+def test_a_game_that_says_nothing_of_secrets_is_told_that_all_is_public(cli):
+    write_pig("    redeal=nothing_hidden,\n")
+    said = "does not say what is hidden"
+    assert said in cli("run", "pig.py", "--games", 20, "--out", "o").stderr
+    assert said in Path("o/report.md").read_text(encoding="utf-8")
+    assert "takes all as public" in cli("describe", "pig.py").stdout
+    assert said in cli("verify", "pig.py", "--deals", 1).stdout
+    write_pig()
+    assert said not in cli("run", "pig.py", "--games", 20, "--no-report").stderr
+
+
+def test_verify_fails_a_bot_that_a_gift_hurts(cli):
+    write_pig("min(bot.hold_at, ", "min(90 if rules.head_start[state.seat] >= 10 else 20, ")
+    result = cli("verify", "pig.py", "--deals", 2)
+    assert result.exit_code == 1
+    assert re.search(r"a gift hurts. Seat 1 wins [45]\d.\d% with 0 more of", result.stdout)
