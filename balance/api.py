@@ -157,10 +157,9 @@ def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study
 @blamed_on_plugins()
 def run_study(study: Study, options: RunOptions) -> "Results":
     """Analysis is imported late, since pandas is not needed to start playing."""
+    _tell_what_was_read(study, options.progress)
     try_plugins(study, options.progress)
     with open_store(_first_stage(study), options) as store:
-        for text in dict.fromkeys(text for cell in study.cells for text in cell.setup.notices):
-            options.progress.notice(f"Note: {text}")
         if study.precision:
             from balance.experiments.precision import play_to_precision
 
@@ -186,6 +185,7 @@ def tune_study(
     study = replace(study, command=command_for(study.source.given, overrides, "tune"))
     with located(study.source.given if study.source.file else None):
         problem = problem_of(study, bot)
+    _tell_what_was_read(study, options.progress)
     try_plugins(problem.study, options.progress)
     with tuned(problem, Budget(trials, seconds), options) as store:
         results = _finished(store, options)
@@ -207,6 +207,14 @@ def bench_figures(
     from balance.benchmarking.work import chosen_work
 
     return measure(chosen_work(games, bots, players, plugins), QUICK if quick else FULL, options)
+
+
+def _tell_what_was_read(study: Study, progress: Progress) -> None:
+    setups = [cell.setup for cell in study.cells]
+    for text in dict.fromkeys(text for setup in setups for text in setup.contents):
+        progress.notice(text)
+    for text in dict.fromkeys(text for setup in setups for text in setup.notices):
+        progress.notice(f"Note: {text}")
 
 
 def _finished(store: Store, options: RunOptions) -> "Results":

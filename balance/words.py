@@ -1,6 +1,10 @@
 """Numbers and lists as they are written in sentences."""
 
 import math
+import os
+import re
+import shlex
+import subprocess
 from collections.abc import Iterable, Sequence
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
@@ -87,3 +91,23 @@ def some_of(names: Sequence[str], plural: str, most: int = 3) -> str:
     if len(names) > most:
         return f"{len(names):,} {plural}"
     return listed([f"“{name}”" for name in names])
+
+
+def few_of(items: Sequence[str], most: int = 6) -> str:
+    """A list that is cut short if it is long: `a, b and 7 more`."""
+    if len(items) <= most:
+        return listed(items)
+    return listed([*items[: most - 1], f"{len(items) - most + 1:,} more"])
+
+
+def command_line(words: Iterable[str]) -> str:
+    """Quoted so that it works in the shells of Linux, macOS and Windows alike, if it can be."""
+
+    def quoted(word: str) -> str:
+        if re.fullmatch(r"[\w+=:,./-]+", word):
+            return word
+        if not re.search(r'["$`!%\n]|\\(\\|$)', word):
+            return f'"{word}"'
+        return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
+
+    return " ".join(map(quoted, words))

@@ -9,6 +9,7 @@ from balance.cli import main
 from tests import toys
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=5000)
 settings.load_profile("quick")
 
 

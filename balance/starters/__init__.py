@@ -5,7 +5,7 @@ from pathlib import Path
 
 from balance.errors import InputError
 from balance.plugins import game_with
-from balance.runs.store import write_atomically
+from balance.runs.disk import write_atomically
 from balance.starters.bundling import bundled
 from balance.starters.data import starting_data
 from balance.starters.study import commented_study
@@ -17,9 +17,9 @@ STUDY = "study.toml"
 def init(
     name: str, folder: Path, sources: Sequence[str], code: bool, plugins: Sequence[DataFile]
 ) -> tuple[list[Path], list[str]]:
-    """Writes the files, and returns them with notices. It never replaces a file."""
+    """Writes the files, and returns them with what to tell the user. It never replaces a file."""
     game = game_with(name, plugins)
-    data = starting_data(game, [DataFile.read(source) for source in sources])
+    data = starting_data(game, sources)
     files = data.files | {Path(plugin.name).name: plugin.content for plugin in plugins}
     listed, name = [Path(plugin.name).name for plugin in plugins], game.name
     if code:
@@ -33,4 +33,4 @@ def init(
             raise InputError(f"{path} exists already; choose another folder")
     for file, content in files.items():
         write_atomically(folder / file, content)
-    return [folder / file for file in files], data.notices
+    return [folder / file for file in files], data.messages

@@ -16,6 +16,7 @@ from balance.study.spec import Source, StudySpec, dotted, read_source
 from balance.study.targets import Metrics, Target, read_targets
 from balance.study.variants import BASELINE, Variant, read_variants
 
+MAX_BOTS = 500
 MAX_SEATINGS = 5_040
 MAX_STUDY_GAMES = 10**10
 
@@ -87,6 +88,8 @@ def resolve(source: Source, verb: str) -> Study:
     with located(source.place("players")):
         for players in counts:
             game.check_players(players)
+    if max(len(spec.bot), len(spec.bots)) > MAX_BOTS:
+        raise InputError(f"the study names more than the limit of {MAX_BOTS} bots")
     bots = _read_bots(game, source, spec)
     names = spec.bots or [game.default_bot]
     with located(source.place("bots")):

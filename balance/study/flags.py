@@ -1,16 +1,20 @@
 """Overrides as they are written on a command line, in both directions."""
 
 import re
-import shlex
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+import tomli_w
+
 from balance.errors import InputError
 from balance.study.spec import dotted
+from balance.study.toml import MAX_DEPTH, NotToml, parse_toml
+from balance.words import command_line
 
-_RANGE = re.compile(r"(-?\d+)\.\.(-?\d+)(?::(\d+))?")
+_RANGE = re.compile(r"(-?\d{1,18})\.\.(-?\d{1,18})(?::(\d{1,18}))?")
+_PLAIN_TEXT = re.compile(r"""(?!.*\d\.\.-?\d)[^,\[\]'"\s][^,\[\]\n]*""")
 _MOST_IN_RANGE = 10_000
+_QUOTES = "'\""
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
 _FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
 
@@ -24,10 +28,11 @@ def parse_value(text: str) -> Any:
     if text.startswith("[") and text.endswith("]"):
         return [parse_value(item) for item in _split(text[1:-1]) if item.strip()]
     try:
-        value = tomllib.loads(f"value = {text.lower() if text in ('True', 'False') else text}")
-    except tomllib.TOMLDecodeError:
+        keys = parse_toml(f"value = {text.lower() if text in ('True', 'False') else text}")
+    except NotToml:
         return text
-    return value["value"] if isinstance(value["value"], str | int | float) else text
+    is_whole_text = len(keys) == 1 and ("#" not in text or text[0] in _QUOTES)  # no comment cut off
+    return keys["value"] if is_whole_text and isinstance(keys["value"], str | int | float) else text
 
 
 def parse_values(text: str) -> list[Any]:
@@ -52,17 +57,30 @@ def parse_assignment(text: str, flag: str) -> tuple[str, str]:
 
 
 def flag_value(value: Any) -> str:
-    """The inverse of `parse_value`."""
+    """As a variant's name shows it."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(flag_value, value))}]"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _exact_value(value: Any) -> str:
+    """The inverse of `parse_value`: text gets quotes where it would be read as something else."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_exact_value, value))}]"
+    if not isinstance(value, str) or (_PLAIN_TEXT.fullmatch(value) and parse_value(value) == value):
+        return flag_value(value)
+    if "'" in value or not value.isprintable():
+        return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+    return f"'{value}'"
+
+
 def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> str:
     """The command that repeats a run, or the Python call if flags cannot say it."""
-    if not all(
+    has_flags = all(
         key in _FLAGS or (key == "bot" and isinstance(v, str)) for key, v in overrides.items()
-    ):
+    )
+    bots = overrides.get("bots", [])
+    if not has_flags or any("," in name for name in ([bots] if isinstance(bots, str) else bots)):
         arguments = "".join(f", {key}={value!r}" for key, value in overrides.items())
         return f"balance.{verb}({study!r}{arguments})"
     words = ["balance", verb, study]
@@ -70,29 +88,37 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
         flag = f"--{key.replace('_', '-')}"
         if key == "rules":
             for name, setting in dotted(value).items():
-                words += ["--set", f"{name}={flag_value(setting)}"]
+                words += ["--set", f"{name}={_exact_value(setting)}"]
         elif key == "plugins":
             paths = value if isinstance(value, list) else [value]
             words += [word for path in paths for word in ("--plugin", path)]
         elif key == "sweep":
             for name, values in dotted(value).items():
-                words += ["--sweep", f"{name}={flag_value(values)[1:-1]}"]
+                words += ["--sweep", f"{name}={_exact_value(values)[1:-1]}"]
         elif isinstance(value, bool):
             words += [flag] * value
         else:
             text = flag_value(value)
             words += [flag, text[1:-1] or "none" if isinstance(value, list) else text]
-    return shlex.join(words)
+    return command_line(words)
 
 
 def _split(text: str) -> list[str]:
-    """At the commas outside brackets and quotes."""
-    items, depth, quoted = [""], 0, False
+    """At the commas outside brackets and quotes. A quote counts only at the start of a value."""
+    items, depth, quote, escaped, last = [""], 0, "", False, ","
     for character in text:
-        quoted ^= character == '"'
-        depth += 0 if quoted else (character == "[") - (character == "]")
-        if character == "," and depth == 0 and not quoted:
+        if quote:
+            quote = "" if character == quote and not escaped else quote
+            escaped = quote == '"' and character == "\\" and not escaped
+        elif character in _QUOTES and last in ",[":
+            quote = character
+        elif character in "[]":
+            depth += 1 if character == "[" else -1
+        if depth > MAX_DEPTH:
+            raise InputError(f"lists are nested more than {MAX_DEPTH} deep")
+        if character == "," and depth == 0 and not quote:
             items.append("")
         else:
             items[-1] += character
+        last = last if character.isspace() else character
     return items

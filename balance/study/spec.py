@@ -1,8 +1,8 @@
 """What a study says, before any of it is checked against its game."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from os.path import isfile
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -14,6 +14,7 @@ from balance.engine.parameters import explain, show_value
 from balance.errors import InputError, located, unknown
 from balance.games import is_game
 from balance.plugins import game_with, games_of
+from balance.study.toml import check_size, parse_toml
 from balance.tables import DataFile, decode, read_bytes
 
 DEFAULT_GAMES = 20_000
@@ -144,6 +145,7 @@ class Source:
 
 def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
     given, path = str(study), Path(study)
+    check_size(overrides)
     overrides = {key: _plain(value) for key, value in overrides.items() if value is not None}
     if "game" in overrides:
         raise InputError("the game cannot be overridden; name it as the study")
@@ -152,15 +154,12 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
     if path.suffix == ".py":
         name, plugins = game_in(given, plugins)
         return Source(given, {"game": name}, overrides, plugins=plugins)
-    is_path = path.is_file() or path.suffix or len(path.parts) != 1
+    is_path = isfile(path) or path.suffix or len(path.parts) != 1  # noqa: PTH113 (never raises)
     if is_game(given) or given in games_of(plugins) or not is_path:
         return Source(given, {"game": game_with(given, plugins).name}, overrides, plugins=plugins)
     content = read_bytes(path)
     with located(given):
-        try:
-            keys = tomllib.loads(decode(content).replace("\xa0", " "))  # as pasted from a page
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"this is not valid TOML: {error}") from None
+        keys = parse_toml(decode(content).replace("\xa0", " "))  # as pasted from a page
         listed = [str(path.parent / name) for name in StudySpec.checked(keys).plugins]
         own = read_plugins(listed)
     return Source(given, keys, overrides, path, read_plugins([*(p.name for p in own), *named]))
@@ -168,8 +167,8 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
 
 def read_plugins(paths: Iterable[str | Path]) -> tuple[DataFile, ...]:
     """Each once, however its path is written."""
-    distinct = {Path(path).resolve(): str(path) for path in paths}
-    return tuple(DataFile(path, read_bytes(Path(path))) for path in distinct.values())
+    files = [DataFile(str(path), read_bytes(Path(path))) for path in paths]
+    return tuple({Path(file.name).resolve(): file for file in files}.values())
 
 
 def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFile, ...]]:
@@ -184,12 +183,13 @@ def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFi
 
 def dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested tables as one, with dotted keys."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
-        if isinstance(value, Mapping) and value:
-            flat.update(dotted(value, f"{prefix}{key}."))
-        else:
-            flat[f"{prefix}{key}"] = value
+        is_table = isinstance(value, Mapping) and value
+        entries = dotted(value, f"{prefix}{key}.") if is_table else {f"{prefix}{key}": value}
+        for name in entries.keys() & flat.keys():
+            raise InputError(f"{name} is set twice")
+        flat.update(entries)
     return flat
 
 

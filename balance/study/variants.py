@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
@@ -57,7 +58,7 @@ def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
             continue
         if scoped := _FOR_PLAYERS.fullmatch(key):
             with located(f"players.{scoped[1]}"):
-                if not scoped[1].isdecimal() or int(scoped[1]) not in game.player_counts:
+                if scoped[1] not in map(str, game.player_counts):
                     raise InputError(
                         f"{game.title} takes {game.players[0]} to {game.players[1]} players"
                     )
@@ -74,6 +75,7 @@ def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
 
 def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> list[Variant]:
     """The baseline first. With a sweep, a named variant is played at the sweep's points only."""
+    _check_count(spec, counts)
     with located(f"{source.given}: rules"):
         base = [read_layer(game, spec.rules, source.file.parent if source.file else Path())]
     base.append(read_layer(game, source.overrides.get("rules", {}), Path()))
@@ -85,9 +87,6 @@ def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> l
             layer = read_layer(game, table, source.folder("variants", name))
         families.append(Variant(name, name, (*base, layer)))
     axes = list(_read_axes(game, source, spec))
-    cells = counts * (len(families) * math.prod(map(len, axes)) + bool(axes))
-    if cells > MAX_CELLS:
-        raise InputError(f"the study has {cells:,} cells, and the limit is {MAX_CELLS:,}")
     if not axes:
         return families
     variants = families[:1]
@@ -96,6 +95,15 @@ def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> l
         layers = (*family.layers, *(layer for _, layer in point))
         variants.append(Variant(", ".join(names), family.name, layers, is_swept=True))
     return variants
+
+
+def _check_count(spec: StudySpec, counts: int) -> None:
+    """Before any variant is read, since that takes long for very many."""
+    axes = [len(values) for values in dotted(spec.sweep).values() if isinstance(values, list)]
+    cells = counts * (1 + len(spec.variants)) * math.prod(axes) + (counts if axes else 0)
+    if cells > MAX_CELLS:
+        many = f"{cells:,}" if cells < 10**12 else "over a trillion"
+        raise InputError(f"the study has {many} cells, and the limit is {MAX_CELLS:,}")
 
 
 def _read_axes(game: Game, source: Source, spec: StudySpec) -> Iterator[list[tuple[str, Layer]]]:
@@ -109,6 +117,6 @@ def _read_axes(game: Game, source: Source, spec: StudySpec) -> Iterator[list[tup
             if known[name].is_list and not all(isinstance(value, list) for value in values):
                 raise InputError(f"{name}: is a list itself, so its sweep is a list of lists")
             names = [f"{name}={flag_value(value)}" for value in values]
-            if repeated := next((text for text in names if names.count(text) > 1), None):
+            if repeated := next((text for text, n in Counter(names).items() if n > 1), None):
                 raise InputError(f"{repeated} is listed twice")
         yield list(zip(names, layers, strict=True))

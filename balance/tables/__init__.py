@@ -1,8 +1,11 @@
 """Users' data files: kept as bytes, and read as tables however they were saved."""
 
-from balance.tables.cells import Grid, grids, is_workbook, tidy, worksheet_names
+from balance.tables.cells import Grid, tidy
+from balance.tables.columns import Column, Row
 from balance.tables.files import DataFile, decode, read_bytes
-from balance.tables.reader import Column, Row, Spellings, Table, read_table
+from balance.tables.formats import grids, is_workbook, worksheet_names
+from balance.tables.names import Spellings
+from balance.tables.reader import Table, read_table
 
 __all__ = [
     "Column",

@@ -1,15 +1,30 @@
 """A data file as a value: its name and its bytes, which travel with a study."""
 
-import codecs
 import hashlib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from os.path import expanduser
 from pathlib import Path
 from typing import Self
+
+import chardet
 
 from balance.errors import InputError, nearest
 
 MAX_FILE_BYTES = 5_000_000
+
+# What spreadsheets and editors save. Each further candidate makes wrong guesses likelier.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "mac-roman"),
+    *("cp932", "gb18030", "big5", "cp949"),
+)
+# A file's name, then perhaps `#worksheet`, then any number of `#column=heading`
+_REFERENCE = re.compile(
+    r"(?:(?P<book>.+?\.(?:xls[xm]|json))#(?P<sheet>(?!\w+=).+?)|(?P<plain>.+?))"
+    r"(?P<headings>(?:#\w+=[^#]+)*)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -19,7 +34,8 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        siblings = [other.name for other in path.parent.glob(f"*{path.suffix}") if other.is_file()]
+        others = path.parent.glob("*")
+        siblings = [other.name for other in others if other.suffix == path.suffix]
         hint = f" {nearest(path.name, siblings)}" if siblings and path.suffix else ""
         raise InputError(f"there is no file {path}.{hint}") from None
     except (OSError, ValueError) as error:
@@ -29,33 +45,41 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
+def _encoding_of(content: bytes) -> str | None:
+    found = chardet.detect(
+        content, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES, prefer_superset=False
+    )
+    return found["encoding"]
+
+
+def guessed_encoding(content: bytes) -> str:
+    """The name of its encoding if that is a guess, as all but Unicode's are. Otherwise empty."""
+    encoding = _encoding_of(content) or ""
+    return "" if encoding.casefold().startswith(("utf", "ascii")) else encoding
+
+
 def decode(content: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with every line end made a line feed."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", errors="replace")
+    """As text, with every line end made a line feed."""
+    encoding = _encoding_of(content)
+    text = content.decode(encoding, errors="replace") if encoding else "\0"
     if "\0" in text or "\ufffd" in text:
-        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return re.sub(r"\r+\n|\r", "\n", text)
+        raise InputError("this is not text, or some of its letters are lost; save it as UTF-8")
+    return re.sub(r"\r{1,2}\n|\r", "\n", text)
 
 
 @dataclass(frozen=True)
 class DataFile:
-    name: str  # as the user wrote it, with any `#worksheet`
+    name: str  # as the user wrote it, with any `#worksheet` and `#column=heading`
     content: bytes = field(repr=False)
     sheet: str = ""
     built_in: bool = False
 
     @classmethod
     def read(cls, name: str, folder: Path = Path()) -> Self:
-        """`name` is relative to `folder`, and `map.xlsx#Tickets` names a worksheet."""
-        workbook = re.fullmatch(r"(.+?\.xls[xm])#(.+)", name, re.IGNORECASE)
-        path, sheet = workbook.groups() if workbook else (name, "")
-        return cls(name, read_bytes(folder / Path(path).expanduser()), sheet)
+        """`name` is relative to `folder`. `map.xlsx#Tickets` names a worksheet, and
+        `map.csv#length=Size` says which heading a column has."""
+        path, sheet, _ = _parts_of(name)
+        return cls(name, read_bytes(folder / expanduser(path)), sheet)  # noqa: PTH111 (never raises)
 
     @classmethod
     def shipped(cls, module_file: str, name: str) -> Self:
@@ -63,8 +87,34 @@ class DataFile:
         return cls(name, (Path(module_file).parent / "data" / name).read_bytes(), built_in=True)
 
     @property
+    def path(self) -> str:
+        """Its name without a worksheet or headings."""
+        return _parts_of(self.name)[0]
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """Those that its name gives, by column."""
+        pairs = (pair.partition("=") for pair in _parts_of(self.name)[2].split("#")[1:])
+        return {column.casefold(): heading for column, _, heading in pairs}
+
+    def with_sheet(self, sheet: str) -> Self:
+        return replace(self, name=f"{self.path}#{sheet}{_parts_of(self.name)[2]}", sheet=sheet)
+
+    def read_as(self, role: str, contents: str) -> list[str]:
+        """For `Setup.contents`: a sentence on what it held, unless it is built in."""
+        return [] if self.built_in else [f"Read {self.name} as the {role}: {contents}."]
+
+    @property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()[:24]
 
     def __str__(self) -> str:
         return f"{self.name} (built in)" if self.built_in else self.name
+
+
+def _parts_of(name: str) -> tuple[str, str, str]:
+    """(path, worksheet, headings)."""
+    parts = _REFERENCE.fullmatch(name)
+    if not parts:
+        return name, "", ""
+    return parts["book"] or parts["plain"], parts["sheet"] or "", parts["headings"]

@@ -81,6 +81,37 @@ def test_a_workbook_and_several_files(cli):
     assert not Path("c").exists()
 
 
+def test_files_without_headers_get_their_roles_by_name_or_are_refused(cli):
+    routes, tickets = [("A", "B", 2), ("B", "C", 3)], [("A", "C", 5), ("A", "B", 2)]
+    for name, rows in (("routes", routes), ("tickets", tickets), ("a", routes), ("b", tickets)):
+        write_csv(f"{name}.txt", rows)
+    told = "Read routes.txt as the routes: 3 cities, 2 routes and 5 spaces.\n"
+    told += "Read tickets.txt as the tickets: 2 tickets worth 7 points.\n"
+    for one, other in itertools.permutations(["routes.txt", "tickets.txt"]):
+        assert cli("init", TTR, "new", "--from", one, "--from", other).stdout.startswith(told)
+    assert cli("run", "new/study.toml", "--games", 5, "--no-report").stderr.startswith(told)
+    refusal = cli("init", TTR, "x", "--from", "b.txt", "--from", "a.txt").stderr
+    assert "a.txt or b.txt could be the routes" in refusal
+    assert "--from routes=a.txt" in refusal
+    assert (
+        "b.txt as the tickets"
+        in cli("init", TTR, "x", "--from", "b.txt", "--from", "routes=a.txt").stdout
+    )
+
+
+def test_the_order_of_files_with_further_columns_does_not_matter(cli):
+    write_csv("1.csv", [("From", "To", "Points", "Length"), ("c0", "c5", 9, "long")])
+    write_csv("2.csv", RING)
+    write_csv("3.csv", [("Name", "Routes", "X", "Y"), *((f"c{n}", 2, n, n * n) for n in range(12))])
+    outputs = {
+        cli("init", TTR, "new", *(word for n in order for word in ("--from", f"{n}.csv"))).stdout
+        for order in itertools.permutations("123")
+    }
+    (output,) = outputs
+    assert "1.csv: Columns that are not used: 'Length' (long)." in output
+    assert "Read 3.csv as the cities: 12 positions." in output
+
+
 def test_the_audit_of_the_usa():
     results = balance.run(TTR, games=50)
     (audit,) = (section for section in results.document.sections if section.title == "Map audit")

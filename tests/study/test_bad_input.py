@@ -70,6 +70,11 @@ def test_flags(refusal, words, message):
     ("text", "message"),
     [
         ("games = ", "not valid TOML: Invalid value (at line 2"),
+        pytest.param("x = " + "[" * 5000, "nested more than 20 deep", id="deep lists"),
+        pytest.param("rules" + ".a" * 5000 + " = 1", "nested more than 20 deep", id="deep keys"),
+        pytest.param("seed = " + "9" * 5000, "more than 19 digits", id="long number"),
+        pytest.param("seed = 0x" + "f" * 5000, "more than 19 digits", id="long hex number"),
+        ('[rules]\nroutes = "C:\\maps\\my.csv"', "Write a path with / instead of"),
         ("gmaes = 3", "unknown key 'gmaes'. Did you mean 'games'?"),
         ("players = []", "players: the list is empty"),
         ("rules = 3", "rules: must be a table, not 3"),
@@ -96,6 +101,12 @@ def test_study_files(refusal, text, message):
     said = refusal("run", "s.toml")
     assert said.startswith("Error: s.toml: ")
     assert message in said
+
+
+def test_too_many_variants_are_refused_before_any_is_read(refusal):
+    variants = "".join(f"[variants.v{number}]\ntrians = 3\n" for number in range(3000))
+    Path("s.toml").write_text(f'game = "{TTR}"\n{variants}')
+    assert "3,001 cells, and the limit is 2,000" in refusal("run", "s.toml")
 
 
 def test_a_study_needs_its_game(refusal):

@@ -1,3 +1,4 @@
+import shlex
 from collections import Counter
 
 import pytest
@@ -5,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balance.study import load_study
-from balance.study.flags import flag_value, parse_value, parse_values
+from balance.study.flags import command_for, flag_value, parse_assignment, parse_value, parse_values
 from balance.study.lineups import seatings
 
 
@@ -146,9 +147,32 @@ def test_values_on_the_command_line(text, expected):
     assert parse_values(text) == expected
 
 
-@given(st.recursive(st.integers() | st.booleans() | st.just("a-b"), st.lists, max_leaves=6))
+@given(
+    st.recursive(
+        st.integers(-(2**63), 2**63) | st.booleans() | st.just("a-b"), st.lists, max_leaves=6
+    )
+)
 def test_values_survive_the_command_line(value):
     assert parse_value(flag_value(value)) == value
+
+
+TEXTS = st.text("ab1 .,#'\"[]\\$=-é", min_size=1, max_size=8) | st.sampled_from(["true", "1..3"])
+
+
+@given(st.recursive(TEXTS | st.integers(0, 9), st.lists, max_leaves=4), st.lists(TEXTS, min_size=1))
+def test_the_repeat_command_gives_the_same_values_again(value, values):
+    words = shlex.split(
+        command_for("my study.toml", {"rules": {"x": value}, "sweep": {"y": values}})
+    )
+    assert words[:4] == ["balance", "run", "my study.toml", "--set"]
+    assert parse_value(parse_assignment(words[4], "--set")[1]) == value
+    assert parse_values(parse_assignment(words[6], "--sweep")[1]) == values
+
+
+def test_the_repeat_command_is_quoted_for_every_shell():
+    command = command_for("a.toml", {"rules": {"routes": "map, final.csv", "extra_cards": [0, 1]}})
+    quoted = """--set "routes='map, final.csv'" --set "extra_cards=[0,1]\""""
+    assert command == f"balance run a.toml {quoted}"
 
 
 def test_a_sweep_that_replaces_a_variants_rule_says_so(study):

@@ -3,7 +3,7 @@ import io
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from balance import InputError
@@ -59,6 +59,7 @@ def test_every_way_of_saving_reads_alike(
     if form == "xlsx":
         assert read(workbook(Notes=[["nothing here"]], Data=lines)) == ROWS
     else:
+        assume((encoding, line_end) != ("cp1252", "\r"))  # only old Macs end lines so
         text = io.StringIO()
         csv.writer(text, delimiter=form, lineterminator=line_end).writerows(lines)
         assert read(text.getvalue().encode(encoding)) == ROWS
@@ -74,6 +75,74 @@ def test_no_header_where_the_shape_is_plain():
 def test_comments_totals_and_repeated_headers_are_not_rows():
     text = "city,size\n# north\nAda,3\ncity,size\n#1,4\nTotal,7\n"
     assert read(text) == [("Ada", 3, None), ("#1", 4, None)]
+
+
+def test_all_that_is_passed_over_is_told():
+    text = "My map\ncity,deck,size,\n# Ada,a,3\nBec,a,4\nCITY,deck,size\n//Cyr,b,1\nDun,b,2\nSum,,6"
+    table = read_table(DataFile("t.csv", text.encode()), COLUMNS)
+    assert [row["city"] for row in table] == ["Bec", "Dun"]
+    assert table.notices == [
+        "t.csv: Skipped: row 1 (above the table); rows 3 and 6 (commented out); "
+        "row 5 (the header again); row 8 (totals).",
+        "t.csv: Columns that are not used: 'deck' (a, b).",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'city size\nAda  3\n"St. Bec" 4\n',
+        "city|size\nAda|3\nSt. Bec|4\n",
+        '[{"city": "Ada", "size": 3}, {"size": 4, "city": "St. Bec"}]',
+        '{"notes": "x", "places": [["Ada", 3], ["St. Bec", 4]]}',
+        '{"Ada": [3], "St. Bec": [4]}',
+        'city,size,note\nAda,3,"two\nlines, as notes have"\nSt. Bec,4,5" wide\n',
+        "city,size\nAda,3\n" + ",\n" * 25_000 + "St. Bec,4\n",
+        "# city,size,x\ncity,size\nAda,3\nSt. Bec,4\n",
+    ],
+    ids=lambda value: value[:20],
+)
+def test_other_forms(content):
+    assert read(content, plain=("city", "size")) == [("Ada", 3, None), ("St. Bec", 4, None)]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cities"),
+    [
+        ("cp1250", "Białystok Rzeszów Toruń Płock"),
+        ("mac-roman", "Düsseldorf Gießen Lübeck Göttingen"),
+        ("cp1252", "Düsseldorf Gießen Lübeck Göttingen"),
+        ("cp1251", "Москва Казань Тверь Самара"),
+        ("cp932", "東京 大阪 京都 名古屋"),
+    ],
+)
+def test_older_encodings_are_read_with_a_notice(encoding, cities):
+    text = "city,size\r\n" + "".join(f"{city},1\r\n" for city in cities.split())
+    table = read_table(DataFile("t.csv", text.encode(encoding)), COLUMNS)
+    assert [row["city"] for row in table] == cities.split()
+    assert "It is not UTF-8, and was read as" in table.notices[0]
+
+
+def test_a_refusal_shows_how_to_name_a_column(tmp_path):
+    (tmp_path / "t.csv").write_text("city,Umfang\nAda,3\n")
+    with pytest.raises(InputError, match=r"as in 't\.csv#size=Umfang'"):
+        read_table(DataFile.read("t.csv", tmp_path), COLUMNS)
+    assert read_table(DataFile.read("t.csv#size=Umfang", tmp_path), COLUMNS).rows[0]["size"] == 3
+    (tmp_path / "t.xlsx").write_bytes(workbook(A=[["x"]], B=[["city", "size", "b"], ["Ada", 3, 4]]))
+    assert read_table(DataFile.read("t.xlsx#B#size=b", tmp_path), COLUMNS).rows[0]["size"] == 4
+
+
+def test_merged_cells_fill_down_and_far_formatting_is_no_data():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Title"], ["city", "size", "x", "sum"], ["Ada", 3, 1.5, "=B3"], ["Bec", 4]):
+        book.active.append(row)
+    book.active.merge_cells("A1:C1")
+    book.active.merge_cells("C3:C4")
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(content)
+    table = read_table(DataFile("t.xlsx", content.getvalue()), COLUMNS)
+    assert [tuple(row.values.values()) for row in table] == [("Ada", 3, 1.5), ("Bec", 4, 1.5)]
+    assert table.notices[0] == "t.xlsx: Merged cells count for each of their rows: C3:C4."
 
 
 def test_worksheets():
@@ -98,6 +167,17 @@ def test_worksheets():
         ("city,size\n#REF!,#REF!\n", "row 2: 'city' holds the spreadsheet error #REF!"),
         ("city,size\nAda,\n", "row 2: 'size' is empty"),
         ("city,size\nAda,2,5\n", "row 2: it has 3 cells where 2 are expected"),
+        ('city,size,note\nAda,2,"see\nBec,3,\n', "row 2: a quote .* never closed"),
+        ('city,size,note\nAda,2,"a\nBec,3,\nCyr,4,b"\n', "row 2: a quote .* closed in row 4"),
+        ("city,size,x\nAda,2,1e999\n", "row 2: 'x' is too large"),
+        ("city,size\nAda," + "9" * 5000, "row 2: 'size' is too large"),
+        ('[\n{"city": "Ada"}\n{"city": "Bec"}]', "line 3: this is not valid JSON"),
+        ('[{"city": "Ada", "size": NaN}]', "entry 1: 'size' must be a number, not 'NaN'"),
+        ('[{"city": "Ada", "size": 1, "size": 2}]', "has the key 'size' twice"),
+        ('[{"city": {"a": 1}, "size": 1}]', "entry 1: 'city' must be one value"),
+        ("[" * 100_000, "nested too deeply"),
+        ('<?xml version="1.0"?>', "this is XML"),
+        (workbook(A=[["city", "size"], ["=B1", "=1+1"]]), "row 2: .*never computed.*save it once"),
         (b"\x00\x01\x02", "not text"),
         (b"PK\x03\x04broken", "not a readable .xlsx workbook"),
         (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),

@@ -1,6 +1,5 @@
 """A map from its files: routes, tickets and the cities' positions."""
 
-import json
 import math
 from collections import Counter
 from dataclasses import dataclass, field
@@ -12,40 +11,25 @@ from balance.games.ticket_to_ride.records import (
     COLORS,
     GRAY,
     MAX_CITIES,
-    MAX_LENGTH,
     MAX_ROUTES,
     MAX_TICKETS,
 )
-from balance.tables import Column, DataFile, Row, Spellings, decode, read_table
-from balance.words import listed, some_of
+from balance.games.ticket_to_ride.route_table import (
+    CARD_COLORS,
+    FROM,
+    GRAY_NAME,
+    TO,
+    in_order,
+    read_tracks,
+)
+from balance.tables import Column, DataFile, Row, Spellings, read_table
+from balance.words import counted, few_of, listed
 
 MAX_TICKET_POINTS = 1000
+_FARTHEST = 1e9  # of a position
 
-_CARD_COLORS = ("black", "blue", "green", "orange", "purple", "red", "white", "yellow")
-_GRAY_NAMES = {"gray", "grey", "grau", "x", "none", "any", "wild", "neutral", "joker", "-", "*"}
-_GRAY_NAMES |= {"beliebig", "keine", "farblos", "colorless", "colourless"}
-
-_FROM = Column(
-    "from",
-    "city1,city a,name1,place1,town1,from city,start city,start,source,origin,von,stadt1,stadt a,"
-    "ort1,startort,a,city,stadt",
-)
-_TO = Column(
-    "to",
-    "city2,city b,name2,place2,town2,to city,end city,end,target,destination,nach,bis,ziel,stadt2,"
-    "stadt b,ort2,zielort,b,city,stadt",
-)
-_ROUTE_COLUMNS = (
-    _FROM,
-    _TO,
-    Column("length", "distance,len,spaces,trains,cars,cost,länge,laenge,felder,waggons", "whole"),
-    Column("color", "colour,color1,colour1,color a,colour a,farbe,farbe1", required=False),
-    Column("color2", "colour2,color b,colour b,second color,second colour,farbe2", required=False),
-    Column("double", "double route,is double,doppelt,doppel,doppelstrecke", "flag", required=False),
-    Column("tunnel", "is tunnel,tunnels", "flag", required=False),
-    Column("ferry", "is ferry,ferries,locos,locomotives,fähre,faehre,loks", "flag", required=False),
-)
-_TICKET_COLUMNS = (_FROM, _TO, Column("points", "value,score,pts,punkte,wert,siegpunkte", "whole"))
+_POINTS = "point value,ticket value,ticket points,victory points,value,score,pts,vp,punkte,wert,"
+_TICKET_COLUMNS = (FROM, TO, Column("points", f"{_POINTS}siegpunkte,reward", "whole"))
 _CITY_COLUMNS = (
     Column("city", "name,place,town,stadt,ort"),
     Column("lat", "latitude,breite,breitengrad", "real", required=False),
@@ -78,6 +62,7 @@ class Map:
     tickets: list[Ticket] = field(default_factory=list)
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    contents: list[str] = field(default_factory=list)  # as `Setup.contents`
 
     def as_facts(self) -> dict[str, Any]:
         """As JSON, with cities by number."""
@@ -126,57 +111,32 @@ def read_map(routes: DataFile, tickets: DataFile | None, cities: DataFile | None
         board.notices.append("The map has no tickets, so only routes and the longest path score.")
     if cities and (routes.built_in or not cities.built_in):
         _read_positions(cities, board, names)
+    if names.merged:
+        merged = [f"'{other}' as '{kept}'" for other, kept in names.merged.items()]
+        board.notices.append(f"Read as the same city: {few_of(merged)}.")
     return board
 
 
-def _ends(first: str, second: str, row: Row) -> tuple[str, str]:
-    if first == second:
-        raise row.error(f"both ends are '{first}'")
-    return (first, second) if first.casefold() < second.casefold() else (second, first)
-
-
 def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
-    table = read_table(file, _ROUTE_COLUMNS, plain=("from", "to", "length", "color", "color2"))
-    ends = [_ends(names.add(row["from"]), names.add(row["to"]), row) for row in table]
-    rows_of = Counter(ends)
-    tracks = []
-    for row, pair in zip(table, ends, strict=True):
-        if not 1 <= row["length"] <= MAX_LENGTH:
-            raise row.error(f"length {row['length']} is out of range (1 to {MAX_LENGTH})")
-        labels = [row["color"] or "gray"]
-        if row["color2"] and row["color2"] != "-":
-            labels.append(row["color2"])
-        elif row["double"] and rows_of[pair] == 1:  # on two rows, the flag only describes them
-            labels.append(labels[0])
-        tracks += [(pair, row["length"], label.casefold()) for label in labels]
+    tracks, notices = read_tracks(file, names)
     board.cities = sorted(names, key=str.casefold)
     with located(file.name):
         if not tracks:
             raise InputError("it has no routes")
         _within(len(tracks), MAX_ROUTES, "routes")
         _within(len(board.cities), MAX_CITIES, "cities")
-        board.colors = _card_colors({label for *_, label in tracks} - _GRAY_NAMES)
+        board.colors = _card_colors({label for *_, label in tracks} - {GRAY_NAME})
     number = {label: color for color, label in enumerate(board.colors)}
     routes = (Route(pair, length, number.get(label, GRAY)) for pair, length, label in tracks)
     board.routes = sorted(routes, key=lambda route: (_folded(route.ends), route))
-
-    if "color" not in table.columns:
-        board.notices.append("The map has no colour column, so every route is played as gray.")
-    elif blank := sum(not row["color"] for row in table):
-        board.notices.append(f"Rows without a colour ({blank}) are played as gray routes.")
-    twice = {
-        pair
-        for row, pair in zip(table, ends, strict=True)
-        if rows_of[pair] > 1 and not row["double"]
-    }
-    if twice and "double" in table.columns:
-        pairs = some_of(sorted(map("–".join, twice)), "pairs")
-        board.notices.append(
-            f"Listed twice, and so played as double, though not marked so: {pairs}."
-        )
-    for column, plural in (("tunnel", "Tunnels"), ("ferry", "Ferries")):
-        if count := sum(row[column] for row in table):
-            board.notices.append(f"{plural} ({count}) are played as plain routes.")
+    board.notices += notices
+    doubles = sum(count > 1 for count in Counter(pair for pair, *_ in tracks).values())
+    spaces = sum(route.length for route in board.routes)
+    counts = [counted(len(board.cities), "city", "cities"), counted(len(tracks), "route")]
+    if doubles:
+        counts[-1] += f" ({counted(doubles, 'link')} with parallel tracks)"
+    counts.append(counted(spaces, "space"))
+    board.contents += file.read_as("routes", listed(counts))
 
 
 def _folded(ends: tuple[str, str]) -> tuple[str, str]:
@@ -190,7 +150,7 @@ def _card_colors(labels: set[str]) -> list[str]:
             f"it has {len(labels)} colours ({', '.join(sorted(labels))}), but the cards have "
             f"{COLORS}. Check their spelling, and write 'gray' for routes that take any colour"
         )
-    unused = [color for color in _CARD_COLORS if color not in labels]
+    unused = [color for color in CARD_COLORS if color not in labels]
     return sorted([*labels, *unused[: COLORS - len(labels)]])
 
 
@@ -200,32 +160,53 @@ def _within(count: int, limit: int, what: str) -> None:
 
 
 def _read_tickets(file: DataFile, board: Map, names: Spellings) -> None:
-    for row in read_table(file, _TICKET_COLUMNS, plain=("from", "to", "points")):
+    table = read_table(file, _TICKET_COLUMNS, plain=("from", "to", "points"))
+    for row in table:
         first, second = (names.find(row[end], "city", row) for end in ("from", "to"))
         if not 0 <= row["points"] <= MAX_TICKET_POINTS:
             raise row.error(f"{row['points']} points are out of range (0 to {MAX_TICKET_POINTS})")
-        board.tickets.append(Ticket(_ends(first, second, row), row["points"]))
+        board.tickets.append(Ticket(in_order(first, second, row), row["points"]))
     board.tickets.sort(key=lambda ticket: (_folded(ticket.ends), ticket))
     with located(file.name):
         _within(len(board.tickets), MAX_TICKETS, "tickets")
+    board.notices += table.notices
+    copies = Counter("–".join(ticket.ends) for ticket in board.tickets)
+    if repeated := [name for name, count in copies.items() if count > 1]:
+        board.notices.append(
+            f"{file.name}: Listed more than once, and in the deck as often: {few_of(repeated)}."
+        )
+    worth = counted(sum(ticket.points for ticket in board.tickets), "point")
+    board.contents += file.read_as("tickets", f"{counted(len(table.rows), 'ticket')} worth {worth}")
+
+
+def _position(row: Row, on_globe: bool) -> tuple[float, float]:
+    east, north = (row["lon"], row["lat"]) if on_globe else (row["x"], row["y"])
+    if east is None or north is None:
+        raise row.error("a city needs lat and lon, or x and y")
+    if on_globe and (abs(north) > 90 or abs(east) > 360):
+        raise row.error(f"lat {north:g} and lon {east:g} are not on the globe; head them x and y")
+    if max(abs(east), abs(north)) > _FARTHEST:
+        raise row.error(f"x and y must lie within {_FARTHEST:,.0f} of zero")
+    return east, north
 
 
 def _read_positions(file: DataFile, board: Map, names: Spellings) -> None:
-    rows = _json_positions(file) if file.name.casefold().endswith(".json") else None
-    if rows is None:
-        rows = read_table(file, _CITY_COLUMNS, plain=("city", "x", "y")).rows
-    if rows and not any(row[axis] is not None for row in rows for axis in ("lat", "x")):
+    table = read_table(file, _CITY_COLUMNS, plain=("city", "x", "y"))
+    if table.rows and not any(row[axis] is not None for row in table for axis in ("lat", "x")):
         raise NoSuchTable(f"{file.name}: it needs the columns lat and lon, or x and y")
-    on_globe = any(row["lat"] is not None for row in rows)
-    for row in rows:
-        east, north = (row["lon"], row["lat"]) if on_globe else (row["x"], row["y"])
-        if east is None or north is None:
-            raise row.error("a city needs lat and lon, or x and y")
-        if row["city"] in names:
-            board.positions[names.add(row["city"])] = east, north
+    on_globe = any(row["lat"] is not None for row in table)
+    for row in table:
+        position = _position(row, on_globe)
+        city = names.add(row["city"]) if row["city"] in names else None
+        if city and board.positions.setdefault(city, position) != position:
+            raise row.error(f"'{city}' has another position already")
+    board.notices += table.notices
+    if strangers := [row["city"] for row in table if row["city"] not in names]:
+        board.notices.append(f"{file.name}: On no route, and so left out: {few_of(strangers)}.")
+    board.contents += file.read_as("cities", counted(len(board.positions), "position"))
     if missing := [city for city in board.cities if city not in board.positions]:
         board.positions.clear()
-        named = listed(missing[:5] + ["others"] * (len(missing) > 5))
+        named = few_of(missing)
         board.notices.append(
             f"{file.name} has no position for {named}, so pictures lay the map out from its routes."
         )
@@ -233,14 +214,3 @@ def _read_positions(file: DataFile, board: Map, names: Spellings) -> None:
         middle = sum(north for _, north in board.positions.values()) / len(board.positions)
         squeeze = math.cos(math.radians(middle))
         board.positions = {city: (x * squeeze, y) for city, (x, y) in board.positions.items()}
-
-
-def _json_positions(file: DataFile) -> list[Row]:
-    try:
-        places = json.loads(decode(file.content)).items()
-        return [
-            Row(file.name, {"city": city, "x": float(x), "y": float(y), "lat": None})
-            for city, (x, y) in places
-        ]
-    except (ValueError, TypeError, AttributeError) as error:
-        raise InputError(f'{file.name}: expected {{"City": [x, y], …}} ({error})') from None

@@ -43,6 +43,7 @@ def pack(parameters: TicketToRide, players: int) -> Setup:
         members={"routes": board.route_names(), "tickets": board.ticket_names()},
         facts={**board.as_facts(), "credit": credit},
         notices=[*board.notices, *_notices(board, rules, len(parameters.route_points), players)],
+        contents=board.contents,
     )
 
 

@@ -1,0 +1,83 @@
+"""A table's columns, and what their cells may hold."""
+
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from balance.errors import InputError
+from balance.tables.cells import NESTED, NUMBER, UNCOMPUTED
+
+OPEN_AND_SAVE = (
+    "is a formula that was never computed. Open the workbook in a spreadsheet, and save it once"
+)
+SHEET_ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A|NV)")
+NOTHING_WORDS = {"na", "n/a", "n.a.", "nan", "nil", "null", "none", "keine"}
+NOTHING_WORDS |= {"-", "--", "–", "—", "−"}
+YES_WORDS, NO_WORDS = {"yes", "true", "ja", "wahr"}, {"no", "false", "nein", "falsch"}
+
+_YES = {*YES_WORDS, "y", "t", "x", "j"}
+_NO = {*NO_WORDS, *NOTHING_WORDS, "", "n", "f"}
+_THOUSANDS = re.compile(r"1[.,]000")  # no whole number in any table may be larger
+_LONGEST_HEADING = 200
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    aliases: str = ""  # separated by commas; case, spaces and punctuation do not matter
+    kind: Literal["text", "whole", "real", "flag"] = "text"
+    required: bool = True
+    hash_names: bool = True  # a text such as #12 is a name here, and does not start a comment
+
+    @property
+    def keys(self) -> list[str]:
+        return [heading_key(name) for name in (self.name, *self.aliases.split(",")) if name]
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str  # the file and the row, for messages
+    values: dict[str, Any]  # None where an optional cell is empty
+
+    def __getitem__(self, column: str) -> Any:
+        return self.values[column]
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.place}: {cause}")
+
+
+def heading_key(heading: str) -> str:
+    """A heading without its case, punctuation and any unit in brackets."""
+    without_unit = re.sub(r"(?<=.)[(\[].*[)\]]", "", heading[:_LONGEST_HEADING])
+    return re.sub(r"[\W_]", "", without_unit).casefold()
+
+
+def value_of(cell: str, column: Column, row: Row) -> Any:
+    if not cell and column.required:
+        raise row.error(f"'{column.name}' is empty")
+    if cell == UNCOMPUTED:
+        raise row.error(f"'{column.name}' {OPEN_AND_SAVE}")
+    if cell == NESTED:
+        raise row.error(f"'{column.name}' must be one value, not a list or an object")
+    if SHEET_ERROR.fullmatch(cell):
+        raise row.error(f"'{column.name}' holds the spreadsheet error {cell}")
+    numeral = cell.replace("−", "-").removeprefix("'")
+    number = float(numeral.replace(",", ".")) if NUMBER.fullmatch(numeral) else None
+    if column.kind == "flag":
+        if number is None and cell.casefold() not in _YES | _NO:
+            raise row.error(f"'{column.name}' must be yes or no, not '{cell}'")
+        return cell.casefold() in _YES or bool(number)
+    if column.kind == "text" or not cell:
+        return cell or None
+    if number is None:
+        raise row.error(f"'{column.name}' must be a number, not '{cell}'")
+    if not math.isfinite(number):
+        raise row.error(f"'{column.name}' is too large")
+    if column.kind == "real":
+        return number
+    if _THOUSANDS.fullmatch(numeral):
+        raise row.error(f"'{cell}' could be {number:g} or {round(1000 * number)}; write it plainly")
+    if not number.is_integer():
+        raise row.error(f"'{column.name}' must be a whole number, not '{cell}'")
+    return int(number)

@@ -1,0 +1,57 @@
+"""Text whose cells are separated by commas, or by something else."""
+
+import csv
+import re
+from collections.abc import Sequence
+
+from balance.tables.cells import NUMBER, Sheet
+
+_DELIMITERS = ",;\t|"
+_ANY_DELIMITER = re.compile(f"[{re.escape(_DELIMITERS)}]")
+_END = "\ue000"  # a line after the last, which lands in a cell if a quote is still open
+
+
+def delimited_sheets(text: str) -> list[Sheet]:
+    """One for each delimiter that the text has. Spaces count only if most lines have no other."""
+    lines = [f"{line}\n" for line in text.split("\n")]
+    filled = [line for line in lines if line.strip() and not line.startswith("#")]
+    delimiters = [delimiter for delimiter in _DELIMITERS if delimiter in text] or [","]
+    if sum(1 for line in filled if _ANY_DELIMITER.search(line)) < len(filled) / 2:
+        delimiters.append(" ")
+    return [_sheet(lines, delimiter) for delimiter in delimiters]
+
+
+def _sheet(lines: Sequence[str], delimiter: str) -> Sheet:
+    sheet, first = Sheet(), 1  # the line on which the next row starts
+    reader = csv.reader([*lines, _END], delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if first > len(lines):
+                break
+            if reader.line_num > len(lines):
+                sheet.fault = f'row {first}: a quote (") is opened and never closed'
+            elif reader.line_num > first and _is_runaway(
+                lines[first - 1 : reader.line_num], delimiter
+            ):
+                sheet.fault = (
+                    f'row {first}: a quote (") is opened here and closed in row {reader.line_num}, '
+                    "which makes one cell of the rows between. Close it, or remove it"
+                )
+            else:
+                sheet.add(first, cells)
+            if sheet.fault:
+                break
+            first = reader.line_num + 1
+    except csv.Error:  # only for a cell of over 128 KB
+        sheet.fault = f'row {first}: a cell is too long; is a quote (") opened and never closed?'
+    return sheet
+
+
+def _is_runaway(lines: Sequence[str], delimiter: str) -> bool:
+    """A note may run over several lines, if it ends with its quote and holds no rows of data."""
+    try:
+        (cells,) = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    except csv.Error:
+        return True
+    inner = (line.split(delimiter) for cell in cells for line in cell.split("\n")[1:])
+    return any(len(line) > 1 and any(NUMBER.fullmatch(x.strip()) for x in line) for line in inner)

@@ -1,0 +1,175 @@
+"""Which cell of a row belongs to which column: by a header, or else by the usual order."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from balance.errors import InputError, NoSuchTable
+from balance.tables.cells import NUMBER, Grid, Sheet
+from balance.tables.columns import (
+    NO_WORDS,
+    SHEET_ERROR,
+    YES_WORDS,
+    Column,
+    Row,
+    heading_key,
+    value_of,
+)
+from balance.words import listed
+
+_HEADER_WITHIN = 30  # rows
+_NUMBERED = re.compile(r"#\d+")
+_HEX_COLOR = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheet: Sheet
+    columns: Sequence[Column]
+    positions: dict[str, int]
+    header: list[str]  # empty if the file has none
+    above: Grid  # titles and the like
+    body: Grid
+
+    def row(self, place: str, cells: Sequence[str]) -> Row:
+        row = Row(place, {})
+        if self.header and len(cells) > len(self.header):
+            raise row.error(
+                f"it has {len(cells)} cells where {len(self.header)} are expected. "
+                "Give each column a heading, and quote a cell that holds the delimiter"
+            )
+        for column in self.columns:
+            cell = cell_at(cells, self.positions.get(column.name, len(cells)))
+            row.values[column.name] = value_of(cell, column, row)
+        return row
+
+    def is_comment(self, cells: Sequence[str]) -> bool:
+        """It starts with # or //, unless that is a colour, a spreadsheet's error or a number."""
+        at, first = next((at, cell) for at, cell in enumerate(cells) if cell)
+        if _NUMBERED.fullmatch(first):
+            column = next((c for c in self.columns if self.positions.get(c.name) == at), None)
+            return column is not None and not (column.kind == "text" and column.hash_names)
+        is_value = _HEX_COLOR.fullmatch(first) or SHEET_ERROR.fullmatch(first)
+        return first.startswith(("#", "//")) and not is_value
+
+
+def cell_at(cells: Sequence[str], at: int) -> str:
+    return cells[at] if at < len(cells) else ""
+
+
+def _match(
+    cells: Sequence[str], columns: Sequence[Column], named: Mapping[str, str]
+) -> dict[str, int]:
+    """Each column takes the free heading that comes earliest among its names.
+
+    `named` are the headings that the user chose, and those columns go first.
+    """
+    keys, positions = [heading_key(cell) for cell in cells], dict[str, int]()
+    for column in sorted(columns, key=lambda column: column.name not in named):
+        names = [heading_key(named[column.name])] if column.name in named else column.keys
+        fitting = (at for name in names for at, key in enumerate(keys) if key == name)
+        free = next((at for at in fitting if at not in positions.values()), None)
+        if free is not None:
+            positions[column.name] = free
+    return positions
+
+
+def _needed(columns: Sequence[Column], named: Mapping[str, str]) -> list[Column]:
+    return [column for column in columns if column.required or column.name in named]
+
+
+def by_header(sheet: Sheet, columns: Sequence[Column], named: Mapping[str, str]) -> Reading | None:
+    """A header behind a # counts only if no plain one follows it."""
+    top = list(enumerate(sheet.grid[:_HEADER_WITHIN]))
+    for index, (number, cells) in sorted(top, key=lambda row: row[1][1][0].startswith("#")):
+        positions = _match(cells, columns, named)
+        if all(column.name in positions for column in _needed(columns, named)):
+            used = {heading_key(cells[at]) for at in positions.values()}
+            for at, cell in enumerate(cells):
+                if at not in positions.values() and heading_key(cell) in used:
+                    raise InputError(f"{sheet.unit} {number}: two columns are headed '{cell}'")
+            above, body = sheet.grid[:index], sheet.grid[index + 1 :]
+            return Reading(sheet, columns, positions, cells, above, body)
+    return None
+
+
+def by_order(sheet: Sheet, columns: Sequence[Column], order: Sequence[str]) -> Reading | None:
+    """For a table without a header, whose first row of data must fit the columns in `order`.
+
+    Raises NoSuchTable if that row does not fit, but has a number and so is no header either.
+    """
+    filled = [row for row in sheet.grid if sum(map(bool, row[1])) > 1]
+    if not filled:
+        return None
+    margin = min(next(at for at, cell in enumerate(cells) if cell) for _, cells in filled)
+    positions = {name: margin + at for at, name in enumerate(order)}
+    reading = Reading(sheet, columns, positions, [], [], [])
+    data = [(number, cells) for number, cells in filled if not reading.is_comment(cells)]
+    if not data:
+        return None
+    number, first = data[0]
+    try:
+        reading.row(f"{sheet.unit} {number}", first)
+    except InputError as error:
+        if not any(NUMBER.fullmatch(cell) for cell in first):
+            return None
+        raise NoSuchTable(f"{error} (with no header, the columns are {listed(order)})") from None
+    start = sheet.grid.index(data[0])
+    positions = _fitting_positions(reading, [cells for _, cells in data])
+    return Reading(sheet, columns, positions, [], sheet.grid[:start], sheet.grid[start:])
+
+
+def _fitting_positions(reading: Reading, rows: Sequence[Sequence[str]]) -> dict[str, int]:
+    """The columns up to the first optional text that holds only numbers, or only yes and no."""
+    by_name, positions = {column.name: column for column in reading.columns}, {}
+    width = max(map(len, rows))
+    for name, at in reading.positions.items():
+        cells = {cell_at(cells, at).casefold() for cells in rows} - {""}
+        is_other = bool(cells) and (cells <= YES_WORDS | NO_WORDS or _are_numbers(cells))
+        is_optional_text = by_name[name].kind == "text" and not by_name[name].required
+        if at >= width or (is_other and is_optional_text):
+            break
+        positions[name] = at
+    last, at = list(positions.items())[-1]
+    following = {cell_at(cells, at + 1) for cells in rows} - {""}
+    if by_name[last].kind != "text" and following and _are_numbers(following):
+        raise NoSuchTable(
+            f"it has no header, and columns {at + 1} and {at + 2} both hold numbers, so either "
+            f"could be '{last}'. Add a header row"
+        )
+    return positions
+
+
+def _are_numbers(cells: set[str]) -> bool:
+    return all(NUMBER.fullmatch(cell) for cell in cells)
+
+
+def has_known_heading(sheets: Sequence[Sheet], columns: Sequence[Column]) -> bool:
+    """Whether a row near the top has no number, and names one of the columns."""
+    rows = (cells for sheet in sheets for _, cells in sheet.grid[:_HEADER_WITHIN])
+    return any(_match(row, columns, {}) and not any(map(NUMBER.fullmatch, row)) for row in rows)
+
+
+def no_header(
+    file: str, sheets: Sequence[Sheet], columns: Sequence[Column], named: Mapping[str, str]
+) -> NoSuchTable:
+    """Of the row that comes nearest to being a header, with a way to name the missing column."""
+    needed = _needed(columns, named)
+    rows = [row for sheet in sheets for row in sheet.grid[:_HEADER_WITHIN]]
+    number, cells = max(rows, key=lambda row: (len(_match(row[1], needed, named)), len(row[1])))
+    found = _match(cells, columns, named)
+    missing = [column.name for column in needed if column.name not in found]
+    free = [cell for at, cell in enumerate(cells) if cell and at not in found.values()]
+    if missing[0] in named:
+        return NoSuchTable(f"no column is headed '{named[missing[0]]}' ({', '.join(cells)})")
+    pairs = "".join(f"#{name}={cell}" for name, cell in zip(missing, free, strict=False))
+    way_out = f". If it has another heading, name it after the file, as in '{file}{pairs}'"
+    if len(free) < len(missing) or any(NUMBER.fullmatch(cell) for cell in cells):
+        way_out = ""
+    if len(missing) == len(needed):
+        names = ", ".join(missing)
+        return NoSuchTable(f"found no header row. It needs the columns {names}{way_out}")
+    place = f"row {number}: " if number else ""
+    return NoSuchTable(
+        f"{place}the header ({', '.join(cells)}) has no column '{missing[0]}'{way_out}"
+    )

@@ -1,0 +1,61 @@
+"""Names in users' tables, which are not always spelled alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from balance.errors import unknown
+from balance.tables.columns import Row
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKED = str.maketrans("łøđħı", "lodhi")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "æ": "ae"})
+_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d_])[\s.'’_–-]+(?=[^\W\d_])")
+
+
+class Spellings:
+    """Names that match whatever their case or a final full stop. The first spelling is kept."""
+
+    def __init__(self, names: Sequence[str] = ()) -> None:
+        self._by_folded: dict[str, str] = {}
+        self._by_skeleton: dict[str, str] = {}
+        self.merged: dict[str, str] = {}  # each other spelling that was met, and the one kept
+        for name in names:
+            self.add(name)
+
+    def __contains__(self, name: str) -> bool:
+        return _folded(name) in self._by_folded
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_folded.values())
+
+    def add(self, name: str, row: Row | None = None) -> str:
+        """With the `row` that it comes from, a new name that is nearly an old one is refused."""
+        if name not in self:
+            for skeleton in _skeletons(name):
+                twin = self._by_skeleton.setdefault(skeleton, name)
+                if row and twin != name:
+                    raise row.error(
+                        f"'{name}' and '{twin}' differ only in accents, spaces or punctuation. "
+                        "Spell them alike if they are the same, and otherwise rename one"
+                    )
+        kept = self._by_folded.setdefault(_folded(name), name)
+        if kept != name:
+            self.merged[name] = kept
+        return kept
+
+    def find(self, name: str, what: str, row: Row) -> str:
+        if name not in self:
+            raise row.error(str(unknown(what, name, self)))
+        return self.add(name)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def _skeletons(name: str) -> list[str]:
+    """The name without its accents, and with umlauts spelled out: both as people type it."""
+    joined = _BETWEEN_LETTERS.sub("", _folded(name))
+    forms = joined.translate(_STROKED), joined.translate(_UMLAUTS)
+    return [_ACCENTS.sub("", unicodedata.normalize("NFD", form)) for form in forms]
