@@ -1,6 +1,6 @@
 """Oregon: farmers and buildings, placed by cards that name rows and columns."""
 
-from balance.engine import Game
+from balance.engine import Game, Gift
 from balance.games.oregon import hidden, legal, measures, rules, scoring
 from balance.games.oregon.bots import BOTS
 from balance.games.oregon.narration import OregonNarrator
@@ -33,6 +33,7 @@ GAME = Game(
         {"group_size": 2, "group_points": 100, "church_cap": 0, "coal": [0], **_stacks(0)},
         {"start_tiles": ["harbor"] * 4, "group_size": 20, "max_rounds": 1},
     ),
+    gifts=(Gift("start_points", (0, 1, 2, 4, 8)),),
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,

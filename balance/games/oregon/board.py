@@ -21,7 +21,8 @@ from balance.games.oregon.records import (
     WATER,
 )
 from balance.tables import DataFile, Grid, decode, grids, is_workbook, tidy
-from balance.words import counted
+from balance.tables.columns import SHEET_ERROR
+from balance.words import counted, few_of
 
 # (down, right), first those that share a side
 _STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
@@ -33,6 +34,7 @@ _LEGEND = ", ".join(f"'{a}' for {b}" for a, b in zip(TERRAIN_LETTERS, TERRAINS, 
 class Board:
     rows: tuple[str, ...]
     lines: tuple[int, int]  # the first and the last, in its file
+    notices: tuple[str, ...] = ()
 
     @property
     def width(self) -> int:
@@ -76,15 +78,18 @@ class Board:
 @lru_cache(maxsize=32)
 def read_board(file: DataFile) -> Board:
     with located(file.name):
-        rows = {
-            line: _letters(line, cells)
-            for line, cells in (_worksheet(file) if is_workbook(file) else _text(file))
-            if not cells[0].startswith("#")
-        }
+        rows, commented_out = {}, []
+        for line, cells in _worksheet(file) if is_workbook(file) else _text(file):
+            text = "".join(cells).replace(" ", "")
+            if not text.startswith("#") or SHEET_ERROR.fullmatch(cells[0]):
+                rows[line] = _letters(line, cells)
+            elif set() < set(text.lstrip("#").upper()) <= set(TERRAIN_LETTERS):
+                commented_out.append(str(line))
         if not rows:
             raise InputError(f"it has no rows of cells. Write {_LEGEND}")
         _check_shape(rows)
-        return Board(tuple(rows.values()), (min(rows), max(rows)))
+    skipped = f"{file.name}: Skipped, as commented out: line {few_of(commented_out)}."
+    return Board(tuple(rows.values()), (min(rows), max(rows)), (skipped,) if commented_out else ())
 
 
 def _worksheet(file: DataFile) -> Grid:

@@ -27,7 +27,7 @@ from balance.games.oregon.records import (
     WATER,
     Rules,
 )
-from balance.words import counted, listed
+from balance.words import amounts, counted, listed
 
 
 def pack(parameters: Oregon, players: int) -> Setup:
@@ -52,8 +52,15 @@ def pack(parameters: Oregon, players: int) -> Setup:
         rules,
         members={"cells": [board.name(cell) for cell in board.cells], "buildings": BUILDING_KEYS},
         facts={"board": list(board.rows), "symbols": list(SYMBOL_NAMES)},
-        notices=list(_notices(board, rules, players)),
+        notices=[*board.notices, *_notices(board, rules, players)],
+        contents=parameters.board.read_as("board", _in_words(board)),
     )
+
+
+def _in_words(board: Board) -> str:
+    cells = Counter(board.terrain(cell) for cell in board.cells)
+    terrains = amounts((cells[terrain] for terrain in range(len(TERRAINS))), TERRAINS)
+    return f"{board.width} columns and {len(board.rows)} rows, with {terrains} cells"
 
 
 def _pack_board(board: Board, rules: Rules) -> None:

@@ -118,7 +118,7 @@ def _map(cell: CellView, name: str, metric: str, title: str, caption: str) -> li
         axes = _draw_terrain(figure, cell.facts, "outside upper center")
         scale = drawing.color_scale(axes, values.max(), title, is_share)
         if metric == "cell_win":
-            _centre(scale, values, 1 / cell.players)
+            _centre(scale, values, cell.fair)
         for place, value in zip(shown, values, strict=True):
             shade = scale.to_rgba(value)
             axes.add_patch(Circle(place, 0.37, fc=shade, ec="white", lw=0.6))
@@ -147,7 +147,7 @@ def _start_tiles(cells: Sequence[CellView]) -> Section:
     def draw(figure: Figure) -> None:
         for axes, cell in zip(drawing.panels(figure, cells), cells, strict=True):
             wins = {name: cell.get("start_tile_win", key) for key, name in _NAMES.items()}
-            fair = 1 / cell.players
+            fair = cell.fair
             drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
             drawing.fair_line(axes, fair, upright=True)
             axes.set_xlabel("Win share")
@@ -172,7 +172,7 @@ def _tile_finding(cell: CellView) -> Iterator[Finding]:
         text = (
             f"{cell.with_players} a player who starts with the {_NAMES[best]} wins {wins[best]} "
             f"and one with the {_NAMES[worst]} {wins[worst]}, against a fair "
-            f"{round_percent(1 / cell.players)}{cell.aside}"
+            f"{round_percent(cell.fair)}{cell.aside}"
         )
         is_notable = wins[best].is_above(wins[worst].sure_high + _NOTABLE_GAP)
         yield Finding(sentence(text), EFFECT if is_notable else OVERVIEW)

@@ -1,6 +1,6 @@
 """Taschkent, with a reconstructed set-up."""
 
-from balance.engine import Game
+from balance.engine import Game, Gift
 from balance.games.taschkent import hidden, legal, measures, rules, scoring
 from balance.games.taschkent.bots import BOTS
 from balance.games.taschkent.narration import TaschkentNarrator
@@ -17,7 +17,7 @@ from balance.games.taschkent.records import (
 GAME = Game(
     name="taschkent",
     title="Taschkent",
-    version=1,
+    version=2,
     players=(2, MAX_PLAYERS),
     parameters=Taschkent,
     pack=pack,
@@ -28,11 +28,14 @@ GAME = Game(
         {"third_round_roll": 1, "fourth_round_roll": 1, "last_good": "of-all", "clear_huts": True},
         {"links": 3, "link_cost": 0, "keep_cost": 1, "posts": 30, "start_posts": 30, "huts": 10},
         {"row_per_player": 5, "row_extra": 12, "trade_cards": 11, "start_money": [1000, 0]},
+        {"driver_direction": "forward", "start_money": 0, "action_cards.free_drive": 20},
+        {"kalmyk_stopover": True, "action_cards.free_drive": 20},
         {"card_yield": "one", "set_points": [0, 0, 1000], "eliminate_poorest": False},
         {"max_trade_rounds": 1, "spare_huts": 0, "wagon_posts": 0, "sale_price": 100},
         {f"action_cards.{card}": 0 for card in ACTION_CARD_NAMES},
         {"end_triggers": ["action-cards"], "action_cards.free_drive": 100, "goods.jade": 100},
     ),
+    gifts=(Gift("start_money", range(7)),),
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,

@@ -32,9 +32,22 @@ NEVER = 10_000  # takings, from a supply that ends no game
 
 
 @kernel
+def leads_to(state: State, start: int, field: int) -> bool:
+    return (field != start) & (not (state.forward_only & (field < start) & (start < KALMYK)))
+
+
+@kernel
 def is_destination(state: State, field: int) -> bool:
     start = state.driver[state.seat]
-    return field != (KALMYK if start == NOWHERE else start)
+    if start == NOWHERE:
+        return field != KALMYK
+    return leads_to(state, start, field) & (not state.halted)
+
+
+@kernel
+def halts_on(rules: Rules, field: int) -> bool:
+    """Whether a driver that arrives there moves no further in that turn."""
+    return field == KALMYK and not rules.kalmyk_stopover
 
 
 @kernel
@@ -126,7 +139,7 @@ def drive(state: State, rules: Rules, field: int, luck: Luck) -> None:
     seat = state.seat
     if state.driver[seat] != NOWHERE:
         state.drivers[state.driver[seat]] -= 1
-    state.driver[seat] = field
+    state.driver[seat], state.halted = field, halts_on(rules, field)
     state.drivers[field] += 1
     state.use.visits[field] += 1
     if field <= CARDS and can_place_link(state, rules):

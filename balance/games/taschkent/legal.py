@@ -2,7 +2,7 @@
 
 from balance.engine import Array, add_move, kernel
 from balance.games.taschkent.board import hut_cost, is_linked, is_movable, pair, post_cost
-from balance.games.taschkent.caravan import can_drive, is_destination
+from balance.games.taschkent.caravan import can_drive, halts_on, is_destination
 from balance.games.taschkent.records import (
     AT_KALMYK,
     BUILD_HUT,
@@ -56,6 +56,12 @@ def can_exchange(state: State, rules: Rules, good: int, camel: int) -> bool:
 
 
 @kernel
+def _can_drive_free(state: State, rules: Rules, field: int) -> bool:
+    """Not to the Kalmyk while the compulsory move is due, which could then not be made."""
+    return is_destination(state, field) and (state.driven or not halts_on(rules, field))
+
+
+@kernel
 def _card_moves(state: State, rules: Rules, moves: Array, count: int) -> int:
     seat = state.seat
     for kind in (PLAY_MONEY, PLAY_POSTS):
@@ -69,7 +75,7 @@ def _card_moves(state: State, rules: Rules, moves: Array, count: int) -> int:
                 if rules.border_between[region, other] != NOWHERE:
                     count = add_move(moves, count, PLAY_MOVE_POST, pair(region, other))
     for field in range(FIELDS):
-        if holds(state, PLAY_FREE_DRIVE) and is_destination(state, field):
+        if holds(state, PLAY_FREE_DRIVE) and _can_drive_free(state, rules, field):
             count = add_move(moves, count, PLAY_FREE_DRIVE, field)
         for good in range(GOODS):
             if holds(state, PLAY_EXCHANGE) and can_exchange(state, rules, good, field):

@@ -35,6 +35,7 @@ from balance.games.taschkent.records import (
     Rules,
 )
 from balance.games.taschkent.regions import Board, read_board
+from balance.words import counted, listed
 
 _CAMELS = {IRON_CAMEL: IRON, FIRST_INDIGO: INDIGO, JADE_CAMEL: JADE, SECOND_INDIGO: INDIGO}
 _VISITS = {HORSES: VISIT_HORSES, CARDS: VISIT_CARDS, WAGON: VISIT_WAGON, KALMYK: VISIT_KALMYK}
@@ -57,7 +58,11 @@ def pack(parameters: Taschkent, players: int) -> Setup:
         "borders": [list(border) for border in board.borders],
         "positions": [list(place) for place in board.positions],
     }
-    return Setup(rules, members(rules), facts, list(_notices(parameters, players)))
+    counts = [counted(rules.regions, "region"), counted(rules.borders, "border")]
+    counts.append(counted(sum(board.huts), "neutral hut"))
+    notices = [*_notices(parameters, players), *board.notices]
+    contents = parameters.regions.read_as("regions", listed(counts))
+    return Setup(rules, members(rules), facts, notices, contents)
 
 
 def _pack_caravan(parameters: Taschkent, players: int, rules: Rules) -> None:
@@ -70,6 +75,7 @@ def _pack_caravan(parameters: Taschkent, players: int, rules: Rules) -> None:
     for start in range(KALMYK):
         for field in range(KALMYK):
             rules.step_fee[start, field] = max(0, abs(field - start) - parameters.free_steps)
+    rules.forward_only = parameters.driver_direction == "forward"
 
 
 def _pack_board(board: Board, rules: Rules) -> None:
@@ -95,8 +101,8 @@ def _check_row(rules: Rules, players: int) -> None:
 
 def _notices(parameters: Taschkent, players: int) -> Iterator[str]:
     yield (
-        "The set-up is a reconstruction. The rules summary gives the turns but no board, supplies, "
-        "starting money or action cards, so unless you entered the real ones these results "
+        "The set-up is a reconstruction. The rules summary gives the turns but no board, supplies "
+        "or action cards, so unless you entered the real ones these results "
         "describe our version of Taschkent, not the published game."
     )
     if players == 2 and parameters.eliminate_poorest:

@@ -59,7 +59,7 @@ class Taschkent(Parameters):
     posts: int = parameter(10, "Trading posts of each player", ASSUMED, low=1, high=MAX_POSTS)
     start_posts: int = parameter(3, "Posts in hand at the start", ASSUMED, low=0, high=MAX_POSTS)
     start_money: Numbers = parameter(
-        (5,), "Tugrik at the start", ASSUMED, low=0, high=1000, per_seat=True
+        (3,), "Tugrik at the start", SOURCED, low=0, high=1000, per_seat=True
     )
     goods: Goods = Goods()
     trade_cards: int = parameter(
@@ -70,6 +70,15 @@ class Taschkent(Parameters):
     links: int = parameter(1, "Trade links of each colour", ASSUMED, low=0, high=MAX_LINKS)
     action_cards: ActionCards = ActionCards()
     free_steps: int = parameter(3, "Steps that a driver takes for nothing", RULES, low=0, high=6)
+    driver_direction: Literal["either", "forward"] = parameter(
+        "either",
+        "either: a driver goes both ways along the fields, as in the summary. forward: only from "
+        "field 1 toward field 7, with the Kalmyk as the way back",
+        ASSUMED,
+    )
+    kalmyk_stopover: bool = parameter(
+        False, "A driver that reaches the Kalmyk may move on in the same turn", RULES
+    )
     wagon_posts: int = parameter(3, "Posts taken at the wagon", RULES, low=0, high=MAX_POSTS)
     link_cost: int = parameter(2, "Tugrik for placing or moving a link", RULES, low=0, high=100)
     keep_cost: int = parameter(
@@ -116,8 +125,8 @@ READINGS = (
     (ASSUMED, "A turn's two actions come in either order, and both may be driver moves."),
     (
         ASSUMED,
-        "A driver goes either way along the seven fields, and enters on one of them. The Kalmyk "
-        "costs no steps, but other drivers there are paid for.",
+        "A driver enters on one of the seven fields. The Kalmyk costs no steps, but other drivers "
+        "there are paid for.",
     ),
     (ASSUMED, "A driver stays if, after the free action, no move can be paid for."),
     (ASSUMED, "An empty field may be visited, to no effect."),
@@ -130,7 +139,8 @@ READINGS = (
     (
         ASSUMED,
         "One action card may be played in a turn, and then leaves the game. Its post or driver "
-        "move comes on top of the two actions.",
+        "move comes on top of the two actions, so the card cannot end the driver's turn on the "
+        "Kalmyk before its compulsory move.",
     ),
     (
         ASSUMED,

@@ -160,7 +160,7 @@ def _endings(view: RunView) -> Section:
 
 
 def _ender_finding(cell: CellView) -> Iterator[Finding]:
-    win, fair = cell.get("ender_win", ANY), 1 / cell.players
+    win, fair = cell.get("ender_win", ANY), cell.fair
     if win.is_above(fair) or win.is_below(fair):
         text = (
             f"{cell.with_players} whoever triggers the end wins {win}, against a fair "

@@ -128,6 +128,8 @@ class Rules(BaseRules):
     link_cost: int
     keep_cost: int
     wagon_posts: int
+    kalmyk_stopover: bool
+    forward_only: bool
     sale_price: int
     one_card: bool
     clear_huts: bool
@@ -169,6 +171,8 @@ class State(BaseState):
     driven: bool  # the compulsory driver move of this turn is made
     acted: bool  # and so is the free action
     card_played: bool  # in this turn
+    halted: bool  # the driver has reached the Kalmyk in this turn, and goes no further
+    forward_only: bool  # as in the rules
     starter: int  # of this action or trade round
     next_starter: int
     stone_on_field: bool

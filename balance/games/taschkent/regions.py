@@ -2,11 +2,12 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from balance.errors import InputError
 from balance.games.taschkent.records import MAX_REGIONS
 from balance.tables import Column, DataFile, Row, read_table
+from balance.tables.columns import NOTHING_WORDS
 
 MAX_NEUTRAL_HUTS = 20  # in one region
 _FARTHEST = 1e9  # of a position
@@ -18,7 +19,6 @@ _COLUMNS = (
     Column("x", "coord x,pos x", "real", required=False),
     Column("y", "coord y,pos y", "real", required=False),
 )
-_NO_NEIGHBOURS = {"-", "–", "none", "keine"}
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,12 @@ class Board:
     huts: list[int]
     borders: list[tuple[int, int]]
     positions: list[tuple[float, float]]
+    notices: list[str] = field(default_factory=list)
 
 
 def read_board(file: DataFile) -> Board:
-    rows = _in_order(file, read_table(file, _COLUMNS, [column.name for column in _COLUMNS]).rows)
+    table = read_table(file, _COLUMNS, [column.name for column in _COLUMNS])
+    rows = _in_order(file, table.rows)
     for row in rows:
         if not 0 <= row["huts"] <= MAX_NEUTRAL_HUTS:
             raise row.error(f"'huts' must be 0 to {MAX_NEUTRAL_HUTS}, not {row['huts']}")
@@ -44,7 +46,7 @@ def read_board(file: DataFile) -> Board:
                     f"but region {other + 1} does not have {region + 1}"
                 )
     borders = [(a, b) for a, others in enumerate(neighbours) for b in others if a < b]
-    return Board([row["huts"] for row in rows], borders, _positions(rows))
+    return Board([row["huts"] for row in rows], borders, _positions(rows), table.notices)
 
 
 def _in_order(file: DataFile, rows: list[Row]) -> list[Row]:
@@ -63,7 +65,7 @@ def _in_order(file: DataFile, rows: list[Row]) -> list[Row]:
 
 def _neighbours(row: Row, regions: int) -> list[int]:
     text = row["neighbours"]
-    if text.casefold() in _NO_NEIGHBOURS:
+    if text.casefold() in NOTHING_WORDS:
         return []
     numbers = set()
     for word in filter(None, re.split(r"[\s,;/|+&]+", text)):

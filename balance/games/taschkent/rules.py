@@ -81,6 +81,7 @@ from balance.games.taschkent.trade import (
 @kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     state.trigger, state.ender, state.stone_on_field = NOT_TRIGGERED, NOBODY, True
+    state.forward_only = rules.forward_only
     state.driver[:] = NOWHERE
     state.link_border[:] = NOWHERE
     for seat in range(rules.players):
@@ -162,7 +163,7 @@ def _end_trade_round(state: State, rules: Rules, luck: Luck) -> None:
 @kernel
 def _end_turn(state: State, rules: Rules, luck: Luck) -> None:
     state.turns += 1
-    state.driven = state.acted = state.card_played = False
+    state.driven = state.acted = state.card_played = state.halted = False
     state.seat = next_seat(state.seat, rules)
     if state.seat == state.starter:
         state.starter = state.next_starter

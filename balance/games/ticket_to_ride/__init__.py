@@ -1,6 +1,6 @@
 """Ticket to Ride (Zug um Zug), classic USA edition."""
 
-from balance.engine import Game
+from balance.engine import Game, Gift
 from balance.games.ticket_to_ride import drafting, hidden, legal, measures, rules, scoring
 from balance.games.ticket_to_ride.bots import BOTS
 from balance.games.ticket_to_ride.narration import TicketNarrator
@@ -34,6 +34,7 @@ GAME = Game(
         {"start_tickets": 6, "start_tickets_kept": 0, "tickets_drawn": 6, "tickets_kept": 6},
         {"cards_per_color": 100, "display_locomotives": 1, "route_points": [1000, 0, 1000]},
     ),
+    gifts=(Gift("extra_cards", range(7)),),
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,

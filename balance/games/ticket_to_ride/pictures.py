@@ -137,7 +137,7 @@ def _routes(view: RunView) -> Section:
 
 
 def _tickets(cell: CellView) -> Section:
-    wins, fair = cell.all("ticket_win"), 1 / cell.players
+    wins, fair = cell.all("ticket_win"), cell.fair
     points = dict(zip(wins, (ticket[2] for ticket in cell.facts["tickets"]), strict=True))
     ranked = sorted(wins, key=lambda ticket: -wins[ticket].estimate if wins[ticket].n else 1)
     shades = drawing.shades_around((wins[ticket] for ticket in ranked), fair)
@@ -174,7 +174,7 @@ def _tickets(cell: CellView) -> Section:
 
 
 def _outliers(cell: CellView) -> Iterator[Finding]:
-    wins, fair = cell.all("ticket_win"), 1 / cell.players
+    wins, fair = cell.all("ticket_win"), cell.fair
     if ends := extremes(wins, _FEWEST_HOLDERS):
         best, worst = ends
         text = (

@@ -1,6 +1,6 @@
 """Zug nach Westen, a race from Chicago to Kansas City over tiles that the players turn."""
 
-from balance.engine import Game
+from balance.engine import Game, Gift
 from balance.games.zug_nach_westen import hidden, legal, measures, rules
 from balance.games.zug_nach_westen.bots import BOTS
 from balance.games.zug_nach_westen.narration import WestenNarrator
@@ -11,7 +11,7 @@ from balance.games.zug_nach_westen.records import ENDINGS, MAX_PLAYERS, MOVE_KIN
 GAME = Game(
     name="zug-nach-westen",
     title="Zug nach Westen",
-    version=1,
+    version=2,
     players=(2, MAX_PLAYERS),
     parameters=ZugNachWesten,
     pack=pack,
@@ -24,7 +24,7 @@ GAME = Game(
             "river_length": 4,
             "columns": 9,
             "opening_radius": 0,
-            "isolated_tile": "illegal",
+            "isolated_tile": "stays-hidden",
             "land_reserve": 0,
             "river_reserve": 0,
             "max_rounds": 30,
@@ -48,6 +48,7 @@ GAME = Game(
         },
         {"late_start": [10], "max_rounds": 1, "swap_roll": 0},
     ),
+    gifts=(Gift("head_start", range(4)),),
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,

@@ -85,8 +85,10 @@ def _audit_cell(state: State, rules: Rules, cell: int) -> int:
         adrift = beyond == OUTSIDE or state.bank[beyond] == RIVER
         if on_river and adrift and has(rules.ends[state.face[cell]], edge):
             return MISPLACED
-        leads_in = has(rules.ends[state.face[cell_of(port)]], edge_of(port))
-        if leads_in != has(state.lines_in[cell], edge):
+        its_ends = rules.ends[state.face[cell_of(port)]]
+        if has(its_ends, edge_of(port)) != has(state.lines_in[cell], edge):
+            return LINES_WRONG
+        if (its_ends != 0) != has(state.tracks_beside[cell], edge):
             return LINES_WRONG
     return 0
 

@@ -32,21 +32,24 @@ _ALL_ROTATIONS = ALL_EDGES
 
 
 @kernel
+def _with_edge(edges: int, edge: int, is_member: bool) -> int:
+    return edges & ~(1 << edge) | is_member << edge
+
+
+@kernel
 def place(state: State, rules: Rules, cell: int, face: int) -> None:
-    state.face[cell] = face
+    state.face[cell], ends = face, rules.ends[face]
     for edge in range(EDGES):
         port = rules.across[port_of(cell, edge)]
-        others = state.lines_in[cell_of(port)] & ~(1 << edge_of(port))
-        state.lines_in[cell_of(port)] = others | (rules.ends[face] >> edge & 1) << edge_of(port)
+        beyond, its_edge = cell_of(port), edge_of(port)
+        state.lines_in[beyond] = _with_edge(state.lines_in[beyond], its_edge, has(ends, edge))
+        state.tracks_beside[beyond] = _with_edge(state.tracks_beside[beyond], its_edge, ends != 0)
 
 
 @kernel
 def touches_track(state: State, rules: Rules, cell: int) -> bool:
     """Whether a neighbour lies face up and is not plain water."""
-    ends = 0
-    for edge in range(EDGES):
-        ends |= rules.ends[state.face[neighbour(rules, cell, edge)]]
-    return ends != 0
+    return state.tracks_beside[cell] != 0
 
 
 @kernel

@@ -25,9 +25,13 @@ from balance.games.zug_nach_westen.tiles import (
     ALL_TRACKS,
     FIXED_PATTERNS,
     Pattern,
+    notices_on,
+    read_mix,
     scaled_mix,
     written,
 )
+from balance.tables import DataFile
+from balance.words import counted
 
 
 def pack(parameters: ZugNachWesten, players: int) -> Setup:
@@ -70,8 +74,17 @@ def pack(parameters: ZugNachWesten, players: int) -> Setup:
                 for number, pattern in enumerate(patterns)
             ],
         },
-        notices=list(_notices(parameters, board)),
+        notices=[*_notices(parameters, board), *notices_on(parameters.tiles)],
+        contents=_contents(parameters.tiles, tiles),
     )
+
+
+def _contents(file: DataFile, needed: int) -> list[str]:
+    counts = [count for group in read_mix(file).values() for count in group.values()]
+    text = f"{counted(sum(counts), 'tile')} of {counted(len(counts), 'pattern')}"
+    if sum(counts) != needed:
+        text += f", scaled to the {needed} that are needed"
+    return file.read_as("tiles", text)
 
 
 def inner_tracks(places: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:

@@ -54,7 +54,7 @@ class ZugNachWesten(Parameters):
         6, "The roll that allows a swap with the reserve; 0 for none", RULES, low=0, high=DIE
     )
     isolated_tile: Literal["stays-hidden", "illegal", "revealed"] = parameter(
-        "stays-hidden", "A crew's landing on a hidden tile that touches no face-up track"
+        "illegal", "A crew's landing on a hidden tile that touches no face-up track"
     )
     finish_round: bool = parameter(
         False, "Play the round out after an arrival; all who arrive share the win", RULES
@@ -112,5 +112,6 @@ READINGS = (
         "A foreign locomotive blocks its track and those that share an edge with it. A crossing "
         "or a turntable holds one locomotive, which may leave by any track.",
     ),
+    (ASSUMED, "Nobody stops on the curved bridge."),
     (ASSUMED, "A swap follows the reveal, and the old tile joins the open reserve."),
 )

@@ -127,6 +127,7 @@ class State(BaseState):
     bank: Array = field("i1", MAX_CELLS)
     river: Array = ints(MAX_ROWS)  # its cell in each row
     lines_in: Array = field("i1", MAX_CELLS)  # edges at which a neighbour's track ends
+    tracks_beside: Array = field("i1", MAX_CELLS)  # edges at which a neighbour shows any track
 
     crew: Array = ints(MAX_PLAYERS)
     locomotive: Array = ints(MAX_PLAYERS)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -11,6 +11,7 @@ from typing import TypeVar
 from balance.errors import InputError, located, unknown
 from balance.games.zug_nach_westen.records import EDGES, FIRST_LAND, MAX_PATTERNS
 from balance.tables import Column, DataFile, Spellings, read_table
+from balance.words import few_of
 
 K = TypeVar("K")
 Track = tuple[int, int]  # its edges, the lower first
@@ -21,7 +22,7 @@ ALL_TRACKS: Tracks = tuple(combinations(range(EDGES), 2))
 
 _MOST_COPIES = 10_000
 _COLUMNS = (
-    Column("pattern", "tracks,track,tile,face,muster,gleise,strecken"),
+    Column("pattern", "tracks,track,tile,face,muster,gleise,strecken", hash_names=False),
     Column("count", "tiles,copies,number,quantity,qty,amount,anzahl,menge", "whole"),
     Column("group", "kind,type,gruppe,art,typ", required=False),
 )
@@ -105,11 +106,20 @@ def parse_pattern(text: str) -> Pattern:
     return Pattern(written(lowest), lowest)
 
 
-@lru_cache(maxsize=32)
 def read_mix(file: DataFile) -> Mix:
     """Sorted, so the order of the file's rows has no effect on a game."""
+    return _read(file)[0]
+
+
+def notices_on(file: DataFile) -> Sequence[str]:
+    return _read(file)[1]
+
+
+@lru_cache(maxsize=32)
+def _read(file: DataFile) -> tuple[Mix, Sequence[str]]:
     counts, group_of = Counter[Pattern](), dict[Pattern, str]()
-    for row in read_table(file, _COLUMNS):
+    table, repeated = read_table(file, _COLUMNS), []
+    for row in table:
         with located(row.place):
             pattern = parse_pattern(row["pattern"])
         if not 0 <= row["count"] <= _MOST_COPIES:
@@ -117,10 +127,16 @@ def read_mix(file: DataFile) -> Mix:
         group = Spellings(GROUPS).find(row["group"] or pattern.natural_group, "group", row)
         if group_of.setdefault(pattern, group) != group:
             raise row.error(f"this pattern is already in the group '{group_of[pattern]}'")
+        if pattern in counts:
+            repeated.append(f"'{row['pattern']}' to '{pattern.name}'")
         counts[pattern] += row["count"]
     if len(counts) > (most := MAX_PATTERNS - FIRST_LAND):
         raise InputError(f"{file.name}: it has {len(counts)} patterns, and the limit is {most}")
-    return {g: {p: counts[p] for p in sorted(counts) if group_of[p] == g} for g in GROUPS}
+    mix = {g: {p: counts[p] for p in sorted(counts) if group_of[p] == g} for g in GROUPS}
+    if not repeated:
+        return mix, table.notices
+    added = f"{file.name}: Rows with the same tile, turned or not, are added: {few_of(repeated)}."
+    return mix, [*table.notices, added]
 
 
 def apportion(weights: Mapping[K, int], total: int) -> dict[K, int]:

@@ -20,7 +20,8 @@ from tests.helpers import new_match
 
 
 def table(players=3, deal=0, **settings):
-    return new_match(GAME, players, deal, **settings)
+    """With five Tugrik, which pay for any move."""
+    return new_match(GAME, players, deal, **{"start_money": 5} | settings)
 
 
 def visit(match, field):

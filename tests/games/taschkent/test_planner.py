@@ -39,6 +39,7 @@ from tests.games.taschkent.positions import (
     put_stall,
     sale,
     table,
+    think,
     visit,
 )
 
@@ -248,3 +249,25 @@ def test_it_races_for_the_start_stone_only_among_many_rivals(players, races):
     put_stall(match, 1, 2, JADE)
     match.state.driven = True
     assert (choice(match) == make_move(VISIT_HORSES, HORSES)) == races
+
+
+@pytest.mark.parametrize(
+    ("weights", "kind"), [({}, SELL_FOR_MONEY), ({"survival": 0}, SELL_FOR_CARDS)]
+)
+def test_among_lost_positions_it_stays_in(weights, kind):
+    """Cards would give it the most points, and leave it the poorest."""
+    match = table(start_money=[9, 10, 30])
+    put_stall(match, 0, 2, IRON)
+    match.state.trigger = IRON
+    match.state.won[0], match.state.won[2] = (2, 2, 1), (2, 2, 2)
+    match.state.demand[2, IRON], match.state.row[:4] = 4, (2, 0, 1, 2)
+    open_market(match)
+    assert choice(match, **weights) == sale(IRON, 2, kind)
+
+
+def test_its_tugrik_and_its_patience_follow_the_rules():
+    usual = think(table(4))[1]
+    ample = {f"goods.{good}": 6 for good in ("iron", "jade", "indigo")}
+    other = think(table(4, sale_price=6, **ample, **{"action_cards.money": 14}))[1]
+    assert (usual.price_level, usual.patient_rounds) == (1, 16)
+    assert (other.price_level, other.patient_rounds) == (2, 28)

@@ -53,6 +53,7 @@ from tests.games.taschkent.positions import (
     table,
     visit,
 )
+from tests.helpers import new_match
 
 
 @pytest.mark.parametrize(("players", "row"), [(2, 6), (3, 8), (4, 10)])
@@ -305,3 +306,31 @@ def test_free_drive_card():
     match.play(make_move(PLAY_FREE_DRIVE, SECOND_INDIGO))
     state = match.state
     assert (state.goods[0, INDIGO], state.money[0], state.driven, state.acted) == (1, 0, 0, 0)
+
+
+@pytest.mark.parametrize("stopover", [False, True])
+def test_a_driver_that_reaches_the_kalmyk_goes_no_further_in_that_turn(stopover):
+    match = table(kalmyk_stopover=stopover)
+    put_driver(match, 0, HORSES)
+    give_card(match, PLAY_FREE_DRIVE)
+    assert (KALMYK in details(match, PLAY_FREE_DRIVE)) == stopover
+    visit(match, KALMYK)
+    onward = list(range(KALMYK)) if stopover else []
+    assert destinations(match) == details(match, PLAY_FREE_DRIVE) == onward
+    match.play(TAKE_TUGRIK, END_TURN)
+    idle_turns(match, 2)
+    assert destinations(match) == list(range(KALMYK))
+
+
+def test_a_driver_that_goes_forward_only_returns_by_the_kalmyk():
+    match = table(driver_direction="forward", start_money=9)
+    assert destinations(match) == list(range(KALMYK))
+    visit(match, JADE_CAMEL)
+    assert destinations(match) == [WAGON, SECOND_INDIGO, KALMYK]
+    visit(match, KALMYK)
+    idle_turns(match, 2)
+    assert destinations(match) == list(range(KALMYK))
+
+
+def test_everyone_starts_with_the_publishers_three_tugrik():
+    assert list(new_match(GAME, 4).state.money) == [3, 3, 3, 3]

@@ -285,3 +285,12 @@ def test_the_planners_search_finds_the_cheapest_way():
             assert (plan.cost if found else np.inf) == pytest.approx(wanted, abs=0.01)
             outcomes[plan.count > 0] += 1
     assert outcomes[True] > 100
+
+
+def test_every_extra_card_helps():
+    """No size of the dealt hand may tip the choice of the opening tickets."""
+    shares = [
+        play(GAME, ["planner"] * 2, 6000, extra_cards=[0, cards]).seats["win"][:, 1].mean()
+        for cards in range(7)
+    ]
+    assert shares == sorted(shares)

@@ -19,6 +19,7 @@ class Position:
     """The first seat's turn in the race, with only the stations face up."""
 
     def __init__(self, players=2, river=RIVER, **settings):
+        settings.setdefault("isolated_tile", "stays-hidden")  # so that a crew can go anywhere
         self.match = new_match(GAME, players, opening_radius=0, **settings)
         self.state, self.rules = self.match.state, self.match.rules
         self.names = cell_names(self.match.setup.facts["places"])

@@ -197,3 +197,10 @@ def test_a_swap_needs_its_roll_and_no_locomotive(swap_roll, pips, parked, allowe
         position.park(0, "D11", "03")
     position.land("D11", pips)
     assert bool(position.details(r.SWAP)) == allowed
+
+
+def test_by_default_a_crew_lands_only_where_it_can_reveal():
+    position = Position(isolated_tile=GAME.parameters.resolve({}).isolated_tile)
+    position.lay("C9", "03")
+    position.lay("A5", "water")
+    assert position.landings("B7", 1) == {"B8", "C8"}

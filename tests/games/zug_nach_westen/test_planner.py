@@ -156,6 +156,11 @@ def test_a_head_start_is_not_spent_on_the_line_that_others_drive_first():
     position.land("D10")
     assert kind_of(decide(position.match)[0]) == r.TURN
     position.state.phase = r.HEAD_START
+    assert kind_of(decide(position.match)[0]) == r.TURN  # the first seat drives first
+    position.rules.late_start[0] = 1
+    assert kind_of(decide(position.match)[0]) == r.LEAVE_TILE
+    position.rules.late_start[0], position.state.seat = 0, 1
+    position.land("D10")
     assert kind_of(decide(position.match)[0]) == r.LEAVE_TILE
 
 
@@ -276,3 +281,43 @@ def test_no_work_is_worth_more_than_the_bound_by_which_it_is_skipped(deal):
                 assert worth <= most
                 best = max(best, worth)
     assert best > 0.5
+
+
+def test_when_stuck_it_does_not_open_the_way_of_a_rival_in_front():
+    """E2 and E3 are jobs on both ways, but the rival would drive over them first."""
+    position = Position()
+    position.lay("E4 E6", "03")
+    position.lay("E3 E2 E5", "03", 1)
+    position.park(0, "E6", "03")
+    position.park(1, "E4", "03")
+    position.post(1, "D12")
+    position.land("E2")
+    assert kind_of(decide(position.match)[0]) == r.TURN
+    position.state.stalled[0] = 8
+    assert kind_of(decide(position.match, grudge=0)[0]) == r.TURN
+    assert kind_of(decide(position.match)[0]) == r.LEAVE_TILE
+
+
+def shuttles(weights):
+    """How many seats drive back to Chicago twice or more, and how many drives repeat a stop."""
+    twice, returns, chicago = 0, 0, Position().rules.chicago
+    for deal in range(300):
+        bots = [GAME.player("planner", weights=weights)] * 4
+        moves = play(GAME, bots, range(deal, deal + 1), traced=True).moves
+        turns = [move for move in moves if kind_of(move) in (r.DRIVE, r.WAIT)]
+        for seat in range(4):
+            stops = [r.stop_cell(detail_of(m)) for m in turns[seat::4] if kind_of(m) == r.DRIVE]
+            twice += stops.count(chicago) > 1
+            returns += len(stops) - len(set(stops))
+    return twice, returns
+
+
+def test_it_seldom_drives_back_to_where_it_has_been():
+    (twice, returns), (twice_before, returns_before) = shuttles({}), shuttles({"shuttling": 0})
+    assert twice < twice_before / 2
+    assert returns < returns_before / 2
+
+
+def test_the_first_seat_builds_in_its_head_start():
+    wins = [play(GAME, ["planner"] * 4, 3000, head_start=[n, 0]).seats["win"] for n in (0, 3)]
+    assert wins[1][:, 0].mean() > wins[0][:, 0].mean()

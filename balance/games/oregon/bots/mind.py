@@ -8,7 +8,7 @@ MOST_OPTIONS = 128  # two for each placement that it may look beyond
 
 
 class PlannerWeights(Bot):
-    """Prices are in points."""
+    """Prices are in points, under the published scoring. They grow with the points in play."""
 
     rivalry: float = weight(1.02, "Weight of the others' mean gain against its own", low=0, high=5)
     envy: float = weight(0.32, "Further weight of the strongest rival's gain", low=0, high=2)

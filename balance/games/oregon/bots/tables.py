@@ -22,11 +22,19 @@ from balance.games.oregon.records import (
 
 _USUAL_CONGREGATION = 4
 _USUAL_FARMERS = 3  # that a building on the commonest ground pays its builder
+_PUBLISHED_POINTS = 28  # of one of each building, with a full church, and of a group
+_LOWEST_LEVEL = 0.1
+_IN_POINTS = (
+    *("joker_price", "extra_price", "extra_least", "building_bonus", "late_building"),
+    *("open_ground", "foresight_par", "store_hope", "huddle", "company", "reluctance"),
+    *("draw_price", "draw_early", "slack", "overlap", "card_par", "cell_par", "elbow_room"),
+)
 _LOTS = np.random.RandomState(0).permutation(1 << 15)[:MAX_CELLS]
 
 
 def prepare(rules: Rules, bot: PlannerWeights) -> None:
     bot.tile_mean[:] = (rules.ore_tiles * rules.ore_values).sum(axis=1) / rules.ore_total
+    _adjust_prices(rules, bot)
     pay = np.array(rules.points, float)
     pay[COAL : GOLD + 1] = bot.mine_appeal * bot.tile_mean
     bot.usual_pay[:] = pay
@@ -43,6 +51,14 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
     bot.point = int(point) or point  # a whole number makes equal gains tie exactly
     bot.pay[:], bot.eagerness[:] = np.rint(bot.point * pay), np.rint(bot.point * eagerness)
     bot.hope[:], bot.lots[:] = bot.point * hope, _LOTS
+
+
+def _adjust_prices(rules: Rules, bot: PlannerWeights) -> None:
+    """Its prices are given for the published points, and rise and fall with those in play."""
+    points = sum(rules.points) + sum(bot.tile_mean) + rules.church_cap + rules.group_points
+    level = max(points / _PUBLISHED_POINTS, _LOWEST_LEVEL)
+    for name in _IN_POINTS:
+        setattr(bot, name, getattr(bot, name) * level)
 
 
 def _mean_over_cards(rules: Rules, values: Array) -> float:

@@ -3,8 +3,6 @@
 A value here is the worth of all its goods and posts afterwards, less what it pays.
 """
 
-import numpy as np
-
 from balance.engine import NO_BEST, Best, kernel, make_move, may
 from balance.games.taschkent.board import post_cost
 from balance.games.taschkent.bots.matching import (
@@ -27,7 +25,7 @@ from balance.games.taschkent.bots.mind import (
 )
 from balance.games.taschkent.bots.outlook import posts_placed
 from balance.games.taschkent.bots.values import coin, higher
-from balance.games.taschkent.caravan import NEVER, drive_fee, is_destination
+from balance.games.taschkent.caravan import NEVER, drive_fee, halts_on, is_destination, leads_to
 from balance.games.taschkent.records import (
     FIELDS,
     FIRST_INDIGO,
@@ -46,13 +44,16 @@ from balance.games.taschkent.records import (
     State,
 )
 
-# How good a field is to wait on: in the way of rivals, who must pay, and in reach of much.
-_BERTH = np.array([0.0, 0.3, 0.65, 0.3, 0.65, 1.0, 0.0, 0.6])
+
+@kernel
+def _waiting(bot: PlannerWeights, mind: PlannerMind) -> float:
+    """The worth of the best berth."""
+    return bot.blocking * min(mind.later_turns, 1.0)
 
 
 @kernel
 def berth(bot: PlannerWeights, mind: PlannerMind, field: int) -> float:
-    return bot.blocking * min(mind.later_turns, 1.0) * _BERTH[field]
+    return _waiting(bot, mind) * bot.berths[field]
 
 
 @kernel
@@ -88,13 +89,13 @@ def weigh_fields(
 ) -> None:
     """What a drive to each would bring now."""
     seat = state.seat
-    own, money, waiting = state.driver[seat], state.money[seat], berth(bot, mind, WAGON)
+    own, money, waiting = state.driver[seat], state.money[seat], _waiting(bot, mind)
     for field in range(FIELDS):
         toll = state.drivers[field] - (field == own)
         gain = mind.extra[field] * (toll + mind.price[field] <= money)
         gain += mind.lot[field] - bot.barred[field]
         mind.toll[field], mind.gain[field] = toll, gain
-        mind.parked[field] = gain + waiting * _BERTH[field]
+        mind.parked[field] = gain + waiting * bot.berths[field]
     _weigh_camel(state, mind, IRON_CAMEL, IRON)
     _weigh_camel(state, mind, FIRST_INDIGO, INDIGO)
     _weigh_camel(state, mind, JADE_CAMEL, JADE)
@@ -175,7 +176,13 @@ def _with_opening(mind: PlannerMind, basket: int) -> float:
 
 @kernel
 def _with_second_drive(
-    rules: Rules, mind: PlannerMind, first: int, basket: int, money: int, per_tugrik: float
+    state: State,
+    rules: Rules,
+    mind: PlannerMind,
+    first: int,
+    basket: int,
+    money: int,
+    per_tugrik: float,
 ) -> float:
     best = -UNTHINKABLE
     for field in range(FIELDS):
@@ -183,7 +190,8 @@ def _with_second_drive(
         value = mind.matched[MARGIN + basket + mind.step[field]]
         value += mind.hauled[mind.haul[first] + mind.haul[field]]
         value += mind.parked[field] - fee * per_tugrik
-        best = max(best, value if (fee <= money) & (field != first) else -UNTHINKABLE)
+        is_legal = (fee <= money) & leads_to(state, first, field)
+        best = max(best, value if is_legal else -UNTHINKABLE)
     return best
 
 
@@ -198,7 +206,7 @@ def best_first_drive(
         for field in range(FIELDS):
             mind.parked[field] -= UNTHINKABLE * mind.ends_at[field]
     best, money, per_tugrik = NO_BEST, state.money[state.seat], coin(bot)
-    waiting = berth(bot, mind, WAGON)
+    waiting = _waiting(bot, mind)
     budget, dearest = -1, NEVER  # the money for which the openings were found
     for field in range(FIELDS):
         fee = drive_fee(state, rules, field)
@@ -213,8 +221,10 @@ def best_first_drive(
                 budget = min(left, dearest)
             stock = _weigh_haul(state, rules, bot, mind, basket, haul, 1)
             value = max(value, stock + _with_opening(mind, then))
-        value += waiting * _BERTH[field]
-        value = max(value, _with_second_drive(rules, mind, field, then, left, per_tugrik))
+        value += waiting * bot.berths[field]
+        if not halts_on(rules, field):
+            second = _with_second_drive(state, rules, mind, field, then, left, per_tugrik)
+            value = max(value, second)
         value += mind.gain[field] - fee * per_tugrik
         best = higher(best, make_move(rules.visit_kind[field], field), value)
     return best

@@ -18,11 +18,14 @@ from balance.games.taschkent.bots.mind import (
     MOST_PLACED,
     STOCKS,
     UNTHINKABLE,
+    USUAL_PRICE,
     PlannerWeights,
 )
+from balance.games.taschkent.bots.outlook import nearest_end
 from balance.games.taschkent.records import (
     CARDS,
     DIE_FACES,
+    KALMYK,
     KEEP_POST,
     LONGEST_CYCLE,
     MAX_PLAYERS,
@@ -32,12 +35,17 @@ from balance.games.taschkent.records import (
     USE_FIELD,
     VISIT_WAGON,
     Rules,
+    State,
 )
 from balance.games.taschkent.rules import roll_needed
 
 _LEISURE = 0.6  # lots from an action spent on something else
 _BLUR = 0.7  # lots by which fees and openings vary from turn to turn
 _NEARING = {1: 0.25, 2: 0.5, 3: 0.25}  # the chances that a round takes so much off the horizon
+# How good a field is to wait on: in the way of rivals, who must pay, and in reach of much.
+_BERTHS = (0.0, 0.3, 0.65, 0.3, 0.65, 1.0, 0.0, 0.6)
+_OUT_OF_REACH = 0.3  # what a berth loses for each field that a driver may not go back to
+_ROUNDS_PER_TAKING, _ROUNDS_TO_SPARE = 4, 4  # in a game that nobody drags out
 _GOODS, _PLACED, _HAND = np.indices(STOCKS).reshape(len(STOCKS), -1)
 _SALES = np.minimum(_GOODS, _PLACED)
 
@@ -110,8 +118,20 @@ def _note_bans(rules: Rules, bot: PlannerWeights) -> None:
         bot.barred[field] = UNTHINKABLE if forces_link or not may(bot, visit) else 0
 
 
+def _patient_rounds(rules: Rules) -> float:
+    """Long enough to empty the scarcest supply at leisure, and short of the cap."""
+    state = State()
+    state.supply[:] = rules.supply
+    usual = _ROUNDS_TO_SPARE + _ROUNDS_PER_TAKING * nearest_end(state, rules) / rules.players
+    return min(usual, SHORTEST_CYCLE * rules.max_trade_rounds)
+
+
 def fill_tables(rules: Rules, bot: PlannerWeights) -> None:
     _note_bans(rules, bot)
+    bot.berths[:] = _BERTHS
+    if rules.forward_only:
+        bot.berths[:KALMYK] -= _OUT_OF_REACH * np.arange(KALMYK)
+    bot.patient_rounds, bot.price_level = _patient_rounds(rules), rules.sale_price / USUAL_PRICE
     per_card = rules.triple_points / SUITS, rules.pair_points / 2, rules.single_points
     bot.lots_per_point, bot.lots_per_tugrik = 1 / (max(per_card) or 1), 1 / rules.sale_price
     bot.rivalry = (MAX_PLAYERS - 1) / (rules.players - 1)

@@ -15,6 +15,7 @@ from balance.engine import (
     weight,
 )
 from balance.games.taschkent.board import hut_cost, post_cost, unpair
+from balance.games.taschkent.bots.mind import USUAL_PRICE
 from balance.games.taschkent.caravan import drive_fee
 from balance.games.taschkent.legal import legal_moves
 from balance.games.taschkent.records import (
@@ -95,7 +96,8 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, kind: int, detail: in
         return rules.sale_price * state.posts[seat, detail] - cost + _TRIFLE
     if kind in (SELL_FOR_CARDS, SELL_FOR_MONEY):
         good, region = unpair(detail)
-        is_safe = money_lead(state, rules, seat) >= bot.least_lead or not rules.eliminate_poorest
+        least_lead = bot.least_lead * rules.sale_price / USUAL_PRICE
+        is_safe = money_lead(state, rules, seat) >= least_lead or not rules.eliminate_poorest
         wants_cards = is_safe and not only_money_counts(rules)
         return state.demand[region, good] + _TRIFLE * (wants_cards == (kind == SELL_FOR_CARDS))
     if kind in (TAKE_TUGRIK, PLAY_MONEY, PLAY_POSTS):

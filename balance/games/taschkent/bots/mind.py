@@ -16,6 +16,7 @@ from balance.games.taschkent.records import (
 )
 
 UNTHINKABLE = 1e6
+USUAL_PRICE = 3  # Tugrik. Weights in Tugrik hold at this price of a sale, and grow with it
 
 # A basket is one number for so many of each good, with two bits for each.
 MOST_ALIKE = 3
@@ -39,40 +40,43 @@ class PlannerWeights(Bot):
     temper: float = weight(
         1.5, "Lots by which its urge to open with a post varies by game", low=0, high=5, tuned=False
     )
-    thrift: float = weight(1.22, "Lots that the price of one hut is worth", low=0, high=3)
-    hope: float = weight(1.38, "Lots that it expects per hut of a good region", low=0.1, high=2)
-    adapt: float = weight(0.79, "How far it corrects that by the demand left", low=0, high=1.2)
-    rent: float = weight(1.37, "Tugrik that it expects a post to cost per hut", low=0, high=3)
+    thrift: float = weight(1.35, "Lots that the price of one hut is worth", low=0, high=3)
+    hope: float = weight(1.32, "Lots that it expects per hut of a good region", low=0.1, high=2)
+    adapt: float = weight(0.834, "How far it corrects that by the demand left", low=0, high=1.2)
+    rent: float = weight(1.48, "Tugrik that it expects a post to cost per hut", low=0, high=3)
     pace: float = weight(
-        0.777, "Takings from one supply that it expects per turn", low=0.05, high=2
+        0.625, "Takings from one supply that it expects per turn", low=0.05, high=2
     )
-    foresight: float = weight(0.579, "Trust in the demand while trade is far off", low=0, high=2)
-    lasting: float = weight(0.887, "Worth of a post's region in later cycles", low=0, high=2)
-    crowd: float = weight(0.458, "Later demand that each post in a region takes", low=0, high=2)
-    harm: float = weight(0.189, "Lots for each rival post that a new one precedes", low=0, high=2)
-    stone_contest: float = weight(3.81, "Lots that the stone adds per rival post", low=0, high=8)
-    blocking: float = weight(0.656, "Lots for leaving its driver on the wagon", low=0, high=2)
-    card_appeal: float = weight(1.19, "Lots that an action card is worth", low=0, high=3)
-    card_patience: float = weight(0.556, "Lots below which it saves an action card", low=0, high=3)
-    hut_appeal: float = weight(1.07, "Lots that an own hut brings later on", low=-2, high=3)
-    hut_lasting: float = weight(1.36, "Worth of a hut in each later trade round", low=0, high=3)
-    hut_timing: float = weight(2.62, "Lots that a hut loses if trade is far off", low=-1, high=5)
-    envy: float = weight(0.679, "Lots that a hut loses for each rival post there", low=0, high=2)
-    link_appeal: float = weight(0.698, "Trust in the gain from a trade link", low=0, high=3)
-    readiness: float = weight(0.696, "Urge to end the game while rivals are unready", low=0, high=4)
+    foresight: float = weight(0.421, "Trust in the demand while trade is far off", low=0, high=2)
+    lasting: float = weight(1.09, "Worth of a post's region in later cycles", low=0, high=2)
+    crowd: float = weight(0.503, "Later demand that each post in a region takes", low=0, high=2)
+    harm: float = weight(0.235, "Lots for each rival post that a new one precedes", low=0, high=2)
+    stone_contest: float = weight(4.87, "Lots that the stone adds per rival post", low=0, high=8)
+    blocking: float = weight(0.716, "Lots for leaving its driver on the wagon", low=0, high=2)
+    card_appeal: float = weight(1.17, "Lots that an action card is worth", low=0, high=3)
+    card_patience: float = weight(0.397, "Lots below which it saves an action card", low=0, high=3)
+    hut_appeal: float = weight(0.892, "Lots that an own hut brings later on", low=-2, high=3)
+    hut_lasting: float = weight(1.38, "Worth of a hut in each later trade round", low=0, high=3)
+    hut_timing: float = weight(2.32, "Lots that a hut loses if trade is far off", low=-1, high=5)
+    envy: float = weight(0.607, "Lots that a hut loses for each rival post there", low=0, high=2)
+    link_appeal: float = weight(0.946, "Trust in the gain from a trade link", low=0, high=3)
+    readiness: float = weight(0.437, "Urge to end the game while rivals are unready", low=0, high=4)
     haste: float = weight(0.0, "Lots for nearing the end when ahead", low=0, high=20, tuned=False)
-    caution: float = weight(1.08, "Lots against ending the game when behind", low=0, high=6)
-    keep_appeal: float = weight(2.19, "Lots that it adds for keeping a post", low=-2, high=6)
+    caution: float = weight(0.798, "Lots against ending the game when behind", low=0, high=6)
+    keep_appeal: float = weight(1.45, "Lots that it adds for keeping a post", low=-2, high=6)
     patience: float = weight(
-        0.235, "Share of the best demand that it holds out for", low=0, high=1.5
+        0.206, "Share of the best demand that it holds out for", low=0, high=1.5
     )
-    spite: float = weight(0.406, "Worth of a lot that its sale takes from a rival", low=0, high=1)
-    appetite: float = weight(2.49, "How much it prefers cards in the last trade", low=0.1, high=6)
+    spite: float = weight(0.381, "Worth of a lot that its sale takes from a rival", low=0, high=1)
+    appetite: float = weight(3.28, "How much it prefers cards in the last trade", low=0.1, high=6)
     cushion: float = weight(
-        1.9, "Tugrik that it wants over the poorest before the last trade", low=-20, high=40
+        2.62, "Tugrik that it wants over the poorest before the last trade", low=-20, high=40
     )
-    chase: float = weight(0.592, "Lots of cushion for each lot that its cards lead", low=-1, high=2)
-    reserve: float = weight(2.73, "Tugrik that it wants for the next cycle", low=0, high=20)
+    chase: float = weight(0.718, "Lots of cushion for each lot that its cards lead", low=-1, high=2)
+    survival: float = weight(
+        0.1, "Worth of staying in without winning, as part of a win", low=0, high=1, tuned=False
+    )
+    reserve: float = weight(2.36, "Tugrik that it wants for the next cycle", low=0, high=20)
 
     huts: float  # in a good region, once all have built theirs
     rivalry: float  # how much it minds what one rival gains; 1 at a full table
@@ -81,6 +85,9 @@ class PlannerWeights(Bot):
     lots_per_tugrik: float
     playable_cards: float  # the share of the action cards that it is not banned from
     barred: Array = field("f8", FIELDS)  # UNTHINKABLE where a ban keeps it away
+    berths: Array = field("f8", FIELDS)  # how good each field is to wait on
+    patient_rounds: float  # after so many, ending the game appeals more with each round
+    price_level: float  # of a sale, against the one for which its weights in Tugrik are given
     trade_chance: Array = field("f8", LONGEST_CYCLE + 1)  # that the die brings trade after a round
     # By horizon and round of the cycle, once it has had its turn. Round 0 is after a trade round.
     turns_left: Array = field("f8", HORIZONS, LONGEST_CYCLE + 1)

@@ -78,10 +78,10 @@ def _share_out_cards(
 
 
 @kernel
-def _chance_to_win(
+def _chances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, chosen: int, for_cards: bool
-) -> float:
-    """It must be richer than one rival, and have more points than those who stay in."""
+) -> tuple[float, float]:
+    """(to stay in by being richer than one rival, to do so with more points than the rest)."""
     _share_out_cards(state, rules, mind, chosen, for_cards)
     own, best, means = 0.0, -1.0, mind.means[state.seat]
     poorest = _poorest_other(mind, state.seat)
@@ -96,7 +96,7 @@ def _chance_to_win(
     unknown = math.sqrt(mind.ahead.sales - chosen)
     margin = (means - poorest - _TIE) * bot.lots_per_tugrik
     safe = _chance_ahead(margin, _CERTAIN + _MONEY_DOUBT * unknown)
-    return safe * _chance_ahead(own - best, _CERTAIN + _POINTS_DOUBT * unknown)
+    return safe, safe * _chance_ahead(own - best, _CERTAIN + _POINTS_DOUBT * unknown)
 
 
 @kernel
@@ -112,17 +112,18 @@ def _can_spare(
             own = means - rules.sale_price * lacking
         else:
             poorest, leader = min(poorest, means), max(leader, state.score[seat])
-    if own < bot.reserve or not rules.eliminate_poorest:
-        return own >= bot.reserve
+    reserve = bot.reserve * bot.price_level
+    if own < reserve or not rules.eliminate_poorest:
+        return own >= reserve
     lead = (state.score[state.seat] - leader) * bot.lots_per_point * rules.sale_price
-    return own - poorest > bot.cushion + bot.chase * lead
+    return own - poorest > bot.cushion * bot.price_level + bot.chase * lead
 
 
 @kernel
 def _choose_yield(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
 ) -> tuple[int, float]:
-    """(the kind of sale, the chance to win where it can tell). A pass has no huts `lacking`."""
+    """(the kind of sale, its prospects in wins where it can tell). A pass has no huts `lacking`."""
     has_cards = cards_for(state, rules, lacking) > 0 and may(bot, SELL_FOR_CARDS)
     if has_cards and not may(bot, SELL_FOR_MONEY):
         return SELL_FOR_CARDS, 0.0
@@ -133,11 +134,12 @@ def _choose_yield(
         return SELL_FOR_CARDS if for_cards else SELL_FOR_MONEY, 0.0
     if not rules.eliminate_poorest:
         return SELL_FOR_CARDS if has_cards else SELL_FOR_MONEY, 0.0
-    by_money = _chance_to_win(state, rules, bot, mind, min(lacking, 1), False)
-    by_cards = _chance_to_win(state, rules, bot, mind, 1, True) if has_cards else 0.0
-    if bot.appetite * by_cards > by_money:
-        return SELL_FOR_CARDS, by_cards
-    return SELL_FOR_MONEY, by_money
+    safe, by_money = _chances(state, rules, bot, mind, min(lacking, 1), False)
+    if has_cards:
+        still_safe, by_cards = _chances(state, rules, bot, mind, 1, True)
+        if bot.appetite * by_cards + bot.survival * still_safe > by_money + bot.survival * safe:
+            return SELL_FOR_CARDS, by_cards + bot.survival * still_safe
+    return SELL_FOR_MONEY, by_money + bot.survival * safe
 
 
 @kernel

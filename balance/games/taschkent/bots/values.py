@@ -37,7 +37,6 @@ from balance.games.taschkent.records import (
 )
 from balance.games.taschkent.scoring import only_money_counts
 
-_PATIENT_ROUNDS = 16  # after so many, ending the game appeals more with each round
 _WEARINESS = 0.15  # lots per round
 _CLEAR_LEAD = 2.0  # lots
 _LINK_ENVY = 0.5  # lots that a link loses for each rival post that could use it
@@ -141,7 +140,7 @@ def _price_ending(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
     """
     lead, spared = _weigh_ending(state, rules, bot, mind)
     wish = clamp(lead / _CLEAR_LEAD, -1.0, 1.0) * (bot.haste if lead > 0 else bot.caution)
-    wish += _WEARINESS * max(state.rounds - _PATIENT_ROUNDS, 0)
+    wish += _WEARINESS * max(state.rounds - bot.patient_rounds, 0.0)
     for field in SUPPLY_FIELDS:
         left = takings_to_end(state, rules, field)
         if state.supply[field] and left == 1:
@@ -191,7 +190,7 @@ def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
         move, value, _ = best_hut(state, rules, bot, mind, PLACE_NEUTRAL_HUT, money)
         extra[KALMYK] = max(value, 0.0)
         mind.price[KALMYK] = hut_cost(state, detail_of(move)) * (value > 0)
-    is_eager = bot.haste > 0 or state.rounds > _PATIENT_ROUNDS
+    is_eager = bot.haste > 0 or state.rounds > bot.patient_rounds
     if mind.nearest == 1 or (is_eager and mind.nearest < NEVER):
         _price_ending(state, rules, bot, mind)
     if may(bot, PLACE_LINK):

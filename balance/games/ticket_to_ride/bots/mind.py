@@ -23,7 +23,7 @@ class PlannerWeights(Bot):
     route_appeal: float = weight(
         1.0, "Part of a route's points set against its price", low=0, high=2
     )
-    full_hand: float = weight(5.01, "Cards from which its hand sways its ways", low=0, high=30)
+    full_hand: float = weight(2.0, "Cards at which its hand sways its ways fully", low=0, high=30)
     card_price: float = weight(
         0.922, "Surcharge for each card that a full hand lacks", low=0, high=6
     )

@@ -10,6 +10,7 @@ from balance.games.ticket_to_ride.records import (
     GRAY,
     MAX_CITIES,
     MAX_ROUTES,
+    OPENING,
     Rules,
     State,
 )
@@ -79,9 +80,11 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) ->
 
 @kernel
 def _price_by_hand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """With a full hand, a way in the colours that it holds is quicker than a cheaper one."""
-    hand, per_lacking = state.hand[state.seat], int(POINT * bot.card_price)
-    per_card, per_gray = int(POINT * bot.card_discount), int(POINT * bot.gray_discount)
+    """A way in the colours that it holds is quicker than a cheaper one. Each card adds to that."""
+    hand, cards = state.hand[state.seat], state.hand_size[state.seat]
+    sway = POINT * min(1.0, cards / max(bot.full_hand, 1.0))
+    per_lacking, per_card = int(sway * bot.card_price), int(sway * bot.card_discount)
+    per_gray = int(sway * bot.gray_discount)
     for link in range(rules.links):
         one = rules.route_color[rules.link_start[link]]
         other = rules.route_color[rules.link_start[link + 1] - 1]
@@ -99,7 +102,7 @@ def refresh_prices(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     access = state.access[state.seat]
     for link in range(MAX_ROUTES):
         mind.price[link] = mind.list_price[link] + _CLOSED * (access[link] == CLOSED)
-    if state.hand_size[state.seat] >= bot.full_hand:
+    if state.stage != OPENING:  # the dealt cards say little of those that a whole game brings
         _price_by_hand(state, rules, bot, mind)
     mark_network(state, rules, bot, mind.plan)
 

@@ -27,26 +27,31 @@ class PlannerWeights(Bot):
     """Prices and worths are in jobs: a job is the work of revealing one land tile."""
 
     turn_price: float = weight(1.25, "Price of turning a face-up tile", low=0.3, high=3)
-    boarding_price: float = weight(0.4, "More for that if it must drive on first", low=0, high=3)
-    reverse_price: float = weight(0.9, "Price of stopping to change direction", low=0.1, high=3)
-    swap_price: float = weight(7.0, "Price of a bridge from the reserve", low=1, high=12)
+    boarding_price: float = weight(0.55, "More for that if it must drive on first", low=0, high=3)
+    reverse_price: float = weight(1.0, "Price of stopping to change direction", low=0.1, high=3)
+    swap_price: float = weight(5.5, "Price of a bridge from the reserve", low=1, high=12)
     scouting: float = weight(1.5, "Price of each river tile it expects to try", low=0.2, high=3)
-    crew_price: float = weight(0.3, "Price of a foreign crew in the way", low=0, high=3)
+    crew_price: float = weight(0.15, "Price of a foreign crew in the way", low=0, high=3)
     locomotive_price: float = weight(2.5, "Price of a foreign locomotive in it", low=0, high=5)
     impatience: float = weight(0.4, "Rise of that with each turn stalled", low=0, high=2)
     patience: float = weight(15.0, "Turns stalled until it tries ways at random", low=2, high=50)
-    breadth: float = weight(0.9, "How much dearer a way may be and still count", low=0.2, high=4)
-    focus: float = weight(3.0, "How fast work loses worth on dearer ways", low=0, high=10)
+    breadth: float = weight(1.3, "How much dearer a way may be and still count", low=0.2, high=4)
+    focus: float = weight(3.8, "How fast work loses worth on dearer ways", low=0, high=10)
     urgency: float = weight(0.22, "Loss of worth for each job that comes before", low=0, high=1)
-    readiness: float = weight(0.5, "Worth of a job that any next roll reaches", low=0, high=3)
+    readiness: float = weight(0.65, "Worth of a job that any next roll reaches", low=0, high=3)
     company_price: float = weight(0.1, "Price of sharing a tile, which locks it", low=0, high=3)
     parking: float = weight(1.1, "Worth of stopping on the leading rival's way", low=0, high=3)
+    shuttling: float = weight(
+        0.3, "Price of a first return to a tile; then it grows", low=0, high=3, tuned=False
+    )
 
     # How hard it works against the leading rival. A little more is stronger, and lengthens games.
     thrift: float = _temper(0.15, "Price of doing a job for the leading rival", high=2)
+    grudge: float = _temper(2.0, "More for that while it is stuck behind that rival", high=5)
     rivalry: float = _temper(0.22, "Worth of giving that rival another job", high=2)
     foresight: float = _temper(0.7, "Loss of both for each job that comes before", high=2)
     sabotage: float = _temper(0.0, "More for both, however far off the job is", high=5)
+    spite: float = _temper(2.0, "The same in a head start, if a rival will drive first", high=10)
     defence: float = _temper(1.1, "Worth of stopping a rival that is about to win", high=5)
     alarm: float = _temper(1.0, "Jobs left at which a rival is about to win", high=10)
     wariness: float = _temper(0.2, "Part of `defence` that applies a little earlier", high=1)
@@ -92,5 +97,6 @@ class PlannerMind(GreedyMind):
     rivals: Ways
     watching: bool  # whether a rival's way is within the limit; else `rivals` is not filled
 
+    departures: Array = field("i1", MAX_CELLS)  # how often its locomotive has left each cell
     job_count: int
     jobs: Rows[Job] = field(Job, MOST_JOBS + 1)  # the best first

@@ -38,6 +38,7 @@ from balance.games.zug_nach_westen.records import (
 )
 
 _ARRIVAL = 100.0  # in jobs, as all worths are
+_MOST_DEPARTURES = 3  # that count, so that no way back is closed for good
 
 
 @kernel
@@ -115,7 +116,9 @@ def _stop_worth(
         mind.occupied[cell] != 0,
     )
     worth = bot.parking * blocks - bot.company_price * shares - price / JOB
-    return worth - SLIGHTLY * (kind_of(move) == DRIVE)
+    if kind_of(move) == DRIVE:  # prices waver from turn to turn, which is no reason to go back
+        worth -= SLIGHTLY + bot.shuttling * mind.departures[cell] * mind.departures[cell]
+    return worth
 
 
 @kernel
@@ -139,4 +142,7 @@ def planner(
             cell = detail_of(move)
             worth = _landing_worth(state, rules, bot, mind, cell, moves[count:], to_beat)
         best = better(best, move, worth - BANNED * (not may(bot, kind_of(move))), whim)
+    if kind_of(best[0]) == DRIVE:
+        here = state.locomotive[state.seat]
+        mind.departures[here] = min(mind.departures[here] + 1, _MOST_DEPARTURES)
     return best[0]

@@ -25,8 +25,7 @@ from balance.games.zug_nach_westen.records import (
 
 SLIGHTLY = 0.002
 _LAST_JOB = 5.0  # on top, for the work that opens the whole line
-# What a head start builds, others may drive on first. So it is better spent on spoiling their way.
-_HEAD_START_SPITE = 2.0
+_LONG_STALL = 8  # turns
 _MOST_HARM = 2 * JOB  # beyond this, a rival goes another way
 
 
@@ -55,6 +54,25 @@ def _gain(bot: PlannerWeights, mind: PlannerMind, lane: int, new: int) -> float:
 
 
 @kernel
+def _builds_for_others(state: State, rules: Rules) -> bool:
+    """Whether this is a head start, and another locomotive will be the first to drive on it."""
+    if state.phase != HEAD_START:
+        return False
+    seat = state.seat
+    for other in range(rules.players):
+        if (rules.late_start[other], other) < (rules.late_start[seat], seat):
+            return True
+    return False
+
+
+@kernel
+def _stuck_behind(state: State, mind: PlannerMind) -> float:
+    """From 0 to 1, with the best rival's lead and with the turns since it last got any nearer."""
+    lag = min(max(mind.own.best - mind.rivals.best, 0) / JOB, 1.0)
+    return lag * min(state.stalled[state.seat] / _LONG_STALL, 1.0)
+
+
+@kernel
 def _harm(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lane: int, new: int
 ) -> float:
@@ -63,14 +81,14 @@ def _harm(
     if new < JOB:  # the line would be open, but for the crew that stands on it for a turn
         new += JOB
     if new < best:
-        after, rate = max(new, 0), bot.thrift
+        after, rate = max(new, 0), bot.thrift + bot.grudge * _stuck_behind(state, mind)
     elif is_on_rivals_way(mind, lane):
         after, rate = best + min(max(new - mind.rivals.through[lane], 0), _MOST_HARM), bot.rivalry
     else:
         return 0.0
     # The more rivals there are, the less it pays to work against one.
     rate *= 2 * JOB / (rules.players * (JOB + bot.foresight * mind.rivals.before[lane]))
-    rate += bot.sabotage + _HEAD_START_SPITE * (state.phase == HEAD_START)
+    rate += bot.sabotage + bot.spite * _builds_for_others(state, rules)
     relief = bot.threat[min(best, DEAREST)] - bot.threat[min(after, DEAREST)]
     return rate * (after - best) * (1 / JOB) + relief
 
