@@ -17,8 +17,9 @@ class Comparison:
     def __init__(self, old: Store, new: Store) -> None:
         self._manifest = new.manifest
         self._names = [str(store.path or "(in memory)") for store in (old, new)]
-        self.cells = list(compared_cells(old, new))
-        self._differences = setup_differences(old, new)
+        with old.reading(), new.reading():
+            self.cells = list(compared_cells(old, new))
+            self._differences = setup_differences(old, new)
 
     @property
     def differences(self) -> pd.DataFrame:

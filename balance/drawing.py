@@ -14,8 +14,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.text import Text
 
 from balance.exhibits import CellView, Estimate, Picture
+from balance.fonts import USUAL_FONT, fonts_for, lacking_notice
 
 # Okabe and Ito's colours and two of Tol's, which colour-blind readers can tell apart.
 PALETTE = (
@@ -62,14 +64,30 @@ _STYLE: Any = {
 
 
 def render(picture: Picture) -> bytes:
-    """As a PNG."""
-    with mpl.rc_context(_STYLE), warnings.catch_warnings():
+    """As a PNG. It warns of letters that no installed font has."""
+    png, lacking = render_checked(picture)
+    if lacking:
+        warnings.warn(lacking_notice(lacking), stacklevel=2)
+    return png
+
+
+def render_checked(picture: Picture) -> tuple[bytes, set[str]]:
+    """As a PNG, and the letters that it shows as boxes."""
+    png, letters = _drawn(picture, [USUAL_FONT])
+    families, lacking = fonts_for(letters)
+    return (_drawn(picture, families)[0] if len(families) > 1 else png), lacking
+
+
+def _drawn(picture: Picture, families: list[str]) -> tuple[bytes, set[str]]:
+    """The PNG, and the letters in it."""
+    with mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
+        warnings.filterwarnings("ignore", "Matplotlib currently does not support")
         figure = Figure(figsize=(WIDTH, picture.height), dpi=_DPI, layout="constrained")
         picture.draw(figure)
         png = io.BytesIO()
         FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})  # savefig draws twice
-    return png.getvalue()
+        return png.getvalue(), set("".join(text.get_text() for text in figure.findobj(Text)))
 
 
 def color(index: int) -> str:

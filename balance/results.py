@@ -143,13 +143,15 @@ class Results:
 
     @cached_property
     def view(self) -> RunView:
-        return analyse(self.store)
+        with self.store.reading():
+            return analyse(self.store)
 
     @cached_property
     def document(self) -> Document:
         from balance.report.document import compose
 
-        return compose(self.store, self.view)
+        with self.store.reading():
+            return compose(self.store, self.view)
 
     def read(
         self,
@@ -159,7 +161,8 @@ class Results:
         players: int | None = None,
     ) -> pd.DataFrame:
         """Some columns of "games" or "seats", for all cells or some."""
-        frames = list(self.parts(table, columns, variant, players))
+        with self.store.reading():
+            frames = list(self.parts(table, columns, variant, players))
         if not frames:
             return pd.DataFrame(columns=self._columns(table, columns))
         return pd.concat(frames, ignore_index=True)
@@ -191,7 +194,8 @@ class Results:
 
         if folder is None and self.path is None:
             raise InputError("these results are in memory, so name a folder for the report")
-        files = self._summary_file() | report_files(self.document)
+        with self.store.reading():
+            files = self._summary_file() | report_files(self.document)
         target = self._folder(folder)
         target.remove(FIGURES)
         target.write(files)

@@ -36,7 +36,10 @@ main()
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        tempfile.TemporaryFile("w+", encoding="utf-8") as output,
+    ):
         command = [sys.executable, "-c", WATCHED_RUN, "run", "--out", folder, *sys.argv[1:]]
         began = time.perf_counter()
         run = subprocess.Popen(command, stdout=output, stderr=subprocess.PIPE, text=True)

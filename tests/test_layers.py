@@ -6,7 +6,7 @@ from tests.helpers import ROOT
 
 LAYERS = [
     {"version", "errors", "words"},
-    {"exhibits", "tables"},
+    {"exhibits", "fonts", "tables"},
     {"drawing", "engine"},
     {"games"},
     {"plugins"},

@@ -65,9 +65,7 @@ def dealt_effects(game: GameInfo, cell: CellView) -> Iterator[tuple[str, dict[st
     ends = ("estimate", "low", "high", "sure_low", "sure_high")
     for metric, what in metrics.items():
         effects = {
-            of: replace(
-                win, change=True, **{end: getattr(win, end) - 1 / cell.players for end in ends}
-            )
+            of: replace(win, change=True, **{end: getattr(win, end) - cell.fair for end in ends})
             for of, win in cell.all(metric).items()
             if win.n
         }

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from balance.analysis.estimates import Estimates, change_estimates, figures, level_estimates
-from balance.analysis.totals import Totals
+from balance.analysis.totals import Totals, overlaps
 from balance.errors import InputError
+from balance.exhibits import fair_share
 from balance.runs.differences import differences
 from balance.runs.manifest import CellInfo
 from balance.runs.store import Store
@@ -23,6 +24,10 @@ class ComparedCell:
     old: Estimates
     new: Estimates
     changes: Estimates  # by the metric's own name
+
+    @property
+    def fair(self) -> float:
+        return fair_share(self.new, self.players)
 
 
 def setup_differences(old: Store, new: Store) -> list[str]:
@@ -52,11 +57,11 @@ def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
     paired = old.manifest.seed == new.manifest.seed
     tallies = {tally.name for tally in new.manifest.game.tallies}
     for before, after in pairs:
-        deals = min(_reach(old, before), _reach(new, after)) if paired else 2**63
-        then, now = (
-            Totals.of_play(old, before.play, deals=deals),
-            Totals.of_play(new, after.play, deals=deals),
-        )
+        deals = [_stored_deals(old, before), _stored_deals(new, after)]
+        if paired:
+            deals = [overlaps(*deals)] * 2
+        then = Totals.of_play(old, before.play, deals=deals[0])
+        now = Totals.of_play(new, after.play, deals=deals[1])
         if then.games and now.games:
             old_ratios, new_ratios = dict(then.ratios()), dict(now.ratios())
             changes = change_estimates(new_ratios, old_ratios, tallies, len(pairs))
@@ -72,8 +77,15 @@ def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
             )
 
 
-def _reach(store: Store, cell: CellInfo) -> int:
-    return max((part.span.stop for part in store.parts_of(cell.play)), default=0)
+def _stored_deals(store: Store, cell: CellInfo) -> list[range]:
+    """A damaged part leaves a gap between them."""
+    spans: list[range] = []
+    for part in store.parts_of(cell.play):
+        start = (
+            spans.pop().start if spans and spans[-1].stop == part.first_deal else part.first_deal
+        )
+        spans.append(range(start, part.span.stop))
+    return spans
 
 
 def changes_table(cells: list[ComparedCell]) -> pd.DataFrame:

@@ -13,6 +13,7 @@ def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     for cell in view.baselines:
         yield from _capped(cell)
         if cell.capped < cell.games:
+            yield from _no_winner(cell)
             yield from _bots(cell)
             yield from _seats(manifest, cell)
     yield from _warnings(manifest, view)
@@ -34,6 +35,12 @@ def _capped(cell: CellView) -> Iterator[Finding]:
         yield Finding(sentence(text), DOUBT)
 
 
+def _no_winner(cell: CellView) -> Iterator[Finding]:
+    if (lost := cell.get("no_winner")).n:
+        text = f"{cell.with_players} every seat is out in {lost} of finished games, so nobody wins"
+        yield Finding(sentence(f"{text} those{cell.aside}"), VERDICT + 2)
+
+
 def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
     if cell.players < 2 or cell.capped > MOST_UNFINISHED * cell.games:
         return
@@ -41,7 +48,7 @@ def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
         text = "the bots keep their seats, so a seat's advantage cannot be told from its bot's"
         yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW)
         return
-    tolerance, wins, fair = seat_tolerance(manifest.targets), cell.all("seat_win"), 1 / cell.players
+    tolerance, wins, fair = seat_tolerance(manifest.targets), cell.all("seat_win"), cell.fair
     verdict = next(judge(tolerance, cell))
     best = max(wins, key=lambda seat: wins[seat].estimate)
     worst = min(wins, key=lambda seat: wins[seat].estimate)
@@ -67,7 +74,7 @@ def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
 
 
 def _bots(cell: CellView) -> Iterator[Finding]:
-    wins, fair = cell.all("bot_win"), 1 / cell.players
+    wins, fair = cell.all("bot_win"), cell.fair
     if len(wins) < 2:
         return
     ranked = sorted(wins, key=lambda bot: -wins[bot].estimate)

@@ -6,7 +6,7 @@ between the groups gives the variance. The same groups in two cells hold the sam
 their difference.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +30,7 @@ class Ratios:
     deals: int
     share: bool
     scale: int = 1  # amounts are in units of 1 / scale
+    limits: tuple[float, float] = (-np.inf, np.inf)  # within which a mean must lie
 
     @cached_property
     def n(self) -> Floats:
@@ -59,7 +60,7 @@ class Ratios:
         place = {name: index for index, name in enumerate(self.of)}
         columns = [place[name] for name in members]
         amounts, counts = self.amounts[:, columns], self.counts[:, columns]
-        return Ratios(members, amounts, counts, self.deals, self.share, self.scale)
+        return replace(self, of=members, amounts=amounts, counts=counts)
 
 
 def interval(ratios: Ratios, comparisons: int = 1) -> tuple[Floats, Floats]:
@@ -69,7 +70,8 @@ def interval(ratios: Ratios, comparisons: int = 1) -> tuple[Floats, Floats]:
         _spread(ratios.errors, ratios.seen, comparisons),
     )
     if not ratios.share:
-        return estimate - critical * np.sqrt(variance), estimate + critical * np.sqrt(variance)
+        reach = critical * np.sqrt(variance)
+        return (estimate - reach).clip(*ratios.limits), (estimate + reach).clip(*ratios.limits)
     # critical**2 / effective size; 0 if there is no spread to go by
     pull = np.nan_to_num(_divide(critical**2 * variance, estimate * (1 - estimate)))
     centre = (estimate + pull / 2) / (1 + pull)

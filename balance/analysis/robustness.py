@@ -84,7 +84,7 @@ def _is_favoured(seat: str) -> Test:
     def test(cell: CellView) -> Status:
         if cell.capped > MOST_UNFINISHED * cell.games:
             return "undecided"
-        return _status(cell.get("seat_win", seat), 1 / cell.players)
+        return _status(cell.get("seat_win", seat), cell.fair)
 
     return test
 

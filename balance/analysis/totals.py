@@ -1,7 +1,8 @@
 """One play's parts, added up by group of deals. Memory does not grow with the games."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,7 @@ class Totals:
         self.game, self.play = game, play
         self.deals = self.games = 0
         self._sums: dict[Any, Array] = {}
+        self._seen: dict[str, tuple[float, float]] = {}  # each measure's least and greatest value
         self._histograms: dict[str, dict[int, Array]] = {
             name: defaultdict(lambda: np.zeros(TALLY_GROUPS, np.int64)) for name in histograms
         }
@@ -39,20 +41,26 @@ class Totals:
 
     @classmethod
     def of_play(
-        cls, store: Store, play: int, histograms: Collection[str] = (), deals: int = 2**63
+        cls,
+        store: Store,
+        play: int,
+        histograms: Collection[str] = (),
+        deals: Sequence[range] = (range(2**62),),
     ) -> "Totals":
-        """Of its first `deals` deals. Tallies cannot be cut, so they count whole parts."""
+        """Of the stored ones among `deals`. Tallies cannot be cut, so they count whole parts."""
         game = store.manifest.game
         totals = cls(game, store.manifest.plays[play], histograms)
         of_seats = ["win", *(measure.name for measure in game.measures_of("seats"))]
         of_games = ["deal", "finished", "end", *(m.name for m in game.measures_of("games"))]
-        parts = [part for part in store.parts_of(play) if part.first_deal < deals]
+        parts = [part for part in store.parts_of(play) if overlaps([part.span], deals)]
+        seatings, players = len(totals.play.seatings), totals.play.players
         columns = {"games": of_games, "seats": of_seats, "tallies": None}
         for part, (games, seats, tallies) in zip(
             parts, store.read_ahead(parts, columns), strict=True
         ):
-            wanted = min(part.deals, deals - part.first_deal) * len(totals.play.seatings)
-            totals.add(games[:wanted], seats[: wanted * totals.play.players])
+            for span in overlaps([part.span], deals):
+                first, count = (span.start - part.first_deal) * seatings, len(span) * seatings
+                totals.add(games.slice(first, count), seats.slice(first * players, count * players))
             totals.add_tallies(tallies)
         return totals
 
@@ -65,7 +73,9 @@ class Totals:
         self.games, self.deals = self.games + len(group), self.deals + len(group) // seatings
         self._add("games", group, 1)
         self._add("finished", group, 1, finished)
-        self._add("tie", group, 1, _largest(wins, players) % WHOLE_WIN > 0)
+        best = _largest(wins, players)
+        self._add("tie", group, 1, best % WHOLE_WIN > 0)
+        self._add("no_winner", group, 1, finished & (best == 0))
         self._add("top_score", group, 1, _largest(seats["score"].to_numpy(), players))
         self._add_labels("end", group, games["end"], self.game.endings)
         for measure in self.game.measures_of("games"):
@@ -108,18 +118,30 @@ class Totals:
 
     def ratios(self) -> Iterator[tuple[str, Ratios]]:
         """Every metric that is a ratio of totals."""
+        for name, ratios in self._unlimited_ratios():
+            measure = name if name in self._seen else name.partition("_")[2]  # or seat_M, bot_M
+            if measure in self._seen:
+                least, most = self._seen[measure]
+            else:
+                least, most = ratios.amounts.min(initial=0), ratios.amounts.max(initial=0)
+            low, high = _limits(least, most)
+            is_length = name in ("rounds", "turns") and least >= 1
+            yield name, replace(ratios, limits=(1 if is_length else low, high))
+
+    def _unlimited_ratios(self) -> Iterator[tuple[str, Ratios]]:
         sums = self._sums
         games, finished = sums["games"], sums["finished"]
         yield from self._by_seat_and_bot(
             "win", sums["win"], sums["seats finished"], True, WHOLE_WIN
         )
         names = [f"{bot}@{seat + 1}" for bot in self.play.bots for seat in range(self.play.players)]
-        yield (
-            "bot_seat_win",
-            self._ratios(sums["win"], sums["seats finished"], True, names, WHOLE_WIN),
-        )
+        seated = [name for name, games in zip(names, sums["seats"].sum(0), strict=True) if games]
+        by_place = self._ratios(sums["win"], sums["seats finished"], True, names, WHOLE_WIN)
+        yield "bot_seat_win", by_place.pick(seated)
         yield "unfinished", self._ratios(games - finished, games, True)
         yield "tie", self._ratios(sums["tie"], finished, True)
+        if sums["no_winner"].any():
+            yield "no_winner", self._ratios(sums["no_winner"], finished, True)
         yield "end", self._ratios(sums["end"], games, True, self.game.endings)
         yield "top_score", self._ratios(sums["top_score"], games, False)
         for measure in self.game.measures:
@@ -200,6 +222,9 @@ class Totals:
         else:
             values = column.to_numpy()
             self._add(measure.name, place, width, values)
+        if len(values) and measure.kind != "flag":
+            least, most = self._seen.get(measure.name, (np.inf, -np.inf))
+            self._seen[measure.name] = min(least, values.min()), max(most, values.max())
         if measure.name in self._histograms and len(values):
             self._add_histogram(self._histograms[measure.name], group % TALLY_GROUPS, values)
 
@@ -214,6 +239,17 @@ class Totals:
         for value, row in zip(distinct.tolist(), counts.reshape(-1, TALLY_GROUPS), strict=True):
             if row.any():
                 histogram[value] += row
+
+
+def overlaps(spans: Sequence[range], others: Sequence[range]) -> list[range]:
+    """The deals that both have."""
+    common = (range(max(a.start, b.start), min(a.stop, b.stop)) for a in spans for b in others)
+    return [span for span in common if span]
+
+
+def _limits(least: float, most: float) -> tuple[float, float]:
+    """What was never seen on one side of zero has no mean there."""
+    return (0 if least >= 0 else -np.inf), (0 if most <= 0 else np.inf)
 
 
 def _folded(amounts: Array, period: int) -> Array:

@@ -46,7 +46,7 @@ class Tournament:
         others = [other for other in self.ratings if (bot, other) not in self.doubtful]
         return any(
             self.pairs.get((bot, other), Estimate()).is_below(CLEAR_WIN)
-            or self.fields.get((other, bot), Estimate()).is_above(1 / self.cell.players)
+            or self.fields.get((other, bot), Estimate()).is_above(self.cell.fair)
             for other in others
         )
 
@@ -55,7 +55,7 @@ class Tournament:
         for bot in self.ratings:
             others = [other for other in self.ratings if other != bot]
             alone = [self.fields[other, bot] for other in others if (other, bot) in self.fields]
-            holds_its_field = all(share.is_below(1 / self.cell.players) for share in alone)
+            holds_its_field = all(share.is_below(self.cell.fair) for share in alone)
             if holds_its_field and all(self.beats(bot, other) for other in others):
                 return bot
         return None
@@ -145,7 +145,7 @@ def _fit(wins: Floats) -> Floats:
 def tournament_tables(view: RunView) -> TournamentTables:
     matrix, ratings, verdicts = [], [], []
     for found in tournaments(view):
-        where, alone = place(found.cell), 1 / found.cell.players
+        where, alone = place(found.cell), found.cell.fair
         for kind, shares, fair in (("pair", found.pairs, 0.5), ("field", found.fields, alone)):
             matrix += [
                 {

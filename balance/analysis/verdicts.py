@@ -44,7 +44,7 @@ class Verdict:
 
 def caveat(verdict: Verdict, cell: CellView) -> str:
     """Where one bot wins from any seat, the seats look fairer than they are."""
-    unequal = any(win.is_above(1 / cell.players) for win in cell.all("bot_win").values())
+    unequal = any(win.is_above(cell.fair) for win in cell.all("bot_win").values())
     hides = verdict.target.metric in _SEATS and verdict.outcome != "missed" and not verdict.reason
     return "unequal bots hide a seat's effect, which self-play would show" * (unequal and hides)
 

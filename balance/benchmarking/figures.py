@@ -77,6 +77,8 @@ def parsed(text: str) -> Any:
         raise InputError(f"this is not JSON{place}: {error.msg}") from None
     except RecursionError:
         raise InputError("this JSON is nested too deeply") from None
+    except ValueError:
+        raise InputError("this JSON has a number that is too long") from None
 
 
 def from_json(entries: Any) -> list[Figure]:

@@ -11,7 +11,7 @@ from balance import drawing
 from balance.benchmarking.figures import CALIBRATED, Figure, from_json, parsed
 from balance.errors import InputError, located
 from balance.exhibits import Picture
-from balance.runs.store import write_atomically, writing
+from balance.runs.disk import write_atomically, writing
 from balance.tables import decode
 
 _ONE_THREAD = ", 1 thread: calibrated"

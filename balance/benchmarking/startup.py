@@ -74,7 +74,7 @@ def _probe(work: Work, environment: Mapping[str, str]) -> _Probe:
 
 def _peak_megabytes() -> float | None:
     with suppress(OSError):  # on Linux, getrusage would count the parent's memory too
-        for line in Path("/proc/self/status").read_text().splitlines():
+        for line in Path("/proc/self/status").read_text("ascii", "replace").splitlines():
             if line.startswith("VmHWM:"):
                 return int(line.split()[1]) * 1024 / 1e6
     if sys.platform == "darwin":

@@ -1,5 +1,6 @@
 """The `balance` command. Heavy libraries are imported inside the commands that need them."""
 
+import codecs
 import gc
 import sys
 from typing import Any
@@ -12,6 +13,25 @@ from balance.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # the libraries make many that stay, and few are garbage
+_PLAINER = "balance-plainer"
+_PLAIN_SIGNS = {
+    "−": "-",
+    "–": "-",
+    "—": "-",
+    "±": "+/-",
+    "×": "x",
+    "…": "...",
+    "µ": "u",
+    "°": "deg",
+}
+_PLAIN_SIGNS |= {"•": "-", "·": "-", "“": '"', "”": '"', "’": "'", "≤": "<=", "≥": ">="}
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """For an output whose encoding lacks a sign. A letter is given by its code, and not lost."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_PLAIN_SIGNS.get(sign) or ascii(sign)[1:-1] for sign in lacking), error.end
 
 
 class _Commands(click.Group):
@@ -28,9 +48,10 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):  # a console that lacks a dash must not stop a run
+        codecs.register_error(_PLAINER, _plainer)
+        for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
-                stream.reconfigure(errors="replace")
+                stream.reconfigure(errors=_PLAINER)
         try:
             return super().invoke(ctx)
         except (InputError, click.UsageError) as error:

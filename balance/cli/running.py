@@ -56,7 +56,7 @@ def check(study: str, markdown: Path | None, **flags: Any) -> None:
     from balance.cli.terminal import show_sections
     from balance.report.targets import check_document
     from balance.report.writing import as_markdown
-    from balance.runs.store import writing
+    from balance.runs.disk import writing
 
     if markdown:
         with writing(markdown):

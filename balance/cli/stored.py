@@ -39,7 +39,8 @@ def replay(
     """Tell one game move by move, and draw its final board."""
     from balance.cli.terminal import progress_display
     from balance.results import Results
-    from balance.runs.store import Folder, write_atomically
+    from balance.runs.disk import write_atomically
+    from balance.runs.store import Folder
 
     store = Folder.open(folder)
     replayed = Results(store).replay(game, variant, players, progress_display(quiet=False), plugins)

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from balance import exhibits
+from balance.runs.forecast import Pace
 from balance.runs.progress import Progress
 from balance.words import counted, duration
 
@@ -91,6 +92,7 @@ class ProgressLines(Progress):
     def __init__(self) -> None:
         self._games = self._done = 0
         self._began = self._last_line = 0.0
+        self._pace = Pace(0)
 
     def notice(self, text: str) -> None:
         click.echo(text, err=True)
@@ -99,7 +101,7 @@ class ProgressLines(Progress):
         self.notice(f"Compiling {title}. This takes a while, once; later runs start at once.")
 
     def start(self, games: int, stored: int, workers: int) -> None:
-        self._games, self._done = games, 0
+        self._games, self._done, self._pace = games, 0, Pace(games)
         self._began = self._last_line = time.monotonic()
         if stored:
             self.notice(f"Keeping the {counted(stored, 'game')} already stored.")
@@ -107,13 +109,15 @@ class ProgressLines(Progress):
             self.notice(f"Playing {counted(games, 'game')} on {counted(workers, 'thread')}.")
 
     def advance(self, games: int) -> None:
-        self._done, now = games, time.monotonic()
+        self._done, now, left = games, time.monotonic(), self._time_left(games)
         if 0 < games < self._games and now - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = now
-            left = duration((now - self._began) * (self._games - games) / games)
-            self.notice(
-                f"{games:,} of {self._games:,} games ({games / self._games:.0%}), {left} left"
-            )
+            self.notice(f"{games:,} of {self._games:,} games ({games / self._games:.0%}){left}")
+
+    def _time_left(self, games: int) -> str:
+        """To end a line with, or nothing while there is no telling."""
+        seconds = self._pace.seconds_left(games)
+        return "" if seconds is None else f", {duration(seconds)} left"
 
     def searched(self, trials: int, done: float) -> None:
         if trials == 1 or time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
@@ -136,9 +140,7 @@ class ProgressBar(ProgressLines):
         self._bar = bars.Progress(
             bars.BarColumn(),
             bars.TaskProgressColumn(),
-            bars.TextColumn("{task.description},"),
-            bars.TimeRemainingColumn(),
-            bars.TextColumn("left"),
+            bars.TextColumn("{task.description}"),
             console=console(stderr=True),
             transient=True,
         )
@@ -154,7 +156,8 @@ class ProgressBar(ProgressLines):
 
     def advance(self, games: int) -> None:
         self._done = games
-        self._bar.update(self._task, completed=games, description=counted(games, "game"))
+        description = counted(games, "game") + self._time_left(games)
+        self._bar.update(self._task, completed=games, description=description)
 
     def searched(self, trials: int, done: float) -> None:
         self._bar.update(

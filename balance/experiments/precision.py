@@ -44,7 +44,9 @@ def play_to_precision(study: Study, precision: float, store: Store, options: Run
     """`store` is planned for the pilot. Every cell gets the count of the one that needs most."""
     pilot, plays = pilot_of(study).games, store.manifest.plays
     play_missing(study, store, options)
-    pilots = (Totals.of_play(store, n, deals=_deals(pilot, play)) for n, play in enumerate(plays))
+    pilots = (
+        Totals.of_play(store, n, deals=[range(_deals(pilot, play))]) for n, play in enumerate(plays)
+    )
     needs = [games for totals in pilots if (games := games_needed(totals, precision))]
     needed = _rounded_up(max(needs)) if needs else None
     store.manifest.stopping = Stopping(

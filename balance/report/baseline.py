@@ -48,7 +48,7 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
             if sum(other.players for other in cells) <= 14:
                 labels = [f"{100 * value:.1f}" if value > 0.05 else "" for value in values]
                 axes.bar_label(bars, labels, label_type="center", color="white", fontsize=8.5)
-            drawing.fair_line(axes, 1 / cell.players)
+            drawing.fair_line(axes, cell.fair)
             axes.set_xlabel("Seat")
             axes.grid(axis="y")
         row[0].set_ylabel("Win share of finished games")
@@ -89,7 +89,7 @@ def _bots(cells: Sequence[CellView]) -> Section:
                     color=drawing.color(index),
                     marker=drawing.MARKERS[index % len(drawing.MARKERS)],
                 )
-            drawing.fair_line(axes, 1 / cell.players)
+            drawing.fair_line(axes, cell.fair)
             axes.set(xticks=seats, xlim=(0.5, cell.players + 0.5), xlabel="Seat")
             axes.grid(axis="y")
         row[0].set_ylabel("Win share of finished games")

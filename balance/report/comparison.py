@@ -92,7 +92,7 @@ def _draw(figure: Figure, cell: ComparedCell) -> None:
     seats = range(1, cell.players + 1)
     for index, (name, side) in enumerate((("old", cell.old), ("new", cell.new))):
         drawing.curve(levels, seats, list(side["seat_win"].values()), index).set_label(name)
-    drawing.fair_line(levels, 1 / cell.players)
+    drawing.fair_line(levels, cell.fair)
     levels.set(xticks=seats, xlabel="Seat", ylabel="Win share")
     levels.legend()
     drawing.as_percent(levels.yaxis)

@@ -65,7 +65,7 @@ def runaway_line(players: int) -> float:
 def _findings(cells: Sequence[CellView], main: CellView, asked: bool) -> Iterator[Finding]:
     for cell in cells:
         early, halfway = cell.get("leader_win", _EARLY), cell.get("leader_win", _HALFWAY)
-        against = f"against a fair {round_percent(1 / cell.players)}{cell.aside}"
+        against = f"against a fair {round_percent(cell.fair)}{cell.aside}"
         runs_away, line = early.is_above(runaway_line(cell.players)), runaway_line(cell.players)
         if runs_away or (asked and early.n):
             verdict = "does not run" if early.is_below(line) else "is not shown to run"
@@ -90,7 +90,7 @@ def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:
         wins = cell.all("leader_win")
         stages = np.arange(1, len(wins) + 1) / (len(wins) + 1)
         drawing.curve(axes, stages, list(wins.values()))
-        drawing.fair_line(axes, 1 / cell.players)
+        drawing.fair_line(axes, cell.fair)
         axes.set(xlabel="Rounds played", xlim=(0, 1), ylim=(0, 1), xticks=[0.1, 0.5, 0.9])
         drawing.as_percent(axes.xaxis)
     row[0].set_ylabel("Leader's win share")

@@ -54,7 +54,7 @@ def _blocks(luck: Luck) -> Iterator[Block]:
 
 
 def _findings(luck: Luck) -> Iterator[Finding]:
-    where, fair = luck.cell.where, 1 / luck.cell.players
+    where, fair = luck.cell.where, luck.cell.fair
     if luck.repeats and luck.decided["win"].n:
         text = f"the deal decides {luck.decided['win']} of the variance in who wins"
         yield Finding(sentence(f"{where} {text}{luck.repeats.aside}"), VERDICT + 15)
@@ -74,7 +74,7 @@ def _findings(luck: Luck) -> Iterator[Finding]:
 
 
 def _draw(figure: Figure, luck: Luck) -> None:
-    axes, fair = figure.subplots(), 1 / luck.cell.players
+    axes, fair = figure.subplots(), luck.cell.fair
     wins = {rung.role.bots[0]: rung_win(rung) for rung in luck.ladder}
     drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
     drawing.fair_line(axes, fair, upright=True)

@@ -67,7 +67,7 @@ def _draw(figure: Figure, groups: Sequence[tuple[CellView, Sequence[CellView]]])
         for index, other in enumerate(others):
             wins = list(other.all("seat_win").values())
             handles[other.role.bots[0]] = drawing.curve(axes, seats, wins, index)
-        drawing.fair_line(axes, 1 / cell.players)
+        drawing.fair_line(axes, cell.fair)
         axes.set(xticks=seats, xlabel="Seat")
     row[0].set_ylabel("Win share of finished games")
     drawing.as_percent(row[0].yaxis)

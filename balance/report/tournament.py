@@ -20,7 +20,7 @@ def tournament_sections(view: RunView) -> Iterator[Section]:
 
 def _blocks(found: Tournament) -> Iterator[Block]:
     bots, cell = list(found.ratings), found.cell
-    alone = 1 / cell.players
+    alone = cell.fair
     matrices = {
         "pairs": (
             found.pairs,

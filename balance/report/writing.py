@@ -3,14 +3,16 @@
 import base64
 import html
 import re
+from dataclasses import replace
 from typing import Any
 
 import jinja2
 import pandas as pd
 from markupsafe import Markup
 
-from balance.drawing import render
+from balance.drawing import render_checked
 from balance.exhibits import Document, Picture
+from balance.fonts import lacking_notice
 
 FIGURES = "figures"
 
@@ -34,13 +36,16 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
     texts = table.select_dtypes(exclude=["number", "bool"]).columns
     safe = table.assign(**{name: table[name].map(guarded) for name in texts})
-    return safe.to_csv(index=False, lineterminator="\n").encode()
+    return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")  # for Excel
 
 
 def report_files(document: Document, stem: str = "report") -> dict[str, bytes]:
     """By their paths within a result folder."""
     blocks = (block for section in document.sections for block in section.blocks)
-    figures = {block.name: render(block) for block in blocks if isinstance(block, Picture)}
+    drawn = {block.name: render_checked(block) for block in blocks if isinstance(block, Picture)}
+    figures = {name: png for name, (png, _) in drawn.items()}
+    if lacking := {letter for _, letters in drawn.values() for letter in letters}:
+        document = replace(document, notices=[*document.notices, lacking_notice(lacking)])
     return {
         **{f"{FIGURES}/{name}.png": png for name, png in figures.items()},
         f"{stem}.md": as_markdown(document).encode(),

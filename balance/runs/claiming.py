@@ -4,21 +4,23 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
+from os.path import lexists
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from balance.errors import InputError
 from balance.runs.differences import differences
+from balance.runs.disk import remove_file, write_atomically, writing
+from balance.runs.ledger import LEDGER
 from balance.runs.manifest import Manifest
 from balance.runs.store import (
-    LEDGER,
     MANIFEST,
     Folder,
+    has_our_manifest,
+    not_ours,
     part_files,
     read_manifest,
-    write_atomically,
-    writing,
     written_files,
 )
 
@@ -71,6 +73,8 @@ def hold(path: Path) -> Iterator[None]:
     with writing(path):
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file, not a folder")
+        if (path / _LOCK).is_symlink():
+            raise InputError(f"{path / _LOCK} is a link; remove it")
         path.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()
@@ -98,16 +102,13 @@ def clear(path: Path, keep: Sequence[str] = (), also: Sequence[str] = ()) -> Non
     `also` are further names that the caller is going to write.
     """
     ours = written_files(path) | ({LEDGER} if written_files(path) else set())
-    with suppress(OSError):
-        if b'"format_version"' in (path / MANIFEST).read_bytes()[:100] or part_files(path):
-            ours |= {MANIFEST, LEDGER}
-    if foreign := [
-        name for name in (*_OUR_NAMES, *also) if name not in ours and (path / name).exists()
-    ]:
-        raise InputError(f"{path / foreign[0]} was not written by balance; choose another folder")
+    if has_our_manifest(path) or part_files(path):
+        ours |= {MANIFEST, LEDGER}
+    for name in (*_OUR_NAMES, *also):
+        if name not in ours and lexists(path / name):
+            raise not_ours(path, name, "move it away, or choose another folder")
     last = [name for name in (LEDGER, MANIFEST) if name in ours]  # so that a kill leaves them known
-    with writing(path):
-        for file in (*part_files(path), *(path / name for name in (*ours - {*last, *keep}, *last))):
-            file.unlink(missing_ok=True)
+    for file in (*part_files(path), *(path / name for name in (*ours - {*last, *keep}, *last))):
+        remove_file(file)
     if keep:
         write_atomically(path / LEDGER, json.dumps({"files": list(keep)}).encode())

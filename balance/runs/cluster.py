@@ -4,6 +4,7 @@ It uses Dask's futures directly. joblib's Dask back end hangs when workers die.
 """
 
 import logging
+import sys
 import threading
 import time
 from collections import Counter
@@ -58,11 +59,14 @@ def connected(address: str) -> Iterator[Any]:
 
 
 def _check_versions(client: Any) -> None:
-    """A lambda travels by value, so a worker can run it whatever it has installed."""
-    versions = client.run(lambda: __import__("balance").__version__, on_error="return")
-    for worker, version in versions.items():
-        if version != __version__:
-            has = f"balance {version}" if isinstance(version, str) else "no balance"
+    """No code of ours is sent for this, since another version of Python could not run it."""
+    ours = "{}.{}".format(*sys.version_info)
+    for worker, found in client.get_versions(packages=["balance"])["workers"].items():
+        python = ".".join(found["host"]["python"].split(".")[:2])
+        if python != ours:
+            raise InputError(f"the worker {worker} has Python {python}, but this is {ours}")
+        if (version := found["packages"].get("balance")) != __version__:
+            has = f"balance {version}" if version else "no balance"
             raise InputError(f"the worker {worker} has {has}, but this is {__version__}")
 
 

@@ -1,7 +1,8 @@
-"""The time and disk space that a long run will take, told as soon as its first parts show them."""
+"""The time and disk space that a run will take, told as soon as its first parts show them."""
 
 import shutil
 import time
+from bisect import bisect_right
 
 from balance.runs.progress import Progress
 from balance.runs.store import Store
@@ -10,25 +11,54 @@ from balance.words import duration
 SAMPLE_SECONDS = 3.0
 LONG_SECONDS = 30.0
 
+_STEADY = 2.0  # the most by which the speeds of two stretches may differ, as a factor
+
+
+class Pace:
+    """The speed of a run, once it is steady. Compiling and the first small parts say nothing."""
+
+    def __init__(self, games: int) -> None:
+        self._games = games
+        self._seen: list[tuple[float, int]] = []  # each time at which the count had risen
+
+    def seconds_left(self, done: int) -> float | None:
+        """None until the last two thirds of the time since the first game agree on the speed."""
+        if done > (self._seen[-1][1] if self._seen else 0):
+            self._seen.append((time.monotonic(), done))
+        if not self._seen or (span := self._seen[-1][0] - self._seen[0][0]) < SAMPLE_SECONDS:
+            return None
+        last = self._seen[-1]
+        first, middle = (self._seen_by(last[0] - span * part) for part in (2 / 3, 1 / 3))
+        if first == middle:
+            return None
+        earlier, later = _speed(first, middle), _speed(middle, last)
+        if max(earlier, later) > _STEADY * min(earlier, later):
+            return None
+        return (self._games - done) / _speed(first, last)
+
+    def _seen_by(self, moment: float) -> tuple[float, int]:
+        return self._seen[bisect_right(self._seen, moment, key=lambda seen: seen[0]) - 1]
+
+
+def _speed(start: tuple[float, int], end: tuple[float, int]) -> float:
+    return (end[1] - start[1]) / (end[0] - start[0])
+
 
 class Forecasting(Progress):
     """Passes the games' progress on, and adds one notice."""
 
     def __init__(self, shown: Progress, store: Store, games: int) -> None:
         self._shown, self._store, self._games = shown, store, games
-        self._first: tuple[float, int] | None = None  # start-up and compiling lie before it
-        self._told = False
+        self._pace, self._told = Pace(games), False
 
     def advance(self, games: int) -> None:
         self._shown.advance(games)
-        if self._told or not (games and self._store.bytes_per_game):
+        if self._told or not self._store.bytes_per_game:
             return
-        self._first = self._first or (time.monotonic(), games)
-        seconds, played = time.monotonic() - self._first[0], games - self._first[1]
-        if seconds >= SAMPLE_SECONDS and played:
-            self._told, left = True, self._games - games
-            if left * seconds / played >= LONG_SECONDS:
-                self._shown.notice(self._text(left * seconds / played))
+        if (seconds := self._pace.seconds_left(games)) is not None:
+            self._told = True
+            if seconds >= LONG_SECONDS:
+                self._shown.notice(self._text(seconds))
 
     def _text(self, seconds: float) -> str:
         size, path = self._store.bytes_per_game * self._games, self._store.path

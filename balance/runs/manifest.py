@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import pydantic
 
+from balance.engine.contract import MAX_SEATS
 from balance.errors import InputError
 
 FORMAT_VERSION = 1
@@ -193,11 +194,38 @@ class Manifest(pydantic.BaseModel):
                     f"it has format version {version}, and this balance reads up to "
                     f"{FORMAT_VERSION}; upgrade balance"
                 )
-            return cls.model_validate_json(content)
+            manifest = cls.model_validate_json(content)
+            if contradiction := next(manifest._contradictions(), ""):
+                raise InputError(f"it is damaged: {contradiction}")
+            return manifest
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError("it is damaged, or is not a manifest of balance") from None
+
+    def _contradictions(self) -> Iterator[str]:
+        """What no run would have written, and the readers rely on."""
+        if not self.cells or self.cells[0].role:
+            yield "it has no cell of the study's own"
+        for play in self.plays:
+            if play.deals < 1 or not 1 <= play.players <= MAX_SEATS or not play.seatings:
+                yield "a play has no deals, players or seatings"
+            if any(len(seating) != play.players for seating in play.seatings):
+                yield "a seating does not fit its number of players"
+            if not self.bots.keys() >= set(play.bots):
+                yield "a seating names an unknown bot"
+        for cell in self.cells:
+            if (
+                not 0 <= cell.play < len(self.plays)
+                or self.plays[cell.play].players != cell.players
+            ):
+                yield f"the cell {cell.variant} has no play"
+            if cell.role and not 0 <= cell.role.parent < len(self.cells):
+                yield f"the cell {cell.variant} has no parent"
+            if not cell.parameters.keys() >= {*self.swept, *(p.name for p in self.game.parameters)}:
+                yield f"the cell {cell.variant} lacks a parameter"
+        if not all(bot.weights.keys() >= set(bot.changed) for bot in self.bots.values()):
+            yield "a bot lacks one of its weights"
 
     @property
     def own_cells(self) -> list[CellInfo]:

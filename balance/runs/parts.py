@@ -65,6 +65,10 @@ def decode(content: bytes, columns: Sequence[str] | None = None) -> Any:
     return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False)
 
 
+def rows_in(content: bytes) -> int:
+    return pq.read_metadata(pa.BufferReader(content)).num_rows
+
+
 def _labelled(codes: Array, labels: Sequence[str]) -> Any:
     """A negative code has no label."""
     indices = pa.array(codes.astype("i4"), mask=codes < 0)

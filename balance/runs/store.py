@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,16 +10,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import chain, pairwise
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Self
 
 from balance.errors import InputError, located
+from balance.runs.disk import UNFINISHED, is_inside, remove_file, write_atomically, writing
+from balance.runs.ledger import LEDGER, damaged_lines, is_foreign, read_ledger, recognised_files
 from balance.runs.manifest import Manifest
-from balance.runs.parts import TABLES, Part, decode
+from balance.runs.parts import TABLES, Part, decode, rows_in
 
 MANIFEST = "manifest.json"
-LEDGER = "ledger.jsonl"
-_UNFINISHED = ".unfinished"  # the ending of a file that is still being written
+
+_MANIFEST_START = re.compile(rb'\s*\{\s*"format_version": *\d+,\s*"status": *"(partial|complete)"')
 
 
 class Store:
@@ -45,6 +48,11 @@ class Store:
 
     def content(self, file: str) -> bytes:
         return self._files[file]
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """To put around all that interprets the games by the manifest."""
+        yield
 
     def save_manifest(self) -> None:
         self.manifest.status = "complete" if self.is_complete else "partial"
@@ -109,25 +117,38 @@ class Folder(Store):
         super().__init__(manifest)
         self.path = path
         self._damaged_parts: list[Part] = []
+        self._read_manifest: Manifest | None = None
         self._ledger_lock = threading.Lock()
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Damaged parts are left out, and named in `damaged`."""
         folder = cls(path, read_manifest(path))
+        folder._read_manifest = folder.manifest
         latest: dict[tuple[int, int], tuple[Part, dict[str, int]]] = {}
         for entry in read_ledger(path):
-            with suppress(KeyError, TypeError):
-                part = Part(**entry["part"])
-                latest[part.play, part.first_deal] = part, entry["crc32"]
-            with suppress(KeyError, TypeError):
-                part = Part(**entry["dropped"])
-                del latest[part.play, part.first_deal]
+            if entry.part and entry.part.play < len(folder.manifest.plays):
+                latest[entry.part.play, entry.part.first_deal] = entry.part, entry.crc32
+            if entry.dropped:
+                latest.pop((entry.dropped.play, entry.dropped.first_deal), None)
         for part, checksums in sorted(latest.values(), key=lambda found: found[0]):
-            bad = [table for table in TABLES if folder._checksum(part, table) != checksums[table]]
+            bad = folder._damaged_tables(part, checksums)
             folder.damaged += [part.file(table) for table in bad]
             (folder._damaged_parts if bad else folder.parts).append(part)
         return folder
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A manifest from the disk can be valid in itself, and still not describe these parts."""
+        try:
+            yield
+        except (LookupError, ValueError, TypeError, ArithmeticError, AttributeError) as error:
+            if isinstance(error, InputError) or self.manifest is not self._read_manifest:
+                raise
+            raise InputError(
+                f"{self.path / MANIFEST} does not fit the stored games, and may be damaged "
+                f"({type(error).__name__}: {error})"
+            ) from error
 
     def drop_damaged(self) -> None:
         """Forget damaged parts, so that parts with other bounds can take their place."""
@@ -136,12 +157,12 @@ class Folder(Store):
         listed = {self.path / part.file(table) for part in self.parts for table in TABLES}
         for file in part_files(self.path):
             if file not in listed:
-                file.unlink()
+                remove_file(file)
         self.damaged, self._damaged_parts = [], []
 
     def _keep(self, part: Part, tables: Mapping[str, bytes]) -> None:
         for table, content in tables.items():
-            write_atomically(self.path / part.file(table), content)
+            self._write(part.file(table), content)
         checksums = {table: zlib.crc32(content) for table, content in tables.items()}
         self._note({"part": asdict(part), "crc32": checksums})
 
@@ -150,34 +171,54 @@ class Folder(Store):
 
     def save_manifest(self) -> None:
         super().save_manifest()
-        write_atomically(self.path / MANIFEST, self.manifest.model_dump_json(indent=1).encode())
+        content = self.manifest.model_dump_json(indent=1).encode()
+        write_atomically(self.path / MANIFEST, content, durable=True)  # parts can be played again
 
     def write(self, files: Mapping[str, bytes]) -> None:
         """Write files such as the report's, by their paths within the folder."""
-        if new := sorted(files.keys() - written_files(self.path)):
-            if taken := [name for name in new if (self.path / name).exists()]:
-                raise InputError(f"{self.path / taken[0]} was not written by balance; move it away")
+        ours = written_files(self.path)
+        for name in sorted(files.keys() - ours):
+            if os.path.lexists(self.path / name):
+                raise not_ours(self.path, name, "move it away")
+        if new := sorted(files.keys() - {name for e in read_ledger(self.path) for name in e.files}):
+            if is_foreign(self.path) and not has_our_manifest(self.path):
+                raise not_ours(self.path, LEDGER, "choose another folder")
             with writing(self.path):
                 self.path.mkdir(parents=True, exist_ok=True)
             self._note({"files": new})
         for name, content in files.items():
-            write_atomically(self.path / name, content)
+            self._write(name, content)
 
     def remove(self, *places: str) -> None:
         """Remove what `write` put into these files or subfolders."""
-        with writing(self.path):
-            for name in written_files(self.path):
-                if name.split("/")[0] in places:
-                    (self.path / name).unlink(missing_ok=True)
+        for name in written_files(self.path):
+            if name.split("/")[0] in places:
+                remove_file(self.path / name)
 
-    def _checksum(self, part: Part, table: str) -> int | None:
-        try:
-            return zlib.crc32(self.content(part.file(table)))
-        except OSError:
-            return None
+    def _write(self, name: str, content: bytes) -> None:
+        self._refuse_links(name)
+        write_atomically(self.path / name, content)
+
+    def _refuse_links(self, name: str) -> None:
+        if not is_inside(self.path, name):
+            raise InputError(f"{self.path / name} is a link, or lies behind one; remove the link")
+
+    def _damaged_tables(self, part: Part, checksums: Mapping[str, int]) -> list[str]:
+        """Those whose file is not the one noted. All, if the ledger's own line is wrong."""
+        contents = {}
+        for table in TABLES:
+            with suppress(OSError):
+                contents[table] = self.content(part.file(table))
+        bad = [t for t in TABLES if t not in contents or zlib.crc32(contents[t]) != checksums[t]]
+        play = self.manifest.plays[part.play]
+        if not bad and rows_in(contents["games"]) != part.deals * len(play.seatings):
+            return list(TABLES)
+        return bad
 
     def _note(self, entry: Mapping[str, Any]) -> None:
-        with self._ledger_lock, writing(self.path), (self.path / LEDGER).open("a+b") as ledger:
+        self._refuse_links(LEDGER)
+        file = self.path / LEDGER
+        with self._ledger_lock, writing(file), file.open("a+b") as ledger:
             if ledger.tell():  # a kill can leave the last line without its end
                 ledger.seek(-1, os.SEEK_END)
                 ledger.write(b"" if ledger.read(1) == b"\n" else b"\n")
@@ -194,45 +235,33 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest.parse(content)
 
 
-def read_ledger(folder: Path) -> Iterator[dict[str, Any]]:
-    with suppress(FileNotFoundError, NotADirectoryError):
-        for line in (folder / LEDGER).read_bytes().splitlines():
-            with suppress(ValueError):
-                if isinstance(entry := json.loads(line), dict):
-                    yield entry
-
-
 def written_files(folder: Path) -> set[str]:
-    """A folder may come from anywhere, so a listed path counts only if it stays inside."""
-    names = {str(name) for entry in read_ledger(folder) for name in entry.get("files", ())}
-    root = folder.resolve()
-    return {name for name in names if root in (root / PurePosixPath(name)).resolve().parents}
+    """Those that balance wrote, besides the parts.
+
+    A folder may come from anywhere, so a listed path counts only if it stays inside.
+    """
+    names = {name for entry in read_ledger(folder) for name in entry.files}
+    if has_our_manifest(folder):
+        names |= recognised_files(folder)  # in case the ledger has lost their line
+    return {name for name in names if is_inside(folder, name)}
+
+
+def has_our_manifest(folder: Path) -> bool:
+    """Also one that is damaged, or of a newer format."""
+    with suppress(OSError), (folder / MANIFEST).open("rb") as file:
+        return bool(_MANIFEST_START.match(file.read(200)) or part_files(folder))
+    return False
+
+
+def not_ours(folder: Path, name: str, advice: str) -> InputError:
+    cause = f"{folder / name} was not written by balance"
+    if lines := damaged_lines(folder):
+        cause += f", or line {lines[0]} of {folder / LEDGER}, which is damaged, listed it"
+    return InputError(f"{cause}; {advice}")
 
 
 def part_files(folder: Path) -> list[Path]:
     pattern = f"{'[0-9]' * 4}-{'[0-9]' * 10}.parquet"
-    endings = ("", _UNFINISHED)
-    return [f for t in TABLES for end in endings for f in folder.glob(f"parts/{t}/{pattern}{end}")]
-
-
-@contextmanager
-def writing(place: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write to {place}: {error.strerror}") from None
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(path.name + _UNFINISHED)
-    with writing(path.parent):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                if path.name == MANIFEST:  # parts have checksums instead, and can be played again
-                    file.flush()
-                    os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    endings = ("", f"*{UNFINISHED}")
+    found = (f for t in TABLES for end in endings for f in folder.glob(f"parts/{t}/{pattern}{end}"))
+    return [file for file in found if is_inside(folder, file.relative_to(folder).parent.as_posix())]

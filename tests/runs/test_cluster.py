@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -126,6 +127,17 @@ def test_a_worker_with_other_code_is_refused(dask, tmp_path, file, old, new, mes
     dask.worker(package=tmp_path)
     with pytest.raises(InputError, match=message):
         balance.run("ticket-to-ride", games=10, cluster=dask.address)
+
+
+@pytest.mark.parametrize(
+    ("python", "version", "message"),
+    [("3.99.1.final.0", balance.__version__, "has Python 3.99, but"), (None, None, "no balance")],
+)
+def test_a_worker_with_another_python_or_no_package_is_refused(python, version, message):
+    host = {"python": python or ".".join(map(str, sys.version_info))}
+    versions = {"workers": {"w": {"host": host, "packages": {"balance": version}}}}
+    with pytest.raises(InputError, match=message):
+        cluster._check_versions(SimpleNamespace(get_versions=lambda packages: versions))
 
 
 def test_an_unreachable_scheduler(cli, monkeypatch):

@@ -128,18 +128,27 @@ def test_a_replay_must_end_as_the_stored_game(dice, tmp_path):
 
 
 def test_a_long_run_tells_its_time_and_space(dice, tmp_path, monkeypatch):
-    notices = []
-    monkeypatch.setattr(forecast, "SAMPLE_SECONDS", 1e-9)
-    monkeypatch.setattr(forecast, "LONG_SECONDS", 0)
+    results, notices = balance.run(dice, games=8000, out=tmp_path, report=False), []
     monkeypatch.setattr(Progress, "notice", lambda self, text: notices.append(text))
-    results = balance.run(dice, games=8000, out=tmp_path, report=False)
-    notices.clear()
     watcher = forecast.Forecasting(Progress(), results.store, 10**8)
-    for games in (1000, 2000, 3000):
-        watcher.advance(games)
+    for second in range(1, 10):
+        monkeypatch.setattr(forecast.time, "monotonic", lambda now=second: now)
+        watcher.advance(second * 10**6)
     (notice,) = notices
-    assert notice.startswith("Expect about")
+    assert notice.startswith("Expect about 96 s more")
     assert f"{results.store.bytes_per_game * 100:.0f} MB of disk" in notice
+
+
+def test_no_time_is_forecast_from_a_slow_start(monkeypatch):
+    """Workers compile for five seconds, play a few small parts, and then 10,000 games a second."""
+    pace, told = forecast.Pace(200_000), {}
+    games = [0] * 5 + [8, 16, 24, 800] + [10_000 * second for second in range(1, 12)]
+    for second, done in enumerate(games):
+        monkeypatch.setattr(forecast.time, "monotonic", lambda now=second: now)
+        if (left := pace.seconds_left(done)) is not None:
+            told[done] = left
+    assert told[110_000] == pytest.approx(9)
+    assert all(left < 2 * (200_000 - done) / 10_000 for done, left in told.items())
 
 
 def test_stored_games_are_small(tmp_path):

@@ -17,7 +17,7 @@ from balance.runs.describing import describe_study
 from balance.runs.differences import differences
 from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
 from balance.runs.running import RunOptions, play_missing
-from balance.runs.store import MANIFEST, Folder, Store, read_manifest
+from balance.runs.store import MANIFEST, Folder, Store, read_manifest, written_files
 from balance.study import Study
 
 JOURNAL = "trials.json"
@@ -117,12 +117,25 @@ def _journal(
     with hold(path):
         journal = None if options.overwrite else stored(path)
         if journal is None:
+            if not options.overwrite and _is_damaged(path / JOURNAL):
+                raise InputError(
+                    f"{path / JOURNAL} is damaged, so the search cannot go on from it. "
+                    "Search afresh with --overwrite, or in another folder"
+                )
             if not options.overwrite and any(
                 (path / name).exists() for name in (MANIFEST, JOURNAL)
             ):
                 raise InputError(f"{path} holds another study. {WAY_OUT}")
             clear(path, also=(JOURNAL, "tuned.toml"))
         yield journal or Journal(identity=identity), Folder(path, manifest)
+
+
+def _is_damaged(file: Path) -> bool:
+    try:
+        Journal.model_validate_json(file.read_bytes())
+    except (OSError, ValueError):
+        return file.name in written_files(file.parent) and file.exists()
+    return False
 
 
 def _confirming_store(path: Path, manifest: Manifest) -> Folder:

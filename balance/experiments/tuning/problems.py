@@ -152,12 +152,13 @@ class WeightsProblem:
             if weight.tuned:
                 now, whole = self.bot.weights[name], strategy.weights.fields[name].dtype.kind == "i"
                 reach = max(0.9 * abs(now), 0.1 * (weight.high - weight.low), whole)
-                low, high = max(weight.low, now - reach), min(weight.high, now + reach)
-                ends = (math.ceil(low), math.floor(high)) if whole else (low, high)
-                yield Dimension(name, ends[0], ends[1], whole=whole)
+                reach = math.floor(reach) if whole else reach
+                yield Dimension(name, now - reach, now + reach, whole=whole)
 
     def settings(self, point: Point) -> Settings:
-        return {d.name: min(max(_rounded(point[d.name]), d.low), d.high) for d in self.dimensions}
+        """The search starts in the middle of its ranges, so they may pass a weight's limits."""
+        limits = self.bot.strategy.declared
+        return {n: min(max(_rounded(point[n]), limits[n].low), limits[n].high) for n in self._usual}
 
     def distance(self, point: Point) -> float:
         moves = [

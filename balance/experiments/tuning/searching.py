@@ -111,8 +111,7 @@ class Search:
         seed = self.problem.study.seed % 2**32
         self._random = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
         if isinstance(self.problem, WeightsProblem) and len(self._space) > 1:
-            start = dict(self.problem.start or {})
-            return optuna.samplers.CmaEsSampler(x0=start, seed=seed, use_separable_cma=True)
+            return optuna.samplers.CmaEsSampler(seed=seed, use_separable_cma=True)
         return optuna.samplers.TPESampler(seed=seed, multivariate=True)
 
     def _neighbour(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
@@ -207,7 +206,6 @@ def _hushed() -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-            warnings.simplefilter("ignore", FutureWarning)
             yield
     finally:
         optuna.logging.set_verbosity(usual)
