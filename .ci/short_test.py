@@ -1,0 +1,62 @@
+"""A run on a map from a workbook, a report, a replay and both kinds of tuning, on any system.
+
+It needs only the installed package, and works in a folder of its own.
+"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import openpyxl
+
+TUNING = """
+game = "ticket-to-ride"
+players = 2
+games = 400
+targets.rounds = { max = 30 }
+search.trains = { min = 20, max = 45 }
+search.start_cards = { min = 2, max = 8 }
+"""
+
+
+def balance(folder: Path, *words: str) -> str:
+    command = [sys.executable, "-P", "-m", "balance", *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True)
+    output = (done.stdout + done.stderr).decode(errors="replace")
+    assert done.returncode == 0, f"balance {' '.join(words)}:\n{output}"
+    assert "Warning" not in output, output
+    return output
+
+
+def write_map(path: Path) -> None:
+    book = openpyxl.Workbook()
+    book.active.append(["Von", "Nach", "Länge"])
+    for city in range(16):
+        for step in (1, 3):
+            book.active.append([f"Köln {city}", f"Köln {(city + step) % 16}", step + city % 3])
+    book.save(path)
+
+
+def main(folder: Path) -> None:
+    write_map(folder / "my map, final.xlsx")
+    told = balance(folder, "init", "ticket-to-ride", "mine", "--from", "my map, final.xlsx")
+    assert "16 cities, 32 routes" in told, told
+    run = ["run", "mine/study.toml", "--sweep", "trains=15,20", "--out", "run"]
+    balance(folder, *run, "--games", "200")
+    assert "already stored" in balance(folder, *run, "--games", "400")
+    balance(folder, "report", "run")
+    assert "Köln" in (folder / "run/report.html").read_text(encoding="utf-8")
+    assert "The game ends" in balance(folder, "replay", "run", "--game", "3")
+
+    (folder / "tune.toml").write_text(TUNING, encoding="utf-8")
+    balance(folder, "tune", "tune.toml", "--trials", "20", "--out", "rules")
+    assert "trains = " in (folder / "rules/tuned.toml").read_text(encoding="utf-8")
+    fit = ["--bot", "planner", "--trials", "20", "--no-report"]
+    balance(folder, "tune", "tune.toml", *fit, "--out", "bot")
+    assert (folder / "bot/tuned.toml").exists()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
