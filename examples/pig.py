@@ -1,8 +1,6 @@
 """A whole game in one file. In Pig you roll to grow a pot and hold to bank it; a one loses the pot.
 
-    balance run examples/pig.py
-
-Known exactly: if two players both hold at 20 on the way to 100, the first wins 53.47%.
+If two players both hold at 20, the first wins exactly 53.47%: try `balance run examples/pig.py`.
 """
 
 from balance.engine import (
@@ -12,7 +10,6 @@ from balance.engine import (
     BaseState,
     Bot,
     Game,
-    Gift,
     Numbers,
     Parameters,
     SeatRow,
@@ -108,7 +105,6 @@ GAME = Game(
     default_players=2,
     parameters=Pig,
     pack=plain_pack(Rules),
-    gifts=(Gift("head_start", (0, 5, 10, 20)),),  # `balance verify` checks that more never hurts
     state=State,
     endings=("target",),
     move_kinds=("roll", "hold"),

@@ -7,7 +7,14 @@ import pytest
 import balance
 from tests.helpers import ROOT, estimate, python
 
-PIG = (ROOT / "examples/pig.py").read_text()
+PIG = (
+    (ROOT / "examples/pig.py")
+    .read_text()
+    .replace("    Game,\n", "    Game,\n    Gift,\n")
+    .replace(
+        "    state=State,", '    gifts=(Gift("head_start", (0, 5, 10, 20)),),\n    state=State,'
+    )
+)
 BUST = "state.busts[seat] += 1"
 
 

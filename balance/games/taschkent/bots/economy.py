@@ -44,6 +44,7 @@ _BLUR = 0.7  # lots by which fees and openings vary from turn to turn
 _NEARING = {1: 0.25, 2: 0.5, 3: 0.25}  # the chances that a round takes so much off the horizon
 # How good a field is to wait on: in the way of rivals, who must pay, and in reach of much.
 _BERTHS = (0.0, 0.3, 0.65, 0.3, 0.65, 1.0, 0.0, 0.6)
+_ROOMY_RENT = 0.62  # of the rent at a full table: with fewer rivals, cheap sites are left
 _OUT_OF_REACH = 0.3  # what a berth loses for each field that a driver may not go back to
 _ROUNDS_PER_TAKING, _ROUNDS_TO_SPARE = 4, 4  # in a game that nobody drags out
 _GOODS, _PLACED, _HAND = np.indices(STOCKS).reshape(len(STOCKS), -1)
@@ -141,9 +142,10 @@ def fill_tables(rules: Rules, bot: PlannerWeights) -> None:
     chance = tuple((roll_needed(rules, n) - 1) / DIE_FACES for n in range(LONGEST_CYCLE + 1))
     bot.trade_chance[:] = chance
     bot.turns_left, bot.trades_left = _count_ahead(chance, 1, 0), _count_ahead(chance, 0, 1)
+    rent = bot.rent if rules.players == MAX_PLAYERS else _ROOMY_RENT * bot.rent
     economy = Economy(
         sale=bot.hope * bot.huts,
-        post_cost=bot.rent * (bot.huts + 1) * bot.lots_per_tugrik,
+        post_cost=rent * (bot.huts + 1) * bot.lots_per_tugrik,
         posts=rules.posts,
         posts_fetched=max(rules.wagon_posts * may(bot, VISIT_WAGON), 1),  # or one from the horses
         keep_cost=rules.keep_cost if may(bot, KEEP_POST) else MOST_IN_HAND + 1,
