@@ -9,28 +9,22 @@ The names are imported on first use, so that `balance --help` starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from balance import released
 from balance.errors import InputError
-from balance.version import __version__
+from balance.questions import by_verb
+from balance.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from balance.api import ablate, bench, check, compare, drama, load, luck, run, tournament, tune
-    from balance.results import Results
+    from balance.api import bench as bench
+    from balance.api import compare as compare
+    from balance.api import load as load
+    from balance.api import run as run
+    from balance.results import Results as Results
 
-__all__ = [
-    "InputError",
-    "Results",
-    "__version__",
-    "ablate",
-    "bench",
-    "check",
-    "compare",
-    "drama",
-    "load",
-    "luck",
-    "run",
-    "tournament",
-    "tune",
-]
+released.keep_old_imports()
+
+__all__ = ["InputError", "Results", "__version__", "bench", "compare", "load"]
+__all__ += by_verb()  # a function for each question
 
 
 def __getattr__(name: str) -> Any:

@@ -1,32 +1,29 @@
-"""The Python interface: run a study or an experiment on it, or load a stored one."""
+"""The Python interface: run a study, ask a question of it, or load a stored one."""
 
+import inspect
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.errors import InputError, located
-from balance.experiments import designs
+from balance.playing import play
 from balance.plugins import blamed_on_plugins
+from balance.questions import Question, all_questions, by_verb
 from balance.runs.progress import Progress
-from balance.runs.running import RunOptions, open_store, play_missing
-from balance.runs.store import Folder, Store
-from balance.runs.trial import try_plugins
+from balance.runs.running import RunOptions
+from balance.runs.store import Folder
 from balance.study import Study, load_study
-from balance.study.flags import command_for
+from balance.study.designs import extended
+from balance.study.spec import read_plugins
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from balance.analysis.ablation import AblationTables
-    from balance.analysis.luck import LuckTables
-    from balance.analysis.tournament import TournamentTables
-    from balance.benchmarking.figures import Figure
+    from balance.benchmarking.figures import Measurement
     from balance.comparing import Comparison
     from balance.results import Results
-
-_DESIGNS = {"tournament": designs.tournament, "ablate": designs.ablation, "luck": designs.luck}
 
 
 def run(
@@ -58,49 +55,33 @@ def run(
         "chunk_size": chunk_size,
     }
     options |= {"cluster": cluster, "report": report, "progress": progress}
-    return _play("run", study, options | overrides)
+    run_options, keywords = RunOptions.split(options | overrides)
+    return answer(by_verb()["run"], study, keywords, run_options)
 
 
-def check(study: str | Path, **options: Any) -> "pd.DataFrame":
-    """Play a study, and give a verdict on each target in each cell. Takes what `run` takes."""
-    return _play("check", study, options).verdicts
+def _function_of(question: Question) -> Callable[..., Any]:
+    def ask(study: str | Path, **options: Any) -> Any:
+        run_options, keywords = RunOptions.split(options)
+        results = answer(question, study, keywords, run_options)
+        if question.returns_results or not question.tables:
+            return results
+        return getattr(results, next(iter(question.tables)))
+
+    usual = inspect.signature(ask)
+    first, rest = usual.parameters.values()
+    own = [Parameter(f.name, Parameter.KEYWORD_ONLY, default=None) for f in question.flags]
+    vars(ask)["__signature__"] = usual.replace(parameters=[first, *own, rest])
+    returned = [] if question.returns_results else list(question.tables)[:1]
+    ask.__name__ = ask.__qualname__ = question.verb
+    ask.__doc__ = (
+        f"{inspect.cleandoc(question.help)}\n\n"
+        f"Takes what `run` takes, and returns `{'.'.join(['Results', *returned])}`."
+    )
+    return ask
 
 
-def tournament(study: str | Path, **options: Any) -> "TournamentTables":
-    """Play every bot against every other: (matrix, ratings, verdicts). Takes what `run` takes."""
-    return _play("tournament", study, options).tournament
-
-
-def ablate(study: str | Path, **options: Any) -> "AblationTables":
-    """Ban one seat from each kind of move in turn: (bans, dealt). Takes what `run` takes."""
-    return _play("ablate", study, options).ablation
-
-
-def luck(study: str | Path, **options: Any) -> "LuckTables":
-    """Weigh luck against skill: (ladder, variance). Takes what `run` takes."""
-    return _play("luck", study, options).luck
-
-
-def drama(study: str | Path, **options: Any) -> "pd.DataFrame":
-    """The summary's rows on leads, comebacks and margins. Takes what `run` takes."""
-    return _play("drama", study, options).drama
-
-
-def tune(
-    study: str | Path,
-    *,
-    bot: str | None = None,
-    trials: int | None = None,
-    seconds: float | None = None,
-    **options: Any,
-) -> "Results":
-    """Search the study's `[search]` ranges for rules that meet its targets, or fit `bot`'s weights.
-
-    The search ends when either budget is spent. The results are those of the best few on fresh
-    deals: see `.tuned`, `.verdicts` and `.trials`. Also takes what `run` takes.
-    """
-    run_options, overrides = RunOptions.split(options)
-    return tune_study(study_for("tune", study, overrides), bot, trials, seconds, run_options)
+for _verb, _question in by_verb().items():
+    globals().setdefault(_verb, _function_of(_question))  # `run` is written out above
 
 
 def bench(
@@ -128,8 +109,11 @@ def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Compar
     return Comparison(*stores)
 
 
-def load(folder: str | Path) -> "Results":
-    """Open a result folder. It needs nothing but the folder, and never runs any code from it."""
+def load(folder: str | Path, plugins: Sequence[str | Path] = ()) -> "Results":
+    """Open a result folder. It needs nothing but the folder, and never runs any code from it.
+
+    Name the run's `plugins` to get their own pictures in its report.
+    """
     from balance.results import Results
 
     store = Folder.open(Path(folder))
@@ -137,60 +121,47 @@ def load(folder: str | Path) -> "Results":
         damaged = f" Damaged or missing: {', '.join(store.damaged)}." if store.damaged else ""
         stored = f"{store.games:,} of {store.planned_games:,} games"
         warnings.warn(f"{folder} holds only {stored}.{damaged}", stacklevel=2)
-    return Results(store)
+    return Results(store, read_plugins(plugins))
 
 
-def _play(verb: str, study: str | Path, keywords: dict[str, Any]) -> "Results":
-    options, overrides = RunOptions.split(keywords)
-    return run_study(study_for(verb, study, overrides), options)
+def answer(
+    question: Question, source: str | Path, keywords: dict[str, Any], options: RunOptions
+) -> "Results":
+    """`keywords` override the study's keys, apart from those that the question's `play` takes."""
+    own = [flag.name for flag in question.flags] if question.play else []
+    overrides = {key: value for key, value in keywords.items() if key not in own}
+    flags = {name: keywords.get(name) for name in own}
+    return run_study(study_for(question.verb, source, overrides), options, **flags)
 
 
 @blamed_on_plugins()
 def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study:
-    """The study with the cells that the command adds."""
-    study = load_study(source, overrides, verb)
-    if verb in _DESIGNS:
-        study = designs.extended(study, _DESIGNS[verb])
-    return designs.extended(study, designs.robustness) if study.robust else study
+    """The study with the cells that the command adds, and those that its keys ask for."""
+    question = by_verb()[verb]
+    study = load_study(source, overrides, verb, question.title)
+    if question.has_own_games:
+        study = replace(study, name=f"{study.name}-{verb}")
+    by_key = [q for q in all_questions() if q.study_key and getattr(study, q.study_key)]
+    for asked in (question, *by_key):
+        if asked.cells:
+            study = extended(study, asked.cells)
+    return study
 
 
 @blamed_on_plugins()
-def run_study(study: Study, options: RunOptions) -> "Results":
-    """Analysis is imported late, since pandas is not needed to start playing."""
-    _tell_what_was_read(study, options.progress)
-    try_plugins(study, options.progress)
-    with open_store(_first_stage(study), options) as store:
-        if study.precision:
-            from balance.experiments.precision import play_to_precision
+def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
+    """Results are imported late, since pandas is not needed to start playing."""
+    question = by_verb()[study.verb]
+    with (question.play or play)(study, options, **flags) as store:
+        from balance.results import Results
 
-            play_to_precision(study, study.precision, store, options)
-        else:
-            play_missing(study, store, options)
-        return _finished(store, options)
-
-
-@blamed_on_plugins()
-def tune_study(
-    study: Study, bot: str | None, trials: int | None, seconds: float | None, options: RunOptions
-) -> "Results":
-    from balance.experiments.tuning.flow import problem_of, tuned
-    from balance.experiments.tuning.searching import Budget
-    from balance.experiments.tuning.winner import tuned_study
-
-    asked = {"bot": bot, "trials": trials, "seconds": seconds}
-    for name, value in (("trials", trials), ("seconds", seconds)):
-        if value is not None and not (isinstance(value, int | float) and 0 < value < 1e9):
-            raise InputError(f"{name}: must be a number above 0, not {value}")
-    overrides = {**study.source.overrides, **{k: v for k, v in asked.items() if v is not None}}
-    study = replace(study, command=command_for(study.source.given, overrides, "tune"))
-    with located(study.source.given if study.source.file else None):
-        problem = problem_of(study, bot)
-    _tell_what_was_read(study, options.progress)
-    try_plugins(problem.study, options.progress)
-    with tuned(problem, Budget(trials, seconds), options) as store:
-        results = _finished(store, options)
-        if store.path:
-            results.write("tuned.toml", tuned_study(study, bot, results.tuned, store.path).encode())
+        results = Results(store, study.source.plugins)
+        if store.path and options.report:
+            results.report()
+        elif store.path:
+            results.save_summary()
+        if store.path and (extra := question.extra_file):
+            results.write(extra.name, extra.content(study, store, results.view))
         return results
 
 
@@ -202,35 +173,8 @@ def bench_figures(
     plugins: Sequence[str],
     quick: bool,
     options: RunOptions,
-) -> list["Figure"]:
+) -> list["Measurement"]:
     from balance.benchmarking.measuring import FULL, QUICK, measure
     from balance.benchmarking.work import chosen_work
 
     return measure(chosen_work(games, bots, players, plugins), QUICK if quick else FULL, options)
-
-
-def _tell_what_was_read(study: Study, progress: Progress) -> None:
-    setups = [cell.setup for cell in study.cells]
-    for text in dict.fromkeys(text for setup in setups for text in setup.contents):
-        progress.notice(text)
-    for text in dict.fromkeys(text for setup in setups for text in setup.notices):
-        progress.notice(f"Note: {text}")
-
-
-def _finished(store: Store, options: RunOptions) -> "Results":
-    from balance.results import Results
-
-    results = Results(store)
-    if store.path and options.report:
-        results.report()
-    elif store.path:
-        results.save_summary()
-    return results
-
-
-def _first_stage(study: Study) -> Study:
-    if not study.precision:
-        return study
-    from balance.experiments.precision import pilot_of
-
-    return pilot_of(study)

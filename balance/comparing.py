@@ -7,10 +7,11 @@ import pandas as pd
 
 from balance.analysis.comparison import changes_table, compared_cells, setup_differences
 from balance.errors import InputError
-from balance.exhibits import Document
 from balance.report.comparison import compose_comparison
+from balance.report.data import FINDINGS, findings_json
 from balance.report.writing import FIGURES, csv_bytes, report_files
 from balance.runs.store import MANIFEST, Folder, Store
+from balance.sections import Document
 
 
 class Comparison:
@@ -45,5 +46,6 @@ class Comparison:
             raise InputError(f"{folder} holds a run; give the comparison a folder of its own")
         target = Folder(Path(folder), self._manifest)
         target.remove(FIGURES)
-        target.write(report_files(self.document) | {"changes.csv": csv_bytes(self.changes)})
+        tables = {"changes.csv": csv_bytes(self.changes), FINDINGS: findings_json(self.document)}
+        target.write(report_files(self.document) | tables)
         return target.path / "report.html"

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -16,8 +16,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from balance.exhibits import CellView, Estimate, Picture
 from balance.fonts import USUAL_FONT, fonts_for, lacking_notice
+from balance.sections import Picture
+from balance.views import CellView, Estimate
 
 # Okabe and Ito's colours and two of Tol's, which colour-blind readers can tell apart.
 PALETTE = (
@@ -153,7 +154,7 @@ def shades_around(estimates: Iterable[Estimate], line: float) -> list[str]:
     return [BLUE if e.is_above(line) else ORANGE if e.is_below(line) else GRAY for e in estimates]
 
 
-def ranked_bars(axes: Axes, estimates: dict[str, Estimate], shade: Any = BLUE) -> None:
+def ranked_bars(axes: Axes, estimates: Mapping[str, Estimate], shade: Any = BLUE) -> None:
     """A bar with its interval for each name, from the top down in the order given."""
     places, values = range(len(estimates)), values_of(estimates.values())
     axes.barh(places, values, 0.7, xerr=whiskers(estimates.values()), color=shade, ecolor=INK)

@@ -39,3 +39,7 @@ def located(place: str | None) -> Iterator[None]:
         if not place:
             raise
         raise type(error)(f"{place}: {error}") from None
+
+
+class Notice(UserWarning):
+    """Something to know about how balance runs here. The command line prints it as a note."""

@@ -1,36 +1,33 @@
 """The results of a run, as pandas tables, findings, a report and replays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from balance.analysis.ablation import AblationTables, ablation_tables
 from balance.analysis.estimates import analyse, summary_table
-from balance.analysis.luck import LuckTables, luck_tables
-from balance.analysis.robustness import robustness_table
-from balance.analysis.targets import judged, ranking, verdict_table
-from balance.analysis.tournament import TournamentTables, tournament_tables
-from balance.analysis.tuning import outcome, trials_table
-from balance.engine.story import Story
+from balance.engine.authoring.story import Story
 from balance.errors import InputError, unknown
-from balance.exhibits import Document, RunView
-from balance.plugins import blamed_on_plugins
+from balance.plugins import blamed_on_plugins, game_with
+from balance.questions import all_questions
+from balance.report.data import FINDINGS, findings_frame, findings_json
 from balance.runs.manifest import CellInfo, Manifest, shown
 from balance.runs.progress import Progress
 from balance.runs.replaying import replay
 from balance.runs.store import Folder, Store
+from balance.sections import Document
 from balance.study.flags import flag_value
 from balance.study.spec import read_plugins
+from balance.tables import DataFile
+from balance.views import RunView
 from balance.words import listed
 
-_DRAMA = ("leader_win", "lead_changes", "comeback", "margin", "margin.median")
 _OWN_COLUMNS = {
     "games": ("game", "deal", "finished", "end"),
     "seats": ("game", "deal", "seat", "bot", "score", "win", "rank"),
@@ -55,14 +52,20 @@ class Replay:
         match = self.story.match
         if not match.game.pictures:
             return None
-        return render(import_module(match.game.pictures).draw_game(match, self.bots))
+        with blamed_on_plugins():
+            draw_game = getattr(import_module(match.game.pictures), "draw_game", None)
+            return render(draw_game(match, self.bots)) if draw_game else None
 
 
 class Results:
-    """Tables are read on first use. `read` and `parts` serve runs too large for memory."""
+    """Tables are read on first use. `read` and `parts` serve runs too large for memory.
 
-    def __init__(self, store: Store) -> None:
+    Each question adds its own, such as `verdicts` and `tournament`.
+    """
+
+    def __init__(self, store: Store, plugins: Sequence[DataFile] = ()) -> None:
         self.store = store
+        self._plugins = plugins  # that the user named, so they may run
 
     @property
     def manifest(self) -> Manifest:
@@ -98,48 +101,13 @@ class Results:
         return list(self.document.findings)
 
     @property
-    def verdicts(self) -> pd.DataFrame:
-        """A row per target and cell: met, missed or undecided."""
-        return verdict_table(judged(self.manifest, self.view))
+    def findings_table(self) -> pd.DataFrame:
+        """The same as data: a row for each, with its metric, cell, estimate and verdict."""
+        return findings_frame(self.document)
 
-    @property
-    def ranking(self) -> pd.DataFrame:
-        """The variants against the targets, best first."""
-        return pd.DataFrame(ranking(judged(self.manifest, self.view)))
+    if TYPE_CHECKING:  # the questions' tables, which are added below
 
-    @property
-    def drama(self) -> pd.DataFrame:
-        """The summary's rows on leads, comebacks and margins."""
-        return self.summary[self.summary.metric.isin(_DRAMA)].reset_index(drop=True)
-
-    @property
-    def robustness(self) -> pd.DataFrame:
-        """After a run with `robust`: a row per main finding and bot."""
-        return robustness_table(self.manifest, self.view)
-
-    @property
-    def tournament(self) -> TournamentTables:
-        return tournament_tables(self.view)
-
-    @property
-    def ablation(self) -> AblationTables:
-        return ablation_tables(self.manifest.game, self.view)
-
-    @property
-    def luck(self) -> LuckTables:
-        return luck_tables(self.store, self.view)
-
-    @property
-    def tuned(self) -> dict[str, Any]:
-        """After `tune`: the rules or weights to change. Empty if the baseline should stay."""
-        tuning = self.manifest.tuning
-        winner = outcome(self.manifest, tuning, self.view).winner if tuning else None
-        return dict(winner.settings) if winner else {}
-
-    @property
-    def trials(self) -> pd.DataFrame:
-        """After `tune`: a row per candidate of the search."""
-        return trials_table(self.manifest.tuning) if self.manifest.tuning else pd.DataFrame()
+        def __getattr__(self, name: str) -> Any: ...
 
     @cached_property
     def view(self) -> RunView:
@@ -148,10 +116,13 @@ class Results:
 
     @cached_property
     def document(self) -> Document:
-        from balance.report.document import compose
+        from balance.report.composing import compose
 
+        pictures = None
+        if self._plugins and not self.manifest.game.pictures_of:
+            pictures = game_with(self.manifest.game.name, self._plugins).pictures
         with self.store.reading():
-            return compose(self.store, self.view)
+            return compose(self.store, self.view, pictures)
 
     def read(
         self,
@@ -195,19 +166,19 @@ class Results:
         if folder is None and self.path is None:
             raise InputError("these results are in memory, so name a folder for the report")
         with self.store.reading():
-            files = self._summary_file() | report_files(self.document)
+            files = self._data_files() | report_files(self.document)
         target = self._folder(folder)
         target.remove(FIGURES)
         target.write(files)
         return target.path / "report.html"
 
     def save_summary(self) -> None:
-        """Write `summary.csv` alone. An earlier report would be out of date, and is removed."""
+        """Write `summary.csv` and `findings.json`, and remove any report, as it is out of date."""
         from balance.report.writing import FIGURES
 
         folder = self._folder(None)
         folder.remove(FIGURES, "report.html", "report.md")
-        folder.write(self._summary_file())
+        folder.write(self._data_files())
 
     def write(self, name: str, content: bytes) -> None:
         """Add a file to the result folder, so that `overwrite` knows it."""
@@ -223,14 +194,14 @@ class Results:
     ) -> Replay:
         """Play a stored game again. It must come out as stored, so it needs the same code.
 
-        A run that used plugins needs them named again.
+        Loaded results of a run with plugins need them named again.
         """
         cells = self._cells(variant or self.manifest.cells[0].variant, players)
         if len(cells) > 1:
             counts = listed([str(cell.players) for cell in cells], "or")
             raise InputError(f"say which player count is meant: {counts}")
         seatings = self.manifest.plays[cells[0].play].seatings
-        files = read_plugins([plugins] if isinstance(plugins, str | Path) else plugins)
+        files = read_plugins(plugins) or self._plugins
         with blamed_on_plugins():
             story = replay(self.store, cells[0], game, progress or Progress(), files)
         return Replay(story, seatings[game % len(seatings)], self.manifest.cells.index(cells[0]))
@@ -249,10 +220,10 @@ class Results:
             f"<p>{escape(document.subtitle)}</p><ul>{items}</ul></div>"
         )
 
-    def _summary_file(self) -> dict[str, bytes]:
+    def _data_files(self) -> dict[str, bytes]:
         from balance.report.writing import csv_bytes
 
-        return {"summary.csv": csv_bytes(self.summary)}
+        return {"summary.csv": csv_bytes(self.summary), FINDINGS: findings_json(self.document)}
 
     def _folder(self, path: str | Path | None) -> Folder:
         if path is None and isinstance(self.store, Folder):
@@ -315,3 +286,12 @@ class Results:
         for name in labels.keys() & set(frame.columns):
             frame[name] = frame[name].cat.set_categories(labels[name])
         return frame[columns]
+
+
+def _property_of(table: Callable[[Store, RunView], Any]) -> property:
+    return property(lambda results: table(results.store, results.view))
+
+
+for _question in all_questions():
+    for _name, _table in _question.tables.items():
+        setattr(Results, _name, _property_of(_table))

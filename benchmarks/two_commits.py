@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from balance.benchmarking.figures import Figure, as_json, from_json, merged
+from balance.benchmarking.figures import Measurement, as_json, from_json, merged
 from balance.benchmarking.gate import MAX_SLOWDOWN
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -53,7 +53,7 @@ def main(
     with tempfile.TemporaryDirectory() as scratch:
         trees = {"old": checked_out(old, Path(scratch, "old"))}
         trees["new"] = checked_out(new, Path(scratch, "new")) if new else ROOT
-        runs: dict[str, list[list[Figure]]] = {side: [] for side in trees}
+        runs: dict[str, list[list[Measurement]]] = {side: [] for side in trees}
         for number in range(rounds):
             for side in sorted(trees, reverse=number % 2 == 0):  # so that a drift hits both alike
                 click.echo(f"Round {number + 1} of {rounds}: {side}", err=True)

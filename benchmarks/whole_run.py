@@ -18,7 +18,7 @@ import atexit, threading, time
 from balance.cli import main
 
 def watch():
-    from balance.engine.simulator import Simulator
+    from balance.engine.playing.simulator import Simulator
     play, seconds = Simulator.play, {}
 
     def timed(*arguments):

@@ -8,9 +8,17 @@ from pathlib import Path
 import pandas as pd
 
 from balance.engine import Match
-from balance.engine.simulator import simulator_for
+from balance.engine.playing.simulator import simulator_for
 
 ROOT = Path(__file__).parent.parent
+PIG_PICTURES = """
+from balance.sections import Finding, Picture, Section
+
+def sections(view):
+    busts = view.main.get("busts")
+    picture = Picture("seats", "Pots lost.", lambda fig: fig.subplots().bar(1, busts.estimate))
+    return [Section("Busts", [picture], [Finding(f"A seat loses {busts} pots.", facts=[busts])])]
+"""
 
 
 def new_match(game, players, deal=0, **settings):
@@ -52,3 +60,25 @@ def python(*arguments, cwd=ROOT, check=True, **environment):
     )
     assert done.returncode == 0 or not check, done.stdout + done.stderr
     return done
+
+
+def write_pig_folder(target=50):
+    """Pig as the plugin `race/`: two modules, a data file that holds the target, and a picture."""
+    pig = (ROOT / "examples/pig.py").read_text()
+    pig = pig.replace("parameter(100,", "parameter(int(TARGET.read_text()),")
+    pig = pig.replace(
+        "ROLL, HOLD = ", 'TARGET = Path(__file__).parent / "data/target.txt"\nROLL, HOLD = '
+    )
+    pig = pig.replace("from balance.engine", "from pathlib import Path\nfrom balance.engine")
+    pig = pig.replace(
+        "    state=State,", '    pictures=f"{__package__}.pictures",\n    state=State,'
+    )
+    files = {
+        "__init__.py": "from .rules import GAME\n",
+        "rules.py": pig,
+        "data/target.txt": str(target),
+        "pictures.py": PIG_PICTURES,
+    }
+    for name, text in files.items():
+        Path("race", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("race", name).write_text(text)

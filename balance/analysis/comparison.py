@@ -8,10 +8,10 @@ import pandas as pd
 from balance.analysis.estimates import Estimates, change_estimates, figures, level_estimates
 from balance.analysis.totals import Totals, overlaps
 from balance.errors import InputError
-from balance.exhibits import fair_share
 from balance.runs.differences import differences
 from balance.runs.manifest import CellInfo
 from balance.runs.store import Store
+from balance.views import fair_share
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def setup_differences(old: Store, new: Store) -> list[str]:
     if old.games != new.games:
         found.append(f"the stored games were {old.games:,} and are {new.games:,}")
     for name, store in (("old", old), ("new", new)):
-        found += [f"the {name} run is partial"] * (not store.is_complete)
+        if not store.is_complete:
+            found.append(f"the {name} run is partial")
     return found
 
 

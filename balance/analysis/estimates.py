@@ -8,14 +8,13 @@ import pandas as pd
 
 from balance.analysis import intervals
 from balance.analysis.intervals import Ratios
+from balance.analysis.running_totals import histograms_wanted, quantiles_wanted, totals_of
 from balance.analysis.totals import Totals
-from balance.exhibits import CellView, Estimate, RunView
 from balance.runs.manifest import Manifest, shown
 from balance.runs.store import Store
+from balance.views import CellView, Estimate, RunView
 
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
-_USUAL_QUANTILES = [f"{name}.median" for name in ("rounds", "turns", "score", "margin")]
-_USUAL_QUANTILES += ["rounds.p90", "turns.p90"]
 _ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
 
 Estimates = dict[str, dict[str, Estimate]]
@@ -33,18 +32,17 @@ class Measured:
 
 
 def measure_play(store: Store, play: int) -> Measured:
-    manifest = store.manifest
-    asked = (target.metric for target in manifest.targets if "." in target.metric)
-    quantiles = dict.fromkeys([*_USUAL_QUANTILES, *asked])
-    keys = (m.name for m in manifest.game.measures if m.key and m.kind == "count")
-    names = {*keys, *(name.partition(".")[0] for name in quantiles)}
-    totals = Totals.of_play(store, play, names)
+    with totals_of(store, play) as totals:
+        return _measured(store.manifest, totals)
+
+
+def _measured(manifest: Manifest, totals: Totals) -> Measured:
     if not totals.games:
         return Measured(0, 0, {}, {}, {})
     ratios = dict(totals.ratios())
     estimates = level_estimates(ratios, len({cell.play for cell in manifest.own_cells}))
-    histograms = {name: totals.histogram(name) for name in names}
-    for metric in quantiles:
+    histograms = {name: totals.histogram(name) for name in histograms_wanted(manifest)}
+    for metric in quantiles_wanted(manifest):
         name, _, which = metric.partition(".")
         values, counts = histograms[name]
         level = 0.5 if which == "median" else int(which[1:]) / 100
@@ -128,7 +126,7 @@ def analyse(store: Store) -> RunView:
     views: dict[int, CellView] = {}
     for play, numbers in by_play.items():
         measured = kept.get(play) or measure_play(store, play)
-        for number in numbers * bool(measured.games):
+        for number in numbers if measured.games else ():
             old = kept[against[number]] if number in against else None
             if old is None:
                 views[number] = _view(manifest, number, measured, {})

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from balance.exhibits import CellView, Estimate
 from balance.runs.manifest import GameInfo
+from balance.views import CellView, Estimate, Fact
 
 POINTS = "percentage points"
 
@@ -40,22 +40,22 @@ class Quantity:
 
     @property
     def axis(self) -> str:
-        return self.title + f" ({self.unit})" * (self.unit not in self.title.lower())
+        return self.title if self.unit in self.title.lower() else f"{self.title} ({self.unit})"
 
     @property
     def sign(self) -> str:
         """After a share."""
         return "" if self.metric == "seat_gap" else "%"
 
-    def level(self, cell: CellView) -> Estimate:
+    def level(self, cell: CellView) -> Fact:
         return cell.get(self.metric, self.of)
 
-    def change(self, cell: CellView) -> Estimate:
+    def change(self, cell: CellView) -> Fact:
         return cell.get(f"{self.metric}_change", self.of)
 
-    def text(self, estimate: Estimate) -> str:
+    def entry(self, fact: Fact) -> Fact:
         """For a table, whose heading has the unit."""
-        return estimate.text("pp" if self.metric == "seat_gap" else "")
+        return fact.in_unit("pp") if self.metric == "seat_gap" else fact
 
 
 def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
@@ -65,12 +65,12 @@ def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
 def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
     yield Quantity("seat_gap", "", "Seat gap", POINTS, key=True)
     yield Quantity("seat_win", "1", "First seat's win share", key=True)
-    for bot in bots * (len(bots) > 1):
+    for bot in bots if len(bots) > 1 else ():
         yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)
     for measure in (measure for measure in game.measures if not measure.warning):
         key = measure.key or measure.name in ("rounds", "score")
-        per_seat = ", per seat" * (measure.table == "seats")
-        for label in measure.labels * (measure.table == "games"):
+        per_seat = ", per seat" if measure.table == "seats" else ""
+        for label in measure.labels if measure.table == "games" else ():
             yield Quantity(measure.name, label, f"{measure.description}: {label}", key=key)
         if not measure.labels:
             title = (
@@ -80,7 +80,12 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
         if measure.out_of:
             yield Quantity(f"{measure.name}_rate", "", f"{measure.description}, as a share")
     yield Quantity("top_score", "", "Highest score at the table", "points")
-    for ending in game.endings * (len(game.endings) > 1):
+    for ending in game.endings if len(game.endings) > 1 else ():
         yield Quantity("end", ending, f"Ending: {ending}", key=True)
     yield Quantity("tie", "", "Shared wins")
     yield Quantity("unfinished", "", "Capped games", key=True)
+
+
+def in_words(change: Estimate) -> str:
+    """A change for a sentence, where a share's unit is spelled out."""
+    return change.text(POINTS if change.share else "")

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from balance.analysis.intervals import Ratios
-from balance.engine.loop import TALLY_GROUPS
-from balance.engine.measures import WHOLE_WIN
-from balance.engine.records import Array
+from balance.engine.authoring.measures import WHOLE_WIN
+from balance.engine.authoring.records import Array
+from balance.engine.playing.loop import TALLY_GROUPS
 from balance.runs.manifest import GameInfo, MeasureInfo, Play
 from balance.runs.store import Store
 
@@ -48,21 +48,24 @@ class Totals:
         deals: Sequence[range] = (range(2**62),),
     ) -> "Totals":
         """Of the stored ones among `deals`. Tallies cannot be cut, so they count whole parts."""
-        game = store.manifest.game
-        totals = cls(game, store.manifest.plays[play], histograms)
-        of_seats = ["win", *(measure.name for measure in game.measures_of("seats"))]
-        of_games = ["deal", "finished", "end", *(m.name for m in game.measures_of("games"))]
+        totals = cls(store.manifest.game, store.manifest.plays[play], histograms)
         parts = [part for part in store.parts_of(play) if overlaps([part.span], deals)]
         seatings, players = len(totals.play.seatings), totals.play.players
-        columns = {"games": of_games, "seats": of_seats, "tallies": None}
         for part, (games, seats, tallies) in zip(
-            parts, store.read_ahead(parts, columns), strict=True
+            parts, store.read_ahead(parts, totals.columns), strict=True
         ):
             for span in overlaps([part.span], deals):
                 first, count = (span.start - part.first_deal) * seatings, len(span) * seatings
                 totals.add(games.slice(first, count), seats.slice(first * players, count * players))
             totals.add_tallies(tallies)
         return totals
+
+    @property
+    def columns(self) -> dict[str, list[str] | None]:
+        """Those that it adds up, by table. None is all."""
+        of_games = ["deal", "finished", "end", *(m.name for m in self.game.measures_of("games"))]
+        of_seats = ["win", *(measure.name for measure in self.game.measures_of("seats"))]
+        return {"games": of_games, "seats": of_seats, "tallies": None}
 
     def add(self, games: Any, seats: Any) -> None:
         """Arrow tables of whole deals, in the order in which they are stored."""

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from balance.exhibits import CellView, Estimate
 from balance.runs.manifest import TargetInfo
+from balance.views import CellView, Estimate, Fact
 
 Outcome = Literal["met", "missed", "undecided"]
 
 SEAT_TOLERANCE = TargetInfo(name="seat_gap", metric="seat_gap", of="", max=0.04)
+SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
 _SEATS = ("seat_gap", "seat_win")
@@ -23,7 +24,7 @@ _MOST_GAMES_NAMED = 10**9
 class Verdict:
     target: TargetInfo
     of: str
-    estimate: Estimate
+    estimate: Fact
     outcome: Outcome
     games_needed: int | None = None  # further ones, if the estimate were to stay where it is
     reason: str = ""  # why it is undecided, where more games would not help
@@ -46,7 +47,9 @@ def caveat(verdict: Verdict, cell: CellView) -> str:
     """Where one bot wins from any seat, the seats look fairer than they are."""
     unequal = any(win.is_above(cell.fair) for win in cell.all("bot_win").values())
     hides = verdict.target.metric in _SEATS and verdict.outcome != "missed" and not verdict.reason
-    return "unequal bots hide a seat's effect, which self-play would show" * (unequal and hides)
+    if unequal and hides:
+        return "unequal bots hide a seat's effect, which self-play would show"
+    return ""
 
 
 def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
@@ -98,7 +101,7 @@ def _games_needed(
     for limit in (target.min, target.max):
         if limit is not None and not (bounds[0] > limit or bounds[1] < limit):
             distance = limit - estimate.estimate
-            reach = bounds[distance > 0] - estimate.estimate
+            reach = (bounds[1] if distance > 0 else bounds[0]) - estimate.estimate
             factor = max(factor, (reach / distance) ** 2 if distance else math.inf)
             if math.isnan(reach):
                 return max(100, games)

@@ -10,7 +10,7 @@ from functools import cache
 import numba
 import numpy as np
 
-from balance.engine.records import Array
+from balance.engine.authoring.records import Array
 
 STEPS = 100_000
 _PLACES = 64

@@ -21,7 +21,7 @@ _TAIL = 0.025  # of a 95% interval, on each side
 
 
 @dataclass(frozen=True)
-class Figure:
+class Measurement:
     name: str
     unit: str
     value: float  # the median of the samples
@@ -59,11 +59,11 @@ def median_interval(samples: Sequence[float]) -> tuple[float, float]:
     return ordered[left_out], ordered[-1 - left_out]
 
 
-def as_json(figures: Sequence[Figure]) -> str:
+def as_json(figures: Sequence[Measurement]) -> str:
     return json.dumps([figure.as_json() for figure in figures], indent=2)
 
 
-def read_figures(path: Path) -> list[Figure]:
+def read_figures(path: Path) -> list[Measurement]:
     content = read_bytes(path)
     with located(str(path)):
         return from_json(parsed(decode(content)))
@@ -81,10 +81,10 @@ def parsed(text: str) -> Any:
         raise InputError("this JSON has a number that is too long") from None
 
 
-def from_json(entries: Any) -> list[Figure]:
+def from_json(entries: Any) -> list[Measurement]:
     if not entries or not isinstance(entries, list):
         raise InputError("this is not a list of figures, as `balance bench --json` prints")
-    figures: dict[str, Figure] = {}
+    figures: dict[str, Measurement] = {}
     for number, entry in enumerate(entries, 1):
         with located(f"figure {number}"):
             figure = _figure(entry)
@@ -93,20 +93,20 @@ def from_json(entries: Any) -> list[Figure]:
     return list(figures.values())
 
 
-def merged(runs: Sequence[Sequence[Figure]]) -> list[Figure]:
+def merged(runs: Sequence[Sequence[Measurement]]) -> list[Measurement]:
     """Each run gives one sample, so the spread takes in what differs from process to process."""
-    by_name: dict[str, list[Figure]] = {}
+    by_name: dict[str, list[Measurement]] = {}
     for figure in (figure for run in runs for figure in run):
         by_name.setdefault(figure.name, []).append(figure)
     figures = []
     for name, same in by_name.items():
         checksums = "/".join(dict.fromkeys(figure.checksum for figure in same))
         values = [figure.value for figure in same]
-        figures.append(Figure.of(name, same[0].unit, values, {"checksum": checksums}))
+        figures.append(Measurement.of(name, same[0].unit, values, {"checksum": checksums}))
     return figures
 
 
-def _figure(entry: Any) -> Figure:
+def _figure(entry: Any) -> Measurement:
     if not isinstance(entry, dict):
         raise InputError("it needs a name, a unit and a value")
     for key in ("name", "unit"):
@@ -118,7 +118,7 @@ def _figure(entry: Any) -> Figure:
     lines = (line.partition(":") for line in str(entry.get("extra", "")).splitlines())
     details = {key.strip(): text.strip() for key, _, text in lines}
     name, unit = (" ".join(entry[key].split()) for key in ("name", "unit"))
-    return Figure(name, unit, value, _spread(entry.get("range")), details)
+    return Measurement(name, unit, value, _spread(entry.get("range")), details)
 
 
 def _spread(text: Any) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from balance.benchmarking.figures import CALIBRATED, Figure
+from balance.benchmarking.figures import CALIBRATED, Measurement
 from balance.errors import InputError
 
 Outcome = Literal["within", "slower", "undecided"]
@@ -25,14 +25,14 @@ class Change:
     reason: str = ""  # for an undecided one
 
 
-def changes(old: Sequence[Figure], new: Sequence[Figure], limit: float) -> list[Change]:
+def changes(old: Sequence[Measurement], new: Sequence[Measurement], limit: float) -> list[Change]:
     """For each calibrated figure that both have."""
     before, after = ({figure.name: figure for figure in side} for side in (old, new))
     shared = (name for name in after if name in before and before[name].unit == CALIBRATED)
     return [_change(name, before, after, limit) for name in shared]
 
 
-def unmatched(old: Sequence[Figure], new: Sequence[Figure]) -> list[str]:
+def unmatched(old: Sequence[Measurement], new: Sequence[Measurement]) -> list[str]:
     """The new work that has nothing to be compared with."""
     before = {figure.name for figure in old}
     return [_work(f) for f in new if f.unit == CALIBRATED and f.name not in before]
@@ -49,14 +49,16 @@ def check_limit(limit: float) -> None:
 
 
 def _change(
-    name: str, before: Mapping[str, Figure], after: Mapping[str, Figure], limit: float
+    name: str, before: Mapping[str, Measurement], after: Mapping[str, Measurement], limit: float
 ) -> Change:
     old, new = before[name], after[name]
     ratio, reach = new.value / old.value, 1 + math.hypot(old.noise, new.noise)
     low, high = ratio / reach - 1, ratio * reach - 1
     outcome: Outcome = "slower" if low > limit else "within" if high <= limit else "undecided"
     reason = "too noisy" if outcome == "undecided" else ""
-    crowding = _crowding(_work(new), after) / _crowding(_work(old), before)
+    crowding = _slowdown_from_threads(_work(new), after) / _slowdown_from_threads(
+        _work(old), before
+    )
     if outcome == "slower" and crowding > _LIKE_CROWDING:
         outcome, reason = "undecided", "the threads had to share cores"
     if not old.checksum or old.checksum != new.checksum:
@@ -64,7 +66,7 @@ def _change(
     return Change(_work(new), ratio - 1, low, high, outcome, reason)
 
 
-def _crowding(work: str, figures: Mapping[str, Figure]) -> float:
+def _slowdown_from_threads(work: str, figures: Mapping[str, Measurement]) -> float:
     """The calibration loop's time on the work's threads against one, up to a constant factor.
 
     A virtual machine's cores may come to share a real one. That slows a game with a large state
@@ -80,5 +82,5 @@ def _crowding(work: str, figures: Mapping[str, Figure]) -> float:
     return several / one
 
 
-def _work(figure: Figure) -> str:
+def _work(figure: Measurement) -> str:
     return figure.name.rpartition(": ")[0]

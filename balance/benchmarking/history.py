@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from balance import drawing
-from balance.benchmarking.figures import CALIBRATED, Figure, from_json, parsed
+from balance.benchmarking.figures import CALIBRATED, Measurement, from_json, parsed
 from balance.errors import InputError, located
-from balance.exhibits import Picture
 from balance.runs.disk import write_atomically, writing
+from balance.sections import Picture
 from balance.tables import decode
 
 _ONE_THREAD = ", 1 thread: calibrated"
@@ -21,7 +21,7 @@ _MOST_LABELS = 12
 @dataclass(frozen=True)
 class Entry:
     label: str
-    figures: Sequence[Figure]
+    figures: Sequence[Measurement]
 
 
 def plot_of(path: Path) -> Path:
@@ -38,7 +38,7 @@ def check_history(path: Path) -> None:
         path.open("ab").close()
 
 
-def extend_history(path: Path, figures: Sequence[Figure], label: str | None) -> None:
+def extend_history(path: Path, figures: Sequence[Measurement], label: str | None) -> None:
     """Add the figures, and draw the plot beside the file again."""
     now = datetime.now(UTC)
     entry = {
@@ -51,7 +51,7 @@ def extend_history(path: Path, figures: Sequence[Figure], label: str | None) -> 
 
 
 def trend(entries: Sequence[Entry]) -> Picture:
-    tables: dict[str, dict[str, dict[int, Figure]]] = {}  # by game and players, bot, and run
+    tables: dict[str, dict[str, dict[int, Measurement]]] = {}  # by game and players, bot, and run
     for run, entry in enumerate(entries):
         for figure in entry.figures:
             if figure.unit == CALIBRATED and figure.name.endswith(_ONE_THREAD):
@@ -76,7 +76,7 @@ def trend(entries: Sequence[Entry]) -> Picture:
     return Picture("trend", "Speed, run by run", draw, 1.6 + 1.5 * max(1, len(tables)))
 
 
-def _line(axes: Any, runs: dict[int, Figure], index: int) -> Any:
+def _line(axes: Any, runs: dict[int, Measurement], index: int) -> Any:
     figures, shade = list(runs.values()), drawing.color(index)
     speeds = [figures[0].value / figure.value for figure in figures]
     reach = [(f.spread or 0) / f.value * speed for f, speed in zip(figures, speeds, strict=True)]

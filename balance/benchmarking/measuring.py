@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from joblib import cpu_count
 
-from balance.benchmarking.figures import Figure
+from balance.benchmarking.figures import Measurement
 from balance.benchmarking.speed import speeds
 from balance.benchmarking.startup import startup_costs
 from balance.benchmarking.work import Work
@@ -23,7 +23,7 @@ class Effort:
 FULL, QUICK = Effort(samples=31, starts=5, compiles=2), Effort(samples=15, starts=2, compiles=0)
 
 
-def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[Figure]:
+def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[Measurement]:
     progress, costs = options.progress, []
     for one in work:
         try_plugins(one.study, progress)

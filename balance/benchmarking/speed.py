@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from balance.benchmarking.calibration import STEPS, calibration_loop
-from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Figure
+from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Measurement
 from balance.benchmarking.work import Work, checksum
 from balance.errors import InputError
 from balance.runs.progress import Progress
@@ -26,7 +26,7 @@ class _Series:
     step_seconds: list[float] = field(default_factory=list)  # of the calibration, on each thread
     decisions: int = 0
 
-    def figures(self, proof: str) -> list[Figure]:
+    def figures(self, proof: str) -> list[Measurement]:
         games, decisions = self.work.study.games, self.decisions
         pace = statistics.median(self.seconds) / self.threads
         name = f"{self.work.name}, {counted(self.threads, 'thread')}"
@@ -46,12 +46,14 @@ class _Series:
             ],
         }
         return [
-            Figure.of(f"{name}: {what}", unit, samples, details)
+            Measurement.of(f"{name}: {what}", unit, samples, details)
             for (what, unit), samples in costs.items()
         ]
 
 
-def speeds(work: Sequence[Work], threads: int, samples: int, progress: Progress) -> list[Figure]:
+def speeds(
+    work: Sequence[Work], threads: int, samples: int, progress: Progress
+) -> list[Measurement]:
     """Every series gets one sample in each round, so a busy moment spoils few of any."""
     proofs = {one.name: checksum(one.study.simulator.play(one.batch())) for one in work}
     calibration_loop()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from balance.benchmarking.figures import Figure
+from balance.benchmarking.figures import Measurement
 from balance.benchmarking.work import Work, checksum, work_for
 from balance.plugins import game_with
 from balance.runs.processes import run_module
@@ -37,7 +37,7 @@ class _Probe(Progress):
         self.playing_from = time.time()
 
 
-def startup_costs(work: Work, compiles: int, starts: int, progress: Progress) -> list[Figure]:
+def startup_costs(work: Work, compiles: int, starts: int, progress: Progress) -> list[Measurement]:
     """If the usual cache lacks the game, filling it is timed too, and counts among `compiles`."""
     game = work.study.game
     progress.notice(f"Starting {game.title} in new processes. Each compile takes a while.")
@@ -57,7 +57,7 @@ def startup_costs(work: Work, compiles: int, starts: int, progress: Progress) ->
     }
     details = {"checksum": "/".join(dict.fromkeys(probe.checksum for probe in probes))}
     return [
-        Figure.of(f"{game.name}: {what}", unit, samples, details)
+        Measurement.of(f"{game.name}: {what}", unit, samples, details)
         for (what, unit), samples in costs.items()
         if samples
     ]

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Figure
+from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Measurement
 from balance.benchmarking.gate import Change, overall
 from balance.benchmarking.startup import COMPILE, PEAK_MEMORY, WARM_START
-from balance.exhibits import Section, Table
+from balance.sections import ReportTable, Section
 from balance.words import NO_VALUE, listed, number
 
 _COSTS = (COMPILE, WARM_START, PEAK_MEMORY)
 
 
-def figure_sections(figures: Sequence[Figure]) -> Iterator[Section]:
-    by_work: dict[str, dict[str, Figure]] = {}
+def figure_sections(figures: Sequence[Measurement]) -> Iterator[Section]:
+    by_work: dict[str, dict[str, Measurement]] = {}
     for figure in figures:
         work, _, what = figure.name.rpartition(": ")
         by_work.setdefault(work, {})[what if what in _COSTS else figure.unit] = figure
@@ -24,7 +24,7 @@ def figure_sections(figures: Sequence[Figure]) -> Iterator[Section]:
     ]
     if speeds:
         columns = ("Work", "Games/s", "Decisions/s", "× 1 thread", "Steps a game", "Checksum")
-        yield Section("Speed", [Table(columns, speeds)])
+        yield Section("Speed", [ReportTable(columns, speeds)])
     costs = [
         (game, *(_cost(own.get(what)) for what in _COSTS), next(iter(own.values())).checksum)
         for game, own in by_work.items()
@@ -32,7 +32,7 @@ def figure_sections(figures: Sequence[Figure]) -> Iterator[Section]:
     ]
     if costs:
         headings = ("Game", *(what.capitalize() for what in _COSTS), "Checksum")
-        yield Section("Starting", [Table(headings, costs)])
+        yield Section("Starting", [ReportTable(headings, costs)])
 
 
 def change_section(changes: Sequence[Change]) -> Section:
@@ -40,7 +40,9 @@ def change_section(changes: Sequence[Change]) -> Section:
         (c.name, _signed(c.slowdown), _interval(c), ": ".join(filter(None, (c.outcome, c.reason))))
         for c in changes
     ]
-    return Section("Calibrated time", [Table(("Work", "Change", "Interval", "Verdict"), rows)])
+    return Section(
+        "Calibrated time", [ReportTable(("Work", "Change", "Interval", "Verdict"), rows)]
+    )
 
 
 def conclusion(changes: Sequence[Change], limit: float) -> str:
@@ -56,7 +58,9 @@ def conclusion(changes: Sequence[Change], limit: float) -> str:
     return f"No verdict on {len(own)} of {len(changes)} figures: {reasons}."
 
 
-def _speed_row(work: str, own: dict[str, Figure], alone: dict[str, Figure]) -> tuple[str, ...]:
+def _speed_row(
+    work: str, own: dict[str, Measurement], alone: dict[str, Measurement]
+) -> tuple[str, ...]:
     game, decision, steps = own[PER_GAME], own[PER_DECISION], own[CALIBRATED]
     is_shared = alone is not own and PER_GAME in alone
     return (
@@ -69,7 +73,7 @@ def _speed_row(work: str, own: dict[str, Figure], alone: dict[str, Figure]) -> t
     )
 
 
-def _cost(figure: Figure | None) -> str:
+def _cost(figure: Measurement | None) -> str:
     return f"{_rounded(figure.value)} {figure.unit}{_noise(figure)}" if figure else NO_VALUE
 
 
@@ -79,7 +83,7 @@ def _rounded(value: float) -> str:
     return number(round(value, decimals), max(0, decimals))
 
 
-def _noise(figure: Figure) -> str:
+def _noise(figure: Measurement) -> str:
     return "" if figure.spread is None else f" ±{100 * figure.noise:.1f}%"
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.engine import Game
-from balance.engine.bots import SEARCH
-from balance.engine.simulator import Batch
+from balance.engine.authoring.bots import SEARCH
+from balance.engine.playing.simulator import Batch
 from balance.games import game_names
 from balance.plugins import game_with, games_of
 from balance.study import Study, load_study

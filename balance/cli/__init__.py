@@ -3,17 +3,19 @@
 import codecs
 import gc
 import sys
+import warnings
 from typing import Any
 
 import click
 
 from balance.cli import bench, catalogue, own, running, stored
-from balance.errors import InputError, unknown
+from balance.errors import InputError, Notice, unknown
 from balance.version import __version__
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000  # the libraries make many that stay, and few are garbage
-_PLAINER = "balance-plainer"
+_usual_format = warnings.formatwarning
+_SPELLED_OUT = "balance-plainer"
 _PLAIN_SIGNS = {
     "−": "-",
     "–": "-",
@@ -27,11 +29,17 @@ _PLAIN_SIGNS = {
 _PLAIN_SIGNS |= {"•": "-", "·": "-", "“": '"', "”": '"', "’": "'", "≤": "<=", "≥": ">="}
 
 
-def _plainer(error: UnicodeError) -> tuple[str, int]:
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
     """For an output whose encoding lacks a sign. A letter is given by its code, and not lost."""
     assert isinstance(error, UnicodeEncodeError)
     lacking = error.object[error.start : error.end]
     return "".join(_PLAIN_SIGNS.get(sign) or ascii(sign)[1:-1] for sign in lacking), error.end
+
+
+def _as_note(message: Any, category: type[Warning], *place: Any, **named: Any) -> str:
+    if issubclass(category, Notice):
+        return f"Note: {message}\n"
+    return _usual_format(message, category, *place, **named)
 
 
 class _Commands(click.Group):
@@ -48,10 +56,11 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        codecs.register_error(_PLAINER, _plainer)
+        codecs.register_error(_SPELLED_OUT, _spell_out)
         for stream in (sys.stdout, sys.stderr):
             if hasattr(stream, "reconfigure"):
-                stream.reconfigure(errors=_PLAINER)
+                stream.reconfigure(errors=_SPELLED_OUT)
+        warnings.formatwarning = _as_note
         try:
             return super().invoke(ctx)
         except (InputError, click.UsageError) as error:
@@ -74,9 +83,8 @@ def main() -> None:
 
 
 for _command in (
-    *(catalogue.games, catalogue.describe, own.init, running.run),
-    *(stored.compare, stored.report, stored.replay),
-    *(running.check, running.tournament, running.ablate, running.luck, running.drama, running.tune),
-    *(own.verify, bench.bench),
+    *(catalogue.games, catalogue.describe, own.init),
+    *running.question_commands(),
+    *(stored.compare, stored.report, stored.replay, own.verify, bench.bench),
 ):
     main.add_command(_command)

@@ -35,7 +35,7 @@ def games(plugins: tuple[str, ...]) -> None:
 def describe(name: str, plugins: tuple[str, ...]) -> None:
     """Show a game's parameters, bots, measures and moves."""
     from balance.cli.terminal import show_table
-    from balance.engine.parameters import show_value
+    from balance.engine.authoring.parameters import show_value
     from balance.plugins import game_with
     from balance.study.spec import game_in, read_plugins
 
@@ -66,7 +66,9 @@ def _players(game: "Game") -> str:
 def _bots(game: "Game") -> Iterator[list[str]]:
     for name, strategy in game.strategies.items():
         values = ", ".join(f"{weight} = {value:g}" for weight, value in strategy.values.items())
-        remark = " (the default)" if name == game.default_bot else f" ({values})" * bool(values)
+        remark = (
+            " (the default)" if name == game.default_bot else (f" ({values})" if values else "")
+        )
         yield [name, strategy.description + remark]
 
 
@@ -89,7 +91,7 @@ def _measures(game: "Game") -> Iterator[list[str]]:
     info = describe_game(game)
     for measure in info.measures:
         detail = ", ".join(measure.labels) or measure.unit
-        meaning = measure.description + f" ({detail})" * bool(detail)
+        meaning = measure.description + (f" ({detail})" if detail else "")
         yield [measure.name, measure.table.removesuffix("s"), meaning]
     for tally in info.tallies:
         yield [tally.name, tally.of.removesuffix("s"), tally.description]

@@ -24,7 +24,11 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 plugin_flag = click.option(
-    "--plugin", "plugins", metavar="FILE.py", multiple=True, help="Run this file's games and bots."
+    "--plugin",
+    "plugins",
+    metavar="PATH",
+    multiple=True,
+    help="Run the games and bots of this file or folder.",
 )
 
 study_flags = _all_of(
@@ -66,8 +70,6 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
         parse = parse_values if key == "players" else parse_value
         overrides[key] = None if flags[key] is None else parse(flags[key])
     overrides["plugins"] = list(flags["plugins"]) or None
-    if budgets := flags.get("budgets"):
-        overrides["budgets"] = [] if budgets == "none" else parse_values(budgets)
     if flags["bots"] is not None:
         overrides["bots"] = [name.strip() for name in flags["bots"].split(",")]
     for key, flag, parse in (("rules", "--set", parse_value), ("sweep", "--sweep", parse_values)):

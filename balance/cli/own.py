@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.argument("game")
 @click.argument("folder", type=Path, metavar="DIR")
 @click.option("--from", "sources", metavar="FILE", multiple=True, help="Your map or workbook.")
-@click.option("--code", is_flag=True, help="Add the game's source as a plugin, to change a rule.")
+@click.option("--code", is_flag=True, help="Add the game's folder as a plugin, to change a rule.")
 @plugin_flag
 def init(
     game: str, folder: Path, sources: tuple[str, ...], code: bool, plugins: tuple[str, ...]
@@ -34,7 +34,8 @@ def init(
         name, files = game_in(game, read_plugins(plugins))
         written, messages = starters.init(name, folder, sources, code, files)
     click.echo("".join(f"{message}\n" for message in messages), nl=False)
-    click.echo("".join(f"Wrote {path}\n" for path in written), nl=False)
+    for name in dict.fromkeys(path.relative_to(folder).parts[0] for path in written):
+        click.echo(f"Wrote {folder / name}")
     click.echo(f"Next: {command_line(['balance', 'run', written[0].as_posix()])}")
 
 
@@ -46,12 +47,12 @@ def init(
 def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) -> None:
     """Check that a game and its bots keep the engine's contract, and that no gift hurts.
 
-    GAME is a name or a plugin file. Every move is checked, with bounds checks on. Then each seat
+    GAME is a name or a plugin. Every move is checked, with bounds checks on. Then each seat
     gets more and more of each of the game's gifts, and its win share must not fall. The exit
     status is 1 if a check fails.
     """
-    from balance.engine.conformance import ConformanceError
-    from balance.engine.contract import ALL_PUBLIC
+    from balance.engine.authoring.contract import ALL_PUBLIC
+    from balance.engine.checking.conformance import ConformanceError
     from balance.plugins import added_bots, game_with
     from balance.runs import trial
     from balance.study.spec import game_in, read_plugins
@@ -72,7 +73,7 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
 
 
 def _verify_gifts(game: "Game", games: int, bots: list[str]) -> str:
-    from balance.engine.gifts import check_gifts
+    from balance.engine.checking.gifts import check_gifts
     from balance.plugins import blamed_on_plugins
 
     if not game.gifts:

@@ -10,14 +10,21 @@ from balance.cli.options import output_flags, plugin_flag
 @click.command()
 @click.argument("folder", type=Path, metavar="DIR")
 @click.option("--out", type=Path, metavar="DIR", help="Write the report here instead.")
+@plugin_flag
 @output_flags
-def report(folder: Path, out: Path | None, as_json: bool, quiet: bool) -> None:
-    """Draw the report again from stored results."""
+def report(
+    folder: Path, out: Path | None, plugins: tuple[str, ...], as_json: bool, quiet: bool
+) -> None:
+    """Draw the report again from stored results.
+
+    A plugin's own pictures are drawn only if --plugin names it.
+    """
     from balance.cli.terminal import show_results
     from balance.results import Results
     from balance.runs.store import Folder
+    from balance.study.spec import read_plugins
 
-    results = Results(Folder.open(folder))
+    results = Results(Folder.open(folder), read_plugins(plugins))
     show_results(results, as_json, quiet, results.report(out))
 
 

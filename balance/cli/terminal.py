@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from balance import exhibits
 from balance.runs.forecast import Pace
 from balance.runs.progress import Progress
+from balance.sections import ReportTable, Section
 from balance.words import counted, duration
 
 if TYPE_CHECKING:
@@ -41,19 +41,19 @@ def show_table(
     )
     for index, column in enumerate(columns):
         table.add_column(
-            Text(column), style="cyan" * (index == 0), overflow="fold", no_wrap=not index
+            Text(column), style="cyan" if index == 0 else "", overflow="fold", no_wrap=not index
         )
     for row in rows:
         table.add_row(*map(Text, row))
     console(stderr).print(table)
 
 
-def show_sections(sections: Sequence[exhibits.Section], stderr: bool = False) -> None:
+def show_sections(sections: Sequence[Section], stderr: bool = False) -> None:
     """Their tables, but for those that a report folds away."""
     for section in sections:
-        tables = [b for b in section.blocks if isinstance(b, exhibits.Table) and not b.folded]
+        tables = [b for b in section.blocks if isinstance(b, ReportTable) and not b.folded]
         for index, table in enumerate(tables):
-            show_table(section.title * (index == 0), table.columns, table.rows, stderr)
+            show_table(section.title if index == 0 else "", table.columns, table.text_rows, stderr)
 
 
 def show_json(table: "pd.DataFrame") -> None:

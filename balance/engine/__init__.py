@@ -1,7 +1,8 @@
 """The compiled core. A game's code needs only the names here."""
 
-from balance.engine.bots import Bot, Mind, Strategy, may, weight
-from balance.engine.chance import (
+from balance.engine import general_bots  # noqa: F401 (it offers them to every game)
+from balance.engine.authoring.bots import Bot, Mind, Strategy, may, weight
+from balance.engine.authoring.chance import (
     NOTHING,
     Luck,
     Stream,
@@ -17,7 +18,7 @@ from balance.engine.chance import (
     shuffle,
     uniform,
 )
-from balance.engine.contract import (
+from balance.engine.authoring.contract import (
     CAPPED,
     NOBODY,
     BaseRules,
@@ -30,8 +31,7 @@ from balance.engine.contract import (
     nothing_hidden,
     plain_pack,
 )
-from balance.engine.kernel import kernel
-from balance.engine.measures import (
+from balance.engine.authoring.measures import (
     MISSING,
     WHOLE_WIN,
     GameRow,
@@ -41,7 +41,7 @@ from balance.engine.measures import (
     note,
     tally,
 )
-from balance.engine.moves import (
+from balance.engine.authoring.moves import (
     NO_BEST,
     NO_MOVE,
     Best,
@@ -51,7 +51,7 @@ from balance.engine.moves import (
     kind_of,
     make_move,
 )
-from balance.engine.parameters import (
+from balance.engine.authoring.parameters import (
     ASSUMED,
     RULES,
     SOURCED,
@@ -61,8 +61,9 @@ from balance.engine.parameters import (
     for_seats,
     parameter,
 )
-from balance.engine.records import Array, Record, Rows, field, ints
-from balance.engine.story import Match, Narrator
+from balance.engine.authoring.records import Array, Record, Rows, field, ints
+from balance.engine.authoring.story import Match, Narrator
+from balance.engine.kernel import compiled_as, fast_kernel, kernel
 
 __all__ = [
     "ASSUMED",
@@ -100,11 +101,13 @@ __all__ = [
     "add_move",
     "below",
     "better",
+    "compiled_as",
     "detail_of",
     "draw",
     "draw_among",
     "draw_or_reshuffle",
     "end_game",
+    "fast_kernel",
     "field",
     "for_seats",
     "ints",

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine.kernel import kernel
-from balance.engine.records import Array, Field
+from balance.engine.authoring.records import Array, Field
+from balance.engine.kernel import fast_kernel
 
 Word = np.uint64
 
@@ -23,28 +23,28 @@ def words_for(members: int) -> int:
     return -(-members // WORD_BITS)
 
 
-@kernel
+@fast_kernel
 def bit(member: int) -> Word:
     """The word that holds `member` alone."""
     return _ONE << np.uint64(member & (WORD_BITS - 1))
 
 
-@kernel
+@fast_kernel
 def add_member(words: Array, member: int) -> None:
     words[member >> 6] |= bit(member)
 
 
-@kernel
+@fast_kernel
 def remove_member(words: Array, member: int) -> None:
     words[member >> 6] &= ~bit(member)
 
 
-@kernel
+@fast_kernel
 def has_member(words: Array, member: int) -> bool:
     return words[member >> 6] & bit(member) != EMPTY
 
 
-@kernel
+@fast_kernel
 def count_bits(word: Word) -> int:
     """LLVM knows this sequence, and emits one instruction for it."""
     word = word - ((word >> _ONE) & np.uint64(0x5555555555555555))
@@ -54,17 +54,17 @@ def count_bits(word: Word) -> int:
     return int(np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56)))
 
 
-@kernel
+@fast_kernel
 def lowest_bit(word: Word) -> int:
     return count_bits(~word & (word - _ONE))
 
 
-@kernel
+@fast_kernel
 def without_lowest(word: Word) -> Word:
     return word & (word - _ONE)
 
 
-@kernel
+@fast_kernel
 def nth_bit(word: Word, skipped: int) -> int:
     """The position of the set bit that has `skipped` set bits below it."""
     for _ in range(skipped):

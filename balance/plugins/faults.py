@@ -5,10 +5,10 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from balance.engine.linking import KernelError
+from balance.engine.compiler import KernelError
 from balance.errors import InputError
 
-PLUGIN_FILES: set[str] = set()  # as their code objects name them
+PLUGIN_FILES: dict[str, str] = {}  # from the path that their code objects have, to the user's
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PREAMBLE = re.compile(r"Failed in \w+ mode pipeline \(step: [^)]*\)\n|- Resolution failure .*:\n")
@@ -38,7 +38,7 @@ def place_of(error: BaseException) -> str | None:
         places.append((error.filename or "", error.lineno))
     if isinstance(error, KernelError):
         places.append((error.file, error.line))
-    own = [(file, line) for file, line in places if file in PLUGIN_FILES]
+    own = [(PLUGIN_FILES[file], line) for file, line in places if file in PLUGIN_FILES]
     return "{}, line {}".format(*own[-1]) if own else None
 
 

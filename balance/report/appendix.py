@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from balance.analysis.quantities import quantities
-from balance.engine.parameters import show_value
-from balance.exhibits import Block, Bullets, Command, RunView, Section, Table, capped_caveat
+from balance.engine.authoring.parameters import show_value
+from balance.questions import all_questions
 from balance.runs.manifest import Manifest, shown
+from balance.sections import Block, Bullets, Command, ReportTable, Section
+from balance.views import RunView, capped_caveat
 from balance.words import listed
-
-_DERIVED = ("ban", "control", "ladder", "fitted")
 
 
 def closing_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
@@ -26,7 +26,7 @@ def closing_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
 def _measures(manifest: Manifest, view: RunView) -> Section:
     cells = view.baselines
     rows = [
-        [quantity.title, *(quantity.text(quantity.level(cell)) for cell in cells)]
+        [quantity.title, *(quantity.entry(quantity.level(cell)) for cell in cells)]
         for quantity in quantities(manifest.game, manifest.line_up)
     ]
     text = "The baseline's means and shares. summary.csv has them by seat, bot and variant too."
@@ -34,7 +34,7 @@ def _measures(manifest: Manifest, view: RunView) -> Section:
         "All measures",
         [
             text + capped_caveat(cells, "Capped games count in all but the win shares"),
-            Table(["Measure", *(f"{cell.players} players" for cell in cells)], rows),
+            ReportTable(["Measure", *(f"{cell.players} players" for cell in cells)], rows),
         ],
     )
 
@@ -61,11 +61,13 @@ def _rules(manifest: Manifest) -> Iterator[Block]:
             "The results describe our version of the game. They rest on what is assumed where "
             "the published rules are silent:"
         )
-        yield Bullets([f"The values of {listed(assumed)}."] * bool(assumed) + readings)
+        yield Bullets([f"The values of {listed(assumed)}.", *readings] if assumed else readings)
     if rows:
-        yield Table(["Parameter", "Value", "Provenance", "Meaning"], rows, 4, "All parameters")
+        yield ReportTable(
+            ["Parameter", "Value", "Provenance", "Meaning"], rows, 4, "All parameters"
+        )
     if sourced := [[text, kind] for kind, text in manifest.game.readings if kind != "assumed"]:
-        yield Table(["Rule", "Provenance"], sourced, 2, "Further rules")
+        yield ReportTable(["Rule", "Provenance"], sourced, 2, "Further rules")
 
 
 def _written(value: object) -> str:
@@ -74,13 +76,16 @@ def _written(value: object) -> str:
 
 def _bots(manifest: Manifest) -> Iterator[Block]:
     lines = []
-    # A bot that an experiment gave a ban or noise is described where it is used.
-    made = {c.role.bots[0] for c in manifest.cells if c.role and c.role.kind in _DERIVED}
+    # A bot that a question gave a ban or noise is described where it is used.
+    roles = {role for question in all_questions() for role in question.described_roles}
+    made = {c.role.bots[0] for c in manifest.cells if c.role and c.role.kind in roles}
     for name, bot in (item for item in manifest.bots.items() if item[0] not in made):
         changes = [f"{weight} = {bot.weights[weight]:g}" for weight in bot.changed]
         changes += [f"a ban on {kind}" for kind in bot.banned]
-        base = f" This is {bot.base} with {listed(changes) or 'no change'}."
-        lines.append(f"{name}: {bot.description}.{base * (bool(changes) or name != bot.base)}")
+        line = f"{name}: {bot.description}."
+        if changes or name != bot.base:
+            line += f" This is {bot.base} with {listed(changes) or 'no change'}."
+        lines.append(line)
     yield Bullets(lines)
     yield (
         "Intervals are 95% intervals and cover sampling noise only. They say nothing about how "

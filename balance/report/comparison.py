@@ -7,9 +7,20 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.comparison import ComparedCell
-from balance.analysis.quantities import POINTS, Quantity, quantities
-from balance.exhibits import Block, Bullets, Command, Document, Estimate, Picture, Section, Table
+from balance.analysis.quantities import Quantity, in_words, quantities
 from balance.runs.manifest import Manifest
+from balance.sections import (
+    Block,
+    Bullets,
+    Command,
+    Document,
+    Entry,
+    Finding,
+    Picture,
+    ReportTable,
+    Section,
+)
+from balance.views import Estimate, Fact, fact_of
 from balance.words import counted, listed, sentence, spelled
 
 _MOST_CELLS_DRAWN = 8
@@ -33,47 +44,45 @@ def compose_comparison(
         Section("Repeat this comparison", [Command(f"balance compare {' '.join(names)}")])
     )
     findings = [_finding(cell, measures) for cell in cells]
-    findings = findings or ["The runs have no cell in common, so no measure can be compared."]
+    if not findings:
+        findings = [Finding("The runs have no cell in common, so no measure can be compared.")]
     subtitle = f"{manifest.game.title} · old: {names[0]} · new: {names[1]}"
     return Document("What changed?", subtitle, findings, [], sections)
 
 
-def _change(cell: ComparedCell, quantity: Quantity) -> Estimate:
-    return cell.changes.get(quantity.metric, {}).get(quantity.of, Estimate())
+def _change(cell: ComparedCell, quantity: Quantity) -> Fact:
+    change = cell.changes.get(quantity.metric, {}).get(quantity.of, Estimate())
+    return fact_of(change, f"{quantity.metric}_change", quantity.of, cell.variant, cell.players)
 
 
-def changes_of_cell(cell: ComparedCell, measures: Sequence[Quantity]) -> Table:
-    rows = [
-        [
-            q.title,
-            *(q.text(side[q.metric][q.of]) for side in (cell.old, cell.new)),
-            str(_change(cell, q)),
-            "moved" * _change(cell, q).has_moved,
-        ]
-        for q in measures
-        if q.of in cell.changes.get(q.metric, {})
-    ]
-    return Table(["Measure", "Old", "New", "Change", ""], rows)
+def changes_of_cell(cell: ComparedCell, measures: Sequence[Quantity]) -> ReportTable:
+    rows: list[list[Entry]] = []
+    for q in (q for q in measures if q.of in cell.changes.get(q.metric, {})):
+        place, change = (q.metric, q.of, cell.variant, cell.players), _change(cell, q)
+        old, new = (q.entry(fact_of(run[q.metric][q.of], *place)) for run in (cell.old, cell.new))
+        rows.append([q.title, old, new, change, "moved" if change.has_moved else ""])
+    return ReportTable(["Measure", "Old", "New", "Change", ""], rows)
 
 
 def _capped(cell: ComparedCell) -> str:
-    return f" ({cell.capped[0]:,} and {cell.capped[1]:,} games capped)" * any(cell.capped)
+    old, new = cell.capped
+    return f" ({old:,} and {new:,} games capped)" if old or new else ""
 
 
-def _finding(cell: ComparedCell, measures: Sequence[Quantity]) -> str:
-    where = f"with {spelled(cell.players)} players in {cell.variant}"
+def _finding(cell: ComparedCell, measures: Sequence[Quantity]) -> Finding:
     moved = sorted((q for q in measures if _change(cell, q).has_moved), key=lambda q: not q.key)
-    if moved:
-        told = [
-            f"{q.phrase} by {_change(cell, q).text(POINTS * _change(cell, q).share)}"
-            for q in moved[:_MOST_CHANGES_TOLD]
-        ]
-        told += [counted(len(moved) - len(told), "other measure")] * (len(moved) > len(told))
-        return sentence(f"{where} the new run changes {listed(told)}{_capped(cell)}")
     changes = [_change(cell, quantity) for quantity in measures]
-    if cell.paired and all(change.estimate == 0 for change in changes if change.n):
-        return sentence(f"{where} every overall measure is exactly as it was{_capped(cell)}")
-    return sentence(f"{where} no overall measure is shown to have moved{_capped(cell)}")
+    if moved:
+        told = [f"{q.phrase} by {in_words(_change(cell, q))}" for q in moved[:_MOST_CHANGES_TOLD]]
+        if more := len(moved) - len(told):
+            told.append(counted(more, "other measure"))
+        verdict, text = "moved", f"the new run changes {listed(told)}"
+    elif cell.paired and all(change.estimate == 0 for change in changes if change.n):
+        verdict, text = "same games", "every overall measure is exactly as it was"
+    else:
+        verdict, text = "not shown", "no overall measure is shown to have moved"
+    text = f"with {spelled(cell.players)} players in {cell.variant} {text}{_capped(cell)}"
+    return Finding(sentence(text), facts=[_change(cell, q) for q in moved], verdict=verdict)
 
 
 def _blocks(number: int, cell: ComparedCell, measures: Sequence[Quantity]) -> Iterator[Block]:

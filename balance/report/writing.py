@@ -11,8 +11,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from balance.drawing import render_checked
-from balance.exhibits import Document, Picture
 from balance.fonts import lacking_notice
+from balance.sections import Document, Picture
 
 FIGURES = "figures"
 
@@ -62,7 +62,7 @@ def as_html(document: Document, figures: dict[str, bytes]) -> str:
     return _template("report.html.j2").render(document=document, figures=encoded)
 
 
-def _unbroken(cell: str) -> Markup:
+def _with_whole_intervals(cell: str) -> Markup:
     """Keeps an interval on one line."""
     return Markup(_INTERVAL.sub(r"<span>\g<0></span>", html.escape(cell)))
 
@@ -76,7 +76,7 @@ def _template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters["md"] = markdown_text
-    environment.filters["unbroken"] = _unbroken
+    environment.filters["unbroken"] = _with_whole_intervals
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["fence"] = lambda text: (
         "`" * max([2, *map(len, re.findall("`+", text))]) + "`"

@@ -26,7 +26,7 @@ from balance.runs.store import (
 
 REPORTS = Path("reports")
 _LOCK = ".lock"
-_OUR_NAMES = (MANIFEST, LEDGER, "summary.csv", "report.html", "report.md")
+_OUR_NAMES = (MANIFEST, LEDGER, "summary.csv", "findings.json", "report.html", "report.md")
 _MOST_DIFFERENCES_TOLD = 4
 WAY_OUT = "Choose another folder, or replace it with --overwrite"
 

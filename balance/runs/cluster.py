@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 from balance.errors import InputError
@@ -34,7 +35,7 @@ _KEPT = "The parts played so far are kept; the same command goes on"
 
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
-    """A client of the scheduler, once it has a worker and all of them have this version."""
+    """A client of the scheduler, once it has a worker and all have balance and this Python."""
     try:
         import distributed
     except ImportError:
@@ -51,23 +52,26 @@ def connected(address: str) -> Iterator[Any]:
             client.wait_for_workers(1, timeout=ALONE_SECONDS)
         except TimeoutError:
             raise InputError(f"the scheduler at {address} has no workers") from None
-        _check_versions(client)
+        _check_workers(client)
         yield client
     finally:
         with suppress(OSError):
             client.close(timeout=1)
 
 
-def _check_versions(client: Any) -> None:
-    """No code of ours is sent for this, since another version of Python could not run it."""
+def _check_workers(client: Any) -> None:
+    """No code of ours is sent for this, since another version of Python could not run it.
+
+    A worker compares balance's version and code itself, before it plays.
+    """
     ours = "{}.{}".format(*sys.version_info)
-    for worker, found in client.get_versions(packages=["balance"])["workers"].items():
+    for worker, found in client.get_versions()["workers"].items():
         python = ".".join(found["host"]["python"].split(".")[:2])
         if python != ours:
             raise InputError(f"the worker {worker} has Python {python}, but this is {ours}")
-        if (version := found["packages"].get("balance")) != __version__:
-            has = f"balance {version}" if version else "no balance"
-            raise InputError(f"the worker {worker} has {has}, but this is {__version__}")
+    for worker, package in client.run(find_spec, "balance").items():
+        if package is None:
+            raise InputError(f"the worker {worker} has no balance; install {__version__} there")
 
 
 def threads_of(client: Any) -> int:

@@ -7,10 +7,11 @@ from importlib import metadata
 from typing import Any
 
 from balance.engine import Game, Setup
-from balance.engine.bots import Player
-from balance.engine.measures import Measure
-from balance.engine.stamp import digest
+from balance.engine.authoring.bots import Player
+from balance.engine.authoring.measures import Measure
+from balance.engine.compiler.stamp import digest
 from balance.games import owner_of
+from balance.plugins import fingerprint
 from balance.runs.manifest import (
     BotInfo,
     CellInfo,
@@ -49,6 +50,7 @@ def describe_game(game: Game) -> GameInfo:
         ],
         readings=list(game.readings),
         pictures_of=owner_of(game.pictures),
+        plugin_pictures=bool(game.pictures) and not owner_of(game.pictures),
         measures=list(_measures(game)),
         tallies=[
             TallyInfo(name=name, **asdict(spec.about)) for name, spec in game.tallies.fields.items()
@@ -106,7 +108,7 @@ def describe_study(study: Study) -> Manifest:
         swept=list(study.swept),
         targets=[TargetInfo(**asdict(target)) for target in study.targets],
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
-        fingerprint=study.simulator.fingerprint(),
+        fingerprint=fingerprint(study.simulator, study.source.plugins),
         game=describe_game(study.game),
         bots=bots,
         cells=cells,

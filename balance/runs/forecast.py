@@ -49,14 +49,14 @@ class Forecasting(Progress):
 
     def __init__(self, shown: Progress, store: Store, games: int) -> None:
         self._shown, self._store, self._games = shown, store, games
-        self._pace, self._told = Pace(games), False
+        self._pace, self._in_words = Pace(games), False
 
     def advance(self, games: int) -> None:
         self._shown.advance(games)
-        if self._told or not self._store.bytes_per_game:
+        if self._in_words or not self._store.bytes_per_game:
             return
         if (seconds := self._pace.seconds_left(games)) is not None:
-            self._told = True
+            self._in_words = True
             if seconds >= LONG_SECONDS:
                 self._shown.notice(self._text(seconds))
 

@@ -19,6 +19,7 @@ _MARKS = {
     "summary.csv": b"variant,players,metric,of,estimate,low,high,n",
     "report.md": b"\n## Repeat this run\n",
     "report.html": b">Repeat this run<",
+    "findings.json": b'{"findings_format":',
     "trials.json": b'{"identity":"',
 }
 _FIGURE = re.compile(rb"\]\((figures/[\w-]+\.png)\)")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pydantic
 
-from balance.engine.contract import MAX_SEATS
+from balance.engine.authoring.contract import MAX_SEATS
 from balance.errors import InputError
 
 FORMAT_VERSION = 1
@@ -55,6 +55,7 @@ class GameInfo(pydantic.BaseModel):
     measures: list[MeasureInfo]
     tallies: list[TallyInfo] = []
     pictures_of: str | None = None  # the built-in game whose pictures fit these results
+    plugin_pictures: bool = False  # its plugin has pictures, for a report that names the plugin
 
     def measures_of(self, table: str) -> Iterator[MeasureInfo]:
         return (measure for measure in self.measures if measure.table == table)
@@ -91,9 +92,9 @@ class Play(pydantic.BaseModel):
 
 
 class Role(pydantic.BaseModel, frozen=True):
-    """What a cell is for, if an experiment added it to the study's own."""
+    """What a cell is for, if a question added it to the study's own."""
 
-    kind: Literal["pair", "field", "ban", "control", "ladder", "repeat", "robust", "fitted"]
+    kind: str  # the question's own word, such as "pair" or "ban"
     parent: int  # the study's own cell whose rules it plays
     bots: tuple[str, ...] = ()  # the bot in question first, then its opponent
     detail: str = ""  # the kind of move, or the step of the ladder
@@ -229,7 +230,7 @@ class Manifest(pydantic.BaseModel):
 
     @property
     def own_cells(self) -> list[CellInfo]:
-        """The study's own, which come before any that an experiment added."""
+        """The study's own, which come before any that a question added."""
         return [cell for cell in self.cells if cell.role is None]
 
     @property

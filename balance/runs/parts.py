@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from balance.engine.measures import MISSING, WHOLE_WIN
-from balance.engine.records import Array
-from balance.engine.simulator import Batch
+from balance.engine.authoring.measures import MISSING, WHOLE_WIN
+from balance.engine.authoring.records import Array
+from balance.engine.playing.simulator import Batch
 from balance.runs.manifest import GameInfo, MeasureInfo, Play
 
 TABLES = ("games", "seats", "tallies")

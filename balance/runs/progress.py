@@ -1,5 +1,11 @@
 """What a run tells about itself while it goes."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class Progress:
     """Hears nothing. The command line's subclasses show it."""
@@ -9,6 +15,9 @@ class Progress:
 
     def compiling(self, title: str) -> None:
         """The loop for this game is not in the cache."""
+
+    def watch(self, summary_so_far: Callable[[], "pd.DataFrame"]) -> None:
+        """Before playing. The function may be called at any time, and from any thread."""
 
     def start(self, games: int, stored: int, workers: int) -> None:
         """`games` are about to be played, and `stored` ones were played before."""

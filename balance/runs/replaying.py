@@ -4,10 +4,10 @@ import platform
 from collections.abc import Sequence
 
 from balance.engine import WHOLE_WIN
-from balance.engine.simulator import Batch, simulator_for
-from balance.engine.story import Match, Story, tell
+from balance.engine.authoring.story import Match, Story, tell
+from balance.engine.playing.simulator import Batch, simulator_for
 from balance.errors import InputError
-from balance.plugins import game_with
+from balance.plugins import fingerprint, game_with
 from balance.runs.describing import restore_player, restore_setup, rules_digest
 from balance.runs.differences import code_differences
 from balance.runs.manifest import CellInfo
@@ -32,7 +32,8 @@ def replay(
         raise InputError(f"this run was played with a plugin. To run that code again, add {flags}")
     game = game_with(manifest.game.name, plugins)
     simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
-    changes = list(code_differences(manifest, simulator.fingerprint(), platform.python_version()))
+    code = fingerprint(simulator, plugins)
+    changes = list(code_differences(manifest, code, platform.python_version()))
     if changes:
         raise _not_the_same(store, "; ".join(changes))
     setup = restore_setup(game, manifest, cell)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from balance.errors import InputError, located
 from balance.runs.disk import UNFINISHED, is_inside, remove_file, write_atomically, writing
@@ -24,6 +24,11 @@ MANIFEST = "manifest.json"
 _MANIFEST_START = re.compile(rb'\s*\{\s*"format_version": *\d+,\s*"status": *"(partial|complete)"')
 
 
+class PartTaker(Protocol):
+    def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
+        """Called by the thread that has just stored the part."""
+
+
 class Store:
     """Parts in memory."""
 
@@ -34,6 +39,7 @@ class Store:
         self.parts: list[Part] = []
         self.damaged: list[str] = []
         self.bytes_per_game = 0.0  # of the leanest part added so far
+        self.totals: PartTaker | None = None
         self._files: dict[str, bytes] = {}
 
     def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
@@ -42,6 +48,8 @@ class Store:
         games = part.deals * len(self.manifest.plays[part.play].seatings)
         size = sum(map(len, tables.values())) / games
         self.bytes_per_game = min(size, self.bytes_per_game or size)
+        if self.totals:
+            self.totals.take(part, tables)
 
     def _keep(self, part: Part, tables: Mapping[str, bytes]) -> None:
         self._files.update({part.file(table): content for table, content in tables.items()})

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from joblib import Parallel, delayed
 
-from balance.engine.loop import GO_ON, STOP_AFTER_DEAL, STOP_NOW
-from balance.engine.simulator import Batch
+from balance.engine.playing.loop import GO_ON, STOP_AFTER_DEAL, STOP_NOW
+from balance.engine.playing.simulator import Batch
 from balance.runs.parts import Part, encode
 from balance.runs.progress import Progress
 from balance.runs.schedule import Schedule

@@ -7,6 +7,7 @@ program: it reads an order from standard input, and prints a verdict.
 import os
 import pickle
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -15,13 +16,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.engine import Game
-from balance.engine.bots import SEARCH
-from balance.engine.cache import cache_folder
+from balance.engine.authoring.bots import SEARCH
 from balance.engine.checking import CheckingSimulator
-from balance.engine.conformance import ConformanceError, check_game, play_checked
-from balance.engine.linking import KernelError
-from balance.engine.simulator import Batch
-from balance.engine.stamp import digest
+from balance.engine.checking.conformance import ConformanceError, check_game, play_checked
+from balance.engine.compiler import KernelError
+from balance.engine.compiler.cache import cache_folder
+from balance.engine.compiler.stamp import digest
+from balance.engine.playing.simulator import Batch
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins, game_with
 from balance.plugins.faults import cause_of, place_of
@@ -76,7 +77,11 @@ def try_plugins(study: Study, progress: Progress) -> None:
 
 def _trial_key(study: Study, manifest: Manifest) -> str:
     """It covers the checking code, all that sizes memory, and the rules and bots in play."""
-    decisive: Any = {"bots": True, "plays": {"__all__": {"rules_digest", "seatings"}}}
+    decisive: Any = {
+        "bots": True,
+        "fingerprint": True,
+        "plays": {"__all__": {"rules_digest", "seatings"}},
+    }
     checker = CheckingSimulator(study.game, _is_searching(manifest))
     rules = study.cells[0].setup.rules
     seated = {player.name: player for cell in study.cells for player in cell.seatings[0]}
@@ -92,7 +97,9 @@ def _is_searching(manifest: Manifest) -> bool:
 
 def _in_new_process(order: Order) -> str:
     fields = order.game, list(order.plugins), order.manifest, order.deals
-    done = run_module(__name__, pickle.dumps(fields), {"NUMBA_BOUNDSCHECK": "1"})
+    with tempfile.TemporaryDirectory() as scratch:  # the process ends without tidying up
+        environment = {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch}
+        done = run_module(__name__, pickle.dumps(fields), environment)
     _, found, verdict = done.stdout.decode(errors="replace").replace("\r", "").rpartition(_VERDICT)
     if not found:
         last = done.stderr.decode(errors="replace").strip().splitlines()[-1:]

@@ -5,9 +5,9 @@ import time
 from functools import lru_cache
 
 from balance.engine import Setup
-from balance.engine.simulator import Seating, Simulator, simulator_for
+from balance.engine.playing.simulator import Seating, Simulator, simulator_for
 from balance.errors import InputError
-from balance.plugins import blamed_on_plugins, game_with
+from balance.plugins import blamed_on_plugins, fingerprint, game_with
 from balance.runs.describing import restore_player, restore_setup, rules_digest
 from balance.runs.differences import code_differences
 from balance.runs.manifest import Manifest
@@ -15,7 +15,7 @@ from balance.runs.parts import encode
 from balance.tables import DataFile
 from balance.version import __version__
 
-Plugins = tuple[tuple[str, bytes], ...]  # each one's path and source
+Plugins = tuple[tuple[str, bytes], ...]  # each one's path, and its source or packed folder
 
 
 def order_for(manifest: Manifest, play: int) -> str:
@@ -42,9 +42,11 @@ def _prepared(order: str, plugins: Plugins) -> tuple[Manifest, Simulator, Setup,
     manifest = Manifest.model_validate_json(order)
     if (wanted := manifest.versions["balance"]) != __version__:
         raise InputError(f"a worker has balance {__version__}, but this is {wanted}")
-    game = game_with(manifest.game.name, [DataFile(*plugin) for plugin in plugins])
+    files = [DataFile(*plugin) for plugin in plugins]
+    game = game_with(manifest.game.name, files)
     simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
-    for change in code_differences(manifest, simulator.fingerprint(), platform.python_version()):
+    code = fingerprint(simulator, files)
+    for change in code_differences(manifest, code, platform.python_version()):
         raise InputError(f"a worker would play other games: there, {change}")
     setup, play = restore_setup(game, manifest, manifest.cells[0]), manifest.plays[0]
     if rules_digest(setup) != play.rules_digest:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from balance.errors import InputError
 from balance.plugins import game_with
+from balance.plugins.folders import files_of, is_folder
 from balance.runs.disk import write_atomically
-from balance.starters.bundling import bundled
+from balance.starters.code import copied_code
 from balance.starters.data import starting_data
 from balance.starters.study import commented_study
 from balance.tables import DataFile
@@ -20,12 +21,17 @@ def init(
     """Writes the files, and returns them with what to tell the user. It never replaces a file."""
     game = game_with(name, plugins)
     data = starting_data(game, sources)
-    files = data.files | {Path(plugin.name).name: plugin.content for plugin in plugins}
-    listed, name = [Path(plugin.name).name for plugin in plugins], game.name
+    files, listed, name = dict(data.files), [], game.name
+    for plugin in plugins:
+        listed.append(Path(plugin.name).resolve().name)
+        if is_folder(plugin):
+            files |= _within(listed[-1], files_of(plugin))
+        else:
+            files[listed[-1]] = plugin.content
     if code:
-        name, file = f"my-{game.name}", f"my_{game.name.replace('-', '_')}.py"
-        files[file] = bundled(game, name).encode()
-        listed.append(file)
+        name = f"my-{game.name}"
+        listed.append(name.replace("-", "_"))
+        files |= _within(listed[-1], copied_code(game, name))
     files = {STUDY: commented_study(game, name, listed, data.settings).encode(), **files}
     for file, content in files.items():
         path = folder / file
@@ -34,3 +40,7 @@ def init(
     for file, content in files.items():
         write_atomically(folder / file, content)
     return [folder / file for file in files], data.messages
+
+
+def _within(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{path}": content for path, content in files.items()}

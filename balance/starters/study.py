@@ -7,7 +7,7 @@ from typing import Any
 import tomli_w
 
 from balance.engine import Game
-from balance.engine.parameters import ParameterInfo, show_value
+from balance.engine.authoring.parameters import ParameterInfo, show_value
 from balance.study.spec import DEFAULT_GAMES
 
 
@@ -22,7 +22,10 @@ def commented_study(
         "",
         f"title = {_toml(f'Is my {game.title} balanced?')}",
         f"game = {_toml(name)}",
-        *[f"plugins = [{', '.join(map(_toml, plugins))}]  # code that runs"] * bool(plugins),
+    ]
+    if plugins:
+        lines.append(f"plugins = [{', '.join(map(_toml, plugins))}]  # code that runs")
+    lines += [
         f"players = [{game.default_players or game.players[1]}]  # {counts}",
         f'bots = ["{game.default_bot}"]  # or a mix of {", ".join(game.strategies)}',
         f"games = {DEFAULT_GAMES}  # for each variant and player count",

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from balance.engine import Game, Parameters, Setup
-from balance.engine.bots import Player
-from balance.engine.simulator import Simulator, simulator_for
+from balance.engine.authoring.bots import Player
+from balance.engine.playing.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
@@ -19,15 +19,6 @@ from balance.study.variants import BASELINE, Variant, read_variants
 MAX_BOTS = 500
 MAX_SEATINGS = 5_040
 MAX_STUDY_GAMES = 10**10
-
-_QUESTIONS = {
-    "run": "Is {} balanced?",
-    "tournament": "Does one strategy dominate {}?",
-    "ablate": "What matters in {}?",
-    "luck": "How much of {} is luck?",
-    "tune": "What should change in {}?",
-    "drama": "Does the leader run away in {}?",
-}
 
 
 @dataclass(frozen=True)
@@ -41,7 +32,7 @@ class Cell:
     seatings: tuple[tuple[Player, ...], ...]  # each deal is played once in each
     family: str = BASELINE
     is_swept: bool = False
-    role: Mapping[str, Any] | None = None  # for a cell that an experiment adds
+    role: Mapping[str, Any] | None = None  # for a cell that a question adds
     games: int | None = None  # for such a cell, if it is too slow for the study's count
 
 
@@ -75,13 +66,19 @@ class Study:
 
 
 def load_study(
-    study: str | Path, overrides: Mapping[str, Any] | None = None, verb: str = "run"
+    study: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    verb: str = "run",
+    title: str = "Is {} balanced?",
 ) -> Study:
-    """`study` is a study file or a game's name. `overrides` take the keys of a study file."""
-    return resolve(read_source(study, overrides or {}), verb)
+    """`study` is a study file or a game's name. `overrides` take the keys of a study file.
+
+    `title` goes around the game's, for a study that has none.
+    """
+    return resolve(read_source(study, overrides or {}), verb, title)
 
 
-def resolve(source: Source, verb: str) -> Study:
+def resolve(source: Source, verb: str, title: str) -> Study:
     spec = source.spec()
     game = source.game
     counts = list(dict.fromkeys(spec.players)) or [game.default_players or game.players[1]]
@@ -117,8 +114,8 @@ def resolve(source: Source, verb: str) -> Study:
     with located(source.place("search")):
         space = tuple(read_space(game, spec.search, max(counts), source.folder("search")))
     return Study(
-        name=source.name if verb in ("run", "check", "drama") else f"{source.name}-{verb}",
-        title=spec.title or _QUESTIONS.get(verb, _QUESTIONS["run"]).format(game.title),
+        name=source.name,
+        title=spec.title or title.format(game.title),
         game=game,
         seed=spec.seed,
         games=games,
@@ -174,8 +171,8 @@ def _cell(
     players: int,
     tables: tuple[tuple[Player, ...], ...],
 ) -> Cell:
-    place = [source.given] * bool(source.file) + [f"{variant.name} with {players} players"]
-    with located(": ".join(place)):
+    place = f"{variant.name} with {players} players"
+    with located(f"{source.given}: {place}" if source.file else place):
         parameters = game.parameters.resolve(variant.settings(players))
         setup = game.prepare(parameters, players)
     for name in variant.overridden(players):

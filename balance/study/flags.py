@@ -96,7 +96,7 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
             for name, values in dotted(value).items():
                 words += ["--sweep", f"{name}={_exact_value(values)[1:-1]}"]
         elif isinstance(value, bool):
-            words += [flag] * value
+            words += [flag] if value else []
         else:
             text = flag_value(value)
             words += [flag, text[1:-1] or "none" if isinstance(value, list) else text]

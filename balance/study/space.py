@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.engine import Game
-from balance.engine.parameters import ParameterInfo
+from balance.engine.authoring.parameters import ParameterInfo
 from balance.errors import InputError, located, unknown
 
 _RANGE_KEYS = ("min", "max", "step")
@@ -74,7 +74,7 @@ def _range(info: ParameterInfo, span: Any) -> tuple[float, float, float | None, 
         if key not in _RANGE_KEYS:
             raise unknown("key", key, _RANGE_KEYS)
         if type(value) not in ((int,) if whole else (int, float)):
-            raise InputError(f"{key} must be a {'whole ' * whole}number")
+            raise InputError(f"{key} must be a {'whole number' if whole else 'number'}")
     if missing := [key for key in ("min", "max") if key not in span]:
         raise InputError(f"the range has no {missing[0]}")
     low, high, step = span["min"], span["max"], span.get("step")

@@ -10,10 +10,11 @@ import numpy as np
 import pydantic
 
 from balance.engine import Game
-from balance.engine.parameters import explain, show_value
+from balance.engine.authoring.parameters import explain, show_value
 from balance.errors import InputError, located, unknown
 from balance.games import is_game
 from balance.plugins import game_with, games_of
+from balance.plugins.folders import is_plugin_path, read_plugin
 from balance.study.toml import check_size, parse_toml
 from balance.tables import DataFile, decode, read_bytes
 
@@ -151,7 +152,7 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
         raise InputError("the game cannot be overridden; name it as the study")
     named = StudySpec.checked({"game": "", "plugins": overrides.get("plugins", [])}).plugins
     plugins = read_plugins(named)
-    if path.suffix == ".py":
+    if _is_plugin(given, plugins):
         name, plugins = game_in(given, plugins)
         return Source(given, {"game": name}, overrides, plugins=plugins)
     is_path = isfile(path) or path.suffix or len(path.parts) != 1  # noqa: PTH113 (never raises)
@@ -165,15 +166,20 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
     return Source(given, keys, overrides, path, read_plugins([*(p.name for p in own), *named]))
 
 
-def read_plugins(paths: Iterable[str | Path]) -> tuple[DataFile, ...]:
+def read_plugins(paths: Iterable[str | Path] | str | Path) -> tuple[DataFile, ...]:
     """Each once, however its path is written."""
-    files = [DataFile(str(path), read_bytes(Path(path))) for path in paths]
+    files = map(read_plugin, [paths] if isinstance(paths, str | Path) else paths)
     return tuple({Path(file.name).resolve(): file for file in files}.values())
 
 
+def _is_plugin(name: str, plugins: tuple[DataFile, ...]) -> bool:
+    """A game's name wins over a folder of that name."""
+    return is_plugin_path(name) and not is_game(name) and name not in games_of(plugins)
+
+
 def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFile, ...]]:
-    """A game's name as it is, or the game of a plugin file, which then joins the plugins."""
-    if not name.endswith(".py"):
+    """A game's name as it is, or the game of a plugin, which then joins the plugins."""
+    if not _is_plugin(name, plugins):
         return name, plugins
     (plugin,) = read_plugins([name])
     if not (own := games_of([plugin])):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.engine import Game
-from balance.engine.measures import Measure
+from balance.engine.authoring.measures import Measure
 from balance.errors import InputError, located, unknown
 
 EACH = "*"
@@ -104,7 +104,7 @@ class Metrics:
         if members and of in ("", EACH):
             return metric, EACH
         if of and of not in members:
-            quantiles = ["median", "p90"] * (metric in self.with_quantiles)
+            quantiles = ["median", "p90"] if metric in self.with_quantiles else []
             raise unknown(
                 "measure", name, [f"{metric}.{x}" for x in members or quantiles] or [metric]
             )

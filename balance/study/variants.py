@@ -91,7 +91,9 @@ def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> l
         return families
     variants = families[:1]
     for family, point in product(families, product(*axes)):
-        names = [family.name] * (family.name != BASELINE) + [name for name, _ in point]
+        names = [name for name, _ in point]
+        if family.name != BASELINE:
+            names.insert(0, family.name)
         layers = (*family.layers, *(layer for _, layer in point))
         variants.append(Variant(", ".join(names), family.name, layers, is_swept=True))
     return variants

@@ -9,7 +9,7 @@ from typing import Any
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
 UNCOMPUTED = "#UNCOMPUTED!"  # stands for a formula whose result the workbook does not hold
-NESTED = "#NESTED!"  # and for a value in JSON that has others inside it
+NESTED = "#NESTED!"  # stands for a JSON value that has other values inside it
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")
@@ -24,9 +24,9 @@ class Sheet:
 
     name: str = ""  # of a worksheet, or of a list in JSON
     grid: Grid = field(default_factory=list)
-    fault: str = ""  # why it cannot be used, which matters only if it is the one meant
+    fault: str = ""  # why it cannot be used; reported only if no other sheet is used instead
     notices: list[str] = field(default_factory=list)
-    unit: str = "row"  # what the grid's numbers count
+    unit: str = "row"  # what messages call a row: "entry" in JSON
 
     def add(self, number: int, raw: Iterable[Any]) -> None:
         cells = [tidy(cell) for cell in raw]

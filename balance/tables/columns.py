@@ -18,7 +18,7 @@ YES_WORDS, NO_WORDS = {"yes", "true", "ja", "wahr"}, {"no", "false", "nein", "fa
 
 _YES = {*YES_WORDS, "y", "t", "x", "j"}
 _NO = {*NO_WORDS, *NOTHING_WORDS, "", "n", "f"}
-_THOUSANDS = re.compile(r"1[.,]000")  # no whole number in any table may be larger
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")  # 2.000 could mean 2 or 2000
 _LONGEST_HEADING = 200
 
 
@@ -28,7 +28,8 @@ class Column:
     aliases: str = ""  # separated by commas; case, spaces and punctuation do not matter
     kind: Literal["text", "whole", "real", "flag"] = "text"
     required: bool = True
-    hash_names: bool = True  # a text such as #12 is a name here, and does not start a comment
+    hash_names: bool = True  # whether a text such as #12 is a name, and not the start of a comment
+    most: int = 1000  # that a whole number could be; `2.000` is refused if it could mean 2000
 
     @property
     def keys(self) -> list[str]:
@@ -54,6 +55,7 @@ def heading_key(heading: str) -> str:
 
 
 def value_of(cell: str, column: Column, row: Row) -> Any:
+    """The cell's text as the column's kind of value. Raises an error that names the row."""
     if not cell and column.required:
         raise row.error(f"'{column.name}' is empty")
     if cell == UNCOMPUTED:
@@ -76,7 +78,7 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
         raise row.error(f"'{column.name}' is too large")
     if column.kind == "real":
         return number
-    if _THOUSANDS.fullmatch(numeral):
+    if _THOUSANDS.fullmatch(numeral) and 1000 * number <= column.most:
         raise row.error(f"'{cell}' could be {number:g} or {round(1000 * number)}; write it plainly")
     if not number.is_integer():
         raise row.error(f"'{column.name}' must be a whole number, not '{cell}'")

@@ -8,11 +8,11 @@ from balance.tables.cells import NUMBER, Sheet
 
 _DELIMITERS = ",;\t|"
 _ANY_DELIMITER = re.compile(f"[{re.escape(_DELIMITERS)}]")
-_END = "\ue000"  # a line after the last, which lands in a cell if a quote is still open
+_END = "\ue000"  # added as a last line: it ends up inside a cell if a quote is still open
 
 
 def delimited_sheets(text: str) -> list[Sheet]:
-    """One for each delimiter that the text has. Spaces count only if most lines have no other."""
+    """A sheet for each delimiter in the text. A space is one only if most lines have no other."""
     lines = [f"{line}\n" for line in text.split("\n")]
     filled = [line for line in lines if line.strip() and not line.startswith("#")]
     delimiters = [delimiter for delimiter in _DELIMITERS if delimiter in text] or [","]
@@ -30,7 +30,7 @@ def _sheet(lines: Sequence[str], delimiter: str) -> Sheet:
                 break
             if reader.line_num > len(lines):
                 sheet.fault = f'row {first}: a quote (") is opened and never closed'
-            elif reader.line_num > first and _is_runaway(
+            elif reader.line_num > first and _quote_swallows_rows(
                 lines[first - 1 : reader.line_num], delimiter
             ):
                 sheet.fault = (
@@ -47,8 +47,11 @@ def _sheet(lines: Sequence[str], delimiter: str) -> Sheet:
     return sheet
 
 
-def _is_runaway(lines: Sequence[str], delimiter: str) -> bool:
-    """A note may run over several lines, if it ends with its quote and holds no rows of data."""
+def _quote_swallows_rows(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether a quoted cell that spans these lines is a mistake.
+
+    A note may span several lines, if it ends at its closing quote and holds no rows of data.
+    """
     try:
         (cells,) = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     except csv.Error:

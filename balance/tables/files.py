@@ -13,7 +13,7 @@ from balance.errors import InputError, nearest
 
 MAX_FILE_BYTES = 5_000_000
 
-# What spreadsheets and editors save. Each further candidate makes wrong guesses likelier.
+# The encodings that spreadsheets and editors save. A longer list would mean more wrong guesses.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "mac-roman"),
@@ -53,13 +53,13 @@ def _encoding_of(content: bytes) -> str | None:
 
 
 def guessed_encoding(content: bytes) -> str:
-    """The name of its encoding if that is a guess, as all but Unicode's are. Otherwise empty."""
+    """The encoding's name if it had to be guessed, or "" for Unicode and ASCII, which are sure."""
     encoding = _encoding_of(content) or ""
     return "" if encoding.casefold().startswith(("utf", "ascii")) else encoding
 
 
 def decode(content: bytes) -> str:
-    """As text, with every line end made a line feed."""
+    """The bytes as text, with every line ending turned into a line feed."""
     encoding = _encoding_of(content)
     text = content.decode(encoding, errors="replace") if encoding else "\0"
     if "\0" in text or "\ufffd" in text:
@@ -93,7 +93,7 @@ class DataFile:
 
     @property
     def headings(self) -> dict[str, str]:
-        """Those that its name gives, by column."""
+        """The headings that the name assigns with `#column=heading`, by column."""
         pairs = (pair.partition("=") for pair in _parts_of(self.name)[2].split("#")[1:])
         return {column.casefold(): heading for column, _, heading in pairs}
 
@@ -101,7 +101,7 @@ class DataFile:
         return replace(self, name=f"{self.path}#{sheet}{_parts_of(self.name)[2]}", sheet=sheet)
 
     def read_as(self, role: str, contents: str) -> list[str]:
-        """For `Setup.contents`: a sentence on what it held, unless it is built in."""
+        """For `Setup.contents`: a sentence on what the file held, or none for a built-in file."""
         return [] if self.built_in else [f"Read {self.name} as the {role}: {contents}."]
 
     @property
@@ -113,7 +113,7 @@ class DataFile:
 
 
 def _parts_of(name: str) -> tuple[str, str, str]:
-    """(path, worksheet, headings)."""
+    """Split a file's name into (path, worksheet, headings)."""
     parts = _REFERENCE.fullmatch(name)
     if not parts:
         return name, "", ""

@@ -32,10 +32,12 @@ def sheets_of(file: DataFile) -> list[Sheet]:
         if file.content.startswith(start):
             raise InputError(f"this is {other_format}; save it as .xlsx or .csv")
     if is_workbook(file):
-        return _picked(workbook_sheets(file.content, with_hidden=bool(file.sheet)), file.sheet)
+        return _sheets_named(
+            workbook_sheets(file.content, with_hidden=bool(file.sheet)), file.sheet
+        )
     text = decode(file.content)
     if file.path.casefold().endswith(".json") or _JSON_START.match(text):
-        sheets = _picked(json_sheets(text), file.sheet)
+        sheets = _sheets_named(json_sheets(text), file.sheet)
     else:
         sheets = delimited_sheets(text)
     if encoding := guessed_encoding(file.content):
@@ -49,7 +51,7 @@ def sheets_of(file: DataFile) -> list[Sheet]:
     return sheets
 
 
-def _picked(sheets: list[Sheet], name: str) -> list[Sheet]:
+def _sheets_named(sheets: list[Sheet], name: str) -> list[Sheet]:
     if not name:
         return sheets
     wanted = [sheet for sheet in sheets if tidy(sheet.name).casefold() == tidy(name).casefold()]
@@ -59,7 +61,7 @@ def _picked(sheets: list[Sheet], name: str) -> list[Sheet]:
 
 
 def grids(file: DataFile) -> Iterator[Grid]:
-    """The cells of each sheet, for a file that is no table with named columns."""
+    """The cells of each sheet, for a file that has no named columns, such as a board."""
     for sheet in sheets_of(file):
         if sheet.fault:
             raise InputError(sheet.fault)
@@ -70,6 +72,6 @@ def grids(file: DataFile) -> Iterator[Grid]:
 
 
 def worksheet_names(file: DataFile) -> list[str]:
-    """Of the visible worksheets, or the lists in JSON, that hold anything."""
+    """The names of the visible worksheets, or of the lists in JSON, that are not empty."""
     with located(file.name):
         return [sheet.name for sheet in sheets_of(file) if sheet.name and sheet.grid]

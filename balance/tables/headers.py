@@ -24,6 +24,8 @@ _HEX_COLOR = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Reading:
+    """A sheet read as a table: where each column is, and which rows hold the data."""
+
     sheet: Sheet
     columns: Sequence[Column]
     positions: dict[str, int]
@@ -44,7 +46,7 @@ class Reading:
         return row
 
     def is_comment(self, cells: Sequence[str]) -> bool:
-        """It starts with # or //, unless that is a colour, a spreadsheet's error or a number."""
+        """Whether the row starts with # or //, except for a colour, an error or a name like #12."""
         at, first = next((at, cell) for at, cell in enumerate(cells) if cell)
         if _NUMBERED.fullmatch(first):
             column = next((c for c in self.columns if self.positions.get(c.name) == at), None)
@@ -57,12 +59,13 @@ def cell_at(cells: Sequence[str], at: int) -> str:
     return cells[at] if at < len(cells) else ""
 
 
-def _match(
+def _match_headings(
     cells: Sequence[str], columns: Sequence[Column], named: Mapping[str, str]
 ) -> dict[str, int]:
-    """Each column takes the free heading that comes earliest among its names.
+    """The position of each column whose heading is among the cells.
 
-    `named` are the headings that the user chose, and those columns go first.
+    A column tries its names in order, and takes the first heading that is still free. `named` holds
+    the headings that the user chose, and those columns choose first.
     """
     keys, positions = [heading_key(cell) for cell in cells], dict[str, int]()
     for column in sorted(columns, key=lambda column: column.name not in named):
@@ -74,16 +77,16 @@ def _match(
     return positions
 
 
-def _needed(columns: Sequence[Column], named: Mapping[str, str]) -> list[Column]:
+def _needed_columns(columns: Sequence[Column], named: Mapping[str, str]) -> list[Column]:
     return [column for column in columns if column.required or column.name in named]
 
 
 def by_header(sheet: Sheet, columns: Sequence[Column], named: Mapping[str, str]) -> Reading | None:
-    """A header behind a # counts only if no plain one follows it."""
+    """Read the sheet by its header row. A row that starts with # counts only if no other fits."""
     top = list(enumerate(sheet.grid[:_HEADER_WITHIN]))
     for index, (number, cells) in sorted(top, key=lambda row: row[1][1][0].startswith("#")):
-        positions = _match(cells, columns, named)
-        if all(column.name in positions for column in _needed(columns, named)):
+        positions = _match_headings(cells, columns, named)
+        if all(column.name in positions for column in _needed_columns(columns, named)):
             used = {heading_key(cells[at]) for at in positions.values()}
             for at, cell in enumerate(cells):
                 if at not in positions.values() and heading_key(cell) in used:
@@ -94,9 +97,9 @@ def by_header(sheet: Sheet, columns: Sequence[Column], named: Mapping[str, str])
 
 
 def by_order(sheet: Sheet, columns: Sequence[Column], order: Sequence[str]) -> Reading | None:
-    """For a table without a header, whose first row of data must fit the columns in `order`.
+    """Read a sheet without a header. Its first row of data must fit the columns in `order`.
 
-    Raises NoSuchTable if that row does not fit, but has a number and so is no header either.
+    Raises NoSuchTable if that row does not fit but holds a number, and so is no header either.
     """
     filled = [row for row in sheet.grid if sum(map(bool, row[1])) > 1]
     if not filled:
@@ -120,7 +123,10 @@ def by_order(sheet: Sheet, columns: Sequence[Column], order: Sequence[str]) -> R
 
 
 def _fitting_positions(reading: Reading, rows: Sequence[Sequence[str]]) -> dict[str, int]:
-    """The columns up to the first optional text that holds only numbers, or only yes and no."""
+    """The positions of the columns that a table without a header really has.
+
+    They end before the first optional text column that holds only numbers, or only yes and no.
+    """
     by_name, positions = {column.name: column for column in reading.columns}, {}
     width = max(map(len, rows))
     for name, at in reading.positions.items():
@@ -147,17 +153,21 @@ def _are_numbers(cells: set[str]) -> bool:
 def has_known_heading(sheets: Sequence[Sheet], columns: Sequence[Column]) -> bool:
     """Whether a row near the top has no number, and names one of the columns."""
     rows = (cells for sheet in sheets for _, cells in sheet.grid[:_HEADER_WITHIN])
-    return any(_match(row, columns, {}) and not any(map(NUMBER.fullmatch, row)) for row in rows)
+    return any(
+        _match_headings(row, columns, {}) and not any(map(NUMBER.fullmatch, row)) for row in rows
+    )
 
 
 def no_header(
     file: str, sheets: Sequence[Sheet], columns: Sequence[Column], named: Mapping[str, str]
 ) -> NoSuchTable:
-    """Of the row that comes nearest to being a header, with a way to name the missing column."""
-    needed = _needed(columns, named)
+    """The error for a missing header. It quotes the likeliest row, and suggests `#column=`."""
+    needed = _needed_columns(columns, named)
     rows = [row for sheet in sheets for row in sheet.grid[:_HEADER_WITHIN]]
-    number, cells = max(rows, key=lambda row: (len(_match(row[1], needed, named)), len(row[1])))
-    found = _match(cells, columns, named)
+    number, cells = max(
+        rows, key=lambda row: (len(_match_headings(row[1], needed, named)), len(row[1]))
+    )
+    found = _match_headings(cells, columns, named)
     missing = [column.name for column in needed if column.name not in found]
     free = [cell for at, cell in enumerate(cells) if cell and at not in found.values()]
     if missing[0] in named:

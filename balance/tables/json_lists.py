@@ -11,7 +11,7 @@ from balance.tables.cells import MAX_COLUMNS, NESTED, Sheet
 def json_sheets(text: str) -> list[Sheet]:
     try:  # numbers stay as they are written, like the cells of any other file
         as_text: Any = {"parse_int": str, "parse_float": str, "parse_constant": str}
-        data = json.loads(text, object_pairs_hook=_object, **as_text)
+        data = json.loads(text, object_pairs_hook=_object_without_duplicates, **as_text)
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: this is not valid JSON ({error.msg})") from None
     except RecursionError:
@@ -22,11 +22,11 @@ def json_sheets(text: str) -> list[Sheet]:
         if tables := {name: rows for name, rows in data.items() if rows and _is_table(rows)}:
             return [_sheet(name, rows) for name, rows in tables.items()]
         if _is_table(list(data.values())):
-            return [_sheet("", [_named(name, row) for name, row in data.items()])]
+            return [_sheet("", [_row_with_name(name, row) for name, row in data.items()])]
     raise InputError('this JSON holds no table. Write [{"column": value, …}, …]')
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object_without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:
             raise InputError(f"a JSON object has the key '{key}' twice")
@@ -37,7 +37,7 @@ def _is_table(rows: Any) -> bool:
     return isinstance(rows, list) and {type(row) for row in rows} in (set(), {dict}, {list})
 
 
-def _named(name: str, row: Any) -> Any:
+def _row_with_name(name: str, row: Any) -> Any:
     return {"name": name, **row} if isinstance(row, dict) else [name, *row]
 
 
@@ -55,7 +55,7 @@ def _sheet(name: str, rows: list[Any]) -> Sheet:
 
 
 def _cell(value: Any) -> Any:
-    """A list of plain values is written as a table has it, with spaces between them."""
+    """A JSON value as a cell. A list of plain values is joined by spaces, as in other files."""
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return " ".join(value) or "-"
     return NESTED if isinstance(value, list | dict) else value

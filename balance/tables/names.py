@@ -18,7 +18,7 @@ class Spellings:
 
     def __init__(self, names: Sequence[str] = ()) -> None:
         self._by_folded: dict[str, str] = {}
-        self._by_skeleton: dict[str, str] = {}
+        self._by_plain_form: dict[str, str] = {}
         self.merged: dict[str, str] = {}  # each other spelling that was met, and the one kept
         for name in names:
             self.add(name)
@@ -30,10 +30,14 @@ class Spellings:
         return iter(self._by_folded.values())
 
     def add(self, name: str, row: Row | None = None) -> str:
-        """With the `row` that it comes from, a new name that is nearly an old one is refused."""
+        """Add a name, and return the spelling that is kept.
+
+        If `row` is given, a new name is refused when it differs from a known one only in accents,
+        spaces or punctuation.
+        """
         if name not in self:
-            for skeleton in _skeletons(name):
-                twin = self._by_skeleton.setdefault(skeleton, name)
+            for form in _plain_forms(name):
+                twin = self._by_plain_form.setdefault(form, name)
                 if row and twin != name:
                     raise row.error(
                         f"'{name}' and '{twin}' differ only in accents, spaces or punctuation. "
@@ -54,8 +58,8 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
-def _skeletons(name: str) -> list[str]:
-    """The name without its accents, and with umlauts spelled out: both as people type it."""
+def _plain_forms(name: str) -> list[str]:
+    """Two ways in which people type the name: without accents, and with umlauts spelled out."""
     joined = _BETWEEN_LETTERS.sub("", _folded(name))
     forms = joined.translate(_STROKED), joined.translate(_UMLAUTS)
     return [_ACCENTS.sub("", unicodedata.normalize("NFD", form)) for form in forms]

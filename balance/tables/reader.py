@@ -1,4 +1,4 @@
-"""One reader for every table. It says what it passed over, and refuses what is ambiguous."""
+"""One reader for every table. It reports what it skipped, and refuses what is ambiguous."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -72,7 +72,7 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
 def _best_reading(
     file: DataFile, columns: Sequence[Column], plain: Sequence[str]
 ) -> tuple[Reading, list[str]]:
-    """With the names of the worksheets that it leaves aside."""
+    """The reading that finds the most columns, and the names of the unused worksheets."""
     named, names = file.headings, [column.name for column in columns]
     for name in named:
         if name not in names:
@@ -80,11 +80,13 @@ def _best_reading(
     sheets = sheets_of(file)
     readings = [found for sheet in sheets if (found := by_header(sheet, columns, named))]
     misfits = []
-    for sheet in sheets if plain and not (readings or named) else ():
-        try:
-            readings += filter(None, [by_order(sheet, columns, plain)])
-        except NoSuchTable as misfit:
-            misfits.append(misfit)
+    if plain and not readings and not named:
+        for sheet in sheets:
+            try:
+                if found := by_order(sheet, columns, plain):
+                    readings.append(found)
+            except NoSuchTable as misfit:
+                misfits.append(misfit)
     if not readings:
         if fault := next((sheet.fault for sheet in sheets if sheet.fault), ""):
             raise InputError(fault)
@@ -113,7 +115,7 @@ def _reason_to_skip(cells: list[str], reading: Reading) -> str:
 
 
 def _unused_columns(reading: Reading, data: Grid) -> Iterator[str]:
-    """Each by its heading or its number, with its values if they are few."""
+    """Name each unused column by its heading or number, with its values if they are few."""
     width = max([len(reading.header), *(len(cells) for _, cells in data)])
     for at in (at for at in range(width) if at not in reading.positions.values()):
         heading = cell_at(reading.header, at)

@@ -47,7 +47,8 @@ def _read(content: bytes, with_hidden: bool) -> list[Sheet]:
 def _parsed(worksheet: Any, data_only: bool) -> tuple[list[dict[str, Any]], list[Any]]:
     """The cells that the file holds, and its merged ranges.
 
-    openpyxl's public readers also visit all the empty cells up to the last formatted one.
+    This uses openpyxl's private parser, because its public readers also visit every empty cell up
+    to the last formatted one.
     """
     from openpyxl.worksheet._reader import WorkSheetParser
 
@@ -84,7 +85,7 @@ def _sheet(worksheet: Any) -> Sheet:
 
 
 def _fill_down(values: Values, merged: list[Any]) -> list[str]:
-    """Give a merged cell's value to the rows below its first, and name the ranges that had any."""
+    """Copy each merged cell's value to its lower rows, and return the ranges that were filled."""
     numbers, filled = sorted(values), []
     for area in merged:
         value = values.get(area.min_row, {}).get(area.min_col)

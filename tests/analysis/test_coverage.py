@@ -8,8 +8,8 @@ from balance.analysis.estimates import estimates_of
 from balance.analysis.intervals import Ratios
 from balance.analysis.totals import GROUPS
 from balance.analysis.verdicts import SEAT_TOLERANCE, outcome_of
-from balance.engine.loop import TALLY_GROUPS
-from balance.experiments.precision import games_needed
+from balance.engine.playing.loop import TALLY_GROUPS
+from balance.precision import games_needed
 
 RUNS = 2000
 

@@ -11,7 +11,7 @@ from balance.benchmarking.calibration import STEPS, calibration_loop
 from balance.benchmarking.figures import (
     CALIBRATED,
     PER_GAME,
-    Figure,
+    Measurement,
     as_json,
     median_interval,
     merged,
@@ -25,7 +25,7 @@ NAME = "dice, 4 players, planner, 1 thread: calibrated"
 
 
 def figure(value, spread=1.0, proof="c0ffee", name=NAME):
-    return Figure(name, CALIBRATED, value, spread, {"checksum": proof})
+    return Measurement(name, CALIBRATED, value, spread, {"checksum": proof})
 
 
 def store(file, *figures, encoding="utf-8"):
@@ -49,7 +49,7 @@ def test_the_gate_sees_through_noise_and_an_outlier(factor, outcome):
 
     def timed(scale):
         samples = scale * rng.lognormal(0, 0.03, 9)
-        return [Figure.of(NAME, CALIBRATED, [2 * samples[0], *samples[1:]], {"checksum": "1"})]
+        return [Measurement.of(NAME, CALIBRATED, [2 * samples[0], *samples[1:]], {"checksum": "1"})]
 
     found = [gate.overall(gate.changes(timed(1), timed(factor), 0.15)) for _ in range(300)]
     assert set(found) <= {outcome, "undecided"}
@@ -193,7 +193,7 @@ def test_shared_cores_are_not_taken_for_slower_threads(micros, outcome):
     def side(micros, steps):
         costs = {"1 thread": (1000, 13_000), "2 threads": (micros, steps)}
         return [
-            Figure(f"race, {threads}: {what}", unit, value, value / 100, {"checksum": "a"})
+            Measurement(f"race, {threads}: {what}", unit, value, value / 100, {"checksum": "a"})
             for threads, values in costs.items()
             for what, unit, value in zip(
                 ("game", "calibrated"), (PER_GAME, CALIBRATED), values, strict=True

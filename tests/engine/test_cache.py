@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from balance.engine import cache
-from balance.engine.simulator import simulator_for
-from balance.engine.stamp import Stamper
+from balance.engine.compiler import cache
+from balance.engine.compiler.stamp import Stamper
+from balance.engine.playing.simulator import simulator_for
 from balance.games import find_game, game_names
 from tests.helpers import ROOT, play, python
 from tests.toys import GAME
@@ -24,7 +24,7 @@ def points(pips):
 MAIN = """
 import sys
 import game
-from balance.engine.simulator import simulator_for
+from balance.engine.playing.simulator import simulator_for
 {after_import}
 rules = game.GAME.prepare(game.GAME.parameters.resolve({{}}), 2).rules
 simulator = simulator_for(game.GAME)
@@ -172,7 +172,17 @@ def test_the_stamp_reaches_every_kernel_of_a_game(name):
     assert stamper.unreadable == []
     assert {game.setup, game.apply, game.score, game.measure, *policies} <= stamper.functions.keys()
     code = (
-        "from balance.games import find_game; from balance.engine.simulator import Simulator; "
+        "from balance.games import find_game; "
+        "from balance.engine.playing.simulator import Simulator; "
         f"print(Simulator(find_game({name!r})).fingerprint())"
     )
     assert python("-c", code).stdout.strip() == str(simulator_for(game).fingerprint())
+
+
+def test_the_fingerprint_does_not_depend_on_what_numba_has_loaded():
+    code = (
+        "from tests.toys import GAME; from balance.engine.playing.simulator import Simulator; "
+        "before = Simulator(GAME).fingerprint(); import numba.experimental; "
+        "numba.njit(lambda: 1)(); print(before == Simulator(GAME).fingerprint())"
+    )
+    assert python("-c", code).stdout.strip() == "True"

@@ -19,7 +19,7 @@ from balance.engine import (
     lot,
     shuffle,
 )
-from balance.engine.chance import start
+from balance.engine.authoring.chance import start
 from tests import toys
 from tests.helpers import play
 

@@ -4,7 +4,7 @@ import numba
 import pytest
 
 from balance.engine import Game, Strategy, below, kernel, next_seat
-from balance.engine.conformance import ConformanceError, check_game
+from balance.engine.checking.conformance import ConformanceError, check_game
 from tests import toys
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from balance.engine import Gift, Strategy, kernel
 from balance.engine import gifts as checking
-from balance.engine.conformance import ConformanceError
-from balance.engine.gifts import check_gifts
+from balance.engine.checking.conformance import ConformanceError
+from balance.engine.checking.gifts import check_gifts
 from tests import toys
 
 GIFTED = replace(toys.GAME, players=(2, 3), gifts=(Gift("head_start", (0, 1, 2)),))

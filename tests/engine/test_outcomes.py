@@ -9,7 +9,7 @@ import pytest
 import balance
 from balance import games
 from balance.engine import kernel
-from balance.engine.conformance import check_game
+from balance.engine.checking.conformance import check_game
 from tests import toys
 from tests.helpers import estimate
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import balance
-from balance.engine.story import tell
+from balance.engine.authoring.story import tell
 from balance.games import find_game, game_names
 from balance.study import load_study
 from tests.helpers import ROOT, new_match, play

@@ -90,19 +90,23 @@ def test_the_analysts_script(tmp_path, monkeypatch, capsys):
     assert "<li>With four players" in results._repr_html_()
 
 
-def follow(page, cli, file):
-    """Python blocks are added to `file`, diffs are applied to it, and commands are run."""
+def follow(page, cli, place):
+    """Python blocks are added to `place`, diffs are applied in it, and commands are run."""
     for kind, block in re.findall(
         r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL
     ):
-        text = Path(file).read_text("utf-8") if Path(file).exists() else ""
+        file = Path(place)
         if kind == "python":
-            Path(file).write_text(f"{text}{block}\n\n", "utf-8")
+            text = file.read_text("utf-8") if file.exists() else ""
+            file.write_text(f"{text}{block}\n\n", "utf-8")
         elif kind == "diff":
-            context, *added = (line[1:] for line in block.splitlines(True))
+            lines = block.splitlines(True)
+            if lines[0].startswith("--- "):
+                file /= lines.pop(0).split()[1]
+            text, (context, *added) = file.read_text("utf-8"), (line[1:] for line in lines)
             assert text.count(context) == 1
-            Path(file).write_text(text.replace(context, context + "".join(added)), "utf-8")
-        for command in block.splitlines() * (kind == "sh"):
+            file.write_text(text.replace(context, context + "".join(added)), "utf-8")
+        for command in block.splitlines() if kind == "sh" else ():
             result = cli(*shlex.split(command)[1:])
             assert result.exit_code == 0, result.output
     return balance.load("report")
@@ -120,10 +124,10 @@ def test_the_tutorial_on_a_new_game(cli):
 @pytest.mark.slow
 def test_the_tutorial_on_a_new_rule(cli, monkeypatch):
     # The trial would compile the whole game a second time, and the example bot has one already.
-    monkeypatch.setattr("balance.api.try_plugins", lambda *_: None)
-    results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride.py")
+    monkeypatch.setattr("balance.playing.try_plugins", lambda *_: None)
+    results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride")
     built_in = balance.run("ticket-to-ride", games=2000).seats
     assert results.read("seats", variant="baseline").score.equals(built_in.score)
     assert estimate(results, "score_change", variant="globetrotter=20").low > 5
     assert estimate(results, "rounds_change", variant="globetrotter=20").high == 0
-    assert Path("report/figures/map.png").exists()
+    assert Path("report/figures/game-map.png").exists()

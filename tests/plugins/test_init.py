@@ -7,7 +7,7 @@ import pytest
 
 import balance
 from balance.engine import Match
-from balance.engine.simulator import Simulator
+from balance.engine.playing.simulator import Simulator
 from balance.games import find_game, game_names
 from balance.games.ticket_to_ride.audit import bottlenecks, shortest_paths
 from balance.study import load_study

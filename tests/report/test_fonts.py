@@ -8,7 +8,7 @@ import pytest
 import balance
 from balance import fonts
 from balance.drawing import render, render_checked
-from balance.exhibits import Picture
+from balance.sections import Picture
 
 RARE = "⌖"  # not in DejaVu Sans, but in the STIX fonts that come with Matplotlib
 PICTURE = Picture("rare", "", lambda figure: figure.text(0.5, 0.5, f"a{RARE}"))

@@ -17,7 +17,7 @@ from balance import InputError
 from balance.runs import cluster
 from balance.runs.progress import Progress
 from balance.runs.store import Folder
-from tests.helpers import ROOT, assert_same
+from tests.helpers import ROOT, assert_same, write_pig_folder
 
 
 class Cluster:
@@ -130,14 +130,25 @@ def test_a_worker_with_other_code_is_refused(dask, tmp_path, file, old, new, mes
 
 
 @pytest.mark.parametrize(
-    ("python", "version", "message"),
-    [("3.99.1.final.0", balance.__version__, "has Python 3.99, but"), (None, None, "no balance")],
+    ("python", "message"), [("3.99.1.final.0", "has Python 3.99, but"), (None, "no balance")]
 )
-def test_a_worker_with_another_python_or_no_package_is_refused(python, version, message):
+def test_a_worker_with_another_python_or_no_package_is_refused(python, message):
     host = {"python": python or ".".join(map(str, sys.version_info))}
-    versions = {"workers": {"w": {"host": host, "packages": {"balance": version}}}}
+    client = SimpleNamespace(
+        get_versions=lambda: {"workers": {"w": {"host": host}}}, run=lambda *_: {"w": None}
+    )
     with pytest.raises(InputError, match=message):
-        cluster._check_versions(SimpleNamespace(get_versions=lambda packages: versions))
+        cluster._check_workers(client)
+
+
+def test_a_plugins_folder_travels_whole(dask, tmp_path, monkeypatch):
+    """The worker does not look in this folder, and the game reads its target from a data file."""
+    monkeypatch.chdir(tmp_path)
+    write_pig_folder(target=30)
+    dask.worker()
+    results = balance.run("race", games=500, cluster=dask.address)
+    assert_same(results, balance.run("race", games=500))
+    assert 30 <= results.seats.score.max() < 100
 
 
 def test_an_unreachable_scheduler(cli, monkeypatch):

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 import balance
 from balance import InputError
-from balance.engine.simulator import Simulator
+from balance.engine.playing.simulator import Simulator
 from tests.helpers import assert_same, estimate
 
 MIXED = {"players": [2, 3], "bots": ["planner", "random"]}

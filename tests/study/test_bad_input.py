@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from balance.engine.simulator import Simulator
+from balance.engine.playing.simulator import Simulator
 from tests.helpers import python
 
 TTR = "ticket-to-ride"

@@ -194,3 +194,13 @@ def test_an_oversized_file_is_refused(tmp_path):
     (tmp_path / "big.csv").write_bytes(bytes(5_000_001))
     with pytest.raises(InputError, match="limit of 5 MB"):
         DataFile.read("big.csv", tmp_path)
+
+
+def test_thousands_are_refused_wherever_they_could_be_meant():
+    def read(most):
+        columns = [Column("city"), Column("size", kind="whole", most=most)]
+        return read_table(DataFile("t.csv", b"city,size\nAda,2.000\n"), columns).rows[0]["size"]
+
+    assert read(1000) == 2
+    with pytest.raises(InputError, match=r"'2\.000' could be 2 or 2000"):
+        read(10_000)

@@ -24,7 +24,7 @@ from balance.tables import DataFile, Grid, decode, grids, is_workbook, tidy
 from balance.tables.columns import SHEET_ERROR
 from balance.words import counted, few_of
 
-# (down, right), first those that share a side
+# Steps (down, right) to a cell's neighbours. The first four share a side with it.
 _STEPS = ((-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
 _DELIMITER = re.compile("[,;\t]")
 _LEGEND = ", ".join(f"'{a}' for {b}" for a, b in zip(TERRAIN_LETTERS, TERRAINS, strict=True))
@@ -33,7 +33,7 @@ _LEGEND = ", ".join(f"'{a}' for {b}" for a, b in zip(TERRAIN_LETTERS, TERRAINS, 
 @dataclass(frozen=True)
 class Board:
     rows: tuple[str, ...]
-    lines: tuple[int, int]  # the first and the last, in its file
+    lines: tuple[int, int]  # the numbers of its first and last line in the file
     notices: tuple[str, ...] = ()
 
     @property
@@ -49,7 +49,7 @@ class Board:
         return TERRAIN_LETTERS.index(self.rows[row][column])
 
     def symbols(self, cell: int) -> tuple[int, int]:
-        """Of its row and of its column."""
+        """The symbols of the cell's row and of its column."""
         row, column = divmod(cell, self.width)
         return row * SYMBOLS // len(self.rows), column * SYMBOLS // self.width
 
@@ -81,9 +81,10 @@ def read_board(file: DataFile) -> Board:
         rows, commented_out = {}, []
         for line, cells in _worksheet(file) if is_workbook(file) else _text(file):
             text = "".join(cells).replace(" ", "")
+            uncommented = set(text.lstrip("#").upper())
             if not text.startswith("#") or SHEET_ERROR.fullmatch(cells[0]):
                 rows[line] = _letters(line, cells)
-            elif set() < set(text.lstrip("#").upper()) <= set(TERRAIN_LETTERS):
+            elif uncommented and uncommented <= set(TERRAIN_LETTERS):
                 commented_out.append(str(line))
         if not rows:
             raise InputError(f"it has no rows of cells. Write {_LEGEND}")
@@ -111,7 +112,7 @@ def _text(file: DataFile) -> Iterator[tuple[int, list[str]]]:
 def _letters(line: int, cells: list[str]) -> str:
     if "" in cells:
         raise InputError(f"line {line}: cell {cells.index('') + 1} is empty. Write {_LEGEND}")
-    # Editors turn three dots into an ellipsis, which this form turns back.
+    # Editors turn three dots into an ellipsis, and NFKC turns it back.
     letters = unicodedata.normalize("NFKC", "".join(cells)).replace(" ", "")
     for column, letter in enumerate(letters, 1):
         if letter.upper() not in TERRAIN_LETTERS:

@@ -1,6 +1,6 @@
 """The landscape and building cards: playing them, and refilling a hand."""
 
-from balance.engine import Luck, draw_or_reshuffle, kernel, move_pile, pile_size
+from balance.engine import Luck, draw_or_reshuffle, fast_kernel, move_pile, pile_size
 from balance.games.oregon.records import (
     BUILDINGS,
     CARD_RETIRED,
@@ -13,16 +13,16 @@ from balance.games.oregon.records import (
 LANDSCAPE_LUCK, BUILDING_LUCK, START_LUCK, ORE_LUCK = range(4)  # and one more, for the second ore
 
 
-@kernel
+@fast_kernel
 def symbols_held(state: State, times: int) -> int:
-    """The set of symbols that the active seat holds at least so many times."""
+    """The set of symbols that the active seat holds at least `times` times."""
     symbols = 0
     for symbol in range(SYMBOLS):
         symbols |= (state.landscape_hand[state.seat, symbol] >= times) << symbol
     return symbols
 
 
-@kernel
+@fast_kernel
 def discard_landscapes(state: State, symbols: int, each: int) -> None:
     for symbol in range(SYMBOLS):
         cards = each * (symbols >> symbol & 1)
@@ -30,31 +30,31 @@ def discard_landscapes(state: State, symbols: int, each: int) -> None:
         state.landscape_discards[symbol] += cards
 
 
-@kernel
+@fast_kernel
 def discard_building(state: State, building: int) -> None:
     state.building_hand[state.seat, building] -= 1
     state.building_discards[building] += 1
 
 
-@kernel
+@fast_kernel
 def discard_hand(state: State) -> None:
     move_pile(state.landscape_hand[state.seat], state.landscape_discards)
     move_pile(state.building_hand[state.seat], state.building_discards)
 
 
-@kernel
+@fast_kernel
 def draw_landscape(state: State, seat: int, luck: Luck) -> None:
-    """There is always one: the deck could fill every hand."""
+    """There is always a card to draw, since the deck is large enough to fill every hand."""
     symbol = draw_or_reshuffle(state.landscape_deck, state.landscape_discards, luck[LANDSCAPE_LUCK])
     state.landscape_hand[seat, symbol] += 1
 
 
-@kernel
+@fast_kernel
 def can_draw_building(state: State) -> bool:
     return pile_size(state.building_deck) + pile_size(state.building_discards) > 0
 
 
-@kernel
+@fast_kernel
 def draw_building(state: State, seat: int, luck: Luck) -> None:
     building = draw_or_reshuffle(state.building_deck, state.building_discards, luck[BUILDING_LUCK])
     if state.stack[building]:
@@ -64,7 +64,7 @@ def draw_building(state: State, seat: int, luck: Luck) -> None:
         state.arose[CARD_RETIRED] = True
 
 
-@kernel
+@fast_kernel
 def retire_useless_cards(state: State) -> None:
     hand = state.building_hand[state.seat]
     for building in range(BUILDINGS if state.empty_stacks else 0):
@@ -74,7 +74,7 @@ def retire_useless_cards(state: State) -> None:
             state.arose[CARD_RETIRED] = True
 
 
-@kernel
+@fast_kernel
 def refill(state: State, rules: Rules, luck: Luck) -> bool:
     """Make the draws that leave no choice, and say whether the hand is full."""
     seat = state.seat

@@ -1,6 +1,15 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import NOBODY, NOTHING, Array, Stream, draw, kernel, pile_size, redeal_hands
+from balance.engine import (
+    NOBODY,
+    NOTHING,
+    Array,
+    Stream,
+    draw,
+    fast_kernel,
+    pile_size,
+    redeal_hands,
+)
 from balance.engine.bits import has_member
 from balance.games.oregon.records import (
     BUILDINGS,
@@ -35,7 +44,7 @@ INVARIANTS = (
 ) = range(1, len(INVARIANTS) + 1)
 
 
-@kernel
+@fast_kernel
 def _redeal_tiles(state: State, rules: Rules, ore: int, seat: int, stream: Stream) -> None:
     for tile in range(state.mined[ore]):
         owner, kind = state.farmer[state.tile_cell[ore, tile]], state.tile_kind[ore, tile]
@@ -49,7 +58,7 @@ def _redeal_tiles(state: State, rules: Rules, ore: int, seat: int, stream: Strea
             state.points[owner, COAL + ore] += rules.ore_values[ore, state.tile_kind[ore, tile]]
 
 
-@kernel
+@fast_kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' cards, coal and gold afresh."""
     redeal_hands(state.landscape_hand, state.landscape_deck, rules.players, seat, stream)
@@ -58,9 +67,9 @@ def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
         _redeal_tiles(state, rules, ore, seat, stream)
 
 
-@kernel
+@fast_kernel
 def _count_cards(deck: Array, discards: Array, hands: Array, card: int) -> int:
-    """NOTHING if any place holds fewer than none."""
+    """The copies of a card in all places, or NOTHING if any place has a negative count."""
     count, least = deck[card] + discards[card], min(deck[card], discards[card])
     for seat in range(len(hands)):
         count += hands[seat, card]
@@ -68,7 +77,7 @@ def _count_cards(deck: Array, discards: Array, hands: Array, card: int) -> int:
     return count if least >= 0 else NOTHING
 
 
-@kernel
+@fast_kernel
 def _cards_add_up(state: State, rules: Rules) -> bool:
     for card in range(SYMBOLS):
         count = _count_cards(
@@ -85,7 +94,7 @@ def _cards_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _hand_is_ready(state: State, rules: Rules) -> bool:
     if state.stage != PLAYING or state.in_extra_turn or state.over:
         return True
@@ -94,7 +103,7 @@ def _hand_is_ready(state: State, rules: Rules) -> bool:
     return landscapes > 0 and cards == rules.hand_size
 
 
-@kernel
+@fast_kernel
 def _buildings_add_up(state: State, rules: Rules) -> bool:
     for building in range(BUILDINGS):
         count = state.stack[building]
@@ -110,7 +119,7 @@ def _buildings_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _tiles_add_up(state: State, rules: Rules, ore: int) -> bool:
     for kind in range(MAX_VALUES):
         count = state.ore_pile[ore, kind]
@@ -129,7 +138,7 @@ def _tiles_add_up(state: State, rules: Rules, ore: int) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _farmers_add_up(state: State, rules: Rules, seat: int) -> bool:
     count = 0
     for cell in range(rules.cells):
@@ -142,7 +151,7 @@ def _farmers_add_up(state: State, rules: Rules, seat: int) -> bool:
     return count == state.settled[seat] and count <= rules.farmers
 
 
-@kernel
+@fast_kernel
 def audit(state: State, rules: Rules) -> int:
     if not _cards_add_up(state, rules):
         return CARDS_LOST

@@ -1,6 +1,6 @@
 """Where cards reach, and which moves are legal. Sets of cells come a word at a time."""
 
-from balance.engine import NOTHING, Array, add_move, kernel
+from balance.engine import NOTHING, Array, add_move, fast_kernel
 from balance.engine.bits import EMPTY, WORD_BITS, Word, count_bits, lowest_bit, without_lowest
 from balance.games.oregon.cards import symbols_held
 from balance.games.oregon.records import (
@@ -27,22 +27,22 @@ from balance.games.oregon.records import (
 
 MOST_LEGAL_MOVES = MAX_CELLS + 1
 
-# Landscape cards: the set of their symbols, the set of those among them twice, and the joker
+# Landscape cards: the set of their symbols, the set of symbols that occur twice, and the joker
 Cards = tuple[int, int, bool]
 
 
-@kernel
+@fast_kernel
 def cards_held(state: State, joker: bool) -> Cards:
     return symbols_held(state, 1), symbols_held(state, 2), joker
 
 
-@kernel
+@fast_kernel
 def cards_for(symbols: int, joker: bool) -> Cards:
     """The cards of one play. A farmer with a single symbol and no joker takes two of a kind."""
     return symbols, symbols if count_bits(Word(symbols)) == 1 else 0, joker
 
 
-@kernel
+@fast_kernel
 def farmer_cells(state: State, rules: Rules, cards: Cards, word: int) -> Word:
     symbols, twice, joker = cards
     if joker:
@@ -50,14 +50,14 @@ def farmer_cells(state: State, rules: Rules, cards: Cards, word: int) -> Word:
     return state.free[word] & (rules.crossings[symbols, word] | rules.diagonals[twice, word])
 
 
-@kernel
+@fast_kernel
 def building_cells(state: State, rules: Rules, building: int, cards: Cards, word: int) -> Word:
     symbols, _, joker = cards
     lines = rules.lines[ALL_SYMBOLS if joker else symbols, word]
     return state.free[word] & rules.sites[building, word] & lines
 
 
-@kernel
+@fast_kernel
 def open_cells(state: State, rules: Rules, piece: int, cards: Cards, word: int) -> Word:
     """`piece` is a building, or NOTHING for a farmer."""
     if piece == NOTHING:
@@ -65,7 +65,7 @@ def open_cells(state: State, rules: Rules, piece: int, cards: Cards, word: int) 
     return building_cells(state, rules, piece, cards, word)
 
 
-@kernel
+@fast_kernel
 def has_piece(state: State, rules: Rules, piece: int) -> bool:
     """Whether the active seat has a farmer left, or the card of a building that is in stock."""
     if piece == NOTHING:
@@ -73,7 +73,7 @@ def has_piece(state: State, rules: Rules, piece: int) -> bool:
     return (state.building_hand[state.seat, piece] > 0) & (state.stack[piece] > 0)
 
 
-@kernel
+@fast_kernel
 def _has_room(state: State, rules: Rules, piece: int, cards: Cards) -> bool:
     cells = EMPTY
     for word in range(rules.words):
@@ -81,9 +81,9 @@ def _has_room(state: State, rules: Rules, piece: int, cards: Cards) -> bool:
     return bool(cells != EMPTY)
 
 
-@kernel
+@fast_kernel
 def can_play(state: State, rules: Rules, joker: bool) -> bool:
-    """Any play that works without the joker also works with it."""
+    """Whether the seat has a legal play. Any that works without the joker also works with it."""
     cards = cards_held(state, joker)
     for piece in range(NOTHING, BUILDINGS):
         if has_piece(state, rules, piece) and _has_room(state, rules, piece, cards):
@@ -91,9 +91,9 @@ def can_play(state: State, rules: Rules, joker: bool) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _can_pay(state: State, piece: int, symbols: int) -> bool:
-    """Whether the set is a play for the piece, and the hand has its cards."""
+    """Whether these symbols are a valid play for the piece, and the hand has the cards."""
     needed = (2 if piece == NOTHING else 1) - int(state.joker_played)
     different = count_bits(Word(symbols))
     if different != needed and (different, needed) != (1, 2):
@@ -101,7 +101,7 @@ def _can_pay(state: State, piece: int, symbols: int) -> bool:
     return symbols & ~symbols_held(state, 1 if different == needed else 2) == 0
 
 
-@kernel
+@fast_kernel
 def _card_plays(state: State, rules: Rules, moves: Array) -> int:
     count, held = 0, symbols_held(state, 1)
     for piece in range(NOTHING, BUILDINGS):
@@ -116,7 +116,7 @@ def _card_plays(state: State, rules: Rules, moves: Array) -> int:
     return count if count else add_move(moves, 0, NEW_HAND, 0)
 
 
-@kernel
+@fast_kernel
 def to_place(state: State) -> tuple[int, Cards]:
     """The piece that waits for a cell, and the cards played for it. A start tile goes anywhere."""
     if state.stage == STARTING:
@@ -124,7 +124,7 @@ def to_place(state: State) -> tuple[int, Cards]:
     return int(state.played_building), cards_for(int(state.played_symbols), state.joker_played)
 
 
-@kernel
+@fast_kernel
 def _placements(state: State, rules: Rules, moves: Array) -> int:
     piece, cards = to_place(state)
     count = 0
@@ -136,7 +136,7 @@ def _placements(state: State, rules: Rules, moves: Array) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     if state.stage == PLAYING:
         return _card_plays(state, rules, moves)

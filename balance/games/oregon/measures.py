@@ -10,7 +10,7 @@ from balance.engine import (
     GameRow,
     SeatRow,
     Tallies,
-    kernel,
+    fast_kernel,
     measure,
     note,
     tally,
@@ -95,7 +95,7 @@ class BoardTallies(Tallies):
     stack_emptied: Array = tally(BUILDINGS, "Games in which the stack runs out", of="buildings")
 
 
-@kernel
+@fast_kernel
 def _record_cases(state: State, game: GameMeasures) -> None:
     game.start_harbor = state.arose[START_HARBOR] != 0
     game.joker_twice = state.arose[JOKER_TWICE] != 0
@@ -108,7 +108,7 @@ def _record_cases(state: State, game: GameMeasures) -> None:
     game.built_after_last_farmer = state.arose[AFTER_LAST_FARMER] != 0
 
 
-@kernel
+@fast_kernel
 def _record_seat(state: State, seat: int, row: SeatMeasures) -> None:
     points = state.points[seat]
     row.start_tile = state.start_tile[seat]
@@ -124,7 +124,7 @@ def _record_seat(state: State, seat: int, row: SeatMeasures) -> None:
     row.ended_game = state.ender == seat
 
 
-@kernel
+@fast_kernel
 def _tally_buildings(state: State, rules: Rules, tallies: BoardTallies) -> None:
     for building in range(BUILDINGS):
         count = rules.stack[building] - state.stack[building]
@@ -136,7 +136,7 @@ def _tally_buildings(state: State, rules: Rules, tallies: BoardTallies) -> None:
         note(tallies.building_count, building, count)
 
 
-@kernel
+@fast_kernel
 def record(
     state: State,
     rules: Rules,

@@ -37,7 +37,7 @@ _SOURCES_IN_ALL = (
     "head start",
 )
 _CARD_NAMES = (*SYMBOL_NAMES, *BUILDING_NAMES)
-_DEEDS = {
+_MOVE_TEXTS = {
     JOKER: "uses the joker",
     EXTRA_TURN: "takes the extra turn",
     NO_EXTRA_TURN: "saves the extra turn",
@@ -67,7 +67,7 @@ class OregonNarrator(Narrator):
         if kind in (FARMER, BUILDING):
             hands = zip(_hand(before, seat), _hand(after, seat), strict=True)
             return [f"plays {_cards([old - new for old, new in hands])}"]
-        deed = self._placing(before, detail_of(move)) if kind == PLACE else _DEEDS[kind]
+        deed = self._placing(before, detail_of(move)) if kind == PLACE else _MOVE_TEXTS[kind]
         return [deed, *self._gains(before, after), *self._consequences(before, after)]
 
     def result(self, state: State, seat: int) -> str:
@@ -95,8 +95,10 @@ class OregonNarrator(Narrator):
                 if tiles := after.tiles_held[seat, ore] - before.tiles_held[seat, ore]:
                     taken = counted(tiles, f"{_SOURCES[COAL + ore]} tile")
                     gains.append(f"{taken} worth {points[COAL + ore]}")
-            gains += ["the joker"] * (after.has_joker[seat] > before.has_joker[seat])
-            gains += ["the extra turn"] * (after.has_extra[seat] > before.has_extra[seat])
+            if after.has_joker[seat] > before.has_joker[seat]:
+                gains.append("the joker")
+            if after.has_extra[seat] > before.has_extra[seat]:
+                gains.append("the extra turn")
             if gains:
                 yield f"Seat {seat + 1} gets {listed(gains)}. Track: {after.score[seat]}."
 

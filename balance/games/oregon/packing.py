@@ -29,6 +29,8 @@ from balance.games.oregon.records import (
 )
 from balance.words import amounts, counted, listed
 
+_ALL_BITS = -1  # as a mask, it keeps any value
+
 
 def pack(parameters: Oregon, players: int) -> Setup:
     board, rules = read_board(parameters.board), Rules()
@@ -83,8 +85,8 @@ def _pack_board(board: Board, rules: Rules) -> None:
         row, column = rules.row_symbol[cell], rules.column_symbol[cell] = board.symbols(cell)
         both = rules.symbols[cell] = 1 << row | 1 << column
         rules.pair[cell] = both << SYMBOLS if row == column else both
-        rules.has_left[cell] = -(cell % board.width > 0)
-        rules.has_right[cell] = -((cell + 1) % board.width > 0)
+        rules.has_left[cell] = _ALL_BITS if cell % board.width > 0 else 0
+        rules.has_right[cell] = _ALL_BITS if (cell + 1) % board.width > 0 else 0
         for symbols in range(SYMBOL_SETS):
             if symbols & both:
                 add_member(rules.lines[symbols], cell)
@@ -112,11 +114,13 @@ def _check_start_sites(parameters: Oregon, board: Board, players: int) -> None:
         needed = min(players, sum(GROUND[other] == GROUND[tile] for other in tiles))
         sites = len(board.sites(tile))
         if sites < needed:
-            ground = TERRAINS[GROUND[tile]] + " cell" + "s" * (needed > 1)
+            ground = TERRAINS[GROUND[tile]] + (" cells" if needed > 1 else " cell")
+            if tile == HARBOR:
+                ground += " by water"
             raise InputError(
                 f"{parameters.board.name}: lines {board.lines[0]} to {board.lines[1]}: there "
                 f"{'may be' if sites else 'is'} no site for the start {BUILDING_NAMES[tile]}. With "
-                f"{players} players it needs {needed} {ground}{' by water' * (tile == HARBOR)}, "
+                f"{players} players it needs {needed} {ground}, "
                 f"and the board has {sites}. Change the board or start_tiles"
             )
 

@@ -12,22 +12,10 @@ from matplotlib.patches import Circle, Patch, Rectangle
 
 from balance import drawing
 from balance.engine import NOBODY, NOTHING, Match
-from balance.exhibits import (
-    DETAIL,
-    EFFECT,
-    OVERVIEW,
-    Block,
-    CellView,
-    Finding,
-    Picture,
-    RunView,
-    Section,
-    Table,
-    capped_caveat,
-    extremes,
-)
 from balance.games.oregon.measures import GameMeasures
 from balance.games.oregon.records import BUILDING_KEYS, BUILDING_NAMES, TERRAIN_LETTERS, TERRAINS
+from balance.sections import DETAIL, EFFECT, OVERVIEW, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, RunView, capped_caveat, extremes
 from balance.words import counted, round_percent, sentence
 
 _NAMES = dict(zip(BUILDING_KEYS, BUILDING_NAMES, strict=True))
@@ -127,7 +115,8 @@ def _map(cell: CellView, name: str, metric: str, title: str, caption: str) -> li
             axes.text(*place, text, ha="center", va="center", c=ink, size=_font_size(cell.facts))
 
     caption = f"{caption}, {cell.with_players}{cell.aside}."
-    caption += f" Cells settled fewer than {fewest} times have no figure." * (fewest > 1)
+    if fewest > 1:
+        caption += f" Cells settled fewer than {fewest} times have no figure."
     return [Picture(name, caption, draw, _height(cell.facts))]
 
 
@@ -157,11 +146,10 @@ def _start_tiles(cells: Sequence[CellView]) -> Section:
         "Blue is surely above a fair share (dashed) and orange below it."
     ) + capped_caveat(cells, "Left out")
     rows = [
-        [name, *(str(cell.get("start_tile_win", key)) for cell in cells)]
-        for key, name in _NAMES.items()
+        [name, *(cell.get("start_tile_win", key) for cell in cells)] for key, name in _NAMES.items()
     ]
     columns = ["Start tile", *(f"{cell.players} players" for cell in cells)]
-    blocks: list[Block] = [Picture("start-tiles", caption, draw), Table(columns, rows)]
+    blocks: list[Block] = [Picture("start-tiles", caption, draw), ReportTable(columns, rows)]
     return Section("Start tiles", blocks, [f for cell in cells for f in _tile_finding(cell)])
 
 
@@ -175,7 +163,8 @@ def _tile_finding(cell: CellView) -> Iterator[Finding]:
             f"{round_percent(cell.fair)}{cell.aside}"
         )
         is_notable = wins[best].is_above(wins[worst].sure_high + _NOTABLE_GAP)
-        yield Finding(sentence(text), EFFECT if is_notable else OVERVIEW)
+        importance = EFFECT if is_notable else OVERVIEW
+        yield Finding(sentence(text), importance, [wins[best], wins[worst]])
 
 
 def _buildings(cell: CellView) -> Section:
@@ -188,7 +177,7 @@ def _buildings(cell: CellView) -> Section:
         axes.set_xlabel("Points that one building pays to all players in a game")
 
     metrics = "building_yield", "building_count", "stack_emptied"
-    rows = [[_NAMES[key], *(str(cell.get(metric, key)) for metric in metrics)] for key in ranked]
+    rows = [[_NAMES[key], *(cell.get(metric, key) for metric in metrics)] for key in ranked]
     caption = (
         f"What each building pays, {cell.with_players}{cell.aside}. Stores and stations also "
         "activate markers, which are not counted here."
@@ -200,8 +189,8 @@ def _buildings(cell: CellView) -> Section:
             f"{cell.with_players} a {_NAMES[most]} pays out {yields[most].text('points')} in a "
             f"game and a {_NAMES[least]} {yields[least]}, markers aside{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL + 1))
-    table = Table(["Building", "Points paid by one", "On the board", "Stack runs out"], rows)
+        findings.append(Finding(sentence(text), DETAIL + 1, [yields[most], yields[least]]))
+    table = ReportTable(["Building", "Points paid by one", "On the board", "Stack runs out"], rows)
     return Section("Buildings", [Picture("buildings", caption, draw, 2.6), table], findings)
 
 
@@ -231,23 +220,25 @@ def _board(cell: CellView) -> Section:
     ]
     points, findings = cell.all("cell_points"), []
     metrics = "cell_farmer", "cell_building", "cell_points", "cell_win"
-    rows = [[name, *(str(cell.get(metric, name)) for metric in metrics)] for name in points]
+    rows = [[name, *(cell.get(metric, name) for metric in metrics)] for name in points]
     columns = ["Cell", "Farmer", "Building", "Points of a farmer", "Owner wins"]
-    blocks.append(Table(columns, rows, 1, f"All {counted(len(rows), 'cell')}"))
+    blocks.append(ReportTable(columns, rows, 1, f"All {counted(len(rows), 'cell')}"))
     if ends := extremes(points, _FEWEST_FARMERS):
         most, least = ends
         text = (
             f"{cell.with_players} a farmer's mean earnings run from {points[most].text('points')} "
             f"on {most} down to {points[least]} on {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL))
+        findings.append(Finding(sentence(text), DETAIL, [points[most], points[least]]))
     return Section("The board", blocks, findings)
 
 
 def _markers_and_cases(cells: Sequence[CellView]) -> Section:
-    def table(heading: str, metrics: Mapping[str, str]) -> Table:
-        rows = [[text, *(str(cell.get(name)) for cell in cells)] for name, text in metrics.items()]
-        return Table([heading, *(f"{cell.players} players{cell.aside}" for cell in cells)], rows)
+    def table(heading: str, metrics: Mapping[str, str]) -> ReportTable:
+        rows = [[text, *(cell.get(name) for cell in cells)] for name, text in metrics.items()]
+        return ReportTable(
+            [heading, *(f"{cell.players} players{cell.aside}" for cell in cells)], rows
+        )
 
     markers = {"jokers_used": "Jokers used", "extra_turns": "Extra turns taken"}
     cases = {

@@ -1,29 +1,29 @@
 """Putting farmers and buildings on the board, and what that changes for the cells around."""
 
-from balance.engine import kernel
+from balance.engine import fast_kernel
 from balance.engine.bits import EMPTY, bit, count_bits, lowest_bit, remove_member, without_lowest
 from balance.games.oregon.records import CHURCH, NEIGHBORS, SCORED, SIDES, Rules, State
 
 
-@kernel
+@fast_kernel
 def piece_bit(piece: int) -> int:
     """`piece` is a building, or NOTHING for a farmer."""
     return 1 << piece + 1
 
 
-@kernel
+@fast_kernel
 def _occupy(state: State, cell: int) -> None:
     remove_member(state.free, cell)
     state.open_to[cell] = 0
 
 
-@kernel
+@fast_kernel
 def _raise_offers(state: State, rules: Rules, site: int, points: int) -> None:
     for index in range(NEIGHBORS):
         state.offer[rules.neighbors[site, index]] += points
 
 
-@kernel
+@fast_kernel
 def _link(state: State, rules: Rules, cell: int) -> None:
     """The active seat's newest farmer joins those beside it. Groups only ever grow."""
     seat, newest = state.seat, state.settled[state.seat]
@@ -40,7 +40,7 @@ def _link(state: State, rules: Rules, cell: int) -> None:
         members = without_lowest(members)
 
 
-@kernel
+@fast_kernel
 def put_farmer(state: State, rules: Rules, cell: int) -> None:
     seat = state.seat
     _occupy(state, cell)
@@ -58,7 +58,7 @@ def put_farmer(state: State, rules: Rules, cell: int) -> None:
     _link(state, rules, cell)
 
 
-@kernel
+@fast_kernel
 def put_building(state: State, rules: Rules, building: int, site: int) -> None:
     _occupy(state, site)
     state.building[site] = building

@@ -14,9 +14,9 @@ MAX_VALUES = 8  # different ones, on those tiles
 # Cells are numbered row by row. This further one stands in for every neighbour beyond the edge.
 OFF_BOARD = MAX_CELLS
 NEIGHBORS = 8
-SIDES = 4  # the first so many neighbours share a side with the cell
+SIDES = 4  # the first four neighbours share a side with the cell
 APART, AT_CORNER, AT_SIDE, SAME_CELL = range(4)  # how close two cells are
-BLOCK = 64  # maps cover whole blocks of so many cells, so that vector loops have no remainder
+BLOCK = 64  # maps cover whole blocks of this many cells, so that vector loops have no remainder
 SCORED = 64  # stands for the size of a group that has scored, and is above any real size
 
 TERRAIN_LETTERS = ".MRW"
@@ -109,7 +109,7 @@ class Rules(BaseRules):
     blocks: int  # that cover the cells
     width: int
     neighbors: Array = field("u2", MAX_CELLS, NEIGHBORS)
-    has_left: Array = field("i2", MAX_CELLS)  # all bits if the cell has a neighbour there, or none
+    has_left: Array = field("i2", MAX_CELLS)  # a mask: all bits if it has that neighbour, else 0
     has_right: Array = field("i2", MAX_CELLS)
     symbols: Array = field("u1", MAX_CELLS)  # the set of its row's and its column's
     pair: Array = field("i2", MAX_CELLS)  # the same, but SYMBOLS bits higher if they are alike
@@ -119,8 +119,8 @@ class Rules(BaseRules):
     suits: Array = field("u1", MAX_CELLS)  # the set of pieces that may stand there
     land: Array = bit_set(MAX_CELLS)
     sites: Array = bit_set(BUILDINGS, MAX_CELLS)
-    # By set of symbols, the cells whose row and column are ...
-    lines: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # either of them in the set
+    # For each set of symbols, the cells whose row and column symbols are ...
+    lines: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # in the set, at least one of them
     crossings: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # two different symbols of the set
     diagonals: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # one symbol of the set, twice
 

@@ -12,7 +12,7 @@ from balance.engine import (
     detail_of,
     draw,
     end_game,
-    kernel,
+    fast_kernel,
     kind_of,
     next_seat,
 )
@@ -64,9 +64,9 @@ from balance.games.oregon.records import (
 from balance.games.oregon.scoring import score_building, score_farmer, score_group
 
 
-@kernel
+@fast_kernel
 def _deal_start_tiles(state: State, rules: Rules, luck: Luck) -> None:
-    pile = state.stack  # not yet in use
+    pile = state.stack  # borrowed as scratch space; the stacks are filled later
     for building in range(BUILDINGS):
         pile[building] = rules.start_tiles[building]
     for seat in range(rules.players):
@@ -74,7 +74,7 @@ def _deal_start_tiles(state: State, rules: Rules, luck: Luck) -> None:
         state.arose[START_HARBOR] |= state.start_tile[seat] == HARBOR
 
 
-@kernel
+@fast_kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     state.rounds, state.ender = 1, NOBODY
     state.building[:] = NOTHING
@@ -101,13 +101,13 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
             draw_landscape(state, seat, luck)
 
 
-@kernel
+@fast_kernel
 def _trigger_end(state: State, ending: int) -> None:
     if state.ender == NOBODY:
         state.ender, state.ending = state.seat, ending
 
 
-@kernel
+@fast_kernel
 def _settle(state: State, rules: Rules, cell: int, luck: Luck) -> None:
     score_group(state, rules, cell)
     put_farmer(state, rules, cell)
@@ -116,7 +116,7 @@ def _settle(state: State, rules: Rules, cell: int, luck: Luck) -> None:
         _trigger_end(state, OUT_OF_FARMERS)
 
 
-@kernel
+@fast_kernel
 def _build(state: State, rules: Rules, cell: int, luck: Luck) -> None:
     building = state.played_building
     put_building(state, rules, building, cell)
@@ -129,7 +129,7 @@ def _build(state: State, rules: Rules, cell: int, luck: Luck) -> None:
         _trigger_end(state, OUT_OF_BUILDINGS)
 
 
-@kernel
+@fast_kernel
 def _use_joker(state: State) -> None:
     state.joker_played, state.has_joker[state.seat] = True, False
     state.jokers_used[state.seat] += 1
@@ -138,7 +138,7 @@ def _use_joker(state: State) -> None:
     state.joker_in_first = not state.in_extra_turn
 
 
-@kernel
+@fast_kernel
 def _play_cards(state: State, kind: int, detail: int) -> None:
     building, symbols = divmod(detail, SYMBOL_SETS)
     if kind == FARMER:
@@ -152,7 +152,7 @@ def _play_cards(state: State, kind: int, detail: int) -> None:
     state.stage = PLACING
 
 
-@kernel
+@fast_kernel
 def _place(state: State, rules: Rules, cell: int, luck: Luck) -> bool:
     """Place and score the piece, and say whether an extra turn is on offer."""
     seat = state.seat
@@ -167,7 +167,7 @@ def _place(state: State, rules: Rules, cell: int, luck: Luck) -> bool:
     return state.has_extra[seat] != 0 and can_play(state, rules, state.has_joker[seat] != 0)
 
 
-@kernel
+@fast_kernel
 def _take_extra_turn(state: State, rules: Rules) -> None:
     state.in_extra_turn, state.stage = True, PLAYING
     state.has_extra[state.seat] = rules.flip_after
@@ -175,7 +175,7 @@ def _take_extra_turn(state: State, rules: Rules) -> None:
     state.arose[FRESH_MARKER] |= not state.began_with_extra
 
 
-@kernel
+@fast_kernel
 def _end_turn(state: State, rules: Rules) -> None:
     state.turns += 1
     state.seat = next_seat(state.seat, rules)
@@ -192,7 +192,7 @@ def _end_turn(state: State, rules: Rules) -> None:
     state.began_with_extra = state.has_extra[state.seat] != 0
 
 
-@kernel
+@fast_kernel
 def _refill_and_end_turn(state: State, rules: Rules, luck: Luck) -> None:
     """Once the end is triggered the seat will not play again, so it draws nothing."""
     if state.ender == NOBODY:
@@ -203,7 +203,7 @@ def _refill_and_end_turn(state: State, rules: Rules, luck: Luck) -> None:
     _end_turn(state, rules)
 
 
-@kernel
+@fast_kernel
 def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     kind, detail = kind_of(move), detail_of(move)
     if kind in (FARMER, BUILDING):

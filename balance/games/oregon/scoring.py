@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.engine import NOBODY, NOTHING, Array, Luck, draw, kernel, pile_size
+from balance.engine import NOBODY, NOTHING, Array, Luck, draw, fast_kernel, pile_size
 from balance.engine.bits import EMPTY, Word, lowest_bit, without_lowest
 from balance.games.oregon.cards import ORE_LUCK
 from balance.games.oregon.records import (
@@ -23,19 +23,19 @@ from balance.games.oregon.records import (
 )
 
 
-@kernel
+@fast_kernel
 def is_mine(building: int) -> bool:
     return (building == COAL) | (building == GOLD)
 
 
-@kernel
+@fast_kernel
 def _award(state: State, seat: int, cell: int, source: int, points: int) -> None:
     state.score[seat] += points
     state.points[seat, source] += points
     state.earned[cell] += points
 
 
-@kernel
+@fast_kernel
 def _take_tile(state: State, rules: Rules, seat: int, cell: int, ore: int, luck: Luck) -> None:
     kind = draw(state.ore_pile[ore], luck[ORE_LUCK + ore])
     if kind == NOTHING:
@@ -48,7 +48,7 @@ def _take_tile(state: State, rules: Rules, seat: int, cell: int, ore: int, luck:
     state.points[seat, COAL + ore] += rules.ore_values[ore, kind]
 
 
-@kernel
+@fast_kernel
 def _pay(state: State, rules: Rules, site: int, cell: int, luck: Luck) -> None:
     """The building on `site` pays the farmer on `cell`."""
     building, seat = state.building[site], state.farmer[cell]
@@ -64,25 +64,25 @@ def _pay(state: State, rules: Rules, site: int, cell: int, luck: Luck) -> None:
         state.arose[EXTRA_REGAINED] = True
 
 
-@kernel
+@fast_kernel
 def _lowest_neighbor(neighbors: Array, listed: Word) -> int:
-    """As wide as any other cell, so that paying is compiled once."""
+    """The first listed neighbour, as an int64 like any other cell, so `_pay` is compiled once."""
     return int(np.int64(neighbors[lowest_bit(listed) % NEIGHBORS]))
 
 
-@kernel
+@fast_kernel
 def score_farmer(state: State, rules: Rules, cell: int, luck: Luck) -> None:
     neighbors, built = rules.neighbors[cell], EMPTY
-    for index in range(NEIGHBORS):  # listed first, as a branch for each would be a coin toss
+    for index in range(NEIGHBORS):  # collect them first: a branch for each predicts badly
         built |= Word(state.building[neighbors[index]] != NOTHING) << Word(index)
     while built:
         _pay(state, rules, _lowest_neighbor(neighbors, built), cell, luck)
         built = without_lowest(built)
 
 
-@kernel
+@fast_kernel
 def score_building(state: State, rules: Rules, site: int, luck: Luck) -> None:
-    """Clockwise from the builder, which matters when coal or gold runs short."""
+    """Pay the farmers around, clockwise from the builder, as coal or gold may run short."""
     neighbors, due = rules.neighbors[site], EMPTY  # a bit for each place in turn and neighbour
     for index in range(NEIGHBORS):
         owner = state.farmer[neighbors[index]]
@@ -93,22 +93,22 @@ def score_building(state: State, rules: Rules, site: int, luck: Luck) -> None:
         due = without_lowest(due)
 
 
-@kernel
+@fast_kernel
 def score_group(state: State, rules: Rules, cell: int) -> None:
-    """For a farmer that the active seat is about to put on the cell."""
+    """Score a new group, if the farmer that the active seat is about to place makes one."""
     seat, links = state.seat, state.links[state.seat, cell]
     is_new_group = (links + 1 >= rules.group_size) & (links != SCORED)
     _award(state, seat, cell, GROUPS, rules.group_points * is_new_group)
     state.groups[seat] += is_new_group
 
 
-@kernel
+@fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
     """The score if the game ended now."""
     return pile_size(state.points[seat])
 
 
-@kernel
+@fast_kernel
 def score(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         state.score[seat] += state.points[seat, COAL] + state.points[seat, GOLD]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.engine import kernel, pile_size
+from balance.engine import fast_kernel, pile_size
 from balance.engine.bits import Word
 from balance.games.taschkent.records import (
     GOODS,
@@ -14,86 +14,86 @@ from balance.games.taschkent.records import (
 )
 
 
-@kernel
+@fast_kernel
 def pair(first: int, second: int) -> int:
     """Two numbers as one move's detail."""
     return first * PAIR + second
 
 
-@kernel
+@fast_kernel
 def unpair(detail: int) -> tuple[int, int]:
     return detail // PAIR, detail % PAIR
 
 
-@kernel
+@fast_kernel
 def hut_cost(state: State, region: int) -> int:
-    """Of placing a neutral hut: 1 for every neutral or opposing hut."""
+    """The cost of placing a neutral hut: 1 for every neutral or opposing hut in the region."""
     return state.huts[region] - state.own_huts[state.seat, region]
 
 
-@kernel
+@fast_kernel
 def post_cost(state: State, region: int) -> int:
     return state.all_posts[region] + hut_cost(state, region)
 
 
-@kernel
+@fast_kernel
 def take_posts(state: State, wanted: int) -> None:
     taken = min(wanted, state.posts_in_supply[state.seat])
     state.posts_in_supply[state.seat] -= taken
     state.posts_in_hand[state.seat] += taken
 
 
-@kernel
+@fast_kernel
 def add_posts(state: State, region: int, count: int) -> None:
     state.posts[state.seat, region] += count
     state.all_posts[region] += count
 
 
-@kernel
+@fast_kernel
 def place_post(state: State, region: int) -> None:
     state.posts_in_hand[state.seat] -= 1
     add_posts(state, region, 1)
 
 
-@kernel
+@fast_kernel
 def add_huts(state: State, region: int, count: int) -> None:
     state.huts[region] += count
     for good in range(GOODS):
         state.demand[region, good] += count
 
 
-@kernel
+@fast_kernel
 def build_hut(state: State, region: int) -> None:
     state.huts_in_hand[state.seat] -= 1
     state.own_huts[state.seat, region] += 1
     add_huts(state, region, 1)
 
 
-@kernel
+@fast_kernel
 def linked_regions(state: State, region: int, good: int) -> Word:
     """The neighbours in which a post of this region can sell the good."""
     return np.uint64(state.linked[region, good])
 
 
-@kernel
+@fast_kernel
 def has_links(state: State, region: int) -> bool:
     return pile_size(state.linked[region]) != 0
 
 
-@kernel
+@fast_kernel
 def is_linked(state: State, region: int, other: int, good: int) -> bool:
     return (state.linked[region, good] >> other) & 1 == 1
 
 
-@kernel
+@fast_kernel
 def is_movable(state: State, link: int) -> bool:
-    """A used link, or the next of its colour that is not on the board yet."""
+    """Whether the link is used, or is the next of its colour that is not on the board yet."""
     if state.link_border[link] != NOWHERE:
         return state.link_used[link] == 1
     return link % MAX_LINKS == 0 or state.link_border[link - 1] != NOWHERE
 
 
-@kernel
+@fast_kernel
 def has_free_border(state: State, rules: Rules, good: int) -> bool:
     taken = 0
     for link in range(good * MAX_LINKS, good * MAX_LINKS + rules.links):
@@ -101,7 +101,7 @@ def has_free_border(state: State, rules: Rules, good: int) -> bool:
     return taken < rules.borders
 
 
-@kernel
+@fast_kernel
 def movable_link(state: State, rules: Rules, good: int) -> int:
     """A link of this colour that can be placed, a new one if there is any; or NOWHERE."""
     found = NOWHERE
@@ -111,7 +111,7 @@ def movable_link(state: State, rules: Rules, good: int) -> int:
     return found if has_free_border(state, rules, good) else NOWHERE
 
 
-@kernel
+@fast_kernel
 def can_place_link(state: State, rules: Rules) -> bool:
     if state.money[state.seat] >= rules.link_cost:
         for good in range(GOODS):
@@ -120,14 +120,14 @@ def can_place_link(state: State, rules: Rules) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _toggle_border(state: State, rules: Rules, border: int, good: int) -> None:
     here, there = rules.border_ends[border, 0], rules.border_ends[border, 1]
     state.linked[here, good] ^= 1 << there
     state.linked[there, good] ^= 1 << here
 
 
-@kernel
+@fast_kernel
 def lay_link(state: State, rules: Rules, link: int, border: int) -> None:
     good = link // MAX_LINKS
     if state.link_border[link] != NOWHERE:
@@ -136,7 +136,7 @@ def lay_link(state: State, rules: Rules, link: int, border: int) -> None:
     state.link_border[link], state.link_used[link] = border, 0
 
 
-@kernel
+@fast_kernel
 def turn_link(state: State, rules: Rules, border: int, good: int) -> None:
     for link in range(good * MAX_LINKS, good * MAX_LINKS + rules.links):
         if state.link_border[link] == border:

@@ -1,6 +1,6 @@
 """The caravan: where a driver can go, what its fields give, and the supplies that end the game."""
 
-from balance.engine import Luck, draw, kernel
+from balance.engine import Luck, draw, fast_kernel
 from balance.games.taschkent.board import can_place_link, take_posts
 from balance.games.taschkent.records import (
     ACTION_CARD_LUCK,
@@ -28,15 +28,15 @@ from balance.games.taschkent.records import (
 )
 
 SUPPLY_FIELDS = (CARDS, IRON_CAMEL, FIRST_INDIGO, JADE_CAMEL, SECOND_INDIGO)
-NEVER = 10_000  # takings, from a supply that ends no game
+NEVER = 10_000  # what `takings_to_end` gives for a supply that cannot end the game
 
 
-@kernel
+@fast_kernel
 def leads_to(state: State, start: int, field: int) -> bool:
     return (field != start) & (not (state.forward_only & (field < start) & (start < KALMYK)))
 
 
-@kernel
+@fast_kernel
 def is_destination(state: State, field: int) -> bool:
     start = state.driver[state.seat]
     if start == NOWHERE:
@@ -44,40 +44,40 @@ def is_destination(state: State, field: int) -> bool:
     return leads_to(state, start, field) & (not state.halted)
 
 
-@kernel
+@fast_kernel
 def halts_on(rules: Rules, field: int) -> bool:
     """Whether a driver that arrives there moves no further in that turn."""
     return field == KALMYK and not rules.kalmyk_stopover
 
 
-@kernel
+@fast_kernel
 def drive_fee(state: State, rules: Rules, field: int) -> int:
     start = state.driver[state.seat]
     steps = 0 if start == NOWHERE else rules.step_fee[start, field]
     return steps + state.drivers[field]
 
 
-@kernel
+@fast_kernel
 def can_drive(state: State, rules: Rules, field: int) -> bool:
     fee = drive_fee(state, rules, field)
     return is_destination(state, field) and fee <= state.money[state.seat]
 
 
-@kernel
+@fast_kernel
 def goods_on_camels(state: State, good: int) -> int:
     if good == INDIGO:
         return state.supply[FIRST_INDIGO] + state.supply[SECOND_INDIGO]
     return state.supply[IRON_CAMEL if good == IRON else JADE_CAMEL]
 
 
-@kernel
+@fast_kernel
 def _ending_of(rules: Rules, field: int) -> int:
     return LAST_ACTION_CARD if field == CARDS else rules.good_on[field]
 
 
-@kernel
+@fast_kernel
 def takings_to_end(state: State, rules: Rules, field: int) -> int:
-    """How much is left of the supply that this field belongs to, or NEVER."""
+    """How many more can be taken from this field's supply until the end is triggered, or NEVER."""
     ending = _ending_of(rules, field)
     if ending == NO_GOOD or not rules.ends_game[ending]:
         return NEVER
@@ -91,7 +91,7 @@ def takings_to_end(state: State, rules: Rules, field: int) -> int:
     return left
 
 
-@kernel
+@fast_kernel
 def _take_from(state: State, rules: Rules, field: int) -> None:
     state.supply[field] -= 1
     if state.trigger == NOT_TRIGGERED and takings_to_end(state, rules, field) == 0:
@@ -99,13 +99,13 @@ def _take_from(state: State, rules: Rules, field: int) -> None:
         state.use.trigger_round = state.rounds
 
 
-@kernel
+@fast_kernel
 def take_good(state: State, rules: Rules, camel: int) -> None:
     state.goods[state.seat, rules.good_on[camel]] += 1
     _take_from(state, rules, camel)
 
 
-@kernel
+@fast_kernel
 def return_good(state: State, good: int) -> None:
     camel = IRON_CAMEL if good == IRON else JADE_CAMEL
     if good == INDIGO:
@@ -115,7 +115,7 @@ def return_good(state: State, good: int) -> None:
     state.supply[camel] += 1
 
 
-@kernel
+@fast_kernel
 def use_field(state: State, rules: Rules, luck: Luck) -> None:
     seat = state.seat
     field = state.driver[seat]
@@ -133,7 +133,7 @@ def use_field(state: State, rules: Rules, luck: Luck) -> None:
         take_good(state, rules, field)
 
 
-@kernel
+@fast_kernel
 def drive(state: State, rules: Rules, field: int, luck: Luck) -> None:
     """Move the driver, whose fees are paid, and use the field or ask how to."""
     seat = state.seat

@@ -1,6 +1,6 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import Stream, kernel, pile_size, redeal_hands
+from balance.engine import Stream, fast_kernel, pile_size, redeal_hands
 from balance.games.taschkent.board import is_linked
 from balance.games.taschkent.caravan import goods_on_camels
 from balance.games.taschkent.records import (
@@ -30,13 +30,13 @@ GOODS_LOST, POSTS_LOST, HUTS_LOST, TRADE_CARDS_LOST, ACTION_CARDS_LOST, IN_DEBT,
 )
 
 
-@kernel
+@fast_kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' action cards afresh. The decks are counts, and have no order to hide."""
     redeal_hands(state.action_hand, state.action_deck, rules.players, seat, stream)
 
 
-@kernel
+@fast_kernel
 def _goods_add_up(state: State, rules: Rules) -> bool:
     for good in range(GOODS):
         count = goods_on_camels(state, good) + state.cleared[good]
@@ -57,7 +57,7 @@ def _goods_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _posts_add_up(state: State, rules: Rules) -> bool:
     for seat in range(rules.players):
         in_hand, in_supply = state.posts_in_hand[seat], state.posts_in_supply[seat]
@@ -75,7 +75,7 @@ def _posts_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _huts_add_up(state: State, rules: Rules) -> bool:
     neutral = pile_size(state.huts) + pile_size(state.round_huts)
     neutral += state.spare_huts + state.supply[KALMYK]
@@ -88,7 +88,7 @@ def _huts_add_up(state: State, rules: Rules) -> bool:
     return neutral == at_start and state.spare_huts >= 0
 
 
-@kernel
+@fast_kernel
 def _trade_cards_add_up(state: State, rules: Rules) -> bool:
     for suit in range(SUITS):
         count = state.trade_deck[suit]
@@ -101,7 +101,7 @@ def _trade_cards_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _action_cards_add_up(state: State, rules: Rules) -> bool:
     for card in range(ACTION_CARDS):
         count = state.action_deck[card] + state.played[card]
@@ -115,7 +115,7 @@ def _action_cards_add_up(state: State, rules: Rules) -> bool:
     return pile_size(state.action_deck) == state.supply[CARDS]
 
 
-@kernel
+@fast_kernel
 def _links_agree(state: State, rules: Rules) -> bool:
     for border in range(rules.borders):
         here, there = rules.border_ends[border, 0], rules.border_ends[border, 1]
@@ -129,7 +129,7 @@ def _links_agree(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def audit(state: State, rules: Rules) -> int:
     if not _goods_add_up(state, rules):
         return GOODS_LOST

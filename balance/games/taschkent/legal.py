@@ -1,6 +1,6 @@
 """The legal moves at each kind of decision."""
 
-from balance.engine import Array, add_move, kernel
+from balance.engine import Array, add_move, fast_kernel
 from balance.games.taschkent.board import hut_cost, is_linked, is_movable, pair, post_cost
 from balance.games.taschkent.caravan import can_drive, halts_on, is_destination
 from balance.games.taschkent.records import (
@@ -42,26 +42,26 @@ from balance.games.taschkent.rules import may_play_card
 MOST_LEGAL_MOVES = GOODS * MAX_LINKS * MAX_BORDERS + 1  # choosing a link
 
 
-@kernel
+@fast_kernel
 def holds(state: State, kind: int) -> bool:
     """Whether the seat has the action card for this kind of move."""
     return state.action_hand[state.seat, kind - PLAY_MONEY] > 0
 
 
-@kernel
+@fast_kernel
 def can_exchange(state: State, rules: Rules, good: int, camel: int) -> bool:
     other = rules.good_on[camel]
     is_other_kind = other != NO_GOOD and other != good
     return is_other_kind and state.goods[state.seat, good] > 0 and state.supply[camel] > 0
 
 
-@kernel
+@fast_kernel
 def _can_drive_free(state: State, rules: Rules, field: int) -> bool:
-    """Not to the Kalmyk while the compulsory move is due, which could then not be made."""
+    """A free drive may not halt on the Kalmyk while the compulsory move is still to be made."""
     return is_destination(state, field) and (state.driven or not halts_on(rules, field))
 
 
-@kernel
+@fast_kernel
 def _card_moves(state: State, rules: Rules, moves: Array, count: int) -> int:
     seat = state.seat
     for kind in (PLAY_MONEY, PLAY_POSTS):
@@ -83,7 +83,7 @@ def _card_moves(state: State, rules: Rules, moves: Array, count: int) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def _turn_moves(state: State, rules: Rules, moves: Array) -> int:
     seat, count = state.seat, 0
     if not (state.driven and state.acted):
@@ -102,7 +102,7 @@ def _turn_moves(state: State, rules: Rules, moves: Array) -> int:
     return _card_moves(state, rules, moves, count) if may_play_card(state) else count
 
 
-@kernel
+@fast_kernel
 def _link_moves(state: State, rules: Rules, moves: Array) -> int:
     count = add_move(moves, 0, USE_FIELD, 0)
     for good in range(GOODS):
@@ -114,7 +114,7 @@ def _link_moves(state: State, rules: Rules, moves: Array) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def _kalmyk_moves(state: State, rules: Rules, moves: Array) -> int:
     count = add_move(moves, 0, LEAVE_NEUTRAL_HUT, 0)
     for region in range(rules.regions):
@@ -123,7 +123,7 @@ def _kalmyk_moves(state: State, rules: Rules, moves: Array) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def _sales(state: State, rules: Rules, moves: Array) -> int:
     count = add_move(moves, 0, PASS, 0)
     for good in range(GOODS):
@@ -136,7 +136,7 @@ def _sales(state: State, rules: Rules, moves: Array) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     if state.stage == TURN:
         return _turn_moves(state, rules, moves)

@@ -9,7 +9,7 @@ from balance.engine import (
     GameRow,
     SeatRow,
     Tallies,
-    kernel,
+    fast_kernel,
     measure,
     note,
     pile_size,
@@ -87,7 +87,7 @@ class UseTallies(Tallies):
     )
 
 
-@kernel
+@fast_kernel
 def rounds_followed(rules: Rules) -> int:
     return min(LONGEST_CYCLE * rules.max_trade_rounds, _ROUNDS_FOLLOWED)
 
@@ -106,14 +106,14 @@ def members(rules: Rules) -> dict[str, Sequence[str]]:
     }
 
 
-@kernel
+@fast_kernel
 def _has_fired(state: State, trigger: int) -> bool:
     return state.end != CAPPED if trigger == _ANY_TRIGGER else state.end == trigger
 
 
-@kernel
+@fast_kernel
 def _best_cards_are_out(state: State, rules: Rules) -> bool:
-    """An eliminated seat has more points than the winner."""
+    """Whether an eliminated seat has more points than the winner."""
     best_in = best_out = -1
     for seat in range(rules.players):
         if state.out[seat]:
@@ -123,7 +123,7 @@ def _best_cards_are_out(state: State, rules: Rules) -> bool:
     return best_out > best_in
 
 
-@kernel
+@fast_kernel
 def _record_seat(state: State, rules: Rules, seat: int, row: SeatMeasures) -> None:
     use, (triples, pairs, singles) = state.use, sets_of(state, rules, seat)
     row.triple_points = triples * rules.triple_points
@@ -140,7 +140,7 @@ def _record_seat(state: State, rules: Rules, seat: int, row: SeatMeasures) -> No
     row.action_cards_played = use.cards_played[seat]
 
 
-@kernel
+@fast_kernel
 def _tally_time(state: State, rules: Rules, tallies: UseTallies) -> None:
     for index in range(_LENGTHS):
         length = SHORTEST_CYCLE + index
@@ -155,7 +155,7 @@ def _tally_time(state: State, rules: Rules, tallies: UseTallies) -> None:
             note(tallies.ended_by, trigger * rounds + index, index >= first)
 
 
-@kernel
+@fast_kernel
 def _tally_use(state: State, rules: Rules, tallies: UseTallies) -> None:
     for region in range(rules.regions):
         note(tallies.region_sales, region, pile_size(state.use.sales[region]))
@@ -169,7 +169,7 @@ def _tally_use(state: State, rules: Rules, tallies: UseTallies) -> None:
         tallies.action_card_used[card, 1] += rules.action_cards[card] - state.action_deck[card]
 
 
-@kernel
+@fast_kernel
 def record(
     state: State,
     rules: Rules,

@@ -42,7 +42,7 @@ from balance.games.taschkent.records import (
 from balance.games.taschkent.scoring import sets_of
 from balance.words import amounts, counted, listed
 
-_FIXED = {
+_FIXED_TEXTS = {
     STAY: "can pay for no driver move, and stays",
     TAKE_TUGRIK: "takes 1 Tugrik",
     PLAY_MONEY: f"plays a card for {CARD_TUGRIK} Tugrik",
@@ -58,8 +58,8 @@ class TaschkentNarrator(Narrator):
 
     def move(self, before: State, move: int, after: State) -> list[str]:
         seat, kind, detail = before.seat, kind_of(move), detail_of(move)
-        if kind in _FIXED:
-            deed = _FIXED[kind]
+        if kind in _FIXED_TEXTS:
+            deed = _FIXED_TEXTS[kind]
         elif before.stage >= SELLING:
             deed = self._trade(before, kind, detail, after)
         else:
@@ -71,8 +71,8 @@ class TaschkentNarrator(Narrator):
     def result(self, state: State, seat: int) -> str:
         sets = zip(sets_of(state, self.rules, seat), ("triple", "pair", "single"), strict=True)
         split = listed([counted(count, name) for count, name in sets if count])
-        cards = f"{_some(state.won[seat], SUIT_NAMES)} ({split})" if split else "no cards"
-        out = ", eliminated as the poorest" * state.out[seat]
+        cards = f"{_stock_text(state.won[seat], SUIT_NAMES)} ({split})" if split else "no cards"
+        out = ", eliminated as the poorest" if state.out[seat] else ""
         return f"{cards}; {state.money[seat]} Tugrik{out}"
 
     def _action(self, before: State, kind: int, detail: int, after: State) -> str:
@@ -105,11 +105,11 @@ class TaschkentNarrator(Narrator):
             return f"passes in region {before.market + 1}"
         if kind == KEEP_POST:
             return f"pays {counted(self.rules.keep_cost, 'post')} to keep the post"
-        link = f" over the link from region {before.market + 1}" * (region != before.market)
+        link = f" over the link from region {before.market + 1}" if region != before.market else ""
         earned = after.money[seat] - before.money[seat]
-        cards = _some(after.won[seat] - before.won[seat], SUIT_NAMES)
+        cards = _stock_text(after.won[seat] - before.won[seat], SUIT_NAMES)
         pay = f"{earned} Tugrik (now {after.money[seat]})" if earned else cards
-        post = ", and gives up the post" * (after.stage != KEEPING)
+        post = ", and gives up the post" if after.stage != KEEPING else ""
         return f"sells {GOOD_NAMES[good]} in region {region + 1}{link} for {pay}{post}"
 
     def _consequences(self, before: State, after: State) -> Iterator[str]:
@@ -134,13 +134,13 @@ class TaschkentNarrator(Narrator):
         lacking = [f"{r + 1}: {'/'.join(map(str, state.demand[r]))}" for r in regions]
         yield f"Huts that lack {'/'.join(GOOD_NAMES)}, by region: {', '.join(lacking)}."
         holdings = [
-            f"{seat + 1}: {state.money[seat]} Tugrik, {_some(state.goods[seat], GOOD_NAMES)}"
+            f"{seat + 1}: {state.money[seat]} Tugrik, {_stock_text(state.goods[seat], GOOD_NAMES)}"
             for seat in seats
         ]
         yield f"Seat {'; seat '.join(holdings)}."
 
 
-def _some(counts: Iterable[int], names: Sequence[str]) -> str:
+def _stock_text(counts: Iterable[int], names: Sequence[str]) -> str:
     return amounts(counts, names) or "no goods"
 
 
@@ -156,8 +156,11 @@ def _gains(before: State, after: State) -> str:
     at_horses = after.driver[seat] == HORSES and (
         before.driver[seat] != HORSES or before.stage == LINKING
     )
-    gains = ["the start stone"] * (before.stone_on_field and at_horses)
-    gains += [counted(posts, "post")] * (posts > 0)
+    gains = []
+    if before.stone_on_field and at_horses:
+        gains.append("the start stone")
+    if posts > 0:
+        gains.append(counted(posts, "post"))
     gains += [name for name, more in goods if more > 0]
     gains += [f"the action card {name}" for name, drawn in cards if drawn]
     return listed(gains) or "nothing"

@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from balance.exhibits import DETAIL, CellView, Finding, RunView, Section, Table
 from balance.games.taschkent.measures import CYCLE_LENGTHS
 from balance.games.taschkent.records import DIE_FACES
+from balance.sections import DETAIL, Entry, Finding, ReportTable, Section
+from balance.views import CellView, RunView
 from balance.words import listed, percent, sentence
 
 _NOTABLY_CUT = 0.001
@@ -40,38 +41,41 @@ def cycles_section(view: RunView) -> Section:
         "of first cycles, because the game's end cuts later ones short."
     )
     of_all = (f"All cycles: {n} rounds" for n in CYCLE_LENGTHS)
-    as_played = Table(
+    as_played = ReportTable(
         ["Variant", "Players", "First cycles cut short", *of_all],
         [_played_row(cell) for cell in cells],
         folded="Cycles as the game's end leaves them",
     )
-    return Section("Cycle odds", [text, Table(columns, rows), as_played], [_finding(view.main)])
+    return Section(
+        "Cycle odds", [text, ReportTable(columns, rows), as_played], [_finding(view.main)]
+    )
 
 
-def _heading(cell: CellView) -> list[str]:
+def _heading(cell: CellView) -> list[Entry]:
     return [cell.variant + cell.aside, str(cell.players)]
 
 
-def _row(cell: CellView) -> list[str]:
+def _row(cell: CellView) -> list[Entry]:
     row = _heading(cell)
     for length, chance in cycle_odds(*_rolls(cell)).items():
-        row += [_exact(chance), str(cell.get("first_cycle", str(length)))]
+        row += [_exact(chance), cell.get("first_cycle", str(length))]
     return row
 
 
-def _played_row(cell: CellView) -> list[str]:
+def _played_row(cell: CellView) -> list[Entry]:
     shares = cell.get("first_cycle_cut"), *cell.all("all_cycles").values()
-    return [*_heading(cell), *map(str, shares)]
+    return [*_heading(cell), *shares]
 
 
 def _finding(cell: CellView) -> Finding:
     odds = cycle_odds(*_rolls(cell))
-    seen = [str(cell.get("first_cycle", str(length))) for length in odds]
+    seen = [cell.get("first_cycle", str(length)) for length in odds]
+    shares = listed([str(share) for share in seen])
     exact = listed([str(chance) for chance in odds.values()])
     text = (
         f"the dice give cycles of 2, 3 and 4 rounds at exactly {exact}. "
-        f"{cell.with_players.capitalize()} first cycles came to {listed(seen)}{cell.aside}"
+        f"{cell.with_players.capitalize()} first cycles came to {shares}{cell.aside}"
     )
     if cell.get("first_cycle_cut").estimate > _NOTABLY_CUT:
         text += f". The game's end cut {cell.get('first_cycle_cut')} of them short"
-    return Finding(sentence(text), DETAIL + 3)
+    return Finding(sentence(text), DETAIL + 3, seen)

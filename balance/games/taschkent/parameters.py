@@ -101,7 +101,7 @@ class Taschkent(Parameters):
     )
 
     @model_validator(mode="after")
-    def _agree(self) -> Self:
+    def _check_consistency(self) -> Self:
         if self.start_posts > self.posts:
             raise ValueError(f"start_posts ({self.start_posts}) is more than posts ({self.posts})")
         if len(self.set_points) != 3:

@@ -11,18 +11,6 @@ from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
 from balance.engine import Match
-from balance.exhibits import (
-    DETAIL,
-    OVERVIEW,
-    Block,
-    CellView,
-    Finding,
-    Picture,
-    RunView,
-    Section,
-    Table,
-    extremes,
-)
 from balance.games.taschkent.measures import ANY, TRIGGERS
 from balance.games.taschkent.odds import cycles_section
 from balance.games.taschkent.records import (
@@ -33,6 +21,8 @@ from balance.games.taschkent.records import (
     MAX_LINKS,
     NOWHERE,
 )
+from balance.sections import DETAIL, OVERVIEW, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, RunView, extremes
 from balance.words import counted, round_percent, sentence
 
 _TRIGGER_SHADES = (drawing.RED, drawing.GREEN, drawing.BLUE, drawing.ORANGE)
@@ -142,9 +132,9 @@ def _endings(view: RunView) -> Section:
         [
             f"{cell.players}{cell.aside}",
             trigger,
-            str(cell.get("end", trigger)) if trigger != ANY else "",
-            str(cell.get("ender_win", trigger)),
-            str(cell.get("ender_eliminated", trigger)),
+            cell.get("end", trigger) if trigger != ANY else "",
+            cell.get("ender_win", trigger),
+            cell.get("ender_eliminated", trigger),
         ]
         for cell in cells
         for trigger in TRIGGERS
@@ -152,10 +142,9 @@ def _endings(view: RunView) -> Section:
     ]
     columns = ["Players", "Trigger", "Games ended", "Who pulled it wins", "Is eliminated"]
     caption = "The chance that the game has ended by each action round, split by its trigger."
-    blocks: list[Block] = [
-        Picture("ended-by-round", caption, draw, 3.3),
-        *[Table(columns, rows, 2)] * bool(rows),
-    ]
+    blocks: list[Block] = [Picture("ended-by-round", caption, draw, 3.3)]
+    if rows:
+        blocks.append(ReportTable(columns, rows, 2))
     return Section("End triggers", blocks, list(_ender_finding(view.main)))
 
 
@@ -167,7 +156,7 @@ def _ender_finding(cell: CellView) -> Iterator[Finding]:
             f"{round_percent(fair)}{cell.aside}. That is a correlation, since players choose "
             "when to end the game"
         )
-        yield Finding(sentence(text), DETAIL + 2)
+        yield Finding(sentence(text), DETAIL + 2, [win])
 
 
 def _elimination(view: RunView) -> Section:
@@ -175,8 +164,8 @@ def _elimination(view: RunView) -> Section:
     rows = [
         [
             f"{cell.players}{cell.aside}",
-            *(str(cell.get("seat_eliminated", seat)) for seat in seats),
-            str(cell.get("best_cards_eliminated")),
+            *(cell.get("seat_eliminated", seat) for seat in seats),
+            cell.get("best_cards_eliminated"),
         ]
         for cell in view.baselines
     ]
@@ -191,8 +180,8 @@ def _elimination(view: RunView) -> Section:
             f"{cell.with_players} the player with the best cards is eliminated as the poorest in "
             f"{best} of games{cell.aside}"
         )
-        findings.append(Finding(sentence(finding), OVERVIEW - 1))
-    return Section("Elimination", [text, Table(columns, rows)], findings)
+        findings.append(Finding(sentence(finding), OVERVIEW - 1, [best]))
+    return Section("Elimination", [text, ReportTable(columns, rows)], findings)
 
 
 def _regions(cell: CellView) -> Section:
@@ -211,7 +200,7 @@ def _regions(cell: CellView) -> Section:
         _draw_regions(axes, cell.facts, scale.to_rgba(amounts), lines)
 
     rows = [
-        [region, *(str(cell.get("sales", f"{g} in {region}")) for g in GOOD_NAMES), str(total)]
+        [region, *(cell.get("sales", f"{g} in {region}") for g in GOOD_NAMES), total]
         for region, total in sold.items()
     ]
     findings = []
@@ -221,9 +210,9 @@ def _regions(cell: CellView) -> Section:
             f"{cell.with_players} the goods sold in a game run from {sold[most]} in {most} "
             f"down to {sold[least]} in {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL + 1))
+        findings.append(Finding(sentence(text), DETAIL + 1, [sold[most], sold[least]]))
     caption = f"Goods sold onto each region's huts in a game, {cell.with_players}{cell.aside}."
-    table = Table(["Region", *map(str.capitalize, GOOD_NAMES), "All"], rows, 1, "All sales")
+    table = ReportTable(["Region", *map(str.capitalize, GOOD_NAMES), "All"], rows, 1, "All sales")
     return Section(
         "Regions", [Picture("regions", caption, draw, _height(cell.facts)), table], findings
     )
@@ -239,16 +228,16 @@ def _caravan(view: RunView) -> Section:
         )
         scale = drawing.color_scale(axes, visits.max(), "Visits in a game", share=False)
         for field, (name, shade) in enumerate(zip(FIELD_NAMES, scale.to_rgba(visits), strict=True)):
-            x = field + 0.4 * (field == KALMYK)
+            x = field + 0.4 if field == KALMYK else field
             axes.add_patch(Rectangle((x - 0.47, 0), 0.94, 1.2, facecolor=shade))
             style: Any = {"ha": "center", "va": "center", "color": drawing.ink_on(shade)}
             axes.text(x, 0.8, name.replace(" ", "\n"), size=9, **style)
             axes.text(x, 0.22, f"{visits[field]:.1f}", weight="bold", **style)
         axes.set(xlim=(-0.5, KALMYK + 0.9), ylim=(0, 1.2))
 
-    def table(first: str, metric: str, folded: str = "") -> Table:
-        rows = [[n, *(str(c.get(metric, n)) for c in view.baselines)] for n in cell.all(metric)]
-        return Table(
+    def table(first: str, metric: str, folded: str = "") -> ReportTable:
+        rows = [[n, *(c.get(metric, n) for c in view.baselines)] for n in cell.all(metric)]
+        return ReportTable(
             [first, *(f"{c.players} players{c.aside}" for c in view.baselines)], rows, 1, folded
         )
 

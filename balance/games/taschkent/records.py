@@ -33,7 +33,7 @@ NO_GOOD = -1
 
 ACTION_CARD_NAMES = ("money", "posts", "free_post", "move_post", "exchange", "free_drive")
 ACTION_CARDS = len(ACTION_CARD_NAMES)
-CARD_TUGRIK = CARD_POSTS = 2  # what the first two give
+CARD_TUGRIK = CARD_POSTS = 2  # what the cards "money" and "posts" give
 
 MOVE_KINDS = (
     "visit-horses",
@@ -181,7 +181,7 @@ class State(BaseState):
     trade_rounds: int  # completed
     market: int  # the region whose turn it is in a trade round
     trigger: int  # an ending, or NOT_TRIGGERED
-    ender: int  # who pulled it
+    ender: int  # who triggered the end
 
     supply: Array = field("i2", FIELDS)  # goods, action cards, or the Kalmyk's huts
     drivers: Array = field("i1", FIELDS)  # how many stand there

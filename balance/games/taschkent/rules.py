@@ -11,7 +11,7 @@ from balance.engine import (
     below,
     detail_of,
     end_game,
-    kernel,
+    fast_kernel,
     kind_of,
     next_seat,
 )
@@ -78,7 +78,7 @@ from balance.games.taschkent.trade import (
 )
 
 
-@kernel
+@fast_kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     state.trigger, state.ender, state.stone_on_field = NOT_TRIGGERED, NOBODY, True
     state.forward_only = rules.forward_only
@@ -103,7 +103,7 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
     begin_round(state)
 
 
-@kernel
+@fast_kernel
 def begin_round(state: State) -> None:
     state.rounds += 1
     state.cycle_round += 1
@@ -112,7 +112,7 @@ def begin_round(state: State) -> None:
     state.stage, state.seat = TURN, state.starter
 
 
-@kernel
+@fast_kernel
 def roll_needed(rules: Rules, cycle_round: int) -> int:
     """The lowest roll with which another action round follows this one."""
     if cycle_round < SHORTEST_CYCLE:
@@ -122,7 +122,7 @@ def roll_needed(rules: Rules, cycle_round: int) -> int:
     return rules.third_round_roll if cycle_round == SHORTEST_CYCLE else rules.fourth_round_roll
 
 
-@kernel
+@fast_kernel
 def _cycle_goes_on(state: State, rules: Rules, luck: Luck) -> bool:
     state.die = 0
     if state.cycle_round < SHORTEST_CYCLE:
@@ -137,7 +137,7 @@ def _cycle_goes_on(state: State, rules: Rules, luck: Luck) -> bool:
     return goes_on
 
 
-@kernel
+@fast_kernel
 def _begin_trade_round(state: State, rules: Rules) -> None:
     state.stage, state.market = SELLING, 0
     state.use.cycles[state.cycle_round] += 1
@@ -147,7 +147,7 @@ def _begin_trade_round(state: State, rules: Rules) -> None:
         state.use.first_cycle_cut = could_go_on and state.trigger != NOT_TRIGGERED
 
 
-@kernel
+@fast_kernel
 def _end_trade_round(state: State, rules: Rules, luck: Luck) -> None:
     state.trade_rounds += 1
     wake_posts(state, rules)
@@ -160,7 +160,7 @@ def _end_trade_round(state: State, rules: Rules, luck: Luck) -> None:
         begin_round(state)
 
 
-@kernel
+@fast_kernel
 def _end_turn(state: State, rules: Rules, luck: Luck) -> None:
     state.turns += 1
     state.driven = state.acted = state.card_played = state.halted = False
@@ -173,14 +173,14 @@ def _end_turn(state: State, rules: Rules, luck: Luck) -> None:
             _begin_trade_round(state, rules)
 
 
-@kernel
+@fast_kernel
 def may_play_card(state: State) -> bool:
     return state.action_hand_size[state.seat] > 0 and not state.card_played
 
 
-@kernel
+@fast_kernel
 def _play_card(state: State, rules: Rules, kind: int, detail: int) -> None:
-    """All but the driving of a free drive."""
+    """Play an action card. For a free drive, the caller then moves the driver."""
     seat, card = state.seat, kind - PLAY_MONEY
     first, second = unpair(detail)
     state.card_played = True
@@ -202,7 +202,7 @@ def _play_card(state: State, rules: Rules, kind: int, detail: int) -> None:
         take_good(state, rules, second)
 
 
-@kernel
+@fast_kernel
 def _act(state: State, kind: int, region: int) -> None:
     state.acted = True
     if kind == PLACE_POST:
@@ -214,7 +214,7 @@ def _act(state: State, kind: int, region: int) -> None:
         state.money[state.seat] += 1
 
 
-@kernel
+@fast_kernel
 def _settle_field(state: State, rules: Rules, kind: int, detail: int, luck: Luck) -> None:
     state.stage = TURN
     if kind == USE_FIELD:
@@ -230,7 +230,7 @@ def _settle_field(state: State, rules: Rules, kind: int, detail: int, luck: Luck
         add_huts(state, detail, 1)
 
 
-@kernel
+@fast_kernel
 def _turn_move(state: State, rules: Rules, kind: int, detail: int, luck: Luck) -> None:
     if kind <= VISIT_KALMYK:
         state.money[state.seat] -= drive_fee(state, rules, detail)
@@ -251,7 +251,7 @@ def _turn_move(state: State, rules: Rules, kind: int, detail: int, luck: Luck) -
         _end_turn(state, rules, luck)
 
 
-@kernel
+@fast_kernel
 def _trade_move(state: State, rules: Rules, kind: int, detail: int) -> None:
     state.stage = SELLING
     if kind == PASS:
@@ -269,7 +269,7 @@ def _trade_move(state: State, rules: Rules, kind: int, detail: int) -> None:
             give_up_post(state)
 
 
-@kernel
+@fast_kernel
 def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     if state.stage < SELLING:
         _turn_move(state, rules, kind_of(move), detail_of(move), luck)

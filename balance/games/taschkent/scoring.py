@@ -1,19 +1,19 @@
 """Sets of trade cards, the elimination of the poorest, and who leads."""
 
-from balance.engine import CAPPED, kernel, pile_size
+from balance.engine import CAPPED, fast_kernel, pile_size
 from balance.games.taschkent.records import Rules, State
 
 _RICHEST = 1 << 30
-_SAFE_SALES = 2  # money beyond the poorest rival's stops counting at the price of so many huts
+_SAFE_SALES = 2  # a lead in money over the poorest rival counts up to this many sale prices
 
 
-@kernel
+@fast_kernel
 def pairs_among(rules: Rules, cards: int) -> int:
     """The pairs worth making from cards of one kind."""
     return cards >> 1 if rules.pair_points >= 2 * rules.single_points else 0
 
 
-@kernel
+@fast_kernel
 def _points_with(rules: Rules, triples: int, silk: int, spice: int, silver: int) -> int:
     pairs = pairs_among(rules, silk - triples) + pairs_among(rules, spice - triples)
     pairs += pairs_among(rules, silver - triples)
@@ -21,12 +21,12 @@ def _points_with(rules: Rules, triples: int, silk: int, spice: int, silver: int)
     return triples * rules.triple_points + pairs * rules.pair_points + singles * rules.single_points
 
 
-@kernel
+@fast_kernel
 def best_split(rules: Rules, silk: int, spice: int, silver: int) -> tuple[int, int]:
-    """(points, mixed triples).
+    """Returns (points, mixed triples) of the split that scores most.
 
-    Two more triples always replace one pair of each kind, so the best count lies within one of
-    either end.
+    Two more triples always replace one pair of each kind, so the points change by a fixed step. The
+    best number of triples is therefore 0, 1, the most possible, or one less than that.
     """
     most = min(silk, spice, silver)
     best, best_triples = _points_with(rules, 0, silk, spice, silver), 0
@@ -37,12 +37,12 @@ def best_split(rules: Rules, silk: int, spice: int, silver: int) -> tuple[int, i
     return best, best_triples
 
 
-@kernel
+@fast_kernel
 def card_points(rules: Rules, silk: int, spice: int, silver: int) -> int:
     return best_split(rules, silk, spice, silver)[0]
 
 
-@kernel
+@fast_kernel
 def sets_of(state: State, rules: Rules, seat: int) -> tuple[int, int, int]:
     """(mixed triples, pairs, singles) in the seat's best split."""
     won = state.won[seat]
@@ -52,21 +52,21 @@ def sets_of(state: State, rules: Rules, seat: int) -> tuple[int, int, int]:
     return triples, pairs, pile_size(won) - 3 * triples - 2 * pairs
 
 
-@kernel
+@fast_kernel
 def money_lead(state: State, rules: Rules, seat: int) -> int:
-    """Over the poorest of the others."""
+    """The seat's money less that of the poorest other seat."""
     least = _RICHEST
     for other in range(rules.players):
         least = min(least, _RICHEST if other == seat else state.money[other])
     return state.money[seat] - least
 
 
-@kernel
+@fast_kernel
 def only_money_counts(rules: Rules) -> bool:
     return rules.eliminate_poorest and rules.players == 2
 
 
-@kernel
+@fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
     """Points, unsold goods, and money as far as it keeps the seat in the game.
 
@@ -80,7 +80,7 @@ def standing(state: State, rules: Rules, seat: int) -> int:
     return 3 * price * state.score[seat] + triple * (safety + goods)
 
 
-@kernel
+@fast_kernel
 def score(state: State, rules: Rules) -> None:
     least = most = state.money[0]
     for seat in range(rules.players):

@@ -1,6 +1,6 @@
 """The trade round: sales region by region, and the clearing up after them."""
 
-from balance.engine import NOTHING, Luck, draw, kernel, next_seat
+from balance.engine import NOTHING, Luck, draw, fast_kernel, next_seat
 from balance.engine.bits import EMPTY, Word, bit, lowest_bit, without_lowest
 from balance.games.taschkent.board import add_posts, linked_regions, turn_link
 from balance.games.taschkent.records import GOODS, TRADE_CARD_LUCK, Rules, State
@@ -9,13 +9,13 @@ from balance.games.taschkent.scoring import card_points
 HUT_ROUNDS = (2, 4)  # the round fields that hold a neutral hut
 
 
-@kernel
+@fast_kernel
 def outlets(state: State, good: int) -> Word:
     """The regions in which a post of the market can sell the good, if they lack it."""
     return bit(state.market) | linked_regions(state, state.market, good)
 
 
-@kernel
+@fast_kernel
 def can_sell(state: State, seat: int) -> bool:
     if state.posts[seat, state.market] == 0:
         return False
@@ -28,13 +28,13 @@ def can_sell(state: State, seat: int) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def cards_for(state: State, rules: Rules, lacking: int) -> int:
-    """The cards that a sale yields where so many huts lack the good."""
+    """The cards that a sale yields where `lacking` huts lack the good."""
     return min(1 if rules.one_card else lacking, state.row_end - state.row_start)
 
 
-@kernel
+@fast_kernel
 def sell(state: State, rules: Rules, good: int, region: int, for_cards: bool) -> None:
     seat, lacking = state.seat, state.demand[region, good]
     if for_cards:
@@ -54,19 +54,19 @@ def sell(state: State, rules: Rules, good: int, region: int, for_cards: bool) ->
     state.use.goods_sold[seat] += 1
 
 
-@kernel
+@fast_kernel
 def rest_posts(state: State, seat: int, count: int) -> None:
     state.posts[seat, state.market] -= count
     state.resting[seat, state.market] += count
 
 
-@kernel
+@fast_kernel
 def give_up_post(state: State) -> None:
     add_posts(state, state.market, -1)
     state.posts_in_supply[state.seat] += 1
 
 
-@kernel
+@fast_kernel
 def keep_post(state: State, rules: Rules) -> None:
     state.posts_in_hand[state.seat] -= rules.keep_cost
     state.posts_in_supply[state.seat] += rules.keep_cost
@@ -74,7 +74,7 @@ def keep_post(state: State, rules: Rules) -> None:
     state.use.posts_kept[state.seat] += 1
 
 
-@kernel
+@fast_kernel
 def find_seller(state: State, rules: Rules, seat: int) -> bool:
     """Give the move to the first who can sell, from `seat` on and then in later regions."""
     while state.market < rules.regions:
@@ -90,7 +90,7 @@ def find_seller(state: State, rules: Rules, seat: int) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def wake_posts(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         for region in range(rules.regions):
@@ -98,7 +98,7 @@ def wake_posts(state: State, rules: Rules) -> None:
             state.resting[seat, region] = 0
 
 
-@kernel
+@fast_kernel
 def refill_row(state: State, rules: Rules, luck: Luck) -> None:
     size = state.row_end - state.row_start
     for slot in range(size):
@@ -112,7 +112,7 @@ def refill_row(state: State, rules: Rules, luck: Luck) -> None:
     state.row_start, state.row_end = 0, size
 
 
-@kernel
+@fast_kernel
 def clear_up(state: State, rules: Rules, luck: Luck) -> None:
     state.stone_on_field, state.cycle_round = True, 0
     for field in HUT_ROUNDS:

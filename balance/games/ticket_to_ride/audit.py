@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from balance.exhibits import DETAIL, DOUBT, Block, CellView, Finding, Section, Table
 from balance.games.ticket_to_ride.layout import distances
+from balance.sections import DETAIL, DOUBT, Block, Finding, ReportTable, Section
+from balance.views import CellView
 from balance.words import NO_VALUE, listed, some_of
 
 RARELY = 0.02  # of games
@@ -63,16 +64,16 @@ def _tickets(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
     paths = list(zip(names, points, shortest_paths(cell.facts), strict=True))
     odd = sorted((row for row in paths if row[1] != row[2]), key=lambda row: row[2] - row[1])
     if impossible := [name for name, _, path in odd if np.isinf(path)]:
-        findings.append(
-            Finding(f"No way joins the cities of {some_of(impossible, 'tickets')}.", DOUBT - 3)
-        )
+        text = f"No way joins the cities of {some_of(impossible, 'tickets')}."
+        findings.append(Finding(text, DOUBT - 3, verdict="impossible tickets", cell=cell))
     if not odd:
-        yield from ["Every ticket pays exactly its shortest path."] * bool(names)
+        if names:
+            yield "Every ticket pays exactly its shortest path."
         return
     more = sum(pays > path for _, pays, path in odd)
     text = f"Tickets that pay more than their shortest path: {more} of {len(names)}. "
     text += f"That pay less: {len(odd) - more}."
-    findings.append(Finding(text, DETAIL - 1))
+    findings.append(Finding(text, DETAIL - 1, cell=cell))
     yield text
     rows = [
         [
@@ -86,7 +87,7 @@ def _tickets(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
         ]
         for name, pays, path in odd
     ]
-    yield Table(["Ticket", "Points", "Shortest path", "Difference"], rows)
+    yield ReportTable(["Ticket", "Points", "Shortest path", "Difference"], rows)
 
 
 def _cities(cell: CellView) -> Iterator[Block]:
@@ -102,11 +103,10 @@ def _routes(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
     if not unused:
         yield f"No route is shown to be {rarely}."
         return
-    findings.append(
-        Finding(f"Hardly used, and {rarely}: {some_of(list(unused), 'routes')}.", DETAIL + 2)
-    )
+    text = f"Hardly used, and {rarely}: {some_of(list(unused), 'routes')}."
+    findings.append(Finding(text, DETAIL + 2, list(unused.values()), "hardly used"))
     yield f"These routes are {rarely}:"
-    yield Table(["Route", "Claimed"], [[name, str(share)] for name, share in unused.items()])
+    yield ReportTable(["Route", "Claimed"], [[name, share] for name, share in unused.items()])
 
 
 def _bottlenecks(cell: CellView) -> Iterator[Block]:
@@ -124,4 +124,6 @@ def _bottlenecks(cell: CellView) -> Iterator[Block]:
         ]
         for link in shown
     ]
-    yield Table(["Link", "", "Tickets cut off", "Tickets lengthened", "By spaces in all"], rows, 2)
+    yield ReportTable(
+        ["Link", "", "Tickets cut off", "Tickets lengthened", "By spaces in all"], rows, 2
+    )

@@ -1,13 +1,13 @@
 """The train cards: deck, display and hands."""
 
-from balance.engine import NOTHING, Luck, draw_among, kernel, move_pile
+from balance.engine import NOTHING, Luck, draw_among, fast_kernel, move_pile
 from balance.games.ticket_to_ride.records import COLORS, LOCOMOTIVE, Rules, State
 
 CARD_LUCK, TICKET_LUCK = 0, 1
 MOST_RESETS = 10  # in a row
 
 
-@kernel
+@fast_kernel
 def draw_card(state: State, luck: Luck) -> int:
     """NOTHING if deck and discards are empty."""
     if state.deck_size == 0:
@@ -19,13 +19,13 @@ def draw_card(state: State, luck: Luck) -> int:
     return draw_among(state.deck, state.deck_size + 1, luck[CARD_LUCK])
 
 
-@kernel
+@fast_kernel
 def give_card(state: State, seat: int, card: int) -> None:
     state.hand[seat, card] += 1
     state.hand_size[seat] += 1
 
 
-@kernel
+@fast_kernel
 def discard(state: State, seat: int, card: int, count: int) -> None:
     state.hand[seat, card] -= count
     state.hand_size[seat] -= count
@@ -33,23 +33,23 @@ def discard(state: State, seat: int, card: int, count: int) -> None:
     state.discards_size += count
 
 
-@kernel
+@fast_kernel
 def can_draw_blind(state: State) -> bool:
     return state.deck_size + state.discards_size > 0
 
 
-@kernel
+@fast_kernel
 def can_take_locomotive(state: State, rules: Rules) -> bool:
     return not state.took_face_up if rules.summary_locomotives else state.cards_taken == 0
 
 
-@kernel
+@fast_kernel
 def can_take(state: State, rules: Rules, slot: int) -> bool:
     card = state.display[slot]
     return (card != NOTHING) & ((card != LOCOMOTIVE) | can_take_locomotive(state, rules))
 
 
-@kernel
+@fast_kernel
 def can_take_any(state: State, rules: Rules) -> bool:
     if can_draw_blind(state):
         return True
@@ -59,7 +59,7 @@ def can_take_any(state: State, rules: Rules) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _can_be_cleared(state: State, rules: Rules) -> bool:
     """Whether enough other cards are outside hands for a display with fewer locomotives."""
     others = 0
@@ -70,7 +70,7 @@ def _can_be_cleared(state: State, rules: Rules) -> bool:
     return others > rules.display_size - rules.display_locomotives
 
 
-@kernel
+@fast_kernel
 def refill_display(state: State, rules: Rules, luck: Luck) -> None:
     for resets in range(MOST_RESETS + 1):
         locomotives = holes = 0
@@ -92,9 +92,9 @@ def refill_display(state: State, rules: Rules, luck: Luck) -> None:
                 state.display[slot] = NOTHING
 
 
-@kernel
+@fast_kernel
 def replace_card(state: State, rules: Rules, slot: int, luck: Luck) -> None:
-    """As `refill_display` would, but a colour that fills the only hole needs no second look."""
+    """Fill one slot as `refill_display` would, but skip its checks if a colour fills the hole."""
     card = draw_card(state, luck) if state.display_at_rest else NOTHING
     state.display[slot] = card
     if not NOTHING < card < LOCOMOTIVE:

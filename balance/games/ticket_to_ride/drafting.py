@@ -16,7 +16,7 @@ from balance.tables import DataFile
 _TICKETS_PER_CITY = 30 / 36  # as on the USA map
 _FEWEST_TICKETS = 20
 _SHORTEST, _LONGEST = 0.1, 0.97  # as quantiles of the distances between cities
-_MOST_TRAINS_ON_ONE = 0.5
+_MOST_SHARE_OF_TRAINS = 0.5  # that one ticket may need
 
 
 def read_files(parameters: TicketToRide) -> Map:
@@ -24,7 +24,7 @@ def read_files(parameters: TicketToRide) -> Map:
 
 
 def complete(parameters: TicketToRide) -> tuple[dict[str, Any], list[str]]:
-    """What a user's own map still needs in order to play, and what to tell them."""
+    """The parameters that a user's own map still needs in order to play, and notices about them."""
     board, added, notices = read_files(parameters), dict[str, Any](), []
     count = len(board.tickets)
     if not count:
@@ -41,9 +41,12 @@ def complete(parameters: TicketToRide) -> tuple[dict[str, Any], list[str]]:
 
 
 def draft(board: Map, trains: int) -> list[tuple[str, str, int]]:
-    """Evenly from short to long, each worth its shortest path, between the least used cities."""
+    """Draft tickets, spread evenly from short to long, between the cities that are used least.
+
+    Each is worth the length of its shortest path.
+    """
     spaces = distances(board.as_facts())
-    within = np.triu(spaces <= max(_MOST_TRAINS_ON_ONE * trains, spaces[spaces > 0].min()), 1)
+    within = np.triu(spaces <= max(_MOST_SHARE_OF_TRAINS * trains, spaces[spaces > 0].min()), 1)
     pairs = {(int(a), int(b)): int(spaces[a, b]) for a, b in zip(*np.nonzero(within), strict=True)}
     count = min(
         len(pairs), MAX_TICKETS, max(_FEWEST_TICKETS, round(_TICKETS_PER_CITY * len(spaces)))

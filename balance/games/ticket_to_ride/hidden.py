@@ -1,6 +1,6 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import NOBODY, Stream, kernel, pile_size, redeal_hands, shuffle
+from balance.engine import NOBODY, Stream, fast_kernel, pile_size, redeal_hands, shuffle
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.records import (
     CARD_KINDS,
@@ -19,7 +19,7 @@ INVARIANTS = (
 CARDS_LOST, TICKETS_LOST, TRAINS_LOST, STILL_OPEN = range(1, len(INVARIANTS) + 1)
 
 
-@kernel
+@fast_kernel
 def has_seen(state: State, seat: int, ticket: int) -> bool:
     """Whether the seat holds the ticket or has it on offer."""
     seen = False
@@ -30,7 +30,7 @@ def has_seen(state: State, seat: int, ticket: int) -> bool:
     return seen
 
 
-@kernel
+@fast_kernel
 def _redeal_tickets(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     stack, unseen = state.ticket_stack, 0
     stack[:] = 0
@@ -54,14 +54,14 @@ def _redeal_tickets(state: State, rules: Rules, seat: int, stream: Stream) -> No
     state.ticket_top %= MAX_TICKETS
 
 
-@kernel
+@fast_kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' cards and tickets, and both decks, afresh."""
     redeal_hands(state.hand, state.deck, rules.players, seat, stream)
     _redeal_tickets(state, rules, seat, stream)
 
 
-@kernel
+@fast_kernel
 def _cards_add_up(state: State, rules: Rules) -> bool:
     if pile_size(state.deck) != state.deck_size or pile_size(state.discards) != state.discards_size:
         return False
@@ -78,7 +78,7 @@ def _cards_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _tickets_add_up(state: State, rules: Rules) -> bool:
     for ticket in range(rules.tickets):
         places = 0
@@ -91,7 +91,7 @@ def _tickets_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def audit(state: State, rules: Rules) -> int:
     if not _cards_add_up(state, rules):
         return CARDS_LOST

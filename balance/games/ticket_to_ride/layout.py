@@ -22,7 +22,7 @@ def distances(facts: Mapping[str, Any]) -> Array:
 
 
 def positions(facts: Mapping[str, Any]) -> Array:
-    """The given positions, or else ones whose distances come near the graph's."""
+    """The given positions, or else ones whose distances are close to those along the routes."""
     given = np.array(facts["positions"], float)
     if len(given) and np.ptp(given, axis=0).any():
         return given
@@ -32,7 +32,9 @@ def positions(facts: Mapping[str, Any]) -> Array:
     centring = np.eye(len(wanted)) - 1 / len(wanted)
     spread, axes = np.linalg.eigh(-0.5 * centring @ wanted**2 @ centring)
     places = axes[:, :-3:-1] * np.sqrt(spread[:-3:-1].clip(min=0))
-    places += np.random.default_rng(0).normal(0, 0.05, places.shape)  # parts cities that coincide
+    places += np.random.default_rng(0).normal(
+        0, 0.05, places.shape
+    )  # separates cities that coincide
     weight = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)[..., None]
     for _ in range(_ROUNDS):
         apart = places[:, None] - places

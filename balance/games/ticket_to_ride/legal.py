@@ -1,6 +1,6 @@
 """Which moves are legal: as a list, and as one uniform draw that never builds the list."""
 
-from balance.engine import Array, Stream, add_move, below, kernel, make_move
+from balance.engine import Array, Stream, add_move, below, fast_kernel, make_move
 from balance.engine.bits import (
     WORD_BITS,
     Word,
@@ -33,37 +33,37 @@ from balance.games.ticket_to_ride.records import (
 MOST_LEGAL_MOVES = MAX_ROUTES * CARD_KINDS + MAX_DISPLAY + 2
 
 
-@kernel
+@fast_kernel
 def claim_move(route: int, card: int) -> int:
     return make_move(CLAIM, route * PAYMENTS + card)
 
 
-@kernel
+@fast_kernel
 def is_choosing_tickets(state: State) -> bool:
     return state.stage == OPENING or state.stage == KEEPING
 
 
-@kernel
+@fast_kernel
 def may_keep(state: State, rules: Rules, kept: int) -> bool:
     fewest = rules.start_tickets_kept if state.stage == OPENING else rules.tickets_kept
     return count_bits(Word(kept)) >= min(fewest, state.offer_size[state.seat])
 
 
-@kernel
+@fast_kernel
 def reach(state: State, card: int) -> int:
-    """The longest route that the seat can pay for with at least one such card."""
+    """The longest route that the seat can pay for, using at least one card of this kind."""
     seat = state.seat
     matching = state.hand[seat, card]
     cards = matching + state.hand[seat, LOCOMOTIVE] * (card != LOCOMOTIVE and matching > 0)
     return min(cards, state.trains[seat], MAX_LENGTH)
 
 
-@kernel
+@fast_kernel
 def claimable(state: State, rules: Rules, card: int, longest: int, word: int) -> Word:
     return rules.payable[card, longest, word] & state.open_routes[state.seat, word]
 
 
-@kernel
+@fast_kernel
 def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     count = 0
     if is_choosing_tickets(state):
@@ -90,7 +90,7 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     return count if count else add_move(moves, 0, PASS, 0)
 
 
-@kernel
+@fast_kernel
 def _count_claims(state: State, rules: Rules) -> int:
     count = 0
     for card in range(CARD_KINDS):
@@ -100,7 +100,7 @@ def _count_claims(state: State, rules: Rules) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def _nth_claim(state: State, rules: Rules, skipped: int) -> int:
     for card in range(CARD_KINDS):
         longest = reach(state, card)
@@ -112,7 +112,7 @@ def _nth_claim(state: State, rules: Rules, skipped: int) -> int:
     return PASS
 
 
-@kernel
+@fast_kernel
 def random_move(state: State, rules: Rules, whim: Stream) -> int:
     if is_choosing_tickets(state):
         while True:

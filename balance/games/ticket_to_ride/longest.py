@@ -1,6 +1,6 @@
 """The longest path. Branches without loops are folded up in one pass; only loops are searched."""
 
-from balance.engine import Array, kernel
+from balance.engine import Array, fast_kernel
 from balance.games.ticket_to_ride.records import Branches, Rules, State, Trail
 
 # The search is exponential on a dense grid of short routes. Beyond this many steps for one seat it
@@ -8,12 +8,12 @@ from balance.games.ticket_to_ride.records import Branches, Rules, State, Trail
 PATH_STEPS = 3_000_000
 
 
-@kernel
+@fast_kernel
 def across(rules: Rules, route: int, city: int) -> int:
     return int(rules.route_ends[route, 0] + rules.route_ends[route, 1]) - city
 
 
-@kernel
+@fast_kernel
 def fold_branches(branches: Branches, rules: Rules, routes: Array, count: int) -> int:
     """Take dead ends off the routes until only loops and the ways between them are left.
 
@@ -49,9 +49,9 @@ def fold_branches(branches: Branches, rules: Rules, routes: Array, count: int) -
     return longest
 
 
-@kernel
+@fast_kernel
 def _list_exits(state: State, rules: Rules, seat: int) -> None:
-    """Of the routes that folding has left."""
+    """List each city's exits, over the routes that `fold_branches` has left."""
     trail, degree, listed = state.trail, state.trail.branches.degree, 0
     for city in range(rules.cities):
         listed += degree[city]
@@ -67,7 +67,7 @@ def _list_exits(state: State, rules: Rules, seat: int) -> None:
                 trail.exit_route[trail.exit_start[city]] = route
 
 
-@kernel
+@fast_kernel
 def _longest_from(trail: Trail, rules: Rules, start: int, steps: int) -> tuple[int, int]:
     """Depth-first over unused routes, with a folded branch at either end.
 
@@ -101,7 +101,7 @@ def _longest_from(trail: Trail, rules: Rules, start: int, steps: int) -> tuple[i
     return longest, steps
 
 
-@kernel
+@fast_kernel
 def _ridden_whole(state: State, rules: Rules, seat: int, label: int) -> int:
     """A network's whole length if it has at most two odd cities (Euler), and otherwise 0."""
     network, whole, odd = state.network[seat], 0, 0
@@ -113,10 +113,13 @@ def _ridden_whole(state: State, rules: Rules, seat: int, label: int) -> int:
     return whole
 
 
-@kernel
+@fast_kernel
 def longest_path(state: State, rules: Rules, seat: int) -> int:
-    """Where a network cannot be ridden whole, a longest path enters its loops from a branch or
-    starts at an odd city, since anywhere else it could go on."""
+    """The length of the seat's longest path.
+
+    If a network cannot be ridden whole, the search starts only where a branch joins its loops or
+    where an odd number of routes meet. A path that starts anywhere else could be extended.
+    """
     branches, routes = state.trail.branches, state.claimed_count[seat]
     longest = fold_branches(branches, rules, state.claimed[seat], routes)
     if branches.folded == routes:

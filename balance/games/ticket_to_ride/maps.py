@@ -123,8 +123,8 @@ def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
     with located(file.name):
         if not tracks:
             raise InputError("it has no routes")
-        _within(len(tracks), MAX_ROUTES, "routes")
-        _within(len(board.cities), MAX_CITIES, "cities")
+        _check_limit(len(tracks), MAX_ROUTES, "routes")
+        _check_limit(len(board.cities), MAX_CITIES, "cities")
         board.colors = _card_colors({label for *_, label in tracks} - {GRAY_NAME})
     number = {label: color for color, label in enumerate(board.colors)}
     routes = (Route(pair, length, number.get(label, GRAY)) for pair, length, label in tracks)
@@ -154,7 +154,7 @@ def _card_colors(labels: set[str]) -> list[str]:
     return sorted([*labels, *unused[: COLORS - len(labels)]])
 
 
-def _within(count: int, limit: int, what: str) -> None:
+def _check_limit(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise InputError(f"it has {count} {what}, and the limit is {limit}")
 
@@ -168,7 +168,7 @@ def _read_tickets(file: DataFile, board: Map, names: Spellings) -> None:
         board.tickets.append(Ticket(in_order(first, second, row), row["points"]))
     board.tickets.sort(key=lambda ticket: (_folded(ticket.ends), ticket))
     with located(file.name):
-        _within(len(board.tickets), MAX_TICKETS, "tickets")
+        _check_limit(len(board.tickets), MAX_TICKETS, "tickets")
     board.notices += table.notices
     copies = Counter("–".join(ticket.ends) for ticket in board.tickets)
     if repeated := [name for name, count in copies.items() if count > 1]:

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from balance.engine import NOBODY, Array, GameRow, SeatRow, Tallies, kernel, measure, note, tally
+from balance.engine import (
+    NOBODY,
+    Array,
+    GameRow,
+    SeatRow,
+    Tallies,
+    fast_kernel,
+    measure,
+    note,
+    tally,
+)
 from balance.games.ticket_to_ride.records import MAX_ROUTES, MAX_TICKETS, Rules, State
 from balance.games.ticket_to_ride.scoring import is_complete
 
@@ -51,7 +61,7 @@ class MapTallies(Tallies):
     )
 
 
-@kernel
+@fast_kernel
 def _tally_tickets(state: State, rules: Rules, seat: int, win: int, tallies: MapTallies) -> None:
     for index in range(state.held_count[seat]):
         ticket = state.held[seat, index]
@@ -68,7 +78,7 @@ def _tally_tickets(state: State, rules: Rules, seat: int, win: int, tallies: Map
         kept += was_kept
 
 
-@kernel
+@fast_kernel
 def record(
     state: State,
     rules: Rules,

@@ -27,7 +27,8 @@ class TicketNarrator(Narrator):
         seat, kind, detail = before.seat, kind_of(move), detail_of(move)
         if kind == TAKE_FACE_UP:
             deed = f"takes a face-up {self._card(before.display[detail])}"
-            deed += f"; face up now: {self._display(after)}" * (after.resets == before.resets)
+            if after.resets == before.resets:
+                deed += f"; face up now: {self._display(after)}"
         elif kind == DRAW_BLIND:
             card = int((after.hand[seat] - before.hand[seat]).argmax())
             deed = f"draws blind: {self._card(card)}"
@@ -71,7 +72,8 @@ class TicketNarrator(Narrator):
         if after.resets > before.resets:
             yield f"Too many locomotives came up, so the display is new: {self._display(after)}."
         for ticket in before.held[seat, : before.held_count[seat]]:
-            if is_complete(after, rules, seat, ticket) > is_complete(before, rules, seat, ticket):
+            was_complete = is_complete(before, rules, seat, ticket)
+            if is_complete(after, rules, seat, ticket) and not was_complete:
                 yield f"That completes {self._tickets([ticket])}."
         if after.ender != before.ender:
             yield "Everyone gets one more turn."

@@ -19,7 +19,7 @@ from balance.games.ticket_to_ride.records import (
 from balance.tables import DataFile
 
 _POINTS_PER_FURTHER_SPACE = 3
-# All players' trains against the track open to them. The USA map has 0.35 to 0.73.
+# All players' trains, divided by the spaces of track open to them. The USA map has 0.35 to 0.73.
 _USUAL_TRAINS_PER_SPACE = (0.15, 1.0)
 
 
@@ -37,7 +37,7 @@ def pack(parameters: TicketToRide, players: int) -> Setup:
         rules.length_points[length] = parameters.route_points[listed - 1] + further
     _pack_map(board, rules)
     _check_supplies(rules, players)
-    credit = "City positions: GeoNames" * bool(board.positions and _is_usa(parameters.cities))
+    credit = "City positions: GeoNames" if board.positions and _is_usa(parameters.cities) else ""
     return Setup(
         rules,
         members={"routes": board.route_names(), "tickets": board.ticket_names()},
@@ -48,7 +48,7 @@ def pack(parameters: TicketToRide, players: int) -> Setup:
 
 
 def _is_usa(cities: DataFile | None) -> bool:
-    """Also for a copy of the built-in file."""
+    """Whether this is the built-in file of cities, or a copy of it."""
     return (
         cities is not None and cities.content == TicketToRide.model_fields["cities"].default.content
     )

@@ -65,7 +65,7 @@ class TicketToRide(Parameters):
     )
 
     @model_validator(mode="after")
-    def _agree(self) -> Self:
+    def _check_consistency(self) -> Self:
         for less, more in (
             ("start_tickets_kept", "start_tickets"),
             ("tickets_kept", "tickets_drawn"),

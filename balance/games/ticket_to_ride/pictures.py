@@ -12,9 +12,10 @@ from matplotlib.patheffects import withStroke
 
 from balance import drawing
 from balance.engine import NOBODY, Array, Match
-from balance.exhibits import DETAIL, CellView, Finding, Picture, RunView, Section, Table, extremes
 from balance.games.ticket_to_ride.audit import audit_section
 from balance.games.ticket_to_ride.layout import positions
+from balance.sections import DETAIL, Finding, Picture, ReportTable, Section
+from balance.views import CellView, RunView, extremes
 from balance.words import round_percent, sentence
 
 _TRACK_GAP = 0.0105  # between parallel tracks, as a part of the map's width
@@ -118,20 +119,23 @@ def _routes(view: RunView) -> Section:
             f"{cell.with_players} claim rates run from {claimed[most]} of games for {most} "
             f"down to {claimed[least]} for {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL))
+        findings.append(Finding(sentence(text), DETAIL, [claimed[most], claimed[least]]))
     cells = [
         other for other in view.baselines if other.all("route_claimed").keys() == claimed.keys()
     ]
     lengths = dict(zip(claimed, (route[2] for route in cell.facts["routes"]), strict=True))
     rows = [
-        [route, str(lengths[route]), *(str(c.get("route_claimed", route)) for c in cells)]
+        [route, str(lengths[route]), *(c.get("route_claimed", route) for c in cells)]
         for route in ranked
     ]
     columns = ["Route", "Length", *(f"{other.players} players" for other in cells)]
     caption = f"How often each route is claimed, {cell.with_players}{cell.aside}."
     return Section(
         "Routes",
-        [Picture("map", caption, draw, _height(cell.facts)), Table(columns, rows, 1, "All routes")],
+        [
+            Picture("map", caption, draw, _height(cell.facts)),
+            ReportTable(columns, rows, 1, "All routes"),
+        ],
         findings,
     )
 
@@ -160,7 +164,7 @@ def _tickets(cell: CellView) -> Section:
         row[2].set_xlabel("Of games held")
 
     metrics = "ticket_win", "ticket_kept", "ticket_kept_when_dealt", "ticket_completed"
-    rows = [[t, str(points[t]), *(str(cell.get(metric, t)) for metric in metrics)] for t in ranked]
+    rows = [[t, str(points[t]), *(cell.get(metric, t) for metric in metrics)] for t in ranked]
     columns = ["Ticket", "Points", "Holder wins", "Kept", "Kept when dealt", "Completed"]
     caption = (
         f"Tickets by their holder's win share, {cell.with_players}{cell.aside}. Blue is surely "
@@ -169,7 +173,7 @@ def _tickets(cell: CellView) -> Section:
     )
     blocks = [Picture("tickets", caption, draw, 0.9 + 0.19 * len(ranked))]
     return Section(
-        "Tickets", [*blocks, Table(columns, rows, 1, "All tickets")], list(_outliers(cell))
+        "Tickets", [*blocks, ReportTable(columns, rows, 1, "All tickets")], list(_outliers(cell))
     )
 
 
@@ -182,4 +186,4 @@ def _outliers(cell: CellView) -> Iterator[Finding]:
             f"{wins[worst]}, against a fair {round_percent(fair)}. That is a correlation, since "
             "players choose what to keep"
         )
-        yield Finding(sentence(text), DETAIL + 1)
+        yield Finding(sentence(text), DETAIL + 1, [wins[best], wins[worst]])

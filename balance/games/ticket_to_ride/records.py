@@ -68,7 +68,7 @@ class Rules(BaseRules):
     exit_city: Array = field("u1", 2 * MAX_ROUTES)
     ticket_ends: Array = field("u1", MAX_TICKETS, 2)
     ticket_points: Array = ints(MAX_TICKETS)
-    # [kind of card, n]: the routes that n cards led by that kind can pay for
+    # [kind of card, n]: the routes that n cards of that kind, or locomotives, can pay for
     payable: Array = bit_set(CARD_KINDS, MAX_LENGTH + 1, MAX_ROUTES)
 
 
@@ -76,7 +76,7 @@ class Branches(Record):
     """Scratch space for folding up the dead ends of a network. All by city."""
 
     degree: Array = field("i1", MAX_CITIES)  # its routes that are not folded
-    last_route: Array = field("u1", MAX_CITIES)  # those routes xor-ed, so the route if it is one
+    last_route: Array = field("u1", MAX_CITIES)  # xor of those routes: the route, if only one
     deepest: Array = field("i2", MAX_CITIES)  # the longest branch folded into it, in spaces
     second: Array = field("i2", MAX_CITIES)
     dead_ends: Array = field("i1", MAX_CITIES + 1)  # cities still to fold

@@ -91,7 +91,7 @@ def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[tuple[Ends, int
     for entry in entries:
         colors = entry.colors
         if entry.row["double"] and len(colors) == len(by_ends[entry.ends]) == 1:
-            colors *= 2  # on two rows, the flag only describes them
+            colors *= 2  # only for a link on one row: two rows are already two tracks
         tracks += [(entry.ends, entry.row["length"], color) for color in colors]
     notices += _double_notices(by_ends, "double" in table.columns)
     for column, plural in (("tunnel", "Tunnels"), ("ferry", "Ferries")):
@@ -162,7 +162,10 @@ def _color_notices(table: Table) -> Iterator[str]:
 
 
 def _lists_both_directions(entries: Sequence[Entry]) -> bool:
-    """As a list of each city's neighbours does. Real doubles leave some links single."""
+    """Whether every link is listed once in each direction, as in a list of neighbours.
+
+    A map with real double routes differs from that, because some of its links are single.
+    """
     directions = Counter((entry.start, entry.end) for entry in entries)
     if not entries or any(directions[end, start] != n for (start, end), n in directions.items()):
         return False
@@ -179,7 +182,7 @@ def _lists_both_directions(entries: Sequence[Entry]) -> bool:
 
 
 def _double_notices(by_ends: dict[Ends, list[Entry]], has_flag: bool) -> Iterator[str]:
-    """Of the links on several rows that may not be meant as double routes."""
+    """Notices about links that are on several rows, but may not be meant as double routes."""
     repeated = {"–".join(ends): rows for ends, rows in sorted(by_ends.items()) if len(rows) > 1}
     if len(repeated) == len(by_ends) > 1:
         yield "Every link is on two or more rows, so none is played as a single route."

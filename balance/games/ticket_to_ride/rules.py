@@ -11,7 +11,7 @@ from balance.engine import (
     Luck,
     detail_of,
     end_game,
-    kernel,
+    fast_kernel,
     kind_of,
     next_seat,
     pile_size,
@@ -54,7 +54,7 @@ from balance.games.ticket_to_ride.records import (
 )
 
 
-@kernel
+@fast_kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     state.owner[:] = NOBODY
     state.ender = NOBODY
@@ -70,7 +70,7 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
         state.stage, state.rounds = ACTION, 1
 
 
-@kernel
+@fast_kernel
 def deal_cards(state: State, rules: Rules, luck: Luck) -> None:
     for color in range(COLORS):
         state.deck[color] = rules.cards_per_color
@@ -86,7 +86,7 @@ def deal_cards(state: State, rules: Rules, luck: Luck) -> None:
             give_card(state, seat, draw_card(state, luck))
 
 
-@kernel
+@fast_kernel
 def deal_tickets(state: State, rules: Rules, luck: Luck) -> None:
     for ticket in range(rules.tickets):
         state.ticket_stack[ticket] = ticket
@@ -98,7 +98,7 @@ def deal_tickets(state: State, rules: Rules, luck: Luck) -> None:
             state.dealt[seat, index] = state.offer[seat, index]
 
 
-@kernel
+@fast_kernel
 def offer_tickets(state: State, seat: int, wanted: int) -> None:
     state.offer_size[seat] = min(wanted, state.tickets_left)
     for index in range(state.offer_size[seat]):
@@ -107,7 +107,7 @@ def offer_tickets(state: State, seat: int, wanted: int) -> None:
         state.tickets_left -= 1
 
 
-@kernel
+@fast_kernel
 def keep_tickets(state: State, kept: int) -> None:
     """`kept` has a bit for each ticket on offer. The others go under the stack."""
     seat = state.seat
@@ -122,7 +122,7 @@ def keep_tickets(state: State, kept: int) -> None:
     state.offer_size[seat] = 0
 
 
-@kernel
+@fast_kernel
 def pay(state: State, length: int, card: int) -> None:
     seat = state.seat
     matching = min(state.hand[seat, card], length)
@@ -130,9 +130,9 @@ def pay(state: State, length: int, card: int) -> None:
     discard(state, seat, LOCOMOTIVE, length - matching)
 
 
-@kernel
+@fast_kernel
 def close_tracks(state: State, rules: Rules, route: int) -> None:
-    """The route closes for all, and its parallel tracks for its owner or, with few players, all."""
+    """Close the route to all. Its parallel tracks close to its owner, or to all if few play."""
     link, owner = rules.route_link[route], state.owner[route]
     for seat in range(MAX_PLAYERS):  # a fixed count needs no branch
         remove_member(state.open_routes[seat], route)
@@ -149,14 +149,14 @@ def close_tracks(state: State, rules: Rules, route: int) -> None:
         state.access[seat, link] = CLOSED if is_full & (access == OPEN) else int(access)
 
 
-@kernel
+@fast_kernel
 def join_cities(network: Array, first: int, second: int) -> None:
     kept, merged = network[first], network[second]
     for city in range(MAX_CITIES):  # a fixed count compiles to a few vector instructions
         network[city] = kept if network[city] == merged else network[city]
 
 
-@kernel
+@fast_kernel
 def place_trains(state: State, rules: Rules, seat: int, route: int) -> None:
     length = rules.route_length[route]
     state.owner[route] = seat
@@ -174,9 +174,9 @@ def place_trains(state: State, rules: Rules, seat: int, route: int) -> None:
     join_cities(state.network[seat], first, second)
 
 
-@kernel
+@fast_kernel
 def take_card(state: State, rules: Rules, card: int, face_up: bool) -> bool:
-    """Returns whether the card is the whole draw or its last card."""
+    """Give the seat the card. Returns whether that ends its draw."""
     give_card(state, state.seat, card)
     state.cards_taken += 1
     state.took_face_up |= face_up
@@ -185,7 +185,7 @@ def take_card(state: State, rules: Rules, card: int, face_up: bool) -> bool:
     return state.cards_taken == rules.cards_drawn
 
 
-@kernel
+@fast_kernel
 def end_turn(state: State, rules: Rules, passed: bool) -> None:
     state.turns += 1
     state.stage, state.cards_taken, state.took_face_up = ACTION, 0, False
@@ -204,7 +204,7 @@ def end_turn(state: State, rules: Rules, passed: bool) -> None:
     state.rounds += state.seat == 0
 
 
-@kernel
+@fast_kernel
 def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     kind, detail = kind_of(move), detail_of(move)
     if kind == DRAW_TICKETS:

@@ -1,17 +1,17 @@
 """The final score: routes, tickets and the longest path."""
 
-from balance.engine import kernel
+from balance.engine import fast_kernel
 from balance.games.ticket_to_ride.longest import longest_path
 from balance.games.ticket_to_ride.records import Rules, State
 
 
-@kernel
+@fast_kernel
 def is_complete(state: State, rules: Rules, seat: int, ticket: int) -> bool:
     first, second = rules.ticket_ends[ticket, 0], rules.ticket_ends[ticket, 1]
     return state.network[seat, first] == state.network[seat, second]
 
 
-@kernel
+@fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
     """Points already safe: routes and completed tickets."""
     points = state.route_points[seat]
@@ -21,7 +21,7 @@ def standing(state: State, rules: Rules, seat: int) -> int:
     return points
 
 
-@kernel
+@fast_kernel
 def score_tickets(state: State, rules: Rules, seat: int) -> None:
     for index in range(state.held_count[seat]):
         ticket = state.held[seat, index]
@@ -32,7 +32,7 @@ def score_tickets(state: State, rules: Rules, seat: int) -> None:
             state.failed_points[seat] -= rules.ticket_points[ticket]
 
 
-@kernel
+@fast_kernel
 def score(state: State, rules: Rules) -> None:
     longest = 1  # without a route there is no path
     for seat in range(rules.players):

@@ -19,7 +19,7 @@ Place = tuple[int, int]  # the row from the north, and half cells from the west
 
 STATIONS = 2
 RIVER_CLEARANCE = 4  # steps between the river and either station, at least
-_RAY = 3  # land tiles wanted in each westerly direction from Chicago
+_RAY_LENGTH = 3  # land tiles wanted in each westerly direction from Chicago
 _STEPS = ((0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1), (1, 1))
 
 
@@ -57,21 +57,23 @@ class Board:
 
     @cached_property
     def rays(self) -> int:
-        """How many of the tiles that belong west of Chicago are there."""
-        wanted = product((NORTH_WEST, WEST, SOUTH_WEST), range(1, _RAY + 1))
+        """How many of the tiles that the rules want west of Chicago are on the board."""
+        wanted = product((NORTH_WEST, WEST, SOUTH_WEST), range(1, _RAY_LENGTH + 1))
         return sum(step(self.chicago, edge, count) in self.cell for edge, count in wanted)
 
     @property
     def has_all_rays(self) -> bool:
-        return self.rays == 3 * _RAY
+        return self.rays == 3 * _RAY_LENGTH
 
     @cached_property
     def courses(self) -> dict[Place, int]:
-        """For each place, the river's legal courses from it to the southern rim."""
+        """For each place, the number of legal river courses from it to the southern rim."""
         courses: dict[Place, int] = {}
         for place in reversed(self.places):
             onward = sum(courses.get(step(place, edge), 0) for edge in (SOUTH_WEST, SOUTH_EAST))
-            courses[place] = self._may_be_river(place) * (onward + (place[0] == self.rows - 1))
+            if place[0] == self.rows - 1:  # a course ends here
+                onward += 1
+            courses[place] = onward if self._may_be_river(place) else 0
         return courses
 
     @property
@@ -84,7 +86,7 @@ class Board:
         return has_banks and clearance >= RIVER_CLEARANCE
 
     def landings(self, start: Place, roll: int) -> list[int]:
-        """The cells on which a crew's move can end, were no piece in the way."""
+        """The cells on which a crew's move can end, if no piece is in the way."""
         return sorted({self.cell[place] for place in self._walks(start, roll)})
 
     def _walks(self, start: Place, roll: int) -> Iterator[Place]:
@@ -97,10 +99,10 @@ class Board:
 
     def _straight_on(self, start: Place, heading: int, most: int) -> range:
         """The counts of steps, from 1, that stay on the board."""
-        return range(1, 1 + min(most, self._room[start][heading % EDGES]))
+        return range(1, 1 + min(most, self._steps_to_rim[start][heading % EDGES]))
 
     @cached_property
-    def _room(self) -> dict[Place, list[int]]:
+    def _steps_to_rim(self) -> dict[Place, list[int]]:
         room = {place: [0] * EDGES for place in self.places}
         for place, edge in product(self.places, range(EDGES)):
             while step(place, edge, room[place][edge] + 1) in self.cell:
@@ -111,19 +113,22 @@ class Board:
 @lru_cache(maxsize=64)
 def same_width(rows: int, columns: int) -> Board:
     places = [(row, 2 * column + row % 2) for row in range(rows) for column in range(columns)]
-    return _checked([_with_stations(places, rows)], "raise columns")
+    return _best_legal_board([_with_stations(places, rows)], "raise columns")
 
 
 @lru_cache(maxsize=64)
 def same_box(rows: int, land_tiles: int) -> Board:
-    """The cells nearest a north–south centre line, which may lie in either of two places."""
+    """A board for `land_tiles` tiles: the cells nearest a north–south centre line.
+
+    The line may lie in either of two places, and the better board is taken.
+    """
     cells = land_tiles + rows + STATIONS
     grid = [(r, x) for r in range(rows) for x in range(-cells, cells) if (x - r) % 2 == 0]
     boards = []
     for centre in (1.5, 0.5):
         by_nearness = sorted((abs(x - centre), abs(2 * r - rows + 1), r, x) for r, x in grid)
         boards.append(_with_stations([(r, x) for *_, r, x in by_nearness[:cells]], rows))
-    return _checked(boards, "raise land_tiles or lower river_length")
+    return _best_legal_board(boards, "raise land_tiles or lower river_length")
 
 
 def _with_stations(places: Sequence[Place], rows: int) -> Board:
@@ -135,7 +140,7 @@ def _with_stations(places: Sequence[Place], rows: int) -> Board:
     return Board(tuple(shifted), chicago, kansas_city)
 
 
-def _checked(boards: Sequence[Board], remedy: str) -> Board:
+def _best_legal_board(boards: Sequence[Board], remedy: str) -> Board:
     board = max(boards, key=lambda board: (board.course_count > 0, board.rays))
     if not board.course_count:
         raise InputError(

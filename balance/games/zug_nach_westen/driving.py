@@ -1,6 +1,6 @@
 """Where a locomotive can go, and the way that it takes."""
 
-from balance.engine import Array, add_move, kernel
+from balance.engine import Array, add_move, fast_kernel
 from balance.engine.bits import Word, lowest_bit
 from balance.games.zug_nach_westen.records import (
     ALL_EDGES,
@@ -28,7 +28,7 @@ from balance.games.zug_nach_westen.records import (
 )
 
 
-@kernel
+@fast_kernel
 def _note_blocks(state: State, rules: Rules, reach: Reach) -> None:
     """A foreign crew blocks a whole tile, and a foreign locomotive the ends of its track."""
     for other in range(rules.players):
@@ -38,7 +38,7 @@ def _note_blocks(state: State, rules: Rules, reach: Reach) -> None:
     reach.blocked[rules.chicago] = reach.blocked[rules.kansas_city] = 0
 
 
-@kernel
+@fast_kernel
 def _open_exits(state: State, rules: Rules, reach: Reach, port: int) -> int:
     """The edges by which a locomotive can leave the tile that it enters by `port`."""
     cell, entry = cell_of(port), edge_of(port)
@@ -46,7 +46,7 @@ def _open_exits(state: State, rules: Rules, reach: Reach, port: int) -> int:
     return 0 if has(blocked, entry) else rules.exits[state.face[cell], entry] & ~blocked
 
 
-@kernel
+@fast_kernel
 def _leave(state: State, rules: Rules, reach: Reach, cell: int, exits: int) -> None:
     exits &= state.lines_in[cell]
     while exits:
@@ -63,9 +63,9 @@ def _leave(state: State, rules: Rules, reach: Reach, cell: int, exits: int) -> N
                 reach.nearest = min(reach.nearest, rules.to_goal[beyond])
 
 
-@kernel
+@fast_kernel
 def explore(state: State, rules: Rules, reach: Reach, heeding: bool) -> None:
-    """Fill `reach` for the seat's locomotive, `heeding` the other seats' pieces or not."""
+    """Fill `reach` for the seat's locomotive. Other seats' pieces block it only if `heeding`."""
     cell, exits = state.locomotive[state.seat], state.track[state.seat]
     reach.entered[:] = 0
     reach.blocked[:] = 0
@@ -82,16 +82,16 @@ def explore(state: State, rules: Rules, reach: Reach, heeding: bool) -> None:
         done += 1
 
 
-@kernel
+@fast_kernel
 def _add_stop(state: State, cell: int, track: int, moves: Array, count: int) -> int:
     if cell == state.locomotive[state.seat] and track == state.track[state.seat]:
         return count
     return add_move(moves, count, DRIVE, stop_of(cell, track))
 
 
-@kernel
+@fast_kernel
 def add_drives(state: State, rules: Rules, moves: Array, count: int) -> int:
-    """A move for each stop. One with several ways in is listed from its lowest edge."""
+    """Add a move for each stop. A stop with several entrances is listed once, from the lowest."""
     for index in range(state.reach.count):
         port = state.reach.ports[index]
         cell, entry = cell_of(port), edge_of(port)
@@ -108,7 +108,7 @@ def add_drives(state: State, rules: Rules, moves: Array, count: int) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def _last_port(state: State, cell: int, track: int) -> int:
     """The port by which the shortest way enters a stop."""
     index = 0
@@ -119,7 +119,7 @@ def _last_port(state: State, cell: int, track: int) -> int:
         index += 1
 
 
-@kernel
+@fast_kernel
 def _port_before(state: State, rules: Rules, leaving: int) -> int:
     """The port by which the shortest way enters the tile that it leaves by `leaving`."""
     cell = cell_of(leaving)
@@ -127,20 +127,20 @@ def _port_before(state: State, rules: Rules, leaving: int) -> int:
     return _last_port(state, cell, entries)
 
 
-@kernel
+@fast_kernel
 def _note_passage(state: State, rules: Rules, cell: int, entry: int, leaving: int) -> None:
     if entry != leaving and cell != rules.chicago:
         state.way_tracks[state.seat, cell] |= 1 << rules.track_number[1 << entry | 1 << leaving]
 
 
-@kernel
+@fast_kernel
 def _means_of_crossing(state: State, rules: Rules, cell: int) -> int:
     if pattern_of(state.face[cell]) == PENINSULA:
         return BY_FERRY
     return BY_SWAPPED_BRIDGE if state.river_swapped[rules.row[cell]] else BY_BRIDGE
 
 
-@kernel
+@fast_kernel
 def _note_way(state: State, rules: Rules, stop: int, track: int) -> int:
     """Walk the way back from its stop. Returns the means by which it reached the west bank."""
     seat, start = state.seat, state.locomotive[state.seat]
@@ -163,7 +163,7 @@ def _note_way(state: State, rules: Rules, stop: int, track: int) -> int:
         _note_passage(state, rules, cell, edge_of(port), edge)
 
 
-@kernel
+@fast_kernel
 def drive(state: State, rules: Rules, cell: int, track: int) -> None:
     seat, means = state.seat, _note_way(state, rules, cell, track)
     state.locomotive[seat], state.track[seat] = cell, track

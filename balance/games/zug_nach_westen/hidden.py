@@ -1,6 +1,6 @@
 """What no seat can see, and what must always add up."""
 
-from balance.engine import Stream, draw, kernel
+from balance.engine import Stream, draw, fast_kernel
 from balance.games.zug_nach_westen.records import (
     EDGES,
     FIRST_LAND,
@@ -30,18 +30,18 @@ INVARIANTS = (
 TILES_LOST, MISPLACED, LINES_WRONG, DERAILED, COLLISION = range(1, len(INVARIANTS) + 1)
 
 
-@kernel
+@fast_kernel
 def draw_tile(state: State, rules: Rules, for_river: bool, stream: Stream) -> int:
     first, stop = (WATER, FIRST_LAND) if for_river else (FIRST_LAND, rules.patterns)
     return first + draw(state.unseen[first:stop], stream)
 
 
-@kernel
+@fast_kernel
 def _is_in_hand(state: State, cell: int) -> bool:
     return state.stage == WORKING and cell == state.site and state.in_hand != HIDDEN
 
 
-@kernel
+@fast_kernel
 def deal_face_down(state: State, rules: Rules, river_luck: Stream, land_luck: Stream) -> None:
     for cell in range(rules.cells):
         if state.face[cell] == HIDDEN and not _is_in_hand(state, cell):
@@ -52,13 +52,13 @@ def deal_face_down(state: State, rules: Rules, river_luck: Stream, land_luck: St
         state.unseen[state.face_down[cell]] += state.face_down[cell] != HIDDEN
 
 
-@kernel
+@fast_kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Shuffle the face-down tiles, river and land apart."""
     deal_face_down(state, rules, stream, stream)
 
 
-@kernel
+@fast_kernel
 def _tiles_add_up(state: State, rules: Rules) -> bool:
     for pattern in range(WATER, rules.patterns):
         face_down = face_up = 0
@@ -73,7 +73,7 @@ def _tiles_add_up(state: State, rules: Rules) -> bool:
     return True
 
 
-@kernel
+@fast_kernel
 def _audit_cell(state: State, rules: Rules, cell: int) -> int:
     pattern = pattern_of(state.face[cell]) + state.face_down[cell]
     pattern += state.in_hand * _is_in_hand(state, cell)
@@ -93,7 +93,7 @@ def _audit_cell(state: State, rules: Rules, cell: int) -> int:
     return 0
 
 
-@kernel
+@fast_kernel
 def _is_on_track(state: State, rules: Rules, seat: int) -> bool:
     face, track = state.face[state.locomotive[seat]], state.track[seat]
     if rules.is_one_stop[pattern_of(face)]:
@@ -104,7 +104,7 @@ def _is_on_track(state: State, rules: Rules, seat: int) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _collides(state: State, rules: Rules, seat: int, other: int) -> bool:
     crew, cell = state.crew[seat], state.locomotive[seat]
     meets = crew == state.crew[other] or crew == state.locomotive[other]
@@ -114,7 +114,7 @@ def _collides(state: State, rules: Rules, seat: int, other: int) -> bool:
     return shares and not is_station(rules, cell)
 
 
-@kernel
+@fast_kernel
 def audit(state: State, rules: Rules) -> int:
     if not _tiles_add_up(state, rules):
         return TILES_LOST

@@ -1,6 +1,6 @@
 """How tiles may be revealed, turned and swapped."""
 
-from balance.engine import Array, add_move, kernel
+from balance.engine import Array, add_move, fast_kernel
 from balance.games.zug_nach_westen.records import (
     ALL_EDGES,
     EDGES,
@@ -31,12 +31,12 @@ from balance.games.zug_nach_westen.records import (
 _ALL_ROTATIONS = ALL_EDGES
 
 
-@kernel
+@fast_kernel
 def _with_edge(edges: int, edge: int, is_member: bool) -> int:
     return edges & ~(1 << edge) | is_member << edge
 
 
-@kernel
+@fast_kernel
 def place(state: State, rules: Rules, cell: int, face: int) -> None:
     state.face[cell], ends = face, rules.ends[face]
     for edge in range(EDGES):
@@ -46,13 +46,13 @@ def place(state: State, rules: Rules, cell: int, face: int) -> None:
         state.tracks_beside[beyond] = _with_edge(state.tracks_beside[beyond], its_edge, ends != 0)
 
 
-@kernel
+@fast_kernel
 def touches_track(state: State, rules: Rules, cell: int) -> bool:
     """Whether a neighbour lies face up and is not plain water."""
     return state.tracks_beside[cell] != 0
 
 
-@kernel
+@fast_kernel
 def is_isolated(state: State, rules: Rules, cell: int) -> bool:
     """Whether the tile is hidden, and a crew cannot reveal it."""
     if state.face[cell] != HIDDEN or rules.isolated_tile == REVEALED:
@@ -60,7 +60,7 @@ def is_isolated(state: State, rules: Rules, cell: int) -> bool:
     return not touches_track(state, rules, cell)
 
 
-@kernel
+@fast_kernel
 def edges_on_bank(state: State, rules: Rules, cell: int, bank: int) -> int:
     edges = 0
     for edge in range(EDGES):
@@ -69,7 +69,7 @@ def edges_on_bank(state: State, rules: Rules, cell: int, bank: int) -> int:
     return edges
 
 
-@kernel
+@fast_kernel
 def land_edges(state: State, rules: Rules, cell: int) -> int:
     edges = 0
     for edge in range(EDGES):
@@ -78,9 +78,12 @@ def land_edges(state: State, rules: Rules, cell: int) -> int:
     return edges
 
 
-@kernel
+@fast_kernel
 def legal_rotations(state: State, rules: Rules, cell: int, pattern: int) -> int:
-    """Track ends on the river face land, and a line is continued if any rotation can."""
+    """The set of rotations in which the pattern may lie on the cell.
+
+    On the river, track ends must face land. A line must be continued if any rotation can do so.
+    """
     fitting = _ALL_ROTATIONS
     if state.bank[cell] == RIVER:
         fitting &= ~rules.meeting[pattern, ALL_EDGES & ~land_edges(state, rules, cell)]
@@ -88,7 +91,7 @@ def legal_rotations(state: State, rules: Rules, cell: int, pattern: int) -> int:
     return continuing if continuing and pattern != PENINSULA else fitting
 
 
-@kernel
+@fast_kernel
 def add_layings(
     state: State, rules: Rules, cell: int, pattern: int, kind: int, moves: Array, count: int
 ) -> int:
@@ -100,9 +103,9 @@ def add_layings(
     return count
 
 
-@kernel
+@fast_kernel
 def add_turns(state: State, rules: Rules, cell: int, moves: Array, count: int) -> int:
-    """A move for each turn that changes the tracks, or the one the locomotive stands on."""
+    """Add a move for each rotation that changes the tracks, or the track under the locomotive."""
     pattern, kind = pattern_of(state.face[cell]), TURN
     period = rules.period[pattern]
     if state.locomotive[state.seat] == cell:
@@ -117,22 +120,22 @@ def add_turns(state: State, rules: Rules, cell: int, moves: Array, count: int) -
     return count
 
 
-@kernel
+@fast_kernel
 def track_after_turn(state: State, cell: int, face: int) -> int:
-    """The seat's locomotive turns with its tile."""
+    """The locomotive's track once its tile shows `face`. The locomotive turns with the tile."""
     sixths = (rotation_of(face) - rotation_of(state.face[cell]) + EDGES) % EDGES
     return rotated(state.track[state.seat], sixths)
 
 
-@kernel
+@fast_kernel
 def may_swap(state: State, rules: Rules, cell: int) -> bool:
     rolled = state.phase != OPENING and state.roll == rules.swap_roll
     return rolled and state.locomotive[state.seat] != cell
 
 
-@kernel
+@fast_kernel
 def add_swaps(state: State, rules: Rules, cell: int, old: int, moves: Array, count: int) -> int:
-    """River for river and land for land. A tile like the old one would only be a turn."""
+    """Add the swaps, river for river and land for land. The same pattern would only be a turn."""
     if may_swap(state, rules, cell):
         on_river = state.bank[cell] == RIVER
         first, stop = (WATER, FIRST_LAND) if on_river else (FIRST_LAND, rules.patterns)

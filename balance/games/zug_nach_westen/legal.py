@@ -1,6 +1,6 @@
 """The legal moves of each decision."""
 
-from balance.engine import Array, add_move, kernel
+from balance.engine import Array, add_move, fast_kernel
 from balance.games.zug_nach_westen.driving import add_drives
 from balance.games.zug_nach_westen.laying import (
     add_layings,
@@ -34,14 +34,14 @@ from balance.games.zug_nach_westen.records import (
 MOST_LEGAL_MOVES = MAX_CELLS * TRACKS
 
 
-@kernel
+@fast_kernel
 def is_due_in_opening(state: State, rules: Rules, cell: int) -> bool:
     if rules.from_start[cell] > rules.opening_radius or state.face[cell] != HIDDEN:
         return False
     return state.bank[cell] != RIVER and touches_track(state, rules, cell)
 
 
-@kernel
+@fast_kernel
 def may_land(state: State, rules: Rules, cell: int) -> bool:
     taken = False
     for other in range(MAX_PLAYERS):  # a fixed count lets the compiler unroll the loop
@@ -52,7 +52,7 @@ def may_land(state: State, rules: Rules, cell: int) -> bool:
     return not (rules.isolated_tile == ILLEGAL and is_isolated(state, rules, cell))
 
 
-@kernel
+@fast_kernel
 def list_reveals(state: State, rules: Rules, moves: Array) -> int:
     count = 0
     for cell in range(rules.cells):
@@ -61,7 +61,7 @@ def list_reveals(state: State, rules: Rules, moves: Array) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def list_landings(state: State, rules: Rules, moves: Array) -> int:
     crew, count = state.crew[state.seat], 0
     for index in range(rules.landing_count[crew, state.roll]):
@@ -71,7 +71,7 @@ def list_landings(state: State, rules: Rules, moves: Array) -> int:
     return count if count else add_move(moves, 0, CREW_STAYS, 0)
 
 
-@kernel
+@fast_kernel
 def add_work(state: State, rules: Rules, cell: int, moves: Array, count: int) -> int:
     """What a crew can do with the tile in hand, or else with the face-up tile on `cell`."""
     pattern = state.in_hand
@@ -83,7 +83,7 @@ def add_work(state: State, rules: Rules, cell: int, moves: Array, count: int) ->
     return add_swaps(state, rules, cell, pattern, moves, count)
 
 
-@kernel
+@fast_kernel
 def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     if state.stage == PICKING:
         return list_reveals(state, rules, moves)

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from balance.engine import MISSING, Array, GameRow, SeatRow, Tallies, kernel, measure, note, tally
+from balance.engine import (
+    MISSING,
+    Array,
+    GameRow,
+    SeatRow,
+    Tallies,
+    fast_kernel,
+    measure,
+    note,
+    tally,
+)
 from balance.games.zug_nach_westen.records import (
     CROSSINGS,
     MAX_CELLS,
@@ -43,7 +53,7 @@ class WayTallies(Tallies):
     )
 
 
-@kernel
+@fast_kernel
 def _tally_way(state: State, rules: Rules, seat: int, tallies: WayTallies) -> None:
     for pattern in range(STRAIGHT_BRIDGE, rules.patterns):
         member, used = pattern - STRAIGHT_BRIDGE, 0
@@ -60,7 +70,7 @@ def _tally_way(state: State, rules: Rules, seat: int, tallies: WayTallies) -> No
                 note(tallies.track_on_way, member, has(state.way_tracks[seat, cell], track))
 
 
-@kernel
+@fast_kernel
 def record(
     state: State,
     rules: Rules,

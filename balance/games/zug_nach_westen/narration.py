@@ -54,7 +54,8 @@ class WestenNarrator(Narrator):
         if kind == LAY:
             return [f"lays it{self._tracks(detail)}"]
         if kind in (TURN, FERRY):
-            aboard = " under the locomotive" * (before.locomotive[before.seat] == before.site)
+            is_aboard = before.locomotive[before.seat] == before.site
+            aboard = " under the locomotive" if is_aboard else ""
             return [f"turns {site}{aboard}{self._tracks(detail)}"]
         if kind == SWAP:
             return [f"swaps {site} for {self._tile(pattern_of(detail))}{self._tracks(detail)}"]
@@ -73,7 +74,7 @@ class WestenNarrator(Narrator):
         return ", ".join([*parts, f"blocked in {counted(state.blocked_turns[seat], 'turn')}"])
 
     def _landing(self, before: State, cell: int, after: State) -> str:
-        extra = " as a head start" * (before.phase == HEAD_START)
+        extra = " as a head start" if before.phase == HEAD_START else ""
         deed = f"rolls {before.roll}{extra} and moves the crew to {self._cell(cell)}"
         if before.face[cell] != HIDDEN:
             return deed
@@ -99,7 +100,9 @@ class WestenNarrator(Narrator):
 
     def _tile(self, pattern: int) -> str:
         name = self.setup.facts["patterns"][pattern]["name"]
-        return f"tile {name}" if name[0].isdigit() else name if name == "water" else f"a {name}"
+        if name[0].isdigit():
+            return f"tile {name}"
+        return name if name == "water" else f"a {name}"
 
     def _tracks(self, face: int) -> str:
         if self.rules.is_one_stop[pattern_of(face)]:

@@ -74,7 +74,7 @@ class ZugNachWesten(Parameters):
         return self.river_length + self.river_reserve - with_track
 
     @model_validator(mode="after")
-    def _agree(self) -> Self:
+    def _check_consistency(self) -> Self:
         if self.water < 0:
             tiles = self.river_length + self.river_reserve
             raise ValueError(

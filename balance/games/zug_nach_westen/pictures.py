@@ -9,19 +9,6 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.engine import Array, Match
-from balance.exhibits import (
-    DETAIL,
-    EFFECT,
-    OVERVIEW,
-    Block,
-    CellView,
-    Finding,
-    Picture,
-    RunView,
-    Section,
-    Table,
-    extremes,
-)
 from balance.games.zug_nach_westen import hexagons
 from balance.games.zug_nach_westen.narration import cell_names
 from balance.games.zug_nach_westen.packing import inner_tracks
@@ -39,6 +26,8 @@ from balance.games.zug_nach_westen.records import (
     pattern_of,
 )
 from balance.games.zug_nach_westen.tiles import ALL_TRACKS, GROUPS
+from balance.sections import DETAIL, EFFECT, OVERVIEW, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, RunView, extremes
 from balance.words import listed, sentence
 
 _LAND, _FACE_DOWN, _STATION = "#f5efdf", "#d9dce1", "#f0d58c"
@@ -89,10 +78,10 @@ def _boards(view: RunView) -> Section:
     mix_columns = ["Variant", *(group.capitalize() for group in GROUPS), "Land", "River"]
     blocks: list[Block] = [
         " ".join(map(sentence, meant)),
-        Table(board_columns, _rows(boards, view), 2),
+        ReportTable(board_columns, _rows(boards, view), 2),
         "These are the tiles really played, reserves included, after scaling each mix to its "
         "board. River tiles are straight bridges, curved bridges, peninsulas and water.",
-        Table(mix_columns, _rows(mixes, view)),
+        ReportTable(mix_columns, _rows(mixes, view)),
         _box(view.main),
     ]
     return Section("Boards and tiles", blocks, findings)
@@ -126,7 +115,7 @@ def _rows(rows: Mapping[Any, CellView], view: RunView) -> list[list[str]]:
     for (name, *figures), cell in rows.items():
         alike = (c for c in view.cells if c.variant == name and c.facts == cell.facts)
         counts = listed([str(other.players) for other in alike])
-        table.append([name + f" ({counts} players)" * (names.count(name) > 1), *figures])
+        table.append([name + (f" ({counts} players)" if names.count(name) > 1 else ""), *figures])
     return table
 
 
@@ -135,14 +124,14 @@ def _river(view: RunView) -> Section:
     rows = [
         [
             f"{cell.variant}, {cell.players} players{cell.aside}",
-            str(cell.get("first_crossing_round")),
-            *(str(cell.get("first_crossing", way)) for way in means),
+            cell.get("first_crossing_round"),
+            *(cell.get("first_crossing", way) for way in means),
         ]
         for cell in view.cells
     ]
-    folded = "First crossings" * (len(rows) > _MOST_ROWS_SHOWN)
+    folded = "First crossings" if len(rows) > _MOST_ROWS_SHOWN else ""
     text = "When and how a locomotive first reaches the west bank. Rounds are of games with one."
-    table = Table(
+    table = ReportTable(
         ["Played", "Round", *map(str.capitalize, means[:-1]), "Not crossed"], rows, 1, folded
     )
     cell, findings = view.main, []
@@ -153,7 +142,8 @@ def _river(view: RunView) -> Section:
             f"{cell.with_players} the river is first crossed in round "
             f"{cell.get('first_crossing_round')} on average: {ways} of games{cell.aside}"
         )
-        findings.append(Finding(sentence(finding), OVERVIEW - 2))
+        facts = [cell.get("first_crossing_round"), *(share for _, share in shares)]
+        findings.append(Finding(sentence(finding), OVERVIEW - 2, facts))
     return Section("The river", [text, table], findings)
 
 
@@ -209,7 +199,7 @@ def _patterns(cell: CellView) -> Section:
         icons.set_axis_off()
 
     rows = [
-        [name, str(patterns[name]["count"]), str(used[name]), str(cell.get("pattern_on_way", name))]
+        [name, str(patterns[name]["count"]), used[name], cell.get("pattern_on_way", name)]
         for name in ranked
     ]
     columns = ["Pattern", "Tiles", "One tile is on the way", "Any tile is on the way"]
@@ -225,9 +215,11 @@ def _patterns(cell: CellView) -> Section:
             f"{cell.with_players} one land tile lies on the winner's way in {used[most]} of wins "
             f"if its pattern is {most}, and in {used[least]} if it is {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL))
+        findings.append(Finding(sentence(text), DETAIL, [used[most], used[least]]))
     picture = Picture("patterns", caption, draw, 0.8 + 0.27 * len(ranked))
-    return Section("Tile patterns", [picture, Table(columns, rows, 1, "All patterns")], findings)
+    return Section(
+        "Tile patterns", [picture, ReportTable(columns, rows, 1, "All patterns")], findings
+    )
 
 
 def draw_game(match: Match, bots: Sequence[str]) -> Picture:
@@ -254,7 +246,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
 
     caption = "The board at the end. Circles are locomotives, triangles crews, grey tiles hidden."
     way = " The band is the winner's way; it leaves the tracks where a tile was turned."
-    return Picture("board", caption + way * bool(winners), draw, height)
+    return Picture("board", caption + way if winners else caption, draw, height)
 
 
 def _shade(match: Match, cell: int) -> str:

@@ -5,7 +5,7 @@ rotations is a mask of six bits. A *port* is one edge of one cell. A *face* is a
 one rotation.
 """
 
-from balance.engine import Array, BaseRules, BaseState, Record, field, ints, kernel
+from balance.engine import Array, BaseRules, BaseState, Record, fast_kernel, field, ints
 
 MAX_PLAYERS = 4
 MAX_ROWS = 14
@@ -19,7 +19,7 @@ EDGES = 6
 ALL_EDGES = (1 << EDGES) - 1
 EAST, NORTH_EAST, NORTH_WEST, WEST, SOUTH_WEST, SOUTH_EAST = range(EDGES)
 TRACKS = 15  # pairs of edges
-SLOTS = 8  # ports to a cell and faces to a pattern: six, padded to a power of two
+SLOTS = 8  # room for a cell's six ports or a pattern's six faces, padded to a power of two
 MAX_PORTS = MAX_CELLS * SLOTS
 MAX_FACES = MAX_PATTERNS * SLOTS
 
@@ -147,73 +147,73 @@ class State(BaseState):
     way_pattern: Array = field("i1", MAX_PLAYERS, MAX_CELLS)  # what lay there at the time
 
 
-@kernel
+@fast_kernel
 def has(mask: int, member: int) -> bool:
     return (mask >> member) & 1 == 1
 
 
-@kernel
+@fast_kernel
 def rotated(edges: int, sixths: int) -> int:
     """Anticlockwise, by 0 to 6 sixths of a turn."""
     return (edges << sixths | edges >> (EDGES - sixths)) & ALL_EDGES
 
 
-@kernel
+@fast_kernel
 def opposite(edge: int) -> int:
     return (edge + EDGES // 2) % EDGES
 
 
-@kernel
+@fast_kernel
 def port_of(cell: int, edge: int) -> int:
     return cell * SLOTS + edge
 
 
-@kernel
+@fast_kernel
 def cell_of(port: int) -> int:
     return port >> 3
 
 
-@kernel
+@fast_kernel
 def edge_of(port: int) -> int:
     return port & (SLOTS - 1)
 
 
-@kernel
+@fast_kernel
 def neighbour(rules: Rules, cell: int, edge: int) -> int:
     return cell_of(rules.across[port_of(cell, edge)])
 
 
-@kernel
+@fast_kernel
 def face_of(pattern: int, rotation: int) -> int:
     return pattern * SLOTS + rotation
 
 
-@kernel
+@fast_kernel
 def pattern_of(face: int) -> int:
     return face >> 3
 
 
-@kernel
+@fast_kernel
 def rotation_of(face: int) -> int:
     return face & (SLOTS - 1)
 
 
-@kernel
+@fast_kernel
 def stop_of(cell: int, track: int) -> int:
     """A place for a locomotive, as the detail of a move."""
     return cell << EDGES | track
 
 
-@kernel
+@fast_kernel
 def stop_cell(stop: int) -> int:
     return stop >> EDGES
 
 
-@kernel
+@fast_kernel
 def stop_track(stop: int) -> int:
     return stop & ALL_EDGES
 
 
-@kernel
+@fast_kernel
 def is_station(rules: Rules, cell: int) -> bool:
     return (cell == rules.chicago) | (cell == rules.kansas_city)

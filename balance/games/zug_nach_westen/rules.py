@@ -10,7 +10,7 @@ from balance.engine import (
     below,
     detail_of,
     end_game,
-    kernel,
+    fast_kernel,
     kind_of,
     next_seat,
     roll,
@@ -59,9 +59,9 @@ COURSE_LUCK, RIVER_LUCK, LAND_LUCK, HEAD_START_LUCK = range(4)
 _RIVER_AHEAD = 2  # steps that an uncrossed river counts for in the standing
 
 
-@kernel
+@fast_kernel
 def lay_river(state: State, rules: Rules, course: int) -> None:
-    """The legal courses are numbered from the west."""
+    """Lay the river along a course. The legal courses are numbered from the west."""
     cell = 0
     while course >= rules.courses[cell]:
         course -= rules.courses[cell]
@@ -76,7 +76,7 @@ def lay_river(state: State, rules: Rules, course: int) -> None:
         course -= westward * (course >= westward)
 
 
-@kernel
+@fast_kernel
 def _draw_course(rules: Rules, stream: Stream) -> int:
     courses = 0
     for cell in range(rules.row_start[1]):
@@ -84,7 +84,7 @@ def _draw_course(rules: Rules, stream: Stream) -> int:
     return below(stream, courses)
 
 
-@kernel
+@fast_kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     lay_river(state, rules, _draw_course(rules, luck[COURSE_LUCK]))
     place(state, rules, rules.chicago, face_of(CHICAGO, 0))
@@ -104,18 +104,18 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
     _pass_on(state, rules, luck)
 
 
-@kernel
+@fast_kernel
 def has_arrived(state: State, rules: Rules, seat: int) -> bool:
     return state.locomotive[seat] == rules.kansas_city
 
 
-@kernel
+@fast_kernel
 def _begin_walk(state: State, seat: int, pips: int) -> None:
     state.seat, state.stage, state.roll = seat, WALKING, pips
     state.rolls += 1
 
 
-@kernel
+@fast_kernel
 def _continue_opening(state: State, rules: Rules) -> bool:
     for cell in range(rules.cells):
         if is_due_in_opening(state, rules, cell):
@@ -124,7 +124,7 @@ def _continue_opening(state: State, rules: Rules) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _continue_head_start(state: State, rules: Rules, luck: Luck) -> bool:
     seat = state.seat
     for _ in range(rules.players):
@@ -136,7 +136,7 @@ def _continue_head_start(state: State, rules: Rules, luck: Luck) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _end_round(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         if has_arrived(state, rules, seat):
@@ -148,7 +148,7 @@ def _end_round(state: State, rules: Rules) -> None:
         state.rounds += 1
 
 
-@kernel
+@fast_kernel
 def _continue_race(state: State, rules: Rules, seat: int, luck: Luck) -> None:
     """Give the turn to the first seat from `seat` on that does not sit this round out."""
     while not state.over:
@@ -162,7 +162,7 @@ def _continue_race(state: State, rules: Rules, seat: int, luck: Luck) -> None:
             return
 
 
-@kernel
+@fast_kernel
 def _pass_on(state: State, rules: Rules, luck: Luck) -> None:
     following = state.seat + 1
     if state.phase == OPENING:
@@ -176,20 +176,20 @@ def _pass_on(state: State, rules: Rules, luck: Luck) -> None:
     _continue_race(state, rules, following, luck)
 
 
-@kernel
+@fast_kernel
 def _reveal(state: State, cell: int) -> None:
     state.in_hand, state.face_down[cell] = state.face_down[cell], HIDDEN
     state.unseen[state.in_hand] -= 1
 
 
-@kernel
+@fast_kernel
 def _begin_work(state: State, cell: int) -> None:
     state.site, state.stage = cell, WORKING
     if state.face[cell] == HIDDEN:
         _reveal(state, cell)
 
 
-@kernel
+@fast_kernel
 def _turn_tile(state: State, kind: int, face: int) -> None:
     seat, cell = state.seat, state.site
     state.tiles_turned[seat] += kind == TURN
@@ -197,7 +197,7 @@ def _turn_tile(state: State, kind: int, face: int) -> None:
         state.track[seat] = track_after_turn(state, cell, face)
 
 
-@kernel
+@fast_kernel
 def _swap_tile(state: State, rules: Rules, face: int) -> None:
     cell = state.site
     old = state.in_hand if state.in_hand != HIDDEN else pattern_of(state.face[cell])
@@ -208,7 +208,7 @@ def _swap_tile(state: State, rules: Rules, face: int) -> None:
         state.river_swapped[rules.row[cell]] = True
 
 
-@kernel
+@fast_kernel
 def begin_drive(state: State, rules: Rules) -> None:
     """The turn counts as blocked if the locomotive could get nearer with no one in the way."""
     state.stage = DRIVING
@@ -218,7 +218,7 @@ def begin_drive(state: State, rules: Rules) -> None:
     state.blocked_turns[state.seat] += unhindered < state.reach.nearest
 
 
-@kernel
+@fast_kernel
 def _end_turn(state: State, rules: Rules) -> None:
     seat = state.seat
     steps = rules.to_goal[state.locomotive[seat]]
@@ -229,7 +229,7 @@ def _end_turn(state: State, rules: Rules) -> None:
         end_game(state, ARRIVAL)
 
 
-@kernel
+@fast_kernel
 def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     kind, detail = kind_of(move), detail_of(move)
     if kind == REVEAL:
@@ -258,15 +258,18 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     _pass_on(state, rules, luck)
 
 
-@kernel
+@fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
     cell = state.locomotive[seat]
     return -rules.to_goal[cell] - _RIVER_AHEAD * (state.bank[cell] == EAST_BANK)
 
 
-@kernel
+@fast_kernel
 def score(state: State, rules: Rules) -> None:
-    """No tile lies between Kansas City and its neighbours, so arrival breaks that tie."""
+    """Minus the tiles between each locomotive and Kansas City.
+
+    That is 0 both in Kansas City and next to it, so arrival breaks the tie.
+    """
     for seat in range(rules.players):
         state.score[seat] = min(0, 1 - rules.to_goal[state.locomotive[seat]])
         state.tie_break[seat] = has_arrived(state, rules, seat)

@@ -23,7 +23,9 @@ ALL_TRACKS: Tracks = tuple(combinations(range(EDGES), 2))
 _MOST_COPIES = 10_000
 _COLUMNS = (
     Column("pattern", "tracks,track,tile,face,muster,gleise,strecken", hash_names=False),
-    Column("count", "tiles,copies,number,quantity,qty,amount,anzahl,menge", "whole"),
+    Column(
+        "count", "tiles,copies,number,quantity,qty,amount,anzahl,menge", "whole", most=_MOST_COPIES
+    ),
     Column("group", "kind,type,gruppe,art,typ", required=False),
 )
 
@@ -140,7 +142,7 @@ def _read(file: DataFile) -> tuple[Mix, Sequence[str]]:
 
 
 def apportion(weights: Mapping[K, int], total: int) -> dict[K, int]:
-    """By largest remainder. Among equal remainders the earlier entry comes first."""
+    """Share out `total` by the largest remainder method. On a tie the earlier entry wins."""
     whole = sum(weights.values()) or 1
     shares = {key: weight * total // whole for key, weight in weights.items()}
     by_remainder = sorted(weights, key=lambda key: -(weights[key] * total % whole))

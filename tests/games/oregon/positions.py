@@ -16,7 +16,7 @@
 import numpy as np
 
 from balance.engine import NOTHING, Stream, detail_of, kind_of, make_move
-from balance.engine.chance import start
+from balance.engine.authoring.chance import start
 from balance.games.oregon import GAME
 from balance.games.oregon.pieces import put_building, put_farmer
 from balance.games.oregon.records import (

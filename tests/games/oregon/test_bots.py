@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from balance.engine import WHOLE_WIN, detail_of, kind_of
-from balance.engine.simulator import simulator_for
+from balance.engine.playing.simulator import simulator_for
 from balance.games.oregon import GAME
 from balance.games.oregon.bots.mind import PlannerMind
 from balance.games.oregon.bots.planner import planner
@@ -199,3 +199,14 @@ def test_a_blank_mind_can_take_over_at_any_decision():
             assert choose(match) in match.legal_moves()
         match.play(move)
     assert len(seen) > 10
+
+
+def test_its_prices_rise_with_the_points_in_play_and_never_fall():
+    def price(**rules):
+        packed = new_match(GAME, 4, **rules).rules
+        return simulator_for(GAME).bot_record(GAME.player("planner"), packed).joker_price
+
+    published = GAME.player("planner").weights["joker_price"]
+    assert price() == pytest.approx(published)
+    assert price(group_points=0) == published
+    assert price(group_points=40) > 1.3 * published

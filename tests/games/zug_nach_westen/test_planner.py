@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from balance.engine import Stream, detail_of, kind_of
-from balance.engine.simulator import simulator_for
+from balance.engine.playing.simulator import simulator_for
 from balance.games.zug_nach_westen import GAME
 from balance.games.zug_nach_westen import records as r
 from balance.games.zug_nach_westen.bots.jobs import readiness
@@ -160,6 +160,7 @@ def test_a_head_start_is_not_spent_on_the_line_that_others_drive_first():
     position.rules.late_start[0] = 1
     assert kind_of(decide(position.match)[0]) == r.LEAVE_TILE
     position.rules.late_start[0], position.state.seat = 0, 1
+    position.post(0, "D2")
     position.land("D10")
     assert kind_of(decide(position.match)[0]) == r.LEAVE_TILE
 

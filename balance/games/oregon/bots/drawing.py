@@ -1,6 +1,6 @@
 """Which deck the planner draws from."""
 
-from balance.engine import kernel, may, pile_size
+from balance.engine import fast_kernel, may, pile_size
 from balance.games.oregon.bots.hand import hand_of, lacking, symbols_in
 from balance.games.oregon.bots.maps import ZERO, Value, span, times, when
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
@@ -19,9 +19,12 @@ from balance.games.oregon.records import (
 _MOST_LAG = 10.0  # points
 
 
-@kernel
+@fast_kernel
 def _best_sites(state: State, rules: Rules, building: int) -> tuple[float, float]:
-    """Its farmers less a mean rival's, around the best green site and the building's best."""
+    """Its advantage at the best green site, and at the best site for `building`.
+
+    The advantage is its farmers around the site, less those of an average rival.
+    """
     near, players, fits = state.farmers_near[state.seat], Value(rules.players), piece_bit(building)
     green = fitting = ZERO
     for cell in range(span(rules)):
@@ -32,9 +35,9 @@ def _best_sites(state: State, rules: Rules, building: int) -> tuple[float, float
     return int(green) * share, int(fitting) * share
 
 
-@kernel
+@fast_kernel
 def _further_reach(state: State, rules: Rules, mind: PlannerMind) -> int:
-    """The most that one more landscape card could add to a farmer, by its last plan's worths."""
+    """The most that one more landscape card could add to a farmer's worth, by its last plan."""
     hand, prices = hand_of(state), group_prices(rules, mind)
     missing, lines, links = Value(lacking(hand)), Value(symbols_in(hand)), state.links[state.seat]
     by_pair = by_line = ZERO
@@ -46,9 +49,9 @@ def _further_reach(state: State, rules: Rules, mind: PlannerMind) -> int:
     return int(by_line) - int(by_pair)
 
 
-@kernel
+@fast_kernel
 def _wants_second_card(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """When it has a fine site, and a building card that makes little of it."""
+    """Whether it has a good site, and holds a building card that makes little of that site."""
     held = 0
     for building in range(BUILDINGS):
         held += building * state.building_hand[state.seat, building]
@@ -60,7 +63,7 @@ def _wants_second_card(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
     return wish > 0 and bot.point * wish > bot.draw_reach * _further_reach(state, rules, mind)
 
 
-@kernel
+@fast_kernel
 def choose_deck(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """Two landscape cards come first, for without them it cannot place a farmer."""
     seat = state.seat

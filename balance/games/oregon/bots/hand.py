@@ -3,7 +3,7 @@
 A hand is rows of SYMBOLS bits: the symbols that it holds at least once, at least twice, and so on.
 """
 
-from balance.engine import NOTHING, kernel
+from balance.engine import NOTHING, fast_kernel
 from balance.games.oregon.records import ALL_SYMBOLS, PLACING, SYMBOLS, Rules, State
 
 _ROWS = 4  # enough for two placements
@@ -11,7 +11,7 @@ _COLUMN = sum(1 << row * SYMBOLS for row in range(_ROWS))  # all the bits of the
 _TWO_ROWS = (1 << 2 * SYMBOLS) - 1
 
 
-@kernel
+@fast_kernel
 def hand_of(state: State) -> int:
     hand = 0
     for symbol in range(SYMBOLS):
@@ -20,42 +20,42 @@ def hand_of(state: State) -> int:
     return hand
 
 
-@kernel
+@fast_kernel
 def played_hand(state: State) -> int:
-    """The cards on the table, which wait for a cell."""
+    """The cards that were just played, as a hand. Their piece is yet to be placed."""
     symbols = int(state.played_symbols)
     is_pair = (symbols & symbols - 1 == 0) & (not state.joker_played)
     return symbols | symbols * is_pair << SYMBOLS
 
 
-@kernel
+@fast_kernel
 def symbols_in(cards: int) -> int:
     return (cards | cards >> SYMBOLS) & ALL_SYMBOLS
 
 
-@kernel
+@fast_kernel
 def lacking(hand: int) -> int:
-    """It pays for a farmer where `rules.pair` has none of these bits."""
+    """The bits that the hand lacks. It can pay for a farmer where `rules.pair` has none of them."""
     return ~hand & _TWO_ROWS
 
 
-@kernel
+@fast_kernel
 def _less_one_each(hand: int, symbols: int) -> int:
     columns = symbols * _COLUMN
     return hand & ~columns | hand >> SYMBOLS & columns
 
 
-@kernel
+@fast_kernel
 def without(hand: int, cards: int) -> int:
-    """`cards` has the form of `rules.pair`: two of a kind are a bit in the second row."""
+    """The hand without `cards`. As in `rules.pair`, two of a kind are a bit in the second row."""
     return _less_one_each(_less_one_each(hand, symbols_in(cards)), cards >> SYMBOLS)
 
 
-@kernel
+@fast_kernel
 def ways_to_pay(
     state: State, rules: Rules, hand: int, piece: int, cell: int
 ) -> tuple[int, int, bool]:
-    """The cards to play, others that would do as well or none, and whether it takes the joker."""
+    """Returns (the cards to play, other cards that would do or 0, whether it needs the joker)."""
     is_farmer, is_due = piece == NOTHING, state.stage != PLACING
     pair, either = int(rules.pair[cell]), rules.symbols[cell] & hand
     is_short = (pair & lacking(hand) != 0) & is_farmer | (either == 0)

@@ -1,6 +1,6 @@
 """Maps: a 16-bit value for every cell, in loops that the compiler turns into vector code.
 
-Such a loop covers whole blocks of cells, and has no branch that is more than a choice of values.
+Such a loop covers whole blocks of cells, and its only branches choose between two values.
 Numba widens all arithmetic to 64 bits, which would quarter the speed. The compiler narrows it again
 if every operand and every result is a `Value`, and the helpers here see to that.
 """
@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine import Array, field, kernel
+from balance.engine import Array, fast_kernel, field
 from balance.games.oregon.records import BLOCK, MAX_CELLS, Rules
 
 Value: Any = np.int16
 
-MOST_VALUE = 24_000  # either way, which leaves room for adding to NO_VALUE
+MOST_VALUE = 24_000  # positive or negative; this leaves room for adding to NO_VALUE
 NO_VALUE = Value(-MOST_VALUE)
 ZERO = Value(0)
 MARGIN = 32  # zeros before and after a map in which cells look at their neighbours
@@ -31,57 +31,57 @@ def map_with_margins() -> Any:
     return field("i2", MARGIN + MAX_CELLS + MARGIN)
 
 
-@kernel
+@fast_kernel
 def span(rules: Rules) -> int:
     return rules.blocks * BLOCK
 
 
-@kernel
+@fast_kernel
 def stride(rules: Rules) -> int:
     """The board's width. The mask tells the compiler that it lies within a margin."""
     return rules.width & MARGIN - 1
 
 
-@kernel
+@fast_kernel
 def times(price: Value, count: Value) -> Value:
     return Value(price * count)
 
 
-@kernel
+@fast_kernel
 def when(holds: bool, value: Value) -> Value:
     return value if holds else ZERO
 
 
-@kernel
+@fast_kernel
 def or_none(holds: bool, value: Value) -> Value:
     return value if holds else NO_VALUE
 
 
-@kernel
+@fast_kernel
 def factor(weight: float) -> Value:
     return Value(np.rint(weight * WHOLE))
 
 
-@kernel
+@fast_kernel
 def part(value: Value, share: Value) -> Value:
-    """`share` comes from `factor`."""
+    """`value` times a fixed-point `share`, which comes from `factor`."""
     return Value(Value(value >> _PART_BITS) * share)
 
 
-@kernel
+@fast_kernel
 def fine_part(value: Value, share: Value) -> Value:
-    """The same for a small value, whose low bits matter."""
+    """Like `part`, but for a small value, whose low bits matter."""
     return Value(times(value, share) >> _PART_BITS)
 
 
-@kernel
+@fast_kernel
 def excess(value: Value, par: Value) -> Value:
     return Value(max(value, par) - par)
 
 
-@kernel
+@fast_kernel
 def most_around(values: Array, rules: Rules, cell: int, width: int) -> Value:
-    """Among a cell's neighbours, in a map with margins and without negative values."""
+    """The largest value among a cell's neighbours. The map has margins, and no negative value."""
     here = MARGIN + cell
     above, below = cell + (MARGIN - width), here + width
     left = max(values[above - 1], values[here - 1], values[below - 1]) & rules.has_left[cell]
@@ -89,9 +89,9 @@ def most_around(values: Array, rules: Rules, cell: int, width: int) -> Value:
     return max(Value(left), Value(right), values[above], values[below])
 
 
-@kernel
+@fast_kernel
 def sum_around(values: Array, rules: Rules, cell: int, width: int) -> Value:
-    """Over a cell's neighbours, in a map with margins."""
+    """The sum of the values of a cell's neighbours. The map has margins."""
     here = MARGIN + cell
     above, below = cell + (MARGIN - width), here + width
     left = (values[above - 1] + values[here - 1] + values[below - 1]) & rules.has_left[cell]

@@ -4,7 +4,7 @@ from balance.engine import Array, Bot, Mind, Record, Rows, field, ints, weight
 from balance.games.oregon.bots.maps import map_with_margins, value_map
 from balance.games.oregon.records import BUILDINGS, MAX_CELLS, MAX_PLAYERS, ORES, PIECES
 
-MOST_OPTIONS = 128  # two for each placement that it may look beyond
+MOST_OPTIONS = 128  # two ways to pay for each placement on the shortlist
 
 
 class PlannerWeights(Bot):
@@ -116,14 +116,14 @@ class PlannerWeights(Bot):
     elbow_room: float = weight(0.89, "Worth of each free side of a growing group", low=0, high=3)
 
     # Worked out from the weights before play
-    point: float  # values are whole numbers, and this many make a point
+    point: float  # values are whole numbers, and this is the value of one point
     pay: Array = ints(BUILDINGS)  # to one farmer; nothing for a church
-    eagerness: Array = ints(BUILDINGS)  # to play the card
+    eagerness: Array = ints(BUILDINGS)  # added to the worth of playing the card
     usual_pay: Array = field("f8", BUILDINGS)  # in points, and for a church too
     mean_pay: float  # of those, over the building cards
     hope: Array = field("f8", BUILDINGS)  # of a site, for each such building in the stack
     tile_mean: Array = field("f8", ORES)  # in points
-    lots: Array = ints(MAX_CELLS)  # arbitrary numbers
+    lots: Array = ints(MAX_CELLS)  # arbitrary numbers, for breaking ties
 
 
 class Option(Record):
@@ -133,7 +133,7 @@ class Option(Record):
     cell: int
     cards: int  # in the form of `rules.pair`
     joker: bool
-    value: int  # by itself
+    value: int  # without the placement that could follow it
 
 
 class PlannerMind(Mind):
@@ -148,12 +148,12 @@ class PlannerMind(Mind):
     marker_future: float
     card_future: float
     lead: float  # in points, over the strongest rival
-    regard: Array = field("f8", MAX_PLAYERS)  # for a point of each seat's: negative for rivals
+    regard: Array = field("f8", MAX_PLAYERS)  # worth of each seat's points; negative for rivals
     pay: Array = ints(BUILDINGS)
     joker_price: int
     extra_price: int  # of regaining the marker for a later turn
     least_gain: int  # for which it takes an extra turn
-    store_gain: int  # for coming by a store with this placement
+    store_gain: int  # if this placement makes a store pay the seat
     station_gain: int
     group_gain: int
     link_gain: int  # for each farmer joined, short of a group
@@ -162,11 +162,11 @@ class PlannerMind(Mind):
     piece: Array = ints(PIECES)
 
     # Scratch space. The first index counts the pieces above.
-    best: Array = ints(PIECES)  # the next entry of each
+    best: Array = ints(PIECES)  # each piece's best entry that is not yet tried
     options: Rows[Option] = field(Option, MOST_OPTIONS)
     hope: Array = map_with_margins()  # of the cell as a site, to a new farmer next to it
     next_door: Array = map_with_margins()  # the same, with the building cards in hand
     one_more: Array = value_map(PIECES)  # added to a building's by one more own farmer around
-    worth: Array = value_map(PIECES)  # cards, its own markers and groups aside
+    worth: Array = value_map(PIECES)  # not counting cards, its own markers or groups
     value: Array = value_map()  # of the placement by itself
     entries: Array = ints(PIECES, MAX_CELLS)

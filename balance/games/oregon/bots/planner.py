@@ -6,7 +6,7 @@ from balance.engine import (
     Stream,
     below,
     detail_of,
-    kernel,
+    fast_kernel,
     kind_of,
     make_move,
     may,
@@ -53,23 +53,23 @@ _WORST = -(2**62)  # of ranks
 _LOTS = 1 << 16
 
 
-@kernel
+@fast_kernel
 def _may_use_joker(state: State, bot: PlannerWeights) -> bool:
     return (state.has_joker[state.seat] != 0) & may(bot, JOKER)
 
 
-@kernel
+@fast_kernel
 def _may_place(state: State, rules: Rules, bot: PlannerWeights, piece: int) -> bool:
     if state.stage == PLACING:
         return piece == state.played_building
     return (piece != NOTHING) | (state.settled[state.seat] < rules.farmers) & may(bot, FARMER)
 
 
-@kernel
+@fast_kernel
 def _list_placements(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, hand: int, lots: int
 ) -> None:
-    """Value each by itself, and find the best for each piece."""
+    """Value each placement without looking ahead, and find the best for each piece."""
     map_worths(state, rules, bot, mind)
     joker = state.joker_played | _may_use_joker(state, bot) & (state.stage != PLACING)
     hand = played_hand(state) if state.stage == PLACING else hand
@@ -84,11 +84,11 @@ def _list_placements(
         mind.best[index] = enter(rules, bot, mind, index, lots)
 
 
-@kernel
+@fast_kernel
 def _shortlist(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, hand: int, lots: int
 ) -> int:
-    """List the ways to pay for the placements that are best by themselves, and count them."""
+    """Fill `mind.options` with the ways to pay for the best placements. Returns their number."""
     for_farmer = haste(state, rules, bot, mind, value_of(mind.best[0]))
     index, value = front_runner(mind, for_farmer)
     if value <= (mind.least_gain if state.stage == OFFERED_EXTRA else _NONE):
@@ -113,7 +113,7 @@ def _shortlist(
     return count
 
 
-@kernel
+@fast_kernel
 def _best_option(
     state: State,
     rules: Rules,
@@ -123,7 +123,10 @@ def _best_option(
     count: int,
     whim: Stream,
 ) -> int:
-    """With its sequel. Among equals it keeps the most symbols, and then draws lots."""
+    """The best option, counting the placement that could follow it.
+
+    Among equals it takes the one that keeps the most symbols in hand, and then a random one.
+    """
     best, has_joker = _WORST, _may_use_joker(state, bot)
     for number in range(count):
         option = mind.options[number]
@@ -137,7 +140,7 @@ def _best_option(
     return best % MOST_OPTIONS
 
 
-@kernel
+@fast_kernel
 def _plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> bool:
     """Choose a placement and its cards, and say whether there is any."""
     hand, lots = hand_of(state), draw_lots(whim)
@@ -152,14 +155,14 @@ def _plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, wh
     return count > 0
 
 
-@kernel
+@fast_kernel
 def _placement_number(state: State) -> int:
     return 2 * state.turns + int(is_extra(state)) + 1
 
 
-@kernel
+@fast_kernel
 def _plan_holds(state: State, mind: PlannerMind) -> bool:
-    """Noise or a ban may have played other moves than the planned ones."""
+    """Whether the plan still applies. Noise or a ban may have played other moves."""
     if mind.planned_for != _placement_number(state):
         return False
     if state.stage != PLACING:
@@ -170,14 +173,14 @@ def _plan_holds(state: State, mind: PlannerMind) -> bool:
     return same_cards and mind.with_joker == state.joker_played
 
 
-@kernel
+@fast_kernel
 def _next_step(state: State, mind: PlannerMind) -> int:
     if state.stage == PLACING:
         return make_move(PLACE, mind.cell)
     return JOKER if mind.with_joker and not state.joker_played else mind.play
 
 
-@kernel
+@fast_kernel
 def planner(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:

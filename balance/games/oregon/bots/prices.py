@@ -1,6 +1,6 @@
 """How the planner sizes up a position: the time left, its rivals, and what things are worth."""
 
-from balance.engine import NOBODY, NOTHING, kernel, may
+from balance.engine import NOBODY, NOTHING, fast_kernel, may
 from balance.engine.bits import Word, lowest_bit
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.records import (
@@ -19,19 +19,22 @@ from balance.games.oregon.records import (
 )
 
 MOST_LEAD = 20.0  # points; a greater one makes no difference
-_OWN_LAG = 0.75  # how often a turn uses up a farmer
+_OWN_LAG = 0.75  # the share of its turns in which it places a farmer
 _JOKER_IN_LAST_TURN = 0.25  # the part of its price that it keeps for an extra turn
 
 
-@kernel
+@fast_kernel
 def is_extra(state: State) -> bool:
     """Whether the placement being planned is the turn's second."""
     return state.in_extra_turn | (state.stage == OFFERED_EXTRA)
 
 
-@kernel
+@fast_kernel
 def _look_at_clock(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """The round is played out, so a rival who sits earlier leaves it one turn more."""
+    """Estimate the turns left, and from them how much the future still counts.
+
+    The last round is played out, so a rival who sits earlier leaves it one turn more.
+    """
     seat, most = state.seat, 0
     for other in range(MAX_PLAYERS):
         most = max(most, state.settled[other] + (other > seat))
@@ -42,7 +45,7 @@ def _look_at_clock(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     mind.card_future = min(1.0, turns / bot.card_horizon)
 
 
-@kernel
+@fast_kernel
 def _look_at_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     seat, likely, top, leaders = state.seat, mind.regard, 0.0, 0
     for other in range(MAX_PLAYERS):
@@ -59,7 +62,7 @@ def _look_at_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: Plann
     mind.lead = state.score[seat] + state.points[seat, COAL] + state.points[seat, GOLD] - top
 
 
-@kernel
+@fast_kernel
 def _price_markers(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     has_extra, may_double = state.has_extra[state.seat] != 0, may(bot, EXTRA_TURN)
     mind.extra_allowed = may_double & (not is_extra(state))
@@ -72,7 +75,7 @@ def _price_markers(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     mind.station_gain = mind.extra_price if is_extra(state) else int(price) * (not has_extra)
 
 
-@kernel
+@fast_kernel
 def _list_pieces(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
     held = 0
     for building in range(BUILDINGS):
@@ -89,7 +92,7 @@ def _list_pieces(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
     mind.pieces = pieces
 
 
-@kernel
+@fast_kernel
 def size_up(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     _look_at_clock(state, rules, bot, mind)
     _look_at_rivals(state, rules, bot, mind)
@@ -106,9 +109,12 @@ def size_up(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) 
     mind.link_gain = int(link) * can_finish
 
 
-@kernel
+@fast_kernel
 def haste(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, gain: int) -> int:
-    """The worth of using up a farmer for this gain. The last should end a game that it wins."""
+    """The worth of bringing the end nearer by placing a farmer that earns `gain`.
+
+    It hurries when ahead, and avoids placing its last farmer if it would still be behind.
+    """
     is_last = state.settled[state.seat] + 1 == rules.farmers
     worth = bot.hurry * max(-MOST_LEAD, min(MOST_LEAD, mind.lead))
     worth -= bot.reluctance * (is_last & (bot.point * mind.lead + gain < 0))

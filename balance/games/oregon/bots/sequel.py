@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.engine import NOTHING, kernel
+from balance.engine import NOTHING, fast_kernel
 from balance.games.oregon.bots.hand import lacking, symbols_in
 from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, span, when
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
@@ -26,14 +26,14 @@ _NO_FARMER = 255  # matches no `newest_link`
 _USUAL_ROOM = 3  # free sides
 
 
-@kernel
+@fast_kernel
 def _comes_by(state: State, building: int, piece: int, cell: int) -> bool:
-    """Whether the placement makes such a building pay the seat."""
+    """Whether the placement makes a building of this kind pay the seat."""
     settles_by = (piece == NOTHING) & (state.buildings_near[building, cell] > 0)
     return settles_by | (piece == building) & (state.farmers_near[state.seat, cell] > 0)
 
 
-@kernel
+@fast_kernel
 def _next_farmer(
     state: State,
     rules: Rules,
@@ -45,7 +45,10 @@ def _next_farmer(
     store: Value,
     station: Value,
 ) -> tuple[int, int]:
-    """With `piece` on `first`: the best cell that two cards left reach, and that one does."""
+    """The best values of a next farmer, once `piece` stands on the cell `first`.
+
+    Returns the best that two of the cards `left` can pay for, and the best in line with one card.
+    """
     seat, near, closeness = state.seat, state.buildings_near, rules.closeness[first]
     links, newest, prices = state.links[seat], state.newest_link[seat], group_prices(rules, mind)
     # A farmer adds links to the cells beside it, and to those beside the farmers that it joins.
@@ -74,7 +77,7 @@ def _next_farmer(
     return int(by_pair), int(by_line)
 
 
-@kernel
+@fast_kernel
 def _next_building(
     state: State,
     rules: Rules,
@@ -85,7 +88,10 @@ def _next_building(
     left: int,
     marker: Value,
 ) -> tuple[int, int]:
-    """The best site that the cards left can reach, and the best of all, for new cards may come."""
+    """The values of the best site that the cards `left` reach, and of the best site of all.
+
+    The second matters because new cards may come.
+    """
     near, closeness = state.farmers_near[state.seat], rules.closeness[first]
     worths, more, lines = mind.worth[index], mind.one_more[index], Value(symbols_in(left))
     too_far = Value(APART if piece == NOTHING else SAME_CELL)  # only a farmer helps a site
@@ -101,11 +107,11 @@ def _next_building(
     return int(reached), int(anywhere)
 
 
-@kernel
+@fast_kernel
 def surroundings(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, piece: int, cell: int
 ) -> float:
-    """A building opens cells to the others, and a group needs free sides to grow."""
+    """The worth of the cells around: a building opens them to rivals, and a group needs room."""
     if piece != NOTHING:
         richest = 0
         for index in range(NEIGHBORS):
@@ -118,7 +124,7 @@ def surroundings(
     return bot.point * bot.elbow_room * mind.future * room * is_growing
 
 
-@kernel
+@fast_kernel
 def sequel(
     state: State,
     rules: Rules,
@@ -160,7 +166,8 @@ def sequel(
     with_joker = max(anywhere, by_line) - mind.joker_price
     second = max(reached, by_pair, with_joker if has_joker else by_pair)
     at_once = max(0.0, second - mind.least_gain)
-    # The price of a marker just earned is in the placement's value. At the end it is all overlap.
+    # The placement's value already has the price of a marker just earned, so take off what would
+    # count twice. At the end of the game that is the whole price.
     counted = bot.extra_price + (bot.overlap - bot.extra_price) * mind.marker_future
     at_once = bot.double_turn * at_once - bot.point * counted * (not had_extra)
     return later + at_once * doubles

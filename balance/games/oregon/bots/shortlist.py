@@ -4,29 +4,30 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine import Stream, below, kernel
+from balance.engine import Stream, below, fast_kernel
 from balance.games.oregon.bots.hand import lacking, symbols_in
 from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, span, when
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.bots.values import group_prices, group_worth, marker_gain
 from balance.games.oregon.records import MAX_CELLS, STATION, STORE, Rules, State
 
-# An entry is a value, then a lot to break ties, then a cell. The last two are scrambled.
+# An entry packs three things into one number, from the high bits down: a value, a random number
+# that breaks ties, and a cell. The last two are scrambled.
 Entry: Any = np.int32
 _LOW_BITS = 16
 _LOW_MASK = (1 << _LOW_BITS) - 1
 _CELL_MASK = (1 << MAX_CELLS.bit_length()) - 1
 _LOT_MASK = _LOW_MASK - _CELL_MASK
-NO_ENTRY = int(NO_VALUE) << _LOW_BITS | _LOW_MASK  # nor is any below it
+NO_ENTRY = int(NO_VALUE) << _LOW_BITS | _LOW_MASK  # any lower number also means none
 
 
-@kernel
+@fast_kernel
 def _toll(state: State, mind: PlannerMind) -> Value:
-    """For a cell that needs the joker, which is never played for nothing."""
+    """The price of a cell that needs the joker. It is at least 1, so the joker is never wasted."""
     return Value((mind.joker_price + 1) * (not state.joker_played))
 
 
-@kernel
+@fast_kernel
 def value_farmers(state: State, rules: Rules, mind: PlannerMind, hand: int, joker: bool) -> None:
     near, links, prices = state.buildings_near, state.links[state.seat], group_prices(rules, mind)
     missing, lines, toll = Value(lacking(hand)), Value(symbols_in(hand) * joker), _toll(state, mind)
@@ -45,7 +46,7 @@ def value_farmers(state: State, rules: Rules, mind: PlannerMind, hand: int, joke
         mind.value[cell] = or_none(is_reached & (state.open_to[cell] > 0), value)
 
 
-@kernel
+@fast_kernel
 def value_sites(
     state: State, rules: Rules, mind: PlannerMind, index: int, hand: int, joker: bool
 ) -> None:
@@ -64,15 +65,15 @@ def value_sites(
         mind.value[cell] = or_none(is_reached & (worths[cell] > NO_VALUE), value)
 
 
-@kernel
+@fast_kernel
 def draw_lots(whim: Stream) -> int:
     """A number that puts the cells in a random order."""
     return below(whim, 1 << 31)
 
 
-@kernel
+@fast_kernel
 def enter(rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int, lots: int) -> int:
-    """Make a piece's entries from `mind.value`, and give the best."""
+    """Make a piece's entries from `mind.value`, and return the best."""
     entries, best = mind.entries[index], Entry(NO_ENTRY)
     shuffle, key = Entry(lots >> _LOW_BITS << 1 | 1), Entry(lots & _LOW_MASK)
     for cell in range(span(rules)):
@@ -83,7 +84,7 @@ def enter(rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int, lots
     return int(best)
 
 
-@kernel
+@fast_kernel
 def next_best(rules: Rules, mind: PlannerMind, index: int, previous: int) -> int:
     entries, best, limit = mind.entries[index], Entry(NO_ENTRY), Entry(previous)
     for cell in range(span(rules)):
@@ -91,7 +92,7 @@ def next_best(rules: Rules, mind: PlannerMind, index: int, previous: int) -> int
     return int(best)
 
 
-@kernel
+@fast_kernel
 def front_runner(mind: PlannerMind, for_farmer: int) -> tuple[int, int]:
     """The piece with the best entry not yet tried, and its value, which may be NO_VALUE."""
     front, best = 0, mind.best[0] + (for_farmer << _LOW_BITS) * (mind.best[0] > NO_ENTRY)
@@ -101,11 +102,11 @@ def front_runner(mind: PlannerMind, for_farmer: int) -> tuple[int, int]:
     return front, value_of(best)
 
 
-@kernel
+@fast_kernel
 def value_of(entry: int) -> int:
     return entry >> _LOW_BITS
 
 
-@kernel
+@fast_kernel
 def cell_of(entry: int, lots: int) -> int:
     return (entry ^ lots) & _CELL_MASK

@@ -1,6 +1,6 @@
 """Where the planner puts its start tile."""
 
-from balance.engine import Stream, kernel, may
+from balance.engine import Stream, fast_kernel, may
 from balance.games.oregon.bots.hand import hand_of
 from balance.games.oregon.bots.maps import (
     MARGIN,
@@ -25,11 +25,11 @@ _START_PAY = 4  # points
 MOST_START_WORTH = 40
 
 
-@kernel
+@fast_kernel
 def _value_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """The tile should open good cells to its own hand, and few to the others.
+    """Value each site for the start tile, which should open good cells to it and few to others.
 
-    `mind.value` holds the values of its first farmer, and gets those of the tile.
+    On entry `mind.value` holds the values of its first farmer, and on return those of the tile.
     """
     pay, most = Value(bot.point * _START_PAY), Value(bot.point * MOST_START_WORTH)
     shelter, apart = Value(bot.point * bot.start_shelter), Value(bot.point * bot.start_apart)
@@ -47,7 +47,7 @@ def _value_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
         mind.value[cell] = or_none(Value(state.open_to[cell] & fits) != 0, value)
 
 
-@kernel
+@fast_kernel
 def start_site(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:

@@ -20,10 +20,9 @@ from balance.games.oregon.records import (
     Rules,
 )
 
-_USUAL_CONGREGATION = 4
+_USUAL_FARMERS_BY_CHURCH = 4
 _USUAL_FARMERS = 3  # that a building on the commonest ground pays its builder
 _PUBLISHED_POINTS = 28  # of one of each building, with a full church, and of a group
-_LOWEST_LEVEL = 0.1
 _IN_POINTS = (
     *("joker_price", "extra_price", "extra_least", "building_bonus", "late_building"),
     *("open_ground", "foresight_par", "store_hope", "huddle", "company", "reluctance"),
@@ -38,7 +37,7 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
     pay = np.array(rules.points, float)
     pay[COAL : GOLD + 1] = bot.mine_appeal * bot.tile_mean
     bot.usual_pay[:] = pay
-    bot.usual_pay[CHURCH] = min(_USUAL_CONGREGATION, rules.church_cap)
+    bot.usual_pay[CHURCH] = min(_USUAL_FARMERS_BY_CHURCH, rules.church_cap)
     bot.mean_pay = _mean_over_cards(rules, bot.usual_pay)
     sites = np.array([np.count_nonzero(rules.suits & piece_bit(kind)) for kind in range(BUILDINGS)])
     hoped = pay.copy()
@@ -54,9 +53,12 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
 
 
 def _adjust_prices(rules: Rules, bot: PlannerWeights) -> None:
-    """Its prices are given for the published points, and rise and fall with those in play."""
+    """Raise its prices, which are given for the published points, where more points are in play.
+
+    With fewer points they stay, since lower prices lost more games.
+    """
     points = sum(rules.points) + sum(bot.tile_mean) + rules.church_cap + rules.group_points
-    level = max(points / _PUBLISHED_POINTS, _LOWEST_LEVEL)
+    level = max(points / _PUBLISHED_POINTS, 1.0)
     for name in _IN_POINTS:
         setattr(bot, name, getattr(bot, name) * level)
 
@@ -66,7 +68,10 @@ def _mean_over_cards(rules: Rules, values: Array) -> float:
 
 
 def _eagerness(rules: Rules, bot: PlannerWeights, pay: Array, sites: Array) -> Array:
-    """A poor card blocks the hand, and a good one is worth the wait for a better site."""
+    """The bonus for playing each building card now.
+
+    A poor card blocks the hand, and a good one is worth the wait for a better site.
+    """
     worth = pay * _USUAL_FARMERS * (sites / max(1, sites.max())) ** bot.scarcity
     worth[STORE] += bot.marker_card * bot.joker_price
     worth[STATION] += bot.marker_card * bot.extra_price

@@ -1,6 +1,6 @@
 """What the planner thinks a farmer or a building is worth on each cell."""
 
-from balance.engine import kernel
+from balance.engine import fast_kernel
 from balance.games.oregon.bots.maps import (
     MARGIN,
     WHOLE,
@@ -36,12 +36,12 @@ from balance.games.oregon.records import (
 )
 
 
-@kernel
+@fast_kernel
 def marker_gain(building: int, store: int, station: int) -> Value:
     return Value(store * (building == STORE) + station * (building == STATION))
 
 
-@kernel
+@fast_kernel
 def _map_hopes(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """What buildings yet to come on each site might pay a new farmer next to it."""
     hope, stack, near = bot.hope, state.stack, state.farmers_near[state.seat]
@@ -66,13 +66,14 @@ def _map_hopes(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMin
         mind.hope[MARGIN + cell] = Value(fine_part(ground, share) + when(pieces > 0, room))
 
 
-@kernel
+@fast_kernel
 def _stakes(
     state: State, mind: PlannerMind, building: int, seat: int, pay: Value, price: float
 ) -> tuple[Value, Value]:
-    """The worth of the building's pay to each of the seat's farmers, and once for any.
+    """What it is worth to the planner that the building pays `seat`: (for each farmer, once).
 
-    The latter is a rival's marker, or a trifle that keeps it from building for nothing.
+    The second is the marker that a rival gains. For its own seat it is a tiny amount, which keeps
+    it from building for nothing.
     """
     has_joker, has_extra = state.has_joker[seat], state.has_extra[seat]
     lacks_marker = (has_joker if building == STORE else has_extra) == 0
@@ -80,7 +81,7 @@ def _stakes(
     return Value(mind.regard[seat] * pay), marker
 
 
-@kernel
+@fast_kernel
 def _map_sites(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int
 ) -> None:
@@ -113,7 +114,7 @@ def _map_sites(
         one_more[cell] = Value(later - now)
 
 
-@kernel
+@fast_kernel
 def _add_foresight(rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int) -> None:
     """What the best of its building cards would gain on each site, after settling next to it."""
     worth, one_more = mind.worth[index], mind.one_more[index]
@@ -124,9 +125,9 @@ def _add_foresight(rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: 
         mind.next_door[MARGIN + cell] = max(when(index > 1, mind.next_door[MARGIN + cell]), gain)
 
 
-@kernel
+@fast_kernel
 def _map_farmers(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """What the buildings would pay, which the others then miss, and the hopes all around."""
+    """Value a farmer on each cell: its pay, which others then miss, and buildings yet to come."""
     future, near = mind.future, state.farmers_near[state.seat]
     company = Value(bot.point * future * bot.company / (rules.players - 1))
     huddle, swing = Value(bot.point * future * bot.huddle - company), 1 + bot.denial * future
@@ -150,7 +151,7 @@ def _map_farmers(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
         mind.worth[0, cell] = or_none(state.open_to[cell] > 0, worth)
 
 
-@kernel
+@fast_kernel
 def map_worths(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     size_up(state, rules, bot, mind)
     _map_hopes(state, rules, bot, mind)
@@ -163,13 +164,13 @@ def map_worths(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMin
 GroupPrices = tuple[Value, Value, Value]  # the links that a group needs, its worth, and a link's
 
 
-@kernel
+@fast_kernel
 def group_prices(rules: Rules, mind: PlannerMind) -> GroupPrices:
     return Value(rules.group_size - 1), Value(mind.group_gain), Value(mind.link_gain)
 
 
-@kernel
+@fast_kernel
 def group_worth(links: Value, prices: GroupPrices) -> Value:
-    """Of a farmer who joins so many others."""
+    """The worth of a farmer who joins `links` other farmers."""
     needed, whole, link = prices
     return when(links < SCORED, whole if links >= needed else times(link, min(links, needed)))

@@ -3,7 +3,7 @@
 A value here is the worth of all its goods and posts afterwards, less what it pays.
 """
 
-from balance.engine import NO_BEST, Best, kernel, make_move, may
+from balance.engine import NO_BEST, Best, fast_kernel, make_move, may
 from balance.games.taschkent.board import post_cost
 from balance.games.taschkent.bots.matching import (
     BASKET_SIZE,
@@ -45,24 +45,24 @@ from balance.games.taschkent.records import (
 )
 
 
-@kernel
+@fast_kernel
 def _waiting(bot: PlannerWeights, mind: PlannerMind) -> float:
-    """The worth of the best berth."""
+    """The worth of leaving its driver on the best field to wait on (the best *berth*)."""
     return bot.blocking * min(mind.later_turns, 1.0)
 
 
-@kernel
+@fast_kernel
 def berth(bot: PlannerWeights, mind: PlannerMind, field: int) -> float:
     return _waiting(bot, mind) * bot.berths[field]
 
 
-@kernel
+@fast_kernel
 def _hand_with(state: State, rules: Rules, haul: int) -> int:
     seat, posts = state.seat, (haul & ONE_POST) + rules.wagon_posts * (haul & WAGON_LOAD > 0)
     return state.posts_in_hand[seat] + min(posts, state.posts_in_supply[seat])
 
 
-@kernel
+@fast_kernel
 def _weigh_haul(
     state: State,
     rules: Rules,
@@ -77,17 +77,17 @@ def _weigh_haul(
     return stock_worth(state, bot, mind, goods, placed + placing, hand - placing)
 
 
-@kernel
+@fast_kernel
 def _weigh_camel(state: State, mind: PlannerMind, camel: int, good: int) -> None:
     takes = (state.supply[camel] > 0) & (state.goods[state.seat, good] < MOST_ALIKE)
     mind.step[camel], mind.haul[camel] = takes * ONE_OF[good], takes * ONE_GOOD
 
 
-@kernel
+@fast_kernel
 def weigh_fields(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
 ) -> None:
-    """What a drive to each would bring now."""
+    """Note what a drive to each field would bring now."""
     seat = state.seat
     own, money, waiting = state.driver[seat], state.money[seat], _waiting(bot, mind)
     for field in range(FIELDS):
@@ -109,7 +109,7 @@ def weigh_fields(
     )
 
 
-@kernel
+@fast_kernel
 def best_post(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, kind: int
 ) -> Best:
@@ -126,11 +126,11 @@ def best_post(
     return best
 
 
-@kernel
+@fast_kernel
 def best_drive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, free: bool
 ) -> Best:
-    """As the turn's last. `free` is for the action card, whose move has no fees."""
+    """The best drive as the turn's last action. A `free` one, by the action card, has no fees."""
     best = NO_BEST
     for field in range(FIELDS):
         fee = 0 if free else drive_fee(state, rules, field)
@@ -142,13 +142,14 @@ def best_drive(
     return best
 
 
-@kernel
+@fast_kernel
 def _find_openings(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, money: int
 ) -> int:
-    """Fill `mind.opening`, whose second row is for holding several of a good.
+    """Fill `mind.opening` with the worth of the best new post for each good.
 
-    Returns the cost of the dearest region.
+    Its second row applies when the seat holds several of that good. Returns the cost of a post in
+    the dearest region.
     """
     iron = jade = indigo = idle = irons = jades = indigos = -UNTHINKABLE
     dearest = 0
@@ -166,7 +167,7 @@ def _find_openings(
     return dearest
 
 
-@kernel
+@fast_kernel
 def _with_opening(mind: PlannerMind, basket: int) -> float:
     iron = mind.opening[SEVERAL[IRON, basket], IRON]
     jade = mind.opening[SEVERAL[JADE, basket], JADE]
@@ -174,7 +175,7 @@ def _with_opening(mind: PlannerMind, basket: int) -> float:
     return with_post(mind.matched, basket, (iron, jade, indigo, mind.opening[0, GOODS]), 0)
 
 
-@kernel
+@fast_kernel
 def _with_second_drive(
     state: State,
     rules: Rules,
@@ -195,14 +196,15 @@ def _with_second_drive(
     return best
 
 
-@kernel
+@fast_kernel
 def best_first_drive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
 ) -> Best:
-    """The one after which the free action is best."""
+    """The best drive as the turn's first action, counting the free action that follows it."""
     for haul in (ONE_POST + WAGON_LOAD, ONE_POST + ONE_GOOD, WAGON_LOAD + ONE_GOOD, 2 * ONE_GOOD):
         mind.hauled[haul] = _weigh_haul(state, rules, bot, mind, basket, haul, 0)
-    if mind.nearest == 1:  # to trigger the end first lets it choose the other action to suit
+    # If it triggers the end, it does so first, so that it can choose the other action to suit.
+    if mind.nearest == 1:
         for field in range(FIELDS):
             mind.parked[field] -= UNTHINKABLE * mind.ends_at[field]
     best, money, per_tugrik = NO_BEST, state.money[state.seat], coin(bot)

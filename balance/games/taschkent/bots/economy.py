@@ -1,7 +1,8 @@
-"""What a stock of goods and posts is worth with so much time left, worked out before the game.
+"""What a stock of goods and posts is worth for each time left, worked out before the game.
 
-A lone trader on an average board fetches goods, fetches posts and places them, and sells at a
-typical price when the dice say so. Solving that small game backwards gives the worth of any stock.
+The model is a small game for one trader on an average board, who fetches goods, fetches and places
+posts, and sells at a typical price when the dice bring a trade round. Backward induction on that
+game gives the worth of any stock, in lots (see `mind.py`).
 """
 
 from functools import lru_cache
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balance.engine import Array, kernel, may
+from balance.engine import Array, fast_kernel, may
 from balance.games.taschkent.bots.mind import (
     HORIZONS,
     MOST_GOODS,
@@ -39,12 +40,13 @@ from balance.games.taschkent.records import (
 )
 from balance.games.taschkent.rules import roll_needed
 
-_LEISURE = 0.6  # lots from an action spent on something else
-_BLUR = 0.7  # lots by which fees and openings vary from turn to turn
-_NEARING = {1: 0.25, 2: 0.5, 3: 0.25}  # the chances that a round takes so much off the horizon
-# How good a field is to wait on: in the way of rivals, who must pay, and in reach of much.
+_OTHER_ACTION_WORTH = 0.6  # lots from an action spent on something else
+_TURN_VARIATION = 0.7  # lots by which fees and openings vary from turn to turn
+# The chances that a round shortens the horizon by 1, 2 or 3
+_HORIZON_STEP_CHANCES = {1: 0.25, 2: 0.5, 3: 0.25}
+# How good each field is to wait on. A good one makes rivals pay, and has many fields in reach.
 _BERTHS = (0.0, 0.3, 0.65, 0.3, 0.65, 1.0, 0.0, 0.6)
-_ROOMY_RENT = 0.62  # of the rent at a full table: with fewer rivals, cheap sites are left
+_RENT_WITH_FEWER_PLAYERS = 0.62  # a share of the rent at a full table: cheap sites are left
 _OUT_OF_REACH = 0.3  # what a berth loses for each field that a driver may not go back to
 _ROUNDS_PER_TAKING, _ROUNDS_TO_SPARE = 4, 4  # in a game that nobody drags out
 _GOODS, _PLACED, _HAND = np.indices(STOCKS).reshape(len(STOCKS), -1)
@@ -65,14 +67,16 @@ def _stock(goods: Array, placed: Array, hand: Array) -> Array:
 
 
 def _round_later(table: Array, horizon: int) -> Array:
-    later = [max(horizon - step, 0) for step in _NEARING]
-    return np.average(table[later], axis=0, weights=list(_NEARING.values()))
+    later = [max(horizon - step, 0) for step in _HORIZON_STEP_CHANCES]
+    return np.average(table[later], axis=0, weights=list(_HORIZON_STEP_CHANCES.values()))
 
 
-def _best_of(*options: Array) -> Array:
-    """A soft maximum, since having a choice is worth something when circumstances vary."""
+def _soft_maximum(*options: Array) -> Array:
+    """A little above the maximum, since a choice is worth something when circumstances vary."""
     best = np.maximum.reduce(options)
-    return best + _BLUR * np.log(sum(np.exp((option - best) / _BLUR) for option in options))
+    return best + _TURN_VARIATION * np.log(
+        sum(np.exp((option - best) / _TURN_VARIATION) for option in options)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -85,10 +89,10 @@ def _solve(economy: Economy) -> Array:
     traded = _stock(_GOODS - _SALES, _PLACED - _SALES + kept, _HAND - kept * economy.keep_cost)
 
     def drives(after: Array) -> tuple[Array, ...]:
-        return after + _LEISURE, after.take(camel, -1), after.take(wagon, -1)
+        return after + _OTHER_ACTION_WORTH, after.take(camel, -1), after.take(wagon, -1)
 
     def before_turn(after: Array) -> Array:
-        return _best_of(*drives(_best_of(*drives(after), after.take(placing, -1) - cost)))
+        return _soft_maximum(*drives(_soft_maximum(*drives(after), after.take(placing, -1) - cost)))
 
     worth = np.zeros((HORIZONS, LONGEST_CYCLE + 1, len(_SALES)))
     worth[0, SHORTEST_CYCLE:] = takings = economy.sale * _SALES
@@ -120,7 +124,7 @@ def _note_bans(rules: Rules, bot: PlannerWeights) -> None:
 
 
 def _patient_rounds(rules: Rules) -> float:
-    """Long enough to empty the scarcest supply at leisure, and short of the cap."""
+    """The rounds in which the scarcest supply runs out without haste, but no more than the cap."""
     state = State()
     state.supply[:] = rules.supply
     usual = _ROUNDS_TO_SPARE + _ROUNDS_PER_TAKING * nearest_end(state, rules) / rules.players
@@ -142,19 +146,20 @@ def fill_tables(rules: Rules, bot: PlannerWeights) -> None:
     chance = tuple((roll_needed(rules, n) - 1) / DIE_FACES for n in range(LONGEST_CYCLE + 1))
     bot.trade_chance[:] = chance
     bot.turns_left, bot.trades_left = _count_ahead(chance, 1, 0), _count_ahead(chance, 0, 1)
-    rent = bot.rent if rules.players == MAX_PLAYERS else _ROOMY_RENT * bot.rent
+    rent = bot.rent if rules.players == MAX_PLAYERS else _RENT_WITH_FEWER_PLAYERS * bot.rent
+    wagon_posts = rules.wagon_posts if may(bot, VISIT_WAGON) else 0
     economy = Economy(
         sale=bot.hope * bot.huts,
         post_cost=rent * (bot.huts + 1) * bot.lots_per_tugrik,
         posts=rules.posts,
-        posts_fetched=max(rules.wagon_posts * may(bot, VISIT_WAGON), 1),  # or one from the horses
+        posts_fetched=max(wagon_posts, 1),  # or one from the horses
         keep_cost=rules.keep_cost if may(bot, KEEP_POST) else MOST_IN_HAND + 1,
         trade_chance=chance,
     )
     bot.worth = _solve(economy)
 
 
-@kernel
+@fast_kernel
 def table_worth(
     bot: PlannerWeights, horizon: int, cycle_round: int, goods: int, placed: int, hand: int
 ) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.engine import Array, kernel, next_seat
+from balance.engine import Array, fast_kernel, next_seat
 from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
 from balance.games.taschkent.board import linked_regions
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
@@ -23,9 +23,9 @@ _RELUCTANCE = 0.45  # to sell the last good of a kind, as a share of what it fet
 _SHORT_RELUCTANCE = 0.9  # the same for a seat that has later posts for all its goods
 
 
-@kernel
+@fast_kernel
 def survey_market(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """What holds whichever good it sells now."""
+    """Note what does not depend on this sale: the later markets, and unsold goods' worth."""
     for seat in range(rules.players):
         regions = EMPTY
         for region in range(state.market + 1, rules.regions):
@@ -39,7 +39,7 @@ def survey_market(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
     unsold[IRON], unsold[JADE], unsold[INDIGO] = patience * iron, patience * jade, patience * indigo
 
 
-@kernel
+@fast_kernel
 def outlet(state: State, demand: Array, market: int, good: int) -> int:
     """The region in reach of the market where most huts lack the good."""
     region, others = market, linked_regions(state, market, good)
@@ -50,9 +50,9 @@ def outlet(state: State, demand: Array, market: int, good: int) -> int:
     return region
 
 
-@kernel
+@fast_kernel
 def _likely_good(state: State, mind: PlannerMind, seat: int, market: int) -> int:
-    """The one most wanted here, unless the seat needs it further on."""
+    """The good that a seat will likely sell: the most wanted here, unless it is needed later."""
     ahead, later = mind.ahead, mind.markets[seat] & ~(bit(market + 1) - bit(0))
     goods = ahead.goods[seat]
     surplus = goods[0] + goods[1] + goods[2]
@@ -74,9 +74,9 @@ def _likely_good(state: State, mind: PlannerMind, seat: int, market: int) -> int
     return choice
 
 
-@kernel
+@fast_kernel
 def _book_sale(state: State, mind: PlannerMind, seat: int, market: int, good: int) -> None:
-    """NO_GOOD is a pass."""
+    """Enter a sale into the forecast. NO_GOOD is a pass."""
     ahead = mind.ahead
     if good <= NO_GOOD:
         ahead.posts[seat] = 0
@@ -91,16 +91,16 @@ def _book_sale(state: State, mind: PlannerMind, seat: int, market: int, good: in
     ahead.sales += 1
 
 
-@kernel
+@fast_kernel
 def _first_waiting(waiting: int, seat: int) -> int:
-    """From this seat on, round the table."""
+    """The first seat in the set `waiting`, going round the table from `seat`."""
     twice = waiting | waiting << MAX_PLAYERS
     return (seat + lowest_bit(np.uint64(twice >> seat))) & (MAX_PLAYERS - 1)
 
 
-@kernel
+@fast_kernel
 def forecast(state: State, rules: Rules, mind: PlannerMind, good: int) -> None:
-    """Fill `mind.ahead`, from its own sale of this good on."""
+    """Fill `mind.ahead` with the rest of the trade round, starting with its own sale of `good`."""
     ahead, seat, now = mind.ahead, state.seat, max(state.market, 0)
     for region in range(MAX_REGIONS):
         for kind in range(GOODS):

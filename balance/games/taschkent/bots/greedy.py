@@ -8,7 +8,7 @@ from balance.engine import (
     Stream,
     better,
     detail_of,
-    kernel,
+    fast_kernel,
     kind_of,
     may,
     pile_size,
@@ -54,9 +54,9 @@ class GreedyWeights(Bot):
     )
 
 
-@kernel
+@fast_kernel
 def _field_value(state: State, rules: Rules, field: int) -> float:
-    """In Tugrik, like all values here. A good is half of a sale, and a post the other half."""
+    """A field's value in Tugrik, like all values here. A good and a post are each half a sale."""
     seat, good = state.seat, rules.good_on[field]
     if field in (HORSES, WAGON):
         posts = min(1 if field == HORSES else rules.wagon_posts, state.posts_in_supply[seat])
@@ -72,7 +72,7 @@ def _field_value(state: State, rules: Rules, field: int) -> float:
     return 1 + 0.5 * rules.sale_price * lacking / (1 + pile_size(state.goods[seat]))
 
 
-@kernel
+@fast_kernel
 def _post_value(state: State, rules: Rules, region: int) -> float:
     seat, lacking = state.seat, 0
     if pile_size(state.goods[seat]) > pile_size(state.posts[seat]):
@@ -82,7 +82,7 @@ def _post_value(state: State, rules: Rules, region: int) -> float:
     return float(rules.sale_price * lacking)
 
 
-@kernel
+@fast_kernel
 def _value(state: State, rules: Rules, bot: GreedyWeights, kind: int, detail: int) -> float:
     seat = state.seat
     if kind <= VISIT_KALMYK or kind == PLAY_FREE_DRIVE:
@@ -105,7 +105,7 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, kind: int, detail: in
     return -1.0 if kind in (PLAY_MOVE_POST, PLAY_EXCHANGE, PLACE_LINK, KEEP_POST) else 0.0
 
 
-@kernel
+@fast_kernel
 def greedy(
     state: State, rules: Rules, bot: GreedyWeights, mind: Mind, whim: Stream, moves: Array
 ) -> int:

@@ -1,12 +1,12 @@
 """What the planner's goods and posts are worth together, on the board as it is.
 
-The tables of `economy.py` value their numbers. `mind.matched` adds how well the goods suit the
-posts, for every basket at once, so that trying a good or a post more takes only a few look-ups.
+The tables of `economy.py` value only how many there are. `mind.matched` adds how well the goods
+suit the posts. It covers every basket, so trying one more good or post takes only a few look-ups.
 """
 
 import numpy as np
 
-from balance.engine import Array, kernel, pile_size
+from balance.engine import Array, fast_kernel, pile_size
 from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.mind import (
@@ -37,11 +37,13 @@ _LATER_HARM = 1.5  # done to a rival in each later trade round, against that in 
 _HELD = np.array([np.arange(BASKETS) // one % (MOST_ALIKE + 1) for one in ONE_OF], float)
 BASKET_SIZE = _HELD.sum(axis=0).astype("u1")
 SEVERAL = (_HELD > 1).astype("u1")  # [good, basket]
-# [has another post in the region, good, basket]: there, a second good of a kind fetches a lot less.
-_SHORTAGE = np.array([UNTHINKABLE * (_HELD == 0) + is_twin * SEVERAL for is_twin in (0, 1)])
+_NOT_HELD = np.where(_HELD == 0, UNTHINKABLE, 0.0)
+# The loss on selling a good, by [has another post in the region, good, basket]. With another post
+# there, a second good of a kind fetches one lot less.
+_SHORTAGE = np.array([_NOT_HELD, _NOT_HELD + SEVERAL])
 
 
-@kernel
+@fast_kernel
 def basket_of(state: State) -> int:
     basket = 0
     for good in range(GOODS):
@@ -49,7 +51,7 @@ def basket_of(state: State) -> int:
     return basket
 
 
-@kernel
+@fast_kernel
 def post_terms(bot: PlannerWeights, mind: PlannerMind, region: int) -> Terms:
     """What a post adds to the tables' worth if it sells iron, jade, indigo or nothing."""
     offer, unsure = mind.offer[region], (1 - mind.closing) * bot.foresight
@@ -59,7 +61,7 @@ def post_terms(bot: PlannerWeights, mind: PlannerMind, region: int) -> Terms:
     return sold + trust * iron, sold + trust * jade, sold + trust * indigo, idle
 
 
-@kernel
+@fast_kernel
 def with_post(matched: Array, basket: int, terms: Terms, is_twin: int) -> float:
     iron, jade, indigo, idle = terms
     cell, shortage = MARGIN + basket, _SHORTAGE[is_twin]
@@ -71,7 +73,7 @@ def with_post(matched: Array, basket: int, terms: Terms, is_twin: int) -> float:
     )
 
 
-@kernel
+@fast_kernel
 def _add_post(bot: PlannerWeights, mind: PlannerMind, region: int, is_twin: int) -> None:
     terms = post_terms(bot, mind, region)
     for basket in range(BASKETS):
@@ -80,9 +82,9 @@ def _add_post(bot: PlannerWeights, mind: PlannerMind, region: int, is_twin: int)
         mind.matched[MARGIN + basket] = with_post(mind.unmatched, basket, terms, is_twin)
 
 
-@kernel
+@fast_kernel
 def _survey_board(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """Sales use the demand up, and goods and posts are worth less as they do."""
+    """Note the demand that is left. As sales use it up, goods and posts are worth less."""
     squares = total = most = 0
     regions = EMPTY
     for region in range(rules.regions):
@@ -99,7 +101,7 @@ def _survey_board(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
     mind.per_sale = mind.ending * mind.typical - mind.unsold_loss
 
 
-@kernel
+@fast_kernel
 def match_goods(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Fill `mind.matched`, one post after another."""
     _survey_board(state, rules, bot, mind)
@@ -114,9 +116,9 @@ def match_goods(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         mind.own_offer[region] = best_offer(state, mind, region)
 
 
-@kernel
+@fast_kernel
 def price_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """A new post can be kept for later cycles, and lowers what rivals get after it."""
+    """Fill `mind.site`. A new post can be kept for later cycles, and lowers what rivals get."""
     trades = min(mind.later_trades, _TRADES_FORESEEN)
     lasting, harm = bot.lasting * trades, bot.harm * bot.rivalry * (1 + _LATER_HARM * trades)
     urge = mind.urge * (state.rounds == 1)
@@ -126,20 +128,20 @@ def price_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         mind.site[region] = lasting * later + harm * behind + urge + mind.lot[region]
 
 
-@kernel
+@fast_kernel
 def stock_worth(
     state: State, bot: PlannerWeights, mind: PlannerMind, goods: int, placed: int, hand: int
 ) -> float:
-    """Less what `mind.matched` counts for the sales."""
+    """The worth of these numbers of goods and posts, without what `mind.matched` counts."""
     going_on = table_worth(bot, mind.horizon, state.cycle_round, goods, placed, hand)
     return mind.table_share * going_on + mind.per_sale * min(goods, placed)
 
 
-@kernel
+@fast_kernel
 def worth_with(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, more_posts: int
 ) -> float:
-    """Of holding this basket, and taking so many posts from the supply."""
+    """The worth of holding this basket, after taking `more_posts` posts from the supply."""
     seat = state.seat
     hand = state.posts_in_hand[seat] + min(more_posts, state.posts_in_supply[seat])
     goods, placed = BASKET_SIZE[basket], posts_placed(state, rules, seat)

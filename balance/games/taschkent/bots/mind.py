@@ -1,6 +1,7 @@
 """The planner's weights and working memory.
 
-It reckons in lots. A lot is what one hut pays for a good that it lacks: a card, or its price.
+Its unit of worth is the *lot*: what one hut pays for a good that it lacks, which is one card or
+the sale price in Tugrik.
 """
 
 from balance.engine import Array, Bot, Mind, Record, field, ints, weight
@@ -18,18 +19,18 @@ from balance.games.taschkent.records import (
 UNTHINKABLE = 1e6
 USUAL_PRICE = 3  # Tugrik. Weights in Tugrik hold at this price of a sale, and grow with it
 
-# A basket is one number for so many of each good, with two bits for each.
+# A basket packs the count of each good into one number, with two bits for each count.
 MOST_ALIKE = 3
 BASKETS = (MOST_ALIKE + 1) ** GOODS
 ONE_IRON, ONE_JADE, ONE_INDIGO = ONE_OF = (1, 4, 16)
-MARGIN = ONE_INDIGO  # cells on both sides of the baskets, so that a good more or less is in range
+MARGIN = ONE_INDIGO  # padding around the baskets, so that one good more or less is in range
 
 # A haul is what one or two drives bring, as a sum of these.
 ONE_POST, WAGON_LOAD, ONE_GOOD = 1, 2, 4
 HAULS = 2 * ONE_GOOD + 1
 
 HORIZONS = 13  # half rounds until the end is triggered; 0 is once it has been
-MOST_GOODS, MOST_PLACED, MOST_IN_HAND = 6, 6, 9  # that its tables tell apart
+MOST_GOODS, MOST_PLACED, MOST_IN_HAND = 6, 6, 9  # its tables treat any more as this many
 STOCKS = (MOST_GOODS + 1, MOST_PLACED + 1, MOST_IN_HAND + 1)
 
 
@@ -86,7 +87,7 @@ class PlannerWeights(Bot):
     playable_cards: float  # the share of the action cards that it is not banned from
     barred: Array = field("f8", FIELDS)  # UNTHINKABLE where a ban keeps it away
     berths: Array = field("f8", FIELDS)  # how good each field is to wait on
-    patient_rounds: float  # after so many, ending the game appeals more with each round
+    patient_rounds: float  # after this many, ending the game appeals more with each round
     price_level: float  # of a sale, against the one for which its weights in Tugrik are given
     trade_chance: Array = field("f8", LONGEST_CYCLE + 1)  # that the die brings trade after a round
     # By horizon and round of the cycle, once it has had its turn. Round 0 is after a trade round.
@@ -111,11 +112,11 @@ class PlannerMind(Mind):
     # For the game
     has_taste: bool
     urge: float  # to place a post in the first round
-    taste: Array = field("f8", MAX_REGIONS, GOODS)  # trifles drawn by lot, which settle ties
-    lot: Array = field("f8", MAX_REGIONS)  # its liking for each region or field
+    taste: Array = field("f8", MAX_REGIONS, GOODS)  # random factors near 1, which break ties
+    lot: Array = field("f8", MAX_REGIONS)  # its random liking for each region or field
 
     # For a turn, until the board changes
-    moment: int = field("i8")
+    moment: int = field("i8")  # identifies the position that these were worked out for
     nearest: int  # takings from the scarcest supply that would trigger the end
     horizon: int
     to_move: int  # seats after it in this round

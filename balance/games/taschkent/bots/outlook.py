@@ -1,6 +1,6 @@
 """What the planner expects: the time it has, what rivals will sell, and the demand left to it."""
 
-from balance.engine import Stream, kernel, pile_size, uniform
+from balance.engine import Stream, fast_kernel, pile_size, uniform
 from balance.engine.bits import lowest_bit, without_lowest
 from balance.games.taschkent.board import has_links, linked_regions
 from balance.games.taschkent.bots.mind import HORIZONS, PlannerMind, PlannerWeights
@@ -27,14 +27,17 @@ _TILT = 0.7  # how much likelier rivals are to sell a good for each lot that it 
 PER_GOOD = 1 / GOODS
 
 
-@kernel
+@fast_kernel
 def clamp(value: float, low: float, high: float) -> float:
     return min(max(value, low), high)
 
 
-@kernel
+@fast_kernel
 def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
-    """Without whimsy all games open alike, and a tiny change of rules can flip them all."""
+    """Draw its random preferences for this game.
+
+    Without them all games open alike, and a tiny change of rules can flip them all.
+    """
     mind.has_taste, mind.urge = True, bot.temper * (uniform(whim) - 0.5)
     for index in range(max(rules.regions, FIELDS)):
         mind.lot[index] = (_TRIFLE + bot.whimsy) * (uniform(whim) - 0.5)
@@ -43,18 +46,18 @@ def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Strea
             mind.taste[region, good] = 1 - _TRIFLE * uniform(whim)
 
 
-@kernel
+@fast_kernel
 def posts_placed(state: State, rules: Rules, seat: int) -> int:
     return rules.posts - state.posts_in_hand[seat] - state.posts_in_supply[seat]
 
 
-@kernel
+@fast_kernel
 def turns_until(state: State, rules: Rules, seat: int) -> int:
     wait = seat - state.seat
     return wait + rules.players * (wait < 0)
 
 
-@kernel
+@fast_kernel
 def nearest_end(state: State, rules: Rules) -> int:
     nearest = NEVER
     for field in SUPPLY_FIELDS:
@@ -63,14 +66,14 @@ def nearest_end(state: State, rules: Rules) -> int:
     return nearest
 
 
-@kernel
+@fast_kernel
 def horizon_for(rules: Rules, bot: PlannerWeights, takings: float) -> int:
     return int(clamp(2 * takings / (bot.pace * rules.players) + _DELAY, 1.0, HORIZONS - 1.0))
 
 
-@kernel
+@fast_kernel
 def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """From the odds of the dice, and from how near the supplies are to running out."""
+    """Estimate the time left, from the odds of the dice and from the supplies that remain."""
     now, to_move = state.cycle_round, turns_until(state, rules, state.starter - 1)
     horizon, nearest, ending = 0, NEVER, 1.0 * (now >= SHORTEST_CYCLE)
     if state.trigger == NOT_TRIGGERED:
@@ -83,9 +86,12 @@ def expect_time(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     mind.later_trades = (1 - ending) * (bot.trades_left[horizon, now] - 1)
 
 
-@kernel
+@fast_kernel
 def watch_rivals(state: State, rules: Rules, mind: PlannerMind) -> None:
-    """Each is taken to fetch a good with each turn left, and to spread its goods over its posts."""
+    """Estimate the demand that each rival's posts will take.
+
+    A rival is assumed to fetch a good in each turn left, and to spread its goods over its posts.
+    """
     first = turns_until(state, rules, state.next_starter)
     for rival in range(rules.players):
         wait = turns_until(state, rules, rival)
@@ -97,26 +103,26 @@ def watch_rivals(state: State, rules: Rules, mind: PlannerMind) -> None:
         mind.is_ahead[rival] = (first > 0) & (wait >= first)
 
 
-@kernel
+@fast_kernel
 def rival_posts(state: State, region: int) -> int:
     return state.all_posts[region] - state.posts[state.seat, region]
 
 
-@kernel
+@fast_kernel
 def later_demand(state: State, rules: Rules, bot: PlannerWeights, region: int) -> float:
-    """For each good, in the trade rounds after the next."""
+    """The region's expected demand for any one good, in the trade rounds after the next."""
     lacking = GOODS * state.huts[region] if rules.clear_huts else pile_size(state.demand[region])
     return lacking * PER_GOOD - bot.crowd * state.all_posts[region]
 
 
-@kernel
+@fast_kernel
 def _left_over(lacking: int, sales: float, usual: float) -> float:
     return max(lacking - sales * max(usual + _TILT * lacking, 0.0), _LEAST_SHARE * lacking)
 
 
-@kernel
+@fast_kernel
 def expect_offers(state: State, mind: PlannerMind, region: int, own: int) -> int:
-    """Note what a post would fetch in the region, once so many own ones have sold.
+    """Note what a post would fetch in the region, after `own` of its posts have sold there.
 
     Returns how many other posts there would sell after it.
     """
@@ -143,15 +149,15 @@ def expect_offers(state: State, mind: PlannerMind, region: int, own: int) -> int
     return behind
 
 
-@kernel
+@fast_kernel
 def demand_across(state: State, region: int, other: int, good: int) -> float:
-    """What is left in a neighbour when the region's turn comes."""
+    """The demand that is left in the neighbour `other` when the region's turn comes."""
     return state.demand[other, good] - (other < region) * state.all_posts[other] * PER_GOOD
 
 
-@kernel
+@fast_kernel
 def best_offer(state: State, mind: PlannerMind, region: int) -> float:
-    """For a good that it has, or may yet fetch."""
+    """The most that a post in the region would fetch, for a good that it has or may yet get."""
     best = 0.0
     for good in range(GOODS):
         chance = 1.0 if state.goods[state.seat, good] else 1 - mind.closing

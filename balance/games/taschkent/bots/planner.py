@@ -1,6 +1,6 @@
 """The planner's turn: the best pair of actions, with an action card when it pays."""
 
-from balance.engine import NO_BEST, NO_MOVE, Array, Best, Stream, kernel, make_move, may
+from balance.engine import NO_BEST, NO_MOVE, Array, Best, Stream, fast_kernel, make_move, may
 from balance.engine.bits import lowest_bit, without_lowest
 from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.actions import (
@@ -67,7 +67,7 @@ _FREE_POST_PATIENCE = 1.8  # further lots that it waits for before it spends tha
 _TRIFLE = 1e-3
 
 
-@kernel
+@fast_kernel
 def _better_post_move(best: Best, state: State, rules: Rules, mind: PlannerMind) -> Best:
     posts = mind.own_regions
     while posts:
@@ -80,7 +80,7 @@ def _better_post_move(best: Best, state: State, rules: Rules, mind: PlannerMind)
     return best
 
 
-@kernel
+@fast_kernel
 def _better_exchange(
     best: Best, state: State, rules: Rules, mind: PlannerMind, basket: int
 ) -> Best:
@@ -94,12 +94,12 @@ def _better_exchange(
     return best
 
 
-@kernel
+@fast_kernel
 def _can_play(state: State, bot: PlannerWeights, kind: int) -> bool:
     return holds(state, kind) and may(bot, kind)
 
 
-@kernel
+@fast_kernel
 def _choose_card(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
 ) -> int:
@@ -127,7 +127,7 @@ def _choose_card(
     return best[0] if best[1] > least else NO_MOVE
 
 
-@kernel
+@fast_kernel
 def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """It drives first, unless it cannot pay for that."""
     basket = basket_of(state)
@@ -150,9 +150,13 @@ def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: Plann
     return STAY if best[0] == NO_MOVE else best[0]
 
 
-@kernel
+@fast_kernel
 def _moment(state: State, rules: Rules) -> int:
-    """Never 0, and the same through a turn until the board changes or the end is triggered."""
+    """A number that identifies the position, so that it knows when to work its prices out again.
+
+    It is never 0, and stays the same through a turn until the board changes or the end is
+    triggered.
+    """
     seat = state.seat
     moved = state.use.links_placed[seat] + state.played[PLAY_MOVE_POST - PLAY_MONEY]
     moment = 2 * state.turns + (state.trigger != NOT_TRIGGERED) + 1
@@ -161,7 +165,7 @@ def _moment(state: State, rules: Rules) -> int:
     return (moment << 8) + state.next_starter
 
 
-@kernel
+@fast_kernel
 def planner(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:

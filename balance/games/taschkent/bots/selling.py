@@ -2,7 +2,7 @@
 
 import math
 
-from balance.engine import kernel, make_move, may, pile_size
+from balance.engine import fast_kernel, make_move, may, pile_size
 from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.forecast import forecast, outlet, survey_market
@@ -31,7 +31,7 @@ from balance.games.taschkent.scoring import card_points, only_money_counts
 from balance.games.taschkent.trade import cards_for
 
 _CERTAIN = 0.02  # lots or points of doubt when nothing can change any more
-_MONEY_DOUBT, _POINTS_DOUBT = 0.045, 0.1  # more, times the root of the sales to come
+_MONEY_DOUBT, _POINTS_DOUBT = 0.045, 0.1  # further doubt, times the root of the sales to come
 _WINNING = 3.0  # lots that it would give for a sure win
 _HOARD = 0.35  # lots of later money in an unsold good
 _KEEP_LEVEL = 0.45  # lots that a kept post gains for each hut that will lack a good
@@ -41,13 +41,13 @@ _NEARLY = 0.5  # lots over what it holds out for, up to which it still tries a p
 _RICHEST = 1 << 30
 
 
-@kernel
+@fast_kernel
 def _chance_ahead(lead: float, doubt: float) -> float:
     """Rises smoothly from 0 to 1 with the lead."""
     return 0.5 + 0.5 * lead / math.sqrt(lead * lead + doubt * doubt)
 
 
-@kernel
+@fast_kernel
 def _poorest_other(mind: PlannerMind, seat: int) -> int:
     least = _RICHEST
     for other in range(MAX_PLAYERS):
@@ -55,11 +55,15 @@ def _poorest_other(mind: PlannerMind, seat: int) -> int:
     return least
 
 
-@kernel
+@fast_kernel
 def _share_out_cards(
     state: State, rules: Rules, mind: PlannerMind, chosen: int, for_cards: bool
 ) -> None:
-    """After the sales already `chosen`, all take cards whenever someone would still be poorer."""
+    """Forecast who takes cards and who takes money.
+
+    The first `chosen` sales follow `for_cards`. After those, a seat takes cards whenever someone
+    else would still be poorer.
+    """
     ahead, slot = mind.ahead, state.row_start
     for seat in range(MAX_PLAYERS):
         means = state.money[seat] + rules.sale_price * ahead.lots[seat]
@@ -77,11 +81,11 @@ def _share_out_cards(
                 slot += 1
 
 
-@kernel
+@fast_kernel
 def _chances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, chosen: int, for_cards: bool
 ) -> tuple[float, float]:
-    """(to stay in by being richer than one rival, to do so with more points than the rest)."""
+    """Its chances (to escape elimination, to escape it and also have the most points)."""
     _share_out_cards(state, rules, mind, chosen, for_cards)
     own, best, means = 0.0, -1.0, mind.means[state.seat]
     poorest = _poorest_other(mind, state.seat)
@@ -99,11 +103,11 @@ def _chances(
     return safe, safe * _chance_ahead(own - best, _CERTAIN + _POINTS_DOUBT * unknown)
 
 
-@kernel
+@fast_kernel
 def _can_spare(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
 ) -> bool:
-    """The money of this sale, with another cycle to come."""
+    """Whether it can do without the money of this sale, when another cycle is still to come."""
     own, poorest, leader = 0.0, UNTHINKABLE, 0
     for seat in range(rules.players):
         lots = mind.ahead.lots[seat] + _HOARD * pile_size(mind.ahead.goods[seat])
@@ -119,11 +123,14 @@ def _can_spare(
     return own - poorest > bot.cushion * bot.price_level + bot.chase * lead
 
 
-@kernel
+@fast_kernel
 def _choose_yield(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
 ) -> tuple[int, float]:
-    """(the kind of sale, its prospects in wins where it can tell). A pass has no huts `lacking`."""
+    """Choose cards or money. Returns the kind of sale, and its worth in wins or 0 if unknown.
+
+    For a pass, `lacking` is 0.
+    """
     has_cards = cards_for(state, rules, lacking) > 0 and may(bot, SELL_FOR_CARDS)
     if has_cards and not may(bot, SELL_FOR_MONEY):
         return SELL_FOR_CARDS, 0.0
@@ -142,7 +149,7 @@ def _choose_yield(
     return SELL_FOR_MONEY, by_money + bot.survival * safe
 
 
-@kernel
+@fast_kernel
 def _worth_trying(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> tuple[int, bool]:
@@ -158,7 +165,7 @@ def _worth_trying(
     return max(top - slack, 1), (holds_out or is_short) and may(bot, PASS)
 
 
-@kernel
+@fast_kernel
 def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """The good, or the pass, after which the rest of the trade round goes best for it."""
     seat, market, ahead = state.seat, state.market, mind.ahead
@@ -184,9 +191,9 @@ def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     return choice
 
 
-@kernel
+@fast_kernel
 def choose_keeping(state: State, rules: Rules, bot: PlannerWeights) -> int:
-    """With an eye to the posts that it could keep in later regions instead."""
+    """Keep the post or give it up, allowing for the posts that it could keep in later regions."""
     if state.trigger != NOT_TRIGGERED:
         return GIVE_UP_POST
     seat, later, demand = state.seat, 0, 0.0

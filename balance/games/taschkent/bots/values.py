@@ -1,6 +1,6 @@
 """What huts, links, the start stone, action cards and the end are worth to the planner, in lots."""
 
-from balance.engine import NO_BEST, Best, detail_of, kernel, make_move, may, pile_size
+from balance.engine import NO_BEST, Best, detail_of, fast_kernel, make_move, may, pile_size
 from balance.engine.bits import EMPTY, lowest_bit, without_lowest
 from balance.games.taschkent.board import hut_cost, is_linked, movable_link, pair
 from balance.games.taschkent.bots.economy import table_worth
@@ -44,24 +44,24 @@ _LINK_TIMING = 0.6  # lots that it loses if rivals have time to prepare
 _PLAYS_WANTED = 3.0  # turns in which to find a good use for an action card
 
 
-@kernel
+@fast_kernel
 def higher(best: Best, move: int, value: float) -> Best:
-    """Like `better` without its branches, for values whose ties a lot has already settled."""
+    """Like `better` but without branches, for values whose ties are already broken at random."""
     is_higher = value > best[1]
     return move if is_higher else best[0], value if is_higher else best[1], 1
 
 
-@kernel
+@fast_kernel
 def coin(bot: PlannerWeights) -> float:
     """Lots that a Tugrik is worth."""
     return bot.thrift * bot.lots_per_tugrik
 
 
-@kernel
+@fast_kernel
 def best_hut(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, kind: int, money: int
 ) -> Best:
-    """Where to put an own or a neutral hut. It adds a lot to each sale there, now and later."""
+    """Where to put an own or a neutral hut. It adds one lot to each sale there, now and later."""
     best, seat, far_off = NO_BEST, state.seat, 1 - mind.closing
     goods = pile_size(state.goods[seat]) + (not state.driven and not state.acted) + 2 * far_off
     lasting = bot.hut_lasting * mind.later_trades
@@ -74,7 +74,7 @@ def best_hut(
     return best
 
 
-@kernel
+@fast_kernel
 def _link_gain(state: State, mind: PlannerMind, post: int, other: int, good: int) -> float:
     """The lots across the border, less what the post or the good would fetch without the link."""
     cell = MARGIN + basket_of(state)
@@ -84,11 +84,11 @@ def _link_gain(state: State, mind: PlannerMind, post: int, other: int, good: int
     return lots * mind.taste[post, good] - max(mind.own_offer[post], elsewhere)
 
 
-@kernel
+@fast_kernel
 def _best_link(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, least: float
 ) -> Best:
-    """From one of its posts and for one of its goods, if any gains more than `least`."""
+    """The best link from one of its posts for one of its goods, if any gains more than `least`."""
     best, posts = NO_BEST, mind.own_regions
     while posts:
         post, posts = lowest_bit(posts), without_lowest(posts)
@@ -108,7 +108,7 @@ def _best_link(
     return best
 
 
-@kernel
+@fast_kernel
 def _weigh_ending(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> tuple[float, float]:
@@ -132,11 +132,12 @@ def _weigh_ending(
     return own - leader, spared
 
 
-@kernel
+@fast_kernel
 def _price_ending(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """Who wants the end works towards it. Others only mind the very last of a supply.
+    """Add the worth of bringing the end nearer to each field with a supply.
 
-    Weariness stops players who trail from stalling for ever.
+    If it wants the end, every taking counts. Otherwise only the very last of a supply does. The
+    wish grows in a long game, which stops players who trail from stalling for ever.
     """
     lead, spared = _weigh_ending(state, rules, bot, mind)
     wish = clamp(lead / _CLEAR_LEAD, -1.0, 1.0) * (bot.haste if lead > 0 else bot.caution)
@@ -150,9 +151,9 @@ def _price_ending(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
             mind.extra[field] += max(wish, 0.0) / left
 
 
-@kernel
+@fast_kernel
 def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
-    """For the posts that it would sell ahead of, or that could otherwise get ahead of it."""
+    """The start stone's worth: the rival posts that it would sell ahead of, or stay ahead of."""
     passed, regions, protect = 0.0, mind.own_regions, 1 - mind.ending
     while regions:
         region, regions = lowest_bit(regions), without_lowest(regions)
@@ -162,7 +163,7 @@ def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
     return bot.stone_race * passed
 
 
-@kernel
+@fast_kernel
 def _price_links(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     least = max(min(mind.extra[HORSES], mind.extra[CARDS]), 0.0)
     mind.link, gain, _ = _best_link(state, rules, bot, mind, least)
@@ -176,7 +177,7 @@ def _price_links(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
                 mind.links_at[field] = 1
 
 
-@kernel
+@fast_kernel
 def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     seat, extra = state.seat, mind.extra
     extra[:], mind.price[:], mind.links_at[:], mind.ends_at[:] = 0.0, 0, 0, 0
@@ -197,7 +198,7 @@ def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
         _price_links(state, rules, bot, mind)
 
 
-@kernel
+@fast_kernel
 def choose_fallback(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     best: Best = TAKE_TUGRIK, coin(bot) if may(bot, TAKE_TUGRIK) else -UNTHINKABLE, 1
     if state.huts_in_hand[state.seat] and may(bot, BUILD_HUT):

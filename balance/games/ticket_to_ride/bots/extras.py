@@ -1,6 +1,6 @@
 """Routes outside the planner's plan: for their points, for the longest path, or to block."""
 
-from balance.engine import NO_BEST, NO_MOVE, Stream, better, kernel
+from balance.engine import NO_BEST, NO_MOVE, Stream, better, fast_kernel
 from balance.engine.bits import EMPTY, WORD_BITS, lowest_bit, without_lowest
 from balance.games.ticket_to_ride.bots.hand import is_open, tightest_color
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
@@ -23,13 +23,13 @@ _SPACES_PER_TURN = 2.0  # that a player builds on average near the end
 _ENDLESS = 999  # more cards than any hand has of a colour
 
 
-@kernel
+@fast_kernel
 def _line_of(state: State, rules: Rules, mind: PlannerMind, seat: int) -> int:
     """The seat's longest path, leaving out the routes that closed loops."""
     return fold_branches(mind.branches, rules, state.joining[seat], state.joining_count[seat])
 
 
-@kernel
+@fast_kernel
 def _survey_lines(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, turns: float
 ) -> None:
@@ -52,7 +52,7 @@ def _survey_lines(
         deepest[city] = max(deepest[city], inward)
 
 
-@kernel
+@fast_kernel
 def _list_unfinished(state: State, rules: Rules, mind: PlannerMind) -> int:
     seat, count = state.seat, 0
     for index in range(state.held_count[seat]):
@@ -61,9 +61,9 @@ def _list_unfinished(state: State, rules: Rules, mind: PlannerMind) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def _ticket_points(state: State, rules: Rules, mind: PlannerMind, count: int, route: int) -> int:
-    """Of the unfinished tickets that this route would complete."""
+    """The points of the unfinished tickets that this route would complete."""
     network, points = state.network[state.seat], 0
     here, there = network[rules.route_ends[route, 0]], network[rules.route_ends[route, 1]]
     for index in range(count):
@@ -74,7 +74,7 @@ def _ticket_points(state: State, rules: Rules, mind: PlannerMind, count: int, ro
     return points
 
 
-@kernel
+@fast_kernel
 def _line_with(state: State, rules: Rules, mind: PlannerMind, route: int) -> int:
     first, second = rules.route_ends[route, 0], rules.route_ends[route, 1]
     one, other = mind.branches.deepest[first], mind.branches.deepest[second]
@@ -82,14 +82,14 @@ def _line_with(state: State, rules: Rules, mind: PlannerMind, route: int) -> int
     return max(mind.line, one + other - min(one, other) * is_loop + rules.route_length[route])
 
 
-@kernel
+@fast_kernel
 def color_for(rules: Rules, mind: PlannerMind, route: int) -> int:
     if rules.route_color[route] == GRAY:
         return tightest_color(mind, rules.route_length[route])
     return rules.route_color[route]
 
 
-@kernel
+@fast_kernel
 def best_extra(
     state: State,
     rules: Rules,
@@ -98,8 +98,11 @@ def best_extra(
     whim: Stream,
     turns: float,
 ) -> int:
-    """The route that earns most for its turns and trains, of those that the spare cards and the
-    cards of so many turns pay for. Nothing may be set aside yet. NO_ROUTE if there is none."""
+    """The route that earns most for its turns and trains, or NO_ROUTE.
+
+    It must be payable with the spare cards and those drawn in `turns` turns. No cards may have been
+    set aside yet.
+    """
     trains = state.trains[state.seat]
     _survey_lines(state, rules, bot, mind, turns)
     unfinished, any_color = _list_unfinished(state, rules, mind), tightest_color(mind, _ENDLESS)
@@ -128,7 +131,7 @@ def best_extra(
     return best[0]
 
 
-@kernel
+@fast_kernel
 def _bridges_gap(state: State, rules: Rules, other: int, link: int) -> float:
     """1 if the link would join two parts of the other's network, and a half if it nearly would."""
     network, degree, near = state.network[other], state.degree[other], 0.0
@@ -146,7 +149,7 @@ def _bridges_gap(state: State, rules: Rules, other: int, link: int) -> float:
     return near
 
 
-@kernel
+@fast_kernel
 def best_block(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:

@@ -8,7 +8,7 @@ from balance.engine import (
     Stream,
     better,
     detail_of,
-    kernel,
+    fast_kernel,
     kind_of,
     may,
     weight,
@@ -32,16 +32,16 @@ class GreedyWeights(Bot):
     least_points: float = weight(1, "Fewest points for which it claims a route", low=0, high=30)
 
 
-@kernel
+@fast_kernel
 def claim_value(state: State, rules: Rules, move: int) -> float:
-    """Its points, less a trifle for each locomotive paid."""
+    """The claim's points, less a tiny amount for each locomotive paid."""
     route, card = divmod(detail_of(move), PAYMENTS)
     length = rules.route_length[route]
     locomotives = length if card == LOCOMOTIVE else max(0, length - state.hand[state.seat, card])
     return rules.length_points[length] - 0.01 * locomotives
 
 
-@kernel
+@fast_kernel
 def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
     seat, kind, detail = state.seat, kind_of(move), detail_of(move)
     if kind == CLAIM:
@@ -58,7 +58,7 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
     return 0.0005 if kind == DRAW_BLIND else -1.0
 
 
-@kernel
+@fast_kernel
 def greedy(
     state: State, rules: Rules, bot: GreedyWeights, mind: Mind, whim: Stream, moves: Array
 ) -> int:

@@ -1,6 +1,6 @@
 """The planner's cards: which link each is meant for, and which to take next."""
 
-from balance.engine import NO_MOVE, NOTHING, kernel, make_move, may
+from balance.engine import NO_MOVE, NOTHING, fast_kernel, make_move, may
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.cards import can_draw_blind, can_take_locomotive
@@ -18,7 +18,7 @@ from balance.games.ticket_to_ride.records import (
     State,
 )
 
-# Most choices here are as good as coin tosses, so they are made without branches: a candidate's
+# The processor cannot predict most choices here, so they are made without branches: a candidate's
 # worth, its place among equals and its number go into one integer, and the largest wins.
 _NEVER = -(1 << 24)
 _ANY_COLOR = 1000  # the fit of a gray track
@@ -26,21 +26,21 @@ _BLIND = 1000  # the worth of a blind card. A face-up one that is merely spare c
 _WANTED = 2000
 
 
-@kernel
+@fast_kernel
 def is_open(state: State, route: int) -> bool:
     return has_member(state.open_routes[state.seat], route)
 
 
-@kernel
+@fast_kernel
 def payment(state: State, route: int, color: int) -> int:
     return claim_move(route, color if state.hand[state.seat, color] else LOCOMOTIVE)
 
 
-@kernel
+@fast_kernel
 def tightest_color(mind: PlannerMind, cards: int) -> int:
-    """The colour with the fewest spare cards that are enough, or else with the most.
+    """The colour with the fewest spare cards that still make `cards`, or else with the most.
 
-    So a short gray route does not break up the cards for a long one.
+    That way a short gray route does not break up the cards for a long one.
     """
     best = _NEVER
     for color in range(COLORS):
@@ -50,7 +50,7 @@ def tightest_color(mind: PlannerMind, cards: int) -> int:
     return best % COLORS
 
 
-@kernel
+@fast_kernel
 def _fit(state: State, rules: Rules, mind: PlannerMind, track: int) -> int:
     color = rules.route_color[track]
     cards = mind.spare[color] + _ANY_COLOR * (color == GRAY) - rules.route_length[track]
@@ -58,7 +58,7 @@ def _fit(state: State, rules: Rules, mind: PlannerMind, track: int) -> int:
     return (cards * COLORS + mind.color_rank[track % COLORS]) * MAX_ROUTES + track
 
 
-@kernel
+@fast_kernel
 def _best_track(state: State, rules: Rules, mind: PlannerMind, link: int) -> int:
     """Of a link's open tracks, the one that the spare cards suit best."""
     first, last = int(rules.link_start[link]), rules.link_start[link + 1] - 1
@@ -68,19 +68,19 @@ def _best_track(state: State, rules: Rules, mind: PlannerMind, link: int) -> int
     return best % MAX_ROUTES
 
 
-@kernel
+@fast_kernel
 def free_hand(state: State, mind: PlannerMind) -> None:
     for card in range(CARD_KINDS):
         mind.spare[card] = state.hand[state.seat, card]
 
 
-@kernel
+@fast_kernel
 def set_aside(mind: PlannerMind, color: int, cards: int) -> None:
     mind.lacking += cards - min(max(mind.spare[color], 0), cards)
     mind.spare[color] -= cards
 
 
-@kernel
+@fast_kernel
 def share_out_hand(state: State, rules: Rules, mind: PlannerMind) -> None:
     """Give each planned link a track and a colour: coloured routes first, then gray ones."""
     plan, grays = mind.plan, 0
@@ -100,13 +100,13 @@ def share_out_hand(state: State, rules: Rules, mind: PlannerMind) -> None:
         set_aside(mind, mind.color[index], length)
 
 
-@kernel
+@fast_kernel
 def remember_hand(state: State, mind: PlannerMind) -> None:
     for card in range(CARD_KINDS):
         mind.hand_seen[card] = state.hand[state.seat, card]
 
 
-@kernel
+@fast_kernel
 def note_new_cards(state: State, mind: PlannerMind) -> None:
     lacking = 0
     for card in range(CARD_KINDS):
@@ -116,7 +116,7 @@ def note_new_cards(state: State, mind: PlannerMind) -> None:
     mind.lacking = lacking
 
 
-@kernel
+@fast_kernel
 def is_wanted_face_up(state: State, rules: Rules, mind: PlannerMind) -> bool:
     """Whether the display has a colour that it lacks."""
     wanted = False
@@ -125,10 +125,13 @@ def is_wanted_face_up(state: State, rules: Rules, mind: PlannerMind) -> bool:
     return wanted
 
 
-@kernel
+@fast_kernel
 def pick_card(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """The face-up colour that it lacks most; else a locomotive, if that is all it lacks or time is
-    short; else a blind card; else any that it may take."""
+    """Choose a card to take.
+
+    In order of preference: the face-up colour that it lacks most; a locomotive, if it lacks just
+    one card or time is short; a blind card; any card that it may take.
+    """
     wish = mind.wish
     for color in range(COLORS):
         spare = mind.spare[color]

@@ -80,7 +80,7 @@ class Plan(Record):
     """Links still to claim, and the network that they would give."""
 
     network: Array = field("u1", MAX_CITIES)  # as in State, with the planned links too
-    near: Array = field("u2", MAX_CITIES)  # price of reaching a city from it, were nothing closed
+    near: Array = field("u2", MAX_CITIES)  # price from it to each city, if no link were closed
     links: Array = field("u1", MAX_CITIES)  # never a loop, so fewer than the cities
     count: int
     trains: int
@@ -91,7 +91,7 @@ class Plan(Record):
 
 class PlannerMind(Mind):
     plan: Plan
-    salt: int  # of this game's lots; 0 until they are drawn
+    salt: int  # seeds this game's random tie-breaks; 0 until it is drawn
     list_price: Array = field("u2", MAX_ROUTES)
     price: Array = ints(MAX_ROUTES)  # as of the last planning
     color_rank: Array = ints(COLORS)  # breaks ties between colours and tracks

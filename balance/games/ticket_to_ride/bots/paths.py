@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.engine import Stream, below, kernel, lot, shuffle
+from balance.engine import Stream, below, fast_kernel, lot, shuffle
 from balance.games.ticket_to_ride.bots.mind import FRONTIER, Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.records import (
     CLOSED,
@@ -41,7 +41,7 @@ def price_map(rules: Rules, bot: PlannerWeights) -> None:
     bot.between[: rules.cities, : rules.cities] = between
 
 
-@kernel
+@fast_kernel
 def draw_tastes(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
     """How it breaks ties in this game."""
     mind.salt = 1 + below(whim, 1 << 30)
@@ -52,7 +52,7 @@ def draw_tastes(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stre
     shuffle(mind.color_rank, COLORS, whim)
 
 
-@kernel
+@fast_kernel
 def _touch(bot: PlannerWeights, plan: Plan, city: int) -> None:
     """Make a city part of the plan's network."""
     near, between = plan.near, bot.between[city]
@@ -60,7 +60,7 @@ def _touch(bot: PlannerWeights, plan: Plan, city: int) -> None:
         near[other] = min(near[other], between[other])
 
 
-@kernel
+@fast_kernel
 def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) -> None:
     """Start the plan's network from the routes that the seat owns and the links it plans."""
     seat = state.seat
@@ -78,9 +78,9 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) ->
         join_cities(plan.network, first, second)
 
 
-@kernel
+@fast_kernel
 def _price_by_hand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """A way in the colours that it holds is quicker than a cheaper one. Each card adds to that."""
+    """Adjust the prices to its hand. Links in the colours that it holds are quicker to build."""
     hand, cards = state.hand[state.seat], state.hand_size[state.seat]
     sway = POINT * min(1.0, cards / max(bot.full_hand, 1.0))
     per_lacking, per_card = int(sway * bot.card_price), int(sway * bot.card_discount)
@@ -96,7 +96,7 @@ def _price_by_hand(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         mind.price[link] = max(mind.price[link] + change, _LEAST_PRICE)
 
 
-@kernel
+@fast_kernel
 def refresh_prices(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Bring the prices and the plan's network up to date with the board."""
     access = state.access[state.seat]
@@ -107,15 +107,14 @@ def refresh_prices(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     mark_network(state, rules, bot, mind.plan)
 
 
-@kernel
+@fast_kernel
 def _search(
     rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, start: int, goal: int
 ) -> int:
     """A* from `start` to the first city that the plan joins to `goal`. Returns it, or NOWHERE.
 
-    What is left from a city is at least the cheaper of the direct way and the way over the
-    network, both on an open board and before any discount. The frontier is short, so a scan beats
-    a heap.
+    The heuristic is the cheaper of the direct way and the way over the network, both on an open
+    board and before any discount. The frontier is short, so a scan is faster than a heap.
     """
     frontier, reached, network = mind.frontier, mind.reached, plan.network
     to_goal, last_leg = bot.between[goal], plan.near[goal]
@@ -124,7 +123,7 @@ def _search(
     while network[city] != network[goal]:
         so_far, label = reached[city] // MAX_ROUTES, network[city]
         for way in range(rules.exit_start[city], rules.exit_start[city + 1]):
-            # No branches in here: whether a way is better is as good as a coin toss.
+            # No branches in here: the processor cannot predict whether a way is better.
             link, neighbour = rules.exit_link[way], rules.exit_city[way]
             total = so_far + mind.price[link] * (network[neighbour] != label)
             is_better = total < reached[neighbour] // MAX_ROUTES
@@ -144,11 +143,11 @@ def _search(
     return city
 
 
-@kernel
+@fast_kernel
 def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ticket: int) -> bool:
     """Add the cheapest way between a ticket's cities to the plan, if there is one."""
     start, goal = rules.ticket_ends[ticket, 0], rules.ticket_ends[ticket, 1]
-    if plan.near[start] < plan.near[goal]:  # from the far end, it is done on meeting the network
+    if plan.near[start] < plan.near[goal]:  # start far off, as meeting the network ends the search
         start, goal = goal, start
     city = _search(rules, bot, plan, mind, start, goal)
     if city == NOWHERE:

@@ -1,6 +1,6 @@
 """The planner's turn: claim the next link of its plan, or collect the cards for it."""
 
-from balance.engine import NO_BEST, NO_MOVE, Array, Stream, better, kernel, kind_of, lot, may
+from balance.engine import NO_BEST, NO_MOVE, Array, Stream, better, fast_kernel, kind_of, lot, may
 from balance.games.ticket_to_ride.bots.extras import NO_ROUTE, best_block, best_extra, color_for
 from balance.games.ticket_to_ride.bots.hand import (
     free_hand,
@@ -37,9 +37,9 @@ _LOCOMOTIVE_SPACES = 4  # a link must be longer by so much to be worth one more 
 _LOTS = 1 << 16
 
 
-@kernel
+@fast_kernel
 def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """Prefers links that need no locomotive, and among them the long ones.
+    """A claim from its plan, or NO_MOVE. It prefers links without locomotives, then long ones.
 
     With time to spare, it first takes the face-up cards that it lacks, as those will not stay.
     """
@@ -60,7 +60,7 @@ def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     return payment(state, mind.track[best % MAX_CITIES], mind.color[best % MAX_CITIES])
 
 
-@kernel
+@fast_kernel
 def _pursue_extra(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
@@ -74,7 +74,7 @@ def _pursue_extra(
     return payment(state, route, color) if is_paid else NO_MOVE
 
 
-@kernel
+@fast_kernel
 def _cash_in(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
@@ -84,11 +84,11 @@ def _cash_in(
     return NO_MOVE if route == NO_ROUTE else payment(state, route, color_for(rules, mind, route))
 
 
-@kernel
+@fast_kernel
 def _claim_or_tickets(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """NO_MOVE if it would rather take cards."""
+    """A claim or a draw of tickets, or NO_MOVE if it would rather take cards."""
     share_out_hand(state, rules, mind)
     if mind.plan.count == 0 and may(bot, DRAW_TICKETS) and wants_tickets(state, rules, bot, mind):
         return DRAW_TICKETS
@@ -102,7 +102,7 @@ def _claim_or_tickets(
     return move
 
 
-@kernel
+@fast_kernel
 def _last_resort(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:
@@ -118,7 +118,7 @@ def _last_resort(
     return best[0]
 
 
-@kernel
+@fast_kernel
 def planner(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:

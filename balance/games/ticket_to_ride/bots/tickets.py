@@ -1,6 +1,6 @@
 """The planner's tickets: which to keep, which to pursue, and when to draw more."""
 
-from balance.engine import NO_BEST, Stream, better, kernel, make_move
+from balance.engine import NO_BEST, Stream, better, fast_kernel, make_move
 from balance.engine.bits import Word, count_bits, lowest_bit
 from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.paths import (
@@ -27,7 +27,7 @@ _NEVER = 1e9
 _TOO_LATE = 4.0  # with fewer turns or trains than this, a draw is not worth weighing
 
 
-@kernel
+@fast_kernel
 def turns_left(state: State, rules: Rules, bot: PlannerWeights) -> float:
     """How many turns the seat expects after this one, before another player ends the game."""
     if state.last_turns:
@@ -41,7 +41,7 @@ def turns_left(state: State, rules: Rules, bot: PlannerWeights) -> float:
     return max(soonest * bot.rival_pace, 1.0)
 
 
-@kernel
+@fast_kernel
 def turns_needed(
     state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float
 ) -> float:
@@ -49,11 +49,11 @@ def turns_needed(
     return links + to_draw / (bot.pace * rules.cards_drawn / 2)
 
 
-@kernel
+@fast_kernel
 def _prospects(
     state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float, turns: float
 ) -> float:
-    """The chance of building so much, in the trains and the turns that are left."""
+    """The chance of building these links with the trains and the turns that are left."""
     spare_trains = state.trains[state.seat] - trains
     in_trains = (spare_trains + 1) / (min(bot.spare_trains, max(links - 1, 0.0)) + 1)
     spare_turns = turns - turns_needed(state, rules, bot, links, trains)
@@ -63,9 +63,12 @@ def _prospects(
     return chance if links else 1.0
 
 
-@kernel
+@fast_kernel
 def _dearest_open_ticket(state: State, rules: Rules, below_order: int) -> int:
-    """The largest points * 256 + ticket under `below_order` among its unfinished ones, or -1."""
+    """Its next unfinished ticket, by falling points, or -1 if there is none.
+
+    The result is points * 256 + ticket, and is the largest such number under `below_order`.
+    """
     seat, dearest = state.seat, -1
     for index in range(state.held_count[seat]):
         ticket = state.held[seat, index]
@@ -75,7 +78,7 @@ def _dearest_open_ticket(state: State, rules: Rules, below_order: int) -> int:
     return dearest
 
 
-@kernel
+@fast_kernel
 def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Connect the tickets, dearest first, leaving out any that is hopeless or not worth it."""
     seat, plan, turns = state.seat, mind.plan, mind.turns_left + 1
@@ -95,7 +98,7 @@ def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
     mind.tickets_seen, mind.claims_seen = state.held_count[seat], state.claims
 
 
-@kernel
+@fast_kernel
 def _strike_out_claimed(state: State, rules: Rules, plan: Plan) -> bool:
     """Drop the links that the seat now owns. Returns whether the rest can still be built."""
     kept, intact = 0, True
@@ -110,7 +113,7 @@ def _strike_out_claimed(state: State, rules: Rules, plan: Plan) -> bool:
     return intact and plan.trains <= state.trains[state.seat]
 
 
-@kernel
+@fast_kernel
 def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Plan again if the seat has new tickets, is blocked, or first runs short of time."""
     plan = mind.plan
@@ -126,7 +129,7 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         make_plan(state, rules, bot, mind)
 
 
-@kernel
+@fast_kernel
 def choose_tickets(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
@@ -167,7 +170,7 @@ def choose_tickets(
     return make_move(KEEP_TICKETS, best[0])
 
 
-@kernel
+@fast_kernel
 def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
     """What a draw adds on average, judging each unseen ticket by its distance from the network."""
     seat, turns = state.seat, mind.turns_left
@@ -200,9 +203,9 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
     return drawn * gains / unseen + all_bad * least_loss
 
 
-@kernel
+@fast_kernel
 def wants_tickets(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """Weighed when the plan is done, and not again until it has claimed another route.
+    """Whether to draw tickets. It decides once the plan is done, and again after each claim.
 
     It gives up after bad draws, as the tickets that it hopes for may be held or blocked.
     """

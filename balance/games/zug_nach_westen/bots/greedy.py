@@ -8,7 +8,7 @@ from balance.engine import (
     Stream,
     better,
     detail_of,
-    kernel,
+    fast_kernel,
     kind_of,
     may,
 )
@@ -48,7 +48,7 @@ class GreedyMind(Mind):
     reach: Reach
 
 
-@kernel
+@fast_kernel
 def joined_lines(state: State, rules: Rules, cell: int, face: int) -> int:
     joined = 0
     for edge in range(EDGES):
@@ -56,7 +56,7 @@ def joined_lines(state: State, rules: Rules, cell: int, face: int) -> int:
     return joined
 
 
-@kernel
+@fast_kernel
 def _approaches(state: State, rules: Rules, reach: Reach, cell: int) -> int:
     """The edges of a cell up to which the locomotive can drive."""
     edges = 0
@@ -71,9 +71,9 @@ def _approaches(state: State, rules: Rules, reach: Reach, cell: int) -> int:
     return edges
 
 
-@kernel
+@fast_kernel
 def _steps_left(state: State, rules: Rules, cell: int, face: int, approaches: int) -> float:
-    """From Kansas City to the best cell that the locomotive's line would point at."""
+    """The steps to Kansas City from the best cell that the locomotive's line would point at."""
     exits = track_after_turn(state, cell, face) if cell == state.locomotive[state.seat] else 0
     for edge in range(EDGES):
         exits |= rules.exits[face, edge] * has(approaches, edge)
@@ -85,7 +85,7 @@ def _steps_left(state: State, rules: Rules, cell: int, face: int, approaches: in
     return steps
 
 
-@kernel
+@fast_kernel
 def _work_worth(state: State, rules: Rules, cell: int, move: int, approaches: int) -> float:
     kind = kind_of(move)
     face = state.face[cell] if kind == LEAVE_TILE else detail_of(move)
@@ -94,11 +94,14 @@ def _work_worth(state: State, rules: Rules, cell: int, move: int, approaches: in
     return worth - _steps_left(state, rules, cell, face, approaches)
 
 
-@kernel
+@fast_kernel
 def _site_worth(
     state: State, rules: Rules, bot: Bot, reach: Reach, cell: int, moves: Array, count: int
 ) -> float:
-    """The nearest to Kansas City that work here can bring its line; else it keeps close by."""
+    """A landing's worth, by how near to Kansas City work there can bring its line.
+
+    Where work does not help, it prefers to stay near the end of its line.
+    """
     idle = -_NO_LINE - abs(rules.to_goal[cell] - reach.nearest + 1)
     approaches = _approaches(state, rules, reach, cell)
     if is_station(rules, cell) or not (approaches or cell == state.locomotive[state.seat]):
@@ -113,7 +116,7 @@ def _site_worth(
     return -steps if steps < as_it_lies else idle
 
 
-@kernel
+@fast_kernel
 def greedy(
     state: State, rules: Rules, bot: Bot, mind: GreedyMind, whim: Stream, moves: Array
 ) -> int:

@@ -1,6 +1,6 @@
 """Where the crew will be needed next, and how well a landing places it for that."""
 
-from balance.engine import kernel
+from balance.engine import fast_kernel
 from balance.engine.bits import Word, count_bits
 from balance.games.zug_nach_westen.bots.mind import FAR, JOB, MOST_JOBS, PlannerMind, PlannerWeights
 from balance.games.zug_nach_westen.bots.prices import in_prices
@@ -11,7 +11,7 @@ _LATER = 0.6  # loss of worth for each job that comes before
 _ANY_ROLL = (1 << DIE) - 1
 
 
-@kernel
+@fast_kernel
 def _add_job(mind: PlannerMind, cell: int, worth: float, rolls: int) -> None:
     index = mind.job_count
     while index > 0 and mind.jobs[index - 1].worth < worth:
@@ -22,9 +22,9 @@ def _add_job(mind: PlannerMind, cell: int, worth: float, rolls: int) -> None:
     mind.job_count = min(mind.job_count + 1, MOST_JOBS)
 
 
-@kernel
+@fast_kernel
 def list_jobs(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """The cells on any cheapest way whose tiles cost it a reveal, a turn or more."""
+    """List the cells on its cheapest ways whose tiles still need a reveal, a turn or more."""
     own, work = mind.own, min(JOB, in_prices(bot.turn_price))
     mind.job_count = 0
     if own.best == FAR:
@@ -38,7 +38,7 @@ def list_jobs(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
             _add_job(mind, cell, JOB / (JOB + _LATER * own.before[lane]), rolls)
 
 
-@kernel
+@fast_kernel
 def readiness(rules: Rules, mind: PlannerMind, cell: int) -> float:
     """The worth, from 0 to 1, of the best job that the next roll is expected to reach from here."""
     left, total = _ANY_ROLL, 0.0

@@ -4,60 +4,56 @@ Each cell has a lane, and its neighbour over a given edge always lies the same n
 Empty lanes lie between the rows and at both ends. A *table* holds a price for each [edge, lane].
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numba.extending import overload
 
-from balance.engine import Array, kernel
+from balance.engine import Array, compiled_as, fast_kernel
 from balance.engine.bits import Word
 from balance.games.zug_nach_westen.records import EDGES, MARGIN, Rules, opposite
 
-Price = np.int16  # sums are cut back to this, or a vector would hold a quarter as many
+Price = np.int16  # sums are narrowed to this; at 64 bits a vector would hold a quarter as many
 
 
+def _one_by_one(count: int) -> range:
+    return range(count)
+
+
+@compiled_as(_one_by_one)
 def side_by_side(count: int) -> Iterable[Any]:
     """`range(count)`, for a loop whose rounds do not depend on each other.
 
-    Compiled, it is just that. Interpreted, NumPy takes all the rounds as one, and is quick too.
+    Compiled, it is a plain range. Interpreted, it yields one array of all indices, which is faster.
     """
     return [np.arange(count)]
 
 
-@overload(side_by_side, strict=False)  # type: ignore[untyped-decorator]
-def _one_by_one(count: Any) -> Callable[[Any], range]:
-    def compiled(count: Any) -> range:
-        return range(count)
-
-    return compiled
-
-
-@kernel
+@fast_kernel
 def lane_of(index: Any) -> Any:
     return Word(MARGIN + index)
 
 
-@kernel
+@fast_kernel
 def _sum(first: Array, second: Array, edge: int, lane: Any) -> Any:
     return Price(first[edge, lane] + second[edge, lane])
 
 
-@kernel
+@fast_kernel
 def least_sum(first: Array, second: Array, lane: Any) -> Any:
-    """Of two tables, over the six edges. A loop here would keep its callers from vectorising."""
+    """The least sum of two tables over the six edges. A loop would stop callers vectorising."""
     level = np.minimum(_sum(first, second, 0, lane), _sum(first, second, 3, lane))
     north = np.minimum(_sum(first, second, 1, lane), _sum(first, second, 2, lane))
     south = np.minimum(_sum(first, second, 4, lane), _sum(first, second, 5, lane))
     return np.minimum(level, np.minimum(north, south))
 
 
-@kernel
+@fast_kernel
 def least(table: Array, lane: Any) -> Any:
     return least_sum(table, table, lane) >> 1
 
 
-@kernel
+@fast_kernel
 def cross_edges(rules: Rules, inside: Array, outside: Array) -> None:
     """Hand the price at each edge of each cell to the neighbour there."""
     for edge in range(EDGES):

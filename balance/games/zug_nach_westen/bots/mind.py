@@ -15,7 +15,7 @@ IMPASSABLE = FAR
 MOST_JOBS = 12
 
 
-def _temper(default: float, description: str, high: float) -> Any:
+def _untuned_weight(default: float, description: str, high: float) -> Any:
     return weight(default, description, low=0, high=high, tuned=False)
 
 
@@ -46,15 +46,21 @@ class PlannerWeights(Bot):
     )
 
     # How hard it works against the leading rival. A little more is stronger, and lengthens games.
-    thrift: float = _temper(0.15, "Price of doing a job for the leading rival", high=2)
-    grudge: float = _temper(2.0, "More for that while it is stuck behind that rival", high=5)
-    rivalry: float = _temper(0.22, "Worth of giving that rival another job", high=2)
-    foresight: float = _temper(0.7, "Loss of both for each job that comes before", high=2)
-    sabotage: float = _temper(0.0, "More for both, however far off the job is", high=5)
-    spite: float = _temper(2.0, "The same in a head start, if a rival will drive first", high=10)
-    defence: float = _temper(1.1, "Worth of stopping a rival that is about to win", high=5)
-    alarm: float = _temper(1.0, "Jobs left at which a rival is about to win", high=10)
-    wariness: float = _temper(0.2, "Part of `defence` that applies a little earlier", high=1)
+    thrift: float = _untuned_weight(0.15, "Price of doing a job for the leading rival", high=2)
+    grudge: float = _untuned_weight(
+        2.0, "More for that while it is stuck behind that rival", high=5
+    )
+    rivalry: float = _untuned_weight(0.22, "Worth of giving that rival another job", high=2)
+    foresight: float = _untuned_weight(0.7, "Loss of both for each job that comes before", high=2)
+    sabotage: float = _untuned_weight(0.0, "More for both, however far off the job is", high=5)
+    spite: float = _untuned_weight(
+        2.0, "The same in a head start, if a rival will drive first", high=10
+    )
+    defence: float = _untuned_weight(1.1, "Worth of stopping a rival that is about to win", high=5)
+    alarm: float = _untuned_weight(1.0, "Jobs left at which a rival is about to win", high=10)
+    wariness: float = _untuned_weight(
+        0.2, "Part of `defence` that applies a little earlier", high=1
+    )
 
     # Worked out from the weights before play
     land_tiles: Rows[Tile] = field(Tile, MAX_FACES)
@@ -71,7 +77,7 @@ class Ways(Record):
     through: Array = field("i2", MAX_LANES)  # of a whole way that passes it
 
 
-class Job(Record):
+class CrewTask(Record):
     cell: int = field("u1")
     rolls: int = field("u1")  # a bit for each roll with which the crew could do it
     worth: float
@@ -80,7 +86,7 @@ class Job(Record):
 class PlannerMind(GreedyMind):
     planned_at: int  # `rolls` when it last searched
     price: Array = field("i2", EDGES, EDGES, MAX_LANES)  # [edge of exit, edge of entry, lane]
-    priced_as: Array = ints(MAX_CELLS)  # all that a cell's prices were reckoned from
+    priced_as: Array = ints(MAX_CELLS)  # a key for the inputs of each cell's prices
     toll: Array = field("i2", MAX_LANES)  # on top of those
     occupied: Array = field("i1", MAX_CELLS)  # the edges that foreign locomotives block
     tile: Tile  # the one last priced
@@ -99,4 +105,4 @@ class PlannerMind(GreedyMind):
 
     departures: Array = field("i1", MAX_CELLS)  # how often its locomotive has left each cell
     job_count: int
-    jobs: Rows[Job] = field(Job, MOST_JOBS + 1)  # the best first
+    jobs: Rows[CrewTask] = field(CrewTask, MOST_JOBS + 1)  # the best first

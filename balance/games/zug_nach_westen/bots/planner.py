@@ -1,6 +1,6 @@
 """The planner: each turn it does the work that most cheapens its way, and not a rival's."""
 
-from balance.engine import NO_BEST, Array, Stream, better, detail_of, kernel, kind_of, may
+from balance.engine import NO_BEST, Array, Stream, better, detail_of, fast_kernel, kind_of, may
 from balance.games.zug_nach_westen.bots.greedy import BANNED, greedy
 from balance.games.zug_nach_westen.bots.jobs import list_jobs, readiness
 from balance.games.zug_nach_westen.bots.mind import FAR, JOB, PlannerMind, PlannerWeights
@@ -38,10 +38,10 @@ from balance.games.zug_nach_westen.records import (
 )
 
 _ARRIVAL = 100.0  # in jobs, as all worths are
-_MOST_DEPARTURES = 3  # that count, so that no way back is closed for good
+_MOST_DEPARTURES = 3  # counted from one cell; the limit keeps a way back from closing for good
 
 
-@kernel
+@fast_kernel
 def _plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
     price_board(state, rules, bot, mind, whim)
     search_from_goal(state, rules, bot, mind)
@@ -51,7 +51,7 @@ def _plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, wh
     mind.planned_at = state.rolls
 
 
-@kernel
+@fast_kernel
 def _landing_worth(
     state: State,
     rules: Rules,
@@ -61,8 +61,10 @@ def _landing_worth(
     spare: Array,
     to_beat: float,
 ) -> float:
-    """Of the best work there, and of the place for the next roll. Work that cannot bring it up to
-    `to_beat` is not looked at. `spare` is room for a list of moves."""
+    """A landing's worth: the best work there, plus how well it places the crew for the next roll.
+
+    Work that cannot bring the total up to `to_beat` is skipped. `spare` is scratch space for moves.
+    """
     most = work = 0.0
     if not is_station(rules, cell):
         most = most_work_is_worth(state, rules, bot, mind, cell)
@@ -85,7 +87,7 @@ def _landing_worth(
     return place + work
 
 
-@kernel
+@fast_kernel
 def _note_own_work(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Bring the ways into the crew's tile up to date. A second search would change little else."""
     cell = state.crew[state.seat]
@@ -100,7 +102,7 @@ def _note_own_work(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         mind.beyond[opposite(entry), lane + rules.lanes_over[entry]] = onward
 
 
-@kernel
+@fast_kernel
 def _stop_worth(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, move: int
 ) -> float:
@@ -121,7 +123,7 @@ def _stop_worth(
     return worth
 
 
-@kernel
+@fast_kernel
 def planner(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.engine import Stream, below, kernel, may
+from balance.engine import Stream, below, fast_kernel, may
 from balance.games.zug_nach_westen.bots.mind import (
     DEAREST,
     IMPASSABLE,
@@ -40,12 +40,12 @@ _HALF_TURN = EDGES // 2
 _HOPELESS = 50 * JOB
 
 
-@kernel
+@fast_kernel
 def in_prices(jobs: float) -> int:
     return min(int(JOB * jobs + 0.5), DEAREST)
 
 
-@kernel
+@fast_kernel
 def price_if_allowed(bot: PlannerWeights, kind: int, jobs: float) -> int:
     return in_prices(jobs) if may(bot, kind) else _HOPELESS
 
@@ -58,7 +58,7 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
 
 
 def _price_faces(rules: Rules, bot: PlannerWeights) -> None:
-    """A land tile's prices. A hidden one is priced by the odds of the whole mix."""
+    """Price each face of the land tiles. A hidden tile is priced by the odds of the whole mix."""
     turn = price_if_allowed(bot, TURN, bot.turn_price)
     riding = price_if_allowed(bot, TURN, bot.turn_price + bot.boarding_price)
     exits = np.asarray(rules.exits)[:, :EDGES].reshape(MAX_PATTERNS, SLOTS, 1, EDGES)
@@ -75,13 +75,13 @@ def _price_faces(rules: Rules, bot: PlannerWeights) -> None:
     bot.land_tiles.raw["price"] = price.reshape(-1, EDGES, EDGES)
 
 
-@kernel
+@fast_kernel
 def with_a_neighbour(edges: int) -> int:
-    """Those of a bank's edges at which a tight curve can end."""
+    """Those of the edges that have an adjacent one in the set, so that a tight curve fits."""
     return edges & (rotated(edges, 1) | rotated(edges, EDGES - 1))
 
 
-@kernel
+@fast_kernel
 def _price_river(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, face: int
 ) -> None:
@@ -120,7 +120,7 @@ def _price_river(
             mind.tile.price[leaving, entry] = price
 
 
-@kernel
+@fast_kernel
 def price_tile(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, face: int
 ) -> None:
@@ -131,9 +131,13 @@ def price_tile(
         mind.tile = bot.land_tiles[face]
 
 
-@kernel
+@fast_kernel
 def _put_tile(mind: PlannerMind, lane: int, blocked: int, waiting: int) -> None:
-    """Under a foreign locomotive nothing can be turned, so only the tracks beside it are free."""
+    """Copy the prices of `mind.tile` to a lane.
+
+    Under a foreign locomotive nothing can be turned, so all but the free tracks cost `waiting`
+    more.
+    """
     for leaving in range(EDGES):
         for entry in range(EDGES):
             price = mind.tile.price[leaving, entry]
@@ -143,12 +147,12 @@ def _put_tile(mind: PlannerMind, lane: int, blocked: int, waiting: int) -> None:
             mind.price[leaving, entry, lane] = price
 
 
-@kernel
+@fast_kernel
 def waiting_price(state: State, bot: PlannerWeights) -> int:
     return in_prices(bot.locomotive_price + bot.impatience * state.stalled[state.seat])
 
 
-@kernel
+@fast_kernel
 def _supply(state: State, rules: Rules, bot: PlannerWeights, pattern: int) -> tuple[int, int]:
     """The prices of getting a river tile onto a hidden cell, and onto one that lies face up."""
     in_reserve = state.reserve[pattern] > 0 and rules.swap_roll > 0 and may(bot, SWAP)
@@ -162,14 +166,14 @@ def _supply(state: State, rules: Rules, bot: PlannerWeights, pattern: int) -> tu
     return min(in_prices(bot.scouting * tries), swap), swap
 
 
-@kernel
+@fast_kernel
 def _note_hindrances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
     mind.toll[:] = 0
     mind.occupied[:] = 0
     if state.stalled[state.seat] > bot.patience:
-        # Its prices have missed something. Tolls drawn by lot make it try other ways.
+        # It is stuck, so its prices have missed something. Random tolls make it try other ways.
         for cell in range(rules.cells):
             mind.toll[rules.lane[cell]] = below(whim, JOB)
     for other in range(rules.players):
@@ -180,11 +184,11 @@ def _note_hindrances(
         mind.toll[rules.lane[station]] = mind.occupied[station] = 0
 
 
-@kernel
+@fast_kernel
 def price_board(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
-    """Only cells on which something has changed are priced again."""
+    """Bring the prices up to date. Only cells on which something changed are priced again."""
     if not mind.planned_at:
         mind.price[:] = IMPASSABLE
     bridge = _supply(state, rules, bot, STRAIGHT_BRIDGE)

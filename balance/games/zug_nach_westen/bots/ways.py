@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine import kernel, may
+from balance.engine import fast_kernel, may
 from balance.games.zug_nach_westen.bots.lanes import (
     Price,
     cross_edges,
@@ -48,7 +48,7 @@ _AS_CHEAP = 2  # a way dearer by this much is as good as the cheapest
 Start = tuple[int, int, int]
 
 
-@kernel
+@fast_kernel
 def start_at(
     state: State, rules: Rules, bot: PlannerWeights, cell: int, track: int, waiting: int
 ) -> Start:
@@ -62,22 +62,22 @@ def start_at(
     return int(track), edges, price_if_allowed(bot, kind, bot.turn_price) + waiting
 
 
-@kernel
+@fast_kernel
 def own_start(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, track: int
 ) -> Start:
-    """A tile that it shares cannot be turned until the other locomotive has left."""
+    """How its own locomotive can set out. A shared tile cannot be turned until the other leaves."""
     waiting = waiting_price(state, bot) if mind.occupied[cell] else 0
     return start_at(state, rules, bot, cell, track, waiting)
 
 
-@kernel
+@fast_kernel
 def _price_to_leave(start: Start, edge: int) -> int:
     track, turned, turn = start
     return 0 if has(track, edge) else turn if has(turned, edge) else FAR
 
 
-@kernel
+@fast_kernel
 def price_from(mind: PlannerMind, lane: int, start: Start) -> int:
     """The price from a stop to Kansas City."""
     best = FAR
@@ -86,15 +86,18 @@ def price_from(mind: PlannerMind, lane: int, start: Start) -> int:
     return best
 
 
-@kernel
+@fast_kernel
 def _margin(state: State, rules: Rules, bot: PlannerWeights) -> int:
-    """With a bridge to swap in, even the ways through open water count."""
+    """How much dearer than the best a way may be and still count.
+
+    With a bridge to swap in, even the ways through open water count.
+    """
     bridge_at_hand = state.reserve[STRAIGHT_BRIDGE] + state.reserve[PENINSULA] > 0
     swapping = state.roll == rules.swap_roll and bridge_at_hand and may(bot, SWAP)
     return in_prices(bot.breadth) + in_prices(bot.swap_price) * swapping
 
 
-@kernel
+@fast_kernel
 def _back(mind: PlannerMind, entry: int, lane: Any, too_dear: Price) -> Any:
     old = mind.onward[entry, lane]
     new = Price(least_sum(mind.price[:, entry], mind.beyond, lane) + mind.toll[lane])
@@ -102,9 +105,12 @@ def _back(mind: PlannerMind, entry: int, lane: Any, too_dear: Price) -> Any:
     return new < np.minimum(old, too_dear)
 
 
-@kernel
+@fast_kernel
 def _step_back(rules: Rules, mind: PlannerMind) -> bool:
-    """Returns whether a way within the limit got cheaper. As a loop, the edges do not vectorise."""
+    """Extend all ways one tile back from the goal. Returns whether any in the limit got cheaper.
+
+    The edges are written out, because a loop over them does not vectorise.
+    """
     fell, dear = False, Price(mind.limit + 1)
     for index in side_by_side(rules.lanes):
         lane = lane_of(index)
@@ -115,7 +121,7 @@ def _step_back(rules: Rules, mind: PlannerMind) -> bool:
     return bool(np.any(fell))
 
 
-@kernel
+@fast_kernel
 def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Fill `onward`, `beyond`, `after` and `limit`. Prices above the limit may be too high."""
     mind.onward[:] = FAR
@@ -132,7 +138,7 @@ def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: Plan
         mind.after[lane_of(index)] = least(mind.beyond, lane_of(index))
 
 
-@kernel
+@fast_kernel
 def _on(mind: PlannerMind, ways: Ways, edge: int, lane: Any, too_dear: Price) -> Any:
     old = ways.passed[edge, lane]
     new = Price(least_sum(mind.price[edge], ways.so_far, lane) + mind.toll[lane])
@@ -140,7 +146,7 @@ def _on(mind: PlannerMind, ways: Ways, edge: int, lane: Any, too_dear: Price) ->
     return new < np.minimum(old, Price(too_dear - mind.beyond[edge, lane]))
 
 
-@kernel
+@fast_kernel
 def _step_on(rules: Rules, mind: PlannerMind, ways: Ways) -> bool:
     """Returns whether a way that can end within the limit got cheaper."""
     fell, dear = False, Price(mind.limit + 1)
@@ -153,7 +159,7 @@ def _step_on(rules: Rules, mind: PlannerMind, ways: Ways) -> bool:
     return bool(np.any(fell))
 
 
-@kernel
+@fast_kernel
 def _search_on(rules: Rules, mind: PlannerMind, ways: Ways) -> None:
     """Prices are right along the ways within the limit. Elsewhere they may be too high."""
     cross_edges(rules, ways.passed, ways.so_far)
@@ -165,20 +171,20 @@ def _search_on(rules: Rules, mind: PlannerMind, ways: Ways) -> None:
         ways.before[lane] = least(ways.so_far, lane)
 
 
-@kernel
+@fast_kernel
 def _clear(ways: Ways) -> None:
     ways.best = FAR
     ways.passed[:] = FAR
 
 
-@kernel
+@fast_kernel
 def _set_out(mind: PlannerMind, ways: Ways, lane: int, start: Start) -> None:
     ways.best = min(ways.best, price_from(mind, lane, start))
     for edge in range(EDGES):
         ways.passed[edge, lane] = min(ways.passed[edge, lane], _price_to_leave(start, edge))
 
 
-@kernel
+@fast_kernel
 def search_from_locomotive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> None:
@@ -189,9 +195,9 @@ def search_from_locomotive(
     mind.own.before[rules.lane[cell]] = 0
 
 
-@kernel
+@fast_kernel
 def search_from_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """All at once and by the seat's own prices, so it sees whichever rival is best placed."""
+    """Search from all rivals at once, at the seat's own prices, to find the best placed one."""
     _clear(mind.rivals)
     for other in range(rules.players):
         cell = state.locomotive[other]
@@ -203,11 +209,11 @@ def search_from_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
         _search_on(rules, mind, mind.rivals)
 
 
-@kernel
+@fast_kernel
 def is_on_way(ways: Ways, lane: int) -> bool:
     return ways.through[lane] <= ways.best + _AS_CHEAP
 
 
-@kernel
+@fast_kernel
 def is_on_rivals_way(mind: PlannerMind, lane: int) -> bool:
     return mind.watching and is_on_way(mind.rivals, lane)

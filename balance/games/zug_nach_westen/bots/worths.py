@@ -1,6 +1,6 @@
 """What work on a tile is worth, in jobs: the gain for its own way and the harm to a rival's."""
 
-from balance.engine import detail_of, kernel, kind_of
+from balance.engine import detail_of, fast_kernel, kind_of
 from balance.games.zug_nach_westen.bots.greedy import joined_lines
 from balance.games.zug_nach_westen.bots.mind import (
     DEAREST,
@@ -29,7 +29,7 @@ _LONG_STALL = 8  # turns
 _MOST_HARM = 2 * JOB  # beyond this, a rival goes another way
 
 
-@kernel
+@fast_kernel
 def _price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
     """The price of the best way through a cell, if `tile` lay there."""
     through = FAR
@@ -41,7 +41,7 @@ def _price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
     return through
 
 
-@kernel
+@fast_kernel
 def _gain(bot: PlannerWeights, mind: PlannerMind, lane: int, new: int) -> float:
     """The worth of a new price through a cell. Off the best way it counts for less."""
     old, new = min(mind.own.through[lane], mind.limit + JOB), min(new, mind.limit + JOB)
@@ -53,7 +53,7 @@ def _gain(bot: PlannerWeights, mind: PlannerMind, lane: int, new: int) -> float:
     return saved / (JOB + bot.urgency * before) + _LAST_JOB * opens
 
 
-@kernel
+@fast_kernel
 def _builds_for_others(state: State, rules: Rules) -> bool:
     """Whether this is a head start, and another locomotive will be the first to drive on it."""
     if state.phase != HEAD_START:
@@ -65,14 +65,14 @@ def _builds_for_others(state: State, rules: Rules) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def _stuck_behind(state: State, mind: PlannerMind) -> float:
-    """From 0 to 1, with the best rival's lead and with the turns since it last got any nearer."""
+    """From 0 to 1: it rises with the best rival's lead, and with its own turns without progress."""
     lag = min(max(mind.own.best - mind.rivals.best, 0) / JOB, 1.0)
     return lag * min(state.stalled[state.seat] / _LONG_STALL, 1.0)
 
 
-@kernel
+@fast_kernel
 def _harm(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lane: int, new: int
 ) -> float:
@@ -93,7 +93,7 @@ def _harm(
     return rate * (after - best) * (1 / JOB) + relief
 
 
-@kernel
+@fast_kernel
 def work_worth(
     state: State,
     rules: Rules,
@@ -103,7 +103,7 @@ def work_worth(
     move: int,
     to_beat: float,
 ) -> float:
-    """A worth below `to_beat` may be too high."""
+    """The worth of a move on the crew's tile. A result below `to_beat` may be too high."""
     kind, face, lane = kind_of(move), detail_of(move), rules.lane[cell]
     if kind == LEAVE_TILE:
         on_way = is_on_rivals_way(mind, lane)
@@ -121,11 +121,11 @@ def work_worth(
     return worth
 
 
-@kernel
+@fast_kernel
 def reveal_worth(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
 ) -> float:
-    """By the odds, revealing a tile saves the one job that it takes, for rivals too."""
+    """The worth of revealing a tile. On average that saves one job, for rivals too."""
     lane = rules.lane[cell]
     saved = in_prices(bot.scouting) if state.bank[cell] == RIVER else JOB
     gain = _gain(bot, mind, lane, mind.own.through[lane] - saved)
@@ -134,11 +134,11 @@ def reveal_worth(
     return gain + _harm(state, rules, bot, mind, lane, mind.rivals.through[lane] - JOB)
 
 
-@kernel
+@fast_kernel
 def most_work_is_worth(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
 ) -> float:
-    """No turn or swap on the cell is worth more. It is 0 beside the ways that count."""
+    """An upper bound for any turn or swap on the cell. It is 0 off the ways that count."""
     lane = rules.lane[cell]
     least, most = mind.own.before[lane] + mind.after[lane], 0.0
     if least < mind.limit:

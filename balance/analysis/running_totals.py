@@ -1,0 +1,75 @@
+"""Totals that take each part as it is finished, so that nothing has to be read again."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from balance.analysis.totals import Totals
+from balance.runs.manifest import Manifest
+from balance.runs.parts import Part, decode
+from balance.runs.store import Store
+
+MOST_PLAYS_KEPT = 200  # each takes about a megabyte. A larger study's other plays are read again
+
+_USUAL_QUANTILES = [f"{name}.median" for name in ("rounds", "turns", "score", "margin")]
+_USUAL_QUANTILES += ["rounds.p90", "turns.p90"]
+
+
+def quantiles_wanted(manifest: Manifest) -> list[str]:
+    asked = (target.metric for target in manifest.targets if "." in target.metric)
+    return list(dict.fromkeys([*_USUAL_QUANTILES, *asked]))
+
+
+def histograms_wanted(manifest: Manifest) -> set[str]:
+    keys = (m.name for m in manifest.game.measures if m.key and m.kind == "count")
+    return {*keys, *(name.partition(".")[0] for name in quantiles_wanted(manifest))}
+
+
+class RunningTotals:
+    """The threads that play hand in their parts, and any thread may ask for the totals."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest, self._lock = manifest, threading.Lock()
+        self._totals: dict[int, Totals] = {}
+        self._taken: set[Part] = set()
+
+    def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
+        if part.play < MOST_PLAYS_KEPT:
+            with self._lock:
+                self._take(part, tables)
+
+    @contextmanager
+    def of_play(self, store: Store, play: int) -> Iterator[Totals]:
+        """With the parts of earlier runs too. No part is added until the block is left."""
+        with self._lock:
+            for part in store.parts_of(play):
+                if part not in self._taken:
+                    names = self._totals_of(play).columns
+                    self._take(part, {name: store.content(part.file(name)) for name in names})
+            yield self._totals_of(play)
+
+    def _take(self, part: Part, tables: Mapping[str, bytes]) -> None:
+        if part not in self._taken:
+            totals = self._totals_of(part.play)
+            games, seats, tallies = (
+                decode(tables[t], names) for t, names in totals.columns.items()
+            )
+            totals.add(games, seats)
+            totals.add_tallies(tallies)
+            self._taken.add(part)
+
+    def _totals_of(self, play: int) -> Totals:
+        if play not in self._totals:
+            game, histograms = self._manifest.game, histograms_wanted(self._manifest)
+            self._totals[play] = Totals(game, self._manifest.plays[play], histograms)
+        return self._totals[play]
+
+
+@contextmanager
+def totals_of(store: Store, play: int) -> Iterator[Totals]:
+    """The running ones where the store has them, and otherwise from its parts."""
+    if isinstance(store.totals, RunningTotals) and play < MOST_PLAYS_KEPT:
+        with store.totals.of_play(store, play) as totals:
+            yield totals
+    else:
+        yield Totals.of_play(store, play, histograms_wanted(store.manifest))

@@ -1,0 +1,1 @@
+"""What a game's author uses. `balance.engine` exports the names."""

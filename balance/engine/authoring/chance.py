@@ -1,0 +1,137 @@
+"""Luck: SplitMix64 streams addressed by seed, deal and purpose, and what is drawn from them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from balance.engine.authoring.records import Array, Record, field
+from balance.engine.kernel import fast_kernel
+
+_GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+
+NOTHING = -1  # drawn from an empty pile
+
+# A game's luck is an array of streams: eight for it to name (one a deck), then one a seat.
+SEAT_LUCK = 8
+LUCK_STREAMS = 16
+
+
+class Stream(Record):
+    state: np.uint64 = field("u8")
+
+
+Luck = Sequence[Stream]
+
+
+@fast_kernel
+def _mix(word: np.uint64) -> np.uint64:
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@fast_kernel
+def _next_word(stream: Stream) -> np.uint64:
+    stream.state += _GOLDEN_GAMMA
+    return _mix(stream.state)
+
+
+@fast_kernel
+def start(stream: Stream, seed: int, deal: int, purpose: int) -> None:
+    address = _mix(_mix(np.uint64(seed) + _GOLDEN_GAMMA) + np.uint64(deal))
+    stream.state = _mix(address + np.uint64(purpose))
+
+
+@fast_kernel
+def below(stream: Stream, bound: int) -> int:
+    """A number in [0, bound), off uniform by at most bound / 2**32."""
+    high = _next_word(stream) >> np.uint64(32)
+    return int(np.int64((high * np.uint64(bound)) >> np.uint64(32)))
+
+
+@fast_kernel
+def uniform(stream: Stream) -> float:
+    """A number in [0, 1)."""
+    return int(np.int64(_next_word(stream) >> np.uint64(11))) * 2.0**-53
+
+
+@fast_kernel
+def lot(salt: int, item: int) -> int:
+    """A number in [0, 2**31) that looks drawn for this item, and is the same for the same salt.
+
+    As part of a key to maximise, it breaks ties without a branch.
+    """
+    word = (np.uint64(salt) + np.uint64(item)) * _GOLDEN_GAMMA
+    return int(np.int64(((word ^ (word >> np.uint64(32))) * _GOLDEN_GAMMA) >> np.uint64(33)))
+
+
+@fast_kernel
+def roll(luck: Luck, seat: int) -> int:
+    """The seat's own six-sided die, so that its rolls stay put when others roll more or less."""
+    return below(luck[SEAT_LUCK + seat], 6) + 1
+
+
+@fast_kernel
+def shuffle(items: Array, count: int, stream: Stream) -> None:
+    """Shuffle the first `count` items."""
+    for last in range(count - 1, 0, -1):
+        other = below(stream, last + 1)
+        items[last], items[other] = items[other], items[last]
+
+
+@fast_kernel
+def pile_size(pile: Array) -> int:
+    """A pile holds a count for each kind of card. It has no order, so no bot can peek at it."""
+    size = 0
+    for kind in range(len(pile)):
+        size += pile[kind]
+    return size
+
+
+@fast_kernel
+def draw(pile: Array, stream: Stream) -> int:
+    """Take one card from a pile at random: its kind, or NOTHING."""
+    size = pile_size(pile)
+    return draw_among(pile, size, stream) if size else NOTHING
+
+
+@fast_kernel
+def draw_among(pile: Array, size: int, stream: Stream) -> int:
+    """`draw` for a pile whose size is known, and not 0."""
+    position = below(stream, size)
+    drawn = 0
+    for kind in range(len(pile) - 1):  # no early exit: the branch would be a coin toss
+        position -= pile[kind]
+        drawn += position >= 0
+    pile[drawn] -= 1
+    return drawn
+
+
+@fast_kernel
+def move_pile(source: Array, target: Array) -> None:
+    for kind in range(len(source)):
+        target[kind] += source[kind]
+        source[kind] = 0
+
+
+@fast_kernel
+def redeal_hands(hands: Array, deck: Array, players: int, seat: int, stream: Stream) -> None:
+    """Mix the other seats' hands into the deck, and deal each as many cards as it had."""
+    for other in range(players):
+        if other != seat:
+            size = pile_size(hands[other])
+            move_pile(hands[other], deck)
+            hands[other, 0] = size  # kept here until all cards are back
+    for other in range(players):
+        if other != seat:
+            size, hands[other, 0] = hands[other, 0], 0
+            for _ in range(size):
+                hands[other, draw(deck, stream)] += 1
+
+
+@fast_kernel
+def draw_or_reshuffle(deck: Array, discards: Array, stream: Stream) -> int:
+    """Draw a card, first making the discards the new deck if it is empty."""
+    if pile_size(deck) == 0:
+        move_pile(discards, deck)
+    return draw(deck, stream)

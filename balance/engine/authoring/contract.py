@@ -1,0 +1,221 @@
+"""The game contract: all that the engine needs to know about a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from balance.engine.authoring.bots import RANDOM, Player, Strategy
+from balance.engine.authoring.chance import Luck, Stream
+from balance.engine.authoring.measures import STAGES, GameRow, SeatRow, Tallies
+from balance.engine.authoring.parameters import Parameters, Provenance
+from balance.engine.authoring.records import Array, Record, ints
+from balance.engine.authoring.records import field as record_field
+from balance.engine.authoring.validation import mistakes
+from balance.engine.kernel import fast_kernel
+from balance.errors import InputError, unknown
+
+MAX_SEATS = 8
+NOBODY = -1
+CAPPED = -1  # the ending of a game that was stopped unfinished
+ALL_PUBLIC = (
+    "The game does not say what is hidden, so all is taken as public: search sees the whole state, "
+    "secret cards and choices too, and no bot is checked for peeking. Give the game a redeal, or "
+    "redeal=nothing_hidden if it has no secrets."
+)
+# Bots that play any game, by name. Each is built from the game; `general_bots` fills this in.
+GENERAL_BOTS: dict[str, Callable[["Game"], Strategy]] = {}
+
+
+class BaseRules(Record):
+    """Parameters, packed for kernels. Nothing in here causes a recompile."""
+
+    players: int
+
+
+class BaseState(Record):
+    """A whole position in one flat record, blank before `setup`. Seats count from 0."""
+
+    seat: int  # who decides next
+    over: bool
+    end: int  # an index into the game's endings, or CAPPED
+    turns: int  # completed so far, by all seats
+    rounds: int  # the round being played, from 1
+    score: Array = ints(MAX_SEATS)
+    tie_break: Array = record_field("i8", MAX_SEATS)  # among equal scores, more is better
+    out: Array = record_field("u1", MAX_SEATS)  # eliminated: ranks last, and never wins
+
+
+@fast_kernel
+def end_game(state: BaseState, ending: int) -> None:
+    state.over = True
+    state.end = ending
+
+
+@fast_kernel
+def next_seat(seat: int, rules: BaseRules) -> int:
+    return 0 if seat + 1 == rules.players else seat + 1
+
+
+@fast_kernel
+def _running_score(state: BaseState, rules: BaseRules, seat: int) -> int:
+    return state.score[seat]
+
+
+@fast_kernel
+def _nothing_to_add(state: BaseState, rules: BaseRules) -> None:
+    pass
+
+
+@fast_kernel
+def _nothing_to_measure(state: Any, rules: Any, row: Any, seats: Any, tallies: Any) -> None:
+    pass
+
+
+@fast_kernel
+def nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+    """The `redeal` of a game in which every seat sees the whole state."""
+
+
+@fast_kernel
+def _nothing_said(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
+    pass
+
+
+@fast_kernel
+def _nothing_to_audit(state: BaseState, rules: BaseRules) -> int:
+    return 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game's parameters at one player count, made ready to play."""
+
+    rules: BaseRules
+    members: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names for the tallies
+    facts: Mapping[str, Any] = field(default_factory=dict)  # JSON for the game's own pictures
+    notices: Sequence[str] = ()  # what a reader must know about how these rules are played
+    contents: Sequence[str] = ()  # what was read from each of the user's files, a sentence each
+
+
+@dataclass(frozen=True)
+class Gift:
+    """Something that cannot hurt the seat that gets it, such as more cards or money."""
+
+    parameter: str  # one that has a value for each seat
+    amounts: Sequence[int]  # rising, and added to one seat's default
+
+
+def plain_pack(rules: type[BaseRules]) -> Callable[[Parameters, int], Setup]:
+    """For a game whose rules record just has fields named like its parameters."""
+
+    def pack(parameters: Parameters, players: int) -> Setup:
+        packed = rules()
+        parameters.copy_into(packed, players)
+        return Setup(packed)
+
+    return pack
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """A game's definition. docs/architecture.md describes each kernel."""
+
+    name: str
+    title: str
+    version: int = 1  # of the rules; it changes when the stored playthrough does
+    players: tuple[int, int]  # fewest and most
+    default_players: int | None = None  # None is the most
+
+    parameters: type[Parameters]
+    pack: Callable[[Any, int], Setup]  # raises InputError for rules that cannot be played
+    # For `init --from`: `read` reads the data files alone; `complete` gives the settings that a
+    # user's files still need in order to play, and notices.
+    read: Callable[[Any], Any] | None = None
+    complete: Callable[[Any], tuple[dict[str, Any], list[str]]] | None = None
+    readings: tuple[tuple[Provenance, str], ...] = ()  # rules behind no parameter, beyond the text
+    extremes: tuple[Mapping[str, Any], ...] = ()  # settings for the conformance check
+    gifts: tuple[Gift, ...] = ()  # for the check on bots
+
+    state: type[BaseState]
+    endings: tuple[str, ...]
+    move_kinds: tuple[str, ...]
+    most_legal_moves: int
+    move_cap: int = 100_000  # decisions after which the engine stops a game as capped
+    bench_games: int = 1_000  # in a sample of `balance bench`: about a tenth of a second's worth
+
+    setup: Callable[[Any, Any, Luck], None]
+    legal_moves: Callable[[Any, Any, Array], int]
+    apply: Callable[[Any, Any, int, Luck], None]
+    random_move: Callable[[Any, Any, Stream], int] | None = None  # a faster twin of list-and-pick
+    standing: Callable[[Any, Any, int], int] = _running_score
+    score: Callable[[Any, Any], None] = _nothing_to_add
+    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_said
+    audit: Callable[[Any, Any], int] = _nothing_to_audit  # 0, or 1 + an index into `invariants`
+    invariants: tuple[str, ...] = ()
+
+    game_row: type[GameRow] = GameRow
+    seat_row: type[SeatRow] = SeatRow
+    tallies: type[Tallies] = Tallies
+    measure: Callable[[Any, Any, Any, Any, Any], None] = _nothing_to_measure
+
+    bots: tuple[Strategy, ...] = ()  # besides `random`
+    default_bot: str = "planner"  # or else its first bot
+
+    narrator: Callable[[Setup], Any] | None = None  # a balance.engine.Narrator
+    pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
+
+    def __post_init__(self) -> None:
+        for mistake in mistakes(self, MAX_SEATS):
+            raise ValueError(mistake)
+        if self.default_bot not in self.own_strategies:
+            object.__setattr__(self, "default_bot", (*self.bots, RANDOM)[0].name)
+
+    def read_files(self, parameters: Parameters) -> None:
+        (self.read or (lambda chosen: self.prepare(chosen, self.players[0])))(parameters)
+
+    @cached_property
+    def own_strategies(self) -> dict[str, Strategy]:
+        """All but `search`, which is slow to play and to compile, and so has to be named."""
+        return {strategy.name: strategy for strategy in (RANDOM, *self.bots)}
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        general = {name: strategy_for(self) for name, strategy_for in GENERAL_BOTS.items()}
+        return {**self.own_strategies, **general}
+
+    @property
+    def says_what_is_hidden(self) -> bool:
+        return self.redeal is not _nothing_said
+
+    @property
+    def player_counts(self) -> range:
+        return range(self.players[0], self.players[1] + 1)
+
+    def check_players(self, players: int) -> None:
+        if players not in self.player_counts:
+            fewest, most = self.players
+            raise InputError(f"{self.title} takes {fewest} to {most} players, not {players}")
+
+    def prepare(self, parameters: Parameters, players: int) -> Setup:
+        self.check_players(players)
+        setup = self.pack(parameters, players)
+        setup.rules.players = players
+        notices = [*setup.notices] if self.says_what_is_hidden else [*setup.notices, ALL_PUBLIC]
+        return replace(setup, members={**setup.members, "stages": STAGES}, notices=notices)
+
+    def player(
+        self,
+        base: str,
+        name: str | None = None,
+        banned: Sequence[str] = (),
+        weights: Mapping[str, Any] | None = None,
+    ) -> Player:
+        """The bot called `base`, with other weights, bans and a name of its own if given."""
+        if base not in self.strategies:
+            raise unknown("bot", base, self.strategies)
+        for kind in banned:
+            if kind not in self.move_kinds:
+                raise unknown("kind of move", kind, self.move_kinds)
+        strategy = self.strategies[base]
+        return Player(name or base, strategy, strategy.weighted(weights or {}), tuple(banned))

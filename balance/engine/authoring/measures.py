@@ -1,0 +1,114 @@
+"""What a game records: a row per game, a row per seat, and tallies over many members."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from balance.engine.authoring.records import Array, Field, Record
+from balance.engine.kernel import fast_kernel
+
+WHOLE_WIN = 840  # a win in units that any tie of up to eight seats splits exactly
+MISSING = -(2**31)  # an integer measure that has no value in this game
+
+STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # of a game's rounds
+COMEBACKS = ("none", "from-behind", "from-last")
+NO_COMEBACK, FROM_BEHIND, FROM_LAST = range(len(COMEBACKS))
+
+
+@dataclass(frozen=True)
+class Measure:
+    description: str
+    unit: str = ""
+    labels: tuple[str, ...] = ()
+    source: bool = False
+    out_of: str = ""
+    warning: bool = False
+    key: bool = False
+    dealt: bool = False
+
+
+@dataclass(frozen=True)
+class Tally:
+    description: str
+    of: str
+    share: bool
+    scale: int
+    dealt: bool
+
+
+def measure(
+    description: str,
+    unit: str = "",
+    *,
+    labels: tuple[str, ...] = (),
+    source: bool = False,
+    out_of: str = "",
+    warning: bool = False,
+    key: bool = False,
+    dealt: bool = False,
+) -> Any:
+    """A column of the results. An `int` or `float` gives a mean, and a `bool` a share.
+
+    labels:  the value is an index into these names, and each name gets its share.
+    source:  a seat's points from one source; the sources add up to its score.
+    out_of:  another seat measure; their ratio is reported as `<name>_rate`.
+    warning: a `bool` that should never be true. A report says so when it is.
+    key:     designers watch it, so a sweep or a variant gets a picture of it.
+    dealt:   a seat's label that chance alone picks, so that its win share is a true effect.
+    """
+    return Field(about=Measure(description, unit, labels, source, out_of, warning, key, dealt))
+
+
+def tally(
+    members: int,
+    description: str,
+    *,
+    of: str,
+    share: bool = True,
+    wins: bool = False,
+    dealt: bool = False,
+) -> Any:
+    """An amount per occasion, for each of up to `members` routes, cells or cards.
+
+    of:    the key of the members' names in `Setup.members`.
+    share: amounts are 0 or 1. Otherwise the estimate is a mean.
+    wins:  amounts are `win` values of seat rows.
+    dealt: with `wins`: chance alone gives a seat the member, so its win share is a true effect.
+    """
+    return Field("i8", (members, 2), Tally(description, of, share, WHOLE_WIN if wins else 1, dealt))
+
+
+@fast_kernel
+def note(counter: Array, member: int, amount: int) -> None:
+    """Count one occasion for a member of a tally, with what came of it."""
+    if not 0 <= member < len(counter):
+        raise IndexError("note takes a member from 0 to one less than the size of its tally")
+    counter[member, 0] += amount
+    counter[member, 1] += 1
+
+
+class GameRow(Record):
+    """The engine fills these. A game adds its own with `measure()`."""
+
+    finished: bool
+    end: int
+    turns: int = measure("Turns of all players together", "turns")
+    rounds: int = measure("Rounds played", "rounds")
+    margin: int = measure("Winner's lead over the next seat", "points")
+    lead_changes: int = measure("Changes of the lead", "changes")
+    comeback: int = measure("Winner's comeback since halfway", labels=COMEBACKS)
+
+
+class SeatRow(Record):
+    """The engine fills these before the game's `measure` kernel runs."""
+
+    score: int = measure("Final score", "points")
+    win: int  # in WHOLE_WIN units: split by a tie, and none if capped or out
+    rank: int  # 1 + the number of seats ahead
+
+
+class Tallies(Record):
+    """A game adds its own with `tally()`."""
+
+    leader_win: Array = tally(
+        len(STAGES), "Win share of the sole leader at a stage of the game", of="stages", wins=True
+    )

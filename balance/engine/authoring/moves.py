@@ -1,0 +1,66 @@
+"""Moves are integers: a kind, which a seat can be banned from, and a detail that the game defines.
+
+A move without a detail equals its kind.
+"""
+
+from balance.engine.authoring.chance import Stream, below
+from balance.engine.authoring.records import Array
+from balance.engine.kernel import fast_kernel
+
+_KIND_BITS = 5
+MAX_KINDS = 30
+NO_MOVE = -1
+
+
+@fast_kernel
+def make_move(kind: int, detail: int) -> int:
+    """`detail` lies in [0, 2**26)."""
+    return kind | detail << _KIND_BITS
+
+
+@fast_kernel
+def kind_of(move: int) -> int:
+    return move & ((1 << _KIND_BITS) - 1)
+
+
+@fast_kernel
+def detail_of(move: int) -> int:
+    return move >> _KIND_BITS
+
+
+@fast_kernel
+def add_move(moves: Array, count: int, kind: int, detail: int) -> int:
+    """Append to a list of `count` moves, and return its new length."""
+    moves[count] = make_move(kind, detail)
+    return count + 1
+
+
+@fast_kernel
+def is_banned(banned: int, kind: int) -> bool:
+    return (banned >> kind) & 1 == 1
+
+
+@fast_kernel
+def without_banned(moves: Array, count: int, banned: int) -> int:
+    """Drop the banned moves from a list, unless that leaves none. Returns its new length."""
+    kept = 0
+    for index in range(count):
+        if not is_banned(banned, kind_of(moves[index])):
+            moves[kept] = moves[index]
+            kept += 1
+    return kept if kept else count
+
+
+Best = tuple[int, float, int]
+NO_BEST = (NO_MOVE, -1e300, 0)
+
+
+@fast_kernel
+def better(best: Best, move: int, value: float, whim: Stream) -> Best:
+    """Fold one candidate into (move, value, ties), starting from NO_BEST. Ties are drawn by lot."""
+    if value > best[1]:
+        return int(move), float(value), 1
+    if value == best[1]:
+        ties = best[2] + 1
+        return int(move) if below(whim, ties) == 0 else best[0], best[1], ties
+    return best

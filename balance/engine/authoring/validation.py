@@ -1,0 +1,76 @@
+"""Mistakes in a game's definition that can be named before anything is compiled."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+from balance.engine.authoring.bots import SEARCH
+from balance.engine.authoring.measures import GameRow, Measure, SeatRow, Tally
+from balance.engine.authoring.moves import MAX_KINDS
+from balance.engine.kernel import is_kernel
+
+_KERNELS = {
+    "setup": "state, rules, luck",
+    "legal_moves": "state, rules, moves",
+    "apply": "state, rules, move, luck",
+    "random_move": "state, rules, whim",
+    "standing": "state, rules, seat",
+    "score": "state, rules",
+    "redeal": "state, rules, seat, stream",
+    "audit": "state, rules",
+    "measure": "state, rules, game, seats, tallies",
+}
+_POLICY = "state, rules, bot, mind, whim, moves"
+_RESERVED = ("variant", "players", "game", "deal", "seat", "bot", "tie", "top_score", "unfinished")
+
+
+def mistakes(game: Any, most_seats: int) -> Iterator[str]:
+    if not 1 <= game.players[0] <= game.players[1] <= most_seats:
+        yield f"players must be (fewest, most), from 1 to {most_seats}"
+    if not 1 <= len(game.move_kinds) <= MAX_KINDS or isinstance(game.move_kinds, str):
+        yield f"move_kinds must list 1 to {MAX_KINDS} names"
+    if isinstance(game.endings, str) or "capped" in game.endings:
+        yield "endings must list names, and 'capped' is not one of them"
+    for name, arguments in _KERNELS.items():
+        yield from _kernel_mistakes(name, getattr(game, name), arguments)
+    names = ["random", SEARCH]
+    for bot in game.bots:
+        if bot.name in names:
+            yield f"there is a bot called {bot.name} already"
+        names.append(bot.name)
+        yield from _kernel_mistakes(f"the policy of {bot.name}", bot.policy, _POLICY)
+    yield from _gift_mistakes(game)
+    yield from _measure_mistakes(game)
+
+
+def _kernel_mistakes(name: str, function: Any, arguments: str) -> Iterator[str]:
+    if function is not None and not is_kernel(function):
+        yield f"{name} is no kernel; put @kernel above it"
+    elif function is not None:
+        try:
+            inspect.signature(function).bind(*arguments.split(", "))
+        except TypeError:
+            yield f"{name} must take ({arguments})"
+
+
+def _gift_mistakes(game: Any) -> Iterator[str]:
+    described = game.parameters.described()
+    for gift in game.gifts:
+        if gift.parameter not in described or not described[gift.parameter].about.per_seat:
+            yield f"a gift must name a parameter with per_seat=True, and {gift.parameter} is none"
+        if len(gift.amounts) < 2 or list(gift.amounts) != sorted(set(gift.amounts)):
+            yield f"the gift {gift.parameter} needs two or more amounts, rising"
+
+
+def _measure_mistakes(game: Any) -> Iterator[str]:
+    seen = {*_RESERVED, *GameRow.fields, *SeatRow.fields}
+    for rows, kind in ((game.game_row, Measure), (game.seat_row, Measure), (game.tallies, Tally)):
+        inherited = GameRow.fields if rows is game.game_row else SeatRow.fields
+        for name, spec in rows.fields.items():
+            if inherited.get(name) is spec:
+                continue
+            if name in seen:
+                yield f"the name {name} is taken, so no measure can have it"
+            if not isinstance(spec.about, kind):
+                yield f"{rows.__name__}.{name} must be declared with {kind.__name__.lower()}(…)"
+            seen.add(name)

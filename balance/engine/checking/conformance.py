@@ -1,0 +1,216 @@
+"""The conformance check: what must hold for any game, at any player count and parameters.
+
+Games end, components are conserved, bots make legal moves and keep their bans, a won game's wins
+sum to one, nothing hidden leaks, rules and bots are never written to, and compiled code equals
+interpreted code. Array indexes are checked too if Python was started with NUMBA_BOUNDSCHECK=1.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+
+from balance.engine.authoring.bots import SEARCH
+from balance.engine.authoring.chance import Stream, start
+from balance.engine.authoring.contract import Game, Setup
+from balance.engine.authoring.measures import WHOLE_WIN, Measure
+from balance.engine.authoring.records import Array
+from balance.engine.authoring.story import Match, tell
+from balance.engine.checking.checker import CheckingSimulator, fault_text
+from balance.engine.playing.simulator import Batch, Seating, Simulator
+from balance.errors import InputError
+
+_SEED = 2026
+_NOISE = 0.2
+_SEARCH_BUDGET = 24
+_POSITIONS_REDEALT = 12
+
+
+class ConformanceError(Exception):
+    """A game or a bot breaks the contract. The message names the deal and the move."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """How much a passed check covered."""
+
+    games: int
+    decisions: int
+
+
+def check_game(
+    game: Game,
+    deals: int = 20,
+    search: bool = True,
+    simulator: type[CheckingSimulator] = CheckingSimulator,
+) -> Checked:
+    """Run the whole check, with `deals` deals for each set-up and seating."""
+    checker = simulator(game, search)
+    games = decisions = 0
+    for settings, setup in _setups(game):
+        seatings = list(_seatings(game, setup.rules.players))
+        batch = play_checked(checker, setup, seatings, range(deals), settings)
+        games, decisions = games + len(batch.games), decisions + batch.job.decisions
+    players = game.players[0]
+    setup = game.prepare(game.parameters.resolve({}), players)
+    names = list(game.own_strategies)
+    for first in range(0, len(names), players):
+        seating = [game.player(name) for name in islice(cycle(names), first, first + players)]
+        _check_interpreted(checker, setup, seating)
+    if search:
+        seating = [game.player(SEARCH, weights={"budget": _SEARCH_BUDGET})]
+        seating += [game.player(game.default_bot)] * (players - 1)
+        batch = play_checked(checker, setup, [seating, seating[::-1]], range(-(-deals // 4)))
+        games, decisions = games + len(batch.games), decisions + batch.job.decisions
+    return Checked(games, decisions)
+
+
+def play_checked(
+    checker: CheckingSimulator,
+    setup: Setup,
+    seatings: Sequence[Seating],
+    deals: range,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = _SEED,
+) -> Batch:
+    """Play with every decision checked, and raise ConformanceError at the first fault."""
+    game, batch = checker.game, checker.batch(setup.rules, seatings, seed, deals)
+    job, bots_before = batch.job, batch.bots.raw.tobytes()
+    try:
+        checker.play(batch)
+        cause = fault_text(game, job.fault)
+    except IndexError:
+        cause = "an index is out of range" + _where_in_python(checker, batch)
+    _refuse_writes("rules", setup.rules.raw.tobytes(), batch.rules.raw)
+    _refuse_writes("bot", bots_before, batch.bots.raw)
+    changed = f", rules {dict(settings)}" if settings else ""
+    if cause:
+        bots = ", ".join(player.name for player in seatings[job.seating])
+        raise ConformanceError(
+            f"{game.name} with {bots}{changed}: in deal {deals.start + job.done} of seed {seed}, "
+            f"at move {job.move_number + 1} (seat {batch.work.state.seat + 1}), {cause}"
+        )
+    for cause, wrong_games in _wrong_rows(game, batch):
+        if np.any(wrong_games):
+            deal, seating = divmod(int(np.argmax(wrong_games)), len(seatings))
+            bots = ", ".join(player.name for player in seatings[seating])
+            raise ConformanceError(
+                f"{game.name} with {bots}{changed}: in deal {deals.start + deal} of seed {seed}, "
+                f"{cause}"
+            )
+    return batch
+
+
+def _where_in_python(checker: CheckingSimulator, batch: Batch) -> str:
+    """Compiled code cannot say which line it was, so that game is played again in Python."""
+    try:
+        checker.play(checker.last_game_again(batch), interpreted=True)
+    except Exception as error:
+        return f" ({checker.explain(error)})"
+    return " (a @fast_kernel computed or was given a negative one; only a @kernel takes those)"
+
+
+def _refuse_writes(argument: str, before: bytes, records: Array) -> None:
+    """What a kernel leaves in the rules or in a bot would reach into the games that follow."""
+    if records.tobytes() != before:
+        name = _changed_field(np.frombuffer(before, records.dtype), records)
+        raise ConformanceError(
+            f"a kernel writes to {argument}.{name}, so a game would depend on those before it. "
+            "Keep what changes in the state, or in a bot's mind"
+        )
+
+
+def _changed_field(before: Array, after: Array) -> str:
+    for name in after.dtype.names or ():
+        if not np.array_equal(before[name], after[name]):
+            inner = _changed_field(before[name], after[name])
+            return f"{name}.{inner}" if inner else name
+    return ""
+
+
+def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
+    wins = batch.seats["win"].sum(axis=1)
+    yield "the wins do not sum to one", (wins != 0) & (wins != WHOLE_WIN * batch.games["finished"])
+    seats = batch.seats
+    fields = game.seat_row.fields.items()
+    sources = [
+        name for name, spec in fields if isinstance(spec.about, Measure) and spec.about.source
+    ]
+    if sources:
+        total = sum(seats[name].astype(np.int64) for name in sources)
+        yield "the sources of points do not add up to the score", np.any(total != seats["score"], 1)
+
+
+def _setups(game: Game) -> Iterator[tuple[Mapping[str, Any], Setup]]:
+    for settings in ({}, *game.extremes):
+        parameters, playable = game.parameters.resolve(settings), False
+        for players in game.player_counts:
+            try:
+                setup = game.prepare(parameters, players)
+            except InputError:
+                if not settings:
+                    raise
+                continue  # an extreme may be impossible at some player counts
+            playable = True
+            yield settings, setup
+        if not playable:
+            raise ConformanceError(f"{game.name}: the rules {settings} are refused at every count")
+
+
+def _seatings(game: Game, players: int) -> Iterator[Seating]:
+    """Each bot in self-play; and in mixed company, with noise, and with each ban in turn."""
+    names = list(game.own_strategies)
+    for first, name in enumerate(names):
+        yield [game.player(name)] * players
+        mixed = islice(cycle(names), first, first + players)
+        yield [game.player(other, weights={"noise": _NOISE}) for other in mixed]
+    for first, kind in enumerate(game.move_kinds):
+        # One seat stays free, since a ban on all might keep any game from ending.
+        mixed = islice(cycle(names), first, first + players - 1)
+        banned = [game.player(name, f"{name} without {kind}", [kind]) for name in mixed]
+        yield [*banned, game.player(game.default_bot)]
+
+
+def _check_interpreted(checker: CheckingSimulator, setup: Setup, seating: Seating) -> None:
+    game, bots = checker.game, [player.name for player in seating]
+    where = f"{game.name} with {', '.join(bots)}: in deal 0 of seed {_SEED}"
+    plain = Simulator(game)
+    play_checked(checker, setup, [seating], range(1))  # alone, so no write is undone by the next
+    compiled = checker.play(checker.batch(setup.rules, [seating], _SEED, range(1), traced=True))
+    slow = plain.batch(setup.rules, [seating], _SEED, range(1), traced=True)
+    plain.play(slow, interpreted=True)
+    for number, (move, slow_move) in enumerate(zip(compiled.moves, slow.moves, strict=False)):
+        if move != slow_move:
+            raise ConformanceError(
+                f"{where}, at move {number + 1}, compiled and interpreted code choose differently"
+            )
+    for table in ("games", "seats", "tallies"):
+        if not np.array_equal(getattr(compiled, table), getattr(slow, table)):
+            raise ConformanceError(
+                f"{where}, compiled and interpreted code record different {table}"
+            )
+    story = tell(Match(game, setup, _SEED), compiled.moves, bots)
+    if story.match.state != compiled.work.state:
+        raise ConformanceError(f"{where}, the same moves played again end in another position")
+    _check_redeal_forgets(Match(game, setup, _SEED), compiled.moves, where)
+
+
+def _check_redeal_forgets(match: Match, moves: Sequence[int], where: str) -> None:
+    """What a redeal gives must not depend on the hidden things that it replaces."""
+
+    def redealt(state: Any, purpose: int) -> Any:
+        twin, stream = state.copy(), Stream()
+        with np.errstate(over="ignore"):
+            start(stream, _SEED, 0, purpose)
+            match.game.redeal(twin, match.rules, state.seat, stream)
+        return twin
+
+    stride = max(1, len(moves) // _POSITIONS_REDEALT)
+    for number, move in enumerate(moves):
+        if number % stride == 0 and redealt(redealt(match.state, 1), 2) != redealt(match.state, 2):
+            raise ConformanceError(
+                f"{where}, at move {number + 1}, a redeal keeps traces of what was hidden"
+            )
+        match.play(move)

@@ -1,0 +1,134 @@
+"""A disk cache for compiled loops that never serves the wrong code.
+
+Numba's own cache misses edits in other files, and crashes the process on a damaged file. Here each
+loop gets a folder named after its content, and a checksum seals the folder.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from importlib import import_module
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+import platformdirs
+from filelock import FileLock, Timeout
+
+from balance.engine.compiler import back_end
+from balance.engine.compiler.stamp import Stamper, digest
+
+KEPT_LOOPS = 48  # the least recently used ones beyond these are removed
+
+_one_at_a_time = threading.Lock()
+_loaded: dict[str, Callable[..., None]] = {}
+_compiled_as: dict[FunctionType, str] = {}
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("BALANCE_CACHE_DIR"):
+        return Path(chosen, "loops")
+    if numba_folder := os.environ.get("NUMBA_CACHE_DIR"):
+        return Path(numba_folder, "balance", "loops")
+    return platformdirs.user_cache_path("balance") / "loops"
+
+
+def compile_cached(
+    play: Any, parts: ModuleType, example: Sequence[Any], on_compile: Callable[[], None]
+) -> Callable[..., None]:
+    """Compile `play` for arguments like `example`. It must close over `parts` alone.
+
+    `on_compile` is called first if the loop is not on disk.
+    """
+    numba = import_module("numba")
+    if numba.config.DISABLE_JIT:
+        return play
+    with _one_at_a_time:
+        stamper = Stamper()
+        name = f"play_{_key(stamper, play, example)}"
+        if name not in _loaded:
+            _refuse_changed_kernels(stamper.functions)
+            # Numba's own key pickles the closure, and a module pickles stably, by its name.
+            play.__qualname__ = parts.__name__ = name
+            sys.modules[name] = parts
+            signature = tuple(map(numba.typeof, example))
+            with back_end().compiling():
+                if stamper.unreadable:  # the name does not cover all of the code
+                    on_compile()
+                    return _uncached(play, signature)
+                _loaded[name] = _load_or_compile(play, signature, name, on_compile)
+        return _loaded[name]
+
+
+def _key(stamper: Stamper, play: Any, example: Sequence[Any]) -> str:
+    numba, stamp = import_module("numba"), stamper.stamp(play)
+    # Loading a loop imports its kernels' modules.
+    modules = sorted({str(kernel.__module__) for kernel in stamper.functions})
+    tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT
+    compiler = [digest(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
+    layouts = [(argument.dtype, argument.ndim) for argument in example]
+    return digest(repr((stamp, modules, back_end().identity(), tools, compiler, layouts)).encode())
+
+
+def _refuse_changed_kernels(stamps: dict[FunctionType, str]) -> None:
+    """Numba keeps a kernel's first compiled form for the life of the process."""
+    for function, stamp in stamps.items():
+        if _compiled_as.setdefault(function, stamp) != stamp:
+            raise RuntimeError(
+                f"a value that {function.__name__} uses has changed since it was compiled; "
+                "define the function again, or restart Python"
+            )
+
+
+def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[[], None]) -> Any:
+    folder = cache_folder() / name
+    seal = folder / "seal"
+    with ExitStack() as stack:
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder.parent).close()
+            stack.enter_context(FileLock(folder.with_suffix(".lock")))
+        except OSError:  # nowhere to write: compile for this process alone
+            on_compile()
+            return _uncached(play, signature)
+        if not seal.is_file() or seal.read_bytes() != _checksum(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+            on_compile()
+            _prune(folder.parent)
+        loop = back_end().loop(play, folder)
+        try:
+            loop.compile(signature)
+            seal.write_bytes(_checksum(folder))
+        except OSError:  # a full disk loses the cached copy, not the run
+            if not loop.signatures:
+                loop = _uncached(play, signature)
+        loop.disable_compile()
+        return loop
+
+
+def _uncached(play: Any, signature: Any) -> Any:
+    loop = back_end().loop(play, None)
+    loop.compile(signature)
+    loop.disable_compile()
+    return loop
+
+
+def _checksum(folder: Path) -> bytes:
+    files = sorted(folder.glob("*/*.nb[ic]"))
+    return digest(b"".join(file.read_bytes() for file in files)).encode()
+
+
+def _prune(root: Path) -> None:
+    def last_used(folder: Path) -> float:
+        with suppress(OSError):
+            return (folder / "seal").stat().st_mtime
+        return 0.0
+
+    folders = sorted((path for path in root.glob("play_*") if path.is_dir()), key=last_used)
+    for folder in folders[: max(0, len(folders) - KEPT_LOOPS + 1)]:
+        with suppress(Timeout, OSError), FileLock(folder.with_suffix(".lock"), timeout=0):
+            shutil.rmtree(folder)

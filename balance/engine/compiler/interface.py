@@ -1,0 +1,43 @@
+"""What the engine asks of a back end, and what it gives to one."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Kernel:
+    function: Any  # as other kernels call it
+    code: Any  # what is compiled for it; nearly always the same function
+    fast: bool  # see `fast_kernel`
+
+
+class BackEnd(Protocol):
+    def register(self, kernel: Kernel) -> None:
+        """Let compiled code call this kernel."""
+
+    def loop(self, play: Callable[..., None], folder: Path | None) -> Any:
+        """Numba's dispatcher for a game loop, not yet compiled. It keeps its code in `folder`."""
+
+    def compiling(self) -> AbstractContextManager[None]:
+        """To put around the compiling of a loop. A kernel's mistake comes out as a KernelError."""
+
+    def identity(self) -> str:
+        """All else that the machine code depends on, for the cache."""
+
+
+class KernelError(Exception):
+    """A kernel does not compile."""
+
+    def __init__(self, file: str, line: int, cause: Exception) -> None:
+        self.file, self.line, self.cause = file, line, cause
+        super().__init__(f"{file}, line {line}: {cause!r}")
+
+
+def wipe(record: Any) -> None:
+    """Blank a record, in a kernel or in Python."""
+    record.raw[...] = np.zeros((), record.dtype)

@@ -1,0 +1,65 @@
+"""What Numba and LLVM are told so that game code runs faster. None of it changes a result."""
+
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from llvmlite import binding
+from numba.core import ir, types
+from numba.core.compiler_machinery import FunctionPass, register_pass
+
+# A game's loops are short, so unrolling those of unknown length only adds branches. And its
+# choices are close to coin tosses, so a conditional move must not be turned back into a branch.
+_SWITCHED_OFF = ["unroll-runtime"] + (
+    ["x86-cmov-converter"] if platform.machine().lower() in ("x86_64", "amd64") else []
+)
+_NEVER_WRITTEN = ("arg.rules", "arg.bot")
+
+
+@contextmanager
+def llvm_for_games() -> Iterator[None]:
+    """LLVM's options hold for the whole process, so they are switched on again afterwards."""
+    for option in _SWITCHED_OFF:
+        binding.set_option("balance", f"-{option}=false")
+    try:
+        yield
+    finally:
+        for option in _SWITCHED_OFF:
+            binding.set_option("balance", f"-{option}=true")
+
+
+def mark_constant_arguments(module: Any) -> None:
+    """Otherwise every write to a state would make the code read the rules again."""
+    for function in module.functions:
+        for argument in function.args:
+            if argument.name in _NEVER_WRITTEN and argument.type.is_pointer:
+                argument.add_attribute("noalias")
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class IndexFromTheFront(FunctionPass):  # type: ignore[misc]
+    """Numba tests every signed index, to count a negative one from the back. A fast kernel
+    computes none, so its indexes are taken as unsigned. Under bounds checks one would fail."""
+
+    _name = "balance_index_from_the_front"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for step, signature in list(state.calltypes.items()):
+            is_read = isinstance(step, ir.Expr) and step.op == "getitem"
+            if (is_read or isinstance(step, ir.SetItem)) and signature:
+                array, index, *value = signature.args
+                if isinstance(array, types.Array):
+                    del state.calltypes[step]
+                    arguments = array, _unsigned(index), *value
+                    state.calltypes[step] = signature.replace(args=arguments)
+        return True
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types([_unsigned(part) for part in index])
+    return types.uintp if isinstance(index, types.Integer) else index

@@ -1,0 +1,61 @@
+"""Work that Numba is spared while it compiles a loop. None of it changes the machine code."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from numba.core import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+
+@contextmanager
+def shortcuts() -> Iterator[None]:
+    """They hold for the whole process, so nobody else compiles meanwhile."""
+    with global_compiler_lock, _no_garbage_collection(), _short_record_names(), _remembered_calls():
+        yield
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """Compiling makes millions of objects that stay in use, and each collection visits them all."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@contextmanager
+def _short_record_names() -> Iterator[None]:
+    """Each pass spells out every field of a kernel's arguments, for a log that nobody reads."""
+    usual = types.Record.__repr__
+    types.Record.__repr__ = types.Record.__str__
+    try:
+        yield
+    finally:
+        types.Record.__repr__ = usual
+
+
+@contextmanager
+def _remembered_calls() -> Iterator[None]:
+    """Numba tries every meaning of `+` anew at each one, and again in each round of inference."""
+    context = cpu_target.typing_context
+    usual, signatures = context.resolve_function_type, {}  # type: ignore[var-annotated]
+
+    def resolve(function: Any, arguments: Any, named: Any) -> Any:
+        if named or not all(isinstance(argument, types.Type) for argument in arguments):
+            return usual(function, arguments, named)
+        call = function, *arguments
+        if signatures.get(call) is None:
+            signatures[call] = usual(function, arguments, named)
+        return signatures[call]
+
+    context.resolve_function_type = resolve
+    try:
+        yield
+    finally:
+        del context.resolve_function_type

@@ -1,0 +1,70 @@
+"""The tuned back end: `linking`, `optimising` and `shortcuts`, which patch Numba's internals."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import types
+from numba.core.caching import UserProvidedCacheLocator
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import infer, infer_global, make_overload_template
+
+from balance.engine.compiler.interface import Kernel
+from balance.engine.compiler.linking import FastKernelPipeline, KernelPipeline, LoopPipeline
+from balance.engine.compiler.numba_types import widened
+from balance.engine.compiler.shortcuts import shortcuts
+
+# Without Numba's runtime an allocation is a compile error, not a hidden cost.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LOOP_OPTIONS = {**_OPTIONS, "nogil": True, "pipeline_class": LoopPipeline}
+
+
+def register(kernel: Kernel) -> None:
+    """As Numba's `register_jitable`, but compiled once for all widths of integer arguments."""
+    pipeline = FastKernelPipeline if kernel.fast else KernelPipeline
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": pipeline}
+    code = kernel.code
+    usual = make_overload_template(kernel.function, lambda *_, **__: code, options, False, "never")
+
+    class Template(usual):  # type: ignore[misc, valid-type]
+        def generic(self, arguments: Any, named: Any) -> Any:
+            return super().generic(tuple(map(widened, arguments)), named)
+
+    infer(Template)
+    infer_global(kernel.function, types.Function(Template))
+
+
+def loop(play: Callable[..., None], folder: Path | None) -> Any:
+    if folder is None:
+        return numba.njit(**_LOOP_OPTIONS)(play)
+    config = numba.config
+    usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}.{_Locator.__name__}"
+    try:
+        return numba.njit(cache=True, **_LOOP_OPTIONS)(play)
+    finally:
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
+
+
+def compiling() -> AbstractContextManager[None]:
+    return shortcuts()
+
+
+def identity() -> str:
+    return f"tuned for {cpu_target.target_context.codegen().magic_tuple()}"
+
+
+class _Locator(UserProvidedCacheLocator):  # type: ignore[misc]
+    """The folder's name says all, so copies of the package share an entry wherever they lie."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, source_file: str) -> str:
+        return "code"
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+    def get_disambiguator(self) -> str:
+        return "0"

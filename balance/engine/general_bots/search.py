@@ -1,0 +1,209 @@
+"""The `search` bot, written once for every game.
+
+It starts from the move of the game's default bot. Then it races other moves against that one:
+it redeals what its seat cannot see, plays each move out in that same world with the default bot in
+every seat, and repeats with fresh worlds. A challenger drops out as soon as it looks worse, and
+replaces the default move only if it is clearly better, since playouts are noisy.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from balance.engine.authoring.bots import SEARCH, Bot, Mind, Policy, Strategy, weight
+from balance.engine.authoring.chance import LUCK_STREAMS, Stream, below, shuffle, start
+from balance.engine.authoring.contract import CAPPED, BaseState, Game, end_game
+from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, kind_of, without_banned
+from balance.engine.authoring.ranking import is_winner
+from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
+from balance.engine.compiler import wipe
+from balance.engine.kernel import fast_kernel
+from balance.engine.playing.deciding import random_policy
+
+MAX_CANDIDATES = 32
+
+_FIRST_LOOK = 4  # worlds before any challenger can drop out
+_WORTH_OF_WINNING = 0.5  # beside a margin that counts from −1 to 1
+_MEMORY = 0.01  # how fast the typical margin follows the playouts
+
+
+class SearchWeights(Bot):
+    budget: int = weight(400, "Most playouts for one decision", low=1, high=100_000, tuned=False)
+    candidates: int = weight(12, "Most moves that it tries", low=2, high=MAX_CANDIDATES)
+    drop_at: float = weight(0.5, "Standard errors behind at which a move drops out", low=0, high=5)
+    switch_at: float = weight(1.5, "Standard errors ahead that a move needs", low=0, high=5)
+
+
+class Challenger(Record):
+    """Its gains over the default move, world by world."""
+
+    move: int
+    gains: float
+    squares: float
+
+
+class Race(Record):
+    challengers: Rows[Challenger] = field(Challenger, MAX_CANDIDATES)
+    running: int
+    listed: Array = ints(MAX_KINDS)  # challengers of each kind of move
+    typical_margin: float
+    luck: Rows[Stream] = field(Stream, LUCK_STREAMS)
+    whim: Stream
+
+
+@fast_kernel
+def _is_due(race: Race, move: int, usual: int, allowed: int) -> bool:
+    return move != NO_MOVE and move != usual and race.listed[kind_of(move)] < allowed
+
+
+@fast_kernel
+def _enter_challengers(
+    race: Race, moves: Array, count: int, usual: int, most: int, whim: Stream
+) -> None:
+    """At random, but one of each kind of move before two of any."""
+    shuffle(moves, count, whim)
+    race.running = 0
+    race.listed[:] = 0
+    for allowed in range(1, most + 1):
+        for index in range(count):
+            move = moves[index]
+            if _is_due(race, move, usual, allowed) and race.running < most:
+                challenger = race.challengers[race.running]
+                challenger.move, challenger.gains, challenger.squares = move, 0.0, 0.0
+                race.listed[kind_of(move)] += 1
+                race.running += 1
+                moves[index] = NO_MOVE
+        if race.running == min(most, count - 1):
+            return
+
+
+@fast_kernel
+def _lead(challenger: Challenger) -> float:
+    """Its mean gain in standard errors. The spread is about zero, so few worlds prove little."""
+    return challenger.gains / challenger.squares**0.5 if challenger.squares else 0.0
+
+
+@fast_kernel
+def _drop_laggards(race: Race, worlds: int, drop_at: float) -> None:
+    """A move that has made no difference in many worlds drops out too."""
+    kept = 0
+    for index in range(race.running):
+        challenger = race.challengers[index]
+        if _lead(challenger) > -drop_at and (challenger.squares or worlds < 3 * _FIRST_LOOK):
+            race.challengers[kept] = challenger
+            kept += 1
+    race.running = kept
+
+
+@fast_kernel
+def _playout_value(race: Race, state: BaseState, players: int, seat: int) -> float:
+    """Of a scored game. The margin tells close moves apart far sooner than winning alone would."""
+    best_other = -(1 << 30)
+    for other in range(players):
+        if other != seat and not state.out[other]:
+            best_other = max(best_other, state.score[other])
+    won = is_winner(state, players, seat)
+    if state.out[seat] or best_other == -(1 << 30):
+        return _WORTH_OF_WINNING + 0.75 if won else -0.75
+    margin = state.score[seat] - best_other
+    race.typical_margin += (abs(margin) - race.typical_margin) * (
+        _MEMORY if race.typical_margin else 1
+    )
+    return _WORTH_OF_WINNING * won + margin / (abs(margin) + race.typical_margin + 1e-9)
+
+
+def search_strategy(game: Game) -> Strategy:
+    """It takes the default bot's weights too, but where both have a name, it means its own."""
+    default = game.own_strategies[game.default_bot]
+    taken = {*SearchWeights.fields, "adviser"}
+    passed_on = [name for name in default.declared if name not in taken]
+    weights = layout(
+        "SearchBot",
+        SearchWeights,
+        adviser=field(default.weights),
+        **{name: default.weights.fields[name] for name in passed_on},
+    )
+    mind = layout(
+        "SearchMind",
+        Mind,
+        race=field(Race),
+        own_mind=field(default.mind),
+        trial=field(game.state),
+        trial_minds=field(default.mind, game.players[1]),
+    )
+
+    def prepare(rules: Any, bot: Any) -> None:
+        for name, value in default.weighted({}).items():
+            setattr(bot.adviser, name, getattr(bot, name) if name in passed_on else value)
+        bot.adviser.banned = bot.banned
+        if default.prepare:
+            default.prepare(rules, bot.adviser)
+
+    description = f"Tries moves by playing them out with {default.name}; slow, and stronger"
+    if not game.says_what_is_hidden:
+        description += ". It takes all as public, since the game does not say what is hidden"
+    values = {name: v for name, v in default.values.items() if name in (*passed_on, "noise")}
+    policy = _search_policy(game, default.policy)
+    return Strategy(SEARCH, description, policy, weights, mind, values, prepare)
+
+
+def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
+    apply, redeal, score, move_cap = game.apply, game.redeal, game.score, game.move_cap
+
+    def play_out(
+        state: Any, rules: Any, bot: Any, mind: Any, moves: Array, move: int, world: int
+    ) -> float:
+        """The world's number alone decides what is hidden, every die and every whim."""
+        race, trial, seat = mind.race, mind.trial, state.seat
+        for purpose in range(LUCK_STREAMS):
+            start(race.luck[purpose], world, 0, purpose)
+        start(race.whim, world, 0, LUCK_STREAMS)
+        mind.trial = state
+        redeal(trial, rules, seat, race.whim)
+        for other in range(rules.players):
+            wipe(mind.trial_minds[other])
+        mind.trial_minds[seat] = mind.own_mind
+        for _ in range(move_cap):
+            apply(trial, rules, move, race.luck)
+            if trial.over:
+                break
+            memory = mind.trial_minds[trial.seat]
+            move = scripted(trial, rules, bot.adviser, memory, race.whim, moves)
+        if not trial.over:
+            end_game(trial, CAPPED)
+        score(trial, rules)
+        return _playout_value(race, trial, rules.players, seat)
+
+    return fast_kernel(play_out)
+
+
+def _search_policy(game: Game, default: Policy | None) -> Policy:
+    legal_moves, scripted = game.legal_moves, default or random_policy(game)
+    play_out = _playout(game, scripted)
+
+    def search(state: Any, rules: Any, bot: Any, mind: Any, whim: Stream, moves: Array) -> int:
+        race = mind.race
+        usual = int(scripted(state, rules, bot.adviser, mind.own_mind, whim, moves))
+        count = without_banned(moves, legal_moves(state, rules, moves), bot.banned)
+        most = min(bot.candidates, bot.budget // _FIRST_LOOK) - 1
+        _enter_challengers(race, moves, count, usual, most, whim)
+        worlds, left = 0, int(bot.budget)
+        while 0 < race.running < left:
+            world = below(whim, 1 << 31)
+            left -= race.running + 1
+            worlds += 1
+            baseline = play_out(state, rules, bot, mind, moves, usual, world)
+            for index in range(race.running):
+                challenger = race.challengers[index]
+                gain = play_out(state, rules, bot, mind, moves, challenger.move, world) - baseline
+                challenger.gains += gain
+                challenger.squares += gain * gain
+            if worlds >= _FIRST_LOOK:
+                _drop_laggards(race, worlds, bot.drop_at)
+        choice, best = usual, 0.0
+        for index in range(race.running):
+            challenger = race.challengers[index]
+            if _lead(challenger) >= bot.switch_at and challenger.gains > best:
+                choice, best = challenger.move, challenger.gains
+        return choice
+
+    return fast_kernel(search)

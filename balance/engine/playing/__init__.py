@@ -1,0 +1,1 @@
+"""Playing games: the one loop, and the Python side that feeds it."""

@@ -1,0 +1,133 @@
+"""The one game loop, which plays every game of every kind."""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from balance.engine.authoring.bots import Policy
+from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
+from balance.engine.authoring.contract import CAPPED, MAX_SEATS, Game, end_game
+from balance.engine.authoring.ranking import record_outcome
+from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
+from balance.engine.compiler import wipe
+from balance.engine.kernel import fast_kernel
+from balance.engine.playing.drama import Leads, lead_watcher, record_drama
+
+TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread gives their intervals
+
+GO_ON, STOP_AFTER_DEAL, STOP_NOW = 0, 1, 2
+
+Step = Callable[[Any, Any, Any], int]
+
+
+class Job(Record):
+    """What to play and how far it has come. Other threads read `done` and set `stop`."""
+
+    seed: int = field("i8")
+    first_deal: int = field("i8")
+    deals: int = field("i8")
+    first_seating: int
+    stop: int
+    done: int = field("i8")  # whole deals
+    decisions: int = field("i8")
+    seating: int  # of the game in play
+    move_number: int  # in the game in play
+    fault: int  # set by a checking step, which ends the job
+
+
+class Workspace(Record):
+    """A thread's scratch space. `workspace_for` adds the fields whose size depends on the game."""
+
+    job: Job
+    leads: Leads
+    luck: Rows[Stream] = field(Stream, LUCK_STREAMS)
+    whims: Rows[Stream] = field(Stream, MAX_SEATS)
+
+
+def workspace_for(game: Game, mind: type[Record]) -> Any:
+    return layout(
+        "Workspace",
+        Workspace,
+        state=field(game.state),
+        minds=field(mind, game.players[1]),
+        moves=ints(game.most_legal_moves),
+    )
+
+
+@fast_kernel
+def open_streams(work: Any, deal: int, seating: int, players: int) -> None:
+    """Luck depends on the deal alone. Whims also differ from seating to seating."""
+    for purpose in range(LUCK_STREAMS):
+        start(work.luck[purpose], work.job.seed, deal, purpose)
+    for seat in range(players):
+        start(work.whims[seat], work.job.seed, deal, LUCK_STREAMS + seating * MAX_SEATS + seat)
+
+
+def plain_step(game: Game, decide: Policy) -> Step:
+    """One decision, made and applied."""
+    apply = game.apply
+
+    def step(work: Any, rules: Any, bot: Any) -> int:
+        seat = work.state.seat
+        move = decide(work.state, rules, bot, work.minds[seat], work.whims[seat], work.moves)
+        apply(work.state, rules, move, work.luck)
+        return move
+
+    return fast_kernel(step)
+
+
+def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], ModuleType]:
+    """The loop, and the module that it closes over.
+
+    Closing over kernels directly would defeat the disk cache.
+    """
+    game: Any = ModuleType("game")
+    game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
+    game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
+
+    def play(
+        workspace: Any,
+        packed: Any,
+        bots: Any,
+        seatings: Array,  # (seating, seat): an index into `bots`
+        game_rows: Any,  # by deal, then seating
+        seat_rows: Any,  # by deal, seating, then seat
+        tallies: Any,  # TALLY_GROUPS of them
+        trace: Array,  # takes as many of the last game's moves as it has room for
+    ) -> None:
+        work, rules = workspace[0], packed[0]
+        job, state, players = work.job, work.state, rules.players
+        row = 0
+        for deal in range(job.first_deal, job.first_deal + job.deals):
+            if job.stop != GO_ON:
+                return
+            for seating in range(len(seatings)):
+                job.seating, job.move_number = job.first_seating + seating, 0
+                wipe(state)
+                for seat in range(players):
+                    wipe(work.minds[seat])
+                open_streams(work, deal, job.seating, players)
+                game.setup(state, rules, work.luck)
+                work.leads.rounds = 0
+                while not state.over and job.move_number < game.move_cap:
+                    move = game.step(work, rules, bots[seatings[seating, state.seat]])
+                    if job.fault or job.stop == STOP_NOW:
+                        return
+                    if job.move_number < len(trace):
+                        trace[job.move_number] = move
+                    job.move_number += 1
+                    if state.rounds > work.leads.rounds:
+                        game.note_leads(work.leads, state, rules)
+                if not state.over:
+                    end_game(state, CAPPED)
+                game.score(state, rules)
+                seats = seat_rows[row * players : (row + 1) * players]
+                record_outcome(state, game_rows[row], seats)
+                counters = tallies[deal % TALLY_GROUPS]
+                record_drama(work.leads, state, game_rows[row], seats, counters)
+                game.measure(state, rules, game_rows[row], seats, counters)
+                job.decisions += job.move_number
+                row += 1
+            job.done += 1
+
+    return play, game

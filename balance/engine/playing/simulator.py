@@ -1,0 +1,190 @@
+"""The Python side of the loop: it allocates, calls compiled code, and hands back arrays."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from balance.engine.authoring.bots import SEARCH, Player
+from balance.engine.authoring.contract import BaseRules, Game
+from balance.engine.authoring.records import Array, Rows
+from balance.engine.compiler.cache import compile_cached
+from balance.engine.compiler.stamp import Stamper, digest
+from balance.engine.playing.deciding import decider
+from balance.engine.playing.loop import (
+    TALLY_GROUPS,
+    Job,
+    Step,
+    game_loop,
+    plain_step,
+    workspace_for,
+)
+from balance.engine.playing.roster import Roster
+
+Seating = Sequence[Player]
+
+
+@dataclass
+class Batch:
+    """Some consecutive deals, each in every seating: the order, and the room for its results."""
+
+    work: Any
+    rules: Rows[Any]
+    bots: Rows[Any]
+    seatings: Array
+    game_rows: Rows[Any]
+    seat_rows: Rows[Any]
+    tally_rows: Rows[Any]
+    trace: Array
+
+    @property
+    def job(self) -> Job:
+        return self.work.job
+
+    @property
+    def games(self) -> Array:
+        """The rows of the deals that were played whole."""
+        return self.game_rows.raw[: self.job.done * len(self.seatings)]
+
+    @property
+    def seats(self) -> Array:
+        """Shaped (game, seat)."""
+        return self.seat_rows.raw.reshape(-1, self.seatings.shape[1])[: len(self.games)]
+
+    @property
+    def tallies(self) -> Array:
+        return self.tally_rows.raw
+
+    @property
+    def moves(self) -> list[int]:
+        """Of the last game, if the batch was traced."""
+        return self.trace[: self.job.move_number].tolist()
+
+    def arguments(self) -> tuple[Any, ...]:
+        work = Rows(type(self.work), self.work.raw)
+        rows = self.game_rows, self.seat_rows, self.tally_rows
+        return work, self.rules, self.bots, self.seatings, *rows, self.trace
+
+
+class Simulator:
+    """One game with all its scripted bots, and `search` if asked. Threads can share it."""
+
+    def __init__(self, game: Game, searching: bool = False) -> None:
+        self.game = game
+        strategies = (game.strategies if searching else game.own_strategies).values()
+        self._roster = Roster(game, strategies)
+        self.bot_layout, self.mind_layout = self._roster.bot_layout, self._roster.mind_layout
+        self.workspace = workspace_for(game, self.mind_layout)
+        self.decide = decider(game, self._roster.policies)
+        self._loop, self._parts = game_loop(game, self.make_step())
+        self._compiled: Callable[..., None] | None = None
+
+    def make_step(self) -> Step:
+        return plain_step(self.game, self.decide)
+
+    def fingerprint(self) -> dict[str, str]:
+        """A hash of the code behind the rules, the measures and the bots, and of their memory."""
+        game, stamper = self.game, Stamper()
+        layouts = game.game_row, game.seat_row, game.tallies
+        sizes = game.state.dtype, game.most_legal_moves, game.players[1]
+        code = {
+            "rules": (game.setup, game.legal_moves, game.apply, game.score, *sizes),
+            "measures": (game.measure, game.standing, *(rows.dtype for rows in layouts)),
+            "bots": (self.decide, self.bot_layout.dtype, self.mind_layout.dtype),
+            "game loop": (self._loop,),
+        }
+        return {name: digest(stamper.stamp(parts).encode()) for name, parts in code.items()}
+
+    def bot_record(self, player: Player, rules: BaseRules) -> Any:
+        return self._roster.bot_record(player, rules)
+
+    def batch(
+        self,
+        rules: BaseRules,
+        seatings: Sequence[Seating],
+        seed: int,
+        deals: range,
+        *,
+        first_seating: int = 0,
+        traced: bool = False,
+    ) -> Batch:
+        if any(len(seating) != rules.players for seating in seatings):
+            raise ValueError(f"every seating must have {rules.players} players")
+        rules = rules.copy()  # so that a kernel which writes to them spoils no other batch
+        players = {id(player): player for seating in seatings for player in seating}
+        bots = Rows(self.bot_layout, len(players))
+        for index, player in enumerate(players.values()):
+            bots[index] = self.bot_record(player, rules)
+        numbers = {key: number for number, key in enumerate(players)}
+        work = self.workspace()
+        work.job.seed, work.job.first_deal, work.job.deals = seed, deals.start, len(deals)
+        work.job.first_seating = first_seating
+        games = len(deals) * len(seatings)
+        return Batch(
+            work,
+            Rows(type(rules), rules.raw),
+            bots,
+            np.array([[numbers[id(player)] for player in seating] for seating in seatings], "i4"),
+            Rows(self.game.game_row, games),
+            Rows(self.game.seat_row, games * rules.players),
+            Rows(self.game.tallies, TALLY_GROUPS),
+            np.zeros(self.game.move_cap if traced else 0, "i4"),
+        )
+
+    def last_game_again(self, batch: Batch) -> Batch:
+        """A batch of the one game at which `batch` stopped."""
+        job, work = batch.job, self.workspace()
+        work.job.seed, work.job.first_deal, work.job.deals = job.seed, job.first_deal + job.done, 1
+        work.job.first_seating = job.seating
+        seating = job.seating - job.first_seating
+        return replace(
+            batch,
+            work=work,
+            seatings=batch.seatings[seating : seating + 1],
+            game_rows=Rows(self.game.game_row, 1),
+            seat_rows=Rows(self.game.seat_row, batch.seatings.shape[1]),
+            tally_rows=Rows(self.game.tallies, TALLY_GROUPS),
+        )
+
+    def play_with_traceback(self, batch: Batch) -> Batch:
+        """As `play`, but an error in a kernel is raised again from Python, which knows its line."""
+        try:
+            return self.play(batch)
+        except Exception:
+            if self._compiled is not None:
+                self.play(self.last_game_again(batch), interpreted=True)
+            raise
+
+    def compile(self, rules: BaseRules, on_compile: Callable[[], None] = lambda: None) -> None:
+        """Load the compiled loop, calling `on_compile` first if it has to be compiled."""
+        if self._compiled is None:
+            seating = [self.game.player("random")] * rules.players
+            example = _raw(self.batch(rules, [seating], 0, range(0)).arguments())
+            self._compiled = compile_cached(self._loop, self._parts, example, on_compile)
+
+    def play(self, batch: Batch, *, interpreted: bool = False) -> Batch:
+        """Play a batch, without holding the GIL unless it is interpreted."""
+        if not interpreted:
+            self.compile(batch.rules[0])
+        if interpreted or self._compiled is None or self._compiled is self._loop:
+            with np.errstate(over="ignore"):  # the streams wrap on purpose
+                self._loop(*batch.arguments())
+        else:
+            self._compiled(*_raw(batch.arguments()))
+        return batch
+
+
+def simulator_for(game: Game, bases: Iterable[str] = ()) -> Simulator:
+    """The shared simulator that can seat the built-in bots named `bases`."""
+    return _shared(game, SEARCH in bases)
+
+
+@cache
+def _shared(game: Game, searching: bool) -> Simulator:
+    return Simulator(game, searching)
+
+
+def _raw(arguments: Sequence[Any]) -> list[Array]:
+    return [argument.raw if isinstance(argument, Rows) else argument for argument in arguments]

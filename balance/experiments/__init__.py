@@ -1,1 +1,0 @@
-"""Experiments: each adds cells to a study, or steers how it is played."""

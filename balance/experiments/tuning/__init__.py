@@ -1,1 +1,0 @@
-"""Automatic tuning: search with Optuna on shared deals, then confirm on fresh ones."""

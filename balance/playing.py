@@ -1,0 +1,49 @@
+"""The usual way to play a study, and the steps that other ways share with it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from balance.analysis.running_totals import RunningTotals
+from balance.precision import pilot_of, play_to_precision
+from balance.runs.progress import Progress
+from balance.runs.running import RunOptions, open_store, play_missing
+from balance.runs.store import Store
+from balance.runs.trial import try_plugins
+from balance.study import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@contextmanager
+def play(study: Study, options: RunOptions) -> Iterator[Store]:
+    """A folder is held until the block is left."""
+    get_ready(study, options.progress)
+    with open_store(pilot_of(study) if study.precision else study, options) as store:
+        keep_totals(store, options.progress)
+        if study.precision:
+            play_to_precision(study, study.precision, store, options)
+        else:
+            play_missing(study, store, options)
+        yield store
+
+
+def get_ready(study: Study, progress: Progress) -> None:
+    """Say what was read from the user's files, and try any plugins."""
+    setups = [cell.setup for cell in study.cells]
+    for text in dict.fromkeys(text for setup in setups for text in setup.contents):
+        progress.notice(text)
+    for text in dict.fromkeys(text for setup in setups for text in setup.notices):
+        progress.notice(f"Note: {text}")
+    try_plugins(study, progress)
+
+
+def keep_totals(store: Store, progress: Progress) -> None:
+    def summary_so_far() -> "pd.DataFrame":
+        from balance.analysis.estimates import analyse, summary_table
+
+        return summary_table(analyse(store))
+
+    store.totals = RunningTotals(store.manifest)
+    progress.watch(summary_so_far)

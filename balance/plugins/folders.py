@@ -1,0 +1,76 @@
+"""A plugin that is a folder. It is packed whole, so it is hashed and sent like a single file."""
+
+import io
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from balance.errors import InputError
+from balance.tables import DataFile, read_bytes
+
+MAX_FOLDER_BYTES = 50_000_000
+
+_ENTRY = "__init__.py"
+_ZIP_START = b"PK\x03\x04"
+_NOT_THE_PLUGINS = ("ledger.jsonl", "pyvenv.cfg")  # in a result folder, and in an environment
+
+
+def is_plugin_path(name: str) -> bool:
+    return name.endswith(".py") or os.path.isfile(Path(name, _ENTRY))  # noqa: PTH113 (never raises)
+
+
+def read_plugin(path: str | Path) -> DataFile:
+    """A file's source, or a folder's files as a zip archive. Nothing runs yet."""
+    if not os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return DataFile(str(path), read_bytes(Path(path)))
+    if not Path(path, _ENTRY).is_file():
+        raise InputError(f"{path} is a folder without {_ENTRY}, so it is no plugin")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for file in sorted(_files_in(Path(path))):
+            entry = zipfile.ZipInfo(file.relative_to(path).as_posix())  # with a fixed date
+            entry.create_system = 0  # the same on every system
+            archive.writestr(entry, read_bytes(file))
+            if packed.tell() > MAX_FOLDER_BYTES:
+                raise InputError(
+                    f"{path} is larger than the limit of {MAX_FOLDER_BYTES // 10**6} MB"
+                )
+    return DataFile(str(path), packed.getvalue())
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Without hidden files, an editor's lock files, caches, results and environments."""
+    for path in folder.iterdir():
+        if path.name.startswith((".", "~$")) or path.name == "__pycache__":
+            continue
+        if not path.is_dir():
+            yield path
+        elif path.is_symlink():
+            raise InputError(f"{path} is a link to a folder; copy that folder into the plugin")
+        elif not any((path / name).exists() for name in _NOT_THE_PLUGINS):
+            yield from _files_in(path)
+
+
+def is_folder(plugin: DataFile) -> bool:
+    return plugin.content.startswith(_ZIP_START)
+
+
+def files_of(plugin: DataFile) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(plugin.content)) as archive:
+        return {path: archive.read(path) for path in archive.namelist()}
+
+
+def unpacked(plugin: DataFile) -> Path:
+    """A copy that lasts as long as this process. It runs alike here and on a cluster's worker."""
+    folder = Path(tempfile.mkdtemp(dir=_scratch().name))
+    with zipfile.ZipFile(io.BytesIO(plugin.content)) as archive:
+        archive.extractall(folder)
+    return folder
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="balance-plugins-", ignore_cleanup_errors=True)

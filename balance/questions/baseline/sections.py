@@ -1,0 +1,153 @@
+"""The sections about the baseline: seats, bots, length, scores and endings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from balance.analysis.verdicts import SEAT_OUTCOMES, judge, seat_tolerance
+from balance.questions.baseline.findings import baseline_findings
+from balance.questions.baseline.pictures import (
+    draw_bots,
+    draw_endings,
+    draw_histograms,
+    draw_seats,
+    draw_sources,
+)
+from balance.runs.manifest import Manifest
+from balance.runs.store import Store
+from balance.sections import Block, Picture, ReportTable, Section
+from balance.views import CellView, Estimate, RunView, capped_caveat
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    first, *others = _without_findings(store.manifest, view)
+    yield replace(first, findings=list(baseline_findings(store.manifest, view)))
+    yield from others
+
+
+def _without_findings(manifest: Manifest, view: RunView) -> Iterator[Section]:
+    cells = view.baselines
+    decided = [cell for cell in cells if cell.capped < cell.games]
+    if decided:
+        yield _seats(manifest, decided)
+    if mixed := [cell for cell in decided if len(cell.bots) > 1]:
+        yield _bots(mixed)
+    yield _length(cells)
+    yield _scores(manifest, cells)
+    yield _endings(cells)
+
+
+def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
+    tolerance = seat_tolerance(manifest.targets)
+    rows = []
+    for cell in cells:
+        verdict = next(judge(tolerance, cell))
+        outcome = SEAT_OUTCOMES[verdict.outcome] if cell.seats_are_comparable else "seats are fixed"
+        counts = cell.games - cell.capped, cell.capped
+        rows.append([cell.players, verdict.estimate.in_unit("pp"), outcome, *counts])
+    caption = "Win share by seat with its 95% interval. The dashed line is a fair share."
+    limit = f"Tolerance of {100 * (tolerance.max or 0):g} pp"
+    return Section(
+        "Seats",
+        [
+            Picture(
+                "seats",
+                caption + capped_caveat(cells, "Left out"),
+                partial(draw_seats, cells=cells),
+            ),
+            "The seat gap is the best seat's win share less the worst's; pp are percentage points.",
+            ReportTable(["Players", "Seat gap", limit, "Finished", "Capped"], rows),
+        ],
+    )
+
+
+def _bots(cells: Sequence[CellView]) -> Section:
+    bots = list(dict.fromkeys(bot for cell in cells for bot in cell.bots))
+
+    rows = [
+        [bot, str(cell.players), win, cell.get("bot_score", bot), win.n]
+        for cell in cells
+        for bot, win in cell.all("bot_win").items()
+    ]
+    caption = "Each bot's win share in each seat. The dashed line is a fair share."
+    return Section(
+        "Bots",
+        [
+            Picture(
+                "bots",
+                caption + capped_caveat(cells, "Left out"),
+                partial(draw_bots, cells=cells, bots=bots),
+                3.4,
+            ),
+            ReportTable(["Bot", "Players", "Win share", "Mean score", "Seats taken"], rows),
+        ],
+    )
+
+
+def _length(cells: Sequence[CellView]) -> Section:
+    def whole(estimate: Estimate) -> str:
+        is_sure = estimate.low == estimate.high
+        return f"{estimate.estimate:,.0f}" if is_sure else str(estimate).replace(".0", "")
+
+    rows = [
+        [
+            str(cell.players),
+            cell.get("rounds"),
+            whole(cell.get("rounds.median")),
+            whole(cell.get("rounds.p90")),
+            cell.get("turns"),
+        ]
+        for cell in cells
+    ]
+    draw = partial(draw_histograms, cells=cells, name="rounds", across="Rounds", up="games")
+    caption = "How many rounds the games took." + capped_caveat(cells, "Counted at the cap")
+    columns = ["Players", "Mean rounds", "Median", "90% end by", "Mean turns"]
+    return Section("Length", [Picture("length", caption, draw, 2.6), ReportTable(columns, rows)])
+
+
+def _scores(manifest: Manifest, cells: Sequence[CellView]) -> Section:
+    sources = [measure for measure in manifest.game.measures if measure.source]
+    sources = [
+        source for source in sources if any(cell.get(source.name).estimate for cell in cells)
+    ]
+    by_bot = len(cells[0].bots) > 1
+    bars = {
+        f"{bot}, {cell.players} players" if by_bot else f"{cell.players} players": [
+            cell.get(f"bot_{s.name}", bot) if by_bot else cell.get(s.name) for s in sources
+        ]
+        for cell in cells
+        for bot in (cell.bots if by_bot else [""])
+    }
+
+    caveat = capped_caveat(cells, "Scored as they stood")
+    draw = partial(draw_histograms, cells=cells, name="score", across="Score (points)", up="seats")
+    blocks: list[Block] = [Picture("scores", f"Final scores of all seats.{caveat}", draw, 2.6)]
+    if sources:
+        height = 1.2 + 0.25 * (len(sources) // 5) + 0.42 * len(bars)
+        blocks.append(
+            Picture(
+                "sources",
+                f"Where points come from.{caveat}",
+                partial(draw_sources, bars=bars, sources=sources),
+                height,
+            )
+        )
+    return Section("Scores", blocks)
+
+
+def _endings(cells: Sequence[CellView]) -> Section:
+    shares = [{**cell.all("end"), "capped": cell.get("unfinished")} for cell in cells]
+
+    rows = [[name, *(endings[name] for endings in shares)] for name in shares[0]]
+    return Section(
+        "Endings",
+        [
+            Picture(
+                "endings",
+                "How the games ended.",
+                partial(draw_endings, cells=cells, shares=shares),
+                1.1 + 0.26 * len(shares[0]),
+            ),
+            ReportTable(["Ending", *(f"{cell.players} players" for cell in cells)], rows),
+        ],
+    )

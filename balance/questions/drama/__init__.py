@@ -1,0 +1,13 @@
+"""Does the leader run away, and how close are the games?"""
+
+from balance.questions import Question, later
+
+QUESTION = Question(
+    name="drama",
+    place=90,
+    verb="drama",
+    title="Does the leader run away in {}?",
+    help="Show leads, comebacks and winning margins.",
+    tables={"drama": later(__name__, "analysis.drama_table")},
+    sections=later(__name__, "sections.sections"),
+)

@@ -1,0 +1,77 @@
+"""The section on luck against skill."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.questions.luck.analysis import LuckAndSkill, luck_and_skill, rung_win
+from balance.runs.store import Store
+from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.views import RunView
+from balance.words import round_percent, sentence
+
+_OUTCOMES = {"win": "Who wins", "score": "The scores"}
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    for luck in luck_and_skill(store, view):
+        yield Section(
+            f"Luck and skill {luck.cell.where}", list(_blocks(luck)), list(_findings(luck))
+        )
+
+
+def ladder_table(luck: LuckAndSkill) -> ReportTable:
+    rows = [[rung.role.bots[0], rung_win(rung), rung.games, rung.capped] for rung in luck.ladder]
+    return ReportTable(["Bot", "Win share", "Games", "Capped"], rows)
+
+
+def _blocks(luck: LuckAndSkill) -> Iterator[Block]:
+    if luck.ladder:
+        caption = (
+            f"The ladder: each bot's win share alone among {luck.ladder[0].role.bots[1]}. Noise is "
+            "the chance of a random move. The faster the share falls, the more a mistake costs. "
+            "A budget is the playouts that search has for a decision."
+        )
+        draw = partial(_draw, luck=luck)
+        yield Picture(f"ladder-{luck.cell.number}", caption, draw, 1.0 + 0.3 * len(luck.ladder))
+        yield ladder_table(luck)
+    if luck.repeats:
+        yield (
+            "Each deal was played twice with the same shuffles and dice, and only the bots' "
+            "own choices changed. What the two plays have in common is decided by the deal"
+            f"{luck.repeats.aside}. The rest comes from choices between moves that the "
+            "bot values alike, and from its noise. A bot that never draws lots leaves "
+            "it all to the deal."
+        )
+        rows = [[_OUTCOMES[name], share, share.n] for name, share in luck.decided.items()]
+        yield ReportTable(["Outcome", "Variance that the deal decides", "Deals"], rows)
+
+
+def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
+    where, fair = luck.cell.where, luck.cell.fair
+    if luck.repeats and luck.decided["win"].n:
+        text = f"the deal decides {luck.decided['win']} of the variance in who wins"
+        text = f"{where} {text}{luck.repeats.aside}"
+        yield Finding(sentence(text), VERDICT + 15, [luck.decided["win"]])
+    if gain := next((rung for rung in luck.searching if rung_win(rung).is_above(fair)), None):
+        text = f"thinking ahead pays: {gain.role.bots[0]} wins {rung_win(gain)}{gain.aside}"
+        yield Finding(sentence(f"{where} {text}"), VERDICT + 13, [rung_win(gain)], "search wins")
+    noisy = luck.ladder[len(luck.searching) :]
+    halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
+    if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):
+        lead = "mistakes cost a bot over half its wins from" if halved else "the noisiest bot has"
+        text = (
+            f"{lead} {rung.role.detail}, where it wins {rung_win(rung)} against a fair "
+            f"{round_percent(fair)}{rung.aside}"
+        )
+        yield Finding(sentence(f"{where} {text}"), VERDICT + 14, [rung_win(rung)])
+
+
+def _draw(figure: Figure, luck: LuckAndSkill) -> None:
+    axes, fair = figure.subplots(), luck.cell.fair
+    wins = {rung.role.bots[0]: rung_win(rung) for rung in luck.ladder}
+    drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
+    drawing.fair_line(axes, fair, upright=True)
+    axes.set_xlabel("Win share of finished games (the dashed line is fair)")

@@ -1,0 +1,78 @@
+"""The section that says which findings hold with every sensible bot."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.questions.robustness.analysis import Claim, claims
+from balance.runs.store import Store
+from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, RunView
+from balance.words import counted, listed
+
+_MOST_TOLD = 3
+_MOST_ROWS_SHOWN = 25
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    baselines = {cell.number for cell in view.baselines}
+    groups = [pair for pair in view.with_added("robust") if pair[0].number in baselines]
+    if not groups:
+        return
+    found = claims(store.manifest, view)
+    bots = list(dict.fromkeys(other.role.bots[0] for _, others in groups for other in others))
+    rows = [
+        [
+            f"{c.cell.where.capitalize()[0]}{c.cell.where[1:]}: {c.text}",
+            *(c.by_bot.get(b, "") for b in bots),
+        ]
+        for c in found
+    ]
+    caption = "The baseline's win share by seat when every seat is played by each bot in turn."
+    capped = [
+        f"{c.variant} {c.with_players}: {c.capped_note}" for _, cs in groups for c in cs if c.capped
+    ]
+    blocks: list[Block] = [Picture("robust", caption, partial(_draw, groups=groups), 3.4)]
+    if capped:
+        blocks.append(f"Shares are of finished games. {'; '.join(capped)}.")
+    if rows:
+        folded = "Every finding" if len(rows) > _MOST_ROWS_SHOWN else ""
+        blocks.append(ReportTable(["Finding", *bots], rows, folded=folded))
+    yield Section("Robustness", blocks, list(_findings(found, bots)))
+
+
+def _findings(found: Sequence[Claim], bots: Sequence[str]) -> Iterator[Finding]:
+    if not found:
+        yield Finding("No finding is firm enough to be repeated with other bots.", VERDICT + 8)
+        return
+    held, failed = ([claim for claim in found if claim.status == s] for s in ("holds", "fails"))
+    named = listed([f"that {claim.text} {claim.cell.where}" for claim in held[:_MOST_TOLD]])
+    text = f"{len(held)} of {counted(len(found), 'firm finding')} held"
+    text = f"With all {len(bots)} sensible bots, {text}"
+    if held:
+        text += f", among them {named}" if len(held) > _MOST_TOLD else f": {named}"
+    if undecided := len(found) - len(held) - len(failed):
+        text += f". {undecided} stayed undecided"
+    verdict = "fails" if failed else "undecided" if undecided else "holds"
+    yield Finding(f"{text}.", VERDICT + 8, [claim.facts[0] for claim in held], verdict)
+    for claim in failed[:_MOST_TOLD]:
+        others = listed([bot for bot, status in claim.by_bot.items() if status == "fails"], "or")
+        text = f"That {claim.text} {claim.cell.where} does not hold with {others}."
+        yield Finding(text, VERDICT + 7, claim.facts, "fails")
+
+
+def _draw(figure: Figure, groups: Sequence[tuple[CellView, Sequence[CellView]]]) -> None:
+    row, handles = drawing.panels(figure, [cell for cell, _ in groups]), {}
+    for axes, (cell, others) in zip(row, groups, strict=True):
+        seats = np.arange(1, cell.players + 1)
+        for index, other in enumerate(others):
+            wins = list(other.all("seat_win").values())
+            handles[other.role.bots[0]] = drawing.curve(axes, seats, wins, index)
+        drawing.fair_line(axes, cell.fair)
+        axes.set(xticks=seats, xlabel="Seat")
+    row[0].set_ylabel("Win share of finished games")
+    drawing.as_percent(row[0].yaxis)
+    drawing.legend_above(figure, list(handles.values()), list(handles))

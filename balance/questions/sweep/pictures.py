@@ -1,0 +1,209 @@
+"""Pictures of variants: a curve for one swept parameter, a heat map for two, and changes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from balance import drawing
+from balance.analysis.quantities import Quantity
+from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.sections import Picture
+from balance.study.flags import flag_value
+from balance.views import CellView, RunView
+
+_MOST_LABELLED_CELLS = 100
+_MOST_HEAT_MAPS = 12  # in one picture
+_MOST_ROWS = 40
+_CHANGES_ACROSS = 3
+_CAPPED_MARK = "× marks a cell with over 1% of its games capped."
+
+
+def sweep_pictures(
+    view: RunView, swept: Sequence[str], measures: Sequence[Quantity]
+) -> Iterator[Picture]:
+    points = [cell for cell in view.variants if cell.is_swept]
+    marked = f" {_CAPPED_MARK}" if any(map(_is_capped, view.variants)) else ""
+    if points and len(swept) == 1:
+        for number, quantity in enumerate(measures, 1):
+            caption = f"{quantity.title} by {swept[0]}, with a 95% band. Dashed: the baseline."
+            draw = partial(_draw_curves, view=view, points=points, name=swept[0], quantity=quantity)
+            yield Picture(f"sweep-{number}", caption + marked, draw, 3.1)
+    elif points and len(swept) == 2:
+        maps = _grouped(points, lambda cell: (cell.family, cell.players))[:_MOST_HEAT_MAPS]
+        columns = 1 if len(maps) == 1 else 3 if len(maps) % 3 == 0 else 2
+        height = 0.9 + -(-len(maps) // columns) * {1: 3.4, 2: 2.9, 3: 2.3}[columns]
+        for number, quantity in enumerate(measures, 1):
+            caption = f"{quantity.title} by {swept[0]} and {swept[1]}. A frame marks the baseline."
+            caption += _noise(quantity, points)
+            draw = partial(
+                _draw_heat_maps,
+                view=view,
+                maps=maps,
+                names=swept,
+                quantity=quantity,
+                columns=columns,
+            )
+            yield Picture(f"sweep-{number}", caption + marked, draw, height)
+    others = [cell for cell in view.variants if not cell.is_swept or len(swept) > 2]
+    names = list(dict.fromkeys(cell.variant for cell in others))[:_MOST_ROWS]
+    for first in range(0, len(measures) if names else 0, _CHANGES_ACROSS):
+        some = measures[first : first + _CHANGES_ACROSS]
+        draw = partial(_draw_changes, cells=others, names=names, measures=some)
+        caption = "Change from the baseline on the same deals, with its 95% interval."
+        height = 1.7 + len(names) * (0.2 + 0.08 * len(view.baselines))
+        yield Picture(f"changes-{first // _CHANGES_ACROSS + 1}", caption + marked, draw, height)
+
+
+def _noise(quantity: Quantity, cells: Sequence[CellView]) -> str:
+    """A heat map has no room for intervals, so its caption gives the widest."""
+    reach = drawing.whiskers(map(quantity.level, cells)).max()
+    share = quantity.level(cells[0]).share
+    text = f"{100 * reach:.2g} percentage points" if share else f"{reach:.2g}"
+    return f" Each 95% interval reaches at most {text} either way." if reach else ""
+
+
+def _is_capped(cell: CellView) -> bool:
+    return cell.capped > MOST_UNFINISHED * cell.games
+
+
+def _grouped(cells: Sequence[CellView], key: Callable[[CellView], Any]) -> list[list[CellView]]:
+    groups: dict[Any, list[CellView]] = {}
+    for cell in cells:
+        groups.setdefault(key(cell), []).append(cell)
+    return list(groups.values())
+
+
+def _ticks(cells: Sequence[CellView], name: str) -> list[str]:
+    """A parameter's values as text: numbers rising, and anything else as it was listed."""
+    values = [cell.parameters[name] for cell in cells]
+    return list(dict.fromkeys(map(flag_value, sorted(values) if _are_numbers(values) else values)))
+
+
+def _are_numbers(values: Sequence[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
+def _draw_curves(
+    figure: Figure, view: RunView, points: Sequence[CellView], name: str, quantity: Quantity
+) -> None:
+    ticks, numeric = _ticks(points, name), _are_numbers([cell.parameters[name] for cell in points])
+    families, handles = list(dict.fromkeys(cell.family for cell in points)), {}
+
+    def place(cell: CellView) -> float:
+        return cell.parameters[name] if numeric else ticks.index(flag_value(cell.parameters[name]))
+
+    row = drawing.panels(figure, view.baselines)
+    for axes, baseline in zip(row, view.baselines, strict=True):
+        axes.set(title=f"{baseline.players} players", xlabel=name)
+        for index, family in enumerate(families):
+            cells = [c for c in points if (c.family, c.players) == (family, baseline.players)]
+            cells.sort(key=place)
+            x, levels = np.array([place(c) for c in cells]), [quantity.level(c) for c in cells]
+            handles[family], y = drawing.curve(axes, x, levels, index), drawing.values_of(levels)
+            capped = np.array([_is_capped(cell) for cell in cells], bool)
+            axes.plot(x[capped], y[capped], "x", color=drawing.INK, markersize=8)
+        if quantity.level(baseline).n:
+            drawing.fair_line(axes, quantity.level(baseline).estimate)
+        if not numeric:
+            labels = [drawing.label(tick, 16) for tick in ticks]
+            axes.set_xticks(range(len(ticks)), labels, rotation=35, ha="right", size=8.5)
+        elif all(isinstance(cell.parameters[name], int) for cell in points):
+            axes.xaxis.set_major_locator(
+                MaxNLocator(14 // len(row) + 1, integer=True, steps=(1, 2, 5, 10))
+            )
+    row[0].set_ylabel(drawing.label(quantity.axis, 24))
+    if quantity.level(points[0]).share:
+        drawing.as_percent(row[0].yaxis, quantity.sign)
+    if len(families) > 1:
+        drawing.legend_above(figure, list(handles.values()), list(handles))
+
+
+def _draw_heat_maps(
+    figure: Figure,
+    view: RunView,
+    maps: Sequence[Sequence[CellView]],
+    names: Sequence[str],
+    quantity: Quantity,
+    columns: int,
+) -> None:
+    cells = [cell for group in maps for cell in group]
+    down, across = (_ticks(cells, name) for name in names)
+    share = quantity.level(cells[0]).share
+    values = drawing.values_of(map(quantity.level, cells))
+    known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+    scale = Normalize(known.min(), known.max() if np.ptp(known) else known.min() + 1)
+    decimals = 0 if (100 if share else 1) * np.ptp(known) > 25 else 1
+    grid = figure.subplots(-(-len(maps) // columns), columns, squeeze=False, sharey=True)
+    for axes in grid.flat[len(maps) :]:
+        axes.set_axis_off()
+    for axes, group in zip(grid.flat, maps, strict=False):
+        heat = np.full((len(down), len(across)), np.nan)
+        for cell in group:
+            y, x = (
+                t.index(flag_value(cell.parameters[n]))
+                for t, n in zip((down, across), names, strict=True)
+            )
+            heat[y, x] = value = quantity.level(cell).estimate
+            fits = heat.size <= _MOST_LABELLED_CELLS and np.isfinite(value)
+            text = f"{value * (100 if share else 1):.{decimals}f}" if fits else ""
+            if _is_capped(cell):
+                text += "×"
+            ink = drawing.ink_on(drawing.AMOUNT(scale(value))) if fits else drawing.MUTED
+            size = min(10, 150 / columns / len(across))
+            axes.text(x, y, text, ha="center", va="center", color=ink, size=size)
+            if cell.play == view.baseline_of(cell).play:
+                frame = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * 0.47 + (x, y)
+                axes.plot(frame[:, 0], frame[:, 1], color=drawing.RED, linewidth=1.8)
+        image = axes.imshow(heat, drawing.AMOUNT, scale, aspect="auto", origin="lower")
+        slant = {"rotation": 35, "ha": "right"} if max(map(len, across)) > 3 else {}
+        axes.set_xticks(range(len(across)), [drawing.label(tick, 16) for tick in across], **slant)
+        axes.set_yticks(range(len(down)), [drawing.label(tick, 16) for tick in down])
+        family = f"{drawing.label(group[0].family)}, " if len({c.family for c in cells}) > 1 else ""
+        axes.set(title=f"{family}{group[0].players} players", xlabel=names[1])
+    for axes in grid[:, 0]:
+        axes.set_ylabel(names[0])
+    bar = figure.colorbar(
+        image, ax=grid, location="bottom", shrink=0.6, aspect=35, label=quantity.axis
+    )
+    if share:
+        drawing.as_percent(bar.ax.xaxis, quantity.sign)
+
+
+def _draw_changes(
+    figure: Figure, cells: Sequence[CellView], names: Sequence[str], measures: Sequence[Quantity]
+) -> None:
+    groups, handles = _grouped([c for c in cells if c.variant in names], lambda c: c.players), {}
+    row = figure.subplots(1, len(measures), squeeze=False, sharey=True)[0]
+    for axes, quantity in zip(row, measures, strict=True):
+        for index, group in enumerate(groups):
+            changes = [quantity.change(cell) for cell in group]
+            shift = 0.6 * (index + 0.5 - len(groups) / 2) / len(groups)
+            x, y = (
+                drawing.values_of(changes),
+                np.array([names.index(c.variant) for c in group]) + shift,
+            )
+            handles[f"{group[0].players} players"] = axes.errorbar(
+                x,
+                y,
+                xerr=drawing.whiskers(changes),
+                fmt=drawing.MARKERS[index],
+                markersize=4.5,
+                color=drawing.color(index),
+            )
+            capped = np.array([_is_capped(cell) for cell in group], bool)
+            axes.plot(x[capped], y[capped], "x", color=drawing.INK, markersize=9)
+        drawing.fair_line(axes, 0, upright=True)
+        axes.set_title(drawing.label(quantity.title, 22), size=9.5)
+        axes.xaxis.set_major_locator(MaxNLocator(3))
+        axes.set_xlabel("Percentage points" if changes[0].share else quantity.unit.capitalize())
+        axes.grid(axis="x")
+        if changes[0].share:
+            drawing.as_percent(axes.xaxis, "")
+    row[0].set_yticks(range(len(names)), [drawing.label(name) for name in names])
+    row[0].set_ylim(len(names) - 0.5, -0.5)
+    drawing.legend_above(figure, list(handles.values()), list(handles))

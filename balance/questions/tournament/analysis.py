@@ -1,0 +1,176 @@
+"""Who beats whom: the matrix, ratings, cycles and dominance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, stdtrit
+
+from balance.analysis.estimates import estimates_of, figures, place
+from balance.analysis.intervals import ALPHA, Floats
+from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.runs.manifest import Manifest
+from balance.runs.store import Store
+from balance.views import CellView, Estimate, Fact, RunView
+
+CLEAR_WIN = 0.52  # of a pair's wins: the usual tolerance of 4 points between the two
+
+_ELO = 400 / np.log(10)
+_BLOCKS = 32  # of deals, left out in turn for the ratings' intervals
+_PRIOR_WINS = 0.5  # each way in each pair, so that a clean sweep has a finite rating
+
+Pair = tuple[str, str]
+
+
+class TournamentTables(NamedTuple):
+    matrix: pd.DataFrame
+    ratings: pd.DataFrame
+    verdicts: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Tournament:
+    cell: CellView
+    pairs: dict[Pair, Fact]  # the first bot's share of the wins, with half the seats
+    fields: dict[Pair, Fact]  # its win share alone among the second
+    capped: dict[str, CellView]  # the matches that have capped games, by name
+    doubtful: set[Pair]  # too many games capped to tell
+    ratings: dict[str, Fact]  # best first
+
+    def beats(self, one: str, other: str) -> bool:
+        share = self.pairs.get((one, other), Estimate())
+        return share.is_above(CLEAR_WIN) and (one, other) not in self.doubtful
+
+    def cannot_dominate(self, bot: str) -> bool:
+        """It surely fails to beat someone, or someone alone among its kind wins too often."""
+        others = [other for other in self.ratings if (bot, other) not in self.doubtful]
+        return any(
+            self.pairs.get((bot, other), Estimate()).is_below(CLEAR_WIN)
+            or self.fields.get((other, bot), Estimate()).is_above(self.cell.fair)
+            for other in others
+        )
+
+    @property
+    def dominant(self) -> str | None:
+        for bot in self.ratings:
+            others = [other for other in self.ratings if other != bot]
+            alone = [self.fields[other, bot] for other in others if (other, bot) in self.fields]
+            holds_its_field = all(share.is_below(self.cell.fair) for share in alone)
+            if holds_its_field and all(self.beats(bot, other) for other in others):
+                return bot
+        return None
+
+    @property
+    def verdict(self) -> Literal["one dominates", "none dominates", "undecided"]:
+        if self.dominant:
+            return "one dominates"
+        return "none dominates" if all(map(self.cannot_dominate, self.ratings)) else "undecided"
+
+    @property
+    def cycle(self) -> list[str]:
+        """The shortest ring in which each bot beats the next, or none."""
+        ways = [[bot] for bot in self.ratings]
+        for way in ways:  # breadth first; each ring starts from its least name
+            for bot in (bot for bot in self.ratings if self.beats(way[-1], bot)):
+                if bot == way[0]:
+                    return way
+                is_new = not any(other[0] == way[0] and other[-1] == bot for other in ways)
+                if bot > way[0] and is_new:
+                    ways.append([*way, bot])
+        return []
+
+
+def tournaments(view: RunView) -> list[Tournament]:
+    return [_tournament(cell, added) for cell, added in view.with_added("pair", "field")]
+
+
+def _tournament(cell: CellView, matches: Sequence[CellView]) -> Tournament:
+    pairs, fields, doubtful = {}, {}, set()
+    for match in matches:
+        one, other = match.role.bots
+        wins = match.bot_wins
+        if match.role.kind == "field":
+            alone = estimates_of(wins, len(matches))[one]
+            fields[one, other] = cell.fact(alone, "field_win", f"{one} among {other}")
+        else:  # of all wins, not for each seat taken
+            games = np.broadcast_to(wins.amounts.sum(axis=1, keepdims=True), wins.counts.shape)
+            shares = estimates_of(replace(wins, counts=games / wins.scale), len(matches))
+            for bot, rival in ((one, other), (other, one)):
+                pairs[bot, rival] = cell.fact(shares[bot], "pair_win", f"{bot} vs {rival}")
+        if match.capped > MOST_UNFINISHED * match.games:
+            doubtful |= {(one, other), (other, one)}
+    capped = {match.variant: match for match in matches if match.capped}
+    rated = _ratings([match for match in matches if match.role.kind == "pair"])
+    ratings = {bot: cell.fact(rating, "rating", bot) for bot, rating in rated.items()}
+    return Tournament(cell, pairs, fields, capped, doubtful, ratings)
+
+
+def _ratings(matches: Sequence[CellView]) -> dict[str, Estimate]:
+    """Bradley and Terry's, on Elo's scale, with a jackknife over blocks of deals."""
+    bots = list(dict.fromkeys(bot for match in matches for bot in match.role.bots))
+    wins = np.zeros((_BLOCKS, len(bots), len(bots)))
+    for match in matches:
+        totals = match.bot_wins.pick(list(match.role.bots))
+        one, other = map(bots.index, match.role.bots)
+        blocks = totals.amounts.reshape(-1, _BLOCKS, 2).sum(axis=0) / totals.scale
+        wins[:, one, other], wins[:, other, one] = blocks.T
+    if not bots:
+        return {}
+    whole, used = wins.sum(axis=0), wins[wins.any(axis=(1, 2))]
+    ratings, reach = _fit(whole), np.full(len(bots), np.nan)
+    if len(used) > 1:
+        spread = np.var([_fit(whole - block) for block in used], axis=0) * (len(used) - 1)
+        reach = stdtrit(len(used) - 1, 1 - ALPHA / 2) * np.sqrt(spread)
+    games = np.rint((whole + whole.T).sum(axis=1)).astype(int)
+    # Without a win, or without a loss, the prior sets a rating and the data only bound it.
+    reach[(whole.sum(axis=0) == 0) | (whole.sum(axis=1) == 0)] = np.nan
+    return {
+        bots[i]: Estimate(ratings[i], ratings[i] - reach[i], ratings[i] + reach[i], int(games[i]))
+        for i in np.argsort(-ratings, kind="stable")
+    }
+
+
+def _fit(wins: Floats) -> Floats:
+    """Newton's method on the likelihood. The mean rating is 0."""
+    wins = wins + _PRIOR_WINS * (1 - np.eye(len(wins)))
+    games, strength = wins + wins.T, np.zeros(len(wins))
+    for _ in range(200):
+        chance = expit(strength[:, None] - strength)
+        weight = games * chance * (1 - chance)
+        curvature = np.diag(weight.sum(axis=1)) - weight + 1  # the 1 pins the mean
+        step = np.linalg.solve(curvature, (wins - games * chance).sum(axis=1))
+        strength += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 1e-9:
+            break
+    return _ELO * (strength - strength.mean())
+
+
+def entrants(manifest: Manifest) -> list[str]:
+    roles = (cell.role for cell in manifest.cells if cell.role and cell.role.kind == "pair")
+    return list(dict.fromkeys(bot for role in roles for bot in role.bots))
+
+
+def tournament_tables(store: Store, view: RunView) -> TournamentTables:
+    matrix, ratings, verdicts = [], [], []
+    for found in tournaments(view):
+        where, alone = place(found.cell), found.cell.fair
+        for kind, shares, fair in (("pair", found.pairs, 0.5), ("field", found.fields, alone)):
+            matrix += [
+                {
+                    **where,
+                    "match": kind,
+                    "bot": bot,
+                    "against": other,
+                    **figures(share),
+                    "fair": fair,
+                }
+                for (bot, other), share in shares.items()
+            ]
+        ratings += [{**where, "bot": b, **figures(r, "rating")} for b, r in found.ratings.items()]
+        cycle = " > ".join(found.cycle + found.cycle[:1])
+        verdicts += [
+            {**where, "verdict": found.verdict, "dominant": found.dominant, "cycle": cycle}
+        ]
+    return TournamentTables(*map(pd.DataFrame, (matrix, ratings, verdicts)))

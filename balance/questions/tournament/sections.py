@@ -1,0 +1,112 @@
+"""The section on a tournament."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.questions.tournament.analysis import CLEAR_WIN, Pair, Tournament, tournaments
+from balance.runs.store import Store
+from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.views import Estimate, RunView
+from balance.words import NO_VALUE, listed, number, round_percent, sentence
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    for found in (found for found in tournaments(view) if len(found.ratings) > 1):
+        title = f"Tournament {found.cell.where}"
+        yield Section(title, list(_blocks(found)), list(_findings(found)))
+
+
+def _blocks(found: Tournament) -> Iterator[Block]:
+    bots, cell = list(found.ratings), found.cell
+    alone = cell.fair
+    matrices = {
+        "pairs": (
+            found.pairs,
+            0.5,
+            "The row's share of the wins against the column, with half the seats each over all "
+            "seatings, and its 95% interval.",
+        ),
+        "fields": (
+            found.fields,
+            alone,
+            f"The row's win share alone among the column; fair is {round_percent(alone)}.",
+        ),
+    }
+    for name, (shares, fair, caption) in matrices.items():
+        if shares:
+            draw = partial(_draw_matrix, bots=bots, shares=shares, fair=fair)
+            yield Picture(f"{name}-{cell.number}", caption, draw, 1.0 + 0.52 * len(bots))
+            rows = [[a, *(shares.get((a, b), NO_VALUE) for b in bots)] for a in bots]
+            yield ReportTable(
+                ["Bot", *bots], rows, folded="The same as a table" if name == "fields" else ""
+            )
+    if found.capped:
+        notes = [f"{name}: {match.capped_note}" for name, match in found.capped.items()]
+        yield f"Shares are of finished games. {'; '.join(notes)}."
+    yield (
+        f"A bot beats another if it surely takes over {CLEAR_WIN:.0%} of their wins, allowing for "
+        "the number of matches. It dominates if it beats every other, and none of them gets a fair "
+        "share alone among its kind. Ratings are on Elo's scale, where 100 points mean 64% of the "
+        "wins; they cannot show a cycle."
+    )
+    yield ratings_table(found)
+
+
+def ratings_table(found: Tournament) -> ReportTable:
+    rows = [
+        [
+            bot,
+            listed([other for other in found.ratings if found.beats(bot, other)]) or NO_VALUE,
+            number(rating.estimate, 0, signed=True),
+            number((rating.high - rating.low) / 2, 0),
+        ]
+        for bot, rating in found.ratings.items()
+    ]
+    return ReportTable(["Bot", "Beats", "Rating", "± (95%)"], rows, 2)
+
+
+def _findings(found: Tournament) -> Iterator[Finding]:
+    where, best = found.cell.where, found.dominant or next(iter(found.ratings))
+    rivals = [bot for bot in found.ratings if found.pairs.get((best, bot), Estimate()).n]
+    closest = min(rivals, key=lambda bot: found.pairs[best, bot].estimate, default="")
+    share = f"takes {found.pairs[best, closest]} of the wins against {closest}" if rivals else ""
+    if found.dominant:
+        text = f"{where} {best} dominates: it beats every other bot, and at the closest {share}"
+    else:
+        lead = (
+            "no bot dominates"
+            if found.verdict == "none dominates"
+            else "no bot is shown to dominate"
+        )
+        text = f"{where} {lead}. The best rated, {best}, {share}" if share else f"{where} {lead}"
+    if found.doubtful:
+        text += f". Pairs with over 1% of games capped ({len(found.doubtful) // 2}) are undecided"
+    facts = [found.pairs[best, closest], found.ratings[best]] if rivals else []
+    yield Finding(sentence(text), VERDICT + 15, facts, found.verdict, found.cell)
+    if ring := found.cycle:
+        steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
+        text = f"{where} there is a cycle: {listed([f'{a} beats {b}' for a, b in steps])}"
+        yield Finding(sentence(text), VERDICT + 14, [found.pairs[step] for step in steps], "cycle")
+
+
+def _draw_matrix(
+    figure: Figure, bots: Sequence[str], shares: Mapping[Pair, Estimate], fair: float
+) -> None:
+    axes = figure.subplots()
+    lean = np.full((len(bots), len(bots)), np.nan)  # from −1 (no win) over 0 (fair) to 1
+    for (one, other), share in shares.items():
+        if share.n and one in bots and other in bots:
+            y, x = bots.index(one), bots.index(other)
+            lean[y, x] = (share.estimate - fair) / (1 - fair if share.estimate > fair else fair)
+            text = f"{100 * share.estimate:.1f}%\n{100 * share.low:.1f}–{100 * share.high:.1f}"
+            ink = "white" if abs(lean[y, x]) > 0.75 else drawing.INK
+            axes.text(x, y, text, ha="center", va="center", size=min(9, 58 / len(bots)), color=ink)
+    axes.imshow(lean, drawing.CHANGE, vmin=-1.25, vmax=1.25, aspect="auto")
+    axes.set_xticks(range(len(bots)), [drawing.label(bot, 14) for bot in bots], size=8.5)
+    axes.set_yticks(range(len(bots)), [drawing.label(bot, 20) for bot in bots])
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.spines[:].set_visible(False)

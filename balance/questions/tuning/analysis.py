@@ -1,0 +1,126 @@
+"""What a tuning found, judged on the fresh deals alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from balance.analysis.estimates import estimates_of
+from balance.analysis.intervals import Ratios
+from balance.analysis.verdicts import Verdict
+from balance.questions.targets.analysis import Judged, judged, overall, ranking, shortfall
+from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
+from balance.runs.store import Store
+from balance.views import CellView, Estimate, Fact, RunView, fact_of
+
+Result = Literal["already met", "met", "nearer", "stronger", "no gain"]
+
+_TRADE = -0.3  # a rank correlation below this between two targets' shortfalls is a trade-off
+
+
+@dataclass(frozen=True)
+class Tuned:
+    result: Result
+    winner: Finalist | None  # None keeps the baseline
+
+
+def strength(cells: Sequence[CellView], bot: str, comparisons: int = 1) -> Estimate:
+    """A bot's wins as a multiple of a fair share, over all player counts."""
+    wins = [(cell.bot_wins.pick([bot]), cell.players) for cell in cells if bot in cell.bots]
+    if not wins:
+        return Estimate()
+    amounts, counts = np.sum([(own.amounts * players, own.counts) for own, players in wins], axis=0)
+    deals = max(own.deals for own, _ in wins)
+    return estimates_of(
+        Ratios([bot], amounts, counts, deals, False, wins[0][0].scale), comparisons
+    )[bot]
+
+
+def strengths(tuning: Tuning, view: RunView) -> dict[str, Fact]:
+    names, variant = [finalist.name for finalist in tuning.finalists], view.main.variant
+    found = {name: strength(view.added, name, len(names)) for name in names}
+    return {name: fact_of(found[name], "strength", name, variant, 0) for name in names}
+
+
+def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
+    finalists = {finalist.name: finalist for finalist in tuning.finalists}
+    if tuning.bot:
+        sure = {name: s.estimate for name, s in strengths(tuning, view).items() if s.is_above(1)}
+        return (
+            Tuned("stronger", finalists[max(sure, key=sure.__getitem__)])
+            if sure
+            else Tuned("no gain", None)
+        )
+    verdicts = judged(manifest, view)
+    own = {name: [pair for pair in verdicts if pair[0].variant == name] for name in finalists}
+    baseline = [pair for pair in verdicts if pair[0].variant not in finalists]
+    if overall(baseline) == "met":
+        return Tuned("already met", None)
+    standings = {standing.variant: standing for standing in ranking(verdicts)}
+    usual = standings[baseline[0][0].variant].shortfall if baseline else 0
+    better = [n for n in own if _has_gained(own[n], baseline) and standings[n].shortfall <= usual]
+    if met := [name for name in better if overall(own[name]) == "met"]:
+        return Tuned("met", min((finalists[name] for name in met), key=lambda f: f.distance))
+    if better:
+        nearest = min(better, key=lambda name: standings[name].shortfall)
+        at_worst = sum(_worst_shortfall(verdict) for _, verdict in own[nearest])
+        as_near = [name for name in better if standings[name].shortfall <= at_worst] or [nearest]
+        return Tuned("nearer", min((finalists[name] for name in as_near), key=lambda f: f.distance))
+    return Tuned("no gain", None)
+
+
+def _worst_shortfall(verdict: Verdict) -> float:
+    return max(
+        shortfall(end, verdict.target) for end in (verdict.estimate.low, verdict.estimate.high)
+    )
+
+
+def _has_gained(candidate: Sequence[Judged], baseline: Sequence[Judged]) -> bool:
+    """Whether it surely moved toward a target that the baseline does not meet."""
+    usual = {(cell.players, verdict.name): verdict for cell, verdict in baseline}
+    for cell, verdict in candidate:
+        before = usual.get((cell.players, verdict.name))
+        if before is None or before.outcome == "met" or verdict.reason:
+            continue
+        if before.outcome == "missed" and verdict.outcome == "met":
+            return True
+        then, now, target = before.estimate, verdict.estimate, verdict.target
+        change = cell.get(f"{target.metric}_change", verdict.of)
+        fell, rose = (
+            change.is_below(0) or now.high < then.low,
+            change.is_above(0) or now.low > then.high,
+        )
+        too_high = target.max is not None and then.high > target.max
+        if (fell and too_high) or (rose and target.min is not None and then.low < target.min):
+            return True
+    return False
+
+
+def trade_offs(trials: Sequence[Trial]) -> Iterator[tuple[str, str, float]]:
+    """Pairs of targets that the search's candidates met at each other's cost."""
+    misses = pd.DataFrame([trial.misses for trial in trials if trial.loss is not None])
+    varied = misses.loc[:, misses.nunique() > 1]
+    correlation = varied.rank().corr()
+    for one, other in combinations(varied.columns, 2):
+        if correlation[one][other] < min(_TRADE, -3 / np.sqrt(len(varied))):
+            yield one, other, float(correlation[one][other])
+
+
+def tuned_settings(store: Store, view: RunView) -> dict[str, Any]:
+    """The rules or weights to change. Empty if the baseline should stay."""
+    tuning = store.manifest.tuning
+    winner = outcome(store.manifest, tuning, view).winner if tuning else None
+    return dict(winner.settings) if winner else {}
+
+
+def trials_table(store: Store, view: RunView) -> pd.DataFrame:
+    """A row for each candidate of the search."""
+    if not (tuning := store.manifest.tuning):
+        return pd.DataFrame()
+    about = ("loss", "distance", "games", "illegal")
+    return pd.DataFrame(
+        [trial.settings | trial.model_dump(include={*about}) for trial in tuning.trials]
+    )

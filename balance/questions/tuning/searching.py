@@ -1,0 +1,212 @@
+"""The search: Optuna proposes, and candidates that still look promising get more games."""
+
+import json
+import math
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import optuna
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
+
+from balance.analysis.estimates import analyse
+from balance.errors import InputError
+from balance.questions.tuning.problems import Point, Problem, WeightsProblem
+from balance.runs.describing import describe_study
+from balance.runs.manifest import Trial
+from balance.runs.progress import Progress
+from balance.runs.running import RunOptions, play_missing
+from balance.runs.store import Store
+from balance.study.space import Dimension
+
+_STAGES = (1 / 16, 1 / 4, 1)  # of the study's games
+_FIRST_STEP = 16  # trials before it also steps from the best
+_FEWEST_GAMES = 400
+_MOST_DRAWS = 2_000  # at random, in looking for a candidate that was not tried
+_FEWEST_FOR_IMPORTANCE = 10
+
+
+@dataclass(frozen=True)
+class Budget:
+    trials: int | None
+    seconds: float | None
+
+
+class Search:
+    """The sampler is seeded and stored trials are looked up, not played. So going on after an
+    interruption is just starting again, and ends as an undisturbed search would."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        options: RunOptions,
+        stored: list[Trial],
+        save: Callable[[list[Trial]], None],
+    ) -> None:
+        self.problem, self._save, self._progress = problem, save, options.progress
+        self._options = replace(options, progress=Progress())
+        self._stored = {_key(trial.point): trial for trial in stored}
+        self._space = {d.name: _distribution(d) for d in problem.dimensions}
+        self.trials: list[Trial] = []
+        self.stopped = ""
+
+    def run(self, budget: Budget) -> None:
+        with _without_optuna_logs():
+            search = optuna.create_study(sampler=self._sampler())
+            if self.problem.start is not None:
+                search.enqueue_trial(dict(self.problem.start))
+            seen: dict[str, Trial] = {}
+            while not self.stopped:
+                asked = search.ask(self._space)
+                key = _key(asked.params)
+                if key not in seen:
+                    seen[key] = self._try(asked.params, budget)
+                    self.stopped = self._reason_to_stop(budget)
+                    if neighbour := self._neighbour(seen):
+                        search.enqueue_trial(neighbour)
+                elif untried := self._untried(seen):  # in a small space the sampler circles
+                    search.enqueue_trial(untried)
+                else:
+                    self.stopped = "it found no new candidate"
+                loss = seen[key].loss
+                search.tell(asked, loss, optuna.trial.TrialState.FAIL if loss is None else None)
+
+    def _reason_to_stop(self, budget: Budget) -> str:
+        """Why the search must end now, if it must."""
+        if len(self.trials) >= math.prod(map(_size, self.problem.dimensions)):
+            return "every candidate was tried"
+        if budget.trials and len(self.trials) >= budget.trials:
+            return f"its budget of {budget.trials:,} trials was spent"
+        if budget.seconds and sum(trial.seconds for trial in self.trials) >= budget.seconds:
+            return f"its budget of {budget.seconds:g} seconds was spent"
+        return ""
+
+    def importances(self) -> dict[str, float]:
+        """Each dimension's part in telling the best trials from the rest (PED-ANOVA)."""
+        losses = {trial.loss for trial in self.trials if trial.loss is not None}
+        if len(losses) < _FEWEST_FOR_IMPORTANCE or len(self._space) < 2:
+            return {}
+        with _without_optuna_logs():
+            distinct = optuna.create_study()
+            for trial in (trial for trial in self.trials if trial.loss is not None):
+                distinct.add_trial(
+                    optuna.create_trial(
+                        params=trial.point, distributions=self._space, value=trial.loss
+                    )
+                )
+            evaluator = optuna.importance.PedAnovaImportanceEvaluator(target_quantile=0.25)
+            return optuna.importance.get_param_importances(distinct, evaluator=evaluator)
+
+    def _sampler(self) -> optuna.samplers.BaseSampler:
+        """Many smooth, noisy weights suit an evolution strategy; a few mixed rules suit TPE."""
+        seed = self.problem.study.seed % 2**32
+        self._random = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
+        if isinstance(self.problem, WeightsProblem) and len(self._space) > 1:
+            return optuna.samplers.CmaEsSampler(seed=seed, use_separable_cma=True)
+        return optuna.samplers.TPESampler(seed=seed, multivariate=True)
+
+    def _neighbour(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
+        """For every second trial: an untried step from the best so far, which TPE often misses."""
+        if isinstance(self.problem, WeightsProblem) or len(seen) < _FIRST_STEP or len(seen) % 2:
+            return None
+        played = (trial for trial in self.trials if trial.loss is not None)
+        best = sorted(played, key=lambda trial: trial.loss or 0)
+        steps = (point for trial in best for point in _steps(trial.point, self.problem))
+        return next((point for point in steps if _key(point) not in seen), None)
+
+    def _untried(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
+        points = (self._random.ask(self._space).params for _ in range(_MOST_DRAWS))
+        return next((point for point in points if _key(point) not in seen), None)
+
+    def _try(self, point: Point, budget: Budget) -> Trial:
+        trial = self._stored.get(_key(point))
+        if trial is None:
+            began = time.perf_counter()
+            trial = self._stored[_key(point)] = self._play(point)
+            trial.seconds = time.perf_counter() - began
+            self._save(list(self._stored.values()))
+        self.trials.append(trial)
+        by_time = sum(t.seconds for t in self.trials) / budget.seconds if budget.seconds else 0
+        done = max(by_time, len(self.trials) / budget.trials if budget.trials else 0)
+        self._progress.searched(len(self.trials), min(done, 1))
+        return trial
+
+    def _play(self, point: Point) -> Trial:
+        problem, settings = self.problem, self.problem.settings(point)
+        trial = Trial(point=dict(point), settings=settings, distance=problem.distance(point))
+        try:
+            study = problem.trial(settings)
+        except InputError as error:
+            trial.illegal = str(error)
+            return trial
+        store, full = Store(describe_study(study)), study.games
+        to_beat = min(
+            (t.loss for t in self.trials if t.games == full and t.loss is not None),
+            default=math.inf,
+        )
+        for games in sorted(
+            {min(full, max(_FEWEST_GAMES, round(full * part))) for part in _STAGES}
+        ):
+            store.plan([-(-games // len(play.seatings)) for play in store.manifest.plays])
+            play_missing(study, store, self._options)
+            score = problem.score(store.manifest, analyse(store), point)
+            trial.loss, trial.games, trial.misses = score.loss, games, score.misses
+            if score.best_case > to_beat:
+                break
+        return trial
+
+
+def _steps(point: Point, problem: Problem) -> list[dict[str, Any]]:
+    """One step in a whole number, in all seats of a list at once, or to another choice."""
+    stepped = [d for d in problem.dimensions if d.whole]
+    lists = dict.fromkeys(d.parameter for d in stepped if d.seat is not None)
+    groups = [[d for d in stepped if d.parameter == name] for name in lists] + [
+        [d] for d in stepped
+    ]
+    moves = [{d.name: n} for d in problem.dimensions for n in range(len(d.choices))]
+    for group, sign in product(groups, (-1, 1)):
+        move = {d.name: point[d.name] + sign * int(d.step or 1) for d in group}
+        if all(d.low <= move[d.name] <= d.high for d in group):
+            moves.append(move)
+    return sorted(({**point, **move} for move in moves), key=problem.distance)
+
+
+def _key(point: Point) -> str:
+    return json.dumps(point, sort_keys=True)
+
+
+def _distribution(dimension: Dimension) -> BaseDistribution:
+    if dimension.choices:
+        return CategoricalDistribution(range(len(dimension.choices)))
+    if dimension.whole:
+        return IntDistribution(
+            int(dimension.low), int(dimension.high), step=int(dimension.step or 1)
+        )
+    return FloatDistribution(dimension.low, dimension.high, step=dimension.step)
+
+
+def _size(dimension: Dimension) -> float:
+    step = dimension.step or dimension.whole
+    steps = round((dimension.high - dimension.low) / step) + 1 if step else math.inf
+    return len(dimension.choices) or steps
+
+
+@contextmanager
+def _without_optuna_logs() -> Iterator[None]:
+    usual = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+            yield
+    finally:
+        optuna.logging.set_verbosity(usual)

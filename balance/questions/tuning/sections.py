@@ -1,0 +1,158 @@
+"""The section on a tuning."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.questions.targets.analysis import judged
+from balance.questions.targets.sections import tally_of
+from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
+from balance.runs.manifest import Manifest, Trial, Tuning
+from balance.runs.store import Store
+from balance.sections import DOUBT, Block, Entry, Finding, Picture, ReportTable, Section
+from balance.study.flags import flag_value
+from balance.views import Fact, RunView
+from balance.words import counted
+
+_MOST_FIGURES_TOLD = 3
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    manifest = store.manifest
+    if tuning := manifest.tuning:
+        found = outcome(manifest, tuning, view)
+        if tuning.bot:
+            text, facts = _about_weights(tuning, found, view)
+        else:
+            text, facts = _about_rules(manifest, found, view)
+        findings = [Finding(text, DOUBT - 4, facts, found.result), *_about_the_search(tuning)]
+        yield Section("Tuning", list(_blocks(manifest, tuning, found, view)), findings)
+
+
+def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> tuple[str, list[Fact]]:
+    gains = strengths(tuning, view)
+    if not found.winner:
+        text = f"no fit is shown to be stronger than {tuning.bot}, so its weights stay"
+        return f"On fresh deals {text}.", list(gains.values())
+    gain = gains[found.winner.name].in_unit("times")
+    text = f"the fitted {tuning.bot} wins {gain} a fair share against its old self"
+    return f"On fresh deals {text}.", [gain]
+
+
+def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> tuple[str, list[Fact]]:
+    verdicts = judged(manifest, view)
+    usual = {(c.players, v.name): v for c, v in verdicts if c.variant == view.main.variant}
+    if not found.winner:
+        text = (
+            "Nothing is shown to meet the targets, and on fresh deals no candidate is shown to "
+            "come nearer than the baseline, so it stays."
+        )
+        if found.result == "already met":
+            text = "The baseline already meets every target, so nothing needs to change."
+        return text, [verdict.estimate for verdict in usual.values()]
+    own = [(cell, verdict) for cell, verdict in verdicts if cell.variant == found.winner.name]
+    told, facts = [], []
+    for cell, now in sorted(own, key=lambda pair: pair[1].outcome == "met"):
+        before = usual.get((cell.players, now.name))
+        if before and {now.outcome, before.outcome} != {"met"}:
+            figure = f"{now.name} {cell.with_players} is {now.estimate}{cell.aside}"
+            told.append(f"{figure}, from {before.estimate}")
+            facts += [now.estimate, before.estimate]
+    lead = f"The smallest confirmed change that meets every target is {found.winner.name}"
+    if found.result == "nearer":
+        lead = f"Nothing is shown to meet every target. The nearest is {found.winner.name}"
+        lead += f", with {tally_of(own)}"
+    return f"{lead}. On fresh deals {'; '.join(told[:_MOST_FIGURES_TOLD])}.", facts
+
+
+def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
+    for one, other, _ in list(trade_offs(tuning.trials))[:2]:
+        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", DOUBT - 5)
+    if illegal := [trial.illegal for trial in tuning.trials if trial.illegal]:
+        text = f"{len(illegal):,} of {len(tuning.trials):,} candidates were illegal rules"
+        yield Finding(f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.", DOUBT - 6)
+
+
+def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> Iterator[Block]:
+    played = [trial for trial in tuning.trials if trial.loss is not None]
+    yield (
+        f"The search tried {counted(len(tuning.trials), 'candidate')} on shared deals, and ended "
+        f"as {tuning.stopped}. The best of many looks better than it is, so every figure in this "
+        "report comes from fresh deals, but for the search's pictures here. The result is the "
+        "study file tuned.toml."
+    )
+    yield (
+        _weights_table(manifest, tuning, found, view)
+        if tuning.bot
+        else _finalists_table(manifest, tuning, found, view)
+    )
+    if tuning.importances:
+        caption = (
+            "How much each one set the best candidates apart from the rest, in the search. "
+            "One on which the search settled early scores low, even if the result needs it."
+        )
+        draw = partial(_draw_importances, importances=tuning.importances)
+        yield Picture("importance", caption, draw, 0.9 + 0.26 * len(tuning.importances))
+    if played and not tuning.bot:
+        pair = next((trade[:2] for trade in trade_offs(played)), None)
+        caption = "The search's candidates; larger dots got more games. Lower left is better."
+        yield Picture("trade-off", caption, partial(_draw_trade_off, trials=played, pair=pair), 3.2)
+
+
+def _finalists_table(
+    manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView
+) -> ReportTable:
+    verdicts = judged(manifest, view)
+    distances = {view.main.variant: 0.0} | {f.name: f.distance for f in tuning.finalists}
+    chosen = found.winner.name if found.winner else view.main.variant
+    rows = [
+        [
+            name,
+            "chosen" if name == chosen else "",
+            tally_of([p for p in verdicts if p[0].variant == name]),
+            f"{d:.0%}",
+        ]
+        for name, d in distances.items()
+    ]
+    return ReportTable(["Rules", "", "Targets on fresh deals", "Size of the change"], rows, 3)
+
+
+def _weights_table(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> ReportTable:
+    usual, gains = manifest.bots[tuning.bot or ""].weights, strengths(tuning, view)
+    names = list(tuning.finalists[0].settings) if tuning.finalists else []
+    rows: list[list[Entry]] = [["Times a fair share", 1, *gains.values()]]
+    rows += [
+        [n, f"{usual[n]:g}", *(flag_value(f.settings[n]) for f in tuning.finalists)] for n in names
+    ]
+    heads = [
+        f"Fit {n}, chosen" if f == found.winner else f"Fit {n}"
+        for n, f in enumerate(tuning.finalists, 1)
+    ]
+    return ReportTable(["Weight", "Before", *heads], rows)
+
+
+def _draw_importances(figure: Figure, importances: dict[str, float]) -> None:
+    axes = figure.subplots()
+    axes.barh(range(len(importances)), list(importances.values()), 0.7)
+    axes.set_yticks(range(len(importances)), [drawing.label(name, 34) for name in importances])
+    axes.invert_yaxis()
+    axes.set_xlabel("Importance")
+    drawing.as_percent(axes.xaxis)
+
+
+def _draw_trade_off(figure: Figure, trials: Sequence[Trial], pair: tuple[str, str] | None) -> None:
+    """Two targets that conflict, or else the targets against the size of the change."""
+    axes, most = figure.subplots(), max(trial.games for trial in trials)
+    if pair:
+        x, y = ([trial.misses.get(name, 0) for trial in trials] for name in pair)
+        titles = [f"{name}: beyond its limit" for name in pair]
+    else:
+        x, y = [t.distance for t in trials], [sum(t.misses.values()) for t in trials]
+        titles = ["Size of the change (share of the ranges)", "Beyond the limits, in all"]
+    axes.scatter(x, y, [12 + 50 * trial.games / most for trial in trials], alpha=0.6, linewidths=0)
+    axes.set(xlabel=titles[0], ylabel=drawing.label(titles[1]))
+    axes.grid()
+    drawing.as_percent(axes.xaxis)
+    drawing.as_percent(axes.yaxis)

@@ -1,0 +1,63 @@
+"""The winner of a tuning, written as a study file."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from balance.questions.tuning.analysis import tuned_settings
+from balance.runs.store import Store
+from balance.study import Study
+from balance.study.spec import dotted
+from balance.views import RunView
+
+
+def tuned_file(study: Study, store: Store, view: RunView) -> bytes:
+    bot = store.manifest.tuning.bot if store.manifest.tuning else None
+    return tuned_study(study, bot, tuned_settings(store, view), store.path or Path()).encode()
+
+
+def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], folder: Path) -> str:
+    """The study with `settings` in its rules or in the bot's weights, to be kept in `folder`."""
+    source, spec = study.source, study.source.spec()
+    keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules"})
+    if source.plugins:
+        keys["plugins"] = [relative(Path(plugin.name), folder) for plugin in source.plugins]
+    own = source.file.parent if source.file else Path()
+    rules = _moved(study, dotted(spec.rules), own, folder)
+    layers = [_moved(study, dotted(source.overrides.get("rules", {})), Path(), folder)]
+    if bot is None:
+        layers.append(_moved(study, settings, source.folder("search"), folder))
+    elif settings:
+        keys["bot"] = spec.bot | {bot: {**spec.bot.get(bot, {}), **settings}}
+    for layer in layers:  # a later layer holds at every player count
+        rules = {key: value for key, value in rules.items() if _parameter(key) not in layer} | layer
+    for key, value in rules.items():
+        *groups, last = key.split(".")
+        table = keys.setdefault("rules", {})
+        for group in groups:
+            table = table.setdefault(group, {})
+        table[last] = value
+    return tomli_w.dumps(keys)
+
+
+def _parameter(key: str) -> str:
+    return key.split(".", 2)[-1] if key.startswith("players.") else key
+
+
+def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:
+    """With the paths of data files relative to `new` instead of `old`."""
+    files = {name for name, info in study.game.parameters.described().items() if info.is_file}
+    return {
+        key: relative(old / Path(value).expanduser(), new) if _parameter(key) in files else value
+        for key, value in rules.items()
+    }
+
+
+def relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return path.resolve().as_posix()

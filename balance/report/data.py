@@ -1,0 +1,81 @@
+"""A report's findings and tables for programs: `findings.json`, and a DataFrame."""
+
+import json
+import math
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from balance.sections import Document, Entry, Finding, Picture, ReportTable, Section
+from balance.views import Estimate, Fact
+
+FINDINGS = "findings.json"
+
+_FORMAT = 1
+_LEADING = ("metric", "of", "variant", "players", "estimate", "low", "high", "n")
+_COLUMNS = ["question", *_LEADING, "verdict", "importance", "text"]
+
+
+def findings_json(document: Document) -> bytes:
+    content = {
+        "findings_format": _FORMAT,
+        "title": document.title,
+        "notices": document.notices,
+        "findings": [_finding(finding) for finding in document.ranked],
+        "sections": [_section(section) for section in document.sections],
+    }
+    return json.dumps(content, ensure_ascii=False, allow_nan=False).encode()
+
+
+def findings_frame(document: Document) -> pd.DataFrame:
+    frame = pd.DataFrame([_finding(finding) for finding in document.ranked], columns=_COLUMNS)
+    types = {"estimate": float, "low": float, "high": float, "players": "Int64", "n": "Int64"}
+    return frame.astype(types)
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    """Its first fact's fields are its own too."""
+    facts = [_figure(fact) for fact in finding.facts]
+    leading: dict[str, Any] = {key: facts[0].get(key) if facts else None for key in _LEADING}
+    if finding.cell and not facts:
+        leading |= {"variant": finding.cell.variant, "players": finding.cell.players}
+    return {
+        "question": finding.question,
+        **leading,
+        "verdict": finding.verdict,
+        "importance": finding.importance,
+        "text": finding.text,
+        "facts": facts,
+    }
+
+
+def _section(section: Section) -> dict[str, Any]:
+    tables = [block for block in section.blocks if isinstance(block, ReportTable)]
+    pictures = [block for block in section.blocks if isinstance(block, Picture)]
+    return {
+        "question": section.question,
+        "title": section.title,
+        "tables": [
+            {"columns": list(t.columns), "rows": [list(map(_entry, row)) for row in t.rows]}
+            for t in tables
+        ],
+        "pictures": [{"name": p.name, "caption": p.caption} for p in pictures],
+    }
+
+
+def _entry(entry: Entry) -> Any:
+    if isinstance(entry, Estimate):
+        return _figure(entry)
+    return entry if isinstance(entry, int) else str(entry)
+
+
+def _figure(estimate: Estimate) -> dict[str, Any]:
+    """JSON has no NaN, so what the data cannot give is null."""
+    fields = asdict(estimate) | {"n": int(estimate.n)}
+    if isinstance(estimate, Fact) and not estimate.players:
+        fields["players"] = None
+    return {
+        key: None if isinstance(value, float) and not math.isfinite(value) else value
+        for key, value in fields.items()
+    }

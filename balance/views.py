@@ -1,0 +1,198 @@
+"""A run's estimates, by cell. Questions and games' own pictures make sections of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from balance.words import spelled, with_interval
+
+_NAN = float("nan")
+_USUAL_PLAYERS = 3.9  # so four is nearest, and three is nearer than five
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% interval. Any of them is NaN where the data cannot give it."""
+
+    estimate: float = _NAN
+    low: float = _NAN
+    high: float = _NAN
+    n: int = 0
+    # An interval that holds for its whole family at once: all routes, or all changes.
+    sure_low: float = _NAN
+    sure_high: float = _NAN
+    share: bool = False
+    change: bool = False
+
+    def is_above(self, value: float) -> bool:
+        """Beyond doubt, however many of its kind were looked at."""
+        return self.sure_low > value
+
+    def is_below(self, value: float) -> bool:
+        return self.sure_high < value
+
+    @property
+    def has_moved(self) -> bool:
+        return self.is_above(0) or self.is_below(0)
+
+    def text(self, unit: str = "") -> str:
+        """A share is a percentage, or percentage points if it is a change or has a unit."""
+        factor = 100 if self.share else 1
+        suffix = f" {unit}" if unit else ""
+        if self.share and not unit:
+            suffix = " pp" if self.change else "%"
+        estimate, low, high = (factor * figure for figure in (self.estimate, self.low, self.high))
+        return with_interval(estimate, low, high, suffix, self.change)
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+@dataclass(frozen=True)
+class Fact(Estimate):
+    """An estimate that knows what it is of. Findings and a report's tables hold these."""
+
+    metric: str = ""
+    of: str = ""
+    variant: str = ""
+    players: int = 0  # 0 if it spans several player counts
+    unit: str = ""  # to write it with
+
+    def in_unit(self, unit: str) -> Self:
+        return replace(self, unit=unit)
+
+    def __str__(self) -> str:
+        return self.text(self.unit)
+
+
+def fact_of(estimate: Estimate, metric: str, of: str, variant: str, players: int) -> Fact:
+    place: dict[str, Any] = {"metric": metric, "of": of, "variant": variant, "players": players}
+    return Fact(**vars(estimate) | place)
+
+
+def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, str] | None:
+    """The highest and the lowest of those counted `fewest` times or more, if they surely differ."""
+    known = [name for name, estimate in estimates.items() if estimate.n >= fewest]
+    ranked = sorted(known, key=lambda name: -estimates[name].estimate)
+    if ranked and estimates[ranked[0]].is_above(estimates[ranked[-1]].sure_high):
+        return ranked[0], ranked[-1]
+    return None
+
+
+def fair_share(estimates: Mapping[str, Mapping[str, Estimate]], players: int) -> float:
+    """Of the wins, for one seat. It is smaller where all seats can lose together."""
+    lost = estimates.get("no_winner", {}).get("")
+    return (1 - lost.estimate if lost else 1) / players
+
+
+def capped_caveat(cells: Sequence["CellView"], what: str) -> str:
+    """To end a caption with. `what` says how the figure treats capped games."""
+    notes = [f"{cell.capped_note} {cell.with_players}" for cell in cells if cell.capped]
+    return f" {what}: {'; '.join(notes)}." if notes else ""
+
+
+@dataclass(frozen=True)
+class CellView:
+    """The results of one variant at one player count."""
+
+    variant: str
+    players: int
+    family: str
+    is_swept: bool
+    play: int  # cells that share one have the very same games
+    parameters: Mapping[str, Any]
+    facts: Mapping[str, Any]
+    members: Mapping[str, Sequence[str]]
+    seatings: Sequence[Sequence[str]]
+    games: int
+    capped: int
+    estimates: Mapping[str, Mapping[str, Estimate]]  # by metric, then by `of`
+    histograms: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
+    number: int = 0  # its place in the manifest
+    role: Any = None  # the manifest's Role, if a question added it
+    bot_wins: Any = None  # the totals behind `bot_win`, to pair with another cell's
+
+    def get(self, metric: str, of: str = "") -> Fact:
+        return self.fact(self.estimates.get(metric, {}).get(of, Estimate()), metric, of)
+
+    def all(self, metric: str) -> Mapping[str, Fact]:
+        return {of: self.get(metric, of) for of in self.estimates.get(metric, {})}
+
+    def fact(self, estimate: Estimate, metric: str, of: str = "") -> Fact:
+        """Also for an estimate that a question derives from this cell."""
+        return fact_of(estimate, metric, of, self.variant, self.players)
+
+    @property
+    def bots(self) -> list[str]:
+        return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
+
+    @property
+    def fair(self) -> float:
+        return fair_share(self.estimates, self.players)
+
+    @property
+    def seats_are_comparable(self) -> bool:
+        """Whether every seat has the same bots equally often."""
+        by_seat = [sorted(bots) for bots in zip(*self.seatings, strict=True)]
+        return all(bots == by_seat[0] for bots in by_seat)
+
+    @property
+    def point(self) -> str:
+        """The part of its name that a sweep gave it."""
+        return self.variant.removeprefix(f"{self.family}, ")
+
+    @property
+    def with_players(self) -> str:
+        return "with one player" if self.players == 1 else f"with {spelled(self.players)} players"
+
+    @property
+    def where(self) -> str:
+        """For a sentence that must say which cell it means."""
+        if self.variant == "baseline":
+            return self.with_players
+        return f"{self.with_players} in the variant {self.variant}"
+
+    @property
+    def capped_note(self) -> str:
+        """To put beside any figure of this cell."""
+        return f"{self.capped:,} of {self.games:,} games capped" if self.capped else ""
+
+    @property
+    def aside(self) -> str:
+        """The same, to end a sentence with."""
+        return f" ({self.capped_note})" if self.capped else ""
+
+
+@dataclass(frozen=True)
+class RunView:
+    cells: Sequence[CellView]  # those with at least one game
+    added: Sequence[CellView] = ()  # by questions
+
+    def with_added(self, *kinds: str) -> list[tuple[CellView, list[CellView]]]:
+        """Each of the study's own cells that has added cells of these kinds, with them."""
+        found = [
+            (cell, [c for c in self.added if c.role.parent == cell.number and c.role.kind in kinds])
+            for cell in self.cells
+        ]
+        return [(cell, added) for cell, added in found if added]
+
+    experiments = with_added  # its released name
+
+    @property
+    def baselines(self) -> list[CellView]:
+        """The first cell at each player count, by rising count."""
+        firsts = {cell.players: cell for cell in reversed(self.cells)}
+        return [firsts[players] for players in sorted(firsts)]
+
+    @property
+    def variants(self) -> list[CellView]:
+        firsts = {id(cell) for cell in self.baselines}
+        return [cell for cell in self.cells if id(cell) not in firsts]
+
+    @property
+    def main(self) -> CellView:
+        """The baseline to show where there is room for one: the nearest to four players."""
+        return min(self.baselines, key=lambda cell: abs(cell.players - _USUAL_PLAYERS))
+
+    def baseline_of(self, cell: CellView) -> CellView:
+        return next(other for other in self.cells if other.players == cell.players)

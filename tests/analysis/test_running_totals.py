@@ -1,0 +1,45 @@
+"""Totals that take each part as it is finished."""
+
+import pandas as pd
+import pytest
+
+import balance
+from balance.analysis import running_totals
+from balance.runs.progress import Progress
+from balance.runs.store import Folder
+from tests.helpers import assert_same
+
+
+class Watcher(Progress):
+    def watch(self, summary_so_far):
+        self.look, self.seen = summary_so_far, [summary_so_far()]
+
+    def advance(self, games):
+        self.seen.append(self.look())
+
+
+def test_a_running_study_has_current_estimates(dice):
+    watcher = Watcher()
+    results = balance.run(dice, games=60_000, chunk_size=200, jobs=2, progress=watcher)
+    games = [rows[rows.metric == "rounds"].n.sum() for rows in watcher.seen]
+    assert games == sorted(games)
+    assert any(0 < count < 60_000 for count in games)
+    pd.testing.assert_frame_equal(watcher.seen[-1], results.summary)
+
+
+def test_a_report_reads_no_part_that_this_run_played(dice, tmp_path, monkeypatch):
+    balance.run(dice, games=1000, chunk_size=500, out=tmp_path, report=False)
+    read, usual = [], Folder.content
+    monkeypatch.setattr(
+        Folder, "content", lambda store, file: read.append(file) or usual(store, file)
+    )
+    results = balance.run(dice, games=3000, chunk_size=500, out=tmp_path)
+    assert len(set(read)) == 2 * 3  # the tables of the two earlier parts
+    assert_same(results, balance.load(tmp_path))
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_plays_beyond_the_limit_are_read_again(dice, monkeypatch, kept):
+    expected = balance.run(dice, games=500, players=[2, 3]).summary
+    monkeypatch.setattr(running_totals, "MOST_PLAYS_KEPT", kept)
+    pd.testing.assert_frame_equal(balance.run(dice, games=500, players=[2, 3]).summary, expected)

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from balance.questions.tuning.surface import fitted_best
+from balance.runs.manifest import Trial
+from balance.study.space import Dimension
+
+DIMENSIONS = [Dimension(f"w{n}", -1, 1) for n in range(30)]
+START = {d.name: 0.0 for d in DIMENSIONS}
+
+
+def noisy_trials(loss, seed):
+    rng = np.random.default_rng(seed)
+    return [
+        Trial(
+            point=dict(zip(START, x.tolist(), strict=True)),
+            settings={},
+            distance=1,
+            loss=loss(x) + rng.normal(0, 0.03),
+            games=1000,
+        )
+        for x in rng.normal(0, 0.33, (240, len(DIMENSIONS)))
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_two_wrong_weights_among_thirty_are_found_though_no_trial_beats_the_start(seed):
+    best = np.array([0.3, -0.3] + [0] * 28)
+
+    def loss(x):
+        return 0.2 * float(((x - best) ** 2).sum())
+
+    trials = noisy_trials(loss, seed)
+    found = np.array(list(fitted_best(trials, DIMENSIONS, START, stride=1).values()))
+    assert min(trial.loss for trial in trials) > loss(np.zeros(30))
+    assert loss(found) < loss(np.zeros(30)) / 4
+
+
+def test_weights_that_make_no_difference_mostly_stay():
+    found = fitted_best(noisy_trials(lambda x: 0, 0), DIMENSIONS, START, stride=1)
+    assert sum(value == 0 for value in found.values()) >= 20
