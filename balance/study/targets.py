@@ -73,7 +73,7 @@ class Metrics:
         for layout, by_seat in ((game.game_row, False), (game.seat_row, True)):
             for name, spec in layout.fields.items():
                 if isinstance(spec.about, Measure):
-                    self._add(name, spec.about, spec.dtype.kind, seats * by_seat, bots)
+                    self._add(name, spec.about, spec.dtype.kind, seats if by_seat else [], bots)
         for name, spec in game.tallies.fields.items():
             self.members[name] = members.get(spec.about.of, [])
             self.shares |= {name} if spec.about.share else set()

@@ -1,7 +1,7 @@
 """Users' data files: kept as bytes, and read as tables however they were saved."""
 
-from balance.tables.cells import Grid, tidy
 from balance.tables.columns import Column, Row
+from balance.tables.entries import Grid, tidy
 from balance.tables.files import DataFile, decode, read_bytes
 from balance.tables.formats import grids, is_workbook, worksheet_names
 from balance.tables.names import Spellings

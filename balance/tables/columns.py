@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from balance.errors import InputError
-from balance.tables.cells import NESTED, NUMBER, UNCOMPUTED
+from balance.tables.entries import NESTED, NUMBER, UNCOMPUTED
 
 OPEN_AND_SAVE = (
     "is a formula that was never computed. Open the workbook in a spreadsheet, and save it once"

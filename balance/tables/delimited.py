@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 
-from balance.tables.cells import NUMBER, Sheet
+from balance.tables.entries import NUMBER, Sheet
 
 _DELIMITERS = ",;\t|"
 _ANY_DELIMITER = re.compile(f"[{re.escape(_DELIMITERS)}]")

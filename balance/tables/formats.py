@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from balance.errors import InputError, located, unknown
-from balance.tables.cells import UNCOMPUTED, Grid, Sheet, tidy
 from balance.tables.columns import OPEN_AND_SAVE
 from balance.tables.delimited import delimited_sheets
+from balance.tables.entries import UNCOMPUTED, Grid, Sheet, tidy
 from balance.tables.files import DataFile, decode, guessed_encoding
 from balance.tables.json_lists import json_sheets
 from balance.tables.workbooks import workbook_sheets

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from balance.errors import InputError, NoSuchTable
-from balance.tables.cells import NUMBER, Grid, Sheet
 from balance.tables.columns import (
     NO_WORDS,
     SHEET_ERROR,
@@ -15,6 +14,7 @@ from balance.tables.columns import (
     heading_key,
     value_of,
 )
+from balance.tables.entries import NUMBER, Grid, Sheet
 from balance.words import listed
 
 _HEADER_WITHIN = 30  # rows

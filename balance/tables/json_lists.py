@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from balance.errors import InputError
-from balance.tables.cells import MAX_COLUMNS, NESTED, Sheet
+from balance.tables.entries import MAX_COLUMNS, NESTED, Sheet
 
 
 def json_sheets(text: str) -> list[Sheet]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from balance.errors import InputError, NoSuchTable, located, unknown
-from balance.tables.cells import NUMBER, UNCOMPUTED, Grid
 from balance.tables.columns import Column, Row, heading_key
+from balance.tables.entries import NUMBER, UNCOMPUTED, Grid
 from balance.tables.files import DataFile
 from balance.tables.formats import sheets_of
 from balance.tables.headers import (

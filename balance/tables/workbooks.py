@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from balance.errors import InputError
-from balance.tables.cells import MAX_COLUMNS, UNCOMPUTED, Sheet
+from balance.tables.entries import MAX_COLUMNS, UNCOMPUTED, Sheet
 from balance.tables.files import MAX_FILE_BYTES
 from balance.words import few_of
 

@@ -47,14 +47,14 @@ def ints(*shape: int) -> Any:
     return Field("i4", shape)
 
 
-class _PlainCells(np.ndarray[Any, Any]):
-    """An array whose single cells are Python numbers. Unsigned 64-bit words keep their type."""
+class _PlainItems(np.ndarray[Any, Any]):
+    """An array whose single items are Python numbers. Unsigned 64-bit words keep their type."""
 
     def __getitem__(self, index: Any) -> Any:
-        cell = super().__getitem__(index)
-        if isinstance(cell, np.generic) and not isinstance(cell, np.uint64):
-            return cell.item()
-        return cell
+        item = super().__getitem__(index)
+        if isinstance(item, np.generic) and not isinstance(item, np.uint64):
+            return item.item()
+        return item
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in range(len(self)))
@@ -97,7 +97,7 @@ class Record:
         if spec.is_nested:
             view = Rows(spec.element, column[0]) if spec.shape else spec.element(column)
         elif spec.shape:
-            view = column[0].view(_PlainCells)
+            view = column[0].view(_PlainItems)
         else:
             return column[0] if column.dtype == np.uint64 else column.item(0)
         vars(self)[name] = view
