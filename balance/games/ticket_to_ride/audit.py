@@ -119,7 +119,7 @@ def _bottlenecks(cell: CellView) -> Iterator[Block]:
     rows = [
         [
             "–".join(cities[city] for city in link.ends),
-            "splits the map" * link.splits_map,
+            "splits the map" if link.splits_map else "",
             *map(str, (link.cut_off, link.lengthened, link.detour)),
         ]
         for link in shown
