@@ -79,8 +79,12 @@ def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, s
     return None
 
 
-def fair_share(estimates: Mapping[str, Mapping[str, Estimate]], players: int) -> float:
-    """Of the wins, for one seat. It is smaller where all seats can lose together."""
+def fair_share(
+    estimates: Mapping[str, Mapping[str, Estimate]], players: int, outcome: str = "ranked"
+) -> float:
+    """What an average seat wins. It is smaller where all seats can lose together."""
+    if outcome != "ranked":
+        return sum(win.estimate for win in estimates["seat_win"].values()) / players
     lost = estimates.get("no_winner", {}).get("")
     return (1 - lost.estimate if lost else 1) / players
 
@@ -111,6 +115,7 @@ class CellView:
     number: int = 0  # its place in the manifest
     role: Any = None  # the manifest's Role, if a question added it
     bot_wins: Any = None  # the totals behind `bot_win`, to pair with another cell's
+    outcome: str = "ranked"  # the manifest's OutcomeKind
 
     def get(self, metric: str, of: str = "") -> Fact:
         return self.fact(self.estimates.get(metric, {}).get(of, Estimate()), metric, of)
@@ -128,7 +133,23 @@ class CellView:
 
     @property
     def fair(self) -> float:
-        return fair_share(self.estimates, self.players)
+        return fair_share(self.estimates, self.players, self.outcome)
+
+    @property
+    def sides(self) -> int:
+        """How many play against each other: teams, or else seats."""
+        if self.outcome in ("teams", "dealt teams"):
+            return max(1, sum(1 for share in self.all("team").values() if share.estimate > 0))
+        return self.players
+
+    @property
+    def fair_for_a_side(self) -> float:
+        return fair_share(self.estimates, self.sides)
+
+    @property
+    def has_seat_gap(self) -> bool:
+        """Whether it says anything that one seat wins more than another."""
+        return self.players > 1 and self.outcome != "cooperative" and self.seats_are_comparable
 
     @property
     def seats_are_comparable(self) -> bool:

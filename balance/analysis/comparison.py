@@ -24,10 +24,11 @@ class ComparedCell:
     old: Estimates
     new: Estimates
     changes: Estimates  # by the metric's own name
+    outcome: str = "ranked"
 
     @property
     def fair(self) -> float:
-        return fair_share(self.new, self.players)
+        return fair_share(self.new, self.players, self.outcome)
 
 
 def setup_differences(old: Store, new: Store) -> list[str]:
@@ -75,6 +76,7 @@ def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
                 level_estimates(old_ratios),
                 level_estimates(new_ratios),
                 {metric.removesuffix("_change"): row for metric, row in changes.items()},
+                new.manifest.game.outcome,
             )
 
 

@@ -171,6 +171,7 @@ def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimate
         histograms=measured.histograms,
         number=number,
         role=cell.role,
+        outcome=manifest.game.outcome,
         bot_wins=measured.ratios["bot_win"],
     )
 

@@ -13,6 +13,7 @@ _PHRASES = {
     "turns": "the mean number of turns",
     "score": "the mean score",
     "top_score": "the top score",
+    "success": "the share of games won",
     "seat_gap": "the seat gap",
     "seat_win.1": "the first seat's win share",
     "tie": "the share of ties",
@@ -62,9 +63,22 @@ def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
     return list(_quantities(game, bots))
 
 
-def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
+def _of_the_outcome(game: GameInfo) -> Iterator[Quantity]:
+    if game.outcome == "cooperative":
+        yield Quantity("success", "", "Games won", key=True)
+        return
+    if game.outcome in ("teams", "dealt teams"):
+        for team in next(measure.labels for measure in game.measures if measure.name == "team"):
+            yield Quantity("team_win", team, f"Win share of {team}", key=True)
     yield Quantity("seat_gap", "", "Seat gap", POINTS, key=True)
-    yield Quantity("seat_win", "1", "First seat's win share", key=True)
+    if game.outcome == "payoff":
+        yield Quantity("seat_score", "1", "First seat's mean score", "points", key=True)
+    else:
+        yield Quantity("seat_win", "1", "First seat's win share", key=True)
+
+
+def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
+    yield from _of_the_outcome(game)
     for bot in bots if len(bots) > 1 else ():
         yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)
     for measure in (measure for measure in game.measures if not measure.warning):
@@ -82,7 +96,8 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
     yield Quantity("top_score", "", "Highest score at the table", "points")
     for ending in game.endings if len(game.endings) > 1 else ():
         yield Quantity("end", ending, f"Ending: {ending}", key=True)
-    yield Quantity("tie", "", "Shared wins")
+    if game.outcome not in ("cooperative", "payoff"):
+        yield Quantity("tie", "", "Shared wins")
     yield Quantity("unfinished", "", "Capped games", key=True)
 
 

@@ -142,9 +142,12 @@ class Totals:
         by_place = self._ratios(sums["win"], sums["seats finished"], True, names, WHOLE_WIN)
         yield "bot_seat_win", by_place.pick(seated)
         yield "unfinished", self._ratios(games - finished, games, True)
-        yield "tie", self._ratios(sums["tie"], finished, True)
-        if sums["no_winner"].any():
-            yield "no_winner", self._ratios(sums["no_winner"], finished, True)
+        if self.game.outcome == "cooperative":
+            yield "success", self._ratios(finished - sums["no_winner"], finished, True)
+        elif self.game.outcome != "payoff":
+            yield "tie", self._ratios(sums["tie"], finished, True)
+            if sums["no_winner"].any():
+                yield "no_winner", self._ratios(sums["no_winner"], finished, True)
         yield "end", self._ratios(sums["end"], games, True, self.game.endings)
         yield "top_score", self._ratios(sums["top_score"], games, False)
         for measure in self.game.measures:

@@ -15,7 +15,7 @@ SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
 _SEATS = ("seat_gap", "seat_win")
-_FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win")
+_FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win")
 _POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
 _MOST_GAMES_NAMED = 10**9
 
@@ -73,6 +73,9 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
         if target.metric in _FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
             yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
+        elif target.metric == "seat_gap" and cell.outcome == "cooperative":
+            reason = "the seats win together, so give a target for success"
+            yield Verdict(target, of, estimate, "undecided", reason=reason)
         elif target.metric in _SEATS and not cell.seats_are_comparable:
             reason = "the bots keep their seats, so a seat cannot be told from its bot"
             yield Verdict(target, of, estimate, "undecided", reason=reason)

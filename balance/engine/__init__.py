@@ -51,6 +51,7 @@ from balance.engine.authoring.moves import (
     kind_of,
     make_move,
 )
+from balance.engine.authoring.outcomes import Cooperative, Payoff, Ranked, Teams
 from balance.engine.authoring.parameters import (
     ASSUMED,
     RULES,
@@ -81,6 +82,7 @@ __all__ = [
     "BaseState",
     "Best",
     "Bot",
+    "Cooperative",
     "Game",
     "GameRow",
     "Gift",
@@ -91,6 +93,8 @@ __all__ = [
     "Narrator",
     "Numbers",
     "Parameters",
+    "Payoff",
+    "Ranked",
     "Record",
     "Rows",
     "SeatRow",
@@ -98,6 +102,7 @@ __all__ = [
     "Strategy",
     "Stream",
     "Tallies",
+    "Teams",
     "add_move",
     "below",
     "better",

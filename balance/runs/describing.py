@@ -6,7 +6,7 @@ from dataclasses import asdict
 from importlib import metadata
 from typing import Any
 
-from balance.engine import Game, Setup
+from balance.engine import Cooperative, Game, Payoff, Setup, Teams
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.measures import Measure
 from balance.engine.compiler.stamp import digest
@@ -19,6 +19,7 @@ from balance.runs.manifest import (
     Kind,
     Manifest,
     MeasureInfo,
+    OutcomeKind,
     ParameterInfo,
     Play,
     Role,
@@ -34,11 +35,14 @@ _KINDS: dict[str, Kind] = {"i": "count", "f": "real", "b": "flag"}
 
 
 def describe_game(game: Game) -> GameInfo:
+    outcome = game.outcome
     return GameInfo(
         name=game.name,
         title=game.title,
         version=game.version,
         endings=list(game.endings),
+        outcome=_kind_of_outcome(game),
+        payoffs=(outcome.least, outcome.most) if isinstance(outcome, Payoff) else None,
         parameters=[
             ParameterInfo(
                 name=name,
@@ -56,6 +60,14 @@ def describe_game(game: Game) -> GameInfo:
             TallyInfo(name=name, **asdict(spec.about)) for name, spec in game.tallies.fields.items()
         ],
     )
+
+
+def _kind_of_outcome(game: Game) -> OutcomeKind:
+    if isinstance(game.outcome, Teams):
+        return "dealt teams" if game.outcome.dealt else "teams"
+    if isinstance(game.outcome, Cooperative):
+        return "cooperative"
+    return "payoff" if isinstance(game.outcome, Payoff) else "ranked"
 
 
 def _measures(game: Game) -> Iterator[MeasureInfo]:

@@ -12,6 +12,7 @@ from balance.errors import InputError
 
 FORMAT_VERSION = 1
 
+OutcomeKind = Literal["ranked", "cooperative", "teams", "dealt teams", "payoff"]
 Kind = Literal["count", "real", "flag", "label"]
 
 
@@ -50,6 +51,8 @@ class GameInfo(pydantic.BaseModel):
     title: str
     version: int
     endings: list[str]
+    outcome: OutcomeKind = "ranked"
+    payoffs: tuple[int, int] | None = None  # the least and the most, in a game for a payoff
     parameters: list[ParameterInfo] = []
     readings: list[tuple[str, str]] = []
     measures: list[MeasureInfo]

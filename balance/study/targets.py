@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from balance.engine import Game
+from balance.engine import Cooperative, Game
 from balance.engine.authoring.measures import Measure
 from balance.errors import InputError, located, unknown
 
@@ -67,6 +67,8 @@ class Metrics:
             "end": list(game.endings),
             **{name: [] for name in ("seat_gap", "unfinished", "tie")},
         }
+        if isinstance(game.outcome, Cooperative):
+            self.members["success"] = []
         self.shares = set(self.members)
         self.members["top_score"] = []
         self.with_quantiles: set[str] = set()

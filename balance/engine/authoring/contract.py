@@ -7,9 +7,11 @@ from typing import Any
 
 from balance.engine.authoring.bots import RANDOM, Player, Strategy
 from balance.engine.authoring.chance import Luck, Stream
-from balance.engine.authoring.measures import STAGES, GameRow, SeatRow, Tallies
+from balance.engine.authoring.measures import STAGES, TEAM, GameRow, SeatRow, Tallies
+from balance.engine.authoring.measures import measure as declare_measure
+from balance.engine.authoring.outcomes import Outcome, Payoff, Ranked, Teams
 from balance.engine.authoring.parameters import Parameters, Provenance
-from balance.engine.authoring.records import Array, Record, ints
+from balance.engine.authoring.records import Array, Record, ints, layout
 from balance.engine.authoring.records import field as record_field
 from balance.engine.authoring.validation import mistakes
 from balance.engine.kernel import fast_kernel
@@ -139,6 +141,7 @@ class Game:
 
     state: type[BaseState]
     endings: tuple[str, ...]
+    outcome: Outcome = field(default_factory=Ranked)
     move_kinds: tuple[str, ...]
     most_legal_moves: int
     move_cap: int = 100_000  # decisions after which the engine stops a game as capped
@@ -170,6 +173,10 @@ class Game:
             raise ValueError(mistake)
         if self.default_bot not in self.own_strategies:
             object.__setattr__(self, "default_bot", (*self.bots, RANDOM)[0].name)
+        if isinstance(self.outcome, Teams):
+            team = declare_measure(TEAM, labels=self.outcome.names)
+            seat_row = layout("Seat", self.seat_row, team=replace(team, element="i4"))
+            object.__setattr__(self, "seat_row", seat_row)
 
     def read_files(self, parameters: Parameters) -> None:
         (self.read or (lambda chosen: self.prepare(chosen, self.players[0])))(parameters)
@@ -202,6 +209,11 @@ class Game:
         setup = self.pack(parameters, players)
         setup.rules.players = players
         notices = [*setup.notices] if self.says_what_is_hidden else [*setup.notices, ALL_PUBLIC]
+        if isinstance(self.outcome, Payoff):
+            notices.append(
+                "This game is played for a payoff. A win share here is a seat's mean score, on a "
+                f"scale from 0% at {self.outcome.least} to 100% at {self.outcome.most}."
+            )
         return replace(setup, members={**setup.members, "stages": STAGES}, notices=notices)
 
     def player(

@@ -9,6 +9,7 @@ from balance.engine.kernel import fast_kernel
 WHOLE_WIN = 840  # a win in units that any tie of up to eight seats splits exactly
 MISSING = -(2**31)  # an integer measure that has no value in this game
 
+TEAM = "Team"  # describes the measure `team`, which the engine adds to a game of teams
 STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # of a game's rounds
 COMEBACKS = ("none", "from-behind", "from-last")
 NO_COMEBACK, FROM_BEHIND, FROM_LAST = range(len(COMEBACKS))

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, Game, Setup, end_game
+from balance.engine.authoring.contract import CAPPED, BaseState, Game, Setup, end_game
 from balance.engine.authoring.moves import detail_of, kind_of
-from balance.engine.authoring.ranking import is_winner, rank_of
+from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
+from balance.engine.authoring.ranking import rank_of
 from balance.engine.authoring.records import Rows
+from balance.engine.authoring.referee import pool_kernel, win_kernel
 
 
 class Match:
@@ -46,8 +48,16 @@ class Match:
             self.game.score(self.state, self.rules)
 
     def ranks(self) -> list[int]:
-        players = self.rules.players
-        return [rank_of(self.state, players, seat) for seat in range(players)]
+        """By seat. In a game of teams, each has its team's."""
+        outcome, seats = self.game.outcome, range(self.rules.players)
+        if isinstance(outcome, Cooperative):
+            return [1 for _ in seats]
+        if isinstance(outcome, Teams):
+            sides = BaseState()
+            pool_kernel(outcome)(self.state, self.rules, sides)
+            teams = (outcome.team_of(self.state, self.rules, seat) for seat in seats)
+            return [rank_of(sides, len(outcome.names), team) for team in teams]
+        return [rank_of(self.state, len(seats), seat) for seat in seats]
 
 
 def move_name(game: Game, move: int) -> str:
@@ -117,14 +127,27 @@ def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[s
     if state.end == CAPPED:
         yield f"The game is capped after {length}. Nobody wins."
     else:
-        seats = range(len(ranks))
-        winners = [str(seat + 1) for seat in seats if is_winner(state, len(ranks), seat)]
-        if len(winners) > 1:
-            outcome = f"Seats {' and '.join(winners)} share the win"
-        else:
-            outcome = f"Seat {winners[0]} wins" if winners else "Every seat is out, so nobody wins"
-        yield f"The game ends ({match.game.endings[state.end]}) after {length}. {outcome}."
+        ending = match.game.endings[state.end]
+        yield f"The game ends ({ending}) after {length}. {_who_won(match)}."
     for seat in sorted(range(len(ranks)), key=ranks.__getitem__):
         detail = narrator.result(state, seat)
         line = f"  {ranks[seat]}. Seat {seat + 1} ({bots[seat]}) scores {state.score[seat]}"
         yield f"{line}: {detail}." if detail else f"{line}."
+
+
+def _who_won(match: Match) -> str:
+    outcome, win_of = match.game.outcome, win_kernel(match.game)
+    seats = range(match.rules.players)
+    winners = [seat for seat in seats if win_of(match.state, match.rules, BaseState(), seat)]
+    if isinstance(outcome, Payoff):
+        return "Each seat keeps its score"
+    if isinstance(outcome, Cooperative):
+        return "The table wins" if winners else "The table loses"
+    if not winners:
+        return "Every seat is out, so nobody wins"
+    numbers = " and ".join(str(seat + 1) for seat in winners)
+    if isinstance(outcome, Teams):
+        teams = (outcome.team_of(match.state, match.rules, seat) for seat in winners)
+        names = " and ".join(outcome.names[team] for team in dict.fromkeys(teams))
+        return f"The win goes to {names} ({'seats' if len(winners) > 1 else 'seat'} {numbers})"
+    return f"Seats {numbers} share the win" if len(winners) > 1 else f"Seat {numbers} wins"

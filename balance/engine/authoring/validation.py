@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.engine.authoring.bots import SEARCH
-from balance.engine.authoring.measures import GameRow, Measure, SeatRow, Tally
+from balance.engine.authoring.measures import TEAM, GameRow, Measure, SeatRow, Tally
 from balance.engine.authoring.moves import MAX_KINDS
+from balance.engine.authoring.outcomes import Cooperative, Outcome, Payoff, Teams
 from balance.engine.kernel import is_kernel
 
 _KERNELS = {
@@ -39,6 +40,7 @@ def mistakes(game: Any, most_seats: int) -> Iterator[str]:
             yield f"there is a bot called {bot.name} already"
         names.append(bot.name)
         yield from _kernel_mistakes(f"the policy of {bot.name}", bot.policy, _POLICY)
+    yield from _outcome_mistakes(game, most_seats)
     yield from _gift_mistakes(game)
     yield from _measure_mistakes(game)
 
@@ -51,6 +53,29 @@ def _kernel_mistakes(name: str, function: Any, arguments: str) -> Iterator[str]:
             inspect.signature(function).bind(*arguments.split(", "))
         except TypeError:
             yield f"{name} must take ({arguments})"
+
+
+def _outcome_mistakes(game: Any, most_seats: int) -> Iterator[str]:
+    outcome = game.outcome
+    own = {**game.game_row.fields, **game.seat_row.fields, **game.tallies.fields}
+    if not isinstance(outcome, Outcome):
+        yield "outcome must be Ranked(), Cooperative(…), Teams(…) or Payoff(…)"
+    if isinstance(outcome, Cooperative):
+        if isinstance(outcome.won_by, str) or not outcome.won_by:
+            yield "won_by must list the endings that are wins"
+        for ending in (ending for ending in outcome.won_by if ending not in game.endings):
+            yield f"won_by names '{ending}', which is not among the endings"
+        if "success" in own:
+            yield "the name success is taken, so no measure can have it"
+    if isinstance(outcome, Teams):
+        names = outcome.names
+        if isinstance(names, str) or not 2 <= len(set(names)) == len(names) <= most_seats:
+            yield f"Teams needs 2 to {most_seats} different names"
+        if "team" in own and getattr(own["team"].about, "description", "") != TEAM:
+            yield "the name team is taken, so no measure can have it"
+        yield from _kernel_mistakes("team_of", outcome.team_of, "state, rules, seat")
+    if isinstance(outcome, Payoff) and not outcome.least < outcome.most:
+        yield "Payoff needs the least score that a seat can get, and then the most"
 
 
 def _gift_mistakes(game: Any) -> Iterator[str]:

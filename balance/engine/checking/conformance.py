@@ -16,6 +16,7 @@ from balance.engine.authoring.bots import SEARCH
 from balance.engine.authoring.chance import Stream, start
 from balance.engine.authoring.contract import Game, Setup
 from balance.engine.authoring.measures import WHOLE_WIN, Measure
+from balance.engine.authoring.outcomes import Ranked
 from balance.engine.authoring.records import Array
 from balance.engine.authoring.story import Match, tell
 from balance.engine.checking.checker import CheckingSimulator, fault_text
@@ -131,8 +132,9 @@ def _changed_field(before: Array, after: Array) -> str:
 
 
 def _wrong_rows(game: Game, batch: Batch) -> Iterator[tuple[str, Any]]:
-    wins = batch.seats["win"].sum(axis=1)
-    yield "the wins do not sum to one", (wins != 0) & (wins != WHOLE_WIN * batch.games["finished"])
+    if isinstance(game.outcome, Ranked):
+        wins, whole = batch.seats["win"].sum(axis=1), WHOLE_WIN * batch.games["finished"]
+        yield "the wins do not sum to one", (wins != 0) & (wins != whole)
     seats = batch.seats
     fields = game.seat_row.fields.items()
     sources = [

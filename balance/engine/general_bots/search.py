@@ -12,9 +12,12 @@ from typing import Any
 from balance.engine.authoring.bots import SEARCH, Bot, Mind, Policy, Strategy, weight
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, below, shuffle, start
 from balance.engine.authoring.contract import CAPPED, BaseState, Game, end_game
+from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, kind_of, without_banned
+from balance.engine.authoring.outcomes import Ranked, Teams
 from balance.engine.authoring.ranking import is_winner
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
+from balance.engine.authoring.referee import pool_kernel, team_kernel, win_kernel
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.deciding import random_policy
@@ -111,6 +114,27 @@ def _playout_value(race: Race, state: BaseState, players: int, seat: int) -> flo
     return _WORTH_OF_WINNING * won + margin / (abs(margin) + race.typical_margin + 1e-9)
 
 
+def _valuer(game: Game) -> Callable[[Any, Any, int], float]:
+    """A kernel that says what the scored game in `mind.trial` is worth to a seat."""
+    outcome, win_of = game.outcome, win_kernel(game)
+
+    def own_value(mind: Any, rules: Any, seat: int) -> float:
+        return _playout_value(mind.race, mind.trial, rules.players, seat)
+
+    def share_of_win(mind: Any, rules: Any, seat: int) -> float:
+        return win_of(mind.trial, rules, mind.trial_sides, seat) / WHOLE_WIN
+
+    if not isinstance(outcome, Teams):
+        return fast_kernel(own_value if isinstance(outcome, Ranked) else share_of_win)
+    pool, team_of, count = pool_kernel(outcome), team_kernel(outcome), len(outcome.names)
+
+    def team_value(mind: Any, rules: Any, seat: int) -> float:
+        pool(mind.trial, rules, mind.trial_sides)
+        return _playout_value(mind.race, mind.trial_sides, count, team_of(mind.trial, rules, seat))
+
+    return fast_kernel(team_value)
+
+
 def search_strategy(game: Game) -> Strategy:
     """It takes the default bot's weights too, but where both have a name, it means its own."""
     default = game.own_strategies[game.default_bot]
@@ -128,6 +152,7 @@ def search_strategy(game: Game) -> Strategy:
         race=field(Race),
         own_mind=field(default.mind),
         trial=field(game.state),
+        trial_sides=field(BaseState),
         trial_minds=field(default.mind, game.players[1]),
     )
 
@@ -148,6 +173,7 @@ def search_strategy(game: Game) -> Strategy:
 
 def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
     apply, redeal, score, move_cap = game.apply, game.redeal, game.score, game.move_cap
+    value_of = _valuer(game)
 
     def play_out(
         state: Any, rules: Any, bot: Any, mind: Any, moves: Array, move: int, world: int
@@ -171,7 +197,7 @@ def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
         if not trial.over:
             end_game(trial, CAPPED)
         score(trial, rules)
-        return _playout_value(race, trial, rules.players, seat)
+        return value_of(mind, rules, seat)
 
     return fast_kernel(play_out)
 

@@ -15,10 +15,13 @@ from balance.engine.authoring.measures import (
     Tallies,
     note,
 )
+from balance.engine.authoring.outcomes import Teams
 from balance.engine.authoring.records import Array, Record, field
+from balance.engine.authoring.referee import team_kernel
 from balance.engine.kernel import fast_kernel
 
 MAX_ROUNDS_WATCHED = 4096  # a longer game has no drama measures
+_ABSENT = -(2**62)  # the standing of a team without a seat
 
 
 class Leads(Record):
@@ -31,13 +34,18 @@ class Leads(Record):
 
 
 def lead_watcher(game: Game) -> Callable[[Leads, Any, Any], None]:
-    standing = game.standing
+    """In a game of teams it watches the teams, and `Leads` holds those in place of seats."""
+    standing, sides = game.standing, _seat_count
+    if isinstance(game.outcome, Teams):
+        standing, sides = _team_standing(game, game.outcome), _constant(len(game.outcome.names))
 
     def note_leads(leads: Leads, state: Any, rules: Any) -> None:
         """To be called when a new round has begun."""
         best, worst, leaders, leader, last = -(2**62), 2**62, 0, NOBODY, NOBODY
-        for seat in range(rules.players):
+        for seat in range(sides(rules)):
             value = standing(state, rules, seat)
+            if value == _ABSENT:
+                continue
             if value >= best:
                 leaders = (leaders if value == best else 0) | 1 << seat
                 best, leader = value, NOBODY if value == best else seat
@@ -48,6 +56,33 @@ def lead_watcher(game: Game) -> Callable[[Leads, Any, Any], None]:
         leads.rounds = state.rounds
 
     return fast_kernel(note_leads)
+
+
+@fast_kernel
+def _seat_count(rules: Any) -> int:
+    return rules.players
+
+
+def _constant(count: int) -> Any:
+    @fast_kernel
+    def team_count(rules: Any) -> int:
+        return count
+
+    return team_count
+
+
+def _team_standing(game: Game, teams: Teams) -> Callable[[Any, Any, int], int]:
+    standing, team_of = game.standing, team_kernel(teams)
+
+    @fast_kernel
+    def team_standing(state: Any, rules: Any, team: int) -> int:
+        total = seats = 0
+        for seat in range(rules.players):
+            if team_of(state, rules, seat) == team:
+                total, seats = total + standing(state, rules, seat), seats + 1
+        return total if seats else _ABSENT
+
+    return team_standing
 
 
 @fast_kernel

@@ -6,12 +6,13 @@ from typing import Any
 
 from balance.engine.authoring.bots import Policy
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, MAX_SEATS, Game, end_game
-from balance.engine.authoring.ranking import record_outcome
+from balance.engine.authoring.contract import CAPPED, MAX_SEATS, BaseState, Game, end_game
+from balance.engine.authoring.measures import SeatRow
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
-from balance.engine.playing.drama import Leads, lead_watcher, record_drama
+from balance.engine.playing.drama import Leads, lead_watcher
+from balance.engine.playing.recording import recorder
 
 TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread gives their intervals
 
@@ -51,6 +52,8 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
         state=field(game.state),
         minds=field(mind, game.players[1]),
         moves=ints(game.most_legal_moves),
+        sides=field(BaseState),  # the teams, as if they were seats
+        side_rows=field(SeatRow, MAX_SEATS),
     )
 
 
@@ -84,6 +87,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game: Any = ModuleType("game")
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
+    game.record = recorder(definition)
 
     def play(
         workspace: Any,
@@ -122,9 +126,8 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                     end_game(state, CAPPED)
                 game.score(state, rules)
                 seats = seat_rows[row * players : (row + 1) * players]
-                record_outcome(state, game_rows[row], seats)
                 counters = tallies[deal % TALLY_GROUPS]
-                record_drama(work.leads, state, game_rows[row], seats, counters)
+                game.record(work, rules, game_rows[row], seats, counters)
                 game.measure(state, rules, game_rows[row], seats, counters)
                 job.decisions += job.move_number
                 row += 1

@@ -45,6 +45,8 @@ def _no_winner(cell: CellView) -> Iterator[Finding]:
 
 
 def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
+    if cell.outcome not in ("ranked", "dealt teams"):
+        return  # the question `outcome` tells it in the right words
     if cell.players < 2 or cell.capped > MOST_UNFINISHED * cell.games:
         return
     if not cell.seats_are_comparable:

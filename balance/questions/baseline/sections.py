@@ -28,7 +28,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 def _without_findings(manifest: Manifest, view: RunView) -> Iterator[Section]:
     cells = view.baselines
     decided = [cell for cell in cells if cell.capped < cell.games]
-    if decided:
+    if decided and manifest.game.outcome != "cooperative":
         yield _seats(manifest, decided)
     if mixed := [cell for cell in decided if len(cell.bots) > 1]:
         yield _bots(mixed)

@@ -57,16 +57,16 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     yield Section("Drama", blocks, list(_findings(cells, view.main, asked)))
 
 
-def runaway_line(players: int) -> float:
+def runaway_line(sides: int) -> float:
     """Halfway from a fair share to certainty."""
-    return (1 + 1 / players) / 2
+    return (1 + 1 / sides) / 2
 
 
 def _findings(cells: Sequence[CellView], main: CellView, asked: bool) -> Iterator[Finding]:
     for cell in cells:
         early, halfway = cell.get("leader_win", _EARLY), cell.get("leader_win", _HALFWAY)
-        against = f"against a fair {round_percent(cell.fair)}{cell.aside}"
-        line = runaway_line(cell.players)
+        against = f"against a fair {round_percent(cell.fair_for_a_side)}{cell.aside}"
+        line = runaway_line(cell.sides)
         runs_away = early.is_above(line)
         if runs_away or (asked and early.n):
             verdict = "does not run away" if early.is_below(line) else "is not shown to run away"
@@ -90,7 +90,7 @@ def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:
         wins = cell.all("leader_win")
         stages = np.arange(1, len(wins) + 1) / (len(wins) + 1)
         drawing.curve(axes, stages, list(wins.values()))
-        drawing.fair_line(axes, cell.fair)
+        drawing.fair_line(axes, cell.fair_for_a_side)
         axes.set(xlabel="Rounds played", xlim=(0, 1), ylim=(0, 1), xticks=[0.1, 0.5, 0.9])
         drawing.as_percent(axes.xaxis)
     row[0].set_ylabel("Leader's win share")

@@ -45,7 +45,7 @@ def claims(manifest: Manifest, view: RunView) -> list[Claim]:
 def _candidates(manifest: Manifest, cell: CellView) -> Iterator[tuple[str, tuple[str, str], Test]]:
     """Each one's words, the (metric, of) that it is about, and its test."""
     tolerance = seat_tolerance(manifest.targets)
-    if cell.seats_are_comparable and cell.players > 1:
+    if cell.has_seat_gap:
         for outcome, side in (("met", "within"), ("missed", "outside")):
             text = f"the seat gap is {side} the tolerance"
             yield text, ("seat_gap", ""), _verdict_is(outcome, tolerance, "")
@@ -60,9 +60,12 @@ def _candidates(manifest: Manifest, cell: CellView) -> Iterator[tuple[str, tuple
             yield f"{quantity.phrase} rises", change, _moves(quantity, 1)
             yield f"{quantity.phrase} falls", change, _moves(quantity, -1)
         return
-    if cell.seats_are_comparable and cell.players > 1:
+    if cell.has_seat_gap:
         best = max(cell.all("seat_win"), key=lambda seat: cell.get("seat_win", seat).estimate)
         yield f"the {ordinal(int(best))} seat is favoured", ("seat_win", best), _is_favoured(best)
+    if cell.outcome == "cooperative":
+        for text, sign in (("most games are won", 1), ("most games are lost", -1)):
+            yield text, ("success", ""), _is_success_past_half(sign)
     for ending in cell.all("end") if len(cell.all("end")) > 1 else ():
         yield f"most games end by {ending}", ("end", ending), _is_usual(ending)
 
@@ -93,6 +96,10 @@ def _is_favoured(seat: str) -> Test:
         return _status(cell.get("seat_win", seat), cell.fair)
 
     return test
+
+
+def _is_success_past_half(sign: int) -> Test:
+    return lambda cell: _status(cell.get("success"), 0.5, sign)
 
 
 def _is_usual(ending: str) -> Test:

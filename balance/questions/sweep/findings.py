@@ -59,7 +59,14 @@ def _capped(view: RunView) -> Iterator[Finding]:
 
 def _by_interest(measures: Sequence[Quantity]) -> list[Quantity]:
     """Key measures first; among them length and fairness, which designers ask about most."""
-    first = {"rounds": 0, "seat_gap": 1, "unfinished": 2, "bot_win": 3}
+    first = {
+        "success": -1,
+        "team_win": -1,
+        "rounds": 0,
+        "seat_gap": 1,
+        "unfinished": 2,
+        "bot_win": 3,
+    }
     return sorted(measures, key=lambda q: (not q.key, first.get(q.metric, len(first))))
 
 
@@ -126,7 +133,7 @@ def _span(quantity: Quantity, ends: Sequence[CellView]) -> str:
 
 def _seat_gaps(manifest: Manifest, view: RunView, baseline: CellView) -> Iterator[Finding]:
     cells = [c for c in view.variants if c.players == baseline.players and c.play != baseline.play]
-    if not cells or baseline.players < 2 or not baseline.seats_are_comparable:
+    if not cells or not baseline.has_seat_gap:
         return
     outcomes = {cell.variant: seat_verdict(manifest, cell).outcome for cell in cells}
     nothing_new = {"undecided", seat_verdict(manifest, baseline).outcome} - {"missed"}

@@ -23,7 +23,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     manifest = store.manifest
     measures = quantities(manifest.game, manifest.line_up)
     moved = {q: [cell for cell in view.variants if q.change(cell).has_moved] for q in measures}
-    always = ("rounds", "seat_gap", "seat_win")
+    always = ("success", "team_win", "rounds", "seat_gap", "seat_win")
     pictured = [q for q in measures if q.metric in always or (q.key and moved[q])]
     pictured.sort(key=lambda q: q.metric != "rounds")
     blocks = [
@@ -32,7 +32,9 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         "measures and variants.",
         *sweep_pictures(view, manifest.swept, pictured[:_MOST_PICTURED]),
         *_what_moved(manifest, view, moved),
-        _cells_table(manifest, view),
+        _shared_table(view)
+        if manifest.game.outcome == "cooperative"
+        else _cells_table(manifest, view),
         *_definitions(view),
     ]
     yield Section("Variants", blocks, list(variant_findings(manifest, view)))
@@ -95,6 +97,17 @@ def _cells_table(manifest: Manifest, view: RunView) -> ReportTable:
         "Tolerance",
         "Capped",
     ]
+    return ReportTable(columns, rows, folded="Every cell" if len(rows) > _MOST_ROWS_SHOWN else "")
+
+
+def _shared_table(view: RunView) -> ReportTable:
+    """For a game that the seats win together."""
+    metrics = ("rounds", "rounds_change", "success", "success_change")
+    rows = [
+        [cell.variant, cell.players, *map(cell.get, metrics), cell.capped]
+        for cell in sorted(view.cells, key=lambda cell: cell.players)
+    ]
+    columns = ["Variant", "Players", "Rounds", "Change", "Games won", "Change", "Capped"]
     return ReportTable(columns, rows, folded="Every cell" if len(rows) > _MOST_ROWS_SHOWN else "")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, stdtrit
 
-from balance.analysis.estimates import estimates_of, figures, place
+from balance.analysis.estimates import changes_of, estimates_of, figures, place
 from balance.analysis.intervals import ALPHA, Floats
 from balance.analysis.verdicts import MOST_UNFINISHED
 from balance.runs.manifest import Manifest
@@ -147,8 +147,30 @@ def _fit(wins: Floats) -> Floats:
     return _ELO * (strength - strength.mean())
 
 
+def whole_tables(view: RunView) -> list[tuple[CellView, dict[str, tuple[Fact, Fact]]]]:
+    """In a co-operative game: each bot's success, and how far it is behind. Best first."""
+    found = []
+    for cell, added in view.with_added("table"):
+        ranked = sorted(added, key=lambda table: -np.nan_to_num(table.get("success").estimate))
+        pairs, results = len(added) * (len(added) - 1) // 2, {}
+        for table in ranked:
+            (behind,) = changes_of(table.bot_wins, ranked[0].bot_wins, pairs).values()
+            bot = table.role.bots[0]
+            results[bot] = table.get("success"), cell.fact(behind, "behind_best", bot)
+        found.append((cell, results))
+    return found
+
+
+def leader_of(results: dict[str, tuple[Fact, Fact]]) -> str | None:
+    """The bot whose table surely wins more than every other's."""
+    best, *others = results
+    return best if all(results[bot][1].is_below(0) for bot in others) else None
+
+
 def entrants(manifest: Manifest) -> list[str]:
-    roles = (cell.role for cell in manifest.cells if cell.role and cell.role.kind == "pair")
+    roles = (
+        cell.role for cell in manifest.cells if cell.role and cell.role.kind in ("pair", "table")
+    )
     return list(dict.fromkeys(bot for role in roles for bot in role.bots))
 
 
@@ -173,4 +195,11 @@ def tournament_tables(store: Store, view: RunView) -> TournamentTables:
         verdicts += [
             {**where, "verdict": found.verdict, "dominant": found.dominant, "cycle": cycle}
         ]
+    for cell, results in whole_tables(view):
+        for bot, (success, _) in results.items():
+            row = {"match": "table", "bot": bot, "against": "", **figures(success)}
+            matrix.append({**place(cell), **row, "fair": cell.fair})
+        leader = leader_of(results)
+        verdict = {"verdict": "one dominates" if leader else "undecided", "dominant": leader}
+        verdicts.append({**place(cell), **verdict, "cycle": ""})
     return TournamentTables(*map(pd.DataFrame, (matrix, ratings, verdicts)))

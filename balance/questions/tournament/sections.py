@@ -7,10 +7,18 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from balance import drawing
-from balance.questions.tournament.analysis import CLEAR_WIN, Pair, Tournament, tournaments
+from balance.analysis.quantities import in_words
+from balance.questions.tournament.analysis import (
+    CLEAR_WIN,
+    Pair,
+    Tournament,
+    leader_of,
+    tournaments,
+    whole_tables,
+)
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
-from balance.views import Estimate, RunView
+from balance.views import CellView, Estimate, Fact, RunView
 from balance.words import NO_VALUE, listed, number, round_percent, sentence
 
 
@@ -18,6 +26,25 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     for found in (found for found in tournaments(view) if len(found.ratings) > 1):
         title = f"Tournament {found.cell.where}"
         yield Section(title, list(_blocks(found)), list(_findings(found)))
+    for cell, results in whole_tables(view):
+        yield _whole_tables(cell, results)
+
+
+def _whole_tables(cell: CellView, results: dict[str, tuple[Fact, Fact]]) -> Section:
+    best, *others = results
+    facts = [results[best][0]]
+    text = f"{cell.where} a table of {best} wins most, {facts[0]}"
+    if others:
+        facts.append(results[others[0]][1])
+        text += f". The next, {others[0]}, differs from it by {in_words(facts[1])}"
+    verdict = "one dominates" if leader_of(results) else "undecided"
+    rows = [[bot, success, behind] for bot, (success, behind) in results.items()]
+    blocks: list[Block] = [
+        "The seats win together, so each bot plays the same deals at a table of its own.",
+        ReportTable(["Bot", "Games won", "Against the best"], rows),
+    ]
+    finding = Finding(sentence(text), VERDICT + 15, facts, verdict)
+    return Section(f"Tournament {cell.where}", blocks, [finding])
 
 
 def _blocks(found: Tournament) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from balance.analysis.estimates import estimates_of
+from balance.analysis.estimates import changes_of, estimates_of
 from balance.analysis.intervals import Ratios
 from balance.analysis.verdicts import Verdict
 from balance.questions.targets.analysis import Judged, judged, overall, ranking, shortfall
@@ -39,9 +39,31 @@ def strength(cells: Sequence[CellView], bot: str, comparisons: int = 1) -> Estim
     )[bot]
 
 
+def _against_self_play(view: RunView, bot: str, comparisons: int) -> Estimate:
+    """`strength` where the fair share is not known: it is what the old bot wins on those deals."""
+    fitted = [cell.bot_wins.pick([bot]) for cell in view.added if bot in cell.bots]
+    if not fitted:
+        return Estimate()
+    usual = _pooled([cell.bot_wins for cell in view.cells])
+    (change,) = changes_of(_pooled(fitted), usual, comparisons).values()
+    fair = float(usual.estimate[0]) or 1.0
+    ends = ("estimate", "low", "high", "sure_low", "sure_high")
+    figures: dict[str, Any] = {end: 1 + getattr(change, end) / fair for end in ends}
+    return Estimate(n=change.n, **figures)
+
+
+def _pooled(wins: Sequence[Ratios]) -> Ratios:
+    amounts = np.sum([own.amounts.sum(axis=1, keepdims=True) for own in wins], axis=0)
+    counts = np.sum([own.counts.sum(axis=1, keepdims=True) for own in wins], axis=0)
+    return Ratios([""], amounts, counts, max(own.deals for own in wins), True, wins[0].scale)
+
+
 def strengths(tuning: Tuning, view: RunView) -> dict[str, Fact]:
     names, variant = [finalist.name for finalist in tuning.finalists], view.main.variant
-    found = {name: strength(view.added, name, len(names)) for name in names}
+    if view.main.outcome == "ranked":
+        found = {name: strength(view.added, name, len(names)) for name in names}
+    else:
+        found = {name: _against_self_play(view, name, len(names)) for name in names}
     return {name: fact_of(found[name], "strength", name, variant, 0) for name in names}
 
 

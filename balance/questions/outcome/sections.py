@@ -1,0 +1,123 @@
+"""The section that opens the report on a co-operative game, a team game, or one for a payoff."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.analysis.quantities import POINTS
+from balance.analysis.verdicts import judge, seat_tolerance
+from balance.runs.manifest import Manifest
+from balance.runs.store import Store
+from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, Fact, RunView, capped_caveat
+from balance.words import NO_VALUE, listed, ordinal, round_percent, sentence
+
+_OPENING = VERDICT + 10  # after the answer to a question that was asked for
+_MOST_VARIANTS_TOLD = 4
+_MOST_BARS = 40
+_SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    manifest, outcome = store.manifest, store.manifest.game.outcome
+    cells = [cell for cell in view.baselines if cell.capped < cell.games]
+    if outcome == "cooperative":
+        yield _success(view)
+    elif outcome in ("teams", "dealt teams") and cells:
+        findings = [_team_finding(manifest, cell) for cell in cells]
+        yield Section("Teams", _by_member(cells, "team_win", "Team", "Win share"), findings)
+    elif outcome == "payoff" and cells:
+        findings = [_payoff_finding(manifest, cell) for cell in cells]
+        yield Section("Payoffs", _by_member(cells, "seat_score", "Seat", "Mean score"), findings)
+
+
+def _success(view: RunView) -> Section:
+    """A variant is how a study sets a difficulty."""
+    counts = [cell.players for cell in view.baselines]
+    by_variant: dict[str, dict[int, CellView]] = {}
+    for cell in view.cells:
+        by_variant.setdefault(cell.variant, {})[cell.players] = cell
+    rows = [
+        [variant, *(cells[n].get("success") if n in cells else NO_VALUE for n in counts)]
+        for variant, cells in by_variant.items()
+    ]
+    bars = {f"{c.variant}, {c.players} players": c.get("success") for c in view.cells[:_MOST_BARS]}
+    caption = "The share of finished games that the table wins." + capped_caveat(
+        view.baselines, "Left out"
+    )
+    blocks: list[Block] = [
+        _bars("success", caption, bars, "Games won"),
+        ReportTable(["Variant", *(f"{count} players" for count in counts)], rows),
+    ]
+    told = list(by_variant.items())
+    told = told if len(told) <= _MOST_VARIANTS_TOLD else told[:1]  # the sweep tells the range
+    findings = []
+    for variant, own in told:
+        if won := [cell for cell in own.values() if cell.get("success").n]:
+            shares = listed([f"{c.get('success')} {c.with_players}{c.aside}" for c in won])
+            where = "" if variant == "baseline" else f"in the variant {variant} "
+            facts = [cell.get("success") for cell in won]
+            findings.append(Finding(sentence(f"{where}the table wins {shares}"), _OPENING, facts))
+    return Section("Success", blocks, findings)
+
+
+def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
+    wins = sorted((w for w in cell.all("team_win").values() if w.n), key=lambda w: -w.estimate)
+    shares = listed([f"{win} for {win.of}" for win in wins])
+    fair = cell.fair_for_a_side
+    text = f"{cell.with_players} the wins are {shares}, against a fair {round_percent(fair)}"
+    if cell.outcome == "dealt teams":
+        verdict = "unequal" if wins[0].is_above(fair) or wins[-1].is_below(fair) else "not shown"
+        return Finding(sentence(text + cell.aside), _OPENING, wins, verdict)
+    tolerance = seat_tolerance(manifest.targets)  # teams go by seat, so it is their gap too
+    judged = next(judge(tolerance, cell))
+    gap = judged.estimate.in_unit(POINTS)
+    text += f"{cell.aside}. The gap of {gap} is {_SIDES[judged.outcome]} the tolerance of "
+    text += f"{100 * (tolerance.max or 0):g}"
+    if judged.outlook:
+        text += f": {judged.outlook}"
+    return Finding(sentence(text), _OPENING, [*wins, gap], judged.outcome)
+
+
+def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
+    scores = list(cell.all("seat_score").values())
+    told = listed([f"{score} for the {ordinal(int(score.of))} seat" for score in scores])
+    text = f"{cell.with_players} the mean payoff is {told}{cell.aside}"
+    if cell.players == 1:
+        return Finding(sentence(text), _OPENING, scores)
+    least, most = manifest.game.payoffs or (0, 1)
+    tolerance = seat_tolerance(manifest.targets)
+    judged = next(judge(tolerance, cell))
+    text += f". The gap between the seats is {_SIDES[judged.outcome]} the tolerance of "
+    text += f"{(tolerance.max or 0) * (most - least):.3g}"
+    if judged.outlook:
+        text += f": {judged.outlook}"
+    return Finding(sentence(text), _OPENING, scores, judged.outcome)
+
+
+def _by_member(cells: Sequence[CellView], metric: str, member: str, what: str) -> list[Block]:
+    names = list(dict.fromkeys(of for cell in cells for of in cell.all(metric)))
+    rows = [[of, *(cell.get(metric, of) for cell in cells)] for of in names]
+    bars = {
+        f"{member} {of}, {cell.players} players": fact
+        for cell in cells
+        for of, fact in cell.all(metric).items()
+        if fact.n
+    }
+    caption = f"{what} of each {member.lower()}." + capped_caveat(cells, "Capped")
+    return [
+        _bars("outcome", caption, bars, what),
+        ReportTable([member, *(f"{cell.players} players" for cell in cells)], rows),
+    ]
+
+
+def _bars(name: str, caption: str, facts: Mapping[str, Fact], axis: str) -> Picture:
+    return Picture(name, caption, partial(_draw, facts=facts, axis=axis), 1.0 + 0.28 * len(facts))
+
+
+def _draw(figure: Figure, facts: Mapping[str, Fact], axis: str) -> None:
+    axes = figure.subplots()
+    drawing.ranked_bars(axes, facts)
+    axes.set_xlabel(axis)
