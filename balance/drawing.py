@@ -200,3 +200,23 @@ def seat_legend(figure: Figure, bots: Sequence[str], scores: Sequence[int]) -> N
     legend_above(
         figure, [Patch(color=color(seat)) for seat in range(len(bots))], names, "Seat: bot (score)"
     )
+
+
+def share_matrix(
+    figure: Figure, names: Sequence[str], shares: Mapping[tuple[str, str], Estimate], fair: float
+) -> None:
+    """Each row's share against each column, shaded by how far it is from a fair one."""
+    axes = figure.subplots()
+    lean = np.full((len(names), len(names)), np.nan)  # from −1 (no win) over 0 (fair) to 1
+    for (one, other), share in shares.items():
+        if share.n and one in names and other in names:
+            y, x = names.index(one), names.index(other)
+            lean[y, x] = (share.estimate - fair) / (1 - fair if share.estimate > fair else fair)
+            text = f"{100 * share.estimate:.1f}%\n{100 * share.low:.1f}–{100 * share.high:.1f}"
+            ink = "white" if abs(lean[y, x]) > 0.75 else INK
+            axes.text(x, y, text, ha="center", va="center", size=min(9, 58 / len(names)), color=ink)
+    axes.imshow(lean, CHANGE, vmin=-1.25, vmax=1.25, aspect="auto")
+    axes.set_xticks(range(len(names)), [label(name, 14) for name in names], size=8.5)
+    axes.set_yticks(range(len(names)), [label(name, 20) for name in names])
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    axes.spines[:].set_visible(False)

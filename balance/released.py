@@ -24,6 +24,7 @@ _MOVED |= {
     f"balance.analysis.{question}": [f"balance.questions.{question}.analysis"]
     for question in ("ablation", "luck", "tournament")
 }
+_MOVED["balance.engine.contract"].append("balance.engine.authoring.base")
 _MOVED["balance.exhibits"] = ["balance.views", "balance.sections"]
 _RENAMED = {"Table": "ReportTable"}
 

@@ -113,7 +113,7 @@ class CellView:
     estimates: Mapping[str, Mapping[str, Estimate]]  # by metric, then by `of`
     histograms: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
     number: int = 0  # its place in the manifest
-    role: Any = None  # the manifest's Role, if a question added it
+    role: Any = None  # the manifest's Purpose, if a question added it
     bot_wins: Any = None  # the totals behind `bot_win`, to pair with another cell's
     outcome: str = "ranked"  # the manifest's OutcomeKind
 

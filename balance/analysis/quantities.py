@@ -79,6 +79,8 @@ def _of_the_outcome(game: GameInfo) -> Iterator[Quantity]:
 
 def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
     yield from _of_the_outcome(game)
+    for role in game.roles:
+        yield Quantity("role_win", role, f"Win share of {role}", key=True)
     for bot in bots if len(bots) > 1 else ():
         yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)
     for measure in (measure for measure in game.measures if not measure.warning):

@@ -15,7 +15,7 @@ SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
 _SEATS = ("seat_gap", "seat_win")
-_FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win")
+_FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win", "role_win")
 _POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
 _MOST_GAMES_NAMED = 10**9
 

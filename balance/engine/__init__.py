@@ -1,6 +1,7 @@
 """The compiled core. A game's code needs only the names here."""
 
 from balance.engine import general_bots  # noqa: F401 (it offers them to every game)
+from balance.engine.authoring.base import BaseRules, BaseState
 from balance.engine.authoring.bots import Bot, Mind, Strategy, may, weight
 from balance.engine.authoring.chance import (
     NOTHING,
@@ -18,11 +19,10 @@ from balance.engine.authoring.chance import (
     shuffle,
     uniform,
 )
+from balance.engine.authoring.choices import ChoosingState, choose
 from balance.engine.authoring.contract import (
     CAPPED,
     NOBODY,
-    BaseRules,
-    BaseState,
     Game,
     Gift,
     Setup,
@@ -82,6 +82,7 @@ __all__ = [
     "BaseState",
     "Best",
     "Bot",
+    "ChoosingState",
     "Cooperative",
     "Game",
     "GameRow",
@@ -106,6 +107,7 @@ __all__ = [
     "add_move",
     "below",
     "better",
+    "choose",
     "compiled_as",
     "detail_of",
     "draw",

@@ -22,7 +22,7 @@ from balance.runs.manifest import (
     OutcomeKind,
     ParameterInfo,
     Play,
-    Role,
+    Purpose,
     StoredFile,
     TallyInfo,
     TargetInfo,
@@ -42,6 +42,7 @@ def describe_game(game: Game) -> GameInfo:
         version=game.version,
         endings=list(game.endings),
         outcome=_kind_of_outcome(game),
+        roles=list(game.roles),
         payoffs=(outcome.least, outcome.most) if isinstance(outcome, Payoff) else None,
         parameters=[
             ParameterInfo(
@@ -106,7 +107,7 @@ def describe_study(study: Study) -> Manifest:
                 parameters={name: _stored(v, files) for name, v in cell.parameters.flat().items()},
                 facts={} if cell.role else dict(cell.setup.facts),
                 notices=list(cell.setup.notices),
-                role=Role(**cell.role) if cell.role else None,
+                role=Purpose(**cell.role) if cell.role else None,
             )
         )
     libraries = {name: metadata.version(name) for name in ("numba", "numpy")}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pydantic
 
-from balance.engine.authoring.contract import MAX_SEATS
+from balance.engine.authoring.base import MAX_SEATS
 from balance.errors import InputError
 
 FORMAT_VERSION = 1
@@ -52,6 +52,7 @@ class GameInfo(pydantic.BaseModel):
     version: int
     endings: list[str]
     outcome: OutcomeKind = "ranked"
+    roles: list[str] = []
     payoffs: tuple[int, int] | None = None  # the least and the most, in a game for a payoff
     parameters: list[ParameterInfo] = []
     readings: list[tuple[str, str]] = []
@@ -94,7 +95,7 @@ class Play(pydantic.BaseModel):
         return list(dict.fromkeys(bot for seating in self.seatings for bot in seating))
 
 
-class Role(pydantic.BaseModel, frozen=True):
+class Purpose(pydantic.BaseModel, frozen=True):
     """What a cell is for, if a question added it to the study's own."""
 
     kind: str  # the question's own word, such as "pair" or "ban"
@@ -112,7 +113,7 @@ class CellInfo(pydantic.BaseModel):
     parameters: dict[str, Any] = {}  # a data file is {"file", "sheet", "built_in", "digest"}
     facts: dict[str, Any] = {}
     notices: list[str] = []
-    role: Role | None = None
+    role: Purpose | None = None
 
 
 class Stopping(pydantic.BaseModel):

@@ -5,19 +5,26 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState
 from balance.engine.authoring.bots import RANDOM, Player, Strategy
 from balance.engine.authoring.chance import Luck, Stream
+from balance.engine.authoring.choices import ChoosingState, forgetting_choices
 from balance.engine.authoring.measures import STAGES, TEAM, GameRow, SeatRow, Tallies
 from balance.engine.authoring.measures import measure as declare_measure
 from balance.engine.authoring.outcomes import Outcome, Payoff, Ranked, Teams
 from balance.engine.authoring.parameters import Parameters, Provenance
-from balance.engine.authoring.records import Array, Record, ints, layout
-from balance.engine.authoring.records import field as record_field
+from balance.engine.authoring.records import Array, layout
+from balance.engine.authoring.roles import (
+    deal_roles,
+    fields_with_roles,
+    matchups,
+    no_roles,
+    rules_with_roles,
+)
 from balance.engine.authoring.validation import mistakes
 from balance.engine.kernel import fast_kernel
 from balance.errors import InputError, unknown
 
-MAX_SEATS = 8
 NOBODY = -1
 CAPPED = -1  # the ending of a game that was stopped unfinished
 ALL_PUBLIC = (
@@ -27,25 +34,6 @@ ALL_PUBLIC = (
 )
 # Bots that play any game, by name. Each is built from the game; `general_bots` fills this in.
 GENERAL_BOTS: dict[str, Callable[["Game"], Strategy]] = {}
-
-
-class BaseRules(Record):
-    """Parameters, packed for kernels. Nothing in here causes a recompile."""
-
-    players: int
-
-
-class BaseState(Record):
-    """A whole position in one flat record, blank before `setup`. Seats count from 0."""
-
-    seat: int  # who decides next
-    over: bool
-    end: int  # an index into the game's endings, or CAPPED
-    turns: int  # completed so far, by all seats
-    rounds: int  # the round being played, from 1
-    score: Array = ints(MAX_SEATS)
-    tie_break: Array = record_field("i8", MAX_SEATS)  # among equal scores, more is better
-    out: Array = record_field("u1", MAX_SEATS)  # eliminated: ranks last, and never wins
 
 
 @fast_kernel
@@ -142,6 +130,7 @@ class Game:
     state: type[BaseState]
     endings: tuple[str, ...]
     outcome: Outcome = field(default_factory=Ranked)
+    roles: tuple[str, ...] = ()  # dealt to the seats, as `state.role`
     move_kinds: tuple[str, ...]
     most_legal_moves: int
     move_cap: int = 100_000  # decisions after which the engine stops a game as capped
@@ -177,6 +166,8 @@ class Game:
             team = declare_measure(TEAM, labels=self.outcome.names)
             seat_row = layout("Seat", self.seat_row, team=replace(team, element="i4"))
             object.__setattr__(self, "seat_row", seat_row)
+        for name, value in fields_with_roles(self).items():
+            object.__setattr__(self, name, value)
 
     def read_files(self, parameters: Parameters) -> None:
         (self.read or (lambda chosen: self.prepare(chosen, self.players[0])))(parameters)
@@ -190,6 +181,16 @@ class Game:
     def strategies(self) -> dict[str, Strategy]:
         general = {name: strategy_for(self) for name, strategy_for in GENERAL_BOTS.items()}
         return {**self.own_strategies, **general}
+
+    @cached_property
+    def hide(self) -> Callable[[Any, Any, int, Stream], None]:
+        """The kernel that leaves a seat only what it may know: `redeal`, and any secret choices."""
+        is_choosing = issubclass(self.state, ChoosingState)
+        return forgetting_choices(self.redeal) if is_choosing else self.redeal
+
+    @property
+    def deal_roles(self) -> Callable[[Any, Any, int], None]:
+        return deal_roles if self.roles else no_roles
 
     @property
     def says_what_is_hidden(self) -> bool:
@@ -208,6 +209,10 @@ class Game:
         self.check_players(players)
         setup = self.pack(parameters, players)
         setup.rules.players = players
+        if self.roles:
+            rules = rules_with_roles(setup.rules, self.roles, parameters.flat()["roles"])
+            members = {**setup.members, "matchups": matchups(self.roles)}
+            setup = replace(setup, rules=rules, members=members)
         notices = [*setup.notices] if self.says_what_is_hidden else [*setup.notices, ALL_PUBLIC]
         if isinstance(self.outcome, Payoff):
             notices.append(

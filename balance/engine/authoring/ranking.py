@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from balance.engine.authoring.contract import CAPPED, BaseState
+from balance.engine.authoring.base import BaseState
+from balance.engine.authoring.contract import CAPPED
 from balance.engine.authoring.measures import WHOLE_WIN, GameRow, SeatRow
 from balance.engine.kernel import fast_kernel
 

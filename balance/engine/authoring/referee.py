@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from balance.engine.authoring.contract import CAPPED, MAX_SEATS, BaseState, Game
+from balance.engine.authoring.base import MAX_SEATS, BaseState
+from balance.engine.authoring.contract import CAPPED, Game
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
 from balance.engine.authoring.ranking import is_winner, rank_of

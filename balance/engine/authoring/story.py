@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, BaseState, Game, Setup, end_game
+from balance.engine.authoring.contract import CAPPED, Game, Setup, end_game
 from balance.engine.authoring.moves import detail_of, kind_of
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
 from balance.engine.authoring.ranking import rank_of
@@ -26,6 +27,7 @@ class Match:
         with np.errstate(over="ignore"):  # the streams wrap on purpose
             for purpose, stream in enumerate(self.luck):
                 start(stream, seed, deal, purpose)
+            game.deal_roles(self.state, self.rules, deal)
             game.setup(self.state, self.rules, self.luck)
 
     def legal_moves(self) -> list[int]:
@@ -102,6 +104,8 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
     game = match.game
     narrator = (game.narrator or Narrator)(match.setup)
     lines = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
+    if game.roles:
+        lines = [f"{line}, as {game.roles[match.state.role[n]]}" for n, line in enumerate(lines)]
     lines += narrator.opening(match.state)
     last_round = 0
     with np.errstate(over="ignore"):

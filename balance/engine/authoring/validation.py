@@ -8,6 +8,7 @@ from balance.engine.authoring.bots import SEARCH
 from balance.engine.authoring.measures import TEAM, GameRow, Measure, SeatRow, Tally
 from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.outcomes import Cooperative, Outcome, Payoff, Teams
+from balance.engine.authoring.roles import MAX_ROLES, has_role_fields
 from balance.engine.kernel import is_kernel
 
 _KERNELS = {
@@ -41,6 +42,7 @@ def mistakes(game: Any, most_seats: int) -> Iterator[str]:
         names.append(bot.name)
         yield from _kernel_mistakes(f"the policy of {bot.name}", bot.policy, _POLICY)
     yield from _outcome_mistakes(game, most_seats)
+    yield from _role_mistakes(game)
     yield from _gift_mistakes(game)
     yield from _measure_mistakes(game)
 
@@ -76,6 +78,17 @@ def _outcome_mistakes(game: Any, most_seats: int) -> Iterator[str]:
         yield from _kernel_mistakes("team_of", outcome.team_of, "state, rules, seat")
     if isinstance(outcome, Payoff) and not outcome.least < outcome.most:
         yield "Payoff needs the least score that a seat can get, and then the most"
+
+
+def _role_mistakes(game: Any) -> Iterator[str]:
+    roles, fewest = game.roles, max(2, game.players[1])
+    if not roles or has_role_fields(game):
+        return
+    if isinstance(roles, str) or not fewest <= len(set(roles)) == len(roles) <= MAX_ROLES:
+        yield f"roles must list {fewest} to {MAX_ROLES} different names, enough for a full table"
+    own = {*game.parameters.model_fields, *game.seat_row.fields, *game.tallies.fields}
+    for name in sorted(own & {"roles", "role", "matchup_win"}):
+        yield f"the name {name} is taken in a game with roles"
 
 
 def _gift_mistakes(game: Any) -> Iterator[str]:

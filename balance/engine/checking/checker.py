@@ -88,7 +88,7 @@ class CheckingSimulator(Simulator):
             twin_whim=field(Stream),
             spare=field(Stream),
         )
-        legal_moves, apply, redeal, audit = game.legal_moves, game.apply, game.redeal, game.audit
+        legal_moves, apply, redeal, audit = game.legal_moves, game.apply, game.hide, game.audit
         kinds, endings, move_cap = len(game.move_kinds), len(game.endings), game.move_cap
 
         @fast_kernel

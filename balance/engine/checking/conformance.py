@@ -206,7 +206,7 @@ def _check_redeal_forgets(match: Match, moves: Sequence[int], where: str) -> Non
         twin, stream = state.copy(), Stream()
         with np.errstate(over="ignore"):
             start(stream, _SEED, 0, purpose)
-            match.game.redeal(twin, match.rules, state.seat, stream)
+            match.game.hide(twin, match.rules, state.seat, stream)
         return twin
 
     stride = max(1, len(moves) // _POSITIONS_REDEALT)

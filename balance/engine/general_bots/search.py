@@ -9,9 +9,10 @@ replaces the default move only if it is clearly better, since playouts are noisy
 from collections.abc import Callable
 from typing import Any
 
+from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.bots import SEARCH, Bot, Mind, Policy, Strategy, weight
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, below, shuffle, start
-from balance.engine.authoring.contract import CAPPED, BaseState, Game, end_game
+from balance.engine.authoring.contract import CAPPED, Game, end_game
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, kind_of, without_banned
 from balance.engine.authoring.outcomes import Ranked, Teams
@@ -172,7 +173,7 @@ def search_strategy(game: Game) -> Strategy:
 
 
 def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
-    apply, redeal, score, move_cap = game.apply, game.redeal, game.score, game.move_cap
+    apply, redeal, score, move_cap = game.apply, game.hide, game.score, game.move_cap
     value_of = _valuer(game)
 
     def play_out(

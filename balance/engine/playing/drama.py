@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from balance.engine.authoring.contract import NOBODY, BaseState, Game
+from balance.engine.authoring.base import BaseState
+from balance.engine.authoring.contract import NOBODY, Game
 from balance.engine.authoring.measures import (
     FROM_BEHIND,
     FROM_LAST,

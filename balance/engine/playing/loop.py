@@ -4,9 +4,10 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from balance.engine.authoring.base import MAX_SEATS, BaseState
 from balance.engine.authoring.bots import Policy
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, MAX_SEATS, BaseState, Game, end_game
+from balance.engine.authoring.contract import CAPPED, Game, end_game
 from balance.engine.authoring.measures import SeatRow
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
 from balance.engine.compiler import wipe
@@ -87,7 +88,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game: Any = ModuleType("game")
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
-    game.record = recorder(definition)
+    game.deal_roles, game.record = definition.deal_roles, recorder(definition)
 
     def play(
         workspace: Any,
@@ -111,6 +112,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                 for seat in range(players):
                     wipe(work.minds[seat])
                 open_streams(work, deal, job.seating, players)
+                game.deal_roles(state, rules, deal)
                 game.setup(state, rules, work.luck)
                 work.leads.rounds = 0
                 while not state.over and job.move_number < game.move_cap:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import Bot, Mind, Player, Policy, Strategy
 from balance.engine.authoring.chance import Stream
-from balance.engine.authoring.contract import BaseRules, Game
+from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, field, layout
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.deciding import AT_RANDOM

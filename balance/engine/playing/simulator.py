@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import SEARCH, Player
-from balance.engine.authoring.contract import BaseRules, Game
+from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.compiler.cache import compile_cached
 from balance.engine.compiler.stamp import Stamper, digest

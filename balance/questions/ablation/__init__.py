@@ -13,7 +13,7 @@ QUESTION = Question(
     its true effect.
     """,
     cells=later(__name__, "cells.bans"),
-    described_roles=("ban", "control"),
+    described_kinds=("ban", "control"),
     tables={"ablation": later(__name__, "analysis.ablation_tables")},
     sections=later(__name__, "sections.sections"),
 )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, stdtrit
 
+from balance.analysis.cycles import shortest_cycle
 from balance.analysis.estimates import changes_of, estimates_of, figures, place
 from balance.analysis.intervals import ALPHA, Floats
 from balance.analysis.verdicts import MOST_UNFINISHED
@@ -70,16 +71,7 @@ class Tournament:
 
     @property
     def cycle(self) -> list[str]:
-        """The shortest ring in which each bot beats the next, or none."""
-        ways = [[bot] for bot in self.ratings]
-        for way in ways:  # breadth first; each ring starts from its least name
-            for bot in (bot for bot in self.ratings if self.beats(way[-1], bot)):
-                if bot == way[0]:
-                    return way
-                is_new = not any(other[0] == way[0] and other[-1] == bot for other in ways)
-                if bot > way[0] and is_new:
-                    ways.append([*way, bot])
-        return []
+        return shortest_cycle(list(self.ratings), self.beats)
 
 
 def tournaments(view: RunView) -> list[Tournament]:

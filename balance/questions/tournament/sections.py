@@ -1,16 +1,12 @@
 """The section on a tournament."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import partial
-
-import numpy as np
-from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.quantities import in_words
 from balance.questions.tournament.analysis import (
     CLEAR_WIN,
-    Pair,
     Tournament,
     leader_of,
     tournaments,
@@ -65,7 +61,7 @@ def _blocks(found: Tournament) -> Iterator[Block]:
     }
     for name, (shares, fair, caption) in matrices.items():
         if shares:
-            draw = partial(_draw_matrix, bots=bots, shares=shares, fair=fair)
+            draw = partial(drawing.share_matrix, names=bots, shares=shares, fair=fair)
             yield Picture(f"{name}-{cell.number}", caption, draw, 1.0 + 0.52 * len(bots))
             rows = [[a, *(shares.get((a, b), NO_VALUE) for b in bots)] for a in bots]
             yield ReportTable(
@@ -118,22 +114,3 @@ def _findings(found: Tournament) -> Iterator[Finding]:
         steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
         text = f"{where} there is a cycle: {listed([f'{a} beats {b}' for a, b in steps])}"
         yield Finding(sentence(text), VERDICT + 14, [found.pairs[step] for step in steps], "cycle")
-
-
-def _draw_matrix(
-    figure: Figure, bots: Sequence[str], shares: Mapping[Pair, Estimate], fair: float
-) -> None:
-    axes = figure.subplots()
-    lean = np.full((len(bots), len(bots)), np.nan)  # from −1 (no win) over 0 (fair) to 1
-    for (one, other), share in shares.items():
-        if share.n and one in bots and other in bots:
-            y, x = bots.index(one), bots.index(other)
-            lean[y, x] = (share.estimate - fair) / (1 - fair if share.estimate > fair else fair)
-            text = f"{100 * share.estimate:.1f}%\n{100 * share.low:.1f}–{100 * share.high:.1f}"
-            ink = "white" if abs(lean[y, x]) > 0.75 else drawing.INK
-            axes.text(x, y, text, ha="center", va="center", size=min(9, 58 / len(bots)), color=ink)
-    axes.imshow(lean, drawing.CHANGE, vmin=-1.25, vmax=1.25, aspect="auto")
-    axes.set_xticks(range(len(bots)), [drawing.label(bot, 14) for bot in bots], size=8.5)
-    axes.set_yticks(range(len(bots)), [drawing.label(bot, 20) for bot in bots])
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    axes.spines[:].set_visible(False)

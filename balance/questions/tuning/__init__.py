@@ -19,7 +19,7 @@ QUESTION = Question(
     ),
     play=later(__name__, "flow.play"),
     extra_file=ExtraFile("tuned.toml", "Tuned study", later(__name__, "winner.tuned_file")),
-    described_roles=("fitted",),
+    described_kinds=("fitted",),
     tables={
         "tuned": later(__name__, "analysis.tuned_settings"),
         "trials": later(__name__, "analysis.trials_table"),

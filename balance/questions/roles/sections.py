@@ -1,0 +1,98 @@
+"""Each role's win share, and the match-ups."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.analysis.cycles import shortest_cycle
+from balance.analysis.verdicts import MOST_UNFINISHED, seat_tolerance
+from balance.runs.store import Store
+from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, Fact, RunView
+from balance.words import NO_VALUE, listed, round_percent, sentence
+
+_MOST_IN_A_PICTURE = 10  # roles in the matrix
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    roles, tolerance = store.manifest.game.roles, seat_tolerance(store.manifest.targets).max or 0
+    for cell in view.baselines:
+        if roles and cell.capped < cell.games:
+            findings = list(_findings(cell, roles, tolerance))
+            yield Section(f"Roles {cell.with_players}", list(_blocks(cell, roles)), findings)
+
+
+def _matchups(cell: CellView, roles: Sequence[str]) -> dict[tuple[str, str], Fact]:
+    found = {(a, b): cell.get("matchup_win", f"{a} v {b}") for a in roles for b in roles}
+    return {pair: share for pair, share in found.items() if share.n}
+
+
+def _ranked(cell: CellView) -> list[Fact]:
+    return sorted((w for w in cell.all("role_win").values() if w.n), key=lambda w: -w.estimate)
+
+
+def _blocks(cell: CellView, roles: Sequence[str]) -> Iterator[Block]:
+    wins, matchups = _ranked(cell), _matchups(cell, roles)
+    caption = f"Each role's win share{cell.aside}. The dashed line is a fair share."
+    if not cell.parameters["roles"]:
+        caption += " Each role sits equally often in every seat, so no seat's advantage is in it."
+    yield Picture(f"roles-{cell.number}", caption, partial(_draw, cell=cell), 1 + 0.28 * len(wins))
+    yield ReportTable(["Role", "Win share", "Games"], [[win.of, win, win.n] for win in wins])
+    names = [win.of for win in wins]
+    if matchups and len(names) <= _MOST_IN_A_PICTURE:
+        caption = "The row's win share at a table with the column, and its 95% interval."
+        draw = partial(drawing.share_matrix, names=names, shares=matchups, fair=cell.fair)
+        yield Picture(f"matchups-{cell.number}", caption, draw, 1.0 + 0.52 * len(names))
+    if matchups:
+        rows = [[a, *(matchups.get((a, b), NO_VALUE) for b in names)] for a in names]
+        yield ReportTable(["Role", *names], rows, folded="Match-ups as a table")
+
+
+def _findings(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[Finding]:
+    wins, where = _ranked(cell), cell.with_players
+    if cell.parameters["roles"]:
+        text = "the roles keep their seats, so a role's strength cannot be told from its seat's"
+        yield Finding(sentence(f"{where} {text}"), VERDICT + 3, wins, "undecided")
+        return
+    if len(wins) < 2 or cell.capped > MOST_UNFINISHED * cell.games:
+        return
+    best, worst = wins[0], wins[-1]
+    if best.sure_low - worst.sure_high > tolerance:
+        verdict, side = "missed", "outside"
+    elif max(w.sure_high for w in wins) - min(w.sure_low for w in wins) <= tolerance:
+        verdict, side = "met", "within"
+    else:
+        verdict, side = "undecided", "undecided against"
+    if best.is_above(worst.sure_high):
+        text = f"the strongest role is {best.of}, which wins {best} against a fair "
+        text += f"{round_percent(cell.fair)}, and the weakest is {worst.of} with {worst}"
+    else:
+        text = "no role is shown to be stronger than another"
+    text += f"{cell.aside}. Their gap is {side} the tolerance of {100 * tolerance:g} points"
+    importance = VERDICT + 9 if verdict == "missed" else VERDICT - 1
+    yield Finding(sentence(f"{where} {text}"), importance, [best, worst], verdict)
+    yield from _cycle(cell, roles, tolerance)
+
+
+def _cycle(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[Finding]:
+    shares = _matchups(cell, roles)
+
+    def beats(one: str, other: str) -> bool:
+        if (one, other) not in shares:
+            return False
+        return shares[one, other].sure_low - shares[other, one].sure_high > tolerance
+
+    if ring := shortest_cycle(roles, beats):
+        steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
+        told = listed([f"{a} beats {b} with {shares[a, b]}" for a, b in steps])
+        text = f"{cell.with_players} the roles form a cycle: {told}"
+        yield Finding(sentence(text), VERDICT + 8, [shares[step] for step in steps], "cycle")
+
+
+def _draw(figure: Figure, cell: CellView) -> None:
+    axes, wins = figure.subplots(), {win.of: win for win in _ranked(cell)}
+    drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), cell.fair))
+    drawing.fair_line(axes, cell.fair, upright=True)
+    axes.set_xlabel("Win share of finished games")
