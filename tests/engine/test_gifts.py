@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from balance.engine import Gift, Strategy, kernel
-from balance.engine import gifts as checking
+from balance.engine.checking import gifts as checking
 from balance.engine.checking.conformance import ConformanceError
 from balance.engine.checking.gifts import check_gifts
 from tests import toys
