@@ -19,6 +19,7 @@ from matplotlib.text import Text
 from balance.fonts import USUAL_FONT, fonts_for, lacking_notice
 from balance.sections import Picture
 from balance.views import CellView, Estimate
+from balance.words import counted
 
 # Okabe and Ito's colours and two of Tol's, which colour-blind readers can tell apart.
 PALETTE = (
@@ -109,7 +110,7 @@ def label(text: str, width: int = 28) -> str:
 
 def cell_title(cell: CellView) -> str:
     capped = f"\n{cell.capped:,} capped" if cell.capped else ""
-    return f"{cell.players} players{capped}"
+    return f"{counted(cell.players, 'player')}{capped}"
 
 
 def panels(figure: Figure, cells: Sequence[CellView], **options: Any) -> list[Axes]:

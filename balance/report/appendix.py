@@ -8,7 +8,7 @@ from balance.questions import all_questions
 from balance.runs.manifest import Manifest, shown
 from balance.sections import Block, Bullets, Command, ReportTable, Section
 from balance.views import RunView, capped_caveat
-from balance.words import listed
+from balance.words import counted, listed
 
 
 def closing_sections(manifest: Manifest, view: RunView) -> Iterator[Section]:
@@ -34,7 +34,7 @@ def _measures(manifest: Manifest, view: RunView) -> Section:
         "All measures",
         [
             text + capped_caveat(cells, "Capped games count in all but the win shares"),
-            ReportTable(["Measure", *(f"{cell.players} players" for cell in cells)], rows),
+            ReportTable(["Measure", *(counted(cell.players, "player") for cell in cells)], rows),
         ],
     )
 
@@ -46,7 +46,7 @@ def _rules(manifest: Manifest) -> Iterator[Block]:
         name, default = parameter.name, _written(parameter.default)
         values = {n: _written(baselines[n].parameters[name]) for n in sorted(baselines)}
         distinct = set(values.values())
-        value = "; ".join(f"{text} ({count} players)" for count, text in values.items())
+        value = "; ".join(f"{text} ({counted(count, 'player')})" for count, text in values.items())
         value = distinct.pop() if len(distinct) == 1 else value
         if value != default:
             changed.append(f"{name} = {value} (the default is {default})")

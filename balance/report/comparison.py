@@ -37,7 +37,10 @@ def compose_comparison(
     setup: Block = Bullets([sentence(text) for text in differences]) if differences else "Nothing."
     sections = [Section("What differs in the set-up", [setup])]
     sections += [
-        Section(f"{cell.variant}, {cell.players} players", list(_blocks(number, cell, measures)))
+        Section(
+            f"{cell.variant}, {counted(cell.players, 'player')}",
+            list(_blocks(number, cell, measures)),
+        )
         for number, cell in enumerate(cells)
     ]
     sections.append(

@@ -39,7 +39,11 @@ def compose(store: Store, view: RunView, plugin_pictures: str | None = None) -> 
 
 def _subtitle(manifest: Manifest, games: int) -> str:
     counts = listed([str(n) for n in sorted({cell.players for cell in manifest.cells})])
-    parts = [manifest.game.title, counted(games, "game"), f"{counts} players"]
+    parts = [
+        manifest.game.title,
+        counted(games, "game"),
+        "1 player" if counts == "1" else f"{counts} players",
+    ]
     if (variants := len({cell.variant for cell in manifest.own_cells})) > 1:
         parts.append(f"{variants} variants")
     entrants = [bot for q in all_questions() if q.entrants for bot in q.entrants(manifest)]

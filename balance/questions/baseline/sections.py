@@ -17,6 +17,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import Block, Picture, ReportTable, Section
 from balance.views import CellView, Estimate, RunView, capped_caveat
+from balance.words import counted
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
@@ -112,7 +113,9 @@ def _scores(manifest: Manifest, cells: Sequence[CellView]) -> Section:
     ]
     by_bot = len(cells[0].bots) > 1
     bars = {
-        f"{bot}, {cell.players} players" if by_bot else f"{cell.players} players": [
+        f"{bot}, {counted(cell.players, 'player')}"
+        if by_bot
+        else counted(cell.players, "player"): [
             cell.get(f"bot_{s.name}", bot) if by_bot else cell.get(s.name) for s in sources
         ]
         for cell in cells
@@ -148,6 +151,6 @@ def _endings(cells: Sequence[CellView]) -> Section:
                 partial(draw_endings, cells=cells, shares=shares),
                 1.1 + 0.26 * len(shares[0]),
             ),
-            ReportTable(["Ending", *(f"{cell.players} players" for cell in cells)], rows),
+            ReportTable(["Ending", *(counted(cell.players, "player") for cell in cells)], rows),
         ],
     )

@@ -20,7 +20,7 @@ from balance.sections import (
     Section,
 )
 from balance.views import CellView, RunView, capped_caveat
-from balance.words import round_percent, sentence
+from balance.words import counted, round_percent, sentence
 
 _EARLY, _HALFWAY = "30%", "50%"
 
@@ -53,7 +53,9 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         "Winning margin, in points": ("margin", ""),
     }
     rows = [[title, *(cell.get(*which) for cell in cells)] for title, which in shown.items()]
-    blocks.append(ReportTable(["Measure", *(f"{cell.players} players" for cell in cells)], rows))
+    blocks.append(
+        ReportTable(["Measure", *(counted(cell.players, "player") for cell in cells)], rows)
+    )
     yield Section("Drama", blocks, list(_findings(cells, view.main, asked)))
 
 

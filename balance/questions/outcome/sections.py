@@ -12,7 +12,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
 from balance.views import CellView, Fact, RunView, capped_caveat
-from balance.words import NO_VALUE, listed, ordinal, round_percent, sentence
+from balance.words import NO_VALUE, counted, listed, ordinal, round_percent, sentence
 
 _OPENING = VERDICT + 10  # after the answer to a question that was asked for
 _MOST_VARIANTS_TOLD = 4
@@ -43,13 +43,16 @@ def _success(view: RunView) -> Section:
         [variant, *(cells[n].get("success") if n in cells else NO_VALUE for n in counts)]
         for variant, cells in by_variant.items()
     ]
-    bars = {f"{c.variant}, {c.players} players": c.get("success") for c in view.cells[:_MOST_BARS]}
+    bars = {
+        f"{c.variant}, {counted(c.players, 'player')}": c.get("success")
+        for c in view.cells[:_MOST_BARS]
+    }
     caption = "The share of finished games that the table wins." + capped_caveat(
         view.baselines, "Left out"
     )
     blocks: list[Block] = [
         _bars("success", caption, bars, "Games won"),
-        ReportTable(["Variant", *(f"{count} players" for count in counts)], rows),
+        ReportTable(["Variant", *(counted(count, "player") for count in counts)], rows),
     ]
     told = list(by_variant.items())
     told = told if len(told) <= _MOST_VARIANTS_TOLD else told[:1]  # the sweep tells the range
@@ -101,7 +104,7 @@ def _by_member(cells: Sequence[CellView], metric: str, member: str, what: str) -
     names = list(dict.fromkeys(of for cell in cells for of in cell.all(metric)))
     rows = [[of, *(cell.get(metric, of) for cell in cells)] for of in names]
     bars = {
-        f"{member} {of}, {cell.players} players": fact
+        f"{member} {of}, {counted(cell.players, 'player')}": fact
         for cell in cells
         for of, fact in cell.all(metric).items()
         if fact.n
@@ -109,7 +112,7 @@ def _by_member(cells: Sequence[CellView], metric: str, member: str, what: str) -
     caption = f"{what} of each {member.lower()}." + capped_caveat(cells, "Capped")
     return [
         _bars("outcome", caption, bars, what),
-        ReportTable([member, *(f"{cell.players} players" for cell in cells)], rows),
+        ReportTable([member, *(counted(cell.players, "player") for cell in cells)], rows),
     ]
 
 

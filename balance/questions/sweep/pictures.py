@@ -15,6 +15,7 @@ from balance.analysis.verdicts import MOST_UNFINISHED
 from balance.sections import Picture
 from balance.study.flags import flag_value
 from balance.views import CellView, RunView
+from balance.words import counted
 
 _MOST_LABELLED_CELLS = 100
 _MOST_HEAT_MAPS = 12  # in one picture
@@ -99,7 +100,7 @@ def _draw_curves(
 
     row = drawing.panels(figure, view.baselines)
     for axes, baseline in zip(row, view.baselines, strict=True):
-        axes.set(title=f"{baseline.players} players", xlabel=name)
+        axes.set(title=counted(baseline.players, "player"), xlabel=name)
         for index, family in enumerate(families):
             cells = [c for c in points if (c.family, c.players) == (family, baseline.players)]
             cells.sort(key=place)
@@ -164,7 +165,7 @@ def _draw_heat_maps(
         axes.set_xticks(range(len(across)), [drawing.label(tick, 16) for tick in across], **slant)
         axes.set_yticks(range(len(down)), [drawing.label(tick, 16) for tick in down])
         family = f"{drawing.label(group[0].family)}, " if len({c.family for c in cells}) > 1 else ""
-        axes.set(title=f"{family}{group[0].players} players", xlabel=names[1])
+        axes.set(title=f"{family}{counted(group[0].players, 'player')}", xlabel=names[1])
     for axes in grid[:, 0]:
         axes.set_ylabel(names[0])
     bar = figure.colorbar(
@@ -187,7 +188,7 @@ def _draw_changes(
                 drawing.values_of(changes),
                 np.array([names.index(c.variant) for c in group]) + shift,
             )
-            handles[f"{group[0].players} players"] = axes.errorbar(
+            handles[counted(group[0].players, "player")] = axes.errorbar(
                 x,
                 y,
                 xerr=drawing.whiskers(changes),

@@ -11,7 +11,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import Block, Entry, ReportTable, Section
 from balance.views import CellView, RunView
-from balance.words import NO_VALUE, listed
+from balance.words import NO_VALUE, counted, listed
 
 _MOST_PICTURED = 9
 _MOST_ROWS_SHOWN = 16
@@ -47,7 +47,7 @@ def _what_moved(
         cell = max(cells, key=lambda cell: sign * quantity.change(cell).estimate)
         if sign * quantity.change(cell).estimate <= 0:
             return NO_VALUE
-        players = f", {cell.players} players" if len(view.baselines) > 1 else ""
+        players = f", {counted(cell.players, 'player')}" if len(view.baselines) > 1 else ""
         return f"{quantity.change(cell)}: {cell.variant}{players}{cell.aside}"
 
     total = len(view.variants)

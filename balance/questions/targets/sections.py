@@ -12,7 +12,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Document, Finding, Picture, ReportTable, Section
 from balance.views import Fact, RunView
-from balance.words import listed, sentence, some_of
+from balance.words import counted, listed, sentence, some_of
 
 _SHADES = {"met": drawing.GREEN, "missed": drawing.RED, "undecided": drawing.MUTED}
 _MARKS = {"met": "o", "missed": "X", "undecided": "D"}
@@ -31,7 +31,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     names = list(dict.fromkeys(verdict.name for _, verdict in verdicts))[:_MOST_TARGETS_DRAWN]
     order = {standing.variant: rank for rank, standing in enumerate(standings)}
     cells = sorted(view.cells, key=lambda cell: order.get(cell.variant, 0))[:_MOST_CELLS_DRAWN]
-    rows = {cell.number: f"{cell.variant}, {cell.players} players" for cell in cells}
+    rows = {cell.number: f"{cell.variant}, {counted(cell.players, 'player')}" for cell in cells}
     blocks: list[Block] = []
     for first in range(0, len(names), _ACROSS):
         draw = partial(_draw, verdicts=verdicts, rows=rows, names=names[first : first + _ACROSS])
