@@ -132,11 +132,12 @@ def test_a_payoff_is_judged_by_its_mean(urn):
 
 
 def test_search_takes_the_higher_mean_where_rank_would_have_it_gamble(urn):
-    """Behind a 5 or a 6, only the die could still win, but a sure 5 pays more."""
-    study = {"players": 2, "bots": ["bold", "search"], "fixed_seats": True, "games": 200}
-    for outcome, always_sure in (("payoff", True), ("RANKED.outcome", False)):
+    """Behind a 6, only the die could still share the win, but a sure 5 pays more."""
+    study = {"players": 2, "bots": ["bold", "search"], "fixed_seats": True, "games": 600}
+    for outcome, least, most in (("payoff", 0.9, 1), ("RANKED.outcome", 0, 0.7)):
         seats = balance.run(urn(outcome), **study, rules={"sure": 5}).seats
-        assert ((seats[seats.seat == 2].score == 5).mean() > 0.9) == always_sure
+        scores = seats.pivot_table("score", "game", "seat")
+        assert least <= (scores[scores[1] == 6][2] == 5).mean() <= most
 
 
 @pytest.mark.parametrize(("sure", "is_improved"), [(1, True), (6, False)])
