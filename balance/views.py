@@ -1,6 +1,6 @@
 """A run's estimates, by cell. Questions and games' own pictures make sections of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -34,6 +34,12 @@ class Estimate:
     @property
     def has_moved(self) -> bool:
         return self.is_above(0) or self.is_below(0)
+
+    def mapped(self, rising: Callable[[float], float]) -> Self:
+        """With a rising function applied to the figure and to the ends of both its intervals."""
+        names = ("estimate", "low", "high", "sure_low", "sure_high")
+        figures: dict[str, Any] = {name: rising(getattr(self, name)) for name in names}
+        return replace(self, **figures)
 
     def text(self, unit: str = "") -> str:
         """A share is a percentage, or percentage points if it is a change or has a unit."""

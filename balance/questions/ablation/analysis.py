@@ -72,9 +72,9 @@ def dealt_effects(game: GameInfo, cell: CellView) -> Iterator[tuple[str, dict[st
 
 
 def _less(win: Fact, fair: float) -> Fact:
-    ends = ("estimate", "low", "high", "sure_low", "sure_high")
-    lowered = {end: getattr(win, end) - fair for end in ends}
-    return replace(win, metric=f"{win.metric}_effect", change=True, **lowered)
+    return replace(
+        win.mapped(lambda share: share - fair), metric=f"{win.metric}_effect", change=True
+    )
 
 
 def ablation_tables(store: Store, view: RunView) -> AblationTables:

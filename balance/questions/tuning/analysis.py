@@ -1,7 +1,7 @@
 """What a tuning found, judged on the fresh deals alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, Literal
 
@@ -47,9 +47,7 @@ def _against_self_play(view: RunView, bot: str, comparisons: int) -> Estimate:
     usual = _pooled([cell.bot_wins for cell in view.cells])
     (change,) = changes_of(_pooled(fitted), usual, comparisons).values()
     fair = float(usual.estimate[0]) or 1.0
-    ends = ("estimate", "low", "high", "sure_low", "sure_high")
-    figures: dict[str, Any] = {end: 1 + getattr(change, end) / fair for end in ends}
-    return Estimate(n=change.n, **figures)
+    return replace(change.mapped(lambda gain: 1 + gain / fair), share=False, change=False)
 
 
 def _pooled(wins: Sequence[Ratios]) -> Ratios:
