@@ -25,6 +25,7 @@ _MOVED |= {
     for question in ("ablation", "luck", "tournament")
 }
 _MOVED["balance.engine.contract"].append("balance.engine.authoring.base")
+_MOVED["balance.engine.parameters"].append("balance.engine.authoring.parameter_info")
 _MOVED["balance.exhibits"] = ["balance.views", "balance.sections"]
 _RENAMED = {"Table": "ReportTable"}
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from balance.cli.options import plugin_flag
-from balance.games import aliases_of, game_names
+from balance.games import aliases_of, game_names, template_names
 
 if TYPE_CHECKING:
     from balance.engine import Game
@@ -21,10 +21,10 @@ def games(plugins: tuple[str, ...]) -> None:
     from balance.study.spec import read_plugins
 
     rows, files = [], read_plugins(plugins)
-    for game in (
-        game_with(name, files) for name in dict.fromkeys([*game_names(), *games_of(files)])
-    ):
+    for name in dict.fromkeys([*game_names(), *template_names(), *games_of(files)]):
+        game = game_with(name, files)
         title = game.title + "".join(f" (also {alias})" for alias in aliases_of(game.name))
+        title += " (a template for init)" if name in template_names() else ""
         rows.append([game.name, title, _players(game), ", ".join(game.strategies)])
     show_table("Games", ["Name", "Game", "Players", "Bots"], rows)
 
@@ -35,7 +35,7 @@ def games(plugins: tuple[str, ...]) -> None:
 def describe(name: str, plugins: tuple[str, ...]) -> None:
     """Show a game's parameters, bots, measures and moves."""
     from balance.cli.terminal import show_table
-    from balance.engine.authoring.parameters import show_value
+    from balance.engine.authoring.parameter_info import show_value
     from balance.plugins import game_with
     from balance.study.spec import game_in, read_plugins
 
@@ -50,6 +50,8 @@ def describe(name: str, plugins: tuple[str, ...]) -> None:
         "Provenance: rules = in the game's rule text; sourced = from the publisher's full rules or "
         "another public description; assumed = our reconstruction.\n"
     )
+    if columns := list(_columns(game)):
+        show_table("Cells of tables", ["Name", "If empty", "Range", "Meaning"], columns)
     if game.readings:
         show_table("Further rules", ["Provenance", "Rule"], game.readings)
     show_table("Bots", ["Name", "Play"], list(_bots(game)))
@@ -57,6 +59,19 @@ def describe(name: str, plugins: tuple[str, ...]) -> None:
     show_table("Measures", ["Name", "Per", "Meaning"], list(_measures(game)))
     click.echo(f"Endings: {', '.join(game.endings)}")
     click.echo(f"Moves that a bot can be banned from: {', '.join(game.move_kinds)}")
+    if tables := dict.fromkeys(components.table for components in game.takes.values()):
+        click.echo(
+            f"Components that it can be banned from: {', '.join(f'{t}.ROW' for t in tables)}"
+        )
+
+
+def _columns(game: "Game") -> Iterator[list[str]]:
+    from balance.engine.authoring.parameter_info import show_value
+
+    for name, info in game.parameters.described().items():
+        for column, cell in info.about.table.columns.items() if info.about.table else ():
+            default = "required" if cell.default is None else show_value(cell.default)
+            yield [f"{name}.ROW.{column}", default, cell.allowed, cell.description]
 
 
 def _players(game: "Game") -> str:

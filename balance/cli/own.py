@@ -23,6 +23,9 @@ def init(
 ) -> None:
     """Write a commented study and the game's data files to edit.
 
+    GAME may be a template: draft, deck-builder, duel or co-op. Then its code is written too, as
+    the start of a game of your own.
+
     Repeat --from for several files, such as routes and tickets, in any order. Where a file could
     be either, write --from routes=FILE.
     """

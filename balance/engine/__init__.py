@@ -2,7 +2,7 @@
 
 from balance.engine import general_bots  # noqa: F401 (it offers them to every game)
 from balance.engine.authoring.base import BaseRules, BaseState
-from balance.engine.authoring.bots import Bot, Mind, Strategy, may, weight
+from balance.engine.authoring.bots import Bot, Mind, Strategy, may, may_take, weight
 from balance.engine.authoring.chance import (
     NOTHING,
     Luck,
@@ -10,9 +10,12 @@ from balance.engine.authoring.chance import (
     below,
     draw,
     draw_among,
+    draw_into,
     draw_or_reshuffle,
     lot,
     move_pile,
+    own_luck,
+    pass_left,
     pile_size,
     redeal_hands,
     roll,
@@ -20,6 +23,8 @@ from balance.engine.authoring.chance import (
     uniform,
 )
 from balance.engine.authoring.choices import ChoosingState, choose
+from balance.engine.authoring.component_files import read_components, table
+from balance.engine.authoring.components import Components, column, names_of, pile, slots
 from balance.engine.authoring.contract import (
     CAPPED,
     NOBODY,
@@ -51,19 +56,21 @@ from balance.engine.authoring.moves import (
     kind_of,
     make_move,
 )
+from balance.engine.authoring.narration import Narrator
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Ranked, Teams
-from balance.engine.authoring.parameters import (
+from balance.engine.authoring.parameter_info import (
     ASSUMED,
     RULES,
     SOURCED,
     Names,
     Numbers,
-    Parameters,
     for_seats,
     parameter,
 )
+from balance.engine.authoring.parameters import Parameters
 from balance.engine.authoring.records import Array, Record, Rows, field, ints
-from balance.engine.authoring.story import Match, Narrator
+from balance.engine.authoring.story import Match
+from balance.engine.authoring.visibility import bookkeeping, hidden, per_seat, seat_number
 from balance.engine.kernel import compiled_as, fast_kernel, kernel
 
 __all__ = [
@@ -83,6 +90,7 @@ __all__ = [
     "Best",
     "Bot",
     "ChoosingState",
+    "Components",
     "Cooperative",
     "Game",
     "GameRow",
@@ -107,33 +115,47 @@ __all__ = [
     "add_move",
     "below",
     "better",
+    "bookkeeping",
     "choose",
+    "column",
     "compiled_as",
     "detail_of",
     "draw",
     "draw_among",
+    "draw_into",
     "draw_or_reshuffle",
     "end_game",
     "fast_kernel",
     "field",
     "for_seats",
+    "hidden",
     "ints",
     "kernel",
     "kind_of",
     "lot",
     "make_move",
     "may",
+    "may_take",
     "measure",
     "move_pile",
+    "names_of",
     "next_seat",
     "note",
     "nothing_hidden",
+    "own_luck",
     "parameter",
+    "pass_left",
+    "per_seat",
+    "pile",
     "pile_size",
     "plain_pack",
+    "read_components",
     "redeal_hands",
     "roll",
+    "seat_number",
     "shuffle",
+    "slots",
+    "table",
     "tally",
     "uniform",
     "weight",

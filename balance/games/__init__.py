@@ -14,6 +14,12 @@ _PACKAGES = {
     "taschkent": "taschkent",
     "oregon": "oregon",
 }
+_TEMPLATES = {
+    "draft": "templates.draft",
+    "deck-builder": "templates.deck_builder",
+    "duel": "templates.duel",
+    "co-op": "templates.co_op",
+}
 _ALIASES = {"zug-um-zug": "ticket-to-ride"}
 
 
@@ -21,8 +27,12 @@ def game_names() -> list[str]:
     return list(_PACKAGES)
 
 
+def template_names() -> list[str]:
+    return list(_TEMPLATES)
+
+
 def is_game(name: str) -> bool:
-    return name in _PACKAGES or name in _ALIASES
+    return name in _PACKAGES or name in _TEMPLATES or name in _ALIASES
 
 
 def aliases_of(name: str) -> list[str]:
@@ -39,5 +49,6 @@ def owner_of(module: str | None) -> str | None:
 
 def find_game(name: str) -> "Game":
     if not is_game(name):
-        raise unknown("game", name, [*_PACKAGES, *_ALIASES])
-    return import_module(f"{__name__}.{_PACKAGES[_ALIASES.get(name, name)]}").GAME
+        raise unknown("game", name, [*_PACKAGES, *_TEMPLATES, *_ALIASES])
+    package = (_PACKAGES | _TEMPLATES)[_ALIASES.get(name, name)]
+    return import_module(f"{__name__}.{package}").GAME

@@ -12,7 +12,7 @@ from balance.engine import Game, Strategy
 from balance.engine.compiler.stamp import digest
 from balance.engine.playing.simulator import Simulator
 from balance.errors import InputError, located, unknown
-from balance.games import find_game, game_names, is_game
+from balance.games import find_game, game_names, is_game, template_names
 from balance.plugins.faults import PLUGIN_FILES, blamed_on_plugins
 from balance.plugins.folders import is_folder, unpacked
 from balance.tables import DataFile
@@ -104,7 +104,7 @@ def _game_with(name: str, plugins: tuple[DataFile, ...]) -> Game:
 
     def find(wanted: str) -> Game:
         if own and wanted not in own and not is_game(wanted):
-            raise unknown("game", wanted, [*own, *game_names()])
+            raise unknown("game", wanted, [*own, *game_names(), *template_names()])
         return own.get(wanted) or find_game(wanted)
 
     game = plain = find(name)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from balance.analysis.quantities import quantities
-from balance.engine.authoring.parameters import show_value
+from balance.engine.authoring.parameter_info import show_value
 from balance.questions import all_questions
 from balance.runs.manifest import Manifest, shown
 from balance.sections import Block, Bullets, Command, ReportTable, Section
@@ -53,6 +53,8 @@ def _rules(manifest: Manifest) -> Iterator[Block]:
         if parameter.provenance == "assumed":
             assumed.append(name)
         rows.append([name, value, parameter.provenance, parameter.description])
+    first = manifest.cells[0]
+    changed += [f"{name} = {_written(first.parameters[name])}" for name in first.edited]
     title = f"{manifest.game.title}, rules version {manifest.game.version}"
     yield f"The baseline is {title}, with {listed(changed) or 'its default parameters'}."
     readings = [text for provenance, text in manifest.game.readings if provenance == "assumed"]

@@ -9,12 +9,16 @@ from typing import Any
 from balance.engine import Cooperative, Game, Payoff, Setup, Teams
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.measures import Measure
+from balance.engine.authoring.parameter_parts import TableCell
+from balance.engine.authoring.taking import tallied_tables
 from balance.engine.compiler.stamp import digest
+from balance.errors import InputError
 from balance.games import owner_of
 from balance.plugins import fingerprint
 from balance.runs.manifest import (
     BotInfo,
     CellInfo,
+    CellOfTable,
     GameInfo,
     Kind,
     Manifest,
@@ -27,7 +31,7 @@ from balance.runs.manifest import (
     TallyInfo,
     TargetInfo,
 )
-from balance.study import Study
+from balance.study import Cell, Study
 from balance.tables import DataFile
 from balance.version import __version__
 
@@ -57,6 +61,7 @@ def describe_game(game: Game) -> GameInfo:
         pictures_of=owner_of(game.pictures),
         plugin_pictures=bool(game.pictures) and not owner_of(game.pictures),
         measures=list(_measures(game)),
+        tallied_tables=list(tallied_tables(game)),
         tallies=[
             TallyInfo(name=name, **asdict(spec.about)) for name, spec in game.tallies.fields.items()
         ],
@@ -85,7 +90,10 @@ def describe_study(study: Study) -> Manifest:
     cells: list[CellInfo] = []
     files: dict[str, StoredFile] = {}
     bots: dict[str, BotInfo] = {}
+    set_cells = _set_cells(study)
+    parts = [name for name in (*study.swept, *set_cells) if study.game.parameters.part(name)]
     for cell in study.cells:
+        values = cell.parameters.flat() | {name: _value_if_any(cell, name) for name in parts}
         play = Play(
             players=cell.players,
             seatings=[[player.name for player in seating] for seating in cell.seatings],
@@ -104,7 +112,10 @@ def describe_study(study: Study) -> Manifest:
                 play=plays.index(play),
                 family=cell.family,
                 is_swept=cell.is_swept,
-                parameters={name: _stored(v, files) for name, v in cell.parameters.flat().items()},
+                parameters={name: _stored(v, files) for name, v in values.items()},
+                edited=[
+                    n for n, at in set_cells.items() if at.name in cell.parameters.edited_cells()
+                ],
                 facts={} if cell.role else dict(cell.setup.facts),
                 notices=list(cell.setup.notices),
                 role=Purpose(**cell.role) if cell.role else None,
@@ -119,6 +130,7 @@ def describe_study(study: Study) -> Manifest:
         plugins=[plugin.name for plugin in study.source.plugins],
         seed=study.seed,
         swept=list(study.swept),
+        set_cells=set_cells,
         targets=[TargetInfo(**asdict(target)) for target in study.targets],
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
         fingerprint=fingerprint(study.simulator, study.source.plugins),
@@ -131,12 +143,38 @@ def describe_study(study: Study) -> Manifest:
     return Manifest.model_validate_json(manifest.model_dump_json())  # as it will be read back
 
 
+def _set_cells(study: Study) -> dict[str, CellOfTable]:
+    """The cells that any variant sets. A swept one keeps the name that the study gave it."""
+    found: dict[str, CellOfTable] = {}
+    for cell in study.cells:
+        edited = cell.parameters.edited_cells()
+        for name in (*study.swept, *edited) if edited else ():
+            part = None if name in found else study.game.parameters.part(name)
+            if isinstance(part, TableCell) and _value_if_any(cell, name) is not None:
+                table, members = part.whole.name, part.table.components.members
+                row = part.row_in(cell.parameters)
+                place = CellOfTable(table=table, members=members, row=row, column=part.column)
+                if place not in found.values():
+                    found[name] = place
+    return found
+
+
+def _value_if_any(cell: Cell, name: str) -> Any:
+    """None where a variant's own table lacks that row, or its own list that element."""
+    try:
+        return cell.parameters.value_of(name)
+    except InputError:
+        return None
+
+
 def rules_digest(setup: Setup) -> str:
     return digest(setup.rules.raw.tobytes())
 
 
 def restore_setup(game: Game, manifest: Manifest, cell: CellInfo) -> Setup:
-    settings = {name: _restored(value, manifest) for name, value in cell.parameters.items()}
+    whole = {parameter.name for parameter in manifest.game.parameters}
+    stored = {n: value for n, value in cell.parameters.items() if n in whole or value is not None}
+    settings = {name: _restored(value, manifest) for name, value in stored.items()}
     return game.prepare(game.parameters.resolve(settings), cell.players)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from balance.engine.authoring.parameters import show_value
+from balance.engine.authoring.parameter_info import show_value
 from balance.runs.manifest import Manifest, shown
 from balance.words import listed
 

@@ -46,6 +46,19 @@ class ParameterInfo(pydantic.BaseModel):
     provenance: str
 
 
+class CellOfTable(pydantic.BaseModel):
+    """A cell that the study sets, with its row as the reports name it."""
+
+    table: str
+    members: str  # the `of` of the tallies that count its rows
+    row: str
+    column: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.table}.{self.row}.{self.column}"
+
+
 class GameInfo(pydantic.BaseModel):
     name: str
     title: str
@@ -58,6 +71,7 @@ class GameInfo(pydantic.BaseModel):
     readings: list[tuple[str, str]] = []
     measures: list[MeasureInfo]
     tallies: list[TallyInfo] = []
+    tallied_tables: list[str] = []  # each has the tallies TABLE_offered, _taken and _win
     pictures_of: str | None = None  # the built-in game whose pictures fit these results
     plugin_pictures: bool = False  # its plugin has pictures, for a report that names the plugin
 
@@ -111,6 +125,7 @@ class CellInfo(pydantic.BaseModel):
     family: str
     is_swept: bool = False
     parameters: dict[str, Any] = {}  # a data file is {"file", "sheet", "built_in", "digest"}
+    edited: list[str] = []  # those of `set_cells` that it sets itself
     facts: dict[str, Any] = {}
     notices: list[str] = []
     role: Purpose | None = None
@@ -178,6 +193,7 @@ class Manifest(pydantic.BaseModel):
     verb: str = "run"  # the command's, which says what the reader asked
     seed: int
     swept: list[str] = []
+    set_cells: dict[str, CellOfTable] = {}  # by their names among each cell's parameters
     targets: list[TargetInfo] = []
     stopping: Stopping | None = None
     tuning: Tuning | None = None
@@ -227,7 +243,9 @@ class Manifest(pydantic.BaseModel):
                 yield f"the cell {cell.variant} has no play"
             if cell.role and not 0 <= cell.role.parent < len(self.cells):
                 yield f"the cell {cell.variant} has no parent"
-            if not cell.parameters.keys() >= {*self.swept, *(p.name for p in self.game.parameters)}:
+            named = {*self.swept, *self.set_cells, *cell.edited}
+            named |= {parameter.name for parameter in self.game.parameters}
+            if not cell.parameters.keys() >= named:
                 yield f"the cell {cell.variant} lacks a parameter"
         if not all(bot.weights.keys() >= set(bot.changed) for bot in self.bots.values()):
             yield "a bot lacks one of its weights"

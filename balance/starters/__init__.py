@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from balance.engine import Game
 from balance.errors import InputError
+from balance.games import template_names
 from balance.plugins import game_with
 from balance.plugins.folders import files_of, is_folder
 from balance.runs.disk import write_atomically
 from balance.starters.code import copied_code
 from balance.starters.data import starting_data
 from balance.starters.study import commented_study
+from balance.starters.templates import STUDY, template_files
 from balance.tables import DataFile
-
-STUDY = "study.toml"
 
 
 def init(
@@ -20,6 +21,22 @@ def init(
 ) -> tuple[list[Path], list[str]]:
     """Writes the files, and returns them with what to tell the user. It never replaces a file."""
     game = game_with(name, plugins)
+    if name in template_names() and not plugins:
+        files, messages = template_files(game, sources)
+    else:
+        files, messages = _game_files(game, sources, code, plugins)
+    for file, content in files.items():
+        path = folder / file
+        if path.exists() and not (path.is_file() and path.read_bytes() == content):
+            raise InputError(f"{path} exists already; choose another folder")
+    for file, content in files.items():
+        write_atomically(folder / file, content)
+    return [folder / file for file in files], messages
+
+
+def _game_files(
+    game: Game, sources: Sequence[str], code: bool, plugins: Sequence[DataFile]
+) -> tuple[dict[str, bytes], list[str]]:
     data = starting_data(game, sources)
     files, listed, name = dict(data.files), [], game.name
     for plugin in plugins:
@@ -32,14 +49,8 @@ def init(
         name = f"my-{game.name}"
         listed.append(name.replace("-", "_"))
         files |= _within(listed[-1], copied_code(game, name))
-    files = {STUDY: commented_study(game, name, listed, data.settings).encode(), **files}
-    for file, content in files.items():
-        path = folder / file
-        if path.exists() and not (path.is_file() and path.read_bytes() == content):
-            raise InputError(f"{path} exists already; choose another folder")
-    for file, content in files.items():
-        write_atomically(folder / file, content)
-    return [folder / file for file in files], data.messages
+    study = commented_study(game, name, listed, data.settings)
+    return {STUDY: study.encode(), **files}, data.messages
 
 
 def _within(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:

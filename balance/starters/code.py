@@ -13,7 +13,7 @@ def copied_code(game: Game, name: str) -> dict[str, bytes]:
     """Its files by their paths within the folder. The game in them is called `name`."""
     if not is_game(game.name) or game.parameters is not find_game(game.name).parameters:
         raise InputError(f"{game.title} is a plugin already, so --code has nothing to add")
-    package = game.parameters.__module__.rpartition(".")[0]
+    package = game.setup.__module__.rpartition(".")[0]
     folder = Path(import_module(package).__path__[0])
     files = {}
     for file in sorted(folder.rglob("*")):

@@ -7,7 +7,7 @@ from typing import Any
 import tomli_w
 
 from balance.engine import Game
-from balance.engine.authoring.parameters import ParameterInfo, show_value
+from balance.engine.authoring.parameter_info import ParameterInfo, show_value
 from balance.study.spec import DEFAULT_GAMES
 
 

@@ -1,12 +1,13 @@
 """A study resolved against its game: every cell checked and ready to play."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from balance.engine import Game, Parameters, Setup
 from balance.engine.authoring.bots import Player
+from balance.engine.playing.roster import Roster
 from balance.engine.playing.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
 from balance.study.flags import command_for
@@ -113,6 +114,9 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         targets = tuple(read_targets(spec.targets, metrics))
     with located(source.place("search")):
         space = tuple(read_space(game, spec.search, max(counts), source.folder("search")))
+        for dimension in space:
+            cells[0].parameters.value_of(dimension.parameter)  # its row or element must exist
+    _check_bots(game, source, cells, bots)
     return Study(
         name=source.name,
         title=spec.title or title.format(game.title),
@@ -151,6 +155,20 @@ def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]
                 banned = [*earlier.banned, *banned]
             bots[name] = game.player(str(base), name, banned, weights)
     return bots
+
+
+def _check_bots(
+    game: Game, source: Source, cells: Sequence[Cell], players: Mapping[str, Player]
+) -> None:
+    """A bot may name components, in its bans or its own data, that a cell's tables lack."""
+    if not game.takes:
+        return
+    roster = Roster(game, (player.strategy for player in players.values()))
+    for cell in {repr(cell.setup.members): cell for cell in reversed(cells)}.values():
+        for name, player in players.items():
+            where = "" if cell.setup.members == cells[0].setup.members else f" in {cell.variant}"
+            with located(f"{source.place('bot', name)}.{name}{where}" if player.banned else None):
+                roster.bot_record(player, cell.setup.rules)
 
 
 def _tables(

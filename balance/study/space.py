@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.engine import Game
-from balance.engine.authoring.parameters import ParameterInfo
+from balance.engine.authoring.parameter_info import ParameterInfo
 from balance.errors import InputError, located, unknown
 
 _RANGE_KEYS = ("min", "max", "step")
@@ -32,18 +32,15 @@ class Dimension:
 def read_space(
     game: Game, table: Mapping[str, Any], seats: int, folder: Path
 ) -> Iterator[Dimension]:
-    known = game.parameters.described()
     for name, span in _entries(table, ""):
-        if name not in known:
-            raise unknown("parameter", name, known)
-        info = known[name]
+        info = game.parameters.info(name)
         if isinstance(span, list):
             if not span:
                 raise InputError(f"{name}: the list of choices is empty")
             if info.is_list and not all(isinstance(choice, list) for choice in span):
                 raise InputError(f"{name}: is a list itself, so its choices are a list of lists")
             for choice in span:
-                game.parameters.checked({name: choice}, folder)
+                game.checked({name: choice}, folder)
             yield Dimension(name, choices=tuple(span))
         else:
             with located(name):

@@ -10,9 +10,10 @@ import numpy as np
 import pydantic
 
 from balance.engine import Game
-from balance.engine.authoring.parameters import explain, show_value
+from balance.engine.authoring.parameter_info import show_value
+from balance.engine.authoring.parameters import explain
 from balance.errors import InputError, located, unknown
-from balance.games import is_game
+from balance.games import is_game, template_names
 from balance.plugins import game_with, games_of
 from balance.plugins.folders import is_plugin_path, read_plugin
 from balance.study.toml import check_size, parse_toml
@@ -173,8 +174,9 @@ def read_plugins(paths: Iterable[str | Path] | str | Path) -> tuple[DataFile, ..
 
 
 def _is_plugin(name: str, plugins: tuple[DataFile, ...]) -> bool:
-    """A game's name wins over a folder of that name."""
-    return is_plugin_path(name) and not is_game(name) and name not in games_of(plugins)
+    """A game's name wins over a folder of that name, but a template's does not."""
+    is_built_in = is_game(name) and name not in template_names()
+    return is_plugin_path(name) and not is_built_in and name not in games_of(plugins)
 
 
 def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFile, ...]]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -43,11 +43,22 @@ class Variant:
         """What a named variant sets, and the sweep replaces."""
         if not self.is_swept or self.family == BASELINE:
             return []
-        own, *swept = self.layers[_BASELINE_LAYERS:]
-        return [name for name in own.at(players) if any(name in point.settings for point in swept)]
+        own, swept = self.layers[_BASELINE_LAYERS:]
+        kept = layered([own.at(players), swept.settings]).keys() - swept.settings.keys()
+        return [name for name in own.at(players) if name not in kept]
 
     def settings(self, players: int) -> dict[str, Any]:
-        return {name: value for layer in self.layers for name, value in layer.at(players).items()}
+        return layered(layer.at(players) for layer in self.layers)
+
+
+def layered(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
+    """Later layers win, and come last. A whole list or table also replaces its parts."""
+    settings: dict[str, Any] = {}
+    for layer in layers:
+        wholes = tuple(f"{name}." for name in layer)
+        kept = (name for name in settings if name not in layer and not name.startswith(wholes))
+        settings = {**{name: settings[name] for name in kept}, **layer}
+    return settings
 
 
 def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
@@ -62,14 +73,14 @@ def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
                     raise InputError(
                         f"{game.title} takes {game.players[0]} to {game.players[1]} players"
                     )
-                checked = game.parameters.checked({scoped[2]: value}, folder)
+                checked = game.checked({scoped[2]: value}, folder)
             by_players.setdefault(int(scoped[1]), {}).update(checked)
         elif key in StudySpec.model_fields and key not in game.parameters.described():
             raise InputError(
                 f"{key} is a key of the study, not a rule; put it above the first table"
             )
         else:
-            settings.update(game.parameters.checked({key: value}, folder))
+            settings.update(game.checked({key: value}, folder))
     return Layer(settings, by_players)
 
 
@@ -94,7 +105,8 @@ def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> l
         names = [name for name, _ in point]
         if family.name != BASELINE:
             names.insert(0, family.name)
-        layers = (*family.layers, *(layer for _, layer in point))
+        swept = {name: value for _, layer in point for name, value in layer.settings.items()}
+        layers = (*family.layers, Layer(swept))
         variants.append(Variant(", ".join(names), family.name, layers, is_swept=True))
     return variants
 
@@ -109,14 +121,15 @@ def _check_count(spec: StudySpec, counts: int) -> None:
 
 
 def _read_axes(game: Game, source: Source, spec: StudySpec) -> Iterator[list[tuple[str, Layer]]]:
-    known = game.parameters.described()
     for name, values in dotted(spec.sweep).items():
         with located(source.place("sweep", name)):
             if not isinstance(values, list) or not values:
                 raise InputError(f"{name}: needs a list of at least one value")
             folder = source.folder("sweep", name)
-            layers = [Layer(game.parameters.checked({name: value}, folder)) for value in values]
-            if known[name].is_list and not all(isinstance(value, list) for value in values):
+            layers = [Layer(game.checked({name: value}, folder)) for value in values]
+            if game.parameters.info(name).is_list and not all(
+                isinstance(value, list) for value in values
+            ):
                 raise InputError(f"{name}: is a list itself, so its sweep is a list of lists")
             names = [f"{name}={flag_value(value)}" for value in values]
             if repeated := next((text for text, n in Counter(names).items() if n > 1), None):

@@ -4,7 +4,7 @@ from balance.tables.columns import Column, Row
 from balance.tables.entries import Grid, tidy
 from balance.tables.files import DataFile, decode, read_bytes
 from balance.tables.formats import grids, is_workbook, worksheet_names
-from balance.tables.names import Spellings
+from balance.tables.names import Spellings, find_row
 from balance.tables.reader import Table, read_table
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Spellings",
     "Table",
     "decode",
+    "find_row",
     "grids",
     "is_workbook",
     "read_bytes",

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from balance.errors import InputError
@@ -40,6 +40,7 @@ class Column:
 class Row:
     place: str  # the file and the row, for messages
     values: dict[str, Any]  # None where an optional cell is empty
+    empty: set[str] = field(default_factory=set)  # those columns; an empty flag reads as False
 
     def __getitem__(self, column: str) -> Any:
         return self.values[column]

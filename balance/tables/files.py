@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from os.path import expanduser
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import chardet
 
@@ -73,6 +73,7 @@ class DataFile:
     content: bytes = field(repr=False)
     sheet: str = ""
     built_in: bool = False
+    edits: tuple[tuple[str, str, Any], ...] = ()  # (row, column, value): cells that a study sets
 
     @classmethod
     def read(cls, name: str, folder: Path = Path()) -> Self:
@@ -99,6 +100,18 @@ class DataFile:
 
     def with_sheet(self, sheet: str) -> Self:
         return replace(self, name=f"{self.path}#{sheet}{_parts_of(self.name)[2]}", sheet=sheet)
+
+    @property
+    def unedited(self) -> Self:
+        return replace(self, edits=())
+
+    def with_edit(self, row: str, column: str, value: Any) -> Self:
+        others = (edit for edit in self.edits if edit[:2] != (row, column))
+        return replace(self, edits=(*others, (row, column, value)))
+
+    def edits_of(self, row: str) -> dict[str, Any]:
+        """The values that a study gives this row, by column."""
+        return {column: value for name, column, value in self.edits if name == row}
 
     def read_as(self, role: str, contents: str) -> list[str]:
         """For `Setup.contents`: a sentence on what the file held, or none for a built-in file."""

@@ -43,6 +43,8 @@ class Reading:
         for column in self.columns:
             cell = cell_at(cells, self.positions.get(column.name, len(cells)))
             row.values[column.name] = value_of(cell, column, row)
+            if not cell:
+                row.empty.add(column.name)
         return row
 
     def is_comment(self, cells: Sequence[str]) -> bool:

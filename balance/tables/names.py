@@ -8,6 +8,7 @@ from balance.errors import unknown
 from balance.tables.columns import Row
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_DASHES = re.compile("[-\u2010-\u2015\u2212]+")
 _STROKED = str.maketrans("łøđħı", "lodhi")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "æ": "ae"})
 _BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d_])[\s.'’_–-]+(?=[^\W\d_])")
@@ -52,6 +53,30 @@ class Spellings:
         if name not in self:
             raise row.error(str(unknown(what, name, self)))
         return self.add(name)
+
+
+def row_key(name: str) -> str:
+    """The same for names that differ only in case, spacing or the kind of dash."""
+    return _DASHES.sub("-", "".join(_folded(name).split()))
+
+
+def find_row(name: str, rows: Sequence[str], what: str = "row") -> str:
+    """The row that a user means.
+
+    Its words may come in another order, as a ticket's cities may, and `3` will do for `region 3`.
+    """
+    for key in (str, row_key, _words):
+        fitting = [row for row in rows if key(row) == key(name)]
+        if len(fitting) == 1:
+            return fitting[0]
+    numbered = [row for row in rows if name.isdigit() and re.fullmatch(rf"\D+ {name}", row)]
+    if len(numbered) == 1:
+        return numbered[0]
+    raise unknown(what, name, rows)
+
+
+def _words(name: str) -> str:
+    return " ".join(sorted(re.findall(r"\w+", _folded(name))))
 
 
 def _folded(name: str) -> str:

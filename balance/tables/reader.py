@@ -1,8 +1,9 @@
 """One reader for every table. It reports what it skipped, and refuses what is ambiguous."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from balance.errors import InputError, NoSuchTable, located, unknown
 from balance.tables.columns import Column, Row, heading_key
@@ -20,6 +21,7 @@ from balance.tables.headers import (
 from balance.words import few_of, listed
 
 _TOTALS = {"total", "totals", "sum", "summe", "gesamt"}
+_MISSPELLED = 0.75  # how alike two headings must be, from 0 to 1
 _MOST_VALUES_SHOWN = 3  # of a column that is not used
 
 
@@ -29,9 +31,21 @@ class Table:
     columns: set[str]  # those that the file has
     notices: list[str] = field(default_factory=list)  # for `Setup.notices`
     has_header: bool = True
+    unused_headings: list[str] = field(default_factory=list)
+    header_place: str = ""  # for messages
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
+
+    def refuse_misspelled(self, optional: Iterable[str]) -> None:
+        """Refuse an unused heading that looks like that of a missing column."""
+        missing = {heading_key(name): name for name in optional if name not in self.columns}
+        for heading in self.unused_headings:
+            if close := get_close_matches(heading_key(heading), missing, 1, _MISSPELLED):
+                raise InputError(
+                    f"{self.header_place}: unknown column '{heading}'. Did you mean "
+                    f"'{missing[close[0]]}'? If not, give it a heading that is less alike"
+                )
 
 
 def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] = ()) -> Table:
@@ -66,7 +80,11 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
     if unused := list(_unused_columns(reading, data)):
         notices.append(f"Columns that are not used: {listed(unused)}.")
     notices = [f"{file.name}: {notice}" for notice in notices]
-    return Table(rows, set(reading.positions), notices, bool(reading.header))
+    used = reading.positions.values()
+    headings = [text for at, text in enumerate(reading.header) if text and at not in used]
+    header_number = reading.sheet.grid[len(reading.above)][0]
+    place = f"{file.name}, row {header_number}" if unit == "row" else file.name
+    return Table(rows, set(reading.positions), notices, bool(reading.header), headings, place)
 
 
 def _best_reading(

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.engine.authoring.chance import Stream
-from balance.engine.authoring.moves import is_banned
-from balance.engine.authoring.records import Array, Field, Record
+from balance.engine.authoring.moves import is_banned, make_move
+from balance.engine.authoring.records import Array, Field, Record, ints
 from balance.engine.kernel import fast_kernel
 from balance.errors import InputError, unknown
+
+MAX_COMPONENT_BANS = 128
 
 # policy(state, rules, bot, mind, whim, moves) -> move. `moves` is scratch space for legal moves.
 Policy = Callable[[Any, Any, Any, Any, Stream, Array], int]
@@ -36,6 +38,8 @@ class Bot(Record):
 
     policy: int
     banned: int  # a bit for each kind of move
+    component_bans: int  # how many of these are in use:
+    banned_takes: Array = ints(MAX_COMPONENT_BANS)  # a kind of move and a component, as a move
     noise: float = weight(0.0, "Chance of making a random move instead", low=0, high=1, tuned=False)
 
 
@@ -51,6 +55,20 @@ class Mind(Record):
 def may(bot: Bot, kind: int) -> bool:
     """Whether the bot is free of a ban on this kind of move."""
     return not is_banned(bot.banned, kind)
+
+
+@fast_kernel
+def may_take(bot: Bot, kind: int, component: int) -> bool:
+    """Whether the bot is free to take this component with this kind of move."""
+    for index in range(bot.component_bans):
+        if bot.banned_takes[index] == make_move(kind, component):
+            return False
+    return may(bot, kind)
+
+
+def copy_bans(source: Bot, target: Bot) -> None:
+    for name in ("banned", "component_bans", "banned_takes"):
+        setattr(target, name, source[name])
 
 
 @dataclass(frozen=True)
@@ -102,4 +120,4 @@ class Player:
     name: str
     strategy: Strategy
     weights: Mapping[str, float]
-    banned: tuple[str, ...] = ()
+    banned: tuple[str, ...] = ()  # kinds of move, and components as TABLE.ROW

@@ -66,9 +66,15 @@ def lot(salt: int, item: int) -> int:
 
 
 @fast_kernel
+def own_luck(luck: Luck, seat: int) -> Stream:
+    """A stream for the seat alone, so that its luck stays put when others draw more or less."""
+    return luck[SEAT_LUCK + seat]
+
+
+@fast_kernel
 def roll(luck: Luck, seat: int) -> int:
-    """The seat's own six-sided die, so that its rolls stay put when others roll more or less."""
-    return below(luck[SEAT_LUCK + seat], 6) + 1
+    """The seat's own six-sided die."""
+    return below(own_luck(luck, seat), 6) + 1
 
 
 @fast_kernel
@@ -135,3 +141,24 @@ def draw_or_reshuffle(deck: Array, discards: Array, stream: Stream) -> int:
     if pile_size(deck) == 0:
         move_pile(discards, deck)
     return draw(deck, stream)
+
+
+@fast_kernel
+def draw_into(hand: Array, count: int, deck: Array, discards: Array, stream: Stream) -> None:
+    """`draw_or_reshuffle` so many cards into a hand, or as many as there are."""
+    size = pile_size(deck)
+    for _ in range(count):
+        if size == 0:
+            move_pile(discards, deck)
+            size = pile_size(deck)
+        if size > 0:
+            hand[draw_among(deck, size, stream)] += 1
+            size -= 1
+
+
+@fast_kernel
+def pass_left(hands: Array, players: int) -> None:
+    """Each seat's pile goes to the next seat."""
+    for seat in range(players - 1, 0, -1):
+        for kind in range(len(hands[seat])):
+            hands[seat, kind], hands[seat - 1, kind] = hands[seat - 1, kind], hands[seat, kind]

@@ -6,6 +6,7 @@ from typing import Any
 from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState
 from balance.engine.authoring.chance import Stream
 from balance.engine.authoring.records import Array, field, ints
+from balance.engine.authoring.visibility import bookkeeping
 from balance.engine.kernel import fast_kernel
 
 Redeal = Callable[[Any, Any, int, Stream], None]
@@ -14,8 +15,8 @@ Redeal = Callable[[Any, Any, int, Stream], None]
 class ChoosingState(BaseState):
     """The base of a state with secret choices. `choose` keeps these fields."""
 
-    choice: Array = ints(MAX_SEATS)  # each seat's move; to be read once `choose` returns True
-    has_chosen: Array = field("u1", MAX_SEATS)
+    choice: Array = bookkeeping(ints(MAX_SEATS))  # to be read once `choose` returns True
+    has_chosen: Array = bookkeeping(field("u1", MAX_SEATS))
 
 
 @fast_kernel

@@ -3,16 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState
+from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState, name_members
 from balance.engine.authoring.bots import RANDOM, Player, Strategy
 from balance.engine.authoring.chance import Luck, Stream
 from balance.engine.authoring.choices import ChoosingState, forgetting_choices
+from balance.engine.authoring.component_files import pack_tables
+from balance.engine.authoring.components import Components
 from balance.engine.authoring.measures import STAGES, TEAM, GameRow, SeatRow, Tallies
 from balance.engine.authoring.measures import measure as declare_measure
 from balance.engine.authoring.outcomes import Outcome, Payoff, Ranked, Teams
-from balance.engine.authoring.parameters import Parameters, Provenance
+from balance.engine.authoring.parameter_info import Provenance
+from balance.engine.authoring.parameter_parts import Element
+from balance.engine.authoring.parameters import Parameters
+from balance.engine.authoring.piles import own_part, with_piles_redealt
 from balance.engine.authoring.records import Array, layout
 from balance.engine.authoring.roles import (
     deal_roles,
@@ -21,7 +27,14 @@ from balance.engine.authoring.roles import (
     no_roles,
     rules_with_roles,
 )
+from balance.engine.authoring.taking import (
+    check_ban,
+    detail_is_component,
+    taken_tables,
+    tallies_with_takes,
+)
 from balance.engine.authoring.validation import mistakes
+from balance.engine.authoring.visibility import Declared, declarations
 from balance.engine.kernel import fast_kernel
 from balance.errors import InputError, unknown
 
@@ -29,8 +42,8 @@ NOBODY = -1
 CAPPED = -1  # the ending of a game that was stopped unfinished
 ALL_PUBLIC = (
     "The game does not say what is hidden, so all is taken as public: search sees the whole state, "
-    "secret cards and choices too, and no bot is checked for peeking. Give the game a redeal, or "
-    "redeal=nothing_hidden if it has no secrets."
+    "secret cards and choices too, and no bot is checked for peeking. Declare who sees its piles, "
+    "or give the game a redeal: redeal=nothing_hidden if it has no secrets."
 )
 # Bots that play any game, by name. Each is built from the game; `general_bots` fills this in.
 GENERAL_BOTS: dict[str, Callable[["Game"], Strategy]] = {}
@@ -97,12 +110,13 @@ class Gift:
 
 
 def plain_pack(rules: type[BaseRules]) -> Callable[[Parameters, int], Setup]:
-    """For a game whose rules record just has fields named like its parameters."""
+    """For a game whose rules record just has fields named like its parameters and its tables."""
 
     def pack(parameters: Parameters, players: int) -> Setup:
         packed = rules()
         parameters.copy_into(packed, players)
-        return Setup(packed)
+        members, notices, contents = pack_tables(parameters, packed)
+        return Setup(packed, members, notices=notices, contents=contents)
 
     return pack
 
@@ -132,6 +146,11 @@ class Game:
     outcome: Outcome = field(default_factory=Ranked)
     roles: tuple[str, ...] = ()  # dealt to the seats, as `state.role`
     move_kinds: tuple[str, ...]
+    # By kind of move, the components that it takes. A bot can be banned from taking one.
+    takes: Mapping[str, type[Components]] = field(default_factory=dict)
+    details: Mapping[str, type[Components]] = field(default_factory=dict)  # that it only names
+    component_of: Callable[[Any, Any, int, int], int] = detail_is_component
+    tallies_takes: bool = True  # that lists the legal moves once more for each decision
     most_legal_moves: int
     move_cap: int = 100_000  # decisions after which the engine stops a game as capped
     bench_games: int = 1_000  # in a sample of `balance bench`: about a tenth of a second's worth
@@ -142,6 +161,7 @@ class Game:
     random_move: Callable[[Any, Any, Stream], int] | None = None  # a faster twin of list-and-pick
     standing: Callable[[Any, Any, int], int] = _running_score
     score: Callable[[Any, Any], None] = _nothing_to_add
+    # Give it for secrets that lie in no declared pile. The engine puts the piles' redeal before it.
     redeal: Callable[[Any, Any, int, Stream], None] = _nothing_said
     audit: Callable[[Any, Any], int] = _nothing_to_audit  # 0, or 1 + an index into `invariants`
     invariants: tuple[str, ...] = ()
@@ -168,6 +188,17 @@ class Game:
             object.__setattr__(self, "seat_row", seat_row)
         for name, value in fields_with_roles(self).items():
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "tallies", tallies_with_takes(self))
+        object.__setattr__(self, "redeal", with_piles_redealt(self.state, own_part(self.redeal)))
+
+    def checked(self, settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+        """As `Parameters.checked`, which does not know how many seats there can be."""
+        for name in settings:
+            part = self.parameters.part(name)
+            seat = part.number if isinstance(part, Element) and part.whole.about.per_seat else 1
+            if seat > self.players[1]:
+                raise InputError(f"{name}: {self.title} has no seat {seat}")
+        return self.parameters.checked(settings, folder)
 
     def read_files(self, parameters: Parameters) -> None:
         (self.read or (lambda chosen: self.prepare(chosen, self.players[0])))(parameters)
@@ -194,7 +225,22 @@ class Game:
 
     @property
     def says_what_is_hidden(self) -> bool:
-        return self.redeal is not _nothing_said
+        return self.has_own_redeal or self.declares_secrets
+
+    @property
+    def has_own_redeal(self) -> bool:
+        return own_part(self.redeal) is not _nothing_said
+
+    @property
+    def declares_secrets(self) -> bool:
+        return any(about.is_hidden for about in declarations(self.state).values())
+
+    @property
+    def declares_state(self) -> bool:
+        """Whether the game has said more about its state and moves than their types."""
+        engines = {*ChoosingState.fields, "role"}
+        own = [about for name, about in declarations(self.state).items() if name not in engines]
+        return bool(self.takes or self.details) or any(about != Declared() for about in own)
 
     @property
     def player_counts(self) -> range:
@@ -219,7 +265,10 @@ class Game:
                 "This game is played for a payoff. A win share here is a seat's mean score, on a "
                 f"scale from 0% at {self.outcome.least} to 100% at {self.outcome.most}."
             )
-        return replace(setup, members={**setup.members, "stages": STAGES}, notices=notices)
+        fixed = {c.members: c.fixed_names for c in taken_tables(self).values() if c.fixed_names}
+        setup = replace(setup, members={**fixed, **setup.members, "stages": STAGES})
+        name_members(setup.rules, setup.members)
+        return replace(setup, notices=notices)
 
     def player(
         self,
@@ -231,8 +280,7 @@ class Game:
         """The bot called `base`, with other weights, bans and a name of its own if given."""
         if base not in self.strategies:
             raise unknown("bot", base, self.strategies)
-        for kind in banned:
-            if kind not in self.move_kinds:
-                raise unknown("kind of move", kind, self.move_kinds)
+        for ban in banned:
+            check_ban(self, ban)
         strategy = self.strategies[base]
         return Player(name or base, strategy, strategy.weighted(weights or {}), tuple(banned))

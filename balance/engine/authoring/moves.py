@@ -40,17 +40,6 @@ def is_banned(banned: int, kind: int) -> bool:
     return (banned >> kind) & 1 == 1
 
 
-@fast_kernel
-def without_banned(moves: Array, count: int, banned: int) -> int:
-    """Drop the banned moves from a list, unless that leaves none. Returns its new length."""
-    kept = 0
-    for index in range(count):
-        if not is_banned(banned, kind_of(moves[index])):
-            moves[kept] = moves[index]
-            kept += 1
-    return kept if kept else count
-
-
 Best = tuple[int, float, int]
 NO_BEST = (NO_MOVE, -1e300, 0)
 

@@ -1,127 +1,24 @@
-"""A game's parameters: each with a default, a range, a description and a provenance."""
+"""A game's parameters, and how a study's settings are applied to them."""
 
-import sys
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from typing import Any, Self
 
 import pydantic
 from pydantic.fields import FieldInfo
 
+from balance.engine.authoring.parameter_info import (
+    ASSUMED,
+    About,
+    ParameterInfo,
+    as_list,
+    for_seats,
+    show_value,
+)
+from balance.engine.authoring.parameter_parts import Element, Part, TableCell, part_named
 from balance.engine.authoring.records import Record
-from balance.errors import InputError, located, unknown
+from balance.errors import InputError, located
 from balance.tables import DataFile
-
-Provenance = Literal["rules", "sourced", "assumed"]
-RULES: Provenance = "rules"
-SOURCED: Provenance = "sourced"
-ASSUMED: Provenance = "assumed"
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else (value,)
-
-
-# Lists also take a single value.
-Numbers = Annotated[tuple[int, ...], pydantic.BeforeValidator(_as_list)]
-Names = Annotated[tuple[str, ...], pydantic.BeforeValidator(_as_list)]
-
-
-@dataclass(frozen=True)
-class About:
-    provenance: Provenance
-    low: float | None
-    high: float | None
-    choices: tuple[str, ...]
-    per_seat: bool
-    declared_at: str = ""  # the file and the line, for a message about the declaration
-
-
-def parameter(
-    default: Any,
-    description: str,
-    provenance: Provenance = ASSUMED,
-    *,
-    low: float | None = None,
-    high: float | None = None,
-    choices: tuple[str, ...] = (),
-    per_seat: bool = False,
-) -> Any:
-    """Declare a parameter. In a list, the range or the choices hold for each item."""
-    info = pydantic.Field(default, description=description)
-    caller = sys._getframe(1)
-    place = f"{caller.f_code.co_filename}, line {caller.f_lineno}"
-    info.metadata.append(About(provenance, low, high, choices, per_seat, place))
-    return info
-
-
-def for_seats(values: Sequence[int], players: int) -> list[int]:
-    """A per-seat list cut to the player count, or padded with its last value."""
-    return [*values, *[values[-1] if values else 0] * players][:players]
-
-
-@dataclass(frozen=True)
-class ParameterInfo:
-    """One parameter, under its dotted name."""
-
-    name: str
-    annotation: Any
-    default: Any
-    description: str
-    about: About
-
-    @property
-    def is_file(self) -> bool:
-        return DataFile in (self.annotation, *get_args(self.annotation))
-
-    @property
-    def is_optional(self) -> bool:
-        """It may be left unset, which a stored study writes as None."""
-        return type(None) in get_args(self.annotation)
-
-    @property
-    def is_list(self) -> bool:
-        return get_origin(self.annotation) is tuple
-
-    @property
-    def choices(self) -> tuple[str, ...]:
-        literal = get_origin(self.annotation) is Literal
-        return get_args(self.annotation) if literal else self.about.choices
-
-    @property
-    def allowed(self) -> str:
-        """The range in words."""
-        low, high = self.about.low, self.about.high
-        if self.is_file:
-            return "a file"
-        if self.annotation is bool:
-            return "true or false"
-        if self.choices:
-            return ("any of " if self.is_list else "one of ") + ", ".join(self.choices)
-        if low is None or high is None:
-            span = f"{low} or more" if low is not None else "any value"
-            span = f"up to {high}" if high is not None else span
-        else:
-            span = f"{low} to {high}"
-        if self.is_list:
-            return f"{'per seat' if self.about.per_seat else 'a list'}, each {span}"
-        return span
-
-    def check(self, value: Any) -> None:
-        """Refuse a value outside the range. Pydantic checks the type afterwards."""
-        for item in _as_list(value):
-            if self.choices and item not in self.choices:
-                raise unknown("value", show_value(item).strip('"'), self.choices)
-            if isinstance(item, bool) != (self.annotation is bool):
-                raise InputError(f"{show_value(item)} is not allowed ({self.allowed})")
-            low, high = self.about.low, self.about.high
-            if low is None and high is None:
-                continue
-            if not isinstance(item, int | float):
-                raise InputError(f"{show_value(item)} is not a number ({self.allowed})")
-            if not ((low is None or item >= low) and (high is None or item <= high)):
-                raise InputError(f"{item} is out of range ({self.allowed})")
 
 
 class Parameters(pydantic.BaseModel):
@@ -146,10 +43,45 @@ class Parameters(pydantic.BaseModel):
         return {info.name: info for info in _walk(cls, "")}
 
     @classmethod
+    def part(cls, name: str) -> Part | None:
+        """The element or the cell of this name, or None for a whole parameter."""
+        known = cls.described()
+        return None if name in known else part_named(name, known)
+
+    @classmethod
+    def info(cls, name: str) -> ParameterInfo:
+        """Of a parameter, an element of a list, or a cell of a table."""
+        part = cls.part(name)
+        return part.info if part else cls.described()[name]
+
+    @classmethod
     def resolve(cls, settings: Mapping[str, Any], folder: Path = Path()) -> Self:
-        """The defaults with `settings` (by dotted name) applied. Files are read from `folder`."""
+        """The defaults with `settings` (by dotted name) applied. Files are read from `folder`.
+
+        An element or a cell is set after its list or its table.
+        """
+        known, checked = cls.described(), cls.checked(settings, folder)
+        wholes = {name: value for name, value in checked.items() if name in known}
+        parts = {name: part_named(name, known) for name in checked if name not in known}
+        for name, part in parts.items():
+            if isinstance(part, Element):
+                values = as_list(wholes.get(part.whole.name, part.whole.default))
+                with located(name):
+                    wholes[part.whole.name] = part.set_in(list(values), checked[name])
+        unedited = cls._built(wholes)
+        cells = {name: part for name, part in parts.items() if isinstance(part, TableCell)}
+        for name, cell in cells.items():
+            cell.table.rows(unedited)  # a fault in the file is not the setting's
+            with located(name):
+                row = cell.row_in(unedited)
+            file = wholes.get(cell.whole.name, cell.whole.default)
+            wholes[cell.whole.name] = file.with_edit(row, cell.column, checked[name])
+        return cls._built(wholes) if cells else unedited
+
+    @classmethod
+    def _built(cls, settings: Mapping[str, Any]) -> Self:
         nested: dict[str, Any] = {}
-        for name, value in cls.checked(settings, folder).items():
+        for name, value in settings.items():
             *groups, last = name.split(".")
             table = nested
             for group in groups:
@@ -165,10 +97,11 @@ class Parameters(pydantic.BaseModel):
         """`settings` with each name and range checked on its own, and each file read."""
         known, checked = cls.described(), {}
         for name, value in settings.items():
-            if name not in known:
-                raise unknown("parameter", name, known)
+            part = None if name in known else part_named(name, known)
             with located(name):
-                if value is None and known[name].is_optional:
+                if part:
+                    value = part.info.as_cell(value)
+                elif value is None and known[name].is_optional:
                     pass
                 elif not known[name].is_file:
                     known[name].check(value)
@@ -198,14 +131,18 @@ class Parameters(pydantic.BaseModel):
             values[name] = list(value) if isinstance(value, tuple) else value
         return values
 
+    def value_of(self, name: str) -> Any:
+        """Of a parameter, an element of a list, or a cell of a table."""
+        part, values = self.part(name), self.flat()
+        with located(name):
+            if isinstance(part, TableCell):
+                return part.table.rows(self)[part.row_in(self)][part.column]
+            return part.value_in(values[part.whole.name]) if part else values[name]
 
-def show_value(value: Any) -> str:
-    """A value as a study file would write it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(show_value, value))}]"
-    return "none" if value is None else f'"{value}"' if isinstance(value, str) else str(value)
+    def edited_cells(self) -> list[str]:
+        """The names of the cells that differ from their files, or were set to the same."""
+        files = {name: file for name, file in self.flat().items() if isinstance(file, DataFile)}
+        return [f"{name}.{row}.{column}" for name in files for row, column, _ in files[name].edits]
 
 
 def explain(error: pydantic.ValidationError) -> InputError:

@@ -74,8 +74,12 @@ class Record:
         cls.fields = {}
         for base in cls.__bases__:
             for name, inherited in getattr(base, "fields", {}).items():
+                first = cls.fields.get(name, inherited)
                 _declare(cls, name, inherited)
+                cls.fields[name] = first  # as with attributes, the first base has the say
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
+            if getattr(annotation, "__origin__", None) is ClassVar:
+                continue
             declared = vars(cls).get(name, Field())
             if not isinstance(declared, Field):
                 raise TypeError(f"{cls.__name__}.{name} has a value, but records start blank")

@@ -9,8 +9,9 @@ from typing import Any
 from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState
 from balance.engine.authoring.chance import lot
 from balance.engine.authoring.measures import SeatRow, measure, note, tally
-from balance.engine.authoring.parameters import Names, parameter
+from balance.engine.authoring.parameter_info import Names, parameter
 from balance.engine.authoring.records import Array, Record, field, ints, layout
+from balance.engine.authoring.visibility import per_seat
 from balance.engine.kernel import fast_kernel
 from balance.errors import InputError
 
@@ -21,7 +22,7 @@ _ORDER_SALT, _SHIFT_SALT = 1, 2**32
 
 
 class RoleState(BaseState):
-    role: Array = ints(MAX_SEATS)  # an index of the game's roles, set before `setup`
+    role: Array = per_seat()  # an index of the game's roles, set before `setup`
 
 
 class RoleDealing(Record):

@@ -9,10 +9,11 @@ import numpy as np
 from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
 from balance.engine.authoring.contract import CAPPED, Game, Setup, end_game
-from balance.engine.authoring.moves import detail_of, kind_of
+from balance.engine.authoring.narration import Narrator, move_name, narrator_for
+from balance.engine.authoring.observation import observation
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
 from balance.engine.authoring.ranking import rank_of
-from balance.engine.authoring.records import Rows
+from balance.engine.authoring.records import Array, Rows
 from balance.engine.authoring.referee import pool_kernel, win_kernel
 
 
@@ -34,6 +35,10 @@ class Match:
         moves = np.zeros(self.game.most_legal_moves, np.int64)
         with np.errstate(over="ignore"):
             return moves[: self.game.legal_moves(self.state, self.rules, moves)].tolist()
+
+    def seen_by(self, seat: int) -> dict[str, Array]:
+        """What a seat sees, by the state's declarations. Seats count from that one."""
+        return observation(self.state, self.rules.players, seat)
 
     def play(self, *moves: int) -> None:
         for move in moves:
@@ -62,33 +67,6 @@ class Match:
         return [rank_of(self.state, len(seats), seat) for seat in seats]
 
 
-def move_name(game: Game, move: int) -> str:
-    kind, detail = kind_of(move), detail_of(move)
-    if move < 0 or kind >= len(game.move_kinds):
-        return f"move {move}"
-    return f"{game.move_kinds[kind]} ({detail})" if detail else game.move_kinds[kind]
-
-
-class Narrator:
-    """Tells a game in words, for an onlooker who sees everything."""
-
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self.rules: Any = setup.rules
-
-    def opening(self, state: Any) -> list[str]:
-        """Lines about the position as dealt."""
-        return []
-
-    def move(self, before: Any, move: int, after: Any) -> list[str]:
-        """What the seat did, as the rest of a sentence that starts with it; then further lines."""
-        raise NotImplementedError
-
-    def result(self, state: Any, seat: int) -> str:
-        """Where a seat's final score came from."""
-        return ""
-
-
 @dataclass(frozen=True)
 class Story:
     lines: list[str]
@@ -102,7 +80,7 @@ class Story:
 def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
     """Play `moves` in a fresh match, and narrate them."""
     game = match.game
-    narrator = (game.narrator or Narrator)(match.setup)
+    narrator = narrator_for(game, match.setup)
     lines = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
     if game.roles:
         lines = [f"{line}, as {game.roles[match.state.role[n]]}" for n, line in enumerate(lines)]
@@ -115,10 +93,7 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
             if before.rounds != last_round:
                 last_round = before.rounds
                 lines += ["", f"Round {last_round}"]
-            if game.narrator:
-                deed, *more = narrator.move(before, move, match.state)
-            else:
-                deed, more = f"plays {move_name(game, move)}", []
+            deed, *more = narrator.move(before, move, match.state)
             lines += [f"  Seat {before.seat + 1} {deed}.", *(f"    {line}" for line in more)]
         match.score()
         lines += ["", *_result(match, narrator, bots)]

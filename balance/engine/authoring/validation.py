@@ -5,17 +5,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.engine.authoring.bots import SEARCH
+from balance.engine.authoring.components import Components
 from balance.engine.authoring.measures import TEAM, GameRow, Measure, SeatRow, Tally
 from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.outcomes import Cooperative, Outcome, Payoff, Teams
 from balance.engine.authoring.roles import MAX_ROLES, has_role_fields
+from balance.engine.authoring.visibility import declarations
 from balance.engine.kernel import is_kernel
+from balance.errors import unknown
 
 _KERNELS = {
     "setup": "state, rules, luck",
     "legal_moves": "state, rules, moves",
     "apply": "state, rules, move, luck",
     "random_move": "state, rules, whim",
+    "component_of": "state, rules, move, index",
     "standing": "state, rules, seat",
     "score": "state, rules",
     "redeal": "state, rules, seat, stream",
@@ -43,6 +47,8 @@ def mistakes(game: Any, most_seats: int) -> Iterator[str]:
         yield from _kernel_mistakes(f"the policy of {bot.name}", bot.policy, _POLICY)
     yield from _outcome_mistakes(game, most_seats)
     yield from _role_mistakes(game)
+    yield from _state_mistakes(game)
+    yield from _component_mistakes(game)
     yield from _gift_mistakes(game)
     yield from _measure_mistakes(game)
 
@@ -89,6 +95,32 @@ def _role_mistakes(game: Any) -> Iterator[str]:
     own = {*game.parameters.model_fields, *game.seat_row.fields, *game.tallies.fields}
     for name in sorted(own & {"roles", "role", "matchup_win"}):
         yield f"the name {name} is taken in a game with roles"
+
+
+def _state_mistakes(game: Any) -> Iterator[str]:
+    for name, about in declarations(game.state).items():
+        shape = game.state.fields[name].shape
+        if about.per_seat and (not shape or shape[0] < game.players[1]):
+            yield f"the state's {name} is per seat, so it needs room for {game.players[1]} seats"
+        if about.components and not _is_components(about.components):
+            yield f"the state's {name} must hold a subclass of Components"
+        if about.is_hidden and not (about.is_pile or about.bookkeeping or game.has_own_redeal):
+            yield f"the state's {name} is hidden and is no pile, so the game needs a redeal for it"
+
+
+def _is_components(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Components)
+
+
+def _component_mistakes(game: Any) -> Iterator[str]:
+    for kind, components in (*game.takes.items(), *game.details.items()):
+        if kind not in game.move_kinds:
+            yield f"takes or details: {unknown('kind of move', kind, game.move_kinds)}"
+        if not _is_components(components):
+            yield f"takes or details: {kind} must name a subclass of Components"
+    for name, info in game.parameters.described().items():
+        if info.about.table and name != (wanted := info.about.table.components.table):
+            yield f"the parameter {name} must be called {wanted}, like its components"
 
 
 def _gift_mistakes(game: Any) -> Iterator[str]:

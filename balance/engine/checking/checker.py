@@ -1,13 +1,20 @@
 """The game loop with a check around every decision."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from balance.engine.authoring.chance import Stream, below, start
+from balance.engine.authoring.components import names_of
 from balance.engine.authoring.contract import CAPPED, Game
-from balance.engine.authoring.moves import is_banned, kind_of
+from balance.engine.authoring.moves import kind_of
+from balance.engine.authoring.piles import counted_kinds, counter
 from balance.engine.authoring.records import Array, field, ints, layout
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.bans import allows_kernel
 from balance.engine.playing.loop import Step
+from balance.engine.playing.offers import offer_watcher
 from balance.engine.playing.simulator import Simulator
 
 FAULTS = (
@@ -22,6 +29,8 @@ FAULTS = (
     "the seat to move is not at the table",
     "the game ended with an undeclared ending",
     "the game still has not ended",
+    "a pile holds a negative count, or a slot holds no component",
+    "the piles no longer add up",
 )
 (
     _,
@@ -35,13 +44,18 @@ FAULTS = (
     BAD_SEAT,
     BAD_ENDING,
     ENDLESS,
+    NEGATIVE_PILE,
+    MISCOUNT,
 ) = range(len(FAULTS))
 BROKEN_INVARIANT = 100  # plus the result of the game's audit
 
 _CHECK_STREAM = 2**40  # a purpose that no game or bot uses
 
 
-def fault_text(game: Game, fault: int) -> str:
+def fault_text(game: Game, work: Any, rules: Any) -> str:
+    fault = work.job.fault
+    if fault == MISCOUNT:
+        return FAULTS[fault] + _miscount(game, work, rules)
     if fault < BROKEN_INVARIANT:
         return FAULTS[fault]
     index = fault - BROKEN_INVARIANT - 1
@@ -57,17 +71,52 @@ def _is_listed(move: int, moves: Array, count: int) -> bool:
     return False
 
 
-@fast_kernel
-def _check_choice(move: int, legal: Array, count: int, banned: int, kinds: int) -> int:
-    if not _is_listed(move, legal, count):
-        return ILLEGAL
-    for index in range(count):
-        kind = kind_of(legal[index])
-        if kind >= kinds:
-            return UNKNOWN_KIND
-        if is_banned(banned, kind_of(move)) and not is_banned(banned, kind):
-            return BAN_IGNORED
-    return 0
+def _choice_checker(game: Game) -> Callable[[Any, Any, Any, int, Array], int]:
+    allows, kinds = allows_kernel(game), len(game.move_kinds)
+
+    @fast_kernel
+    def check_choice(state: Any, rules: Any, bot: Any, move: int, legal: Array) -> int:
+        if not _is_listed(move, legal, len(legal)):
+            return ILLEGAL
+        is_banned = not allows(state, rules, bot, move)
+        for other in legal:
+            if kind_of(other) >= kinds:
+                return UNKNOWN_KIND
+            if is_banned and allows(state, rules, bot, other):
+                return BAN_IGNORED
+        return 0
+
+    return check_choice
+
+
+def _pile_checker(game: Game) -> Callable[[Any, Any, bool], int]:
+    """Every component that the set-up dealt must lie in some pile for the rest of the game."""
+    count = counter(game.state)
+
+    @fast_kernel
+    def check_piles(work: Any, rules: Any, is_set_up: bool) -> int:
+        work.counted[:] = 0
+        if not count(work.state, rules, work.counted):
+            return NEGATIVE_PILE
+        for kind in range(len(work.counted)):
+            if is_set_up:
+                work.dealt[kind] = work.counted[kind]
+            elif work.counted[kind] != work.dealt[kind]:
+                return MISCOUNT
+        return 0
+
+    return check_piles
+
+
+def _miscount(game: Game, work: Any, rules: Any) -> str:
+    place = int(np.flatnonzero(work.counted != work.dealt)[0])
+    components, kind = counted_kinds(game.state)[place]
+    names = names_of(components, rules)
+    name = names[kind] if kind < len(names) else f"number {kind}"
+    return (
+        f": the game began with {work.dealt[place]} of the {components.table} '{name}', and now "
+        f"has {work.counted[place]}. One that leaves the game needs a pile to go to"
+    )
 
 
 class CheckingSimulator(Simulator):
@@ -79,6 +128,7 @@ class CheckingSimulator(Simulator):
 
     def make_step(self) -> Step:
         game, decide = self.game, self.decide
+        totals = ints(max(1, len(counted_kinds(game.state))))
         self.workspace = layout(
             "CheckedWorkspace",
             self.workspace,
@@ -87,9 +137,12 @@ class CheckingSimulator(Simulator):
             twin_mind=field(self.mind_layout),
             twin_whim=field(Stream),
             spare=field(Stream),
+            dealt=totals,
+            counted=totals,
         )
         legal_moves, apply, redeal, audit = game.legal_moves, game.apply, game.hide, game.audit
-        kinds, endings, move_cap = len(game.move_kinds), len(game.endings), game.move_cap
+        endings, move_cap, watch_offers = len(game.endings), game.move_cap, offer_watcher(game)
+        check_choice, check_piles = _choice_checker(game), _pile_checker(game)
 
         @fast_kernel
         def redeal_twin(work: Any, rules: Any, count: int) -> int:
@@ -119,17 +172,20 @@ class CheckingSimulator(Simulator):
             state, job, seat = work.state, work.job, work.state.seat
             count = legal_moves(state, rules, work.legal)
             job.fault = redeal_twin(work, rules, count) if count else STUCK
+            if job.move_number == 0 and not job.fault:
+                job.fault = check_piles(work, rules, True)
             if job.fault:
                 return 0
             move = decide(state, rules, bot, work.minds[seat], work.whims[seat], work.moves)
-            job.fault = _check_choice(move, work.legal, count, bot.banned, kinds)
+            job.fault = check_choice(state, rules, bot, move, work.legal[:count])
             if job.fault:
                 return move
             if decide(work.twin, rules, bot, work.twin_mind, work.twin_whim, work.moves) != move:
                 job.fault = LEAK
                 return move
+            watch_offers(work, rules, move)
             apply(state, rules, move, work.luck)
-            job.fault = check_position(state, rules)
+            job.fault = check_piles(work, rules, False) or check_position(state, rules)
             if not (job.fault or state.over) and job.move_number + 1 == move_cap:
                 job.fault = ENDLESS
             return move

@@ -14,19 +14,24 @@ import numpy as np
 
 from balance.engine.authoring.bots import SEARCH
 from balance.engine.authoring.chance import Stream, start
+from balance.engine.authoring.components import names_of
 from balance.engine.authoring.contract import Game, Setup
 from balance.engine.authoring.measures import WHOLE_WIN, Measure
+from balance.engine.authoring.observation import observation
 from balance.engine.authoring.outcomes import Ranked
 from balance.engine.authoring.records import Array
 from balance.engine.authoring.story import Match, tell
+from balance.engine.authoring.taking import taken_tables
 from balance.engine.checking.checker import CheckingSimulator, fault_text
 from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.errors import InputError
+from balance.words import few_of
 
 _SEED = 2026
 _NOISE = 0.2
 _SEARCH_BUDGET = 24
 _POSITIONS_REDEALT = 12
+_BANNED_ROW_STEP, _MOST_ROWS_BANNED = 5, 8
 
 
 class ConformanceError(Exception):
@@ -51,7 +56,7 @@ def check_game(
     checker = simulator(game, search)
     games = decisions = 0
     for settings, setup in _setups(game):
-        seatings = list(_seatings(game, setup.rules.players))
+        seatings = list(_seatings(game, setup))
         batch = play_checked(checker, setup, seatings, range(deals), settings)
         games, decisions = games + len(batch.games), decisions + batch.job.decisions
     players = game.players[0]
@@ -81,7 +86,7 @@ def play_checked(
     job, bots_before = batch.job, batch.bots.raw.tobytes()
     try:
         checker.play(batch)
-        cause = fault_text(game, job.fault)
+        cause = fault_text(game, batch.work, setup.rules)
     except IndexError:
         cause = "an index is out of range" + _where_in_python(checker, batch)
     _refuse_writes("rules", setup.rules.raw.tobytes(), batch.rules.raw)
@@ -161,17 +166,21 @@ def _setups(game: Game) -> Iterator[tuple[Mapping[str, Any], Setup]]:
             raise ConformanceError(f"{game.name}: the rules {settings} are refused at every count")
 
 
-def _seatings(game: Game, players: int) -> Iterator[Seating]:
+def _seatings(game: Game, setup: Setup) -> Iterator[Seating]:
     """Each bot in self-play; and in mixed company, with noise, and with each ban in turn."""
-    names = list(game.own_strategies)
+    names, players = list(game.own_strategies), setup.rules.players
     for first, name in enumerate(names):
         yield [game.player(name)] * players
         mixed = islice(cycle(names), first, first + players)
         yield [game.player(other, weights={"noise": _NOISE}) for other in mixed]
-    for first, kind in enumerate(game.move_kinds):
+    bans = [[kind] for kind in game.move_kinds]
+    for table, components in taken_tables(game).items():
+        rows = names_of(components, setup.rules)[1::_BANNED_ROW_STEP][:_MOST_ROWS_BANNED]
+        bans += [[f"{table}.{row}" for row in rows]] * len(names) if rows else []
+    for first, ban in enumerate(bans):
         # One seat stays free, since a ban on all might keep any game from ending.
         mixed = islice(cycle(names), first, first + players - 1)
-        banned = [game.player(name, f"{name} without {kind}", [kind]) for name in mixed]
+        banned = [game.player(name, f"{name} without {few_of(ban)}", ban) for name in mixed]
         yield [*banned, game.player(game.default_bot)]
 
 
@@ -211,8 +220,23 @@ def _check_redeal_forgets(match: Match, moves: Sequence[int], where: str) -> Non
 
     stride = max(1, len(moves) // _POSITIONS_REDEALT)
     for number, move in enumerate(moves):
-        if number % stride == 0 and redealt(redealt(match.state, 1), 2) != redealt(match.state, 2):
-            raise ConformanceError(
-                f"{where}, at move {number + 1}, a redeal keeps traces of what was hidden"
-            )
+        if number % stride == 0:
+            other = redealt(match.state, 1)
+            if redealt(other, 2) != redealt(match.state, 2):
+                cause = "keeps traces of what was hidden"
+            else:
+                cause = _change_in_sight(match, other)
+            if cause:
+                raise ConformanceError(f"{where}, at move {number + 1}, a redeal {cause}")
         match.play(move)
+
+
+def _change_in_sight(match: Match, redealt: Any) -> str:
+    """A state that declares any secret must declare them all."""
+    if match.game.declares_secrets:
+        seat = match.state.seat
+        after = observation(redealt, match.rules.players, seat)
+        for name, before in match.seen_by(seat).items():
+            if not np.array_equal(before, after[name]):
+                return f"changes {name}, which the state declares that the seat sees"
+    return ""

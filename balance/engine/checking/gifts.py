@@ -15,7 +15,7 @@ import numpy as np
 
 from balance.engine.authoring.contract import Game, Gift, Setup
 from balance.engine.authoring.measures import WHOLE_WIN
-from balance.engine.authoring.parameters import for_seats
+from balance.engine.authoring.parameter_info import for_seats
 from balance.engine.authoring.records import Array
 from balance.engine.checking.conformance import ConformanceError
 from balance.engine.playing.simulator import simulator_for

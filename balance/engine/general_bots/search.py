@@ -10,17 +10,18 @@ from collections.abc import Callable
 from typing import Any
 
 from balance.engine.authoring.base import BaseState
-from balance.engine.authoring.bots import SEARCH, Bot, Mind, Policy, Strategy, weight
+from balance.engine.authoring.bots import SEARCH, Bot, Mind, Policy, Strategy, copy_bans, weight
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, below, shuffle, start
 from balance.engine.authoring.contract import CAPPED, Game, end_game
 from balance.engine.authoring.measures import WHOLE_WIN
-from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, kind_of, without_banned
+from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, kind_of
 from balance.engine.authoring.outcomes import Ranked, Teams
 from balance.engine.authoring.ranking import is_winner
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
 from balance.engine.authoring.referee import pool_kernel, team_kernel, win_kernel
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.bans import allowed_moves_kernel
 from balance.engine.playing.deciding import random_policy
 
 MAX_CANDIDATES = 32
@@ -160,7 +161,7 @@ def search_strategy(game: Game) -> Strategy:
     def prepare(rules: Any, bot: Any) -> None:
         for name, value in default.weighted({}).items():
             setattr(bot.adviser, name, getattr(bot, name) if name in passed_on else value)
-        bot.adviser.banned = bot.banned
+        copy_bans(bot, bot.adviser)
         if default.prepare:
             default.prepare(rules, bot.adviser)
 
@@ -204,13 +205,13 @@ def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
 
 
 def _search_policy(game: Game, default: Policy | None) -> Policy:
-    legal_moves, scripted = game.legal_moves, default or random_policy(game)
+    allowed_moves, scripted = allowed_moves_kernel(game), default or random_policy(game)
     play_out = _playout(game, scripted)
 
     def search(state: Any, rules: Any, bot: Any, mind: Any, whim: Stream, moves: Array) -> int:
         race = mind.race
         usual = int(scripted(state, rules, bot.adviser, mind.own_mind, whim, moves))
-        count = without_banned(moves, legal_moves(state, rules, moves), bot.banned)
+        count = allowed_moves(state, rules, bot, moves)
         most = min(bot.candidates, bot.budget // _FIRST_LOOK) - 1
         _enter_challengers(race, moves, count, usual, most, whim)
         worlds, left = 0, int(bot.budget)

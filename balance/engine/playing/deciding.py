@@ -6,9 +6,9 @@ from typing import Any
 from balance.engine.authoring.bots import Bot, Policy
 from balance.engine.authoring.chance import Stream, below, uniform
 from balance.engine.authoring.contract import Game
-from balance.engine.authoring.moves import is_banned, kind_of, without_banned
 from balance.engine.authoring.records import Array
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.bans import allowed_moves_kernel, allows_kernel, has_bans
 
 AT_RANDOM = -1  # the policy number of the `random` bot
 
@@ -18,7 +18,7 @@ def decider(game: Game, policies: Sequence[Policy]) -> Policy:
 
     It also applies the bot's noise, and enforces its bans.
     """
-    legal_moves = game.legal_moves
+    allows, allowed_moves = allows_kernel(game), allowed_moves_kernel(game)
     scripted = _by_number(policies, 0)
     at_random = random_policy(game)
 
@@ -27,9 +27,9 @@ def decider(game: Game, policies: Sequence[Policy]) -> Policy:
         if bot.policy == AT_RANDOM or (bot.noise > 0 and uniform(whim) < bot.noise):
             return at_random(state, rules, bot, mind, whim, moves)
         move = scripted(state, rules, bot, mind, whim, moves)
-        if is_banned(bot.banned, kind_of(move)):
-            count = without_banned(moves, legal_moves(state, rules, moves), bot.banned)
-            if not is_banned(bot.banned, kind_of(moves[0])):
+        if not allows(state, rules, bot, move):
+            count = allowed_moves(state, rules, bot, moves)
+            if allows(state, rules, bot, moves[0]):
                 return moves[below(whim, count)]
         return move
 
@@ -37,21 +37,18 @@ def decider(game: Game, policies: Sequence[Policy]) -> Policy:
 
 
 def random_policy(game: Game) -> Policy:
-    legal_moves, random_move = game.legal_moves, game.random_move
+    allowed_moves, random_move = allowed_moves_kernel(game), game.random_move
 
     @fast_kernel
     def pick(state: Any, rules: Any, bot: Bot, mind: Any, whim: Stream, moves: Array) -> int:
-        count = legal_moves(state, rules, moves)
-        if bot.banned:
-            count = without_banned(moves, count, bot.banned)
-        return moves[below(whim, count)]
+        return moves[below(whim, allowed_moves(state, rules, bot, moves))]
 
     if random_move is None:
         return pick
 
     @fast_kernel
     def pick_fast(state: Any, rules: Any, bot: Bot, mind: Any, whim: Stream, moves: Array) -> int:
-        if bot.banned:
+        if has_bans(bot):
             return pick(state, rules, bot, mind, whim, moves)
         return random_move(state, rules, whim)
 

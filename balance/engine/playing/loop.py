@@ -13,6 +13,7 @@ from balance.engine.authoring.records import Array, Record, Rows, field, ints, l
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.drama import Leads, lead_watcher
+from balance.engine.playing.offers import also_recording_offers, offer_fields, offer_watcher
 from balance.engine.playing.recording import recorder
 
 TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread gives their intervals
@@ -55,6 +56,7 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
         moves=ints(game.most_legal_moves),
         sides=field(BaseState),  # the teams, as if they were seats
         side_rows=field(SeatRow, MAX_SEATS),
+        **offer_fields(game),
     )
 
 
@@ -69,11 +71,12 @@ def open_streams(work: Any, deal: int, seating: int, players: int) -> None:
 
 def plain_step(game: Game, decide: Policy) -> Step:
     """One decision, made and applied."""
-    apply = game.apply
+    apply, watch_offers = game.apply, offer_watcher(game)
 
     def step(work: Any, rules: Any, bot: Any) -> int:
         seat = work.state.seat
         move = decide(work.state, rules, bot, work.minds[seat], work.whims[seat], work.moves)
+        watch_offers(work, rules, move)
         apply(work.state, rules, move, work.luck)
         return move
 
@@ -88,7 +91,8 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game: Any = ModuleType("game")
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
-    game.deal_roles, game.record = definition.deal_roles, recorder(definition)
+    game.deal_roles = definition.deal_roles
+    game.record = also_recording_offers(definition, recorder(definition))
 
     def play(
         workspace: Any,

@@ -4,12 +4,22 @@ from collections.abc import Iterable
 from typing import Any
 
 from balance.engine.authoring.base import BaseRules
-from balance.engine.authoring.bots import Bot, Mind, Player, Policy, Strategy
+from balance.engine.authoring.bots import (
+    MAX_COMPONENT_BANS,
+    Bot,
+    Mind,
+    Player,
+    Policy,
+    Strategy,
+    copy_bans,
+)
 from balance.engine.authoring.chance import Stream
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, field, layout
+from balance.engine.authoring.taking import banned_takes
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.deciding import AT_RANDOM
+from balance.errors import InputError
 
 
 class Roster:
@@ -52,15 +62,24 @@ class Roster:
         code = _code_of(player.strategy)
         bot = self.bot_layout()
         own = bot[self._nested_in[code]] if code in self._nested_in else bot
-        kinds = {self._game.move_kinds.index(kind) for kind in player.banned}
         bot.policy = own.policy = self._numbers[code]
-        bot.banned = own.banned = sum(1 << kind for kind in kinds)
+        self._set_bans(bot, player, rules)
+        copy_bans(bot, own)
         for name, value in player.weights.items():
             setattr(own, name, value)
         bot.noise = own.noise
         if player.strategy.prepare:
             player.strategy.prepare(rules, own)
         return bot
+
+    def _set_bans(self, bot: Bot, player: Player, rules: BaseRules) -> None:
+        kinds = enumerate(self._game.move_kinds)
+        bot.banned = sum(1 << number for number, kind in kinds if kind in player.banned)
+        takes = banned_takes(self._game, player.banned, rules)
+        if len(takes) > MAX_COMPONENT_BANS:
+            raise InputError(f"it bans more than the limit of {MAX_COMPONENT_BANS} components")
+        bot.component_bans = len(takes)
+        bot.banned_takes[: len(takes)] = takes
 
 
 def _code_of(strategy: Strategy) -> tuple[Any, ...]:

@@ -6,7 +6,14 @@ from balance.games.oregon.bots import BOTS
 from balance.games.oregon.narration import OregonNarrator
 from balance.games.oregon.packing import pack
 from balance.games.oregon.parameters import READINGS, Oregon
-from balance.games.oregon.records import BUILDING_KEYS, ENDINGS, MAX_PLAYERS, MOVE_KINDS, State
+from balance.games.oregon.records import (
+    BUILDING_KEYS,
+    ENDINGS,
+    MAX_PLAYERS,
+    MOVE_KINDS,
+    Buildings,
+    State,
+)
 from balance.tables import DataFile
 
 
@@ -37,6 +44,9 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    takes={"building": Buildings},
+    component_of=legal.building_played,
+    tallies_takes=False,
     most_legal_moves=legal.MOST_LEGAL_MOVES,
     setup=rules.setup,
     legal_moves=legal.legal_moves,

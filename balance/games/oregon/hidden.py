@@ -3,12 +3,10 @@
 from balance.engine import (
     NOBODY,
     NOTHING,
-    Array,
     Stream,
     draw,
     fast_kernel,
     pile_size,
-    redeal_hands,
 )
 from balance.engine.bits import has_member
 from balance.games.oregon.records import (
@@ -19,13 +17,11 @@ from balance.games.oregon.records import (
     NEIGHBORS,
     ORES,
     PLAYING,
-    SYMBOLS,
     Rules,
     State,
 )
 
 INVARIANTS = (
-    "every card is in a deck, the discards or a hand, or has left the game",
     "a turn starts with a full hand that has a landscape card",
     "every building is in its stack or on a site that suits it",
     "every coal and gold tile is in its pile or with a player",
@@ -34,7 +30,6 @@ INVARIANTS = (
     "the score track shows all points but those of coal and gold",
 )
 (
-    CARDS_LOST,
     BAD_HAND,
     BUILDINGS_LOST,
     TILES_LOST,
@@ -60,38 +55,9 @@ def _redeal_tiles(state: State, rules: Rules, ore: int, seat: int, stream: Strea
 
 @fast_kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """Deal the others' cards, coal and gold afresh."""
-    redeal_hands(state.landscape_hand, state.landscape_deck, rules.players, seat, stream)
-    redeal_hands(state.building_hand, state.building_deck, rules.players, seat, stream)
+    """Deal the others' coal and gold afresh. The cards lie in declared piles."""
     for ore in range(ORES):
         _redeal_tiles(state, rules, ore, seat, stream)
-
-
-@fast_kernel
-def _count_cards(deck: Array, discards: Array, hands: Array, card: int) -> int:
-    """The copies of a card in all places, or NOTHING if any place has a negative count."""
-    count, least = deck[card] + discards[card], min(deck[card], discards[card])
-    for seat in range(len(hands)):
-        count += hands[seat, card]
-        least = min(least, hands[seat, card])
-    return count if least >= 0 else NOTHING
-
-
-@fast_kernel
-def _cards_add_up(state: State, rules: Rules) -> bool:
-    for card in range(SYMBOLS):
-        count = _count_cards(
-            state.landscape_deck, state.landscape_discards, state.landscape_hand, card
-        )
-        if count != rules.landscape_cards:
-            return False
-    for card in range(BUILDINGS):
-        count = _count_cards(
-            state.building_deck, state.building_discards, state.building_hand, card
-        )
-        if count < 0 or count + state.retired[card] != rules.building_cards[card]:
-            return False
-    return True
 
 
 @fast_kernel
@@ -153,8 +119,6 @@ def _farmers_add_up(state: State, rules: Rules, seat: int) -> bool:
 
 @fast_kernel
 def audit(state: State, rules: Rules) -> int:
-    if not _cards_add_up(state, rules):
-        return CARDS_LOST
     if not _hand_is_ready(state, rules):
         return BAD_HAND
     if not _buildings_add_up(state, rules):

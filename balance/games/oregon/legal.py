@@ -1,6 +1,6 @@
 """Where cards reach, and which moves are legal. Sets of cells come a word at a time."""
 
-from balance.engine import NOTHING, Array, add_move, fast_kernel
+from balance.engine import NOTHING, Array, add_move, detail_of, fast_kernel
 from balance.engine.bits import EMPTY, WORD_BITS, Word, count_bits, lowest_bit, without_lowest
 from balance.games.oregon.cards import symbols_held
 from balance.games.oregon.records import (
@@ -147,3 +147,8 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     else:
         moves[0], moves[1] = DRAW_LANDSCAPE, DRAW_BUILDING
     return 2
+
+
+@fast_kernel
+def building_played(state: State, rules: Rules, move: int, index: int) -> int:
+    return detail_of(move) // SYMBOL_SETS if index == 0 else NOTHING

@@ -1,6 +1,18 @@
 """Oregon's limits, vocabulary and records."""
 
-from balance.engine import Array, BaseRules, BaseState, field, ints
+from balance.engine import (
+    Array,
+    BaseRules,
+    BaseState,
+    Components,
+    bookkeeping,
+    field,
+    hidden,
+    ints,
+    per_seat,
+    pile,
+    seat_number,
+)
 from balance.engine.bits import bit_set
 
 MAX_PLAYERS = 4
@@ -85,6 +97,14 @@ CASES = 9
 ) = range(CASES)
 
 
+class Landscapes(Components, names=SYMBOL_NAMES):
+    pass
+
+
+class Buildings(Components, names=BUILDING_KEYS):
+    """In piles, these are the building cards."""
+
+
 class Rules(BaseRules):
     farmers: int
     hand_size: int
@@ -127,60 +147,70 @@ class Rules(BaseRules):
 
 class State(BaseState):
     stage: int
-    ender: int  # who triggered the end, or NOBODY
+    ender: int = seat_number()  # who triggered the end, or NOBODY
     ending: int  # and how
 
     # The turn in progress
     in_extra_turn: bool
     joker_played: bool  # for this placement
-    joker_in_first: bool  # for the turn's first placement
-    began_with_joker: bool
-    began_with_extra: bool
+    joker_in_first: bool = bookkeeping()  # for the turn's first placement
+    began_with_joker: bool = bookkeeping()
+    began_with_extra: bool = bookkeeping()
     played_symbols: int
     played_building: int  # NOTHING for a farmer
 
-    landscape_deck: Array = ints(SYMBOLS)
-    landscape_discards: Array = ints(SYMBOLS)
-    landscape_hand: Array = ints(MAX_PLAYERS, SYMBOLS)
-    building_deck: Array = ints(BUILDINGS)
-    building_discards: Array = ints(BUILDINGS)
-    building_hand: Array = ints(MAX_PLAYERS, BUILDINGS)
-    retired: Array = ints(BUILDINGS)  # cards that have left the game
-    start_tile: Array = ints(MAX_PLAYERS)
-    has_joker: Array = field("u1", MAX_PLAYERS)
-    has_extra: Array = field("u1", MAX_PLAYERS)
+    landscape_deck: Array = pile(Landscapes, seen_by="nobody")
+    landscape_discards: Array = pile(Landscapes)
+    landscape_hand: Array = pile(Landscapes, per_seat=True, seen_by="owner", seats=MAX_PLAYERS)
+    building_deck: Array = pile(Buildings, seen_by="nobody")
+    building_discards: Array = pile(Buildings)
+    building_hand: Array = pile(Buildings, per_seat=True, seen_by="owner", seats=MAX_PLAYERS)
+    retired: Array = pile(Buildings)  # cards that have left the game
+    start_tile: Array = per_seat(ints(MAX_PLAYERS))
+    has_joker: Array = per_seat(field("u1", MAX_PLAYERS))
+    has_extra: Array = per_seat(field("u1", MAX_PLAYERS))
 
     stack: Array = ints(BUILDINGS)
     empty_stacks: int
-    ore_pile: Array = ints(ORES, MAX_VALUES)
+    ore_pile: Array = hidden(ints(ORES, MAX_VALUES))
     mined: Array = ints(ORES)
     # The tiles mined, in order: an index into the ore's values, and the farmer who earned it
-    tile_kind: Array = field("i1", ORES, MAX_TILES)
-    tile_cell: Array = field("u2", ORES, MAX_TILES)
-    tiles_held: Array = ints(MAX_PLAYERS, ORES)
+    tile_kind: Array = hidden(field("i1", ORES, MAX_TILES))
+    tile_cell: Array = bookkeeping(field("u2", ORES, MAX_TILES))
+    tiles_held: Array = per_seat(ints(MAX_PLAYERS, ORES))
 
-    free: Array = bit_set(MAX_CELLS)  # land with nothing on it
+    free: Array = bookkeeping(bit_set(MAX_CELLS))  # land with nothing on it
     building: Array = field("i1", MAX_CELLS + 1)  # or NOTHING
-    farmer: Array = field("i1", MAX_CELLS + 1)  # a seat, or NOBODY
-    settled: Array = ints(MAX_PLAYERS)
-    farmer_cells: Array = field("u2", MAX_PLAYERS, MAX_FARMERS)
+    farmer: Array = seat_number(field("i1", MAX_CELLS + 1))  # a seat, or NOBODY
+    settled: Array = per_seat(ints(MAX_PLAYERS))
+    farmer_cells: Array = bookkeeping(field("u2", MAX_PLAYERS, MAX_FARMERS))
 
     # What a piece would find on each cell, kept up to date so that nobody has to look around
-    open_to: Array = field("u1", MAX_CELLS + 1)  # a set of pieces
-    farmers_near: Array = field("u1", MAX_PLAYERS, MAX_CELLS + 1)
-    crowd: Array = field("u1", MAX_CELLS + 1)  # the same, of all seats together
-    buildings_near: Array = field("u1", BUILDINGS, MAX_CELLS + 1)
-    offer: Array = field("i2", MAX_CELLS + 1)  # the points that they would pay on the track
-    linked: Array = field("u8", MAX_PLAYERS, MAX_CELLS + 1)  # farmers it would join, by number
-    links: Array = field("u1", MAX_PLAYERS, MAX_CELLS + 1)  # how many these are, or SCORED
-    newest_link: Array = field("u1", MAX_PLAYERS, MAX_CELLS + 1)  # the last of them, from 1
-    grouped: Array = field("u8", MAX_PLAYERS)  # the farmers whose group has scored
+    open_to: Array = bookkeeping(field("u1", MAX_CELLS + 1))  # a set of pieces
+    farmers_near: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CELLS + 1))
+    crowd: Array = bookkeeping(field("u1", MAX_CELLS + 1))  # the same, of all seats together
+    buildings_near: Array = bookkeeping(field("u1", BUILDINGS, MAX_CELLS + 1))
+    offer: Array = bookkeeping(
+        field("i2", MAX_CELLS + 1)
+    )  # the points that they would pay on the track
+    linked: Array = bookkeeping(
+        field("u8", MAX_PLAYERS, MAX_CELLS + 1)
+    )  # farmers it would join, by number
+    links: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_CELLS + 1)
+    )  # how many these are, or SCORED
+    newest_link: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_CELLS + 1)
+    )  # the last of them, from 1
+    grouped: Array = bookkeeping(field("u8", MAX_PLAYERS))  # the farmers whose group has scored
 
     # `score` is the public track. Coal and gold are in here at once, and join it at the end.
-    points: Array = ints(MAX_PLAYERS, SOURCES)
-    earned: Array = ints(MAX_CELLS)  # by the farmer there; coal and gold only at the end
-    groups: Array = ints(MAX_PLAYERS)
-    buildings_placed: Array = ints(MAX_PLAYERS)  # without the start tile
-    jokers_used: Array = ints(MAX_PLAYERS)
-    extra_turns: Array = ints(MAX_PLAYERS)
-    arose: Array = field("u1", CASES)
+    points: Array = per_seat(ints(MAX_PLAYERS, SOURCES), seen_by="owner")
+    earned: Array = bookkeeping(
+        ints(MAX_CELLS)
+    )  # by the farmer there; coal and gold only at the end
+    groups: Array = bookkeeping(ints(MAX_PLAYERS))
+    buildings_placed: Array = bookkeeping(ints(MAX_PLAYERS))  # without the start tile
+    jokers_used: Array = bookkeeping(ints(MAX_PLAYERS))
+    extra_turns: Array = bookkeeping(ints(MAX_PLAYERS))
+    arose: Array = bookkeeping(field("u1", CASES))

@@ -1,7 +1,7 @@
 """Taschkent, with a reconstructed set-up."""
 
 from balance.engine import Game, Gift
-from balance.games.taschkent import hidden, legal, measures, rules, scoring
+from balance.games.taschkent import invariants, legal, measures, rules, scoring
 from balance.games.taschkent.bots import BOTS
 from balance.games.taschkent.narration import TaschkentNarrator
 from balance.games.taschkent.packing import pack
@@ -11,6 +11,9 @@ from balance.games.taschkent.records import (
     ENDINGS,
     MAX_PLAYERS,
     MOVE_KINDS,
+    PLAY_FREE_DRIVE,
+    PLAY_MONEY,
+    ActionCards,
     State,
 )
 
@@ -39,15 +42,17 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    takes=dict.fromkeys(MOVE_KINDS[PLAY_MONEY : PLAY_FREE_DRIVE + 1], ActionCards),
+    component_of=legal.card_played,
+    tallies_takes=False,
     most_legal_moves=legal.MOST_LEGAL_MOVES,
     setup=rules.setup,
     legal_moves=legal.legal_moves,
     apply=rules.apply,
     standing=scoring.standing,
     score=scoring.score,
-    redeal=hidden.redeal,
-    audit=hidden.audit,
-    invariants=hidden.INVARIANTS,
+    audit=invariants.audit,
+    invariants=invariants.INVARIANTS,
     game_row=measures.GameMeasures,
     seat_row=measures.SeatMeasures,
     tallies=measures.UseTallies,

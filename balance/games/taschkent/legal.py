@@ -1,6 +1,6 @@
 """The legal moves at each kind of decision."""
 
-from balance.engine import Array, add_move, fast_kernel
+from balance.engine import NOTHING, Array, Bot, add_move, fast_kernel, kind_of, may_take
 from balance.games.taschkent.board import hut_cost, is_linked, is_movable, pair, post_cost
 from balance.games.taschkent.caravan import can_drive, halts_on, is_destination
 from balance.games.taschkent.records import (
@@ -147,3 +147,15 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     if state.stage == SELLING:
         return _sales(state, rules, moves)
     return add_move(moves, add_move(moves, 0, GIVE_UP_POST, 0), KEEP_POST, 0)
+
+
+@fast_kernel
+def card_played(state: State, rules: Rules, move: int, index: int) -> int:
+    """The action card, of a move that plays one."""
+    return kind_of(move) - PLAY_MONEY if index == 0 else NOTHING
+
+
+@fast_kernel
+def may_make(bot: Bot, kind: int) -> bool:
+    """A ban on an action card is one on the kind of move that plays it."""
+    return may_take(bot, kind, kind - PLAY_MONEY)

@@ -29,6 +29,7 @@ from balance.games.taschkent.records import (
     Rules,
     State,
 )
+from balance.games.taschkent.regions import region_name
 from balance.games.taschkent.scoring import sets_of
 
 CYCLE_LENGTHS = range(SHORTEST_CYCLE, LONGEST_CYCLE + 1)
@@ -93,7 +94,7 @@ def rounds_followed(rules: Rules) -> int:
 
 
 def members(rules: Rules) -> dict[str, Sequence[str]]:
-    regions = [f"region {region + 1}" for region in range(rules.regions)]
+    regions = [region_name(region) for region in range(rules.regions)]
     rounds = range(1, rounds_followed(rules) + 1)
     return {
         "cycle_lengths": [str(length) for length in CYCLE_LENGTHS],

@@ -4,8 +4,9 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from balance.engine import ASSUMED, RULES, SOURCED, Names, Numbers, Parameters, parameter
-from balance.games.taschkent.records import ENDINGS, MAX_LINKS, MAX_POSTS
+from balance.engine import ASSUMED, RULES, SOURCED, Names, Numbers, Parameters, parameter, table
+from balance.games.taschkent.records import ENDINGS, MAX_LINKS, MAX_POSTS, Regions
+from balance.games.taschkent.regions import region_cells
 from balance.tables import DataFile
 
 
@@ -47,10 +48,12 @@ class Taschkent(Parameters):
     max_trade_rounds: int = parameter(
         15, "Trade rounds after which an unfinished game is capped", ASSUMED, low=1, high=100
     )
-    regions: DataFile = parameter(
+    regions: DataFile = table(
+        Regions,
         DataFile.shipped(__file__, "regions.csv"),
         "The board: region, huts, neighbours, and x, y for the pictures",
         ASSUMED,
+        rows=region_cells,
     )
     spare_huts: int = parameter(
         8, "Neutral huts that refill round fields 2 and 4", ASSUMED, low=0, high=100

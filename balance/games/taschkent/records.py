@@ -1,10 +1,24 @@
 """Taschkent's limits, vocabulary and records."""
 
-from balance.engine import Array, BaseRules, BaseState, Record, field, ints
+from balance.engine import (
+    Array,
+    BaseRules,
+    BaseState,
+    Components,
+    Record,
+    bookkeeping,
+    column,
+    field,
+    ints,
+    per_seat,
+    pile,
+    seat_number,
+)
 
 MAX_PLAYERS = 4
 MAX_REGIONS = 12
 MAX_BORDERS = MAX_REGIONS * (MAX_REGIONS - 1) // 2
+MAX_NEUTRAL_HUTS = 20  # in one region
 MAX_POSTS = 30
 MAX_LINKS = 3  # of each colour
 MAX_ROW = 32
@@ -105,6 +119,15 @@ DIE_FACES = 6
 TRADE_CARD_LUCK, ACTION_CARD_LUCK, THIRD_ROUND_LUCK, FOURTH_ROUND_LUCK = range(4)
 
 
+class ActionCards(Components, names=ACTION_CARD_NAMES):
+    pass
+
+
+class Regions(Components, room=MAX_REGIONS):
+    huts: Array = column("Neutral huts at the start", low=0, high=MAX_NEUTRAL_HUTS)
+    neighbours: Array = column("Their numbers, as in '2 4'", kind=str, aliases="neighbors")
+
+
 class Rules(BaseRules):
     """Link number `good * MAX_LINKS + n` is the nth of that good's colour."""
 
@@ -172,49 +195,55 @@ class State(BaseState):
     acted: bool  # and so is the free action
     card_played: bool  # in this turn
     halted: bool  # the driver has reached the Kalmyk in this turn, and goes no further
-    forward_only: bool  # as in the rules
-    starter: int  # of this action or trade round
-    next_starter: int
+    forward_only: bool = bookkeeping()  # as in the rules
+    starter: int = seat_number()  # of this action or trade round
+    next_starter: int = seat_number()
     stone_on_field: bool
     cycle_round: int  # where the round marker stands, from 1
     die: int  # the last roll of this round's end, or 0 if there was none
     trade_rounds: int  # completed
     market: int  # the region whose turn it is in a trade round
     trigger: int  # an ending, or NOT_TRIGGERED
-    ender: int  # who triggered the end
+    ender: int = seat_number()  # who triggered the end
 
     supply: Array = field("i2", FIELDS)  # goods, action cards, or the Kalmyk's huts
     drivers: Array = field("i1", FIELDS)  # how many stand there
-    driver: Array = field("i1", MAX_PLAYERS)  # a field, or NOWHERE
+    driver: Array = per_seat(field("i1", MAX_PLAYERS))  # a field, or NOWHERE
     round_huts: Array = field("i1", LONGEST_CYCLE + 1)
     spare_huts: int
 
-    money: Array = ints(MAX_PLAYERS)
-    goods: Array = field("i2", MAX_PLAYERS, GOODS)
-    huts_in_hand: Array = field("i2", MAX_PLAYERS)
-    posts_in_hand: Array = field("i2", MAX_PLAYERS)
-    posts_in_supply: Array = field("i2", MAX_PLAYERS)
+    money: Array = per_seat(ints(MAX_PLAYERS))
+    goods: Array = per_seat(field("i2", MAX_PLAYERS, GOODS))
+    huts_in_hand: Array = per_seat(field("i2", MAX_PLAYERS))
+    posts_in_hand: Array = per_seat(field("i2", MAX_PLAYERS))
+    posts_in_supply: Array = per_seat(field("i2", MAX_PLAYERS))
 
     huts: Array = field("i2", MAX_REGIONS)  # of any owner or none
-    own_huts: Array = field("i1", MAX_PLAYERS, MAX_REGIONS)
+    own_huts: Array = per_seat(field("i1", MAX_PLAYERS, MAX_REGIONS))
     demand: Array = field("i2", MAX_REGIONS, GOODS)  # huts that lack the good
     cleared: Array = field("i2", GOODS)  # goods out of the game
     all_posts: Array = field("i2", MAX_REGIONS)
-    posts: Array = field("i1", MAX_PLAYERS, MAX_REGIONS)  # that can still sell
-    resting: Array = field("i1", MAX_PLAYERS, MAX_REGIONS)  # until this trade round is over
+    posts: Array = per_seat(field("i1", MAX_PLAYERS, MAX_REGIONS))  # that can still sell
+    resting: Array = per_seat(
+        field("i1", MAX_PLAYERS, MAX_REGIONS)
+    )  # until this trade round is over
     link_border: Array = field("i1", GOODS * MAX_LINKS)  # or NOWHERE
     link_used: Array = field("u1", GOODS * MAX_LINKS)
-    linked: Array = field("u2", MAX_REGIONS, GOODS)  # sets of regions that links lead to
+    linked: Array = bookkeeping(
+        field("u2", MAX_REGIONS, GOODS)
+    )  # sets of regions that links lead to
 
-    action_deck: Array = field("i2", ACTION_CARDS)
-    action_hand: Array = field("i2", MAX_PLAYERS, ACTION_CARDS)
-    action_hand_size: Array = field("i2", MAX_PLAYERS)
-    played: Array = field("i2", ACTION_CARDS)
+    action_deck: Array = pile(ActionCards, seen_by="nobody", element="i2")
+    action_hand: Array = pile(
+        ActionCards, per_seat=True, seen_by="owner", seats=MAX_PLAYERS, element="i2"
+    )
+    action_hand_size: Array = per_seat(field("i2", MAX_PLAYERS))
+    played: Array = pile(ActionCards, element="i2")
 
     trade_deck: Array = field("i2", SUITS)
     row: Array = field("i1", MAX_ROW)  # the cards on offer are row[row_start:row_end]
     row_start: int
     row_end: int
-    won: Array = field("i2", MAX_PLAYERS, SUITS)
+    won: Array = per_seat(field("i2", MAX_PLAYERS, SUITS))
 
-    use: Use
+    use: Use = bookkeeping()

@@ -3,13 +3,13 @@
 import math
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from balance.errors import InputError
-from balance.games.taschkent.records import MAX_REGIONS
+from balance.games.taschkent.records import MAX_NEUTRAL_HUTS, MAX_REGIONS
 from balance.tables import Column, DataFile, Row, read_table
 from balance.tables.columns import NOTHING_WORDS
 
-MAX_NEUTRAL_HUTS = 20  # in one region
 _FARTHEST = 1e9  # of a position
 
 _COLUMNS = (
@@ -33,7 +33,7 @@ class Board:
 
 def read_board(file: DataFile) -> Board:
     table = read_table(file, _COLUMNS, [column.name for column in _COLUMNS])
-    rows = _in_order(file, table.rows)
+    rows = [_edited(row, file) for row in _in_order(file, table.rows)]
     for row in rows:
         if not 0 <= row["huts"] <= MAX_NEUTRAL_HUTS:
             raise row.error(f"'huts' must be 0 to {MAX_NEUTRAL_HUTS}, not {row['huts']}")
@@ -47,6 +47,25 @@ def read_board(file: DataFile) -> Board:
                 )
     borders = [(a, b) for a, others in enumerate(neighbours) for b in others if a < b]
     return Board([row["huts"] for row in rows], borders, _positions(rows), table.notices)
+
+
+def region_name(region: int) -> str:
+    return f"region {region + 1}"
+
+
+def region_cells(parameters: Any) -> dict[str, dict[str, Any]]:
+    board, cells = read_board(parameters.regions), {}
+    for region, huts in enumerate(board.huts):
+        others = sorted(sum(ends) - region + 1 for ends in board.borders if region in ends)
+        neighbours = " ".join(map(str, others)) or "none"
+        cells[region_name(region)] = {"huts": huts, "neighbours": neighbours}
+    return cells
+
+
+def _edited(row: Row, file: DataFile) -> Row:
+    name = region_name(row["region"] - 1)
+    edits = file.edits_of(name)
+    return Row(f"regions.{name}", row.values | edits) if edits else row
 
 
 def _in_order(file: DataFile, rows: list[Row]) -> list[Row]:

@@ -6,7 +6,14 @@ from balance.games.ticket_to_ride.bots import BOTS
 from balance.games.ticket_to_ride.narration import TicketNarrator
 from balance.games.ticket_to_ride.packing import pack
 from balance.games.ticket_to_ride.parameters import READINGS, TicketToRide
-from balance.games.ticket_to_ride.records import ENDINGS, MAX_PLAYERS, MOVE_KINDS, State
+from balance.games.ticket_to_ride.records import (
+    ENDINGS,
+    MAX_PLAYERS,
+    MOVE_KINDS,
+    Routes,
+    State,
+    Tickets,
+)
 
 GAME = Game(
     name="ticket-to-ride",
@@ -38,6 +45,9 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    takes={"claim": Routes, "keep-tickets": Tickets},
+    component_of=legal.component_of,
+    tallies_takes=False,
     most_legal_moves=legal.MOST_LEGAL_MOVES,
     setup=rules.setup,
     legal_moves=legal.legal_moves,

@@ -1,22 +1,20 @@
 """What a seat cannot see, and what must always add up."""
 
-from balance.engine import NOBODY, Stream, fast_kernel, pile_size, redeal_hands, shuffle
+from balance.engine import NOBODY, Stream, fast_kernel, pile_size, shuffle
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.records import (
-    CARD_KINDS,
-    LOCOMOTIVE,
     MAX_TICKETS,
     Rules,
     State,
 )
 
 INVARIANTS = (
-    "every card is in the deck, the discards, the display or a hand",
+    "the sizes of the deck, the discards and the hands are up to date",
     "every ticket is in the stack, on offer or held, once",
     "each player's trains are on the board or in supply",
     "a claimed route is open to nobody",
 )
-CARDS_LOST, TICKETS_LOST, TRAINS_LOST, STILL_OPEN = range(1, len(INVARIANTS) + 1)
+SIZES_WRONG, TICKETS_LOST, TRAINS_LOST, STILL_OPEN = range(1, len(INVARIANTS) + 1)
 
 
 @fast_kernel
@@ -31,7 +29,8 @@ def has_seen(state: State, seat: int, ticket: int) -> bool:
 
 
 @fast_kernel
-def _redeal_tickets(state: State, rules: Rules, seat: int, stream: Stream) -> None:
+def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
+    """Deal the others' tickets and the stack afresh. The cards lie in declared piles."""
     stack, unseen = state.ticket_stack, 0
     stack[:] = 0
     for ticket in range(rules.tickets):
@@ -55,27 +54,12 @@ def _redeal_tickets(state: State, rules: Rules, seat: int, stream: Stream) -> No
 
 
 @fast_kernel
-def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """Deal the others' cards and tickets, and both decks, afresh."""
-    redeal_hands(state.hand, state.deck, rules.players, seat, stream)
-    _redeal_tickets(state, rules, seat, stream)
-
-
-@fast_kernel
-def _cards_add_up(state: State, rules: Rules) -> bool:
-    if pile_size(state.deck) != state.deck_size or pile_size(state.discards) != state.discards_size:
-        return False
-    for card in range(CARD_KINDS):
-        count = state.deck[card] + state.discards[card]
-        for slot in range(rules.display_size):
-            count += state.display[slot] == card
-        for seat in range(rules.players):
-            count += state.hand[seat, card]
-            if state.hand[seat, card] < 0 or pile_size(state.hand[seat]) != state.hand_size[seat]:
-                return False
-        if count != (rules.locomotives if card == LOCOMOTIVE else rules.cards_per_color):
+def _sizes_agree(state: State, rules: Rules) -> bool:
+    for seat in range(rules.players):
+        if pile_size(state.hand[seat]) != state.hand_size[seat]:
             return False
-    return True
+    deck, discards = pile_size(state.deck), pile_size(state.discards)
+    return deck == state.deck_size and discards == state.discards_size
 
 
 @fast_kernel
@@ -93,8 +77,8 @@ def _tickets_add_up(state: State, rules: Rules) -> bool:
 
 @fast_kernel
 def audit(state: State, rules: Rules) -> int:
-    if not _cards_add_up(state, rules):
-        return CARDS_LOST
+    if not _sizes_agree(state, rules):
+        return SIZES_WRONG
     if not _tickets_add_up(state, rules):
         return TICKETS_LOST
     for seat in range(rules.players):

@@ -1,6 +1,19 @@
 """Which moves are legal: as a list, and as one uniform draw that never builds the list."""
 
-from balance.engine import Array, Stream, add_move, below, fast_kernel, make_move
+from balance.engine import (
+    NOTHING,
+    Array,
+    Bot,
+    Stream,
+    add_move,
+    below,
+    detail_of,
+    fast_kernel,
+    kind_of,
+    make_move,
+    may,
+    may_take,
+)
 from balance.engine.bits import (
     WORD_BITS,
     Word,
@@ -21,6 +34,7 @@ from balance.games.ticket_to_ride.records import (
     LOCOMOTIVE,
     MAX_DISPLAY,
     MAX_LENGTH,
+    MAX_OFFER,
     MAX_ROUTES,
     OPENING,
     PASS,
@@ -36,6 +50,25 @@ MOST_LEGAL_MOVES = MAX_ROUTES * CARD_KINDS + MAX_DISPLAY + 2
 @fast_kernel
 def claim_move(route: int, card: int) -> int:
     return make_move(CLAIM, route * PAYMENTS + card)
+
+
+@fast_kernel
+def component_of(state: State, rules: Rules, move: int, index: int) -> int:
+    """The route that a move claims, or each ticket that it keeps."""
+    detail = detail_of(move)
+    if kind_of(move) == CLAIM and index == 0:
+        return detail // PAYMENTS
+    if kind_of(move) == KEEP_TICKETS and index < count_bits(Word(detail)):
+        return state.offer[state.seat, nth_bit(Word(detail), index)]
+    return NOTHING
+
+
+@fast_kernel
+def may_make(state: State, rules: Rules, bot: Bot, move: int) -> bool:
+    for index in range(MAX_OFFER if bot.component_bans else 0):
+        if not may_take(bot, kind_of(move), component_of(state, rules, move, index)):
+            return False
+    return may(bot, kind_of(move))
 
 
 @fast_kernel

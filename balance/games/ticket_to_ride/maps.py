@@ -2,22 +2,24 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from balance.errors import InputError, NoSuchTable, located
+from balance.errors import InputError, NoSuchTable, located, unknown
 from balance.games.ticket_to_ride.records import (
     COLORS,
     GRAY,
     MAX_CITIES,
     MAX_ROUTES,
+    MAX_TICKET_POINTS,
     MAX_TICKETS,
 )
 from balance.games.ticket_to_ride.route_table import (
     CARD_COLORS,
     FROM,
     GRAY_NAME,
+    GRAY_NAMES,
     TO,
     in_order,
     read_tracks,
@@ -25,7 +27,6 @@ from balance.games.ticket_to_ride.route_table import (
 from balance.tables import Column, DataFile, Row, Spellings, read_table
 from balance.words import counted, few_of, listed
 
-MAX_TICKET_POINTS = 1000
 _FARTHEST = 1e9  # of a position
 
 _POINTS = "point value,ticket value,ticket points,victory points,value,score,pts,vp,punkte,wert,"
@@ -59,6 +60,7 @@ class Map:
     cities: list[str] = field(default_factory=list)
     colors: list[str] = field(default_factory=list)  # the eight card colours, as the file has them
     routes: list[Route] = field(default_factory=list)
+    printed_routes: list[Route] = field(default_factory=list)  # before a study changed any
     tickets: list[Ticket] = field(default_factory=list)
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
@@ -80,14 +82,13 @@ class Map:
 
     def route_names(self) -> list[str]:
         """Tracks that share their cities are told apart by colour, and then by number."""
-        tracks, alike = Counter(route.ends for route in self.routes), Counter[str]()
-        names = []
-        for route in self.routes:
+        tracks, names = Counter(route.ends for route in self.routes), []
+        for route in self.printed_routes:
             name = "–".join(route.ends)
             if tracks[route.ends] > 1:
                 name += f" ({self.color_name(route.color)})"
             names.append(name)
-        return _numbered(names, alike)
+        return _numbered(names, Counter())
 
     def ticket_names(self) -> list[str]:
         return _numbered(["–".join(ticket.ends) for ticket in self.tickets], Counter())
@@ -103,6 +104,43 @@ def _numbered(names: list[str], seen: Counter[str]) -> list[str]:
 
 @lru_cache(maxsize=16)
 def read_map(routes: DataFile, tickets: DataFile | None, cities: DataFile | None) -> Map:
+    """A changed cell leaves its row's name and number alone, so the deals stay the same."""
+    if not (routes.edits or (tickets and tickets.edits)):
+        return _read_printed(routes, tickets, cities)
+    board = read_map(routes.unedited, tickets and tickets.unedited, cities)
+    named_routes = zip(board.route_names(), board.routes, strict=True)
+    named_tickets = zip(board.ticket_names(), board.tickets, strict=True)
+    return replace(
+        board,
+        routes=[_edited(board, name, route, routes) for name, route in named_routes],
+        tickets=[replace(t, **tickets.edits_of(name)) for name, t in named_tickets if tickets],
+    )
+
+
+def _edited(board: Map, name: str, route: Route, file: DataFile) -> Route:
+    edits = file.edits_of(name)
+    if "color" in edits:
+        colors, color = [*board.colors, GRAY_NAME], edits["color"].casefold()
+        color = GRAY_NAME if color in GRAY_NAMES else color
+        if color not in colors:
+            raise InputError(f"routes.{name}.color: {unknown('colour', edits['color'], colors)}")
+        edits["color"] = colors.index(color)
+    return replace(route, **edits)
+
+
+def route_cells(parameters: Any) -> dict[str, dict[str, Any]]:
+    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    cells = ({"length": r.length, "color": board.color_name(r.color)} for r in board.routes)
+    return dict(zip(board.route_names(), cells, strict=True))
+
+
+def ticket_cells(parameters: Any) -> dict[str, dict[str, Any]]:
+    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    cells = ({"points": ticket.points} for ticket in board.tickets)
+    return dict(zip(board.ticket_names(), cells, strict=True))
+
+
+def _read_printed(routes: DataFile, tickets: DataFile | None, cities: DataFile | None) -> Map:
     board, names = Map(), Spellings()
     _read_routes(routes, board, names)
     if tickets and (routes.built_in or not tickets.built_in):
@@ -129,6 +167,7 @@ def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
     number = {label: color for color, label in enumerate(board.colors)}
     routes = (Route(pair, length, number.get(label, GRAY)) for pair, length, label in tracks)
     board.routes = sorted(routes, key=lambda route: (_folded(route.ends), route))
+    board.printed_routes = board.routes
     board.notices += notices
     doubles = sum(count > 1 for count in Counter(pair for pair, *_ in tracks).values())
     spaces = sum(route.length for route in board.routes)

@@ -4,19 +4,26 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from balance.engine import ASSUMED, RULES, SOURCED, Numbers, Parameters, parameter
-from balance.games.ticket_to_ride.records import MAX_DISPLAY, MAX_OFFER
+from balance.engine import ASSUMED, RULES, SOURCED, Numbers, Parameters, parameter, table
+from balance.games.ticket_to_ride.maps import route_cells, ticket_cells
+from balance.games.ticket_to_ride.records import MAX_DISPLAY, MAX_OFFER, Routes, Tickets
 from balance.tables import DataFile
 
 
 class TicketToRide(Parameters):
-    routes: DataFile = parameter(
+    routes: DataFile = table(
+        Routes,
         DataFile.shipped(__file__, "routes.csv"),
         "The map: from, to, length, color. Own routes drop the USA tickets and cities",
         SOURCED,
+        rows=route_cells,
     )
-    tickets: DataFile | None = parameter(
-        DataFile.shipped(__file__, "tickets.csv"), "The tickets: from, to, points", SOURCED
+    tickets: DataFile | None = table(
+        Tickets,
+        DataFile.shipped(__file__, "tickets.csv"),
+        "The tickets: from, to, points",
+        SOURCED,
+        rows=ticket_cells,
     )
     cities: DataFile | None = parameter(
         DataFile.shipped(__file__, "cities.csv"),

@@ -1,6 +1,21 @@
 """Ticket to Ride's limits, vocabulary and records."""
 
-from balance.engine import Array, BaseRules, BaseState, Record, field, ints
+from balance.engine import (
+    Array,
+    BaseRules,
+    BaseState,
+    Components,
+    Record,
+    bookkeeping,
+    column,
+    field,
+    hidden,
+    ints,
+    per_seat,
+    pile,
+    seat_number,
+    slots,
+)
 from balance.engine.bits import bit_set
 
 MAX_PLAYERS = 5
@@ -8,6 +23,7 @@ MAX_CITIES = 128
 MAX_ROUTES = 256
 MAX_TICKETS = 128
 MAX_LENGTH = 12
+MAX_TICKET_POINTS = 1000
 MAX_DISPLAY = 8
 MAX_OFFER = 6  # tickets dealt or drawn at once
 
@@ -28,6 +44,19 @@ OPENING, ACTION, SECOND_CARD, KEEPING = range(4)  # what the seat has to decide
 
 # How a seat stands to a link
 OPEN, OWNED, CLOSED = range(3)
+
+
+class TrainCards(Components, names=(*(f"colour {n + 1}" for n in range(COLORS)), "locomotive")):
+    """The map gives the colours their names."""
+
+
+class Routes(Components, room=MAX_ROUTES):
+    length: Array = column("Spaces", low=1, high=MAX_LENGTH)
+    color: Array = column("One of the map's colours, or gray", kind=str, aliases="colour")
+
+
+class Tickets(Components, room=MAX_TICKETS):
+    points: Array = column("Won if it is completed, and else lost", low=0, high=MAX_TICKET_POINTS)
 
 
 class Rules(BaseRules):
@@ -100,47 +129,59 @@ class State(BaseState):
     took_face_up: bool  # in this turn
     passes: int  # in a row
     last_turns: int  # still to be played; 0 until the end is triggered
-    ender: int  # who triggered the end
-    claims: int
-    resets: int  # of the display
+    ender: int = seat_number()  # who triggered the end
+    claims: int = bookkeeping()
+    resets: int = bookkeeping()  # of the display
 
-    deck: Array = ints(CARD_KINDS)
-    discards: Array = ints(CARD_KINDS)
+    deck: Array = pile(TrainCards, seen_by="nobody")
+    discards: Array = pile(TrainCards)
     deck_size: int
     discards_size: int
-    display_at_rest: bool  # it is full, with too few locomotives for a reset
-    display: Array = field("i1", MAX_DISPLAY)  # a kind of card, or NOTHING
-    hand: Array = ints(MAX_PLAYERS, CARD_KINDS)
-    hand_size: Array = ints(MAX_PLAYERS)
+    display_at_rest: bool = bookkeeping()  # it is full, with too few locomotives for a reset
+    display: Array = slots(TrainCards, MAX_DISPLAY, element="i1")
+    hand: Array = pile(TrainCards, per_seat=True, seen_by="owner", seats=MAX_PLAYERS)
+    hand_size: Array = per_seat(ints(MAX_PLAYERS))
 
-    ticket_stack: Array = field("u1", MAX_TICKETS)  # a ring that starts at `ticket_top`
-    ticket_top: int
+    ticket_stack: Array = hidden(field("u1", MAX_TICKETS))  # a ring that starts at `ticket_top`
+    ticket_top: int = hidden()
     tickets_left: int
-    offer: Array = field("u1", MAX_PLAYERS, MAX_OFFER)
-    offer_size: Array = ints(MAX_PLAYERS)
-    held: Array = field("u1", MAX_PLAYERS, MAX_TICKETS)
-    held_count: Array = ints(MAX_PLAYERS)
-    dealt: Array = field("u1", MAX_PLAYERS, MAX_OFFER)  # the opening offer, for the measures
-    kept_at_start: Array = ints(MAX_PLAYERS)
-    ticket_draws: Array = ints(MAX_PLAYERS)
+    offer: Array = per_seat(field("u1", MAX_PLAYERS, MAX_OFFER), seen_by="owner")
+    offer_size: Array = per_seat(ints(MAX_PLAYERS))
+    held: Array = per_seat(field("u1", MAX_PLAYERS, MAX_TICKETS), seen_by="owner")
+    held_count: Array = per_seat(ints(MAX_PLAYERS))
+    dealt: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_OFFER)
+    )  # the opening offer, for the measures
+    kept_at_start: Array = bookkeeping(ints(MAX_PLAYERS))
+    ticket_draws: Array = bookkeeping(ints(MAX_PLAYERS))
 
-    trains: Array = ints(MAX_PLAYERS)
-    owner: Array = field("i1", MAX_ROUTES)  # a seat, or NOBODY
-    open_routes: Array = bit_set(MAX_PLAYERS, MAX_ROUTES)  # that the seat may still claim
-    access: Array = field("u1", MAX_PLAYERS, MAX_ROUTES)  # by link: OPEN, OWNED or CLOSED
-    claimed: Array = field("u1", MAX_PLAYERS, MAX_ROUTES)
-    claimed_count: Array = ints(MAX_PLAYERS)
-    joining: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # the claimed routes that closed no loop
-    joining_count: Array = ints(MAX_PLAYERS)
-    network: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # cities that a seat joins share a label
-    degree: Array = field("u1", MAX_PLAYERS, MAX_CITIES)  # the seat's routes at each city
-    route_points: Array = ints(MAX_PLAYERS)
+    trains: Array = per_seat(ints(MAX_PLAYERS))
+    owner: Array = seat_number(field("i1", MAX_ROUTES))  # a seat, or NOBODY
+    open_routes: Array = bookkeeping(
+        bit_set(MAX_PLAYERS, MAX_ROUTES)
+    )  # that the seat may still claim
+    access: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_ROUTES)
+    )  # by link: OPEN, OWNED or CLOSED
+    claimed: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_ROUTES))
+    claimed_count: Array = bookkeeping(ints(MAX_PLAYERS))
+    joining: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_CITIES)
+    )  # the claimed routes that closed no loop
+    joining_count: Array = bookkeeping(ints(MAX_PLAYERS))
+    network: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_CITIES)
+    )  # cities that a seat joins share a label
+    degree: Array = bookkeeping(
+        field("u1", MAX_PLAYERS, MAX_CITIES)
+    )  # the seat's routes at each city
+    route_points: Array = bookkeeping(ints(MAX_PLAYERS))
 
     # Set by the final scoring
-    tickets_made: Array = ints(MAX_PLAYERS)
-    made_points: Array = ints(MAX_PLAYERS)
-    failed_points: Array = ints(MAX_PLAYERS)
-    path_length: Array = ints(MAX_PLAYERS)
-    path_points: Array = ints(MAX_PLAYERS)
-    path_search_cut: bool
-    trail: Trail
+    tickets_made: Array = bookkeeping(ints(MAX_PLAYERS))
+    made_points: Array = bookkeeping(ints(MAX_PLAYERS))
+    failed_points: Array = bookkeeping(ints(MAX_PLAYERS))
+    path_length: Array = bookkeeping(ints(MAX_PLAYERS))
+    path_points: Array = bookkeeping(ints(MAX_PLAYERS))
+    path_search_cut: bool = bookkeeping()
+    trail: Trail = bookkeeping()

@@ -13,8 +13,8 @@ from balance.words import few_of
 GRAY_NAME = "gray"
 CARD_COLORS = ("black", "blue", "green", "orange", "purple", "red", "white", "yellow")
 
-_GRAY_NAMES = {"gray", "grey", "grau", "x", "none", "any", "wild", "neutral", "joker", "-", "*"}
-_GRAY_NAMES |= {"beliebig", "keine", "farblos", "colorless", "colourless"}
+GRAY_NAMES = {"gray", "grey", "grau", "x", "none", "any", "wild", "neutral", "joker", "-", "*"}
+GRAY_NAMES |= {"beliebig", "keine", "farblos", "colorless", "colourless"}
 _GERMAN_COLORS = ("schwarz", "blau", "grün", "lila", "rosa", "rot", "weiss", "gelb", "braun")
 _COLOR_WORDS = {*CARD_COLORS, *_GERMAN_COLORS, "pink", "violet", "brown", "gray", "grey", "grau"}
 _NO_SECOND_TRACK = {*NOTHING_WORDS, *NO_WORDS, "0", "0.0", "0,0"}
@@ -126,7 +126,7 @@ def _has_second_track(row: Row, firsts: set[str], seconds: set[str], has_header:
                 "it is also a first colour. Name the colour, or leave the cell empty"
             )
         return False
-    if label and not has_header and label not in firsts | _COLOR_WORDS | _GRAY_NAMES:
+    if label and not has_header and label not in firsts | _COLOR_WORDS | GRAY_NAMES:
         raise row.error(
             f"without a header, '{row['color2']}' in column 5 could be a second colour or "
             "something else. Add a header row"
@@ -135,7 +135,7 @@ def _has_second_track(row: Row, firsts: set[str], seconds: set[str], has_header:
 
 
 def _color(label: str, row: Row) -> str:
-    if not label or label in _GRAY_NAMES | NOTHING_WORDS:
+    if not label or label in GRAY_NAMES | NOTHING_WORDS:
         return GRAY_NAME
     if label in YES_WORDS | NO_WORDS or re.search(r"\s(#|//)|\?", label):
         raise row.error(f"'{label}' is no colour. Write '{GRAY_NAME}' for a route that takes any")
@@ -149,14 +149,14 @@ def _color(label: str, row: Row) -> str:
 
 
 def _color_notices(table: Table) -> Iterator[str]:
-    no_color = {"", *NOTHING_WORDS} - _GRAY_NAMES
+    no_color = {"", *NOTHING_WORDS} - GRAY_NAMES
     if "color" not in table.columns:
         yield "The map has no colour column, so every route is played as gray."
     elif blank := sum((row["color"] or "").casefold() in no_color for row in table):
         yield f"Rows without a colour ({blank}) are played as gray routes."
     if placeholders := sorted(_labels(table, "color2") & _NO_SECOND_TRACK):
         yield f"As a second colour, {few_of(placeholders)} means that there is no second track."
-    labels = _labels(table, "color") - _GRAY_NAMES - no_color
+    labels = _labels(table, "color") - GRAY_NAMES - no_color
     if labels & _COLOR_WORDS and (unusual := sorted(labels - _COLOR_WORDS)):
         yield f"Each of these is played as a colour of its own: {few_of(unusual)}."
 

@@ -6,7 +6,7 @@ from balance.games.zug_nach_westen.bots import BOTS
 from balance.games.zug_nach_westen.narration import WestenNarrator
 from balance.games.zug_nach_westen.packing import pack
 from balance.games.zug_nach_westen.parameters import READINGS, ZugNachWesten
-from balance.games.zug_nach_westen.records import ENDINGS, MAX_PLAYERS, MOVE_KINDS, State
+from balance.games.zug_nach_westen.records import ENDINGS, MAX_PLAYERS, MOVE_KINDS, State, Tiles
 
 GAME = Game(
     name="zug-nach-westen",
@@ -52,6 +52,9 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    takes={"swap": Tiles},
+    component_of=legal.tile_swapped_in,
+    tallies_takes=False,
     most_legal_moves=legal.MOST_LEGAL_MOVES,
     bench_games=200,
     setup=rules.setup,

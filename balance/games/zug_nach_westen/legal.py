@@ -1,6 +1,16 @@
 """The legal moves of each decision."""
 
-from balance.engine import Array, add_move, fast_kernel
+from balance.engine import (
+    NOTHING,
+    Array,
+    Bot,
+    add_move,
+    detail_of,
+    fast_kernel,
+    kind_of,
+    may,
+    may_take,
+)
 from balance.games.zug_nach_westen.driving import add_drives
 from balance.games.zug_nach_westen.laying import (
     add_layings,
@@ -21,6 +31,8 @@ from balance.games.zug_nach_westen.records import (
     PICKING,
     REVEAL,
     RIVER,
+    STRAIGHT_BRIDGE,
+    SWAP,
     TRACKS,
     WAIT,
     WALKING,
@@ -92,3 +104,21 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     if state.stage == WORKING:
         return add_work(state, rules, state.site, moves, 0)
     return add_drives(state, rules, moves, add_move(moves, 0, WAIT, 0))
+
+
+@fast_kernel
+def tile_swapped_in(state: State, rules: Rules, move: int, index: int) -> int:
+    """Water comes just before the straight bridge, and so counts as NOTHING."""
+    return pattern_of(detail_of(move)) - STRAIGHT_BRIDGE if index == 0 else NOTHING
+
+
+@fast_kernel
+def may_swap_in(bot: Bot, pattern: int) -> bool:
+    return may_take(bot, SWAP, pattern - STRAIGHT_BRIDGE)
+
+
+@fast_kernel
+def may_make(bot: Bot, move: int) -> bool:
+    if bot.component_bans and kind_of(move) == SWAP:
+        return may_swap_in(bot, pattern_of(detail_of(move)))
+    return may(bot, kind_of(move))

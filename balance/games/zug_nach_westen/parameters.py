@@ -4,8 +4,9 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from balance.engine import ASSUMED, RULES, SOURCED, Numbers, Parameters, parameter
-from balance.games.zug_nach_westen.records import DIE, MAX_ROWS
+from balance.engine import ASSUMED, RULES, SOURCED, Numbers, Parameters, parameter, table
+from balance.games.zug_nach_westen.records import DIE, MAX_ROWS, Tiles
+from balance.games.zug_nach_westen.tiles import tile_cells
 from balance.tables import DataFile
 
 
@@ -34,8 +35,11 @@ class ZugNachWesten(Parameters):
     )
     columns: int = parameter(12, "Cells in a row of a same-width board", ASSUMED, low=4, high=18)
     land_tiles: int = parameter(86, "Land tiles on a same-box board", RULES, low=30, high=200)
-    tiles: DataFile = parameter(
-        DataFile.shipped(__file__, "tiles.csv"), "The land tiles: pattern, count, group"
+    tiles: DataFile = table(
+        Tiles,
+        DataFile.shipped(__file__, "tiles.csv"),
+        "The land tiles: pattern, count, group",
+        rows=tile_cells,
     )
     tile_groups: TileGroups = TileGroups()
     straight_bridges: int = parameter(2, "River tiles with a straight track", low=0, high=20)

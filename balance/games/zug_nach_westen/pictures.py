@@ -16,6 +16,7 @@ from balance.games.zug_nach_westen.records import (
     CROSSINGS,
     EDGES,
     FIRST_LAND,
+    GROUPS,
     HIDDEN,
     PENINSULA,
     RIVER,
@@ -25,7 +26,7 @@ from balance.games.zug_nach_westen.records import (
     is_station,
     pattern_of,
 )
-from balance.games.zug_nach_westen.tiles import ALL_TRACKS, GROUPS
+from balance.games.zug_nach_westen.tiles import ALL_TRACKS
 from balance.sections import DETAIL, EFFECT, OVERVIEW, Block, Finding, Picture, ReportTable, Section
 from balance.views import CellView, RunView, extremes
 from balance.words import listed, sentence

@@ -5,13 +5,27 @@ rotations is a mask of six bits. A *port* is one edge of one cell. A *face* is a
 one rotation.
 """
 
-from balance.engine import Array, BaseRules, BaseState, Record, fast_kernel, field, ints
+from balance.engine import (
+    Array,
+    BaseRules,
+    BaseState,
+    Components,
+    Record,
+    bookkeeping,
+    column,
+    fast_kernel,
+    field,
+    hidden,
+    ints,
+    per_seat,
+)
 
 MAX_PLAYERS = 4
 MAX_ROWS = 14
 MAX_CELLS = 256
 OUTSIDE = MAX_CELLS - 1  # the cell beyond the board's rim, which is never revealed
 MAX_PATTERNS = 72
+MAX_COPIES = 10_000  # of a pattern, before the mix is scaled to the board
 DIE = 6
 MAX_LANDINGS = 66  # of a crew that rolls a six
 
@@ -32,6 +46,8 @@ HIDDEN, CHICAGO, KANSAS_CITY, WATER, STRAIGHT_BRIDGE, CURVED_BRIDGE, PENINSULA =
 FIRST_LAND = PENINSULA + 1
 
 EAST_BANK, RIVER, WEST_BANK = range(3)
+
+GROUPS = ("single", "switch", "double", "triple", "crossing", "turntable")  # of land tiles
 
 ISOLATED_TILE = ("stays-hidden", "illegal", "revealed")
 STAYS_HIDDEN, ILLEGAL, REVEALED = range(len(ISOLATED_TILE))
@@ -60,6 +76,13 @@ NOT_CROSSED, BY_BRIDGE, BY_SWAPPED_BRIDGE, BY_FERRY = range(len(CROSSINGS))
 
 OPENING, HEAD_START, RACE = range(3)  # phases
 PICKING, WALKING, WORKING, DRIVING = range(4)  # what the seat has to decide
+
+
+class Tiles(Components, room=MAX_PATTERNS, members="patterns"):
+    """As components, the patterns count from STRAIGHT_BRIDGE. The table has those of the land."""
+
+    count: Array = column("Tiles, before scaling to the board", low=0, high=MAX_COPIES)
+    group: Array = column("The group in which it is scaled", choices=GROUPS)
 
 
 class Rules(BaseRules):
@@ -115,36 +138,48 @@ class State(BaseState):
     phase: int
     stage: int
     roll: int
-    rolls: int  # by all seats so far
+    rolls: int = bookkeeping()  # by all seats so far
     site: int  # the cell being worked on
     in_hand: int  # its tile's pattern between revealing and laying, and otherwise HIDDEN
-    head_starts: Array = ints(MAX_PLAYERS)  # taken so far
+    head_starts: Array = per_seat(ints(MAX_PLAYERS))  # taken so far
 
     face: Array = field("i2", MAX_CELLS)  # HIDDEN while the tile lies face down
-    face_down: Array = field("i1", MAX_CELLS)  # its pattern then, which no seat can see
+    face_down: Array = hidden(field("i1", MAX_CELLS))  # its pattern then, which no seat can see
     unseen: Array = ints(MAX_PATTERNS)  # the face-down tiles, as anyone can count them
     reserve: Array = ints(MAX_PATTERNS)
     bank: Array = field("i1", MAX_CELLS)
     river: Array = ints(MAX_ROWS)  # its cell in each row
-    lines_in: Array = field("i1", MAX_CELLS)  # edges at which a neighbour's track ends
-    tracks_beside: Array = field("i1", MAX_CELLS)  # edges at which a neighbour shows any track
+    lines_in: Array = bookkeeping(field("i1", MAX_CELLS))  # edges at which a neighbour's track ends
+    tracks_beside: Array = bookkeeping(
+        field("i1", MAX_CELLS)
+    )  # edges at which a neighbour shows any track
 
-    crew: Array = ints(MAX_PLAYERS)
-    locomotive: Array = ints(MAX_PLAYERS)
-    track: Array = ints(MAX_PLAYERS)  # the edges by which the locomotive can leave its tile
-    reach: Reach  # of the seat that is DRIVING
+    crew: Array = per_seat(ints(MAX_PLAYERS))
+    locomotive: Array = per_seat(ints(MAX_PLAYERS))
+    track: Array = per_seat(
+        ints(MAX_PLAYERS)
+    )  # the edges by which the locomotive can leave its tile
+    reach: Reach = bookkeeping()  # of the seat that is DRIVING
 
-    closest: Array = ints(MAX_PLAYERS)  # the fewest steps that it has been from Kansas City
-    stalled: Array = ints(MAX_PLAYERS)  # turns since then
-    swaps: Array = ints(MAX_PLAYERS)
-    tiles_turned: Array = ints(MAX_PLAYERS)
-    blocked_turns: Array = ints(MAX_PLAYERS)
-    crossing: Array = ints(MAX_PLAYERS)
-    crossing_round: Array = ints(MAX_PLAYERS)
-    river_swapped: Array = field("u1", MAX_ROWS)
-    came_by: Array = ints(MAX_PLAYERS)  # the edge by which the locomotive entered its tile
-    way_tracks: Array = field("i2", MAX_PLAYERS, MAX_CELLS)  # a bit for each passage made
-    way_pattern: Array = field("i1", MAX_PLAYERS, MAX_CELLS)  # what lay there at the time
+    closest: Array = per_seat(
+        ints(MAX_PLAYERS)
+    )  # the fewest steps that it has been from Kansas City
+    stalled: Array = per_seat(ints(MAX_PLAYERS))  # turns since then
+    swaps: Array = bookkeeping(ints(MAX_PLAYERS))
+    tiles_turned: Array = bookkeeping(ints(MAX_PLAYERS))
+    blocked_turns: Array = bookkeeping(ints(MAX_PLAYERS))
+    crossing: Array = bookkeeping(ints(MAX_PLAYERS))
+    crossing_round: Array = bookkeeping(ints(MAX_PLAYERS))
+    river_swapped: Array = bookkeeping(field("u1", MAX_ROWS))
+    came_by: Array = bookkeeping(
+        ints(MAX_PLAYERS)
+    )  # the edge by which the locomotive entered its tile
+    way_tracks: Array = bookkeeping(
+        field("i2", MAX_PLAYERS, MAX_CELLS)
+    )  # a bit for each passage made
+    way_pattern: Array = bookkeeping(
+        field("i1", MAX_PLAYERS, MAX_CELLS)
+    )  # what lay there at the time
 
 
 @fast_kernel

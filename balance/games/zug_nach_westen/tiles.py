@@ -6,10 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from balance.errors import InputError, located, unknown
-from balance.games.zug_nach_westen.records import EDGES, FIRST_LAND, MAX_PATTERNS
+from balance.games.zug_nach_westen.records import (
+    EDGES,
+    FIRST_LAND,
+    GROUPS,
+    MAX_COPIES,
+    MAX_PATTERNS,
+)
 from balance.tables import Column, DataFile, Spellings, read_table
 from balance.words import few_of
 
@@ -17,14 +23,12 @@ K = TypeVar("K")
 Track = tuple[int, int]  # its edges, the lower first
 Tracks = tuple[Track, ...]
 
-GROUPS = ("single", "switch", "double", "triple", "crossing", "turntable")
 ALL_TRACKS: Tracks = tuple(combinations(range(EDGES), 2))
 
-_MOST_COPIES = 10_000
 _COLUMNS = (
     Column("pattern", "tracks,track,tile,face,muster,gleise,strecken", hash_names=False),
     Column(
-        "count", "tiles,copies,number,quantity,qty,amount,anzahl,menge", "whole", most=_MOST_COPIES
+        "count", "tiles,copies,number,quantity,qty,amount,anzahl,menge", "whole", most=MAX_COPIES
     ),
     Column("group", "kind,type,gruppe,art,typ", required=False),
 )
@@ -113,6 +117,14 @@ def read_mix(file: DataFile) -> Mix:
     return _read(file)[0]
 
 
+def tile_cells(parameters: Any) -> dict[str, dict[str, Any]]:
+    return {
+        pattern.name: {"count": count, "group": group}
+        for group, counts in read_mix(parameters.tiles).items()
+        for pattern, count in counts.items()
+    }
+
+
 def notices_on(file: DataFile) -> Sequence[str]:
     return _read(file)[1]
 
@@ -124,8 +136,8 @@ def _read(file: DataFile) -> tuple[Mix, Sequence[str]]:
     for row in table:
         with located(row.place):
             pattern = parse_pattern(row["pattern"])
-        if not 0 <= row["count"] <= _MOST_COPIES:
-            raise row.error(f"'count' must be 0 to {_MOST_COPIES:,}, not {row['count']}")
+        if not 0 <= row["count"] <= MAX_COPIES:
+            raise row.error(f"'count' must be 0 to {MAX_COPIES:,}, not {row['count']}")
         group = Spellings(GROUPS).find(row["group"] or pattern.natural_group, "group", row)
         if group_of.setdefault(pattern, group) != group:
             raise row.error(f"this pattern is already in the group '{group_of[pattern]}'")
@@ -134,6 +146,10 @@ def _read(file: DataFile) -> tuple[Mix, Sequence[str]]:
         counts[pattern] += row["count"]
     if len(counts) > (most := MAX_PATTERNS - FIRST_LAND):
         raise InputError(f"{file.name}: it has {len(counts)} patterns, and the limit is {most}")
+    for pattern in counts:
+        edits = file.edits_of(pattern.name)
+        counts[pattern] = edits.get("count", counts[pattern])
+        group_of[pattern] = edits.get("group", group_of[pattern])
     mix = {g: {p: counts[p] for p in sorted(counts) if group_of[p] == g} for g in GROUPS}
     if not repeated:
         return mix, table.notices

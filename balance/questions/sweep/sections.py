@@ -1,10 +1,11 @@
 """The section about variants and sweeps."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.quantities import Quantity, quantities
 from balance.analysis.verdicts import SEAT_OUTCOMES
-from balance.engine.authoring.parameters import show_value
+from balance.engine.authoring.parameter_info import show_value
 from balance.questions.sweep.findings import seat_verdict, variant_findings
 from balance.questions.sweep.pictures import sweep_pictures
 from balance.runs.manifest import Manifest
@@ -120,8 +121,13 @@ def _definitions(view: RunView) -> Iterator[Block]:
             changes.setdefault(cell.family, {}).update(
                 (f"{name} = {show_value(value)}", None)
                 for name, value in cell.parameters.items()
-                if value != usual[name] and not (cell.is_swept and f"{name}=" in cell.variant)
+                if value != usual[name] and not _is_in_name(name, cell)
             )
     if changes:
         rows = [[name, ", ".join(settings) or "nothing"] for name, settings in changes.items()]
         yield ReportTable(["Variant", "What it changes"], rows, 2)
+
+
+def _is_in_name(parameter: str, cell: CellView) -> bool:
+    """Whether the sweep has set this parameter, or an element of it."""
+    return cell.is_swept and bool(re.search(rf"{re.escape(parameter)}(\.\d+)?=", cell.variant))

@@ -63,8 +63,8 @@ class RulesProblem:
         closed = any(target.metric == "unfinished" for target in study.targets)
         self.study = study if closed else replace(study, targets=(*study.targets, _MOST_CAPPED))
         self.dimensions: Sequence[Dimension] = study.space
-        usual = max(study.cells, key=lambda cell: cell.players).parameters.flat()
-        self._usual = {d.name: _position(d, usual[d.parameter]) for d in self.dimensions}
+        usual = max(study.cells, key=lambda cell: cell.players).parameters
+        self._usual = {d.name: _position(d, usual.value_of(d.parameter)) for d in self.dimensions}
         inside = all(_is_within(d, self._usual[d.name]) for d in self.dimensions)
         self.start: Point | None = self._usual if inside else None
 
@@ -116,7 +116,8 @@ class RulesProblem:
     def _name(self, settings: Settings) -> str:
         """It leaves out what stays as it was at every player count."""
         usual = self.settings(self.start) if self.start else {}
-        flats = [cell.parameters.flat() for cell in self.study.cells]
+        cells = self.study.cells
+        flats = [{key: cell.parameters.value_of(key) for key in settings} for cell in cells]
         return ", ".join(
             f"{key}={flag_value(value)}"
             for key, value in settings.items()

@@ -33,14 +33,19 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
     elif settings:
         keys["bot"] = spec.bot | {bot: {**spec.bot.get(bot, {}), **settings}}
     for layer in layers:  # a later layer holds at every player count
-        rules = {key: value for key, value in rules.items() if _parameter(key) not in layer} | layer
+        rules = {key: v for key, v in rules.items() if not _is_replaced(key, layer)} | layer
     for key, value in rules.items():
-        *groups, last = key.split(".")
+        is_part = study.game.parameters.part(_parameter(key)) is not None
+        *groups, last = [key] if is_part else key.split(".")
         table = keys.setdefault("rules", {})
         for group in groups:
             table = table.setdefault(group, {})
         table[last] = value
     return tomli_w.dumps(keys)
+
+
+def _is_replaced(key: str, layer: Mapping[str, Any]) -> bool:
+    return any(f"{_parameter(key)}.".startswith(f"{name}.") for name in layer)
 
 
 def _parameter(key: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 
 import balance
 from balance.engine import WHOLE_WIN, Stream, make_move
-from balance.games.taschkent import GAME, hidden
+from balance.games.taschkent import GAME, invariants
 from balance.games.taschkent.board import pair
 from balance.games.taschkent.records import (
     ACTION_CARDS,
@@ -146,13 +146,13 @@ def test_measures_agree_with_each_other():
 @pytest.mark.parametrize(
     ("name", "fault"),
     [
-        ("goods", hidden.GOODS_LOST),
-        ("posts_in_hand", hidden.POSTS_LOST),
-        ("huts_in_hand", hidden.HUTS_LOST),
-        ("won", hidden.TRADE_CARDS_LOST),
-        ("played", hidden.ACTION_CARDS_LOST),
-        ("money", hidden.IN_DEBT),
-        ("link_border", hidden.LINKS_ASTRAY),
+        ("goods", invariants.GOODS_LOST),
+        ("posts_in_hand", invariants.POSTS_LOST),
+        ("huts_in_hand", invariants.HUTS_LOST),
+        ("won", invariants.TRADE_CARDS_LOST),
+        ("played", invariants.SIZES_WRONG),
+        ("money", invariants.IN_DEBT),
+        ("link_border", invariants.LINKS_ASTRAY),
     ],
 )
 def test_the_audit_notices(name, fault):

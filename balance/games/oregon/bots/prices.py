@@ -1,6 +1,6 @@
 """How the planner sizes up a position: the time left, its rivals, and what things are worth."""
 
-from balance.engine import NOBODY, NOTHING, fast_kernel, may
+from balance.engine import NOBODY, NOTHING, fast_kernel, may, may_take
 from balance.engine.bits import Word, lowest_bit
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.records import (
@@ -82,6 +82,9 @@ def _list_pieces(state: State, bot: PlannerWeights, mind: PlannerMind) -> None:
         is_held = (state.building_hand[state.seat, building] > 0) & (state.stack[building] > 0)
         held |= is_held << building
     held *= may(bot, BUILDING)
+    for building in range(BUILDINGS if bot.component_bans else 0):
+        if not may_take(bot, BUILDING, building):
+            held &= ~(1 << building)
     if state.stage == PLACING and state.played_building != NOTHING:
         held |= 1 << state.played_building
     mind.piece[0], pieces = NOTHING, 1

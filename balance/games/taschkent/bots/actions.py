@@ -26,6 +26,7 @@ from balance.games.taschkent.bots.mind import (
 from balance.games.taschkent.bots.outlook import posts_placed
 from balance.games.taschkent.bots.values import coin, higher
 from balance.games.taschkent.caravan import NEVER, drive_fee, halts_on, is_destination, leads_to
+from balance.games.taschkent.legal import may_make
 from balance.games.taschkent.records import (
     FIELDS,
     FIRST_INDIGO,
@@ -114,7 +115,7 @@ def best_post(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, kind: int
 ) -> Best:
     best, seat = NO_BEST, state.seat
-    if state.posts_in_hand[seat] and may(bot, kind):
+    if state.posts_in_hand[seat] and may_make(bot, kind):
         stock = _weigh_haul(state, rules, bot, mind, basket, 0, 1)
         for region in range(rules.regions):
             cost = post_cost(state, region) * (kind == PLACE_POST)

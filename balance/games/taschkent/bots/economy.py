@@ -23,6 +23,7 @@ from balance.games.taschkent.bots.mind import (
     PlannerWeights,
 )
 from balance.games.taschkent.bots.outlook import nearest_end
+from balance.games.taschkent.legal import may_make
 from balance.games.taschkent.records import (
     CARDS,
     DIE_FACES,
@@ -116,7 +117,7 @@ def _count_ahead(trade_chance: tuple[float, ...], per_turn: int, per_trade: int)
 
 
 def _note_bans(rules: Rules, bot: PlannerWeights) -> None:
-    playable = (n for card, n in enumerate(rules.action_cards) if may(bot, PLAY_MONEY + card))
+    playable = (n for card, n in enumerate(rules.action_cards) if may_make(bot, PLAY_MONEY + card))
     bot.playable_cards = sum(playable) / max(rules.supply[CARDS], 1)
     for field, visit in enumerate(rules.visit_kind):
         forces_link = field <= CARDS and rules.links and not may(bot, USE_FIELD)

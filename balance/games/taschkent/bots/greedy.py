@@ -10,14 +10,13 @@ from balance.engine import (
     detail_of,
     fast_kernel,
     kind_of,
-    may,
     pile_size,
     weight,
 )
 from balance.games.taschkent.board import hut_cost, post_cost, unpair
 from balance.games.taschkent.bots.mind import USUAL_PRICE
 from balance.games.taschkent.caravan import drive_fee
-from balance.games.taschkent.legal import legal_moves
+from balance.games.taschkent.legal import legal_moves, may_make
 from balance.games.taschkent.records import (
     BUILD_HUT,
     GOODS,
@@ -112,6 +111,6 @@ def greedy(
     best = NO_BEST
     for index in range(legal_moves(state, rules, moves)):
         kind, detail = kind_of(moves[index]), detail_of(moves[index])
-        value = _value(state, rules, bot, kind, detail) if may(bot, kind) else _BANNED
+        value = _value(state, rules, bot, kind, detail) if may_make(bot, kind) else _BANNED
         best = better(best, moves[index], value, whim)
     return best[0]

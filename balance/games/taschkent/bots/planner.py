@@ -34,7 +34,7 @@ from balance.games.taschkent.bots.values import (
     higher,
     price_fields,
 )
-from balance.games.taschkent.legal import can_exchange, holds
+from balance.games.taschkent.legal import can_exchange, holds, may_make
 from balance.games.taschkent.records import (
     AT_KALMYK,
     CARD_POSTS,
@@ -96,7 +96,7 @@ def _better_exchange(
 
 @fast_kernel
 def _can_play(state: State, bot: PlannerWeights, kind: int) -> bool:
-    return holds(state, kind) and may(bot, kind)
+    return holds(state, kind) and may_make(bot, kind)
 
 
 @fast_kernel

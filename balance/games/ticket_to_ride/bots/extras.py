@@ -2,6 +2,7 @@
 
 from balance.engine import NO_BEST, NO_MOVE, Stream, better, fast_kernel
 from balance.engine.bits import EMPTY, WORD_BITS, lowest_bit, without_lowest
+from balance.games.ticket_to_ride.bots.bans import may_claim
 from balance.games.ticket_to_ride.bots.hand import is_open, tightest_color
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.paths import POINT
@@ -115,7 +116,7 @@ def best_extra(
         for color in range(COLORS):
             cards = mind.spare[color] + mind.spare[LOCOMOTIVE] + to_come
             routes |= rules.payable[color, min(cards, longest), word]
-        routes &= state.open_routes[state.seat, word]
+        routes &= state.open_routes[state.seat, word] & ~mind.banned_routes[word]
         while routes:
             route, routes = word * WORD_BITS + lowest_bit(routes), without_lowest(routes)
             length, color = rules.route_length[route], rules.route_color[route]
@@ -159,7 +160,7 @@ def best_block(
     for route in range(rules.routes):
         length, link = rules.route_length[route], rules.route_link[route]
         color = color_for(rules, mind, route)
-        if length > min(trains, mind.spare[color]) or not is_open(state, route):
+        if length > min(trains, mind.spare[color]) or not may_claim(state, mind, route):
             continue
         free_tracks = 0
         for track in range(rules.link_start[link], rules.link_start[link + 1]):

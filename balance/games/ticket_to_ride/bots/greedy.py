@@ -10,10 +10,9 @@ from balance.engine import (
     detail_of,
     fast_kernel,
     kind_of,
-    may,
     weight,
 )
-from balance.games.ticket_to_ride.legal import legal_moves
+from balance.games.ticket_to_ride.legal import legal_moves, may_make
 from balance.games.ticket_to_ride.records import (
     CLAIM,
     DRAW_BLIND,
@@ -65,6 +64,6 @@ def greedy(
     best = NO_BEST
     for index in range(legal_moves(state, rules, moves)):
         move = moves[index]
-        value = _value(state, rules, bot, move) if may(bot, kind_of(move)) else _BANNED
+        value = _value(state, rules, bot, move) if may_make(state, rules, bot, move) else _BANNED
         best = better(best, move, value, whim)
     return best[0]

@@ -2,6 +2,7 @@
 
 from balance.engine import NO_MOVE, NOTHING, fast_kernel, make_move, may
 from balance.engine.bits import has_member
+from balance.games.ticket_to_ride.bots.bans import may_claim
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.cards import can_draw_blind, can_take_locomotive
 from balance.games.ticket_to_ride.legal import claim_move
@@ -54,7 +55,7 @@ def tightest_color(mind: PlannerMind, cards: int) -> int:
 def _fit(state: State, rules: Rules, mind: PlannerMind, track: int) -> int:
     color = rules.route_color[track]
     cards = mind.spare[color] + _ANY_COLOR * (color == GRAY) - rules.route_length[track]
-    cards += _NEVER * (not is_open(state, track))
+    cards += _NEVER * (not may_claim(state, mind, track))
     return (cards * COLORS + mind.color_rank[track % COLORS]) * MAX_ROUTES + track
 
 

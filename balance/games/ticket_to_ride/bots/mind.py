@@ -1,6 +1,7 @@
 """The planner's weights and memory."""
 
 from balance.engine import Array, Bot, Mind, Record, Rows, field, ints, weight
+from balance.engine.bits import bit_set
 from balance.games.ticket_to_ride.records import (
     CARD_KINDS,
     COLORS,
@@ -95,6 +96,7 @@ class PlannerMind(Mind):
     list_price: Array = field("u2", MAX_ROUTES)
     price: Array = ints(MAX_ROUTES)  # as of the last planning
     color_rank: Array = ints(COLORS)  # breaks ties between colours and tracks
+    banned_routes: Array = bit_set(MAX_ROUTES)
     claims_seen: int
     tickets_seen: int
     hurried: bool  # it has already cut the plan down for lack of time

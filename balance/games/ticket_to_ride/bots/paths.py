@@ -3,6 +3,7 @@
 import numpy as np
 
 from balance.engine import Stream, below, fast_kernel, lot, shuffle
+from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
 from balance.games.ticket_to_ride.bots.mind import FRONTIER, Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.records import (
     CLOSED,
@@ -102,6 +103,8 @@ def refresh_prices(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     access = state.access[state.seat]
     for link in range(MAX_ROUTES):
         mind.price[link] = mind.list_price[link] + _CLOSED * (access[link] == CLOSED)
+    for link in range(rules.links if bot.component_bans else 0):
+        mind.price[link] += _CLOSED * is_shut_by_bans(state, rules, mind, link)
     if state.stage != OPENING:  # the dealt cards say little of those that a whole game brings
         _price_by_hand(state, rules, bot, mind)
     mark_network(state, rules, bot, mind.plan)

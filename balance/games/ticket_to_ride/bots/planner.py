@@ -1,6 +1,7 @@
 """The planner's turn: claim the next link of its plan, or collect the cards for it."""
 
 from balance.engine import NO_BEST, NO_MOVE, Array, Stream, better, fast_kernel, kind_of, lot, may
+from balance.games.ticket_to_ride.bots.bans import note_bans
 from balance.games.ticket_to_ride.bots.extras import NO_ROUTE, best_block, best_extra, color_for
 from balance.games.ticket_to_ride.bots.hand import (
     free_hand,
@@ -20,7 +21,7 @@ from balance.games.ticket_to_ride.bots.tickets import (
     turns_left,
     wants_tickets,
 )
-from balance.games.ticket_to_ride.legal import is_choosing_tickets, legal_moves
+from balance.games.ticket_to_ride.legal import is_choosing_tickets, legal_moves, may_make
 from balance.games.ticket_to_ride.records import (
     ACTION,
     CLAIM,
@@ -113,8 +114,9 @@ def _last_resort(
             return move
     best = NO_BEST
     for index in range(legal_moves(state, rules, moves)):
-        kind = kind_of(moves[index])
-        best = better(best, moves[index], 2 * may(bot, kind) - (kind == DRAW_TICKETS), whim)
+        move = moves[index]
+        worth = 2 * may_make(state, rules, bot, move) - (kind_of(move) == DRAW_TICKETS)
+        best = better(best, move, worth, whim)
     return best[0]
 
 
@@ -124,6 +126,7 @@ def planner(
 ) -> int:
     if not mind.salt:
         draw_tastes(rules, bot, mind, whim)
+        note_bans(rules, bot, mind)
     move = NO_MOVE
     if state.stage == SECOND_CARD:
         note_new_cards(state, mind)

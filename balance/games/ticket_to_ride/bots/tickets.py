@@ -2,6 +2,7 @@
 
 from balance.engine import NO_BEST, Stream, better, fast_kernel, make_move
 from balance.engine.bits import Word, count_bits, lowest_bit
+from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
 from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.paths import (
     POINT,
@@ -9,7 +10,7 @@ from balance.games.ticket_to_ride.bots.paths import (
     mark_network,
     refresh_prices,
 )
-from balance.games.ticket_to_ride.legal import may_keep
+from balance.games.ticket_to_ride.legal import may_keep, may_make
 from balance.games.ticket_to_ride.records import (
     CLOSED,
     KEEP_TICKETS,
@@ -24,6 +25,7 @@ _USABLE_CARDS = 0.75  # the part of a hand that will end up on the board
 _TYPICAL_LINK = 3.0  # spaces
 _HOPE = 1.25  # it keeps to a plan that needs up to this many times the turns left
 _NEVER = 1e9
+_BANNED = 1e6  # points
 _TOO_LATE = 4.0  # with fewer turns or trains than this, a draw is not worth weighing
 
 
@@ -121,6 +123,8 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     if mind.claims_seen != state.claims:
         mind.claims_seen = state.claims
         stale |= not _strike_out_claimed(state, rules, plan)
+        for index in range(plan.count if bot.component_bans else 0):
+            stale |= is_shut_by_bans(state, rules, mind, plan.links[index])
         if plan.count > 1 and not mind.hurried:
             needed = turns_needed(state, rules, bot, float(plan.count), float(plan.trains))
             mind.hurried = needed > _HOPE * (mind.turns_left + 1) + 1
@@ -161,7 +165,12 @@ def choose_tickets(
         if may_keep(state, rules, kept):
             chance = _prospects(state, rules, bot, float(draft.count), float(draft.trains), turns)
             gain = draft.points * (chance * (bot.ticket_appeal + 1) - 1) - draft.cost / POINT
-            best = better(best, kept, max(gain, -float(draft.points)) - draft.forfeit, whim)
+            worth = max(gain, -float(draft.points)) - draft.forfeit
+            if bot.component_bans and not may_make(
+                state, rules, bot, make_move(KEEP_TICKETS, kept)
+            ):
+                worth -= _BANNED
+            best = better(best, kept, worth, whim)
             if best[0] == kept:
                 mind.plan = draft
     mind.tickets_seen = state.held_count[seat] + count_bits(Word(best[0]))

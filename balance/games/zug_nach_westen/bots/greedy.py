@@ -10,11 +10,10 @@ from balance.engine import (
     detail_of,
     fast_kernel,
     kind_of,
-    may,
 )
 from balance.games.zug_nach_westen.driving import explore
 from balance.games.zug_nach_westen.laying import is_isolated, track_after_turn
-from balance.games.zug_nach_westen.legal import add_work, legal_moves
+from balance.games.zug_nach_westen.legal import add_work, legal_moves, may_make
 from balance.games.zug_nach_westen.records import (
     DRIVE,
     DRIVING,
@@ -110,7 +109,7 @@ def _site_worth(
         return 0.5 - rules.to_goal[cell]
     steps = as_it_lies = _steps_left(state, rules, cell, state.face[cell], approaches)
     for index in range(count + 1, add_work(state, rules, cell, moves, count)):
-        if may(bot, kind_of(moves[index])):
+        if may_make(bot, moves[index]):
             face = detail_of(moves[index])
             steps = min(steps, _steps_left(state, rules, cell, face, approaches))
     return -steps if steps < as_it_lies else idle
@@ -136,5 +135,5 @@ def greedy(
             worth = -float(rules.to_goal[stop_cell(detail_of(move))])
         elif kind == WAIT:
             worth = -float(rules.to_goal[state.locomotive[state.seat]])
-        best = better(best, move, worth - BANNED * (not may(bot, kind)), whim)
+        best = better(best, move, worth - BANNED * (not may_make(bot, move)), whim)
     return best[0]

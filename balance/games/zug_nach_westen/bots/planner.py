@@ -1,6 +1,6 @@
 """The planner: each turn it does the work that most cheapens its way, and not a rival's."""
 
-from balance.engine import NO_BEST, Array, Stream, better, detail_of, fast_kernel, kind_of, may
+from balance.engine import NO_BEST, Array, Stream, better, detail_of, fast_kernel, kind_of
 from balance.games.zug_nach_westen.bots.greedy import BANNED, greedy
 from balance.games.zug_nach_westen.bots.jobs import list_jobs, readiness
 from balance.games.zug_nach_westen.bots.mind import FAR, JOB, PlannerMind, PlannerWeights
@@ -20,7 +20,7 @@ from balance.games.zug_nach_westen.bots.worths import (
     work_worth,
 )
 from balance.games.zug_nach_westen.laying import add_swaps, is_isolated
-from balance.games.zug_nach_westen.legal import add_work, legal_moves
+from balance.games.zug_nach_westen.legal import add_work, legal_moves, may_make
 from balance.games.zug_nach_westen.records import (
     DRIVE,
     DRIVING,
@@ -82,7 +82,7 @@ def _landing_worth(
     else:
         count = add_work(state, rules, cell, spare, 0)
     for index in range(count):
-        if may(bot, kind_of(spare[index])):
+        if may_make(bot, spare[index]):
             work = max(work, work_worth(state, rules, bot, mind, cell, spare[index], work))
     return place + work
 
@@ -143,7 +143,7 @@ def planner(
         elif kind_of(move) == MOVE_CREW:
             cell = detail_of(move)
             worth = _landing_worth(state, rules, bot, mind, cell, moves[count:], to_beat)
-        best = better(best, move, worth - BANNED * (not may(bot, kind_of(move))), whim)
+        best = better(best, move, worth - BANNED * (not may_make(bot, move)), whim)
     if kind_of(best[0]) == DRIVE:
         here = state.locomotive[state.seat]
         mind.departures[here] = min(mind.departures[here] + 1, _MOST_DEPARTURES)

@@ -11,6 +11,7 @@ from balance.games.zug_nach_westen.bots.mind import (
     PlannerWeights,
 )
 from balance.games.zug_nach_westen.laying import edges_on_bank
+from balance.games.zug_nach_westen.legal import may_swap_in
 from balance.games.zug_nach_westen.records import (
     CURVED_BRIDGE,
     EAST_BANK,
@@ -23,7 +24,6 @@ from balance.games.zug_nach_westen.records import (
     RIVER,
     SLOTS,
     STRAIGHT_BRIDGE,
-    SWAP,
     TURN,
     WATER,
     WEST_BANK,
@@ -155,7 +155,7 @@ def waiting_price(state: State, bot: PlannerWeights) -> int:
 @fast_kernel
 def _supply(state: State, rules: Rules, bot: PlannerWeights, pattern: int) -> tuple[int, int]:
     """The prices of getting a river tile onto a hidden cell, and onto one that lies face up."""
-    in_reserve = state.reserve[pattern] > 0 and rules.swap_roll > 0 and may(bot, SWAP)
+    in_reserve = state.reserve[pattern] > 0 and rules.swap_roll > 0 and may_swap_in(bot, pattern)
     swap = in_prices(bot.swap_price) if in_reserve else _HOPELESS
     if state.unseen[pattern] == 0:
         return swap, swap

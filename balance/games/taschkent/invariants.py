@@ -1,10 +1,9 @@
-"""What a seat cannot see, and what must always add up."""
+"""What must always add up, besides the action cards in their declared piles."""
 
-from balance.engine import Stream, fast_kernel, pile_size, redeal_hands
+from balance.engine import fast_kernel, pile_size
 from balance.games.taschkent.board import is_linked
 from balance.games.taschkent.caravan import goods_on_camels
 from balance.games.taschkent.records import (
-    ACTION_CARDS,
     CARDS,
     FIELDS,
     GOODS,
@@ -21,19 +20,13 @@ INVARIANTS = (
     "every post is in the supply, in hand or in a region",
     "every hut is spare, on the round track, with the Kalmyk, in hand or in a region",
     "every trade card is in the deck, in the row or won",
-    "every action card is in the deck, in a hand or played",
+    "the sizes of the action cards' deck and of the hands are up to date",
     "money is never negative",
     "regions are linked just where a link lies",
 )
-GOODS_LOST, POSTS_LOST, HUTS_LOST, TRADE_CARDS_LOST, ACTION_CARDS_LOST, IN_DEBT, LINKS_ASTRAY = (
-    range(1, len(INVARIANTS) + 1)
+GOODS_LOST, POSTS_LOST, HUTS_LOST, TRADE_CARDS_LOST, SIZES_WRONG, IN_DEBT, LINKS_ASTRAY = range(
+    1, len(INVARIANTS) + 1
 )
-
-
-@fast_kernel
-def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """Deal the others' action cards afresh. The decks are counts, and have no order to hide."""
-    redeal_hands(state.action_hand, state.action_deck, rules.players, seat, stream)
 
 
 @fast_kernel
@@ -102,15 +95,9 @@ def _trade_cards_add_up(state: State, rules: Rules) -> bool:
 
 
 @fast_kernel
-def _action_cards_add_up(state: State, rules: Rules) -> bool:
-    for card in range(ACTION_CARDS):
-        count = state.action_deck[card] + state.played[card]
-        for seat in range(rules.players):
-            hand = state.action_hand[seat]
-            count += hand[card]
-            if hand[card] < 0 or pile_size(hand) != state.action_hand_size[seat]:
-                return False
-        if count != rules.action_cards[card]:
+def _sizes_agree(state: State, rules: Rules) -> bool:
+    for seat in range(rules.players):
+        if pile_size(state.action_hand[seat]) != state.action_hand_size[seat]:
             return False
     return pile_size(state.action_deck) == state.supply[CARDS]
 
@@ -139,8 +126,8 @@ def audit(state: State, rules: Rules) -> int:
         return HUTS_LOST
     if not _trade_cards_add_up(state, rules):
         return TRADE_CARDS_LOST
-    if not _action_cards_add_up(state, rules):
-        return ACTION_CARDS_LOST
+    if not _sizes_agree(state, rules):
+        return SIZES_WRONG
     for seat in range(rules.players):
         if state.money[seat] < 0:
             return IN_DEBT

@@ -1,0 +1,116 @@
+"""A game's cards, tiles or tickets: a table with a row for each kind, and the piles they lie in."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from balance.engine.authoring.base import BaseRules, member_names
+from balance.engine.authoring.parameter_info import ASSUMED, About, ParameterInfo
+from balance.engine.authoring.records import Field, Record
+from balance.engine.authoring.visibility import MAX_SEATS, Declared, SeenBy
+
+MOST_ROOM = 1024
+
+_LARGEST = 1_000_000  # of a number in a cell, where its column gives no range
+_ELEMENTS = {int: "i4", float: "f8", bool: "u1", str: "i4"}
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    cell: ParameterInfo  # what each cell may hold. Without a default, none may be empty
+    aliases: str
+
+
+def column(
+    description: str,
+    default: Any = None,
+    *,
+    kind: type = int,
+    low: float = -_LARGEST,
+    high: float = _LARGEST,
+    choices: tuple[str, ...] = (),
+    aliases: str = "",
+) -> Any:
+    """A column of a table. With a default, a cell may be empty and the column may be missing.
+
+    kind:    int, float, bool or str. A kernel gets a text as a number: its place in `choices`, or
+             else among the column's texts in the order of the rows. An empty one is NOTHING.
+    aliases: other headings, with commas between them.
+    """
+    kind = str if choices else kind
+    if kind not in _ELEMENTS:
+        raise ValueError("a column's kind must be int, float, bool or str")
+    about = About(ASSUMED, low, high, choices, per_seat=False)
+    if kind not in (int, float):
+        about = replace(about, low=None, high=None)
+    cell = ParameterInfo("", kind, default, description, about)
+    return Field(_ELEMENTS[kind], about=ColumnInfo(cell, aliases))
+
+
+class Components(Record):
+    """Base of a table of components. As a field of the rules, it has an array for each column.
+
+    class Cards(Components, room=40):
+        cost: Array = column("Coins to pay for it", low=0, high=20)
+
+    room:    the most rows that it can have. Piles are this long.
+    names:   the kinds, where the rules fix them and no file is read.
+    members: its key in `Setup.members`, if that is not the table's name.
+    """
+
+    table: ClassVar[str] = ""  # the class's name in snake case
+    room: ClassVar[int] = 0
+    fixed_names: ClassVar[tuple[str, ...]] = ()
+    members: ClassVar[str] = ""
+
+    kinds: int  # the rows in use
+
+    def __init_subclass__(
+        cls, room: int = 64, names: Sequence[str] = (), members: str = ""
+    ) -> None:
+        cls.table = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", cls.__name__).lower()
+        cls.room, cls.fixed_names = len(names) or room, tuple(names)
+        cls.members = members or cls.table
+        if not 1 <= cls.room <= MOST_ROOM:
+            raise ValueError(f"{cls.__name__} needs room for 1 to {MOST_ROOM:,} rows")
+        for name, spec in list(vars(cls).items()):
+            if isinstance(spec, Field) and isinstance(spec.about, ColumnInfo):
+                if name == "name" or name in vars(Components) or name in Components.fields:
+                    raise ValueError(f"{cls.__name__} cannot have a column called '{name}'")
+                setattr(cls, name, Field(spec.element, (cls.room,), spec.about))
+        super().__init_subclass__()
+
+
+def columns_of(components: type[Components]) -> dict[str, ColumnInfo]:
+    fields = components.fields.items()
+    return {name: spec.about for name, spec in fields if isinstance(spec.about, ColumnInfo)}
+
+
+def names_of(components: type[Components], rules: BaseRules) -> Sequence[str]:
+    """Each kind's name under these rules, by its number. For Python, not for kernels."""
+    return components.fixed_names or member_names(rules).get(components.members, ())
+
+
+def pile(
+    components: type[Components],
+    *,
+    per_seat: bool = False,
+    seen_by: SeenBy = "everyone",
+    personal: bool = False,
+    seats: int = MAX_SEATS,
+    element: str = "i4",
+) -> Any:
+    """A field of the state with a count for each kind. Everyone sees how many cards it holds.
+
+    personal: for a seat's own deck and hand. What is hidden in them stays with that seat.
+    seats, element: to make the field smaller.
+    """
+    shape = (seats, components.room) if per_seat else (components.room,)
+    about = Declared(per_seat, seen_by, components=components, is_pile=True, personal=personal)
+    return Field(element, shape, about)
+
+
+def slots(components: type[Components], count: int, *, element: str = "i4") -> Any:
+    """A row of components that lie face up. Each slot holds a kind, or NOTHING."""
+    return Field(element, (count,), Declared(components=components))

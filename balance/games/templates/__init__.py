@@ -1,0 +1,1 @@
+"""Small games to start one's own from. `balance init` copies each folder as a plugin."""
