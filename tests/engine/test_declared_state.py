@@ -6,7 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from balance.engine import Array, BaseState, Components, Stream, make_move, pile, seat_number
+from balance.engine import (
+    Array,
+    BaseState,
+    Components,
+    Stream,
+    kernel,
+    make_move,
+    pile,
+    seat_number,
+)
 from balance.engine.authoring.chance import start
 from balance.engine.authoring.contract import nothing_hidden
 from balance.engine.authoring.observation import observation
@@ -92,13 +101,18 @@ def test_only_a_pile_for_each_seat_has_an_owner():
         pile(Suits, seen_by="owner")
 
 
+apply_draft = draft.GAME.apply
+
+
+@kernel
 def loses_a_card(state, rules, move, luck):
-    draft.GAME.apply(state, rules, move, luck)
+    apply_draft(state, rules, move, luck)
     state.sold[1] = 0
 
 
+@kernel
 def overdraws(state, rules, move, luck):
-    draft.GAME.apply(state, rules, move, luck)
+    apply_draft(state, rules, move, luck)
     state.sold[0] -= 1
     state.town[0, 0] += 1
 
@@ -107,8 +121,7 @@ def overdraws(state, rules, move, luck):
     ("apply", "message"),
     [(loses_a_card, "began with 10 of the cards 'Mill', and now has 9"), (overdraws, "negative")],
 )
-def test_a_card_that_is_lost_is_named(apply, message, monkeypatch):
-    monkeypatch.setattr("balance.engine.playing.simulator.compile_cached", lambda loop, *_: loop)
+def test_a_card_that_is_lost_is_named(apply, message):
     with pytest.raises(ConformanceError, match=message):
         check_game(replace(draft.GAME, apply=apply), deals=1, search=False)
 

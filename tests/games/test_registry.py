@@ -8,26 +8,28 @@ import pytest
 
 import balance
 from balance.engine.authoring.story import tell
-from balance.games import find_game, game_names
+from balance.games import find_game, game_names, template_names
 from balance.study import load_study
 from tests.helpers import ROOT, new_match, play
 
 each_game = pytest.mark.parametrize("name", game_names())
+each_game_and_template = pytest.mark.parametrize("name", [*game_names(), *template_names()])
 
 
-@each_game
+@each_game_and_template
 @pytest.mark.slow
 def test_conformance_with_bounds_checks(name, cli):
     result = cli("verify", name, "--deals", 4)
     assert result.exit_code == 0, result.output
-    assert int(re.search(r"passed: ([\d,]+) games", result.stdout)[1].replace(",", "")) > 100
+    games = int(re.search(r"passed: ([\d,]+) games", result.stdout)[1].replace(",", ""))
+    assert games > (100 if name in game_names() else 40)
 
 
-@each_game
+@each_game_and_template
 def test_stored_playthrough(name, request):
     """Random play depends on the rules alone, so this changes only with them or their narration."""
     game = find_game(name)
-    bots = ["random"] * max(3, game.players[0])
+    bots = ["random"] * min(max(3, game.players[0]), game.players[1])
     moves = play(game, bots, 1, traced=True).moves[:400]
     text = f"Rules version {game.version}\n{tell(new_match(game, len(bots)), moves, bots)}\n"
     stored = Path(__file__).parent / "playthroughs" / f"{name}.txt"

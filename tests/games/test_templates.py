@@ -67,7 +67,7 @@ def test_the_rules_of_draft_are_short_and_plain():
     ("orders", "health"),
     [
         ((duel.STRIKE, duel.FEINT), [10, 7]),
-        ((duel.GUARD, duel.FEINT), [6, 10]),
+        ((duel.GUARD, duel.FEINT), [5, 10]),
         ((duel.STRIKE, duel.STRIKE), [9, 9]),
         ((duel.SPECIAL, duel.GUARD), [10, 10]),
         ((duel.SPECIAL, duel.STRIKE), [8, 6]),

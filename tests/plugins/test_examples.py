@@ -3,12 +3,14 @@
 import re
 import runpy
 import shlex
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import balance
+from balance import engine
 from tests.helpers import ROOT, estimate
 
 PIG = ROOT / "examples/pig.py"
@@ -91,7 +93,7 @@ def test_the_analysts_script(tmp_path, monkeypatch, capsys):
 
 
 def follow(page, cli, place):
-    """Python blocks are added to `place`, diffs are applied in it, and commands are run."""
+    """Python is added to `place`, diffs are applied in it, cards put by it, and commands run."""
     for kind, block in re.findall(
         r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL
     ):
@@ -99,6 +101,9 @@ def follow(page, cli, place):
         if kind == "python":
             text = file.read_text("utf-8") if file.exists() else ""
             file.write_text(f"{text}{block}\n\n", "utf-8")
+        elif kind == "csv":
+            file.parent.mkdir()
+            file.with_name("cards.csv").write_text(block, "utf-8")
         elif kind == "diff":
             lines = block.splitlines(True)
             if lines[0].startswith("--- "):
@@ -119,6 +124,22 @@ def test_the_tutorial_on_a_new_game(cli):
         assert estimate(results, "seat_win", "1", variant).estimate == pytest.approx(
             share, abs=0.01
         )
+
+
+@pytest.mark.slow
+def test_the_tutorial_on_a_card_list(cli):
+    results = follow("docs/tutorial-cards.md", cli, "market/__init__.py")
+    assert "Saffron" in results.findings[0]
+    cheap, dear = (
+        estimate(results, "cards_win", "Saffron", f"cards.Saffron.cost={cost}") for cost in (4, 8)
+    )
+    assert cheap.low > max(0.25, dear.high)
+
+
+def test_the_reference_has_all_that_an_author_may_use():
+    code = " ".join(re.findall("`(.+?)`", (ROOT / "docs/reference.md").read_text("utf-8")))
+    names = {*engine.__all__, *(field.name for field in fields(engine.Game))}
+    assert names - set(re.findall(r"\w+", code)) == set()
 
 
 @pytest.mark.slow

@@ -7,9 +7,8 @@ import pytest
 
 import balance
 from balance import InputError
-from tests.helpers import ROOT, estimate
+from tests.helpers import estimate
 
-ORCHARD = ROOT / "examples/orchard.py"
 URN = Path(__file__).with_name("urn.py").read_text()
 DICE = list(product(range(1, 7), repeat=3))
 
@@ -41,8 +40,9 @@ def share_of_one(times):
 
 
 def test_orchard_has_its_six_exact_answers():
-    long = {"fruit": 10, "ravens": 9, "basket": 2}
-    tables = balance.tournament(ORCHARD, games=200_000, variants={"long": long})
+    fruit = {f"trees.{tree}.fruit": 10 for tree in ("Apple", "Pear", "Cherry", "Plum")}
+    long = {**fruit, "ravens": 9, "basket": 2}
+    tables = balance.tournament("co-op", games=200_000, variants={"long": long})
     exact = {"baseline": (0.6314, 0.5966, 0.5549), "long": (0.6840, 0.6320, 0.5324)}
     for variant, shares in exact.items():
         rows = tables.matrix[tables.matrix.variant == variant]
@@ -53,7 +53,7 @@ def test_orchard_has_its_six_exact_answers():
 
 def test_a_cooperative_report_opens_with_success(cli):
     results = balance.run(
-        ORCHARD, players=[1, 4], games=20_000, variants={"hard": {"ravens": 3}}, out="o"
+        "co-op", players=[1, 4], games=20_000, variants={"hard": {"ravens": 3}}, out="o"
     )
     first, second, *_ = results.document.ranked
     assert first.text.startswith("The table wins 6")
@@ -71,7 +71,7 @@ def test_a_cooperative_report_opens_with_success(cli):
 
 def test_a_cooperative_game_is_tuned_to_its_target():
     results = balance.tune(
-        ORCHARD,
+        "co-op",
         games=8000,
         trials=8,
         targets={"success": {"min": 0.7, "max": 0.82}},
@@ -82,9 +82,11 @@ def test_a_cooperative_game_is_tuned_to_its_target():
 
 def test_search_plays_for_the_table(cli):
     """It overrules an adviser that picks badly, though no pick scores more for the seat."""
-    source = ORCHARD.read_text().replace("    redeal=", '    default_bot="emptiest",\n    redeal=')
-    Path("orchard.py").write_text(source)
-    results = balance.run("orchard.py", bots="search", players=2, games=3000)
+    cli("init", "co-op", "mine")
+    definition = next(Path("mine").glob("*/__init__.py"))
+    source = definition.read_text().replace("    bots=", '    default_bot="emptiest",\n    bots=')
+    definition.write_text(source)
+    results = balance.run("mine/study.toml", bots="search", players=2, games=3000, variants={})
     assert estimate(results, "success").low > 0.5549
 
 

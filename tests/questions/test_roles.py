@@ -11,9 +11,9 @@ import balance
 from balance import InputError
 from balance.engine import ChoosingState, Match, choose
 from tests import toys
-from tests.helpers import ROOT, estimate, new_match
+from tests.helpers import estimate, new_match
 
-SKIRMISH = ROOT / "examples/skirmish.py"
+SKIRMISH = Path(__file__).with_name("skirmish.py")
 
 
 def line_ups(roles, players, deals):

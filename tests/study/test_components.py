@@ -54,7 +54,7 @@ def test_a_sheet_is_read_whatever_its_order_headings_and_format():
 def test_a_wrong_sheet_is_refused_with_its_place(old, new, message):
     Path("cards.csv").write_text(CARDS.replace(old, new))
     with pytest.raises(InputError, match=message):
-        load_study("draft", rules={"cards": "cards.csv"})
+        load_study("draft", {"rules": {"cards": "cards.csv"}})
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_wrong_sheet_is_refused_with_its_place(old, new, message):
 )
 def test_a_wrong_cell_is_refused_with_the_nearest_name(game, name, value, message):
     with pytest.raises(InputError, match=message):
-        load_study(game, rules={name: value})
+        load_study(game, {"rules": {name: value}})
 
 
 @pytest.mark.parametrize(
@@ -131,15 +131,15 @@ def test_a_swept_ticket_is_shown_in_the_report(cli):
 
 
 def test_a_cell_is_tuned():
-    search = {"heroes.Witch.health": {"min": 2, "max": 12}}
-    targets = {"role_win.Witch": {"min": 0.45, "max": 0.55}}
-    rules = {"heroes.Witch.health": 20}
+    search = {"heroes.Monk.health": {"min": 12, "max": 24}}
+    targets = {"role_win.Monk": {"min": 0.45, "max": 0.55}}
+    rules = {"heroes.Monk.health": 5}
     results = balance.tune(
         "duel", games=4800, trials=11, rules=rules, search=search, targets=targets
     )
     assert list(results.tuned) == list(search)
     tuned = balance.run("duel", games=12_000, rules=results.tuned)
-    assert 0.44 < estimate(tuned, "role_win", "Witch").estimate < 0.56
+    assert 0.44 < estimate(tuned, "role_win", "Monk").estimate < 0.56
 
 
 def taken_by_first_seat(game, bot, deals):
@@ -179,4 +179,4 @@ def test_a_banned_component_is_left_alone(name):
 )
 def test_a_wrong_ban_is_refused(ban, message):
     with pytest.raises(InputError, match=message):
-        load_study("draft", bots=["picky"], bot={"picky": {"banned": [ban]}})
+        load_study("draft", {"bots": ["picky"], "bot": {"picky": {"banned": [ban]}}})

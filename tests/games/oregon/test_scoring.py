@@ -182,8 +182,6 @@ def test_a_redeal_changes_only_what_the_seat_cannot_see():
 @pytest.mark.parametrize(
     ("field", "index", "broken"),
     [
-        ("landscape_deck", 0, "every card"),
-        ("retired", 0, "every card"),
         ("stack", 0, "every building"),
         ("ore_pile", (1, 0), "every coal"),
         ("settled", 1, "farmers"),

@@ -11,8 +11,8 @@ from balance.engine import (
     Rows,
     Stream,
     better,
+    fast_kernel,
     field,
-    kernel,
     make_move,
     may,
     may_take,
@@ -41,7 +41,7 @@ class BuyList(Bot):
     wishes: Rows[Wish] = field(Wish, MAX_WISHES)
 
 
-@kernel
+@fast_kernel
 def best_action(state: State, rules: Rules, whim: Stream) -> int:
     """Cards that give actions come first, and then those that draw or pay most."""
     best, cards = NO_BEST, rules.cards
@@ -52,14 +52,14 @@ def best_action(state: State, rules: Rules, whim: Stream) -> int:
     return best[0]
 
 
-@kernel
+@fast_kernel
 def owned(state: State, card: int) -> int:
     seat = state.seat
     unplayed = state.deck[seat, card] + state.hand[seat, card]
     return unplayed + state.played[seat, card] + state.discards[seat, card]
 
 
-@kernel
+@fast_kernel
 def deck_is_right(state: State, rules: Rules, wish: Wish) -> bool:
     treasures = deck_coins = copies = 0
     for card in range(rules.cards.kinds):
@@ -71,7 +71,7 @@ def deck_is_right(state: State, rules: Rules, wish: Wish) -> bool:
     return deck_coins > wish.deck_coins_over and treasures > copies * wish.treasures_for_each
 
 
-@kernel
+@fast_kernel
 def end_is_near(state: State, rules: Rules, cards_left: int) -> bool:
     for card in range(rules.cards.kinds):
         if rules.cards.ends_game[card] and state.supply[card] <= cards_left:
@@ -79,7 +79,7 @@ def end_is_near(state: State, rules: Rules, cards_left: int) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def holds(state: State, rules: Rules, wish: Wish) -> bool:
     if wish.coins_exactly != UNSET and state.coins != wish.coins_exactly:
         return False
@@ -89,7 +89,7 @@ def holds(state: State, rules: Rules, wish: Wish) -> bool:
     return not asks_of_deck or deck_is_right(state, rules, wish)
 
 
-@kernel
+@fast_kernel
 def any_card(state: State, rules: Rules, bot: BuyList, kind: int, whim: Stream) -> int:
     """One of the dearest of its kind, but never a free one."""
     least_cost, best = 1, NO_BEST
@@ -103,7 +103,7 @@ def any_card(state: State, rules: Rules, bot: BuyList, kind: int, whim: Stream) 
     return NOTHING if best[0] == NO_MOVE else best[0]
 
 
-@kernel
+@fast_kernel
 def follow_list(
     state: State, rules: Rules, bot: BuyList, mind: Mind, whim: Stream, moves: Array
 ) -> int:

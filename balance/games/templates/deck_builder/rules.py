@@ -9,7 +9,7 @@ from balance.engine import (
     detail_of,
     draw_into,
     end_game,
-    kernel,
+    fast_kernel,
     kind_of,
     move_pile,
     next_seat,
@@ -36,7 +36,7 @@ class State(BaseState):
     coins: int
 
 
-@kernel
+@fast_kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     cards = rules.cards
     for card in range(cards.kinds):
@@ -52,7 +52,7 @@ def setup(state: State, rules: Rules, luck: Luck) -> None:
     begin_turn(state, rules)
 
 
-@kernel
+@fast_kernel
 def draw_cards(state: State, rules: Rules, seat: int, count: int, luck: Luck) -> None:
     deck = state.deck[seat, : rules.cards.kinds]
     draw_into(
@@ -60,14 +60,14 @@ def draw_cards(state: State, rules: Rules, seat: int, count: int, luck: Luck) ->
     )
 
 
-@kernel
+@fast_kernel
 def begin_turn(state: State, rules: Rules) -> None:
     state.actions, state.buys, state.coins = 1, 1, 0
     if not holds_an_action(state, rules):
         begin_buying(state, rules)
 
 
-@kernel
+@fast_kernel
 def holds_an_action(state: State, rules: Rules) -> bool:
     for card in range(rules.cards.kinds):
         if rules.cards.kind[card] == ACTION and state.hand[state.seat, card]:
@@ -75,7 +75,7 @@ def holds_an_action(state: State, rules: Rules) -> bool:
     return False
 
 
-@kernel
+@fast_kernel
 def begin_buying(state: State, rules: Rules) -> None:
     state.actions = 0
     for card in range(rules.cards.kinds):
@@ -83,12 +83,12 @@ def begin_buying(state: State, rules: Rules) -> None:
             state.coins += state.hand[state.seat, card] * rules.cards.coins[card]
 
 
-@kernel
+@fast_kernel
 def can_buy(state: State, rules: Rules, card: int) -> bool:
     return state.supply[card] > 0 and rules.cards.cost[card] <= state.coins
 
 
-@kernel
+@fast_kernel
 def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     count = add_move(moves, 0, STOP_PLAYING if state.actions else END_TURN, 0)
     for card in range(rules.cards.kinds):
@@ -100,7 +100,7 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     return count
 
 
-@kernel
+@fast_kernel
 def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     kind, card = kind_of(move), detail_of(move)
     if kind == PLAY:
@@ -113,7 +113,7 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
         end_turn(state, rules, luck)
 
 
-@kernel
+@fast_kernel
 def play(state: State, rules: Rules, card: int, luck: Luck) -> None:
     state.hand[state.seat, card] -= 1
     state.played[state.seat, card] += 1
@@ -125,7 +125,7 @@ def play(state: State, rules: Rules, card: int, luck: Luck) -> None:
         begin_buying(state, rules)
 
 
-@kernel
+@fast_kernel
 def buy(state: State, rules: Rules, card: int) -> None:
     state.supply[card] -= 1
     state.discards[state.seat, card] += 1
@@ -134,7 +134,7 @@ def buy(state: State, rules: Rules, card: int) -> None:
     state.buys -= 1
 
 
-@kernel
+@fast_kernel
 def end_turn(state: State, rules: Rules, luck: Luck) -> None:
     seat = state.seat
     state.turns += 1
@@ -149,7 +149,7 @@ def end_turn(state: State, rules: Rules, luck: Luck) -> None:
         begin_turn(state, rules)
 
 
-@kernel
+@fast_kernel
 def check_end(state: State, rules: Rules) -> None:
     empty = 0
     for card in range(rules.cards.kinds):

@@ -24,8 +24,6 @@ from balance.games.ticket_to_ride.records import (
     State,
 )
 
-_BANNED = -1e9
-
 
 class GreedyWeights(Bot):
     least_points: float = weight(1, "Fewest points for which it claims a route", low=0, high=30)
@@ -58,12 +56,24 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
 
 
 @fast_kernel
+def _without_banned(state: State, rules: Rules, bot: Bot, moves: Array) -> int:
+    """Brings the moves that it may make to the front, and counts them. If there is none, all."""
+    kept = 0
+    for move in moves:
+        if may_make(state, rules, bot, move):
+            moves[kept] = move
+            kept += 1
+    return kept or len(moves)
+
+
+@fast_kernel
 def greedy(
     state: State, rules: Rules, bot: GreedyWeights, mind: Mind, whim: Stream, moves: Array
 ) -> int:
+    count = legal_moves(state, rules, moves)
+    if bot.banned or bot.component_bans:
+        count = _without_banned(state, rules, bot, moves[:count])
     best = NO_BEST
-    for index in range(legal_moves(state, rules, moves)):
-        move = moves[index]
-        value = _value(state, rules, bot, move) if may_make(state, rules, bot, move) else _BANNED
-        best = better(best, move, value, whim)
+    for index in range(count):
+        best = better(best, moves[index], _value(state, rules, bot, moves[index]), whim)
     return best[0]

@@ -1,7 +1,5 @@
 """A game with roles and secret orders. Two heroes strike, guard or feint at the same time.
 
-    balance run examples/skirmish.py --sweep might=2..4
-
 A strike beats a feint, a feint beats a guard, and a guard beats a strike. Each hero scores more
 with one of the three.
 """
