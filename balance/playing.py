@@ -1,10 +1,13 @@
 """The usual way to play a study, and the steps that other ways share with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from balance.analysis.running_totals import RunningTotals
+from balance.engine import BaseRules
+from balance.engine.authoring.bots import RANDOM
+from balance.learning.seating import with_models
 from balance.precision import pilot_of, play_to_precision
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions, open_store, play_missing
@@ -19,7 +22,12 @@ if TYPE_CHECKING:
 @contextmanager
 def play(study: Study, options: RunOptions) -> Iterator[Store]:
     """A folder is held until the block is left."""
-    get_ready(study, options.progress)
+    with play_ready(get_ready(study, options), options) as store:
+        yield store
+
+
+@contextmanager
+def play_ready(study: Study, options: RunOptions) -> Iterator[Store]:
     with open_store(pilot_of(study) if study.precision else study, options) as store:
         keep_totals(store, options.progress)
         if study.precision:
@@ -29,14 +37,26 @@ def play(study: Study, options: RunOptions) -> Iterator[Store]:
         yield store
 
 
-def get_ready(study: Study, progress: Progress) -> None:
-    """Say what was read from the user's files, and try any plugins."""
+def get_ready(study: Study, options: RunOptions, more_rules: Sequence[BaseRules] = ()) -> Study:
+    """Try any plugins, and give learned bots a model, which also covers `more_rules`."""
+    introduce(study, options.progress)
+    study = with_models(study, options, more_rules)
+    try_plugins(study, options.progress)
+    return study
+
+
+def introduce(study: Study, progress: Progress) -> None:
+    """Say what was read from the user's files, and what else they should know."""
     setups = [cell.setup for cell in study.cells]
     for text in dict.fromkeys(text for setup in setups for text in setup.contents):
         progress.notice(text)
     for text in dict.fromkeys(text for setup in setups for text in setup.notices):
         progress.notice(f"Note: {text}")
-    try_plugins(study, progress)
+    if not study.game.bots and list(study.bots) == [RANDOM.name]:
+        progress.notice(
+            f"Note: {study.game.title} has no bot of its own, so every seat moves at random. "
+            "With --bots learned, a bot teaches itself the game first."
+        )
 
 
 def keep_totals(store: Store, progress: Progress) -> None:

@@ -1,10 +1,8 @@
 """The results of a run, as pandas tables, findings, a report and replays."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from balance.analysis.estimates import analyse, summary_table
-from balance.engine.authoring.story import Story
 from balance.errors import InputError, unknown
 from balance.plugins import blamed_on_plugins, game_with
 from balance.questions import all_questions
+from balance.replays import Replay
 from balance.report.data import FINDINGS, findings_frame, findings_json
 from balance.runs.manifest import CellInfo, Manifest, shown
 from balance.runs.progress import Progress
@@ -32,29 +30,6 @@ _OWN_COLUMNS = {
     "games": ("game", "deal", "finished", "end"),
     "seats": ("game", "deal", "seat", "bot", "score", "win", "rank"),
 }
-
-
-@dataclass(frozen=True)
-class Replay:
-    """One game in words. `str()` gives the text."""
-
-    story: Story
-    bots: Sequence[str]
-    cell: int  # its place in the manifest
-
-    def __str__(self) -> str:
-        return str(self.story)
-
-    def picture(self) -> bytes | None:
-        """The final board as a PNG, if the game draws one."""
-        from balance.drawing import render
-
-        match = self.story.match
-        if not match.game.pictures:
-            return None
-        with blamed_on_plugins():
-            draw_game = getattr(import_module(match.game.pictures), "draw_game", None)
-            return render(draw_game(match, self.bots)) if draw_game else None
 
 
 class Results:
@@ -201,10 +176,11 @@ class Results:
             counts = listed([str(cell.players) for cell in cells], "or")
             raise InputError(f"say which player count is meant: {counts}")
         seatings = self.manifest.plays[cells[0].play].seatings
-        files = read_plugins(plugins) or self._plugins
+        files, progress = read_plugins(plugins) or self._plugins, progress or Progress()
         with blamed_on_plugins():
-            story = replay(self.store, cells[0], game, progress or Progress(), files)
-        return Replay(story, seatings[game % len(seatings)], self.manifest.cells.index(cells[0]))
+            story = replay(self.store, cells[0], game, progress, files)
+        bots, number = seatings[game % len(seatings)], self.manifest.cells.index(cells[0])
+        return Replay(story, bots, number, self.store, progress)
 
     def __repr__(self) -> str:
         place = f"in {self.path}" if self.path else "in memory"

@@ -7,7 +7,7 @@ from typing import Any, Self
 from balance.words import spelled, with_interval
 
 _NAN = float("nan")
-_USUAL_PLAYERS = 3.9  # so four is nearest, and three is nearer than five
+USUAL_PLAYERS = 3.9  # so four is nearest, and three is nearer than five
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,7 @@ class RunView:
     @property
     def main(self) -> CellView:
         """The baseline to show where there is room for one: the nearest to four players."""
-        return min(self.baselines, key=lambda cell: abs(cell.players - _USUAL_PLAYERS))
+        return min(self.baselines, key=lambda cell: abs(cell.players - USUAL_PLAYERS))
 
     def baseline_of(self, cell: CellView) -> CellView:
         return next(other for other in self.cells if other.players == cell.players)

@@ -16,11 +16,12 @@ LAYERS = [
     {"plugins"},
     {"study"},
     {"runs"},
+    {"learning"},
     {"analysis", "starters", "benchmarking"},
     {"precision"},
     {"playing"},
     {"questions"},
-    {"report"},
+    {"report", "replays"},
     {"results", "comparing"},
     {"api"},
     {"cli", "__init__"},
@@ -31,7 +32,9 @@ ENGINE_ROOMS = [
     {"kernel"},
     {"authoring"},
     {"bits", "playing"},
+    {"network"},
     {"general_bots", "checking"},
+    {"training"},
     {"__init__"},
 ]
 

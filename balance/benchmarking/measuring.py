@@ -8,7 +8,7 @@ from joblib import cpu_count
 from balance.benchmarking.figures import Measurement
 from balance.benchmarking.speed import speeds
 from balance.benchmarking.startup import startup_costs
-from balance.benchmarking.work import Work
+from balance.benchmarking.work import Work, ready
 from balance.runs.running import RunOptions
 from balance.runs.trial import try_plugins
 
@@ -25,6 +25,7 @@ FULL, QUICK = Effort(samples=31, starts=5, compiles=2), Effort(samples=15, start
 
 def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[Measurement]:
     progress, costs = options.progress, []
+    work = [ready(one, options) for one in work]
     for one in work:
         try_plugins(one.study, progress)
     for game in dict.fromkeys(one.study.game for one in work):

@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from balance.benchmarking.calibration import STEPS, calibration_loop
 from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Measurement
-from balance.benchmarking.work import Work, checksum
+from balance.benchmarking.work import Work
 from balance.errors import InputError
 from balance.runs.progress import Progress
 from balance.words import counted
@@ -18,7 +17,7 @@ from balance.words import counted
 
 @dataclass
 class _Series:
-    """The samples of some work on so many threads, each of which plays all of it."""
+    """The samples of some work on so many threads, as if each had played all of it."""
 
     work: Work
     threads: int
@@ -55,10 +54,10 @@ def speeds(
     work: Sequence[Work], threads: int, samples: int, progress: Progress
 ) -> list[Measurement]:
     """Every series gets one sample in each round, so a busy moment spoils few of any."""
-    proofs = {one.name: checksum(one.study.simulator.play(one.batch())) for one in work}
     calibration_loop()
     all_series = [_Series(one, count) for one in work for count in sorted({1, threads})]
     with ThreadPoolExecutor(threads) as pool:
+        proofs = {one.name: _proof(one, pool) for one in work}
         for number in range(samples):
             if number % 10 == 0:
                 progress.notice(f"Timing: round {number + 1} of {samples}.")
@@ -67,15 +66,20 @@ def speeds(
     return [f for series in all_series for f in series.figures(proofs[series.work.name])]
 
 
+def _proof(work: Work, pool: Executor) -> str:
+    sample = work.sample(1, pool)
+    _timed(pool, sample.tasks)
+    return sample.outcomes().pop()[0]
+
+
 def _sample(series: _Series, pool: Executor, proof: str) -> None:
-    simulator = series.work.study.simulator
-    batches = [series.work.batch() for _ in range(series.threads)]
+    sample = series.work.sample(series.threads, pool)
     calibration = [calibration_loop] * series.threads
     before = _timed(pool, calibration)
-    series.seconds.append(_timed(pool, [partial(simulator.play, batch) for batch in batches]))
+    series.seconds.append(_timed(pool, sample.tasks) * series.threads / sample.copies)
     series.step_seconds.append((before + _timed(pool, calibration)) / 2 / STEPS)
-    series.decisions = batches[0].job.decisions
-    if any(checksum(batch) != proof for batch in batches):
+    (checksum, series.decisions), *others = sample.outcomes()
+    if others or checksum != proof:
         raise InputError(f"{series.work.name}: the same deals gave other results the second time")
 
 

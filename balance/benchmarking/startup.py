@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from balance.benchmarking.figures import Measurement
-from balance.benchmarking.work import Work, checksum, work_for
+from balance.benchmarking.work import Work, checksum, ready, work_for
 from balance.plugins import game_with
 from balance.runs.processes import run_module
 from balance.runs.progress import Progress
@@ -88,6 +88,7 @@ def _main(launched: float, game: str, bot: str, players: int, plugins: list[str]
     probe = _Probe(launched)
     work = work_for(game_with(game, read_plugins(plugins)), bot, players, plugins)
     options = RunOptions(jobs=1, progress=probe)
+    work = ready(work, options)
     with open_store(work.study, options) as store:
         play_missing(work.study, store, options)
     probe.megabytes = _peak_megabytes()

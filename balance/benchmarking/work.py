@@ -1,19 +1,37 @@
 """The work that is timed: the same deals every time, with every measure recorded."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from balance.engine import Game
-from balance.engine.authoring.bots import SEARCH
+from balance.engine.authoring.bots import LEARNED, SEARCH
 from balance.engine.playing.simulator import Batch
+from balance.engine.training.stages import practise
+from balance.engine.training.trainer import Lesson, Trainer, fixtures_for
 from balance.games import game_names
+from balance.learning.seating import is_learner, with_models
+from balance.learning.shelf import shipped_models
 from balance.plugins import game_with, games_of
+from balance.runs.running import RunOptions
 from balance.study import Study, load_study
 from balance.study.spec import game_in, read_plugins
 
 USUAL_PLAYERS = 4
 _SEARCH_IS_SLOWER = 500  # so it plays this many times fewer games
+_LEARNED_IS_SLOWER = 4
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some work, ready to be timed."""
+
+    tasks: Sequence[Callable[[], Any]]  # to run side by side
+    copies: int  # of the work, in all of them
+    outcomes: Callable[[], set[tuple[str, int]]]  # afterwards: a checksum, and the decisions
 
 
 @dataclass(frozen=True)
@@ -35,6 +53,32 @@ class Work:
             cell.setup.rules, cell.seatings, study.seed, range(study.games)
         )
 
+    def sample(self, threads: int, pool: Executor) -> Sample:
+        """Each thread plays all of it."""
+        batches = [self.batch() for _ in range(threads)]
+        tasks = [partial(self.study.simulator.play, batch) for batch in batches]
+        return Sample(tasks, threads, lambda: {(checksum(b), b.job.decisions) for b in batches})
+
+
+@dataclass(frozen=True)
+class TrainingWork(Work):
+    """The learned bot's self-play, with its learning from those games."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.study.game.name}, {self.players} players, training"
+
+    def sample(self, threads: int, pool: Executor) -> Sample:
+        """The threads share it, as in a real training."""
+        study, cell = self.study, self.study.cells[0]
+        others = [study.game.player(study.game.default_bot)] * self.players
+        trainer = Trainer(study.game, [Lesson(cell.setup.rules, others)], pool, threads)
+        trainer.seat(cell.seatings[0][0].model, study.seed)
+        fixtures = fixtures_for(study.games)
+        fixtures["deal"], fixtures["learners"] = range(study.games), (1 << self.players) - 1
+        tasks = [partial(practise, trainer, fixtures)]
+        return Sample(tasks, 1, lambda: {(trainer.model.digest[:8], int(fixtures["moves"].sum()))})
+
 
 def work_for(game: Game, bot: str, players: int, plugins: Sequence[str]) -> Work:
     """Self-play, except that `search` sits alone among default bots."""
@@ -42,7 +86,14 @@ def work_for(game: Game, bot: str, players: int, plugins: Sequence[str]) -> Work
     if bot == SEARCH:
         keys["bots"] = [bot] + [game.default_bot] * (players - 1)
         keys |= {"fixed_seats": True, "games": -(-game.bench_games // _SEARCH_IS_SLOWER)}
+    if is_learner(game, game.player(bot)):
+        keys["games"] = -(-game.bench_games // _LEARNED_IS_SLOWER)
     return Work(bot, load_study(game.name, keys))
+
+
+def ready(work: Work, options: RunOptions) -> Work:
+    """With a model for the learned bot."""
+    return replace(work, study=with_models(work.study, options))
 
 
 def chosen_work(
@@ -60,16 +111,20 @@ def chosen_work(
         for bot in bots or _main_bots(game):
             one = work_for(game, bot, players or usual, [file.name for file in files])
             work[one.name] = one
+            if is_learner(game, game.player(bot)):
+                training = TrainingWork(bot, one.study)
+                work[training.name] = training
     return list(work.values())
 
 
 def _main_bots(game: Game) -> list[str]:
-    """One for each policy, so no styles."""
+    """One for each policy, so no styles; and `learned` where it needs no training."""
     by_policy = {}
     for strategy in reversed(game.own_strategies.values()):
         by_policy[strategy.policy] = strategy.name
     main = {*by_policy.values(), game.default_bot}
-    return [name for name in game.own_strategies if name in main]
+    learned = [LEARNED] if shipped_models(game) and LEARNED not in game.own_strategies else []
+    return [name for name in game.own_strategies if name in main] + learned
 
 
 def checksum(batch: Batch) -> str:

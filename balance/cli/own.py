@@ -1,5 +1,6 @@
 """The commands for bringing your own map, bot or game."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from balance.words import command_line, listed
 
 if TYPE_CHECKING:
     from balance.engine import Game
+    from balance.engine.network.model import Model
+    from balance.tables import DataFile
 
 
 @click.command()
@@ -54,6 +57,7 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
     gets more and more of each of the game's gifts, and its win share must not fall. The exit
     status is 1 if a check fails.
     """
+    from balance.engine.authoring.bots import LEARNED
     from balance.engine.authoring.contract import ALL_PUBLIC
     from balance.engine.checking.conformance import ConformanceError
     from balance.plugins import added_bots, game_with
@@ -66,16 +70,42 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
     names = [checked.player(bot.strip()).name for bot in names]
     click.echo(f"Checking {checked.title}. New code is compiled for that first.", err=True)
     try:
-        click.echo(f"{checked.title} passed: {trial.verify(name, files, deals)} were checked.")
+        model = _model_to_verify(checked, files, deals) if LEARNED in names else None
+        counts = trial.verify(name, files, deals, model)
+        click.echo(f"{checked.title} passed: {counts} were checked.")
         if not checked.says_what_is_hidden:
             click.echo(f"Note: {ALL_PUBLIC}")
-        click.echo(_verify_gifts(checked, deals * checked.bench_games, names))
+        click.echo(_verify_gifts(checked, deals * checked.bench_games, names, model))
     except ConformanceError as error:
         click.echo(f"Failed: {error}")
         raise SystemExit(1) from None
 
 
-def _verify_gifts(game: "Game", games: int, bots: list[str]) -> str:
+def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) -> "Model | None":
+    """Trained with every gift, once a plugin has passed the check with the untrained bot."""
+    from balance.cli.terminal import progress_display
+    from balance.engine.checking.gifts import gift_rules
+    from balance.engine.training.survey import blank_model
+    from balance.learning.curriculum import self_play
+    from balance.learning.seating import is_learner, model_for
+    from balance.runs import trial
+    from balance.runs.running import RunOptions
+    from balance.study.spec import LearnSpec
+
+    if not is_learner(game, game.player("learned")):
+        return None
+    usual = game.parameters.resolve({})
+    rules = [game.prepare(usual, players).rules for players in game.player_counts]
+    curriculum = self_play(game, [*rules, *gift_rules(game)], LearnSpec())
+
+    def check_untrained() -> None:
+        if plugins:
+            trial.verify(game.name, plugins, deals, blank_model(game, curriculum.is_advised, 1))
+
+    return model_for(curriculum, RunOptions(progress=progress_display(False)), check_untrained)
+
+
+def _verify_gifts(game: "Game", games: int, bots: list[str], model: "Model | None") -> str:
     from balance.engine.checking.gifts import check_gifts
     from balance.plugins import blamed_on_plugins
 
@@ -84,6 +114,6 @@ def _verify_gifts(game: "Game", games: int, bots: list[str]) -> str:
     gifts = listed([gift.parameter for gift in game.gifts])
     click.echo(f"Giving each seat more of {gifts}.", err=True)
     with blamed_on_plugins():
-        curves = check_gifts(game, games, bots)
+        curves = check_gifts(game, games, bots, model)
     played = sum(len(wins) for curve in curves for wins in curve.wins.values())
     return f"No gift is shown to hurt {listed(bots, 'or')}, in {played:,} games."

@@ -36,7 +36,8 @@ def _command(question: Question, action: Callable[..., None], text: str = "") ->
     for flag in question.flags:
         kind = str if flag.kind is list else flag.kind
         name = f"--{flag.name.replace('_', '-')}"
-        command.params.append(click.Option([name], type=kind, metavar=flag.metavar, help=flag.help))
+        how: Any = {"is_flag": True} if kind is bool else {"type": kind, "metavar": flag.metavar}
+        command.params.append(click.Option([name], default=None, help=flag.help, **how))
     return command
 
 

@@ -43,7 +43,10 @@ def replay(
     picture: Path | None,
     plugins: tuple[str, ...],
 ) -> None:
-    """Tell one game move by move, and draw its final board."""
+    """Tell one game move by move, and draw its final board.
+
+    Where the learned bot has a model, it also draws each seat's chance to win.
+    """
     from balance.cli.terminal import progress_display
     from balance.results import Results
     from balance.runs.disk import write_atomically
@@ -52,14 +55,22 @@ def replay(
     store = Folder.open(folder)
     replayed = Results(store).replay(game, variant, players, progress_display(quiet=False), plugins)
     click.echo(str(replayed))
-    if png := replayed.picture():
+
+    def save(png: bytes, ending: str) -> Path:
+        """Where --picture says, or else in the result folder."""
         if picture:
-            write_atomically(picture, png)
-        else:
-            name = f"replays/cell-{replayed.cell}-game-{game}.png"
-            store.write({name: png})
-            picture = folder / name
-        click.echo(f"\nFinal board: {picture}")
+            path = picture.with_stem(picture.stem + ending) if ending else picture
+            write_atomically(path, png)
+            return path
+        name = f"replays/cell-{replayed.cell}-game-{game}{ending}.png"
+        store.write({name: png})
+        return folder / name
+
+    if png := replayed.chances_picture():
+        click.echo("\n".join(["", *replayed.turning_points]))
+        click.echo(f"Chances to win: {save(png, '-chances')}")
+    if png := replayed.picture():
+        click.echo(f"\nFinal board: {save(png, '')}")
 
 
 @click.command()

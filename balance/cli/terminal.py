@@ -165,6 +165,10 @@ class ProgressBar(ProgressLines):
         )
         self._bar.start()
 
+    def trained(self, games: int, done: float) -> None:
+        self._bar.update(self._task, total=1, completed=done, description=counted(games, "game"))
+        self._bar.start()
+
     def stop(self) -> None:
         self._bar.stop()
         super().stop()

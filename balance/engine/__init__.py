@@ -36,6 +36,7 @@ from balance.engine.authoring.contract import (
     nothing_hidden,
     plain_pack,
 )
+from balance.engine.authoring.features import Features, Notes, feature
 from balance.engine.authoring.measures import (
     MISSING,
     WHOLE_WIN,
@@ -92,6 +93,7 @@ __all__ = [
     "ChoosingState",
     "Components",
     "Cooperative",
+    "Features",
     "Game",
     "GameRow",
     "Gift",
@@ -100,6 +102,7 @@ __all__ = [
     "Mind",
     "Names",
     "Narrator",
+    "Notes",
     "Numbers",
     "Parameters",
     "Payoff",
@@ -126,6 +129,7 @@ __all__ = [
     "draw_or_reshuffle",
     "end_game",
     "fast_kernel",
+    "feature",
     "field",
     "for_seats",
     "hidden",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from balance.analysis.quantities import quantities
 from balance.engine.authoring.parameter_info import show_value
 from balance.questions import all_questions
-from balance.runs.manifest import Manifest, shown
+from balance.runs.manifest import Manifest, model_file, shown
 from balance.sections import Block, Bullets, Command, ReportTable, Section
 from balance.views import RunView, capped_caveat
 from balance.words import counted, listed
@@ -87,6 +87,8 @@ def _bots(manifest: Manifest) -> Iterator[Block]:
         line = f"{name}: {bot.description}."
         if changes or name != bot.base:
             line += f" This is {bot.base} with {listed(changes) or 'no change'}."
+        if bot.model:
+            line += f" Its model is {model_file(bot.model)}, in the result folder."
         lines.append(line)
     yield Bullets(lines)
     yield (

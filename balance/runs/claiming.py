@@ -60,6 +60,21 @@ def claim(path: Path, manifest: Manifest, overwrite: bool) -> Iterator[Folder]:
         yield open_folder(path, manifest)
 
 
+def check_folder(path: Path | None, manifest: Manifest, overwrite: bool) -> None:
+    """Before a long training, refuse a folder of another study. Models do not count yet."""
+    if path and not overwrite and (path / MANIFEST).exists():
+        old = read_manifest(path)
+        for bot in (*old.bots.values(), *manifest.bots.values()):
+            bot.model = ""
+        _refuse_other_study(path, old, manifest)
+
+
+def _refuse_other_study(path: Path, old: Manifest, new: Manifest) -> None:
+    if changes := differences(old, new):
+        told = "; ".join(changes[:_MOST_DIFFERENCES_TOLD])
+        raise InputError(f"{path} holds another study: {told}. {WAY_OUT}")
+
+
 def open_folder(path: Path, manifest: Manifest) -> Folder:
     """Of a folder that is held."""
     folder = _continued(path, manifest) if (path / MANIFEST).exists() else Folder(path, manifest)
@@ -88,9 +103,7 @@ def hold(path: Path) -> Iterator[None]:
 
 def _continued(path: Path, manifest: Manifest) -> Folder:
     folder = Folder.open(path)
-    if changes := differences(folder.manifest, manifest):
-        told = "; ".join(changes[:_MOST_DIFFERENCES_TOLD])
-        raise InputError(f"{path} holds another study: {told}. {WAY_OUT}")
+    _refuse_other_study(path, folder.manifest, manifest)
     folder.manifest = manifest
     folder.plan([play.deals for play in manifest.plays])
     return folder

@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import metadata
 from typing import Any
 
@@ -12,6 +12,7 @@ from balance.engine.authoring.measures import Measure
 from balance.engine.authoring.parameter_parts import TableCell
 from balance.engine.authoring.taking import tallied_tables
 from balance.engine.compiler.stamp import digest
+from balance.engine.network.model_file import model_bytes, read_model
 from balance.errors import InputError
 from balance.games import owner_of
 from balance.plugins import fingerprint
@@ -89,7 +90,7 @@ def describe_study(study: Study) -> Manifest:
     plays: list[Play] = []
     cells: list[CellInfo] = []
     files: dict[str, StoredFile] = {}
-    bots: dict[str, BotInfo] = {}
+    bots: dict[str, Player] = {}
     set_cells = _set_cells(study)
     parts = [name for name in (*study.swept, *set_cells) if study.game.parameters.part(name)]
     for cell in study.cells:
@@ -103,8 +104,7 @@ def describe_study(study: Study) -> Manifest:
         )
         if play not in plays:
             plays.append(play)
-            seated = {player.name: player for seating in cell.seatings for player in seating}
-            bots |= {name: _describe_bot(player) for name, player in seated.items()}
+            bots |= {player.name: player for seating in cell.seatings for player in seating}
         cells.append(
             CellInfo(
                 variant=cell.variant,
@@ -121,6 +121,7 @@ def describe_study(study: Study) -> Manifest:
                 role=Purpose(**cell.role) if cell.role else None,
             )
         )
+    models = {player.model for player in bots.values() if player.model}
     libraries = {name: metadata.version(name) for name in ("numba", "numpy")}
     manifest = Manifest(
         name=study.name,
@@ -135,10 +136,11 @@ def describe_study(study: Study) -> Manifest:
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
         fingerprint=fingerprint(study.simulator, study.source.plugins),
         game=describe_game(study.game),
-        bots=bots,
+        bots={name: _describe_bot(player) for name, player in bots.items()},
         cells=cells,
         plays=plays,
         data_files=files,
+        models={model.digest: StoredFile.of(model_bytes(model)) for model in models},
     )
     return Manifest.model_validate_json(manifest.model_dump_json())  # as it will be read back
 
@@ -180,7 +182,8 @@ def restore_setup(game: Game, manifest: Manifest, cell: CellInfo) -> Setup:
 
 def restore_player(game: Game, manifest: Manifest, name: str) -> Player:
     bot = manifest.bots[name]
-    return game.player(bot.base, name, bot.banned, bot.weights)
+    model = read_model(manifest.models[bot.model].to_bytes(), game) if bot.model else None
+    return replace(game.player(bot.base, name, bot.banned, bot.weights), model=model)
 
 
 def _describe_bot(player: Player) -> BotInfo:
@@ -191,6 +194,7 @@ def _describe_bot(player: Player) -> BotInfo:
         weights=dict(player.weights),
         changed=[name for name, value in player.weights.items() if value != usual[name]],
         banned=list(player.banned),
+        model=player.model.digest if player.model else "",
     )
 
 

@@ -73,7 +73,7 @@ def _value_difference(name: str, then: Any, now: Any) -> Iterator[str]:
 def _bot_differences(old: Manifest, new: Manifest) -> Iterator[str]:
     for name in (name for name in new.bots if name in old.bots):
         then, now = (
-            {"base": bot.base, "banned": bot.banned, **bot.weights}
+            {"base": bot.base, "banned": bot.banned, "the model": bot.model[:16], **bot.weights}
             for bot in (old.bots[name], new.bots[name])
         )
         for key in dict.fromkeys([*then, *now]):

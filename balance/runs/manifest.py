@@ -8,9 +8,11 @@ from typing import Any, Literal
 import pydantic
 
 from balance.engine.authoring.base import MAX_SEATS
+from balance.engine.network.model import Training
 from balance.errors import InputError
 
 FORMAT_VERSION = 1
+HABIT_STAGES = ("early", "in the middle", "late")  # thirds of a game's moves
 
 OutcomeKind = Literal["ranked", "cooperative", "teams", "dealt teams", "payoff"]
 Kind = Literal["count", "real", "flag", "label"]
@@ -85,6 +87,7 @@ class BotInfo(pydantic.BaseModel):
     weights: dict[str, float] = {}
     changed: list[str] = []  # the weights that differ from its base's
     banned: list[str] = []
+    model: str = pydantic.Field("", pattern="^[0-9a-f]*$")  # the digest of a learned bot's
 
 
 class TargetInfo(pydantic.BaseModel):
@@ -169,6 +172,31 @@ class Tuning(pydantic.BaseModel):
     finalists: list[Finalist]
 
 
+class Habit(pydantic.BaseModel):
+    """How often in a game a seat does something, when it is the learned bot and when it is not."""
+
+    kind: str  # of move
+    component: str = ""
+    stage: str = ""  # of the game; empty for the whole of it
+    learned: float
+    scripted: float
+    error: float  # the standard error of their difference
+
+
+class Learning(pydantic.BaseModel):
+    """The training behind a run of `learn`."""
+
+    bot: str  # that plays with its model
+    is_advised: bool
+    is_exploiting: bool
+    training: Training
+    yardstick: str  # where its checkpoints were measured, as in "against planner"
+    compared_with: str  # the bot behind `scripted`
+    compared_in: int  # the cell of the habits
+    compared_games: int
+    habits: list[Habit]
+
+
 class StoredFile(pydantic.BaseModel):
     encoding: Literal["utf-8", "base64"]
     content: str
@@ -197,6 +225,7 @@ class Manifest(pydantic.BaseModel):
     targets: list[TargetInfo] = []
     stopping: Stopping | None = None
     tuning: Tuning | None = None
+    learning: Learning | None = None
     versions: dict[str, str] = {}
     plugins: list[str] = []  # their paths as they were given; nothing ever runs them from here
     fingerprint: dict[str, str] = {}
@@ -205,6 +234,7 @@ class Manifest(pydantic.BaseModel):
     cells: list[CellInfo]
     plays: list[Play]
     data_files: dict[str, StoredFile] = {}  # by digest
+    models: dict[str, StoredFile] = {}  # by digest. A folder keeps them as files of their own
 
     @classmethod
     def parse(cls, content: bytes) -> "Manifest":
@@ -260,6 +290,11 @@ class Manifest(pydantic.BaseModel):
         """The bots of the study's own cells."""
         plays = (self.plays[cell.play] for cell in self.own_cells)
         return list(dict.fromkeys(bot for play in plays for bot in play.bots))
+
+
+def model_file(digest: str) -> str:
+    """Its path within a result folder."""
+    return f"models/{digest[:16]}.npz"
 
 
 def shown(value: Any) -> Any:

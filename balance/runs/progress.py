@@ -28,5 +28,8 @@ class Progress:
     def searched(self, trials: int, done: float) -> None:
         """A tuning has tried so many candidates, and spent this share of its budget."""
 
+    def trained(self, games: int, done: float) -> None:
+        """A training has played so many games, which is this share of it. Called very often."""
+
     def stop(self) -> None:
         """Playing has ended, for whatever reason."""

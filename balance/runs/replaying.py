@@ -3,18 +3,19 @@
 import platform
 from collections.abc import Sequence
 
-from balance.engine import WHOLE_WIN
+from balance.engine import WHOLE_WIN, Game
+from balance.engine.authoring.bots import Player
 from balance.engine.authoring.story import Match, Story, tell
 from balance.engine.playing.simulator import Batch, simulator_for
-from balance.errors import InputError
+from balance.errors import InputError, located
 from balance.plugins import fingerprint, game_with
 from balance.runs.describing import restore_player, restore_setup, rules_digest
 from balance.runs.differences import code_differences
-from balance.runs.manifest import CellInfo
+from balance.runs.manifest import CellInfo, StoredFile, model_file
 from balance.runs.parts import Part
 from balance.runs.progress import Progress
 from balance.runs.store import Store
-from balance.tables import DataFile
+from balance.tables import DataFile, read_bytes
 
 
 def replay(
@@ -40,7 +41,7 @@ def replay(
     if rules_digest(setup) != play.rules_digest:
         raise _not_the_same(store, "the same parameters now give other rules")
     bots = play.seatings[seating]
-    players = [restore_player(game, manifest, name) for name in bots]
+    players = [stored_player(store, game, name) for name in bots]
     simulator.compile(setup.rules, lambda: progress.compiling(game.title))
     deals = range(deal, deal + 1)
     batch = simulator.batch(
@@ -50,6 +51,20 @@ def replay(
     if not _matches(batch, store, part, number - part.first_deal * len(play.seatings)):
         raise _not_the_same(store, f"game {number} now ends otherwise than the stored one")
     return tell(Match(game, setup, manifest.seed, deal), batch.moves, bots)
+
+
+def stored_player(store: Store, game: Game, name: str) -> Player:
+    """With its model, which a folder keeps in a file."""
+    manifest, digest = store.manifest, store.manifest.bots[name].model
+    if not digest or digest in manifest.models or not store.path:
+        return restore_player(game, manifest, name)
+    file = store.path / model_file(digest)
+    with_model = manifest.model_copy(update={"models": {digest: StoredFile.of(read_bytes(file))}})
+    with located(str(file)):
+        player = restore_player(game, with_model, name)
+        if player.model.digest != digest:
+            raise InputError("it is not the model that played these games")
+    return player
 
 
 def _matches(batch: Batch, store: Store, part: Part, row: int) -> bool:

@@ -16,7 +16,7 @@ from typing import Any, Protocol, Self
 from balance.errors import InputError, located
 from balance.runs.disk import UNFINISHED, is_inside, remove_file, write_atomically, writing
 from balance.runs.ledger import LEDGER, damaged_lines, is_foreign, read_ledger, recognised_files
-from balance.runs.manifest import Manifest
+from balance.runs.manifest import Manifest, model_file
 from balance.runs.parts import TABLES, Part, decode, rows_in
 
 MANIFEST = "manifest.json"
@@ -179,8 +179,11 @@ class Folder(Store):
 
     def save_manifest(self) -> None:
         super().save_manifest()
-        content = self.manifest.model_dump_json(indent=1).encode()
+        content = self.manifest.model_dump_json(indent=1, exclude={"models"}).encode()
         write_atomically(self.path / MANIFEST, content, durable=True)  # parts can be played again
+        models = self.manifest.models.items()
+        if files := {model_file(digest): model.to_bytes() for digest, model in models}:
+            self.write(files)
 
     def write(self, files: Mapping[str, bytes]) -> None:
         """Write files such as the report's, by their paths within the folder."""

@@ -22,6 +22,8 @@ from balance.engine.checking.conformance import ConformanceError, check_game, pl
 from balance.engine.compiler import KernelError
 from balance.engine.compiler.cache import cache_folder
 from balance.engine.compiler.stamp import digest
+from balance.engine.network.model import Model
+from balance.engine.network.model_file import model_bytes, read_model
 from balance.engine.playing.simulator import Batch
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins, game_with
@@ -47,11 +49,13 @@ class Order:
     plugins: Sequence[DataFile]
     manifest: str = ""  # as JSON, for a trial of its cells; otherwise the whole check
     deals: int = 0
+    model: bytes = b""  # for the learned bot, if the whole check is to cover it
 
 
-def verify(game: str, plugins: Sequence[DataFile], deals: int) -> str:
+def verify(game: str, plugins: Sequence[DataFile], deals: int, model: Model | None = None) -> str:
     """Says what was checked, or raises ConformanceError."""
-    return _in_new_process(Order(game, plugins, deals=deals))
+    content = model_bytes(model) if model else b""
+    return _in_new_process(Order(game, plugins, deals=deals, model=content))
 
 
 def try_plugins(study: Study, progress: Progress) -> None:
@@ -82,7 +86,7 @@ def _trial_key(study: Study, manifest: Manifest) -> str:
         "fingerprint": True,
         "plays": {"__all__": {"rules_digest", "seatings"}},
     }
-    checker = CheckingSimulator(study.game, _is_searching(manifest))
+    checker = CheckingSimulator(study.game, *_general_bots(manifest))
     rules = study.cells[0].setup.rules
     seated = {player.name: player for cell in study.cells for player in cell.seatings[0]}
     bots = (checker.bot_record(player, rules.copy()) for player in seated.values())
@@ -91,12 +95,14 @@ def _trial_key(study: Study, manifest: Manifest) -> str:
     return digest(repr(parts).encode())
 
 
-def _is_searching(manifest: Manifest) -> bool:
-    return any(bot.base == SEARCH for bot in manifest.bots.values())
+def _general_bots(manifest: Manifest) -> tuple[bool, bool]:
+    """Whether it seats `search`, and whether `learned`."""
+    bots = manifest.bots.values()
+    return any(bot.base == SEARCH for bot in bots), any(bot.model for bot in bots)
 
 
 def _in_new_process(order: Order) -> str:
-    fields = order.game, list(order.plugins), order.manifest, order.deals
+    fields = order.game, list(order.plugins), order.manifest, order.deals, order.model
     with tempfile.TemporaryDirectory() as scratch:  # the process ends without tidying up
         environment = {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch}
         done = run_module(__name__, pickle.dumps(fields), environment)
@@ -138,7 +144,7 @@ def _watch(batch: Batch, finished: threading.Event) -> None:
 
 
 def _try_cells(game: Game, manifest: Manifest) -> None:
-    checker = _Watched(game, _is_searching(manifest))
+    checker = _Watched(game, *_general_bots(manifest))
     players = {name: restore_player(game, manifest, name) for name in manifest.bots}
     for number, cell in {cell.play: cell for cell in manifest.cells}.items():
         play, setup = manifest.plays[number], restore_setup(game, manifest, cell)
@@ -168,7 +174,8 @@ def _main() -> None:
             if order.manifest:
                 _try_cells(game, Manifest.model_validate_json(order.manifest))
                 _end(_PASSED, "")
-            checked = check_game(game, order.deals, simulator=_Watched)
+            model = read_model(order.model, game) if order.model else None
+            checked = check_game(game, order.deals, simulator=_Watched, model=model)
             _end(_PASSED, f"{checked.games:,} games and {checked.decisions:,} decisions")
     except InputError as error:
         _end(_BAD_INPUT, str(error))

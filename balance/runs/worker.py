@@ -22,7 +22,7 @@ def order_for(manifest: Manifest, play: int) -> str:
     """The manifest cut down to one play."""
     cell = next(cell for cell in manifest.cells if cell.play == play)
     only = {"cells": [cell.model_copy(update={"facts": {}})], "plays": [manifest.plays[play]]}
-    return manifest.model_copy(update={**only, "tuning": None}).model_dump_json()
+    return manifest.model_copy(update={**only, "tuning": None, "learning": None}).model_dump_json()
 
 
 def play_part(

@@ -23,7 +23,7 @@ def copied_code(game: Game, name: str) -> dict[str, bytes]:
             files[path.as_posix()] = source.replace(
                 f'name="{game.name}"', f'name="{name}"'
             ).encode()
-        elif file.is_file() and "__pycache__" not in path.parts:
+        elif file.is_file() and not {"__pycache__", "models"} & set(path.parts):
             files[path.as_posix()] = file.read_bytes()
     return files
 

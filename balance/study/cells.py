@@ -1,21 +1,24 @@
 """A study resolved against its game: every cell checked and ready to play."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from balance.engine import Game, Parameters, Setup
-from balance.engine.authoring.bots import Player
+from balance.engine.authoring.bots import LEARNED, Player
+from balance.engine.network.model import Model
+from balance.engine.network.model_file import read_model
 from balance.engine.playing.roster import Roster
 from balance.engine.playing.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
 from balance.study.space import Dimension, read_space
-from balance.study.spec import Source, StudySpec, dotted, read_source
+from balance.study.spec import LearnSpec, Source, StudySpec, dotted, read_source
 from balance.study.targets import Metrics, Target, read_targets
 from balance.study.variants import BASELINE, Variant, read_variants
+from balance.tables import read_bytes
 
 MAX_BOTS = 500
 MAX_SEATINGS = 5_040
@@ -55,6 +58,7 @@ class Study:
     precision: float | None = None  # with it, `games` is the cap
     robust: bool = False
     budgets: tuple[int, ...] = ()
+    learn: LearnSpec = field(default_factory=LearnSpec)
 
     @property
     def simulator(self) -> Simulator:
@@ -116,6 +120,8 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         space = tuple(read_space(game, spec.search, max(counts), source.folder("search")))
         for dimension in space:
             cells[0].parameters.value_of(dimension.parameter)  # its row or element must exist
+    with located(source.place("learn")):
+        learn = LearnSpec.checked(spec.learn)
     _check_bots(game, source, cells, bots)
     return Study(
         name=source.name,
@@ -133,6 +139,7 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         source=source,
         verb=verb,
         space=space,
+        learn=learn,
         command=command_for(source.given, source.overrides, verb),
     )
 
@@ -143,18 +150,43 @@ def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]
     for name, table in spec.bot.items():
         weights = dict(table)
         with located(f"{source.place('bot', name)}.{name}"):
-            base = weights.pop("base", name if name in game.strategies else game.default_bot)
+            base = weights.pop("base", _usual_base(game, name, table))
             banned = weights.pop("banned", [])
             if not name.strip() or not name.isprintable():
                 raise InputError("a bot needs a printable name")
             if not isinstance(banned, list):
                 banned = [banned]
+            file, model = weights.pop("model", None) if _learns(game, base, bots) else None, None
             if str(base) in bots:
-                earlier = bots[base]
+                earlier, model = bots[base], bots[base].model
                 base, weights = earlier.strategy.name, {**earlier.weights, **weights}
                 banned = [*earlier.banned, *banned]
-            bots[name] = game.player(str(base), name, banned, weights)
+            if file is not None:
+                model = _read_model(game, file, source.folder("bot", name))
+            bots[name] = replace(game.player(str(base), name, banned, weights), model=model)
     return bots
+
+
+def _usual_base(game: Game, name: str, table: Mapping[str, Any]) -> str:
+    """`[bot.learned]` with the default bot's weights is a style of that bot, as it always was."""
+    if name not in game.strategies:
+        return LEARNED if isinstance(table.get("model"), str) else game.default_bot
+    own = {"model", "banned", *game.strategies[name].declared}
+    is_a_style = name == LEARNED and name not in game.own_strategies and not table.keys() <= own
+    return game.default_bot if is_a_style else name
+
+
+def _learns(game: Game, base: Any, bots: Mapping[str, Player]) -> bool:
+    strategy = bots[base].strategy.name if str(base) in bots else base
+    return strategy == LEARNED and LEARNED not in game.own_strategies
+
+
+def _read_model(game: Game, file: Any, folder: Path) -> Model:
+    if not isinstance(file, str):
+        raise InputError("model: must be the path of a file that balance learn wrote")
+    content = read_bytes(folder / file)
+    with located(str(folder / file)):
+        return read_model(content, game)
 
 
 def _check_bots(
@@ -168,7 +200,7 @@ def _check_bots(
         for name, player in players.items():
             where = "" if cell.setup.members == cells[0].setup.members else f" in {cell.variant}"
             with located(f"{source.place('bot', name)}.{name}{where}" if player.banned else None):
-                roster.bot_record(player, cell.setup.rules)
+                roster.bot_record(replace(player, model=None), cell.setup.rules)
 
 
 def _tables(

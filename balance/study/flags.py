@@ -17,6 +17,7 @@ _MOST_IN_RANGE = 10_000
 _QUOTES = "'\""
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
 _FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
+_FLAGS |= {"effort", "unadvised", "fresh", "exploit"}
 
 
 def parse_value(text: str) -> Any:

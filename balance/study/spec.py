@@ -50,6 +50,34 @@ def _precision(value: Any) -> float:
 _Several = pydantic.BeforeValidator(_one_or_more)
 
 
+def _effort(value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 1e-4 <= value <= 1000:
+        raise ValueError(f"must be a number from 0.0001 to 1000, not {show_value(value)}")
+    return float(value)
+
+
+class LearnSpec(pydantic.BaseModel, frozen=True):
+    """The keys of its `[learn]` table."""
+
+    effort: Annotated[float, pydantic.BeforeValidator(_effort)] = 1.0  # times the usual length
+    unadvised: pydantic.StrictBool = False  # without the default bot's advice
+    fresh: pydantic.StrictBool = False  # from nothing, even where a model is shipped
+
+    @classmethod
+    def checked(cls, keys: Mapping[str, Any]) -> Self:
+        return _checked(cls, keys)
+
+
+def _checked(model: Any, keys: Mapping[str, Any]) -> Any:
+    for key in keys:
+        if key not in model.model_fields:
+            raise unknown("key", key, model.model_fields)
+    try:
+        return model.model_validate(keys)
+    except pydantic.ValidationError as error:
+        raise explain(error) from None
+
+
 class StudySpec(pydantic.BaseModel):
     """The keys of a study file."""
 
@@ -73,16 +101,11 @@ class StudySpec(pydantic.BaseModel):
     bot: dict[str, dict[str, Any]] = {}
     targets: dict[str, Any] = {}
     search: dict[str, Any] = {}
+    learn: dict[str, Any] = {}
 
     @classmethod
     def checked(cls, keys: Mapping[str, Any]) -> Self:
-        for key in keys:
-            if key not in cls.model_fields:
-                raise unknown("key", key, cls.model_fields)
-        try:
-            return cls.model_validate(keys)
-        except pydantic.ValidationError as error:
-            raise explain(error) from None
+        return _checked(cls, keys)
 
 
 @dataclass(frozen=True)

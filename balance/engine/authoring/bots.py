@@ -109,7 +109,7 @@ class Strategy:
         return {name: spec.default for name, spec in declared.items()} | {**self.values, **changes}
 
 
-SEARCH = "search"
+SEARCH, LEARNED = "search", "learned"
 RANDOM = Strategy("random", "Picks uniformly among the legal moves", None)
 
 
@@ -121,3 +121,4 @@ class Player:
     strategy: Strategy
     weights: Mapping[str, float]
     banned: tuple[str, ...] = ()  # kinds of move, and components as TABLE.ROW
+    model: Any = None  # what the learned bot has learned: a network.model.Model

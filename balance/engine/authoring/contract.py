@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState, name_members
-from balance.engine.authoring.bots import RANDOM, Player, Strategy
+from balance.engine.authoring.bots import LEARNED, RANDOM, Player, Strategy
 from balance.engine.authoring.chance import Luck, Stream
 from balance.engine.authoring.choices import ChoosingState, forgetting_choices
 from balance.engine.authoring.component_files import pack_tables
 from balance.engine.authoring.components import Components
+from balance.engine.authoring.features import Features
 from balance.engine.authoring.measures import STAGES, TEAM, GameRow, SeatRow, Tallies
 from balance.engine.authoring.measures import measure as declare_measure
 from balance.engine.authoring.outcomes import Outcome, Payoff, Ranked, Teams
@@ -173,6 +174,8 @@ class Game:
 
     bots: tuple[Strategy, ...] = ()  # besides `random`
     default_bot: str = "planner"  # or else its first bot
+    features: Features = field(default_factory=Features)  # for the learned bot
+    training_decisions: int | None = None  # that it learns from. None goes by the state's size
 
     narrator: Callable[[Setup], Any] | None = None  # a balance.engine.Narrator
     pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
@@ -205,12 +208,14 @@ class Game:
 
     @cached_property
     def own_strategies(self) -> dict[str, Strategy]:
-        """All but `search`, which is slow to play and to compile, and so has to be named."""
+        """All but `search` and `learned`, which are slow to compile, and so have to be named."""
         return {strategy.name: strategy for strategy in (RANDOM, *self.bots)}
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
         general = {name: strategy_for(self) for name, strategy_for in GENERAL_BOTS.items()}
+        if LEARNED in self.own_strategies:  # a plugin may have had a bot of that name first
+            del general[LEARNED]
         return {**self.own_strategies, **general}
 
     @cached_property

@@ -49,7 +49,7 @@ def sights(
     """`numbers` gives an array in the shape of a field: its values, or where they lie."""
     seats = [(seat + step) % players for step in range(players)]
     for name, about in declarations(state).items():
-        for path in () if about.bookkeeping else _paths(state.dtype[name], (name,)):
+        for path in () if about.bookkeeping else field_paths(state.dtype[name], (name,)):
             values, label = numbers(path), ".".join(path)
             values = values[seats] if about.per_seat else values
             if about.seen_by != "nobody":
@@ -61,11 +61,11 @@ def sights(
         yield from _unseen(pool, seats, numbers)
 
 
-def _paths(dtype: np.dtype[Any], path: FieldPath) -> Iterator[FieldPath]:
+def field_paths(dtype: np.dtype[Any], path: FieldPath) -> Iterator[FieldPath]:
     if dtype.base.names is None:
         yield path
     for name in dtype.base.names or ():
-        yield from _paths(dtype.base[name], (*path, name))
+        yield from field_paths(dtype.base[name], (*path, name))
 
 
 def _unseen(

@@ -21,7 +21,7 @@ class Match:
     """A freshly dealt game that plays the moves it is given, and refuses illegal ones."""
 
     def __init__(self, game: Game, setup: Setup, seed: int = 1, deal: int = 0) -> None:
-        self.game, self.setup = game, setup
+        self.game, self.setup, self.seed, self.deal = game, setup, seed, deal
         self.rules: Any = setup.rules
         self.state: Any = game.state()
         self.luck = Rows(Stream, LUCK_STREAMS)

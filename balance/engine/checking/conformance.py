@@ -6,13 +6,13 @@ interpreted code. Array indexes are checked too if Python was started with NUMBA
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
-from balance.engine.authoring.bots import SEARCH
+from balance.engine.authoring.bots import LEARNED, SEARCH
 from balance.engine.authoring.chance import Stream, start
 from balance.engine.authoring.components import names_of
 from balance.engine.authoring.contract import Game, Setup
@@ -23,6 +23,7 @@ from balance.engine.authoring.records import Array
 from balance.engine.authoring.story import Match, tell
 from balance.engine.authoring.taking import taken_tables
 from balance.engine.checking.checker import CheckingSimulator, fault_text
+from balance.engine.network.model import Model
 from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.errors import InputError
 from balance.words import few_of
@@ -51,12 +52,17 @@ def check_game(
     deals: int = 20,
     search: bool = True,
     simulator: type[CheckingSimulator] = CheckingSimulator,
+    model: Model | None = None,
 ) -> Checked:
-    """Run the whole check, with `deals` deals for each set-up and seating."""
-    checker = simulator(game, search)
+    """Run the whole check, with `deals` deals for each set-up and seating.
+
+    With a model it also covers the learned bot.
+    """
+    checker = simulator(game, search, True) if model else simulator(game, search)
     games = decisions = 0
     for settings, setup in _setups(game):
         seatings = list(_seatings(game, setup))
+        seatings += _learned_seatings(game, setup, model) if model else []
         batch = play_checked(checker, setup, seatings, range(deals), settings)
         games, decisions = games + len(batch.games), decisions + batch.job.decisions
     players = game.players[0]
@@ -65,6 +71,8 @@ def check_game(
     for first in range(0, len(names), players):
         seating = [game.player(name) for name in islice(cycle(names), first, first + players)]
         _check_interpreted(checker, setup, seating)
+    if model:
+        _check_interpreted(checker, setup, _learned_seatings(game, setup, model)[0])
     if search:
         seating = [game.player(SEARCH, weights={"budget": _SEARCH_BUDGET})]
         seating += [game.player(game.default_bot)] * (players - 1)
@@ -184,10 +192,19 @@ def _seatings(game: Game, setup: Setup) -> Iterator[Seating]:
         yield [*banned, game.player(game.default_bot)]
 
 
+def _learned_seatings(game: Game, setup: Setup, model: Model) -> list[Seating]:
+    """Self-play: plain, with noise, and with a ban on each kind of move in turn."""
+    bots = [game.player(LEARNED), game.player(LEARNED, "noisy learned", weights={"noise": _NOISE})]
+    bots += [game.player(LEARNED, f"learned without {kind}", [kind]) for kind in game.move_kinds]
+    plain, *others = (replace(bot, model=model) for bot in bots)
+    rest = [plain] * (setup.rules.players - 1)
+    return [[bot, *rest] for bot in (plain, *others)]
+
+
 def _check_interpreted(checker: CheckingSimulator, setup: Setup, seating: Seating) -> None:
     game, bots = checker.game, [player.name for player in seating]
     where = f"{game.name} with {', '.join(bots)}: in deal 0 of seed {_SEED}"
-    plain = Simulator(game)
+    plain = Simulator(game, learned=any(player.model for player in seating))
     play_checked(checker, setup, [seating], range(1))  # alone, so no write is undone by the next
     compiled = checker.play(checker.batch(setup.rules, [seating], _SEED, range(1), traced=True))
     slow = plain.batch(setup.rules, [seating], _SEED, range(1), traced=True)

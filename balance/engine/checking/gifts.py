@@ -6,18 +6,21 @@ flaw, and every study of that rule would report the flaw as a fact about the gam
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations, product
 from os import cpu_count
 from statistics import NormalDist
 
 import numpy as np
 
+from balance.engine.authoring.base import BaseRules
+from balance.engine.authoring.bots import LEARNED
 from balance.engine.authoring.contract import Game, Gift, Setup
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.parameter_info import for_seats
 from balance.engine.authoring.records import Array
 from balance.engine.checking.conformance import ConformanceError
+from balance.engine.network.model import Model
 from balance.engine.playing.simulator import simulator_for
 from balance.errors import InputError
 
@@ -52,11 +55,14 @@ class Curve:
                 yield less, more
 
 
-def check_gifts(game: Game, games: int, bots: Sequence[str] = ()) -> list[Curve]:
+def check_gifts(
+    game: Game, games: int, bots: Sequence[str] = (), model: Model | None = None
+) -> list[Curve]:
     """Give each gift to each seat at each player count, in self-play of each of `bots`.
 
     Without `bots` it checks the default bot. An amount gets up to `games` games, and fewer once
     it is clearly better than all smaller ones and worse than all larger ones.
+    `model` is for the learned bot, and should be trained on `gift_rules`.
     Raises ConformanceError where a win share surely falls.
     """
     curves = [curve for bot in bots or [game.default_bot] for curve in _curves(game, bot)]
@@ -65,7 +71,7 @@ def check_gifts(game: Game, games: int, bots: Sequence[str] = ()) -> list[Curve]
         return []
     simulator_for(game, bots).compile(next(iter(curves[0].setups.values())).rules)
     with ThreadPoolExecutor(cpu_count()) as threads:
-        list(threads.map(lambda curve: _play_stages(game, curve, games), curves))
+        list(threads.map(lambda curve: _play_stages(game, curve, games, model), curves))
     sure = NormalDist().inv_cdf(1 - _FALSE_ALARMS / steps)
     for curve in curves:
         for less, more in curve.doubtful_steps():
@@ -73,6 +79,12 @@ def check_gifts(game: Game, games: int, bots: Sequence[str] = ()) -> list[Curve]
             if gain < -sure * error:
                 raise ConformanceError(_complaint(game, curve, less, more))
     return curves
+
+
+def gift_rules(game: Game) -> list[BaseRules]:
+    """All that the check plays."""
+    curves = _curves(game, game.default_bot)
+    return [setup.rules for curve in curves for setup in curve.setups.values()]
 
 
 def _curves(game: Game, bot: str) -> Iterator[Curve]:
@@ -91,9 +103,10 @@ def _curves(game: Game, bot: str) -> Iterator[Curve]:
             yield Curve(gift, bot, players, seat, setups)
 
 
-def _play_stages(game: Game, curve: Curve, games: int) -> None:
+def _play_stages(game: Game, curve: Curve, games: int, model: Model | None) -> None:
     simulator = simulator_for(game, [curve.bot])
-    seating = [game.player(curve.bot)] * curve.players
+    bot = replace(game.player(curve.bot), model=model if curve.bot == LEARNED else None)
+    seating = [bot] * curve.players
     amounts = set(curve.setups)
     for part in _STAGES:
         for amount in amounts:

@@ -7,6 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
+from balance.engine.compiler import numba_vectors  # noqa: F401 (it registers itself)
 from balance.engine.compiler.interface import wipe
 
 

@@ -70,6 +70,8 @@ class Roster:
         bot.noise = own.noise
         if player.strategy.prepare:
             player.strategy.prepare(rules, own)
+        if player.model:
+            player.model.fit_into(own, self._game, rules)
         return bot
 
     def _set_bans(self, bot: Bot, player: Player, rules: BaseRules) -> None:

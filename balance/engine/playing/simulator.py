@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from balance.engine.authoring.base import BaseRules
-from balance.engine.authoring.bots import SEARCH, Player
+from balance.engine.authoring.bots import LEARNED, SEARCH, Player
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.compiler.cache import compile_cached
@@ -70,11 +70,16 @@ class Batch:
 
 
 class Simulator:
-    """One game with all its scripted bots, and `search` if asked. Threads can share it."""
+    """One game with all its scripted bots, and `search` or `learned` if asked.
 
-    def __init__(self, game: Game, searching: bool = False) -> None:
+    Threads can share it.
+    """
+
+    def __init__(self, game: Game, searching: bool = False, learned: bool = False) -> None:
         self.game = game
-        strategies = (game.strategies if searching else game.own_strategies).values()
+        asked = {SEARCH: searching, LEARNED: learned}
+        general = {name: game.strategies[name] for name in asked if asked[name]}
+        strategies = {**game.own_strategies, **general}.values()
         self._roster = Roster(game, strategies)
         self.bot_layout, self.mind_layout = self._roster.bot_layout, self._roster.mind_layout
         self.workspace = workspace_for(game, self.mind_layout)
@@ -162,7 +167,7 @@ class Simulator:
         """Load the compiled loop, calling `on_compile` first if it has to be compiled."""
         if self._compiled is None:
             seating = [self.game.player("random")] * rules.players
-            example = _raw(self.batch(rules, [seating], 0, range(0)).arguments())
+            example = raw_arrays(self.batch(rules, [seating], 0, range(0)).arguments())
             self._compiled = compile_cached(self._loop, self._parts, example, on_compile)
 
     def play(self, batch: Batch, *, interpreted: bool = False) -> Batch:
@@ -173,19 +178,20 @@ class Simulator:
             with np.errstate(over="ignore"):  # the streams wrap on purpose
                 self._loop(*batch.arguments())
         else:
-            self._compiled(*_raw(batch.arguments()))
+            self._compiled(*raw_arrays(batch.arguments()))
         return batch
 
 
 def simulator_for(game: Game, bases: Iterable[str] = ()) -> Simulator:
     """The shared simulator that can seat the built-in bots named `bases`."""
-    return _shared(game, SEARCH in bases)
+    named = set(bases)
+    return _shared(game, SEARCH in named, LEARNED in named - game.own_strategies.keys())
 
 
 @cache
-def _shared(game: Game, searching: bool) -> Simulator:
-    return Simulator(game, searching)
+def _shared(game: Game, searching: bool, learned: bool) -> Simulator:
+    return Simulator(game, searching, learned)
 
 
-def _raw(arguments: Sequence[Any]) -> list[Array]:
+def raw_arrays(arguments: Sequence[Any]) -> list[Array]:
     return [argument.raw if isinstance(argument, Rows) else argument for argument in arguments]

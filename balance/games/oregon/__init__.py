@@ -3,6 +3,7 @@
 from balance.engine import Game, Gift
 from balance.games.oregon import hidden, legal, measures, rules, scoring
 from balance.games.oregon.bots import BOTS
+from balance.games.oregon.bots.features import FEATURES
 from balance.games.oregon.narration import OregonNarrator
 from balance.games.oregon.packing import pack
 from balance.games.oregon.parameters import READINGS, Oregon
@@ -61,6 +62,7 @@ GAME = Game(
     tallies=measures.BoardTallies,
     measure=measures.record,
     bots=BOTS,
+    features=FEATURES,
     narrator=OregonNarrator,
     pictures=f"{__name__}.pictures",
 )

@@ -3,6 +3,7 @@
 from balance.engine import Game, Gift
 from balance.games.ticket_to_ride import drafting, hidden, legal, measures, rules, scoring
 from balance.games.ticket_to_ride.bots import BOTS
+from balance.games.ticket_to_ride.bots.features import FEATURES
 from balance.games.ticket_to_ride.narration import TicketNarrator
 from balance.games.ticket_to_ride.packing import pack
 from balance.games.ticket_to_ride.parameters import READINGS, TicketToRide
@@ -63,6 +64,7 @@ GAME = Game(
     tallies=measures.MapTallies,
     measure=measures.record,
     bots=BOTS,
+    features=FEATURES,
     narrator=TicketNarrator,
     pictures=f"{__name__}.pictures",
 )

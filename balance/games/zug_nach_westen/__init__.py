@@ -3,6 +3,7 @@
 from balance.engine import Game, Gift
 from balance.games.zug_nach_westen import hidden, legal, measures, rules
 from balance.games.zug_nach_westen.bots import BOTS
+from balance.games.zug_nach_westen.bots.features import FEATURES
 from balance.games.zug_nach_westen.narration import WestenNarrator
 from balance.games.zug_nach_westen.packing import pack
 from balance.games.zug_nach_westen.parameters import READINGS, ZugNachWesten
@@ -70,6 +71,7 @@ GAME = Game(
     tallies=measures.WayTallies,
     measure=measures.record,
     bots=BOTS,
+    features=FEATURES,
     narrator=WestenNarrator,
     pictures=f"{__name__}.pictures",
 )

@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pydantic
 
+from balance.engine import BaseRules
 from balance.engine.compiler.stamp import digest
 from balance.errors import InputError, located
+from balance.learning.seating import is_learner
 from balance.playing import get_ready, keep_totals
 from balance.questions.tuning.problems import Problem, RulesProblem, Settings, WeightsProblem
 from balance.questions.tuning.searching import Budget, Search
@@ -20,6 +22,7 @@ from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import MANIFEST, Folder, Store, read_manifest, written_files
 from balance.study import Study
+from balance.study.designs import line_up
 from balance.study.flags import command_for
 
 JOURNAL = "trials.json"
@@ -52,8 +55,17 @@ def play(
     study = replace(study, command=command_for(study.source.given, overrides, "tune"))
     with located(study.source.given if study.source.file else None):
         problem = problem_of(study, bot)
-    get_ready(problem.study, options.progress)
+    problem.study = get_ready(problem.study, options, _rules_to_learn(problem))
+    if isinstance(problem, WeightsProblem):
+        problem.bot = problem.study.cells[0].seatings[0][0]
     return tuned(problem, Budget(trials, seconds), options)
+
+
+def _rules_to_learn(problem: Problem) -> list[BaseRules]:
+    """A learned bot is trained once, on rules from all over the ranges."""
+    study = problem.study
+    learns = any(is_learner(study.game, bot) for bot in line_up(study))
+    return problem.spread_of_rules() if learns and isinstance(problem, RulesProblem) else []
 
 
 def problem_of(study: Study, bot: str | None) -> Problem:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any, Protocol
 
-from balance.engine import for_seats
+from balance.engine import BaseRules, for_seats
 from balance.engine.authoring.bots import Player
 from balance.errors import InputError, unknown
 from balance.questions.targets.analysis import judged, shortfall
@@ -23,6 +25,7 @@ Settings = dict[str, Any]
 
 _PRICE_OF_CHANGE = 0.05  # of moving every dimension across its whole range, beside a shortfall
 _HOPE = 0.7  # the part of an interval by which a candidate may yet turn out better
+_SPREAD = 48  # candidates that a learned bot trains on
 _MOST_CAPPED = Target("unfinished", "unfinished", "", max=0.01)
 
 
@@ -91,6 +94,15 @@ class RulesProblem:
 
     def trial(self, settings: Settings) -> Study:
         return replace(self.study, cells=tuple(self._cells(settings, "candidate")))
+
+    def spread_of_rules(self) -> list[BaseRules]:
+        """Of random candidates, always the same ones."""
+        rng, rules = Random(0), []
+        for _ in range(_SPREAD):
+            point = {d.name: _random_position(d, rng) for d in self.dimensions}
+            with suppress(InputError):  # some cannot be played
+                rules += [cell.setup.rules for cell in self.trial(self.settings(point)).cells]
+        return rules
 
     def score(self, manifest: Manifest, view: RunView, point: Point) -> Score:
         """A target counts as met only with the room that an interval over all games will need."""
@@ -208,6 +220,14 @@ def _position(dimension: Dimension, value: Any) -> Any:
         value = getattr(value, "name", value)  # a data file
         return dimension.choices.index(value) if value in dimension.choices else None
     return value
+
+
+def _random_position(dimension: Dimension, rng: Random) -> Any:
+    if dimension.choices:
+        return rng.randrange(len(dimension.choices))
+    if step := dimension.step or int(dimension.whole):
+        return dimension.low + step * rng.randint(0, int((dimension.high - dimension.low) / step))
+    return rng.uniform(dimension.low, dimension.high)
 
 
 def _is_within(dimension: Dimension, position: Any) -> bool:

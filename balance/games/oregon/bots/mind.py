@@ -134,6 +134,7 @@ class Option(Record):
     cards: int  # in the form of `rules.pair`
     joker: bool
     value: int  # without the placement that could follow it
+    later: int  # what that adds
 
 
 class PlannerMind(Mind):
@@ -142,6 +143,8 @@ class PlannerMind(Mind):
     with_joker: bool
     play: int  # the move that plays its cards
     cell: int
+    listed: int  # options from which it chose
+    chosen: int
 
     # The position as it sees it
     future: float  # how much plans still count, from 1 down to 0

@@ -15,7 +15,7 @@ from balance.engine.bits import Word, count_bits
 from balance.games.oregon.bots.drawing import choose_deck
 from balance.games.oregon.bots.hand import hand_of, played_hand, symbols_in, ways_to_pay, without
 from balance.games.oregon.bots.maps import NO_VALUE
-from balance.games.oregon.bots.mind import MOST_OPTIONS, PlannerMind, PlannerWeights
+from balance.games.oregon.bots.mind import MOST_OPTIONS, Option, PlannerMind, PlannerWeights
 from balance.games.oregon.bots.prices import haste, is_extra
 from balance.games.oregon.bots.sequel import sequel, surroundings
 from balance.games.oregon.bots.shortlist import (
@@ -135,9 +135,17 @@ def _best_option(
             keeps_joker = has_joker & (not option.joker)
             worth = sequel(state, rules, bot, mind, option.piece, option.cell, left, keeps_joker)
             worth += surroundings(state, rules, bot, mind, option.piece, option.cell)
+        option.later = int(worth)
         rank = (option.value + int(worth)) * SYMBOL_SETS + count_bits(Word(symbols_in(left)))
         best = max(best, (rank * _LOTS + below(whim, _LOTS)) * MOST_OPTIONS + number)
     return best % MOST_OPTIONS
+
+
+@fast_kernel
+def play_of(option: Option) -> int:
+    """The move that plays its cards."""
+    kind = FARMER if option.piece == NOTHING else BUILDING
+    return make_move(kind, symbols_in(option.cards) + SYMBOL_SETS * max(option.piece, 0))
 
 
 @fast_kernel
@@ -146,10 +154,10 @@ def _plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, wh
     hand, lots = hand_of(state), draw_lots(whim)
     _list_placements(state, rules, bot, mind, hand, lots)
     count = _shortlist(state, rules, bot, mind, hand, lots)
-    number = _best_option(state, rules, bot, mind, hand, count, whim) if count > 1 else 0
-    option = mind.options[number]
-    kind = FARMER if option.piece == NOTHING else BUILDING
-    mind.play = make_move(kind, symbols_in(option.cards) + SYMBOL_SETS * max(option.piece, 0))
+    mind.listed, mind.options[0].later = count, 0
+    mind.chosen = _best_option(state, rules, bot, mind, hand, count, whim) if count > 1 else 0
+    option = mind.options[mind.chosen]
+    mind.play = play_of(option)
     mind.with_joker, mind.cell = option.joker, option.cell
     mind.planned_for = _placement_number(state) * (count > 0) * (state.stage != PLACING)
     return count > 0

@@ -99,6 +99,7 @@ class PlannerMind(Mind):
     banned_routes: Array = bit_set(MAX_ROUTES)
     claims_seen: int
     tickets_seen: int
+    tickets_meant: int  # a checksum of those that it would hold after its last choice, or 0
     hurried: bool  # it has already cut the plan down for lack of time
     draws_lost: int  # in which even the best choice cost points
     weighed_at: int  # 1 + its claims when it last decided against drawing tickets
@@ -113,6 +114,8 @@ class PlannerMind(Mind):
 
     # Scratch space for ways and tickets
     gain: Array = field("f4", MAX_TICKETS)
+    keep_worth: Array = field("f4", 1 << MAX_OFFER)  # by subset of the offer
+    keep_trains: Array = field("i2", 1 << MAX_OFFER)  # that the plan would then need
     drafts: Rows[Plan] = field(Plan, MAX_OFFER + 1)
     reached: Array = ints(MAX_CITIES)  # price * MAX_ROUTES + the last link of the best way so far
     frontier: Array = ints(FRONTIER)

@@ -1,6 +1,6 @@
 """The planner's tickets: which to keep, which to pursue, and when to draw more."""
 
-from balance.engine import NO_BEST, Stream, better, fast_kernel, make_move
+from balance.engine import NO_BEST, Stream, better, fast_kernel, lot, make_move
 from balance.engine.bits import Word, count_bits, lowest_bit
 from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
 from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
@@ -116,10 +116,24 @@ def _strike_out_claimed(state: State, rules: Rules, plan: Plan) -> bool:
 
 
 @fast_kernel
+def _checksum(state: State, kept: int) -> int:
+    """Of the seat's tickets, with this subset of its offer. It is never 0."""
+    seat, checksum = state.seat, 0
+    for index in range(state.held_count[seat]):
+        checksum ^= lot(1, state.held[seat, index])
+    for index in range(state.offer_size[seat]):
+        checksum ^= lot(1, state.offer[seat, index]) * (kept >> index & 1)
+    return checksum | 1
+
+
+@fast_kernel
 def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Plan again if the seat has new tickets, is blocked, or first runs short of time."""
     plan = mind.plan
     stale = mind.tickets_seen != state.held_count[state.seat]
+    if mind.tickets_meant:  # noise may have kept others
+        stale |= mind.tickets_meant != _checksum(state, 0)
+        mind.tickets_meant = 0
     if mind.claims_seen != state.claims:
         mind.claims_seen = state.claims
         stale |= not _strike_out_claimed(state, rules, plan)
@@ -166,6 +180,7 @@ def choose_tickets(
             chance = _prospects(state, rules, bot, float(draft.count), float(draft.trains), turns)
             gain = draft.points * (chance * (bot.ticket_appeal + 1) - 1) - draft.cost / POINT
             worth = max(gain, -float(draft.points)) - draft.forfeit
+            mind.keep_worth[kept], mind.keep_trains[kept] = worth, draft.trains
             if bot.component_bans and not may_make(
                 state, rules, bot, make_move(KEEP_TICKETS, kept)
             ):
@@ -174,6 +189,7 @@ def choose_tickets(
             if best[0] == kept:
                 mind.plan = draft
     mind.tickets_seen = state.held_count[seat] + count_bits(Word(best[0]))
+    mind.tickets_meant = _checksum(state, best[0])
     mind.draws_lost += (best[1] < 0) & (state.held_count[seat] > 0)
     mind.hurried = False
     return make_move(KEEP_TICKETS, best[0])

@@ -4,7 +4,13 @@ from typing import Any
 
 from balance.engine import Array, Bot, Record, Rows, field, ints, weight
 from balance.games.zug_nach_westen.bots.greedy import GreedyMind
-from balance.games.zug_nach_westen.records import EDGES, MAX_CELLS, MAX_FACES, MAX_LANES
+from balance.games.zug_nach_westen.records import (
+    EDGES,
+    MAX_CELLS,
+    MAX_FACES,
+    MAX_LANES,
+    MAX_PATTERNS,
+)
 
 # Prices are whole numbers. Rolling over a tile that lies right costs 1.
 JOB = 20  # revealing one land tile
@@ -104,5 +110,7 @@ class PlannerMind(GreedyMind):
     watching: bool  # whether a rival's way is within the limit; else `rivals` is not filled
 
     departures: Array = field("i1", MAX_CELLS)  # how often its locomotive has left each cell
+    best_worth: float  # of its last move
+    work_moves: Array = ints((MAX_PATTERNS + 2) * EDGES)  # scratch space
     job_count: int
     jobs: Rows[CrewTask] = field(CrewTask, MOST_JOBS + 1)  # the best first

@@ -58,14 +58,14 @@ def _landing_worth(
     bot: PlannerWeights,
     mind: PlannerMind,
     cell: int,
-    spare: Array,
     to_beat: float,
 ) -> float:
     """A landing's worth: the best work there, plus how well it places the crew for the next roll.
 
-    Work that cannot bring the total up to `to_beat` is skipped. `spare` is scratch space for moves.
+    Work that cannot bring the total up to `to_beat` is skipped.
     """
     most = work = 0.0
+    spare = mind.work_moves
     if not is_station(rules, cell):
         most = most_work_is_worth(state, rules, bot, mind, cell)
     if not most and bot.readiness < to_beat:
@@ -124,6 +124,20 @@ def _stop_worth(
 
 
 @fast_kernel
+def worth_of(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, move: int, to_beat: float
+) -> float:
+    """A result below `to_beat` may be rough."""
+    if state.stage == DRIVING:
+        return _stop_worth(state, rules, bot, mind, move)
+    if state.stage == WORKING:
+        return work_worth(state, rules, bot, mind, state.site, move, to_beat)
+    if kind_of(move) == MOVE_CREW:
+        return _landing_worth(state, rules, bot, mind, detail_of(move), to_beat)
+    return 0.0
+
+
+@fast_kernel
 def planner(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:
@@ -135,15 +149,10 @@ def planner(
         _note_own_work(state, rules, bot, mind)
     count, best = legal_moves(state, rules, moves), NO_BEST
     for index in range(count):
-        move, worth, to_beat = moves[index], 0.0, best[1]
-        if state.stage == DRIVING:
-            worth = _stop_worth(state, rules, bot, mind, move)
-        elif state.stage == WORKING:
-            worth = work_worth(state, rules, bot, mind, state.site, move, to_beat)
-        elif kind_of(move) == MOVE_CREW:
-            cell = detail_of(move)
-            worth = _landing_worth(state, rules, bot, mind, cell, moves[count:], to_beat)
+        move = moves[index]
+        worth = worth_of(state, rules, bot, mind, move, best[1])
         best = better(best, move, worth - BANNED * (not may_make(bot, move)), whim)
+    mind.best_worth = best[1]
     if kind_of(best[0]) == DRIVE:
         here = state.locomotive[state.seat]
         mind.departures[here] = min(mind.departures[here] + 1, _MOST_DEPARTURES)

@@ -30,7 +30,7 @@ _MOST_HARM = 2 * JOB  # beyond this, a rival goes another way
 
 
 @fast_kernel
-def _price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
+def price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
     """The price of the best way through a cell, if `tile` lay there."""
     through = FAR
     for leaving in range(EDGES):
@@ -113,11 +113,11 @@ def work_worth(
         start = own_start(state, rules, bot, mind, cell, track_after_turn(state, cell, face))
         new = price_from(mind, lane, start)
     else:
-        new = _price_with(mind, mind.own, lane)
+        new = price_with(mind, mind.own, lane)
     loose_ends = EDGES - joined_lines(state, rules, cell, face)
     worth = _gain(bot, mind, lane, new) - SLIGHTLY * (1 + loose_ends + EDGES * (kind == SWAP))
     if is_on_rivals_way(mind, lane) or (mind.watching and worth >= to_beat):
-        worth += _harm(state, rules, bot, mind, lane, _price_with(mind, mind.rivals, lane))
+        worth += _harm(state, rules, bot, mind, lane, price_with(mind, mind.rivals, lane))
     return worth
 
 

@@ -1,0 +1,80 @@
+"""What a game may tell the learned bot, beyond what its state shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from balance.engine.authoring.records import Array, Record, field
+from balance.engine.kernel import fast_kernel
+
+MAX_FEATURES = 48  # of a move, and as many of a position
+LOWEST, HIGHEST = -16, 31  # a feature's value is cut to this range
+FEATURE_LEVELS = HIGHEST - LOWEST + 1
+FIRST_FEATURE_ROW = 33
+MOST_NOTES = 31
+
+
+class Notes(Record):
+    """What is known of a move or a position, as rows of the learned bot's tables."""
+
+    count: int = field("i2")
+    rows: Array = field("i2", MOST_NOTES)
+
+
+@fast_kernel
+def add_row(notes: Notes, row: int) -> None:
+    if notes.count < MOST_NOTES:
+        notes.rows[notes.count] = row
+        notes.count += 1
+
+
+@fast_kernel
+def feature(notes: Notes, number: int, value: float) -> None:
+    """Give a feature its value, as a whole number from −16 to 31. One that is left out is 0."""
+    if not 0 <= number < MAX_FEATURES:
+        raise IndexError("a feature's number must be an index of the features' names")
+    level = int(min(max(value, LOWEST), HIGHEST)) - LOWEST
+    add_row(notes, FIRST_FEATURE_ROW + number * FEATURE_LEVELS + level)
+
+
+@fast_kernel
+def _no_position_features(state: Any, rules: Any, bot: Any, mind: Any, notes: Notes) -> None:
+    pass
+
+
+@fast_kernel
+def _no_move_features(state: Any, rules: Any, bot: Any, mind: Any, move: int, notes: Notes) -> None:
+    pass
+
+
+@fast_kernel
+def _no_shortlist(state: Any, rules: Any, bot: Any, mind: Any, moves: Array) -> int:
+    return 0
+
+
+@dataclass(frozen=True)
+class Features:
+    """The kernels call `feature`. They get the default bot and its mind, just after its advice.
+
+    Like a bot, they must not read what the seat cannot see.
+    """
+
+    move: tuple[str, ...] = ()  # names, in the order of the features' numbers
+    of_move: Callable[[Any, Any, Any, Any, int, Notes], None] = _no_move_features
+    position: tuple[str, ...] = ()
+    of_position: Callable[[Any, Any, Any, Any, Notes], None] = _no_position_features
+    # Where hundreds of moves are legal, it lists the likely ones and returns their count, or 0 for
+    # all. The bot weighs those against "any other move", and all moves only if it picks that.
+    shortlist: Callable[[Any, Any, Any, Any, Array], int] = _no_shortlist
+    # Fields of the state, and kinds of move, whose exact values it need not learn one by one
+    skipped_fields: tuple[str, ...] = ()
+    skipped_kinds: tuple[str, ...] = ()
+    # How far it judges a move by what came of it, and not by its next guess, from 0 to 1. Raise it
+    # where it cannot see what a move prepares, as on a large map.
+    patience: float = 0.85
+    margin_weight: float = 1.0  # of a lead in points, beside the win
+
+    def __post_init__(self) -> None:
+        for names in (self.move, self.position):
+            if len(set(names)) < len(names) or len(names) > MAX_FEATURES:
+                raise ValueError(f"features need different names, and {MAX_FEATURES} at most")

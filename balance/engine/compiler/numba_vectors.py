@@ -1,0 +1,144 @@
+"""What both back ends teach Numba about `vectors`."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from balance.engine.compiler import vectors
+
+_INDEX = ir.IntType(32)
+
+
+class VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any, length: int) -> None:
+        self.element, self.length = element, length
+        super().__init__(f"Vector({element}, {length})")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: VectorType) -> None:
+        element = manager.lookup(kind.element).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(element, kind.length))
+
+
+def _compiled(function: Any, result: Callable[..., Any], *arguments: Any) -> Callable[[Any], Any]:
+    """`result` gives the type of what `function` returns, from its arguments' types."""
+
+    def fitting(*kinds: Any) -> Any:
+        return result(*kinds) if all(map(isinstance, kinds, arguments)) else None
+
+    def one(first: Any) -> Any:
+        return fitting(first)
+
+    def two(first: Any, second: Any) -> Any:
+        return fitting(first, second)
+
+    def three(first: Any, second: Any, third: Any) -> Any:
+        return fitting(first, second, third)
+
+    type_callable(function)(lambda context: (one, two, three)[len(arguments) - 1])
+    return lower_builtin(function, *arguments)
+
+
+def _row_type(array: Any, *_: Any) -> VectorType:
+    return VectorType(array.dtype, array.shape[-1])
+
+
+def _nothing(*_: Any) -> Any:
+    return types.none
+
+
+def _as_first(vector: VectorType, *_: Any) -> VectorType:
+    return vector
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Of the array that is the first argument, or of its row if the second is a number."""
+    kinds = signature.args
+    start = context.make_array(kinds[0])(context, builder, values[0]).data
+    if len(kinds) > 1 and isinstance(kinds[1], types.Integer):
+        row = context.cast(builder, values[1], kinds[1], types.intp)
+        start = builder.gep(start, [builder.mul(row, row.type(kinds[0].shape[-1]))])
+    return builder.bitcast(start, context.get_value_type(_row_type(kinds[0])).as_pointer())
+
+
+@_compiled(vectors.load, _row_type, types.NestedArray)
+@_compiled(vectors.load_row, _row_type, types.NestedArray, types.Integer)
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(_address(context, builder, signature, values), align=1)
+
+
+@_compiled(vectors.store, _nothing, types.NestedArray, VectorType)
+@_compiled(vectors.store_row, _nothing, types.NestedArray, types.Integer, VectorType)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    builder.store(values[-1], _address(context, builder, signature, values), align=1)
+    return context.get_dummy_value()
+
+
+@_compiled(vectors.as_floats, lambda kind: VectorType(types.float32, kind.length), VectorType)
+def _as_floats(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.sitofp(values[0], context.get_value_type(signature.return_type))
+
+
+@_compiled(vectors.as_ints, lambda kind: VectorType(types.int32, kind.length), VectorType)
+def _as_ints(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.fptosi(values[0], context.get_value_type(signature.return_type))
+
+
+@_compiled(vectors.where_positive, _as_first, VectorType, VectorType)
+def _where_positive(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    gate, vector = values
+    compare = builder.fcmp_ordered if _has_floats(signature) else builder.icmp_signed
+    return builder.select(compare(">", gate, gate.type(None)), vector, vector.type(None))
+
+
+@_compiled(vectors.total, lambda kind: types.float64, VectorType)
+def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    vector = values[0]
+    while (half := vector.type.count // 2) > 0:
+        low, high = (_picked(builder, vector, range(at, at + half)) for at in (0, half))
+        vector = builder.fadd(low, high)
+    return builder.fpext(builder.extract_element(vector, _INDEX(0)), ir.DoubleType())
+
+
+@_compiled(operator.add, _as_first, VectorType, VectorType)
+def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.fadd(*values) if _has_floats(signature) else builder.add(*values)
+
+
+@_compiled(operator.sub, _as_first, VectorType, VectorType)
+def _subtract(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.fsub(*values) if _has_floats(signature) else builder.sub(*values)
+
+
+@_compiled(operator.mul, _as_first, VectorType, VectorType)
+def _multiply(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.fmul(*values)
+
+
+@_compiled(operator.mul, _as_first, VectorType, types.Float)
+def _scale(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    factor = context.cast(builder, values[1], signature.args[1], types.float32)
+    first = builder.insert_element(values[0].type(None), factor, _INDEX(0))
+    return builder.fmul(values[0], _picked(builder, first, [0] * first.type.count))
+
+
+@_compiled(vectors.word_at, lambda *_: types.uint64, types.Record, types.Integer)
+def _word_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    words = builder.bitcast(values[0], ir.IntType(64).as_pointer())
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    return builder.load(builder.gep(words, [index]))
+
+
+def _has_floats(signature: Any) -> bool:
+    return isinstance(signature.args[0].element, types.Float)
+
+
+def _picked(builder: Any, vector: Any, places: Any) -> Any:
+    mask = ir.Constant(ir.VectorType(_INDEX, len(places)), list(places))
+    return builder.shuffle_vector(vector, vector, mask)

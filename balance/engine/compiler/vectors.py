@@ -1,0 +1,56 @@
+"""Vectors: short rows of numbers that a kernel handles as one value, with `+`, `-` and `*`.
+
+In Python a vector is a NumPy array. Compiled, it lives in the processor's vector registers. Both
+round alike, since no step is fused or reordered, so a result is the same on every processor.
+
+The arrays here must be fields of a record, whose lengths the compiler knows.
+"""
+
+from typing import Any
+
+import numpy as np
+
+Vector = Any
+
+
+def load(array: Any) -> Vector:
+    return np.array(array)
+
+
+def store(array: Any, vector: Vector) -> None:
+    array[:] = vector
+
+
+def load_row(table: Any, row: int) -> Vector:
+    return np.array(table[row])
+
+
+def store_row(table: Any, row: int, vector: Vector) -> None:
+    table[row] = vector
+
+
+def as_floats(vector: Vector) -> Vector:
+    return vector.astype(np.float32)
+
+
+def as_ints(vector: Vector) -> Vector:
+    """Rounded towards zero, to 32 bits."""
+    return vector.astype(np.int32)
+
+
+def where_positive(gate: Vector, vector: Vector) -> Vector:
+    """`vector`, with 0 wherever `gate` is not above 0."""
+    return np.where(gate > 0, vector, vector.dtype.type(0))
+
+
+def total(vector: Vector) -> float:
+    """Of floats, whose number is a power of two. It adds half to half until one is left."""
+    while len(vector) > 1:
+        half = len(vector) // 2
+        vector = vector[:half] + vector[half:]
+    return float(vector[0])
+
+
+def word_at(record: Any, index: int) -> np.uint64:
+    """One of the 64-bit words that a record's bytes make."""
+    return record.raw.view(np.uint64)[index]

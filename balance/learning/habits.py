@@ -1,0 +1,80 @@
+"""Where the learned bot plays unlike a scripted one: in the same seat, on the same deals."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from balance.engine import NOTHING, Array, Cooperative, Game, kind_of, names_of
+from balance.engine.general_bots.learned import LEAST_ODDS
+from balance.engine.network.model import Model
+from balance.engine.network.numbers import named_tables
+from balance.engine.training.trainer import Lesson, Trainer, fixtures_for
+from balance.runs.manifest import HABIT_STAGES, Habit
+
+_GAMES = 2000
+_MOST_MOVES = 2_000_000  # that are kept, so very long games are fewer
+
+
+class _Deeds:
+    """The watched seat's moves."""
+
+    def __init__(self, trainer: Trainer, is_learned: bool) -> None:
+        players, fixtures = trainer.lessons[0].rules.players, fixtures_for(_GAMES)
+        fixtures["deal"] = np.arange(_GAMES)
+        seats = fixtures["deal"] % players
+        together = isinstance(trainer.game.outcome, Cooperative)
+        if is_learned:
+            fixtures["learners"] = (1 << players) - 1 if together else 1 << seats
+        deeds = trainer.watch(fixtures, _MOST_MOVES).deeds
+        lengths = fixtures["moves"].astype(np.int64)
+        self.whole_games = int((lengths.cumsum() <= _MOST_MOVES).sum())
+        numbers = np.arange(len(deeds)) - (lengths.cumsum() - lengths)[deeds["fixture"]]
+        stages = len(HABIT_STAGES) * numbers // lengths[deeds["fixture"]]
+        is_own = deeds["seat"] == seats[deeds["fixture"]]
+        self.games, self.stages = deeds["fixture"][is_own], stages[is_own]
+        self.kinds = np.asarray(kind_of(deeds["move"][is_own]))
+        self.components = deeds["components"][is_own]
+
+    def counts(self, kind: int, component: int, stage: int | None) -> Array:
+        """For each game."""
+        chosen = self.kinds == kind
+        if stage is not None:
+            chosen &= self.stages == stage
+        if component != NOTHING:
+            chosen[chosen] = (self.components[chosen] == component).any(axis=1)
+        return np.bincount(self.games[chosen], minlength=_GAMES)
+
+
+def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Habit], int]:
+    """Each kind of move and each component, by stage and in all; and the games behind them."""
+    with ThreadPoolExecutor(1) as pool:
+        trainer = Trainer(game, [lesson], pool, 1)
+        trainer.seat(model, seed, LEAST_ODDS)
+        both = _Deeds(trainer, True), _Deeds(trainer, False)
+    games, found = max(1, min(deeds.whole_games for deeds in both)), []
+    for kind, component, name in _subjects(game, lesson):
+        for stage in (None, *range(len(HABIT_STAGES))):
+            own, other = (deeds.counts(kind, component, stage)[:games] for deeds in both)
+            if not (own.any() or other.any()):
+                continue
+            habit = Habit(
+                kind=game.move_kinds[kind],
+                component=name,
+                stage="" if stage is None else HABIT_STAGES[stage],
+                learned=float(own.mean()),
+                scripted=float(other.mean()),
+                error=float((own - other).std() / games**0.5),
+            )
+            found.append(habit)
+    return found, games
+
+
+def _subjects(game: Game, lesson: Lesson) -> Iterator[tuple[int, int, str]]:
+    """A kind of move, a component or NOTHING, and its name."""
+    tables = named_tables(game)
+    for kind in range(len(game.move_kinds)):
+        yield kind, NOTHING, ""
+        names = names_of(tables[kind], lesson.rules) if kind in tables else ()
+        if len(names) > 1:
+            yield from ((kind, component, name) for component, name in enumerate(names))
