@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 endif
 INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint examples
+.PHONY: demo test lint examples models
 
 demo: $(VENV)/.installed
 	$(BIN)/balance run configs/demo.toml
@@ -23,6 +23,9 @@ lint: $(VENV)/.installed-dev
 
 examples: $(VENV)/.installed
 	$(BIN)/python reports/examples/regenerate.py
+
+models: $(VENV)/.installed
+	$(BIN)/python benchmarks/ship_models.py
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "balance needs Python 3.11 or later")'

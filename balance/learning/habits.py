@@ -1,6 +1,6 @@
 """Where the learned bot plays unlike a scripted one: in the same seat, on the same deals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -53,7 +53,7 @@ def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Ha
         trainer.seat(model, seed, LEAST_ODDS)
         both = _Deeds(trainer, True), _Deeds(trainer, False)
     games, found = max(1, min(deeds.whole_games for deeds in both)), []
-    for kind, component, name in _subjects(game, lesson):
+    for kind, component, name in _subjects(game, lesson, both):
         for stage in (None, *range(len(HABIT_STAGES))):
             own, other = (deeds.counts(kind, component, stage)[:games] for deeds in both)
             if not (own.any() or other.any()):
@@ -70,11 +70,13 @@ def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Ha
     return found, games
 
 
-def _subjects(game: Game, lesson: Lesson) -> Iterator[tuple[int, int, str]]:
-    """A kind of move, a component or NOTHING, and its name."""
+def _subjects(game: Game, lesson: Lesson, both: Sequence[_Deeds]) -> Iterator[tuple[int, int, str]]:
+    """A kind of move, a component or NOTHING, and its name. A kind's only component is left out."""
     tables = named_tables(game)
     for kind in range(len(game.move_kinds)):
         yield kind, NOTHING, ""
         names = names_of(tables[kind], lesson.rules) if kind in tables else ()
-        if len(names) > 1:
-            yield from ((kind, component, name) for component, name in enumerate(names))
+        taken = np.concatenate([deeds.components[deeds.kinds == kind] for deeds in both])
+        components = [number for number in np.unique(taken).tolist() if 0 <= number < len(names)]
+        if len(components) > 1:
+            yield from ((kind, number, names[number]) for number in components)

@@ -21,12 +21,15 @@ SHIPPED = "models"  # a built-in game's folder of them
 KEPT_TRAININGS = 64  # the least recently used ones beyond these are removed
 
 
+def shipped_folder(game: Game) -> Path:
+    return Path(import_module(game.setup.__module__.rpartition(".")[0]).__path__[0], SHIPPED)
+
+
 def shipped_models(game: Game) -> list[Model]:
     """One for each seed that they were trained from. A copy of a game has none."""
     if not is_game(game.name) or game.apply is not find_game(game.name).apply:
         return []
-    package = import_module(game.setup.__module__.rpartition(".")[0])
-    files = sorted(Path(package.__path__[0], SHIPPED).glob("*.npz"))
+    files = sorted(shipped_folder(game).glob("*.npz"))
     return [read_model(file.read_bytes(), game) for file in files]
 
 

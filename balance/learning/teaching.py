@@ -9,7 +9,7 @@ from typing import Any
 
 from joblib import cpu_count
 
-from balance.engine import Cooperative, network, training
+from balance.engine import Cooperative, Features, network, training
 from balance.engine.authoring.bots import LEARNED
 from balance.engine.compiler.stamp import digest
 from balance.engine.network.model import Checkpoint, Model, Training
@@ -23,7 +23,7 @@ from balance.learning.shelf import Drawer, shipped_models
 from balance.runs.progress import Progress
 from balance.words import counted, duration, listed, percent
 
-_DECISIONS_FOR_A_ROW, _MOST_DECISIONS = 150_000, 300_000_000  # where the game names no number
+_DECISIONS_FOR_A_ROW, _MOST_DECISIONS = 220_000, 250_000_000  # where the game names no number
 _HEAD_START = 0.15  # the part of a whole training that it takes to adapt a model to one more cell
 _CONTEST_SHARE, _CONTEST_GAMES = 0.03, (200, 50_000)  # of a stage's games, for each contest
 _SECONDS_TO_JUDGE_PACE = 3.0
@@ -44,12 +44,17 @@ def drawer_for(curriculum: Curriculum) -> Drawer:
     packages = (Path(package.__path__[0]) for package in (network, training))
     files = [Path(__file__), *(file for folder in packages for file in sorted(folder.glob("*.py")))]
     parts = (
-        (game.name, game.version, game.training_decisions, game.features.skipped_fields),
+        (game.name, game.version, game.training_decisions, _plain_settings(game.features)),
         (code["rules"], code["bots"], [digest(file.read_bytes()) for file in files]),
         (curriculum.seed, curriculum.settings, curriculum.is_alone, start and start.digest),
         [_identity(lesson) for lesson in curriculum.lessons],
     )
     return Drawer(game, digest(repr(parts).encode()))
+
+
+def _plain_settings(features: Features) -> list[Any]:
+    """The kernels are in the fingerprint."""
+    return [value for value in vars(features).values() if not callable(value)]
 
 
 def _identity(lesson: Lesson) -> tuple[str, list[Any]]:

@@ -91,6 +91,12 @@ def test_two_workers_of_which_one_is_killed(dask, tmp_path, monkeypatch):
     assert_same(results, expected)
 
 
+def test_a_model_travels_with_the_work(dask):
+    study = {"games": 300, "bots": "learned", "learn": {"effort": 0.001}}
+    dask.worker()
+    assert_same(balance.run("draft", **study, cluster=dask.address), balance.run("draft", **study))
+
+
 @pytest.mark.parametrize(
     ("victim", "message"), [("worker", "lost every worker"), ("scheduler", "scheduler was lost")]
 )

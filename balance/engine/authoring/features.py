@@ -1,7 +1,7 @@
 """What a game may tell the learned bot, beyond what its state shows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from balance.engine.authoring.records import Array, Record, field
@@ -52,7 +52,7 @@ def _no_shortlist(state: Any, rules: Any, bot: Any, mind: Any, moves: Array) -> 
     return 0
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Features:
     """The kernels call `feature`. They get the default bot and its mind, just after its advice.
 
@@ -69,6 +69,9 @@ class Features:
     # Fields of the state, and kinds of move, whose exact values it need not learn one by one
     skipped_fields: tuple[str, ...] = ()
     skipped_kinds: tuple[str, ...] = ()
+    adviser: Mapping[str, float] = dataclasses.field(
+        default_factory=dict
+    )  # weights for the default bot
     # How far it judges a move by what came of it, and not by its next guess, from 0 to 1. Raise it
     # where it cannot see what a move prepares, as on a large map.
     patience: float = 0.85

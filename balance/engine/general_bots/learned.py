@@ -25,9 +25,9 @@ class LearnedWeights(Bot):
 
 
 def prepare_adviser(game: Game, rules: BaseRules, learner: Any) -> None:
-    """The default bot as it comes, since that is whose advice the bot has learned to weigh."""
+    """A study's weights for the default bot do not count: the model never met that adviser."""
     default = game.own_strategies[game.default_bot]
-    for name, value in default.weighted({}).items():
+    for name, value in default.weighted(game.features.adviser).items():
         setattr(learner.adviser, name, value)
     copy_bans(learner, learner.adviser)
     if default.prepare:

@@ -89,7 +89,7 @@ def _taped_chooser(game: Game) -> Callable[[Any, Any, Any, Net, Fixture], int]:
             move = pick(state, rules, bot, net, mind, whim, moves)
             if mind.options > 1:
                 fixture.choices += 1
-                tape_decision(desk.tape, state, rules, bot, net, mind, moves)
+                tape_decision(desk.tape, state, rules, bot, net, mind, whim, moves)
             if move != ANY_OTHER:
                 return move
             mind.options = allowed_moves(state, rules, bot, moves)

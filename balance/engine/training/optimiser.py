@@ -1,7 +1,9 @@
-"""Moving the weights along their slopes, by Adam.
+"""Moving the weights along their slopes, by RMSprop.
+
+It has no momentum, since that makes self-play circle around a mixed strategy and never settle.
 
 The row of an ordered input's level is the sum of the steps that lead to it from the usual level.
-Adam moves those steps, so what it learns at one level carries over to the levels beyond.
+Those steps are what moves, so what it learns at one level carries over to the levels beyond.
 """
 
 from collections.abc import Callable
@@ -18,9 +20,8 @@ from balance.engine.network.inputs import Inputs
 from balance.engine.network.layers import BLANK_ROW
 from balance.engine.training.slopes import SLOPE_UNIT
 
-_MEAN_KEPT, _SQUARE_KEPT = np.float32(0.9), np.float32(0.995)
-_MEAN_NEW, _SQUARE_NEW = np.float32(0.1), np.float32(0.005)
-_TINY = np.float32(1e-12)  # keeps the means away from subnormal numbers, which are slow
+_SQUARE_KEPT, _SQUARE_NEW = np.float32(0.995), np.float32(0.005)
+_TINY = np.float32(1e-12)  # keeps the squares away from subnormal numbers, which are slow
 _FLOOR = np.float32(0.1 * SLOPE_UNIT)  # a much smaller slope hardly moves a weight
 _DECAY = np.float32(0.02)  # so that what was only noise fades
 _NO_PARENT = -1
@@ -29,21 +30,21 @@ FULL_PACE_LEVELS = 8  # the steps of an input with more levels are smaller, sinc
 
 
 class Weights:
-    """One field of the net, as floats, with Adam's running means."""
+    """One field of the net, as floats, with a running mean of each slope's square."""
 
     def __init__(self, rows: Array, inputs: Inputs | None = None) -> None:
         self.order, self.parents, self.paces = _tree(len(rows), inputs)
         self.rows = rows.astype(np.float32)
         self.rows[self.paces == 0] = 0
         self.steps = self.rows - np.where(self.parents[:, None] < 0, 0, self.rows[self.parents])
-        self.means, self.squares = np.zeros((2, *rows.shape), np.float32)
+        self.squares = np.zeros(rows.shape, np.float32)
 
     def move(self, slopes: Array, rate: float) -> None:
         """`slopes` is spoilt."""
         _compiled_move()(*self.arguments(slopes, rate))
 
     def arguments(self, slopes: Array, rate: float) -> tuple[Array, ...]:
-        arrays = self.order, self.parents, self.paces, self.steps, self.means, self.squares
+        arrays = self.order, self.parents, self.paces, self.steps, self.squares
         return slopes, *arrays, self.rows, np.array([rate], np.float32)
 
 
@@ -66,18 +67,17 @@ def _tree(count: int, inputs: Inputs | None) -> tuple[Array, Array, Array]:
 
 
 @fast_kernel
-def _adam(slopes: Array, steps: Array, means: Array, squares: Array, rate: Any) -> None:
+def _move_steps(slopes: Array, steps: Array, squares: Array, rate: Any) -> None:
     for index in range(len(slopes)):
         slope = np.float32(slopes[index])
-        means[index] = _MEAN_KEPT * means[index] + _MEAN_NEW * slope + _TINY
         squares[index] = _SQUARE_KEPT * squares[index] + _SQUARE_NEW * slope * slope + _TINY
-        direction = means[index] / (np.sqrt(squares[index]) + _FLOOR)
+        direction = slope / (np.sqrt(squares[index]) + _FLOOR)
         steps[index] += rate * (direction - _DECAY * steps[index])
 
 
 def _moving() -> tuple[Callable[..., None], ModuleType]:
     parts: Any = ModuleType("optimiser")
-    parts.adam = _adam
+    parts.move_steps = _move_steps
 
     def move(
         slopes: Array,
@@ -85,7 +85,6 @@ def _moving() -> tuple[Callable[..., None], ModuleType]:
         parents: Array,
         paces: Array,
         steps: Array,
-        means: Array,
         squares: Array,
         rows: Array,
         rate: Array,
@@ -97,7 +96,7 @@ def _moving() -> tuple[Callable[..., None], ModuleType]:
                 for index in range(len(own)):
                     parent[index] += own[index]
         for row in order:
-            parts.adam(slopes[row], steps[row], means[row], squares[row], rate[0] * paces[row])
+            parts.move_steps(slopes[row], steps[row], squares[row], rate[0] * paces[row])
             step, summed = steps[row], rows[row]
             for index in range(len(step)):
                 summed[index] = step[index]

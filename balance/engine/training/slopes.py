@@ -41,6 +41,7 @@ class Teaching(Record):
     typical_margin: float  # in points
     typical_gain: float
     restraint: float  # the pull towards the prior, which keeps it trying other moves
+    curiosity: float  # a pull towards every move that does not fade as the move becomes rare
     patience: float  # the λ of TD(λ): how far it trusts what came later over its own next guess
     value_weight: float
 
@@ -103,16 +104,17 @@ def _back_from_middle(net: Net, slopes: Any, thought: Thought, scratch: Scratch)
 
 @fast_kernel
 def _back_from_options(
-    net: Net, slopes: Any, tape: Tape, number: int, gain: float, scratch: Scratch
+    net: Net, slopes: Any, tape: Tape, number: int, gain: float, curiosity: float, scratch: Scratch
 ) -> None:
     """Make the chosen move likelier if it gained, and the others less likely."""
     decision, first = tape.decisions[number], tape.decisions[number - 1].options_end
-    if first == decision.options_end:
-        return
     thought, slope = decision.thought, load(scratch.blank)
     for index in range(first, decision.options_end):
         option = tape.options[index]
-        look, push = look_of(net, option.notes), gain * option.surprise * SLOPE_UNIT
+        look, push = (
+            look_of(net, option.notes),
+            (gain * option.surprise + curiosity * option.neglect) * SLOPE_UNIT,
+        )
         slope = slope + look * push
         look_slope = where_positive(look, load(thought.query) * push)
         _add_to_rows(slopes.moves, option.notes, as_ints(look_slope))
@@ -144,7 +146,7 @@ def add_slopes(net: Net, slopes: Any, tape: Tape, teaching: Teaching, scratch: S
         store_row(scratch.targets, seat, values + errors * teaching.patience)
         scratch.middle[:] = 0
         gain = _gain_of(decision, teaching, slopes, scratch.errors)
-        _back_from_options(net, slopes, tape, number, gain, scratch)
+        _back_from_options(net, slopes, tape, number, gain, teaching.curiosity, scratch)
         slope = errors * (teaching.value_weight * SLOPE_UNIT)
         _add_to_row(slopes.to_values, MIDDLE, as_ints(slope))
         _back_through(

@@ -19,7 +19,10 @@ STAGES = 10
 _ROUND_DECISIONS = 4096  # between two moves of the weights
 _FEWEST_GAMES = 8  # in a round
 _SURVEY_GAMES, _SURVEY_MOVES, _SURVEY_STATES = 50, 40_000, 2000  # for each number of players
-_WARM_UP_ROUNDS = 300  # while Adam's means fill
+_WARM_UP_ROUNDS = 300  # while the means of the slopes' squares fill
+# A stage ends with the mean of the weights in this last part of it. That takes out noise, and the
+# circling that self-play shows where the best play mixes its choices.
+_AVERAGED = 0.5
 _TRAINING_DEALS = 0x7EAC4  # xor-ed into the seed, so that no study plays a deal that it learned on
 
 _LONE_SHARE, _MIXED_SHARE = 0.6, 0.2  # of an advised learner's games; the rest are pure self-play
@@ -39,6 +42,7 @@ class Fading:
 
 _RATE = 2e-3
 _RESTRAINT = Fading(0.12, 0.008)
+_CURIOSITY = Fading(0.015, 0.003)
 _MARGIN_WEIGHT = Fading(1.0, 0.4)
 _VALUE_WEIGHT = 2.0
 
@@ -137,7 +141,7 @@ def train_stage(
     games = decisions = rounds = 0
     while decisions < course.decisions / STAGES:
         done, rounds = stage / STAGES + decisions / course.decisions, rounds + 1
-        teaching.restraint = _RESTRAINT.at(done)
+        teaching.restraint, teaching.curiosity = _RESTRAINT.at(done), _CURIOSITY.at(done)
         teaching.margin_weight = trainer.game.features.margin_weight * _MARGIN_WEIGHT.at(done)
         fixtures = dealer.deal(max(_FEWEST_GAMES, int(_ROUND_DECISIONS / choices)))
         rate = _RATE * (1.03 - done) * min(1, rounds / _WARM_UP_ROUNDS)
@@ -146,5 +150,7 @@ def train_stage(
         made = max(int(fixtures["choices"].sum()), len(fixtures))
         choices += (made / len(fixtures) - choices) / 20
         games, decisions = games + len(fixtures), decisions + made
+        if decisions > (1 - _AVERAGED) * course.decisions / STAGES and rounds % 8 == 0:
+            trainer.remember()
         tell(games, min(done, 1.0))
     return trainer.model, games

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from balance.engine.authoring.chance import Stream, below
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.features import Notes
 from balance.engine.authoring.records import Array, Record, Rows, field
@@ -22,6 +23,7 @@ RARE = 1 / 256  # a move with a smaller chance is corrected only when it is made
 class Option(Record):
     notes: Notes
     surprise: float  # 1 if it was made, less its chance
+    neglect: float  # 1 if it was drawn by lot to be tried more, less its chance
 
 
 class Decision(Record):
@@ -49,18 +51,25 @@ def _has_room(tape: Tape, changed: int) -> bool:
     last = tape.decisions[tape.count]
     return (
         tape.count + 1 < MAX_DECISIONS
-        and last.options_end + 1 / RARE < MAX_OPTIONS
+        and last.options_end + 1 / RARE + 2 < MAX_OPTIONS
         and last.changes_end + changed <= MAX_CHANGES
     )
 
 
-def taping_kernel(game: Game) -> Callable[[Tape, Any, Any, Any, Net, Any, Array], None]:
+def taping_kernel(game: Game) -> Callable[[Tape, Any, Any, Any, Net, Any, Stream, Array], None]:
     """It tapes the choice that a mind has just made."""
     note_option = note_option_kernel(game)
 
     @fast_kernel
     def tape_decision(
-        tape: Tape, state: Any, rules: Any, bot: Any, net: Net, mind: Any, moves: Array
+        tape: Tape,
+        state: Any,
+        rules: Any,
+        bot: Any,
+        net: Net,
+        mind: Any,
+        whim: Stream,
+        moves: Array,
     ) -> None:
         memory = mind.memory
         tape.is_running &= _has_room(tape, memory.changed)
@@ -75,14 +84,17 @@ def taping_kernel(game: Game) -> Callable[[Tape, Any, Any, Any, Net, Any, Array]
             tape.changes[last.changes_end + index, 0] = memory.changes[index, 0]
             tape.changes[last.changes_end + index, 1] = memory.changes[index, 1]
         decision.changes_end = last.changes_end + memory.changed
+        drawn = below(whim, mind.options)
         options, boldness = last.options_end, 0.0
         for index in range(mind.options):
-            surprise = (index == mind.chosen) - mind.odds[index] / mind.all_odds
+            chance = mind.odds[index] / mind.all_odds
+            surprise = (index == mind.chosen) - chance
             anchor = _ANCHOR if moves[index] == mind.advice else prior_score(mind, moves[index])
             boldness += surprise * (mind.scores[index] - anchor)
-            if abs(surprise) > RARE:
+            if (chance > RARE) | (index == mind.chosen) | (index == drawn):
                 note_option(state, rules, bot, mind, moves[index], tape.options[options].notes)
                 tape.options[options].surprise = surprise
+                tape.options[options].neglect = (index == drawn) - chance
                 options += 1
         decision.options_end, decision.boldness = options, boldness
 

@@ -83,7 +83,8 @@ class Trainer:
 
     def seat(self, model: Model, seed: int, least_odds: float = 0.0) -> None:
         """Put this model in the learners' seats, with nothing remembered of earlier slopes."""
-        self._model = model
+        self._model, self._remembered = model, 0
+        self._sums = {name: np.zeros(rows.shape) for name, rows in model.weights.items()}
         model.fill_net(self._net)
         for cell, lesson in zip(self._cells, self.lessons, strict=True):
             model.fill_learner(cell.learner, self.game, lesson.rules)
@@ -99,10 +100,19 @@ class Trainer:
 
     @property
     def model(self) -> Model:
-        """As it stands now."""
-        sizes = {name: len(rows) for name, rows in self._model.weights.items()}
-        weights = {name: np.array(self._net[name][:size]) for name, size in sizes.items()}
+        """The mean of what `remember` saw since the model was seated, or else as it stands."""
+        if not self._remembered:
+            self.remember()
+        weights = {}
+        for name, seated in self._model.weights.items():
+            mean = self._sums[name] / self._remembered
+            weights[name] = (np.rint(mean) if name in ROW_TABLES else mean).astype(seated.dtype)
         return replace(self._model, weights=weights)
+
+    def remember(self) -> None:
+        for name, total in self._sums.items():
+            total += self._net.raw[name][0, : len(total)]
+        self._remembered += 1
 
     def play(self, fixtures: Array, *, learning: bool = False) -> Array:
         """On all threads. It fills in the fixtures' results."""

@@ -62,6 +62,7 @@ GAME = Game(
     tallies=measures.BoardTallies,
     measure=measures.record,
     bots=BOTS,
+    training_decisions=150_000_000,
     features=FEATURES,
     narrator=OregonNarrator,
     pictures=f"{__name__}.pictures",

@@ -58,6 +58,7 @@ GAME = Game(
     tallies=measures.UseTallies,
     measure=measures.record,
     bots=BOTS,
+    training_decisions=200_000_000,
     narrator=TaschkentNarrator,
     pictures=f"{__name__}.pictures",
 )

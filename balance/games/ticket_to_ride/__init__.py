@@ -64,6 +64,7 @@ GAME = Game(
     tallies=measures.MapTallies,
     measure=measures.record,
     bots=BOTS,
+    training_decisions=100_000_000,
     features=FEATURES,
     narrator=TicketNarrator,
     pictures=f"{__name__}.pictures",

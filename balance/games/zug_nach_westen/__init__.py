@@ -71,6 +71,7 @@ GAME = Game(
     tallies=measures.WayTallies,
     measure=measures.record,
     bots=BOTS,
+    training_decisions=60_000_000,
     features=FEATURES,
     narrator=WestenNarrator,
     pictures=f"{__name__}.pictures",

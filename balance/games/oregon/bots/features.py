@@ -79,6 +79,8 @@ OF_MOVE = (
 OF_POSITION = ("lead", "worth of the best placement")
 LEAD, BEST_WORTH = range(len(OF_POSITION))
 
+_CLOSE = 4.0  # points behind the planner's choice, within which a placement is on the shortlist
+
 
 @fast_kernel
 def _note_placement(
@@ -172,9 +174,12 @@ def of_position(
 def shortlist(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, moves: Array
 ) -> int:
-    count = 0
+    count, chosen = 0, mind.options[mind.chosen]
+    least = chosen.value + chosen.later - _CLOSE * bot.point
     for number in range(mind.listed if state.stage in (PLAYING, PLACING) else 0):
         option = mind.options[number]
+        if option.value + option.later < least:
+            continue
         moves[count] = _next_move(state, option)
         is_new = _is_still_open(state, rules, option)
         for index in range(count):
@@ -189,6 +194,9 @@ FEATURES = Features(
     position=OF_POSITION,
     of_position=of_position,
     shortlist=shortlist,
+    adviser={"breadth": 14, "slack": 14},  # too slow for the planner, but worth it here
+    patience=0.95,
+    margin_weight=5.0,
     skipped_fields=(
         *("building", "farmer", "points", "start_tile", "mined", "retired", "played_symbols"),
         *("landscape_deck", "landscape_discards", "landscape_hand.size", "unseen landscapes"),
