@@ -9,12 +9,13 @@ from typing import Any
 
 from joblib import cpu_count
 
-from balance.engine import Cooperative, Features, network, training
+from balance.engine import Cooperative, Features, Ranked, network, training
 from balance.engine.authoring.bots import LEARNED
 from balance.engine.compiler.stamp import digest
 from balance.engine.network.model import Checkpoint, Model, Training
+from balance.engine.network.numbers import seen_numbers
 from balance.engine.playing.simulator import simulator_for
-from balance.engine.training.contests import Contests, mean_and_error
+from balance.engine.training.contests import Contests, contested, mean_and_error
 from balance.engine.training.stages import STAGES, Course, survey, train_stage
 from balance.engine.training.survey import blank_model
 from balance.engine.training.trainer import Lesson, Trainer
@@ -45,7 +46,11 @@ def drawer_for(curriculum: Curriculum) -> Drawer:
     files = [Path(__file__), *(file for folder in packages for file in sorted(folder.glob("*.py")))]
     parts = (
         (game.name, game.version, game.training_decisions, _plain_settings(game.features)),
-        (code["rules"], code["bots"], [digest(file.read_bytes()) for file in files]),
+        (
+            code,
+            list(seen_numbers(game, game.players[1], 0)),
+            [digest(file.read_bytes()) for file in files],
+        ),
         (curriculum.seed, curriculum.settings, curriculum.is_alone, start and start.digest),
         [_identity(lesson) for lesson in curriculum.lessons],
     )
@@ -190,4 +195,7 @@ def yardstick(curriculum: Curriculum) -> str:
     if isinstance(curriculum.game.outcome, Cooperative):
         return "of its games"
     bots = dict.fromkeys(bot.name for lesson in curriculum.lessons for bot in lesson.others)
-    return f"against {listed(list(bots))}"
+    chosen, against = contested(curriculum.lessons), f"against {listed(list(bots))}"
+    if not isinstance(curriculum.game.outcome, Ranked):
+        return against
+    return f"{against} ({percent(len(chosen) / sum(one.rules.players for one in chosen))} is fair)"

@@ -96,7 +96,7 @@ def test_the_usual_work_is_every_games_main_bots():
     assert [work.name for work in chosen_work([], [], None, [])] == [
         f"{game}, 4 players, {bot}"
         for game in game_names()
-        for bot in ("random", "greedy", "planner")
+        for bot in ("random", "greedy", "planner", "learned", "training")
     ]
 
 

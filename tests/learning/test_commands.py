@@ -15,6 +15,7 @@ from balance.engine import Strategy
 from balance.engine.network.model_file import read_model
 from balance.games import find_game
 from balance.learning.chances import Chances
+from balance.questions.tuning.winner import tuned_study
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions
 from balance.study import load_study
@@ -155,6 +156,12 @@ def test_a_tuning_trains_over_its_ranges():
     )
     (stored,) = results.manifest.models.values()
     assert len(read_model(stored.to_bytes(), find_game("co-op")).training.rules) == 6
+
+
+def test_a_tuned_study_still_finds_its_model(taught, cli):
+    Path("m.npz").write_bytes((taught.path / "learned.npz").read_bytes())
+    Path("s.toml").write_text('game = "draft"\n[bot.expert]\nmodel = "m.npz"\n')
+    assert 'model = "../../m.npz"' in tuned_study(load_study("s.toml"), None, {}, Path("a/b"))
 
 
 def test_a_game_without_a_bot_is_told_of_it(cli):

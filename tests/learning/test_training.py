@@ -22,7 +22,7 @@ from balance.learning import teaching
 from balance.learning.curriculum import self_play
 from balance.runs.progress import Progress
 from balance.study.spec import LearnSpec
-from tests.helpers import new_match, play
+from tests.helpers import new_match, play, python
 from tests.learning import kuhn
 from tests.questions import urn
 
@@ -166,6 +166,15 @@ def test_the_best_response_finds_no_gain_against_kuhns_equilibrium():
 @pytest.mark.parametrize("seed", [1, 2])
 def test_in_kuhn_poker_it_mixes_its_choices_nearly_as_theory_says(new_shelf, seed):
     assert kuhn_exploitability(kuhn_policy(train(kuhn.GAME, 2, 0.4, seed=seed))) < 0.05
+
+
+@pytest.mark.slow
+def test_another_processor_and_compiler_train_the_same_model(new_shelf, tmp_path):
+    """A generic processor has no wide vectors, and no fused multiply-add."""
+    code = "from tests.learning.test_training import *; print(train(kuhn.GAME, 2, 0.02).digest)"
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "BALANCE_COMPILER": "stock"}
+    done = python("-c", code, BALANCE_CACHE_DIR=str(tmp_path / "other"), **plain)
+    assert done.stdout.strip() == train(kuhn.GAME, 2, 0.02).digest
 
 
 @pytest.fixture(scope="module")

@@ -24,6 +24,12 @@ def learned_player(game: Game, model: Model, name: str = LEARNED) -> Player:
     return replace(game.player(LEARNED, name), model=model)
 
 
+def contested(lessons: Sequence[Lesson]) -> list[Lesson]:
+    """The contests play each seat of these equally often."""
+    numbers = np.linspace(0, len(lessons) - 1, min(len(lessons), _MOST_LESSONS))
+    return [lessons[round(number)] for number in numbers.tolist()]
+
+
 class Contests:
     """Always the same deals, so that their results are paired."""
 
@@ -31,12 +37,8 @@ class Contests:
         self, game: Game, lessons: Sequence[Lesson], pool: Executor, seed: int, games: int
     ) -> None:
         self._game, self._pool, self._seed = game, pool, seed ^ _CONTEST_DEALS
-        chosen = np.linspace(0, len(lessons) - 1, min(len(lessons), _MOST_LESSONS)).round()
-        self._places = [
-            (lessons[number], seat)
-            for number in chosen.astype(int)
-            for seat in range(lessons[number].rules.players)
-        ]
+        chosen = contested(lessons)
+        self._places = [(one, seat) for one in chosen for seat in range(one.rules.players)]
         self._deals = -(-games // len(self._places))
         bases = {bot.strategy.name for lesson in lessons for bot in lesson.others}
         self._simulator = simulator_for(game, {LEARNED, *bases})

@@ -32,6 +32,9 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
         layers.append(_moved(study, settings, source.folder("search"), folder))
     elif settings:
         keys["bot"] = spec.bot | {bot: {**spec.bot.get(bot, {}), **settings}}
+    for name, table in keys.get("bot", {}).items():
+        if name in study.bots and study.bots[name].model and "model" in table:
+            table["model"] = relative(source.folder("bot", name) / table["model"], folder)
     for layer in layers:  # a later layer holds at every player count
         rules = {key: v for key, v in rules.items() if not _is_replaced(key, layer)} | layer
     for key, value in rules.items():
