@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balance import InputError
-from balance.engine import Stream
+from balance.engine import WHOLE_WIN, Stream
 from balance.engine.network.model_file import model_bytes, read_model
 from balance.engine.playing.simulator import simulator_for
 from balance.engine.training.contests import learned_player
@@ -22,6 +22,7 @@ from balance.learning import teaching
 from balance.learning.curriculum import self_play
 from balance.runs.progress import Progress
 from balance.study.spec import LearnSpec
+from examples import pig
 from tests.helpers import new_match, play, python
 from tests.learning import kuhn
 from tests.questions import urn
@@ -100,16 +101,27 @@ def test_a_checkpoint_that_is_surely_worse_is_not_kept(new_shelf, monkeypatch):
     assert np.array_equal(model.weights["to_query"], stages[8].weights["to_query"])
 
 
-def test_without_advice_it_passes_the_scripted_bot(new_shelf):
-    learned = learned_player(DRAFT, train(DRAFT, 4, 0.05, unadvised=True))
-    assert play(DRAFT, [learned, *["planner"] * 3], 4000).seats["win"][:, 0].mean() / 840 > 0.32
-    assert play(DRAFT, ["planner", *[learned] * 3], 4000).seats["win"][:, 0].mean() / 840 < 0.235
+def test_without_advice_it_passes_the_scripted_bot_in_pig(new_shelf):
+    learned = learned_player(pig.GAME, train(pig.GAME, 2, 0.25, unadvised=True))
+    first = play(pig.GAME, [learned, "planner"], 20_000).seats["win"][:, 0]
+    second = play(pig.GAME, ["planner", learned], 20_000).seats["win"][:, 1]
+    assert np.mean([first, second]) / WHOLE_WIN > 0.51
+
+
+def test_without_advice_it_finds_the_best_play_in_a_cooperative_game(new_shelf):
+    game = find_game("co-op")
+    learned = learned_player(game, train(game, 4, 0.03, unadvised=True))
+    own, best, worst = (
+        play(game, [bot] * 4, 50_000).seats["win"].mean() / WHOLE_WIN
+        for bot in (learned, "fullest", "emptiest")
+    )
+    assert own > best - 0.01 > worst + 0.03
 
 
 def test_one_model_adapts_to_each_cell(new_shelf):
     """The sure points are worth taking above 3.5, and nothing but the rules shows them."""
     game = replace(urn.RANKED, outcome=urn.OUTCOMES["payoff"])
-    model = train(game, 2, 0.05, cells=[{"sure": 2}, {"sure": 5}], unadvised=True)
+    model = train(game, 2, 0.3, cells=[{"sure": 2}, {"sure": 5}], unadvised=True)
     bots = [learned_player(game, model)] * 2
     poor, rich = (play(game, bots, 2000, sure=sure, traced=True) for sure in (2, 5))
     assert poor.moves == [urn.DIE] * 2

@@ -150,7 +150,7 @@ def test_measures_agree_with_each_other():
         ("posts_in_hand", invariants.POSTS_LOST),
         ("huts_in_hand", invariants.HUTS_LOST),
         ("won", invariants.TRADE_CARDS_LOST),
-        ("played", invariants.SIZES_WRONG),
+        ("action_hand", invariants.SIZES_WRONG),
         ("money", invariants.IN_DEBT),
         ("link_border", invariants.LINKS_ASTRAY),
     ],

@@ -31,7 +31,7 @@ def set_worth(state: State, rules: Rules, bot: Tastes, card: int, picks_left: in
     size = rules.cards.set_size[card]
     lacking = size - 1 - state.town[state.seat, card] % size
     chance = min(1.0, picks_left * bot.hope / (lacking + 1)) if lacking else 1.0
-    return chance**lacking * rules.cards.set_points[card] / (lacking + 1)
+    return chance * rules.cards.set_points[card] / (lacking + 1)
 
 
 @kernel
