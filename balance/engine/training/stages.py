@@ -41,6 +41,7 @@ class Fading:
 
 
 _RATE = 2e-3
+_UNADVISED_RATE = 5e-3  # it starts from nothing, so it has no good play to lose
 _RESTRAINT = Fading(0.12, 0.008)
 _CURIOSITY = Fading(0.015, 0.003)
 _MARGIN_WEIGHT = Fading(1.0, 0.4)
@@ -138,13 +139,14 @@ def train_stage(
     dealer = _Dealer(trainer, model, course, 2 * stage + 1)
     trainer.seat(found.model, course.seed ^ _TRAINING_DEALS)
     teaching, choices = _teaching(trainer.game, found.typical_margin), max(found.choices, 1.0)
+    top_rate = _RATE if model.is_advised else _UNADVISED_RATE
     games = decisions = rounds = 0
     while decisions < course.decisions / STAGES:
         done, rounds = stage / STAGES + decisions / course.decisions, rounds + 1
         teaching.restraint, teaching.curiosity = _RESTRAINT.at(done), _CURIOSITY.at(done)
         teaching.margin_weight = trainer.game.features.margin_weight * _MARGIN_WEIGHT.at(done)
         fixtures = dealer.deal(max(_FEWEST_GAMES, int(_ROUND_DECISIONS / choices)))
-        rate = _RATE * (1.03 - done) * min(1, rounds / _WARM_UP_ROUNDS)
+        rate = top_rate * (1.03 - done) * min(1, rounds / _WARM_UP_ROUNDS)
         gain = trainer.improve(fixtures, teaching, rate)
         teaching.typical_gain += (max(gain, 0.01) - teaching.typical_gain) / min(rounds, 20)
         made = max(int(fixtures["choices"].sum()), len(fixtures))
