@@ -16,6 +16,7 @@ from balance.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from balance.api import bench as bench
+    from balance.api import combine as combine
     from balance.api import compare as compare
     from balance.api import load as load
     from balance.api import run as run
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 released.keep_old_imports()
 
-__all__ = ["InputError", "Results", "__version__", "bench", "compare", "load"]
+__all__ = ["InputError", "Results", "__version__", "bench", "combine", "compare", "load"]
 __all__ += by_verb()  # a function for each question
 
 

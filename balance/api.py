@@ -13,7 +13,7 @@ from balance.plugins import blamed_on_plugins
 from balance.questions import Question, all_questions, by_verb
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions
-from balance.runs.store import Folder
+from balance.runs.store import Folder, Store
 from balance.study import Study, load_study
 from balance.study.designs import extended
 from balance.study.spec import read_plugins
@@ -43,7 +43,8 @@ def run(
     Any key of a study file can be given to override it, such as `players=[2, 3]`, `games=10_000`,
     `bots=["planner", "greedy"]` or `rules={"name": value}`.
 
-    Results stay in memory unless `out` names a folder, which then gets a report too. The same
+    Results stay in memory unless `out` names a folder, which then gets a report too. A report
+    checks its headlines with other kinds of player, unless `panel=False`. The same
     study again continues or extends that folder; another one needs `overwrite`. `jobs` (threads),
     `cluster` (a Dask scheduler's address) and `chunk_size` (games in a part) never change a game.
     Bad input raises `InputError`.
@@ -109,6 +110,15 @@ def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Compar
     return Comparison(*stores)
 
 
+def combine(runs: Sequence["Results | str | Path"], out: str | Path, xlsx: bool = False) -> Path:
+    """Write one report, and perhaps one workbook, on several runs. Returns the path of the page."""
+    from balance.combining import write_combined
+
+    return write_combined(
+        [load(r) if isinstance(r, str | Path) else r for r in runs], Path(out), xlsx
+    )
+
+
 def load(folder: str | Path, plugins: Sequence[str | Path] = ()) -> "Results":
     """Open a result folder. It needs nothing but the folder, and never runs any code from it.
 
@@ -153,9 +163,7 @@ def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
     """Results are imported late, since pandas is not needed to start playing."""
     question = by_verb()[study.verb]
     with (question.play or play)(study, options, **flags) as store:
-        from balance.results import Results
-
-        results = Results(store, study.source.plugins)
+        results = _checked_results(store, options)
         if store.path and options.report:
             results.report()
         elif store.path:
@@ -163,6 +171,28 @@ def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
         if store.path and (extra := question.extra_file):
             results.write(extra.name, extra.content(study, store, results.view))
         return results
+
+
+def _checked_results(store: Store, options: RunOptions) -> "Results":
+    """With the further games that its findings rest on."""
+    from balance import checking_findings
+    from balance.results import Results
+
+    study = store.study
+    assert study is not None
+    checking_findings.measure_decided(study, store, options)
+    results = Results(store, study.source.plugins)
+    if (options.report or study.panel) and checking_findings.confirm(
+        study, store, results.view, options
+    ):
+        results.take_in_side_runs()
+    if study.panel is not False and (options.report or study.panel):
+        results.play_panel = lambda: checking_findings.ask_the_panel(
+            study, store, results.view, options
+        )
+    if study.panel:
+        results.ask_the_panel()
+    return results
 
 
 @blamed_on_plugins()

@@ -13,6 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize, to_rgb
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
@@ -41,8 +42,9 @@ MARKERS = "osD^vP*X"
 AMOUNT = ListedColormap(mpl.colormaps["YlGnBu"](np.linspace(0.14, 1, 256)))
 CHANGE = mpl.colormaps["PuOr"]
 
-WIDTH = 7.2  # inches
-_DPI = 150
+WIDTH = 7.2  # inches, of a board
+_NARROW = 5.4  # of any other picture, so that its words can be read on a phone
+_DPI = 170
 _STYLE: Any = {
     "text.parse_math": False,  # users' text stays text
     "text.usetex": False,
@@ -85,7 +87,8 @@ def _drawn(picture: Picture, families: list[str]) -> tuple[bytes, set[str]]:
     with mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-        figure = Figure(figsize=(WIDTH, picture.height), dpi=_DPI, layout="constrained")
+        width = WIDTH if picture.is_wide else _NARROW
+        figure = Figure(figsize=(width, picture.height), dpi=_DPI, layout="constrained")
         picture.draw(figure)
         png = io.BytesIO()
         FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})  # savefig draws twice
@@ -101,10 +104,10 @@ def ink_on(shade: Any) -> str:
     return "white" if np.dot(to_rgb(shade), (0.3, 0.6, 0.1)) < 0.55 else INK
 
 
-def label(text: str, width: int = 28) -> str:
+def label(text: str, width: int = 28, lines: int = 2) -> str:
     """A name wrapped so that it cannot crowd a picture out."""
     return "\n".join(
-        textwrap.wrap(text, width, max_lines=2, placeholder="…", break_on_hyphens=False)
+        textwrap.wrap(text, width, max_lines=lines, placeholder="…", break_on_hyphens=False)
     )
 
 
@@ -141,6 +144,18 @@ def fair_line(axes: Axes, share: float, upright: bool = False) -> None:
     )
 
 
+def target_band(axes: Axes, least: float | None, most: float | None, upright: bool = False) -> None:
+    """Green between the limits. Call it once the figures are drawn."""
+    line, band = (axes.axvline, axes.axvspan) if upright else (axes.axhline, axes.axhspan)
+    for limit in (limit for limit in (least, most) if limit is not None):
+        line(limit, color=GREEN, linewidth=1)
+    (axes.set_xmargin if upright else axes.set_ymargin)(0.1)
+    start, stop = axes.get_xlim() if upright else axes.get_ylim()
+    ends = start if least is None else least, stop if most is None else most
+    band(*ends, color=GREEN, alpha=0.12, linewidth=0)
+    (axes.set_xlim if upright else axes.set_ylim)(start, stop)
+
+
 def curve(axes: Axes, x: Any, estimates: Sequence[Estimate], index: int = 0) -> Any:
     """A line with its band, in the colour and marker of `index`. Returns the line."""
     y, (below, above) = values_of(estimates), whiskers(estimates)
@@ -159,7 +174,7 @@ def ranked_bars(axes: Axes, estimates: Mapping[str, Estimate], shade: Any = BLUE
     """A bar with its interval for each name, from the top down in the order given."""
     places, values = range(len(estimates)), values_of(estimates.values())
     axes.barh(places, values, 0.7, xerr=whiskers(estimates.values()), color=shade, ecolor=INK)
-    axes.set_yticks(places, [label(name, 34) for name in estimates])
+    axes.set_yticks(places, [label(name, 30) for name in estimates])
     axes.set_ylim(len(estimates) - 0.4, -0.6)
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)
@@ -172,7 +187,7 @@ def legend_above(
 ) -> None:
     texts = [label(name) for name in names]
     longest = max(len(line) for text in texts for line in text.split("\n"))
-    columns = max(1, min(len(texts), 86 // (longest + 7)))
+    columns = max(1, min(len(texts), int(12 * figure.get_figwidth()) // (longest + 7)))
     figure.legend(handles, texts, loc="outside upper center", ncols=columns, title=title or None)
 
 
@@ -195,12 +210,27 @@ def board_axes(figure: Figure) -> Axes:
     return axes
 
 
-def seat_legend(figure: Figure, bots: Sequence[str], scores: Sequence[int]) -> None:
-    """For the picture of one game."""
-    names = [f"{seat + 1}: {bot} ({scores[seat]})" for seat, bot in enumerate(bots)]
+def seat_legend(
+    figure: Figure, bots: Sequence[str], scores: Sequence[int], remarks: Sequence[str] = ()
+) -> None:
+    """For the picture of one game. `remarks` are those of `Match.remarks`."""
+    results = [
+        ", ".join(filter(None, [str(scores[seat]), *remarks[seat : seat + 1]]))
+        for seat in range(len(bots))
+    ]
+    names = [f"{seat + 1}: {bot} ({results[seat]})" for seat, bot in enumerate(bots)]
     legend_above(
         figure, [Patch(color=color(seat)) for seat in range(len(bots))], names, "Seat: bot (score)"
     )
+
+
+def key_below(figure: Figure, signs: Mapping[str, tuple[str, Any]]) -> None:
+    """What a board's signs mean: by name, a marker of Matplotlib's and its colour."""
+    handles = [
+        Line2D([], [], marker=marker, color=shade, linestyle="none", markersize=8)
+        for marker, shade in signs.values()
+    ]
+    figure.legend(handles, signs, loc="outside lower center", ncols=min(5, len(signs)), fontsize=9)
 
 
 def share_matrix(
@@ -215,7 +245,7 @@ def share_matrix(
             lean[y, x] = (share.estimate - fair) / (1 - fair if share.estimate > fair else fair)
             text = f"{100 * share.estimate:.1f}%\n{100 * share.low:.1f}–{100 * share.high:.1f}"
             ink = "white" if abs(lean[y, x]) > 0.75 else INK
-            axes.text(x, y, text, ha="center", va="center", size=min(9, 58 / len(names)), color=ink)
+            axes.text(x, y, text, ha="center", va="center", size=min(9, 44 / len(names)), color=ink)
     axes.imshow(lean, CHANGE, vmin=-1.25, vmax=1.25, aspect="auto")
     axes.set_xticks(range(len(names)), [label(name, 14) for name in names], size=8.5)
     axes.set_yticks(range(len(names)), [label(name, 20) for name in names])

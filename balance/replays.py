@@ -35,6 +35,7 @@ class Replay:
     cell: int  # its place in the manifest
     store: Store | None = None
     progress: Progress = field(default_factory=Progress)
+    game: int = 0  # its number in its cell
 
     def __str__(self) -> str:
         return str(self.story)

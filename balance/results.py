@@ -1,50 +1,43 @@
 """The results of a run, as pandas tables, findings, a report and replays."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
+from balance.analysis import asking
 from balance.analysis.estimates import analyse, summary_table
-from balance.errors import InputError, unknown
+from balance.analysis.minutes import minutes_per_turn
+from balance.analysis.picks import picked
+from balance.analysis.side_runs import panel_table, with_side_runs
+from balance.errors import InputError
 from balance.plugins import blamed_on_plugins, game_with
 from balance.questions import all_questions
 from balance.replays import Replay
-from balance.report.data import FINDINGS, findings_frame, findings_json
-from balance.runs.manifest import CellInfo, Manifest, shown
+from balance.report.data import FINDINGS, findings_frame, findings_json, scorecard_frame
+from balance.result_rows import ResultRows
+from balance.runs.disk import write_atomically
+from balance.runs.manifest import CellInfo
 from balance.runs.progress import Progress
 from balance.runs.replaying import replay
 from balance.runs.store import Folder, Store
 from balance.sections import Document
-from balance.study.flags import flag_value
 from balance.study.spec import read_plugins
 from balance.tables import DataFile
 from balance.views import RunView
-from balance.words import listed
-
-_OWN_COLUMNS = {
-    "games": ("game", "deal", "finished", "end"),
-    "seats": ("game", "deal", "seat", "bot", "score", "win", "rank"),
-}
+from balance.words import counted, listed
 
 
-class Results:
-    """Tables are read on first use. `read` and `parts` serve runs too large for memory.
-
-    Each question adds its own, such as `verdicts` and `tournament`.
-    """
+class Results(ResultRows):
+    """Each question adds its own tables, such as `verdicts` and `tournament`."""
 
     def __init__(self, store: Store, plugins: Sequence[DataFile] = ()) -> None:
-        self.store = store
+        super().__init__(store)
         self._plugins = plugins  # that the user named, so they may run
-
-    @property
-    def manifest(self) -> Manifest:
-        return self.store.manifest
+        self.play_panel: Callable[[], None] | None = None  # while that is still to be done
 
     @property
     def path(self) -> Path | None:
@@ -56,23 +49,29 @@ class Results:
         return self.store.is_complete
 
     @cached_property
-    def games(self) -> pd.DataFrame:
-        """A row per game."""
-        return self.read("games")
-
-    @cached_property
-    def seats(self) -> pd.DataFrame:
-        """A row per game and seat."""
-        return self.read("seats")
-
-    @cached_property
     def summary(self) -> pd.DataFrame:
         """A row per estimate, with its 95% interval and its count."""
         return summary_table(self.view)
 
     @property
+    def answer(self) -> str:
+        """The report's opening: the verdict, what we suggest, and how far that can be trusted."""
+        return " ".join(self.document.answer)
+
+    @property
+    def scorecard(self) -> pd.DataFrame:
+        """A row for each topic: fine, a problem or undecided."""
+        return scorecard_frame(self.document)
+
+    @property
+    def panel(self) -> pd.DataFrame:
+        """The summary's rows for each kind of player, whose name is in `table`."""
+        self.ask_the_panel()
+        return panel_table(self.view)
+
+    @property
     def findings(self) -> list[str]:
-        """The report's opening sentences, by falling importance."""
+        """The report's findings, by falling importance."""
         return list(self.document.findings)
 
     @property
@@ -87,7 +86,19 @@ class Results:
     @cached_property
     def view(self) -> RunView:
         with self.store.reading():
-            return analyse(self.store)
+            return with_side_runs(self.store, analyse(self.store))
+
+    def ask_the_panel(self) -> None:
+        """A run that wrote no report plays its panel only once that is needed."""
+        if play := self.play_panel:
+            self.play_panel = None
+            play()
+            self.take_in_side_runs()
+
+    def take_in_side_runs(self) -> None:
+        """After one was played."""
+        self.view = with_side_runs(self.store, self.view)
+        vars(self).pop("document", None)
 
     @cached_property
     def document(self) -> Document:
@@ -99,37 +110,52 @@ class Results:
         with self.store.reading():
             return compose(self.store, self.view, pictures)
 
-    def read(
-        self,
-        table: str,
-        columns: Sequence[str] | None = None,
-        variant: str | None = None,
-        players: int | None = None,
+    def estimate(
+        self, measure: str, by: str | Sequence[str] = (), where: str | Sequence[str] = ()
     ) -> pd.DataFrame:
-        """Some columns of "games" or "seats", for all cells or some."""
-        with self.store.reading():
-            frames = list(self.parts(table, columns, variant, players))
-        if not frames:
-            return pd.DataFrame(columns=self._columns(table, columns))
-        return pd.concat(frames, ignore_index=True)
+        """A measure's mean or share with its 95% interval, in each cell and for each group.
 
-    def parts(
-        self,
-        table: str,
-        columns: Sequence[str] | None = None,
-        variant: str | None = None,
-        players: int | None = None,
-    ) -> Iterator[pd.DataFrame]:
-        """The same as `read`, in pieces of at most some tens of thousands of games."""
-        wanted, cells = self._columns(table, columns), self._cells(variant, players)
-        labels = self._labels(table)
-        return (
-            self._frame(
-                cell, self.store.read(part, table, self._stored(table, wanted)), wanted, labels
-            )
-            for cell in cells
-            for part in self.store.parts_of(cell.play)
+        `by` names measures to group by, such as "seat" or "dealt_tickets". `where` is a condition
+        such as "rounds > 30 and end = trains", or several that must all hold.
+        """
+        by, where = ([one] if isinstance(one, str) else list(one or ()) for one in (by, where))
+        with self.store.reading():
+            return asking.estimate(self.store, measure, by, where, self._minutes_per_turn())
+
+    def _minutes_per_turn(self) -> float | None:
+        is_taken_from_playtests = self.manifest.playtests and not self.manifest.minutes_per_turn
+        return minutes_per_turn(
+            self.manifest, self.view if is_taken_from_playtests else RunView([])
         )
+
+    def to_excel(self, path: str | Path | None = None) -> Path:
+        """Write the answer and the tables as a workbook, by default into the result folder."""
+        from balance.report.workbook import WORKBOOK
+
+        if path is not None:
+            write_atomically(Path(path), self.workbook())
+            return Path(path)
+        if self.path is None:
+            raise InputError("these results are in memory, so name a file for the workbook")
+        self.write(WORKBOOK, self.workbook())
+        return self.path / WORKBOOK
+
+    def workbook(self) -> bytes:
+        """What `to_excel` writes."""
+        from balance.report.workbook import workbook_bytes
+
+        return workbook_bytes([(self.document, self.tables())])
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """All that hold estimates and are not empty, by name."""
+        found = {"summary": self.summary, "panel": panel_table(self.view)}
+        for name in (name for question in all_questions() for name in question.tables):
+            table = getattr(self, name)
+            if isinstance(table, pd.DataFrame):
+                found[name] = table
+            elif hasattr(table, "_asdict"):
+                found |= {f"{name} {part}": frame for part, frame in table._asdict().items()}
+        return {name: table for name, table in found.items() if len(table)}
 
     def report(self, folder: str | Path | None = None) -> Path:
         """Write the report and the summary, by default into the result folder.
@@ -140,10 +166,11 @@ class Results:
 
         if folder is None and self.path is None:
             raise InputError("these results are in memory, so name a folder for the report")
+        self.ask_the_panel()
         with self.store.reading():
             files = self._data_files() | report_files(self.document)
         target = self._folder(folder)
-        target.remove(FIGURES)
+        target.remove(FIGURES, "tables.xlsx")
         target.write(files)
         return target.path / "report.html"
 
@@ -152,22 +179,28 @@ class Results:
         from balance.report.writing import FIGURES
 
         folder = self._folder(None)
-        folder.remove(FIGURES, "report.html", "report.md")
+        folder.remove(FIGURES, "report.html", "report.md", "tables.xlsx")
         folder.write(self._data_files())
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: bytes, folder: str | Path | None = None) -> None:
         """Add a file to the result folder, so that `overwrite` knows it."""
-        self._folder(None).write({name: content})
+        self._folder(folder).write({name: content})
 
     def replay(
         self,
-        game: int,
+        game: int | None = None,
         variant: str | None = None,
         players: int | None = None,
         progress: Progress | None = None,
         plugins: Sequence[str | Path] = (),
+        *,
+        pick: str | None = None,
+        where: str | Sequence[str] = (),
     ) -> Replay:
         """Play a stored game again. It must come out as stored, so it needs the same code.
+
+        In place of its number, `pick` takes "closest", "longest", "shortest", "comeback" or
+        "capped", among the games that meet `where`, as in `estimate`.
 
         Loaded results of a run with plugins need them named again.
         """
@@ -175,12 +208,25 @@ class Results:
         if len(cells) > 1:
             counts = listed([str(cell.players) for cell in cells], "or")
             raise InputError(f"say which player count is meant: {counts}")
+        if game is not None and (pick or where):
+            raise InputError("name a game or let one be picked, but not both")
+        if game is None:
+            game = self._picked(cells[0], pick or "", [where] if isinstance(where, str) else where)
         seatings = self.manifest.plays[cells[0].play].seatings
         files, progress = read_plugins(plugins) or self._plugins, progress or Progress()
         with blamed_on_plugins():
             story = replay(self.store, cells[0], game, progress, files)
         bots, number = seatings[game % len(seatings)], self.manifest.cells.index(cells[0])
-        return Replay(story, bots, number, self.store, progress)
+        return Replay(story, bots, number, self.store, progress, game)
+
+    def _picked(self, cell: CellInfo, pick: str, where: Sequence[str]) -> int:
+        with self.store.reading():
+            row = picked(self.store, cell, pick, where)
+        if row is None:
+            wanted = listed([f"'{text}'" for text in (pick, *where) if text])
+            place = f"{cell.variant} with {counted(cell.players, 'player')}"
+            raise InputError(f"no stored game of {place} fits {wanted or 'anything'}")
+        return int(row["game"])
 
     def __repr__(self) -> str:
         place = f"in {self.path}" if self.path else "in memory"
@@ -193,7 +239,7 @@ class Results:
         )
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><h3>{escape(document.title)}</h3>'
-            f"<p>{escape(document.subtitle)}</p><ul>{items}</ul></div>"
+            f"<p>{escape(document.subtitle)}</p><p>{escape(self.answer)}</p><ul>{items}</ul></div>"
         )
 
     def _data_files(self) -> dict[str, bytes]:
@@ -205,63 +251,6 @@ class Results:
         if path is None and isinstance(self.store, Folder):
             return self.store
         return Folder(Path(path or ""), self.manifest)
-
-    def _cells(self, variant: str | None, players: int | None) -> list[CellInfo]:
-        cells = self.manifest.cells
-        if variant is not None and all(cell.variant != variant for cell in cells):
-            raise unknown("variant", variant, {cell.variant: None for cell in cells})
-        if players is not None and all(cell.players != players for cell in cells):
-            counts = listed([str(count) for count in sorted({cell.players for cell in cells})])
-            raise InputError(f"the run has no games of {players} players, only of {counts}")
-        return [c for c in cells if variant in (None, c.variant) and players in (None, c.players)]
-
-    def _swept(self, table: str) -> dict[str, str]:
-        """The swept parameters by column. One that is named like a measure gets a prefix."""
-        taken = {"variant", "players", *self._stored(table)}
-        names = self.manifest.swept if table == "games" else []
-        return {f"rules.{name}" if name in taken else name: name for name in names}
-
-    def _stored(self, table: str, wanted: Sequence[str] | None = None) -> list[str]:
-        measures = (measure.name for measure in self.manifest.game.measures_of(table))
-        stored = list(dict.fromkeys([*_OWN_COLUMNS[table], *measures]))
-        return stored if wanted is None else [name for name in stored if name in wanted] or ["game"]
-
-    def _columns(self, table: str, wanted: Sequence[str] | None) -> list[str]:
-        if table not in _OWN_COLUMNS:
-            raise unknown("table", table, _OWN_COLUMNS)
-        stored = self._stored(table)
-        engine = stored.index("rounds") + 1 if table == "games" else len(stored)
-        columns = ["variant", "players", *stored[:engine], *self._swept(table), *stored[engine:]]
-        wanted = [wanted] if isinstance(wanted, str) else wanted
-        for name in wanted or ():
-            if name not in columns:
-                raise unknown("column", name, columns)
-        return list(wanted or columns)
-
-    def _labels(self, table: str) -> dict[str, list[str]]:
-        """The categories of each text column, alike in every part."""
-        manifest = self.manifest
-        return {
-            "variant": list(dict.fromkeys(cell.variant for cell in manifest.cells)),
-            "bot": list(manifest.bots),
-            "end": [*manifest.game.endings, "capped"],
-            **{m.name: m.labels for m in manifest.game.measures_of(table) if m.labels},
-        }
-
-    def _frame(
-        self, cell: CellInfo, part: Any, columns: list[str], labels: dict[str, list[str]]
-    ) -> pd.DataFrame:
-        frame = part.to_pandas()
-        codes = np.full(len(frame), labels["variant"].index(cell.variant))
-        frame["variant"] = pd.Categorical.from_codes(codes, labels["variant"])
-        frame["players"] = np.int32(cell.players)
-        for column, name in self._swept("games").items():
-            if column in columns and column not in frame:
-                value = shown(cell.parameters[name])
-                frame[column] = flag_value(value) if isinstance(value, list) else value
-        for name in labels.keys() & set(frame.columns):
-            frame[name] = frame[name].cat.set_categories(labels[name])
-        return frame[columns]
 
 
 def _property_of(table: Callable[[Store, RunView], Any]) -> property:

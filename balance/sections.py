@@ -1,18 +1,82 @@
 """What a report is made of: findings, tables and pictures, as data that any format can show."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Literal
 
 from balance.views import CellView, Fact
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_FEW = 6  # findings that a report opens with
+_FEW = 5  # findings that a report shows unfolded
+_NEAR_SHARE, _NEAR_MEAN = 0.10, 0.15  # how far off a figure is still about the same
+_GOOD_PART = 1 / 3
 
 # How much a finding matters. Findings are shown in falling order.
 DOUBT, VERDICT, EFFECT, OVERVIEW, DETAIL = 100, 80, 60, 40, 20
+LEAD = 92  # from here up, a finding answers what the study asks
+WARNING = 91
+
+TOPICS = ("Fair seats", "Difficulty", "Length", "Endings", "Roles", "Components", "Suspense")
+SEATS, DIFFICULTY, LENGTH, ENDINGS, ROLES, COMPONENTS, SUSPENSE = TOPICS
+
+Grade = Literal["", "fine", "undecided", "a problem"]
+GRADES: dict[str, Grade] = {"met": "fine", "undecided": "undecided", "missed": "a problem"}
+PanelStatus = Literal["holds", "undecided", "depends"]
+PANEL_MARKS = {
+    "holds": "holds for all",
+    "undecided": "not contradicted",
+    "depends": "depends on the players",
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a finding says, in a form that the panel can test: its figure lies in this range."""
+
+    fact: Fact
+    label: str  # of the figure, as in "the seat gap"
+    low: float = -math.inf
+    high: float = math.inf
+    is_graded: bool = True  # whether the finding's grade rests on it
+    otherwise: str = ""  # what it means if it fails, as in "the favoured seat changes"
+
+    @classmethod
+    def about(cls, fact: Fact, label: str) -> "Claim":
+        """That the figure is about what it is."""
+        room = _NEAR_SHARE if fact.share else _NEAR_MEAN * abs(fact.estimate)
+        return cls(fact, label, fact.low - room, fact.high + room, is_graded=False)
+
+    @classmethod
+    def effect(cls, fact: Fact, label: str, line: float = 0) -> "Claim":
+        """That the figure is beyond the line, by a good part of as much."""
+        if fact.estimate > line:
+            return cls(fact, label, low=line + _GOOD_PART * max(0, fact.low - line))
+        return cls(fact, label, high=line + _GOOD_PART * min(0, fact.high - line))
+
+
+@dataclass(frozen=True)
+class PanelCheck:
+    """How a finding fares with other kinds of player."""
+
+    status: PanelStatus
+    claim: Claim  # the one that decides the status
+    figures: dict[str, Fact]  # of that claim, by kind of player; the study's own comes first
+    against: Sequence[str]  # the kinds that surely contradict it, the farthest first
+    text: str  # to follow "This", as in "holds for all nine kinds of player: …"
+    brief: str  # the same with one other kind at most
+
+
+@dataclass(frozen=True)
+class Example:
+    """Which of a cell's games shows a finding, as `replay --pick` and `--where` would say it."""
+
+    cell: CellView
+    label: str
+    pick: str = ""
+    where: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,6 +89,26 @@ class Finding:
     verdict: str = ""  # a word or two for programs, such as "missed"
     cell: CellView | None = None  # that it is about, where no fact says so
     question: str = ""  # the name of the one that found it; the report fills this in
+    _: KW_ONLY
+    brief: str = ""  # the same as a short, rounded clause, for the opening and the scorecard
+    subject: str = ""  # the start of its brief, which is said once if the next one shares it
+    advice: str = ""  # a sentence on what to do, for the opening
+    topic: str = ""  # its row of the scorecard
+    grade: Grade = ""
+    is_warning: bool = False
+    claims: Sequence[Claim] = ()
+    picture: str = ""  # the name of the one that shows it
+    example: Example | None = None
+    panel: PanelCheck | None = None  # the report fills this in
+
+    @property
+    def is_minor_warning(self) -> bool:
+        """One that leaves the other figures their meaning."""
+        return self.is_warning and self.importance < LEAD
+
+    @property
+    def panel_note(self) -> str:
+        return f"This {self.panel.text}." if self.panel else ""
 
 
 @dataclass(frozen=True)
@@ -33,6 +117,7 @@ class Picture:
     caption: str
     draw: Callable[["Figure"], None]
     height: float = 3.0  # inches
+    is_wide: bool = False  # a board, which a phone scrolls instead of shrinking it
 
 
 Entry = object  # of a table: words, a count as an int, or a Fact
@@ -72,21 +157,58 @@ class Section:
 
 
 @dataclass(frozen=True)
+class GameToRead:
+    example: Example
+    number: int
+    about: str
+    command: str
+
+
+@dataclass(frozen=True)
 class Document:
     title: str
     subtitle: str
     ranked: Sequence[Finding]  # by falling importance
     notices: Sequence[str]
     sections: Sequence[Section]
+    answer: Sequence[str] = ()  # at most three sentences
+    picture: Picture | None = None  # that goes with the answer
+    scorecard: Sequence[Finding] = ()  # one for each topic
+    games: Sequence[GameToRead] = ()
 
     @property
     def findings(self) -> list[str]:
         return [finding.text for finding in self.ranked]
 
     @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.ranked if finding.is_warning]
+
+    @property
+    def leading(self) -> list[Finding]:
+        """The few that are shown at once, after the warnings. The panel's are marks on those."""
+        others = [f for f in self.ranked if not f.is_warning and f.question != "panel"]
+        return others if len(others) <= _FEW + 1 else others[:_FEW]
+
+    @property
+    def further(self) -> list[Finding]:
+        shown = set(map(id, (*self.warnings, *self.leading)))
+        return [finding for finding in self.ranked if id(finding) not in shown]
+
+    @property
     def main_findings(self) -> Sequence[str]:
-        return self.findings if len(self.ranked) <= _FEW + 1 else self.findings[:_FEW]
+        return [finding.text for finding in (*self.warnings, *self.leading)]
 
     @property
     def further_findings(self) -> Sequence[str]:
-        return self.findings[len(self.main_findings) :]
+        return [finding.text for finding in self.further]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [block for block in (self.picture, *blocks) if isinstance(block, Picture)]
+
+    def game_for(self, finding: Finding) -> int:
+        """The place of its example among `games`, from 1. It is 0 if it has none."""
+        places = (n for n, game in enumerate(self.games, 1) if game.example is finding.example)
+        return next(places, 0)

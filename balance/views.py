@@ -1,10 +1,12 @@
 """A run's estimates, by cell. Questions and games' own pictures make sections of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from statistics import NormalDist
 from typing import Any, Self
 
-from balance.words import spelled, with_interval
+from balance.words import capital, counted, plain_percent, rounded, spelled, with_interval
 
 _NAN = float("nan")
 USUAL_PLAYERS = 3.9  # so four is nearest, and three is nearer than five
@@ -41,6 +43,13 @@ class Estimate:
         figures: dict[str, Any] = {name: rising(getattr(self, name)) for name in names}
         return replace(self, **figures)
 
+    def among(self, comparisons: int) -> Self:
+        """With its 95% interval stretched into a sure one for so many comparisons."""
+        quantile = NormalDist().inv_cdf
+        stretch = quantile(1 - 0.025 / max(1, comparisons)) / quantile(0.975)
+        low, high = (self.estimate + stretch * (x - self.estimate) for x in (self.low, self.high))
+        return replace(self, sure_low=low, sure_high=high)
+
     def text(self, unit: str = "") -> str:
         """A share is a percentage, or percentage points if it is a change or has a unit."""
         factor = 100 if self.share else 1
@@ -64,6 +73,17 @@ class Fact(Estimate):
     players: int = 0  # 0 if it spans several player counts
     unit: str = ""  # to write it with
 
+    @property
+    def plain(self) -> str:
+        """Rounded, and without its interval: `29%`, `8 points`, `36.5`."""
+        if not self.share:
+            return f"{'+' if self.change and self.estimate > 0 else ''}{rounded(self.estimate)}"
+        if not (self.change or self.metric == "seat_gap"):
+            return plain_percent(self.estimate)
+        points = rounded(round(100 * self.estimate, 1), 2)
+        sign = "+" if self.change and self.estimate > 0 else ""
+        return f"{sign}{points} {'point' if points in ('1', '−1') else 'points'}"
+
     def in_unit(self, unit: str) -> Self:
         return replace(self, unit=unit)
 
@@ -74,6 +94,13 @@ class Fact(Estimate):
 def fact_of(estimate: Estimate, metric: str, of: str, variant: str, players: int) -> Fact:
     place: dict[str, Any] = {"metric": metric, "of": of, "variant": variant, "players": players}
     return Fact(**vars(estimate) | place)
+
+
+def span_of(facts: Iterable[Fact]) -> str:
+    """From the lowest to the highest, rounded, as in `27% to 34%`."""
+    ranked = sorted(facts, key=lambda fact: fact.estimate)
+    low, high = ranked[0].plain, ranked[-1].plain
+    return low if low == high else f"{low.removesuffix(' points').removesuffix(' point')} to {high}"
 
 
 def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, str] | None:
@@ -122,6 +149,8 @@ class CellView:
     role: Any = None  # the manifest's Purpose, if a question added it
     bot_wins: Any = None  # the totals behind `bot_win`, to pair with another cell's
     outcome: str = "ranked"  # the manifest's OutcomeKind
+    label: str = ""  # its rules in words, such as "river length 6"
+    is_degenerate: bool = False  # its scores hardly ever tell the seats apart
 
     def get(self, metric: str, of: str = "") -> Fact:
         return self.fact(self.estimates.get(metric, {}).get(of, Estimate()), metric, of)
@@ -177,7 +206,7 @@ class CellView:
         """For a sentence that must say which cell it means."""
         if self.variant == "baseline":
             return self.with_players
-        return f"{self.with_players} in the variant {self.variant}"
+        return f"{self.with_players} and {self.label}"
 
     @property
     def capped_note(self) -> str:
@@ -194,6 +223,22 @@ class CellView:
 class RunView:
     cells: Sequence[CellView]  # those with at least one game
     added: Sequence[CellView] = ()  # by questions
+    panel: Mapping[str, "RunView"] = field(default_factory=dict)  # some cells, by kind of player
+    fresh: "RunView | None" = None  # the baseline and the suggested variant, on other deals
+
+    def cell(self, variant: str, players: int) -> CellView | None:
+        return next((c for c in self.cells if (c.variant, c.players) == (variant, players)), None)
+
+    def name_of(self, cell: CellView) -> str:
+        """For a row of a picture: its rules, its number of players, or both, as the run needs."""
+        names = [cell.label] if self.variants else []
+        if len(self.baselines) > 1 or not names:
+            names.append(counted(cell.players, "player"))
+        return capital(", ".join(names))
+
+    def at_count(self, cell: CellView) -> str:
+        """To start a short sentence with: the number of players, if the run has several."""
+        return f"{cell.with_players} " if len(self.baselines) > 1 else ""
 
     def with_added(self, *kinds: str) -> list[tuple[CellView, list[CellView]]]:
         """Each of the study's own cells that has added cells of these kinds, with them."""
@@ -205,13 +250,13 @@ class RunView:
 
     experiments = with_added  # its released name
 
-    @property
+    @cached_property
     def baselines(self) -> list[CellView]:
         """The first cell at each player count, by rising count."""
         firsts = {cell.players: cell for cell in reversed(self.cells)}
         return [firsts[players] for players in sorted(firsts)]
 
-    @property
+    @cached_property
     def variants(self) -> list[CellView]:
         firsts = {id(cell) for cell in self.baselines}
         return [cell for cell in self.cells if id(cell) not in firsts]

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
 
-_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight")
+_SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 NO_VALUE = "–"
@@ -53,13 +53,39 @@ def round_percent(share: float) -> str:
     return f"{100 * share:.3g}%" if share < 1 else "100%"
 
 
+def rounded(value: float, digits: int = 3) -> str:
+    """As one would say it: `36.5`, `3.4`, `0.25`, `120`. It has at most so many digits."""
+    if not math.isfinite(value):
+        return NO_VALUE
+    size = abs(value)
+    decimals = 0 if size >= 10 ** (digits - 1) else 1 if size >= 0.95 else 2 if size >= 0.01 else 3
+    text = number(value, decimals)
+    return text.rstrip("0").removesuffix(".") if decimals else text
+
+
+def plain_percent(share: float) -> str:
+    """In whole per cent, but never 0% or 100% for what is neither."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return percent(share, 1 if 0 < share < 0.0095 or 0.995 <= share < 1 else 0)
+
+
+def spaced(name: str) -> str:
+    """A game's identifier as words: `river_length` and `action-cards` get spaces."""
+    return re.sub(r"[_.-]+", " ", name)
+
+
 def with_interval(
     estimate: float, low: float, high: float, unit: str = "", signed: bool = False
 ) -> str:
-    """`29.1% (28.8–29.4)`. A narrow interval gets more decimals. `unit` is appended."""
+    """`29.1% (28.8–29.4)`. A narrow interval gets up to three digits. `unit` is appended."""
     if not math.isfinite(estimate):
         return NO_VALUE
-    most = 3 if 0 < abs(estimate) < 1 else 2
+    if low == high == round(estimate):  # it never varied
+        return number(estimate, 0, signed) + unit
+    most = 3 if 0 < abs(estimate) < 0.1 else 2 if abs(estimate) < 10 else 1
     decimals = 1
     while 0 < high - low < 4 * 10**-decimals and decimals < most:
         decimals += 1
@@ -81,9 +107,13 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
     """With a capital and a full stop. `text` must not start with a user's name for something."""
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capital(text)}."
 
 
 def some_of(names: Sequence[str], plural: str, most: int = 3) -> str:

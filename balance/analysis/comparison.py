@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from balance.analysis.changed_rows import changed_rows
 from balance.analysis.estimates import Estimates, change_estimates, figures, level_estimates
 from balance.analysis.totals import Totals, overlaps
 from balance.errors import InputError
@@ -33,7 +34,7 @@ class ComparedCell:
 
 def setup_differences(old: Store, new: Store) -> list[str]:
     then, now = old.manifest, new.manifest
-    found = differences(then, now)
+    found = [*differences(then, now), *changed_rows(then, now)]
     if then.game.version != now.game.version:
         found.append(f"the rules version was {then.game.version} and is {now.game.version}")
     for tool, version in now.versions.items():

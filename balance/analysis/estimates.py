@@ -1,13 +1,16 @@
 """Every estimate of every cell, and its paired change from the baseline."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from balance.analysis import intervals
+from balance.analysis.decided import DECIDED, as_shares, decided_ratios
 from balance.analysis.intervals import Ratios
+from balance.analysis.labels import cell_label
+from balance.analysis.minutes import minutes_per_turn, with_minutes
 from balance.analysis.running_totals import histograms_wanted, quantiles_wanted, totals_of
 from balance.analysis.totals import Totals
 from balance.runs.manifest import Manifest, shown
@@ -16,6 +19,7 @@ from balance.views import CellView, Estimate, RunView
 
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
 _ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
+_NEARLY_ALL = 0.95
 
 Estimates = dict[str, dict[str, Estimate]]
 
@@ -33,7 +37,13 @@ class Measured:
 
 def measure_play(store: Store, play: int) -> Measured:
     with totals_of(store, play) as totals:
-        return _measured(store.manifest, totals)
+        measured = _measured(store.manifest, totals)
+    for forks in (forks for forks in store.manifest.forks if forks.play == play and measured.games):
+        ratios = decided_ratios(forks)
+        shares = as_shares(estimates_of(ratios, len(forks.stages)), forks)
+        measured.estimates[DECIDED] = shares
+        measured = replace(measured, ratios={**measured.ratios, DECIDED: ratios.pick([*shares])})
+    return measured
 
 
 def _measured(manifest: Manifest, totals: Totals) -> Measured:
@@ -104,6 +114,10 @@ def change_estimates(
         after, before = new[metric].pick(shared), old[metric].pick(shared)
         comparisons = variants * (len(shared) if metric in tallies else others)
         estimates[f"{metric}_change"] = changes_of(after, before, comparisons)
+        if metric == DECIDED:
+            changes = estimates[f"{metric}_change"].items()
+            counted = {of: replace(found, share=True, n=after.deals) for of, found in changes}
+            estimates[f"{metric}_change"] = counted
         if metric == "seat_win":
             gap, low, high = intervals.gap_change(after, before)
             _, sure_low, sure_high = intervals.gap_change(after, before, comparisons)
@@ -134,7 +148,8 @@ def analyse(store: Store) -> RunView:
                 changes = change_estimates(measured.ratios, old.ratios, tallies, variants)
                 views[number] = _view(manifest, number, measured, changes)
     ordered = [views[number] for number in sorted(views)]
-    return RunView([c for c in ordered if not c.role], [c for c in ordered if c.role])
+    view = RunView([c for c in ordered if not c.role], [c for c in ordered if c.role])
+    return with_minutes(view, minutes_per_turn(manifest, view))
 
 
 def _baselines(manifest: Manifest) -> dict[int, int]:
@@ -173,7 +188,21 @@ def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimate
         role=cell.role,
         outcome=manifest.game.outcome,
         bot_wins=measured.ratios["bot_win"],
+        label=cell_label(manifest, cell),
+        is_degenerate=cell.players > 1 and _is_degenerate(manifest, measured),
     )
+
+
+def _is_degenerate(manifest: Manifest, measured: Measured) -> bool:
+    """Nearly every win is shared by all, or a game that has sources of points gives none out."""
+    if manifest.game.outcome != "ranked":
+        return False
+    scores, estimates = measured.histograms["score"].values(), measured.estimates
+    is_flat = max(scores, default=0) >= _NEARLY_ALL * sum(scores)
+    is_level = estimates["top_score"][""].estimate == estimates["score"][""].estimate
+    if any(measure.source for measure in manifest.game.measures):
+        return is_flat or is_level
+    return (is_flat or is_level) and estimates["tie"][""].estimate >= _NEARLY_ALL
 
 
 def summary_table(view: RunView) -> pd.DataFrame:

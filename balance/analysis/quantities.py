@@ -3,14 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from balance.runs.manifest import GameInfo
+from balance.runs.manifest import GameInfo, Manifest
 from balance.views import CellView, Estimate, Fact
+from balance.words import capital, ordinal, spaced
 
 POINTS = "percentage points"
+SETTLED_AT_HALFWAY = "the share settled at halfway"
 
 _PHRASES = {
     "rounds": "the mean number of rounds",
     "turns": "the mean number of turns",
+    "minutes": "the length in minutes",
+    "margin": "the winning margin",
+    "lead_changes": "the number of changes of the lead",
+    "decided.50%": SETTLED_AT_HALFWAY,
     "score": "the mean score",
     "top_score": "the top score",
     "success": "the share of games won",
@@ -28,6 +34,7 @@ class Quantity:
     title: str
     unit: str = ""
     key: bool = False  # a sweep or a variant gets a picture of it
+    words: str = ""  # for the middle of a sentence, where its title will not do
 
     @property
     def name(self) -> str:
@@ -37,7 +44,8 @@ class Quantity:
     @property
     def phrase(self) -> str:
         """For the middle of a sentence."""
-        return _PHRASES.get(self.name) or f"“{self.title[:1].lower()}{self.title[1:]}”"
+        quoted = f"“{self.title[:1].lower()}{self.title[1:]}”"
+        return self.words or _PHRASES.get(self.name) or quoted
 
     @property
     def axis(self) -> str:
@@ -63,13 +71,40 @@ def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
     return list(_quantities(game, bots))
 
 
+def quantity_of(manifest: Manifest, metric: str, of: str = "") -> Quantity:
+    """Any metric of the summary, such as one that a target names."""
+    for quantity in quantities(manifest.game, manifest.line_up):
+        if (quantity.metric, quantity.of) == (metric, of):
+            return quantity
+    measure, _, quantile = metric.partition(".")
+    if quantile:
+        words = f"the {quantile.replace('p', 'percentile ')} of {spaced(measure)}"
+    elif metric == "seat_win":
+        words = f"the {ordinal(int(of))} seat's win share"
+    else:
+        name = f"{metric}.{of}" if of else metric
+        words = _PHRASES.get(name) or f"“{spaced(metric)}”" + (f" of {of}" if of else "")
+    return Quantity(metric, of, capital(words.removeprefix("the ")), words=words)
+
+
+def named_quantities(manifest: Manifest, cell: CellView) -> list[list[Quantity]]:
+    """Those of each measure in the study's focus, and then of each target."""
+    named = [(one.metric, one.of) for one in (*manifest.focus, *manifest.targets)]
+    return [
+        [quantity_of(manifest, metric, one) for one in (cell.all(metric) if of == "*" else [of])]
+        for metric, of in named
+    ]
+
+
 def _of_the_outcome(game: GameInfo) -> Iterator[Quantity]:
     if game.outcome == "cooperative":
         yield Quantity("success", "", "Games won", key=True)
         return
     if game.outcome in ("teams", "dealt teams"):
         for team in next(measure.labels for measure in game.measures if measure.name == "team"):
-            yield Quantity("team_win", team, f"Win share of {team}", key=True)
+            yield Quantity(
+                "team_win", team, f"Win share of {team}", "", True, f"{team}'s win share"
+            )
     yield Quantity("seat_gap", "", "Seat gap", POINTS, key=True)
     if game.outcome == "payoff":
         yield Quantity("seat_score", "1", "First seat's mean score", "points", key=True)
@@ -80,13 +115,14 @@ def _of_the_outcome(game: GameInfo) -> Iterator[Quantity]:
 def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
     yield from _of_the_outcome(game)
     for role in game.roles:
-        yield Quantity("role_win", role, f"Win share of {role}", key=True)
+        yield Quantity("role_win", role, f"Win share of {role}", "", True, f"{role}'s win share")
     for bot in bots if len(bots) > 1 else ():
-        yield Quantity("bot_win", bot, f"Win share of {bot}", key=True)
+        yield Quantity("bot_win", bot, f"Win share of {bot}", "", True, f"{bot}'s win share")
     for measure in (measure for measure in game.measures if not measure.warning):
         key = measure.key or measure.name in ("rounds", "score")
         per_seat = ", per seat" if measure.table == "seats" else ""
-        for label in measure.labels if measure.table == "games" else ():
+        is_assigned = measure.dealt or measure.name in ("team", "role")
+        for label in () if is_assigned else measure.labels:
             yield Quantity(measure.name, label, f"{measure.description}: {label}", key=key)
         if not measure.labels:
             title = (
@@ -97,7 +133,8 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
             yield Quantity(f"{measure.name}_rate", "", f"{measure.description}, as a share")
     yield Quantity("top_score", "", "Highest score at the table", "points")
     for ending in game.endings if len(game.endings) > 1 else ():
-        yield Quantity("end", ending, f"Ending: {ending}", key=True)
+        words = f"the share of games that end by “{spaced(ending)}”"
+        yield Quantity("end", ending, f"Ending: {spaced(ending)}", "", True, words)
     if game.outcome not in ("cooperative", "payoff"):
         yield Quantity("tie", "", "Shared wins")
     yield Quantity("unfinished", "", "Capped games", key=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from balance.runs.manifest import TargetInfo
+from balance.sections import Claim
 from balance.views import CellView, Estimate, Fact
 
 Outcome = Literal["met", "missed", "undecided"]
@@ -15,7 +16,7 @@ SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
 _SEATS = ("seat_gap", "seat_win")
-_FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win", "role_win")
+FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win", "role_win")
 _POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
 _MOST_GAMES_NAMED = 10**9
 
@@ -32,6 +33,31 @@ class Verdict:
     @property
     def name(self) -> str:
         return f"{self.target.metric}.{self.of}" if self.of else self.target.metric
+
+    @property
+    def limits(self) -> str:
+        """In words: `at most 4 points`, `30 to 40`."""
+        unit = " points" if self.target.metric == "seat_gap" else "%" if self.estimate.share else ""
+        low, high = (
+            None if limit is None else f"{limit * (100 if unit else 1):g}"
+            for limit in (self.target.min, self.target.max)
+        )
+        span = (
+            f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+        )
+        return span + unit
+
+    def claim(self, label: str) -> Claim:
+        """For the panel: that the figure stays on its side of the limits."""
+        least = -math.inf if self.target.min is None else self.target.min
+        most = math.inf if self.target.max is None else self.target.max
+        if self.outcome == "met":
+            return Claim(self.estimate, label, least, most)
+        if self.outcome == "undecided":
+            return Claim.about(self.estimate, label)
+        if self.estimate.estimate > most:
+            return Claim(self.estimate, label, low=most)
+        return Claim(self.estimate, label, high=least)
 
     @property
     def outlook(self) -> str:
@@ -71,8 +97,10 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
         estimate = members[of]
         each = together or target.of == "*"
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
-        if target.metric in _FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
+        if target.metric in FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
             yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
+        elif target.metric in FAIRNESS and cell.is_degenerate:
+            yield Verdict(target, of, estimate, "undecided", reason="the scores are all equal")
         elif target.metric == "seat_gap" and cell.outcome == "cooperative":
             reason = "the seats win together, so give a target for success"
             yield Verdict(target, of, estimate, "undecided", reason=reason)

@@ -85,6 +85,6 @@ def main() -> None:
 for _command in (
     *(catalogue.games, catalogue.describe, own.init),
     *running.question_commands(),
-    *(stored.compare, stored.report, stored.replay, own.verify, bench.bench),
+    *(stored.compare, stored.report, stored.ask, stored.replay, own.verify, bench.bench),
 ):
     main.add_command(_command)

@@ -110,3 +110,6 @@ def _measures(game: "Game") -> Iterator[list[str]]:
         yield [measure.name, measure.table.removesuffix("s"), meaning]
     for tally in info.tallies:
         yield [tally.name, tally.of.removesuffix("s"), tally.description]
+    for holding in info.holdings:
+        how = "was dealt" if holding.dealt else "held"
+        yield [holding.name, "seat", f"The {holding.of} that it {how}, for balance ask"]

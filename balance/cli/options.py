@@ -43,6 +43,15 @@ study_flags = _all_of(
     click.option("--precision", metavar="0.005", help="Play until win shares are within ± this."),
     click.option("--max-games", metavar="N", help="The cap for --precision.  [2,000,000]"),
     click.option("--robust", is_flag=True, default=None, help="Repeat with each sensible bot."),
+    click.option(
+        "--panel/--no-panel",
+        default=None,
+        help="Check with other kinds of player.  [with a report]",
+    ),
+    click.option("--panel-seconds", metavar="N", help="Its time.  [a fifth of the run's, or 3]"),
+    click.option("--focus", metavar="MEASURES", help="What the report should lead with."),
+    click.option("--playtests", metavar="FILE", help="Real games to compare with, a row each."),
+    click.option("--minutes-per-turn", metavar="0.5", help="Give lengths in minutes too."),
 )
 
 output_flags = _all_of(
@@ -65,13 +74,21 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
     """The study's keys that `study_flags` set."""
     from balance.study.flags import parse_assignment, parse_value, parse_values
 
-    overrides = {key: flags[key] for key in ("fixed_seats", "robust")}
-    for key in ("players", "games", "seed", "precision", "max_games"):
+    overrides = {key: flags[key] for key in ("fixed_seats", "robust", "panel", "playtests")}
+    for key in (
+        "players",
+        "games",
+        "seed",
+        "precision",
+        "max_games",
+        "panel_seconds",
+        "minutes_per_turn",
+    ):
         parse = parse_values if key == "players" else parse_value
         overrides[key] = None if flags[key] is None else parse(flags[key])
     overrides["plugins"] = list(flags["plugins"]) or None
-    if flags["bots"] is not None:
-        overrides["bots"] = [name.strip() for name in flags["bots"].split(",")]
+    for key in (key for key in ("bots", "focus") if flags[key] is not None):
+        overrides[key] = [name.strip() for name in flags[key].split(",")]
     for key, flag, parse in (("rules", "--set", parse_value), ("sweep", "--sweep", parse_values)):
         for name, text in (parse_assignment(text, flag) for text in flags[key]):
             if name in overrides.setdefault(key, {}):

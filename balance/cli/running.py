@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from balance.cli.options import options_from, overrides_from, run_flags, study_flags
+from balance.errors import InputError
 from balance.questions import Question, by_verb
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ def question_commands() -> list[click.Command]:
     checking = _command(check, _check, f"{check.help}\n    {_ABOUT_CHECK}")
     about = "Append the verdicts to this file too."
     checking.params.append(click.Option(["--markdown"], type=Path, metavar="FILE", help=about))
+    about = "Count a target as missed if any kind of player on the panel misses it."
+    checking.params.append(click.Option(["--for-all-players"], is_flag=True, help=about))
     return [_command(run, _ask), checking, *(_command(q, _ask) for q in questions.values())]
 
 
@@ -67,19 +70,25 @@ def _ask(question: Question, study: str, **flags: Any) -> None:
         click.echo(f"{extra.label}: {results.path / extra.name}")
 
 
-def _check(question: Question, study: str, markdown: Path | None, **flags: Any) -> None:
+def _check(
+    question: Question, study: str, markdown: Path | None, for_all_players: bool, **flags: Any
+) -> None:
     from balance.cli.terminal import show_json, show_sections
     from balance.questions.targets.analysis import judged, overall
-    from balance.questions.targets.sections import check_document
+    from balance.questions.targets.sections import check_document, outcome_for_all, panel_checks
     from balance.report.writing import as_markdown
     from balance.runs.disk import writing
 
     if markdown:
         with writing(markdown):
             markdown.touch()
-    results = _play(question, study, flags)
+    if for_all_players and flags["panel"] is False:
+        raise InputError("--for-all-players needs the panel; leave out --no-panel")
+    results = _play(question, study, flags | ({"panel": True} if for_all_players else {}))
     verdicts = judged(results.manifest, results.view)
-    document = check_document(results.manifest, verdicts)
+    checks = panel_checks(results.manifest, results.view, verdicts)
+    outcome = outcome_for_all(verdicts, checks) if for_all_players else overall(verdicts)
+    document = check_document(results.manifest, verdicts, checks, outcome)
     text = as_markdown(document).encode()
     results.write("check.md", text)
     if markdown:
@@ -89,5 +98,5 @@ def _check(question: Question, study: str, markdown: Path | None, **flags: Any) 
         show_json(results.summary)
     elif not flags["quiet"] and results.path:
         show_sections(document.sections)
-        click.echo(f"{document.findings[0]}\nSummary: {results.path / 'check.md'}")
-    raise SystemExit(EXIT_STATUS[overall(verdicts)])
+        click.echo("\n".join([*document.findings, f"Summary: {results.path / 'check.md'}"]))
+    raise SystemExit(EXIT_STATUS[outcome])

@@ -8,36 +8,100 @@ from balance.cli.options import output_flags, plugin_flag
 
 
 @click.command()
-@click.argument("folder", type=Path, metavar="DIR")
+@click.argument("folders", type=Path, metavar="DIR...", nargs=-1, required=True)
 @click.option("--out", type=Path, metavar="DIR", help="Write the report here instead.")
+@click.option("--xlsx", is_flag=True, help="Write a workbook of the tables too.")
 @plugin_flag
 @output_flags
 def report(
-    folder: Path, out: Path | None, plugins: tuple[str, ...], as_json: bool, quiet: bool
+    folders: tuple[Path, ...],
+    out: Path | None,
+    xlsx: bool,
+    plugins: tuple[str, ...],
+    as_json: bool,
+    quiet: bool,
 ) -> None:
     """Draw the report again from stored results.
 
-    A plugin's own pictures are drawn only if --plugin names it.
+    Several folders make one document, by default in reports/combined. A plugin's own pictures are
+    drawn only if --plugin names it.
     """
-    from balance.cli.terminal import show_results
+    import pandas as pd
+
+    from balance.cli.terminal import show_findings, show_json, show_results
+    from balance.combining import write_combined
+    from balance.report.workbook import WORKBOOK
     from balance.results import Results
+    from balance.runs.claiming import REPORTS
     from balance.runs.store import Folder
     from balance.study.spec import read_plugins
 
-    results = Results(Folder.open(folder), read_plugins(plugins))
-    show_results(results, as_json, quiet, results.report(out))
+    runs = [Results(Folder.open(folder), read_plugins(plugins)) for folder in folders]
+    if len(runs) == 1:
+        page = runs[0].report(out)
+        if xlsx:
+            runs[0].write(WORKBOOK, runs[0].workbook(), out)
+        show_results(runs[0], as_json, quiet, page)
+    else:
+        page = write_combined(runs, out or REPORTS / "combined", xlsx)
+        if as_json:
+            show_json(pd.concat([run.summary.assign(study=str(run.path)) for run in runs]))
+        elif not quiet:
+            show_findings("Answers", [f"{run.manifest.title} {run.answer}" for run in runs])
+            click.echo(f"Report: {page}")
+    if xlsx and not (as_json or quiet):
+        click.echo(f"Workbook: {page.with_name(WORKBOOK)}")
+
+
+_where_flag = click.option(
+    "--where", metavar="CONDITION", multiple=True, help='As in "rounds > 30 and end = trains".'
+)
 
 
 @click.command()
 @click.argument("folder", type=Path, metavar="DIR")
-@click.option("--game", type=int, default=0, metavar="N", help="The game's number, from 0.  [0]")
+@click.argument("measure")
+@click.option("--by", metavar="MEASURES", multiple=True, help="Group by these, as in seat or end.")
+@_where_flag
+@click.option("--json", "as_json", is_flag=True, help="Print the rows as JSON.")
+def ask(
+    folder: Path, measure: str, by: tuple[str, ...], where: tuple[str, ...], as_json: bool
+) -> None:
+    """Estimate a measure in the stored games, with its 95% interval.
+
+    MEASURE is `win`, `end`, or any that `balance describe` lists. To group by a holding, such as
+    dealt_tickets, gives a row for each component.
+    """
+    from balance.cli.asking import show_estimates
+    from balance.cli.terminal import show_json
+    from balance.results import Results
+    from balance.runs.store import Folder
+
+    results, groups = (
+        Results(Folder.open(folder)),
+        [name.strip() for text in by for name in text.split(",")],
+    )
+    table = results.estimate(measure, groups, where)
+    if as_json:
+        show_json(table)
+    else:
+        show_estimates(results, table, measure, groups, where)
+
+
+@click.command()
+@click.argument("folder", type=Path, metavar="DIR")
+@click.option("--game", type=int, metavar="N", help="The game's number, from 0.  [0]")
+@click.option("--pick", metavar="KIND", help="Or: closest, longest, shortest, comeback, capped.")
+@_where_flag
 @click.option("--variant", metavar="NAME", help="Its variant.  [baseline]")
 @click.option("--players", type=int, metavar="N", help="Its player count, if the run has several.")
 @click.option("--picture", type=Path, metavar="FILE.png", help="[DIR/replays/...]")
 @plugin_flag
 def replay(
     folder: Path,
-    game: int,
+    game: int | None,
+    pick: str | None,
+    where: tuple[str, ...],
     variant: str | None,
     players: int | None,
     picture: Path | None,
@@ -53,7 +117,12 @@ def replay(
     from balance.runs.store import Folder
 
     store = Folder.open(folder)
-    replayed = Results(store).replay(game, variant, players, progress_display(quiet=False), plugins)
+    progress = progress_display(quiet=False)
+    replayed = Results(store).replay(
+        game, variant, players, progress, plugins, pick=pick, where=where
+    )
+    if pick or where:
+        click.echo(f"Game {replayed.game}")
     click.echo(str(replayed))
 
     def save(png: bytes, ending: str) -> Path:
@@ -62,7 +131,7 @@ def replay(
             path = picture.with_stem(picture.stem + ending) if ending else picture
             write_atomically(path, png)
             return path
-        name = f"replays/cell-{replayed.cell}-game-{game}{ending}.png"
+        name = f"replays/cell-{replayed.cell}-game-{replayed.game}{ending}.png"
         store.write({name: png})
         return folder / name
 

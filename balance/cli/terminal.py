@@ -14,8 +14,8 @@ from rich.text import Text
 
 from balance.runs.forecast import Pace
 from balance.runs.progress import Progress
-from balance.sections import ReportTable, Section
-from balance.words import counted, duration
+from balance.sections import PANEL_MARKS, Document, ReportTable, Section
+from balance.words import counted, duration, sentence
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,11 +72,28 @@ def show_findings(title: str, findings: Sequence[str]) -> None:
     out.print(grid, "")
 
 
+def show_opening(document: Document) -> None:
+    """The answer comes last, where the eye is when the command ends."""
+    told = [f"{f.text} {f.panel_note}".strip() for f in (*document.warnings, *document.leading)]
+    show_findings("Findings", told)
+    rows = [
+        [f.topic, f.grade, sentence(f.brief), PANEL_MARKS[f.panel.status] if f.panel else ""]
+        for f in document.scorecard
+    ]
+    if rows:
+        others = "With other players" if any(row[-1] for row in rows) else ""
+        show_table("Scorecard of the present rules", ["Topic", "Verdict", "Why", others], rows)
+    console().print(Text(document.title, "bold"))
+    for text in document.answer:
+        console().print(Text(text), soft_wrap=not console().is_terminal)
+    click.echo()
+
+
 def show_results(results: "Results", as_json: bool, quiet: bool, report: Path | None) -> None:
     if as_json:
         show_json(results.summary)
     elif not quiet and results.path:
-        show_findings(results.manifest.title, results.document.main_findings)
+        show_opening(results.document)
         click.echo(f"Report: {report}" if report else f"Results: {results.path}")
 
 

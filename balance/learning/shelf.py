@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from balance.engine import Game
 from balance.engine.compiler.cache import cache_folder
+from balance.engine.compiler.stamp import digest
 from balance.engine.network.model import Model
 from balance.engine.network.model_file import model_bytes, read_model
 from balance.errors import InputError
@@ -33,11 +34,26 @@ def shipped_models(game: Game) -> list[Model]:
     return [read_model(file.read_bytes(), game) for file in files]
 
 
+def _trainings() -> Path:
+    return cache_folder().parent / "models"
+
+
+def _prefix(game: Game) -> str:
+    return digest(game.name.encode())[:8]
+
+
+def has_trainings(game: Game) -> bool:
+    """Whether the cache may hold a model of this game. That is far quicker than looking one up."""
+    with suppress(OSError):
+        return any(_trainings().glob(f"{_prefix(game)}-*/*.npz"))
+    return False
+
+
 class Drawer:
     """One training's place in the cache. Where that cannot be written, nothing is kept."""
 
     def __init__(self, game: Game, key: str) -> None:
-        self._game, self._folder = game, cache_folder().parent / "models" / key
+        self._game, self._folder = game, _trainings() / f"{_prefix(game)}-{key}"
 
     def get(self, name: str) -> Model | None:
         """A damaged one counts as missing."""

@@ -58,18 +58,24 @@ def _rules(manifest: Manifest) -> Iterator[Block]:
     title = f"{manifest.game.title}, rules version {manifest.game.version}"
     yield f"The baseline is {title}, with {listed(changed) or 'its default parameters'}."
     readings = [text for provenance, text in manifest.game.readings if provenance == "assumed"]
-    if assumed or readings:
+    if (assumed or readings) and _has_published_rules(manifest):
         yield (
             "The results describe our version of the game. They rest on what is assumed where "
             "the published rules are silent:"
         )
         yield Bullets([f"The values of {listed(assumed)}.", *readings] if assumed else readings)
+    columns = ["Parameter", "Value", "Provenance", "Meaning"]
+    if not _has_published_rules(manifest):
+        columns, rows = [*columns[:2], columns[3]], [[*row[:2], row[3]] for row in rows]
     if rows:
-        yield ReportTable(
-            ["Parameter", "Value", "Provenance", "Meaning"], rows, 4, "All parameters"
-        )
+        yield ReportTable(columns, rows, len(columns), "All parameters")
     if sourced := [[text, kind] for kind, text in manifest.game.readings if kind != "assumed"]:
         yield ReportTable(["Rule", "Provenance"], sourced, 2, "Further rules")
+
+
+def _has_published_rules(manifest: Manifest) -> bool:
+    """A designer's own game has no source, so nothing in it is assumed."""
+    return any(parameter.provenance != "assumed" for parameter in manifest.game.parameters)
 
 
 def _written(value: object) -> str:
@@ -93,5 +99,5 @@ def _bots(manifest: Manifest) -> Iterator[Block]:
     yield Bullets(lines)
     yield (
         "Intervals are 95% intervals and cover sampling noise only. They say nothing about how "
-        "people, or other bots, would play."
+        "people would play."
     )

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.comparison import ComparedCell
+from balance.analysis.effects import size_of
 from balance.analysis.quantities import Quantity, in_words, quantities
 from balance.runs.manifest import Manifest
 from balance.sections import (
@@ -21,7 +22,7 @@ from balance.sections import (
     Section,
 )
 from balance.views import Estimate, Fact, fact_of
-from balance.words import counted, listed, sentence, spelled
+from balance.words import counted, listed, sentence
 
 _MOST_CELLS_DRAWN = 8
 _MOST_CHANGES_TOLD = 3
@@ -73,7 +74,8 @@ def _capped(cell: ComparedCell) -> str:
 
 
 def _finding(cell: ComparedCell, measures: Sequence[Quantity]) -> Finding:
-    moved = sorted((q for q in measures if _change(cell, q).has_moved), key=lambda q: not q.key)
+    moved = [quantity for quantity in measures if _change(cell, quantity).has_moved]
+    moved.sort(key=lambda q: -size_of(q, cell.old[q.metric][q.of], cell.new[q.metric][q.of]))
     changes = [_change(cell, quantity) for quantity in measures]
     if moved:
         told = [f"{q.phrase} by {in_words(_change(cell, q))}" for q in moved[:_MOST_CHANGES_TOLD]]
@@ -84,7 +86,7 @@ def _finding(cell: ComparedCell, measures: Sequence[Quantity]) -> Finding:
         verdict, text = "same games", "every overall measure is exactly as it was"
     else:
         verdict, text = "not shown", "no overall measure is shown to have moved"
-    text = f"with {spelled(cell.players)} players in {cell.variant} {text}{_capped(cell)}"
+    text = f"with {counted(cell.players, 'player')} in {cell.variant} {text}{_capped(cell)}"
     return Finding(sentence(text), facts=[_change(cell, q) for q in moved], verdict=verdict)
 
 

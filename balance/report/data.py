@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from balance.sections import Document, Entry, Finding, Picture, ReportTable, Section
+from balance.sections import Document, Entry, Finding, PanelCheck, Picture, ReportTable, Section
 from balance.views import Estimate, Fact
+from balance.words import sentence
 
 FINDINGS = "findings.json"
 
@@ -21,8 +22,10 @@ def findings_json(document: Document) -> bytes:
     content = {
         "findings_format": _FORMAT,
         "title": document.title,
+        "answer": list(document.answer),
+        "scorecard": [_score(finding) for finding in document.scorecard],
         "notices": document.notices,
-        "findings": [_finding(finding) for finding in document.ranked],
+        "findings": [_finding(finding) | _game(document, finding) for finding in document.ranked],
         "sections": [_section(section) for section in document.sections],
     }
     return json.dumps(content, ensure_ascii=False, allow_nan=False).encode()
@@ -32,6 +35,32 @@ def findings_frame(document: Document) -> pd.DataFrame:
     frame = pd.DataFrame([_finding(finding) for finding in document.ranked], columns=_COLUMNS)
     types = {"estimate": float, "low": float, "high": float, "players": "Int64", "n": "Int64"}
     return frame.astype(types)
+
+
+def scorecard_frame(document: Document) -> pd.DataFrame:
+    rows = [_score(finding) for finding in document.scorecard]
+    return pd.DataFrame(rows, columns=["topic", "grade", "text", "with_other_players"])
+
+
+def _score(finding: Finding) -> dict[str, str]:
+    status = finding.panel.status if finding.panel else ""
+    text = sentence(finding.brief)
+    return {
+        "topic": finding.topic,
+        "grade": finding.grade,
+        "text": text,
+        "with_other_players": status,
+    }
+
+
+def _game(document: Document, finding: Finding) -> dict[str, Any]:
+    place = document.game_for(finding)
+    return {"replay": document.games[place - 1].command if place else None}
+
+
+def _panel(check: PanelCheck) -> dict[str, Any]:
+    figures = {name: _figure(fact) for name, fact in check.figures.items()}
+    return {"status": check.status, "against": list(check.against), "figures": figures}
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
@@ -47,6 +76,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "importance": finding.importance,
         "text": finding.text,
         "facts": facts,
+        "panel": _panel(finding.panel) if finding.panel else None,
     }
 
 

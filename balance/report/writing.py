@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from markupsafe import Markup
 from balance.drawing import render_checked
 from balance.fonts import lacking_notice
 from balance.sections import Document, Picture
+from balance.words import sentence
 
 FIGURES = "figures"
 
@@ -41,30 +43,58 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 def report_files(document: Document, stem: str = "report") -> dict[str, bytes]:
     """By their paths within a result folder."""
-    blocks = (block for section in document.sections for block in section.blocks)
-    drawn = {block.name: render_checked(block) for block in blocks if isinstance(block, Picture)}
-    figures = {name: png for name, (png, _) in drawn.items()}
-    if lacking := {letter for _, letters in drawn.values() for letter in letters}:
-        document = replace(document, notices=[*document.notices, lacking_notice(lacking)])
+    return _files([document], stem)
+
+
+def combined_files(documents: Sequence[Document]) -> dict[str, bytes]:
+    """One report that starts with every run's answer."""
+    return _files([_numbered(one, number) for number, one in enumerate(documents, 1)], "report")
+
+
+def _numbered(document: Document, number: int) -> Document:
+    """With names for its pictures that no other run's have."""
+
+    def own(block: Any) -> Any:
+        return (
+            replace(block, name=f"{number}-{block.name}") if isinstance(block, Picture) else block
+        )
+
+    sections = [replace(s, blocks=[*map(own, s.blocks)]) for s in document.sections]
+    return replace(document, sections=sections, picture=own(document.picture))
+
+
+def _files(documents: Sequence[Document], stem: str) -> dict[str, bytes]:
+    figures: dict[str, bytes] = {}
+    noted = []
+    for document in documents:
+        drawn = {picture.name: render_checked(picture) for picture in document.pictures}
+        figures |= {name: png for name, (png, _) in drawn.items()}
+        if lacking := {letter for _, letters in drawn.values() for letter in letters}:
+            document = replace(document, notices=[*document.notices, lacking_notice(lacking)])
+        noted.append(document)
     return {
         **{f"{FIGURES}/{name}.png": png for name, png in figures.items()},
-        f"{stem}.md": as_markdown(document).encode(),
-        f"{stem}.html": as_html(document, figures).encode(),
+        f"{stem}.md": as_markdown(*noted).encode(),
+        f"{stem}.html": _page(noted, figures).encode(),
     }
 
 
-def as_markdown(document: Document) -> str:
-    return _template("report.md.j2").render(document=document, figures=FIGURES)
+def as_markdown(document: Document, *more: Document) -> str:
+    return _template("report.md.j2").render(documents=[document, *more], figures=FIGURES)
 
 
 def as_html(document: Document, figures: dict[str, bytes]) -> str:
+    return _page([document], figures)
+
+
+def _page(documents: Sequence[Document], figures: dict[str, bytes]) -> str:
     encoded = {name: base64.b64encode(png).decode() for name, png in figures.items()}
-    return _template("report.html.j2").render(document=document, figures=encoded)
+    return _template("report.html.j2").render(documents=documents, figures=encoded)
 
 
 def _with_whole_intervals(cell: str) -> Markup:
     """Keeps an interval on one line."""
-    return Markup(_INTERVAL.sub(r"<span>\g<0></span>", html.escape(cell)))
+    return Markup(_INTERVAL.sub(r'<span class="interval">\g<0></span>', html.escape(cell)))
 
 
 def _template(name: str) -> jinja2.Template:
@@ -75,6 +105,7 @@ def _template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters["sentence"] = sentence
     environment.filters["md"] = markdown_text
     environment.filters["unbroken"] = _with_whole_intervals
     environment.filters["kind"] = lambda block: type(block).__name__

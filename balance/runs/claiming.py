@@ -16,8 +16,11 @@ from balance.runs.ledger import LEDGER
 from balance.runs.manifest import Manifest
 from balance.runs.store import (
     MANIFEST,
+    SIDE_RUNS,
     Folder,
+    Store,
     has_our_manifest,
+    is_side_run,
     not_ours,
     part_files,
     read_manifest,
@@ -82,6 +85,23 @@ def open_folder(path: Path, manifest: Manifest) -> Folder:
     return folder
 
 
+def side_run(store: Store, name: str, manifest: Manifest, overwrite: bool = False) -> Store:
+    """A run beside one that is held. It goes on from an earlier one of the same cells."""
+    earlier = store.side_runs.get(name)
+    if store.path is None:
+        store.side_runs[name] = Store(manifest)
+        return store.side_runs[name]
+    path = store.path / name
+    if path.is_symlink() or path.is_file():
+        raise not_ours(store.path, name, "move it away")
+    with writing(path):
+        path.mkdir(exist_ok=True)
+    if overwrite or earlier is None or differences(earlier.manifest, manifest):
+        clear(path)
+    store.side_runs[name] = open_folder(path, manifest)
+    return store.side_runs[name]
+
+
 @contextmanager
 def hold(path: Path) -> Iterator[None]:
     lock = FileLock(path / _LOCK, timeout=0)
@@ -104,6 +124,7 @@ def hold(path: Path) -> Iterator[None]:
 def _continued(path: Path, manifest: Manifest) -> Folder:
     folder = Folder.open(path)
     _refuse_other_study(path, folder.manifest, manifest)
+    manifest.forks = folder.manifest.forks
     folder.manifest = manifest
     folder.plan([play.deals for play in manifest.plays])
     return folder
@@ -120,6 +141,8 @@ def clear(path: Path, keep: Sequence[str] = (), also: Sequence[str] = ()) -> Non
     for name in (*_OUR_NAMES, *also):
         if name not in ours and lexists(path / name):
             raise not_ours(path, name, "move it away, or choose another folder")
+    for name in (name for name in SIDE_RUNS if is_side_run(path, name)):
+        clear(path / name)
     last = [name for name in (LEDGER, MANIFEST) if name in ours]  # so that a kill leaves them known
     for file in (*part_files(path), *(path / name for name in (*ours - {*last, *keep}, *last))):
         remove_file(file)

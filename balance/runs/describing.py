@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.engine import Cooperative, Game, Payoff, Setup, Teams
 from balance.engine.authoring.bots import Player
-from balance.engine.authoring.measures import Measure
+from balance.engine.authoring.measures import Holding, Measure
 from balance.engine.authoring.parameter_parts import TableCell
 from balance.engine.authoring.taking import tallied_tables
 from balance.engine.compiler.stamp import digest
@@ -21,6 +21,7 @@ from balance.runs.manifest import (
     CellInfo,
     CellOfTable,
     GameInfo,
+    HoldingInfo,
     Kind,
     Manifest,
     MeasureInfo,
@@ -55,6 +56,7 @@ def describe_game(game: Game) -> GameInfo:
                 default=_stored(info.default, {}),
                 description=info.description,
                 provenance=info.about.provenance,
+                label=info.about.label,
             )
             for name, info in game.parameters.described().items()
         ],
@@ -62,6 +64,14 @@ def describe_game(game: Game) -> GameInfo:
         pictures_of=owner_of(game.pictures),
         plugin_pictures=bool(game.pictures) and not owner_of(game.pictures),
         measures=list(_measures(game)),
+        holdings=[
+            HoldingInfo(name=name, **asdict(spec.about))
+            for name, spec in game.seat_row.fields.items()
+            if isinstance(spec.about, Holding)
+        ],
+        last_resorts=list(game.last_resorts),
+        gifts=[gift.parameter for gift in game.gifts],
+        default_bot=game.default_bot,
         tallied_tables=list(tallied_tables(game)),
         tallies=[
             TallyInfo(name=name, **asdict(spec.about)) for name, spec in game.tallies.fields.items()
@@ -133,6 +143,9 @@ def describe_study(study: Study) -> Manifest:
         swept=list(study.swept),
         set_cells=set_cells,
         targets=[TargetInfo(**asdict(target)) for target in study.targets],
+        focus=[TargetInfo(**asdict(measure)) for measure in study.focus],
+        minutes_per_turn=study.minutes_per_turn,
+        playtests=study.playtests,
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
         fingerprint=fingerprint(study.simulator, study.source.plugins),
         game=describe_game(study.game),

@@ -8,8 +8,10 @@ from typing import Any, Literal
 import pydantic
 
 from balance.engine.authoring.base import MAX_SEATS
+from balance.engine.authoring.measures import HOLDING_BITS
 from balance.engine.network.model import Training
 from balance.errors import InputError
+from balance.study.playtests import Playtests
 
 FORMAT_VERSION = 1
 HABIT_STAGES = ("early", "in the middle", "late")  # thirds of a game's moves
@@ -41,11 +43,23 @@ class TallyInfo(pydantic.BaseModel):
     dealt: bool = False
 
 
+class HoldingInfo(pydantic.BaseModel):
+    name: str
+    of: str
+    dealt: bool
+
+    def columns(self, play: "Play") -> list[str]:
+        """In the stored seats. Each has a bit for each of 64 components."""
+        words = -(-len(play.members.get(self.of, ())) // HOLDING_BITS)
+        return [f"{self.name}.{word}" for word in range(words)]
+
+
 class ParameterInfo(pydantic.BaseModel):
     name: str
     default: Any
     description: str
     provenance: str
+    label: str = ""
 
 
 class CellOfTable(pydantic.BaseModel):
@@ -73,6 +87,10 @@ class GameInfo(pydantic.BaseModel):
     readings: list[tuple[str, str]] = []
     measures: list[MeasureInfo]
     tallies: list[TallyInfo] = []
+    holdings: list[HoldingInfo] = []
+    last_resorts: list[str] | None = None  # None if the folder is too old to say
+    gifts: list[str] = []  # the parameters that can help one seat
+    default_bot: str = "planner"
     tallied_tables: list[str] = []  # each has the tallies TABLE_offered, _taken and _win
     pictures_of: str | None = None  # the built-in game whose pictures fit these results
     plugin_pictures: bool = False  # its plugin has pictures, for a report that names the plugin
@@ -169,6 +187,7 @@ class Tuning(pydantic.BaseModel):
     stopped: str
     trials: list[Trial]
     importances: dict[str, float]
+    is_by_undoing: bool = False  # they come from undoing the best candidate's changes in turn
     finalists: list[Finalist]
 
 
@@ -197,6 +216,17 @@ class Learning(pydantic.BaseModel):
     habits: list[Habit]
 
 
+class Forks(pydantic.BaseModel):
+    """Sums over games that went on twice from the same position, by (group of deals, stage)."""
+
+    play: int
+    deals: int
+    stages: list[int]  # in per cent of a game's moves
+    pairs: list[int]  # by stage: those in which both games finished
+    shared: list[list[float]]  # of the products of their outcomes, less the seat's mean
+    total: list[list[float]]  # of the squares
+
+
 class StoredFile(pydantic.BaseModel):
     encoding: Literal["utf-8", "base64"]
     content: str
@@ -223,6 +253,10 @@ class Manifest(pydantic.BaseModel):
     swept: list[str] = []
     set_cells: dict[str, CellOfTable] = {}  # by their names among each cell's parameters
     targets: list[TargetInfo] = []
+    focus: list[TargetInfo] = []  # without limits
+    minutes_per_turn: float | None = None
+    playtests: Playtests | None = None
+    forks: list[Forks] = []
     stopping: Stopping | None = None
     tuning: Tuning | None = None
     learning: Learning | None = None

@@ -55,6 +55,11 @@ def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
             "win": seats["win"] / WHOLE_WIN,
             "rank": seats["rank"],
             **{m.name: _column(seats[m.name], m) for m in game.measures_of("seats")},
+            **{
+                column: np.ascontiguousarray(seats[holding.name][:, word])
+                for holding in game.holdings
+                for word, column in enumerate(holding.columns(play))
+            },
         },
         "tallies": _tallies(batch.tallies, game),
     }
@@ -104,13 +109,16 @@ def _tallies(groups: Array, game: GameInfo) -> dict[str, Any]:
 
 
 def _parquet(table: Any) -> bytes:
+    """A holding's columns, whose names have a dot, have too many values for a dictionary."""
     counting = [name for name in table.column_names if name in _COUNTING_COLUMNS]
     sink = pa.BufferOutputStream()
     pq.write_table(
         table,
         sink,
         compression="zstd",
-        use_dictionary=[name for name in table.column_names if name not in counting],
+        use_dictionary=[
+            name for name in table.column_names if name not in counting and "." not in name
+        ],
         column_encoding=dict.fromkeys(counting, "DELTA_BINARY_PACKED"),
         write_statistics=counting,
     )

@@ -1,5 +1,6 @@
 """A run from start to end: claim the folder, compile, and play what is missing."""
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, fields
@@ -65,7 +66,7 @@ def open_store(study: Study, options: RunOptions) -> Iterator[Store]:
 
 
 def play_missing(study: Study, store: Store, options: RunOptions) -> None:
-    progress = options.progress
+    progress, store.study = options.progress, study
     if isinstance(store, Folder):
         for file in store.damaged:
             progress.notice(f"{store.path / file} is damaged or missing, and is played again.")
@@ -80,9 +81,11 @@ def play_missing(study: Study, store: Store, options: RunOptions) -> None:
             study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
         progress.start(schedule.games, store.games, workers)
         stack.callback(progress.stop)
-        forecasting = Forecasting(progress, store, schedule.games)
+        forecasting, began = Forecasting(progress, store, schedule.games), time.perf_counter()
         if client:
             play_on_cluster(client, study, store, schedule, forecasting)
         else:
             ThreadedRun(study, store, schedule).play(workers, forecasting)
+    if schedule.games:
+        store.seconds_played += time.perf_counter() - began
     store.save_manifest()

@@ -18,8 +18,11 @@ from balance.runs.disk import UNFINISHED, is_inside, remove_file, write_atomical
 from balance.runs.ledger import LEDGER, damaged_lines, is_foreign, read_ledger, recognised_files
 from balance.runs.manifest import Manifest, model_file
 from balance.runs.parts import TABLES, Part, decode, rows_in
+from balance.study import Study
 
 MANIFEST = "manifest.json"
+# Further runs that check a study's findings. Each is a result folder inside the study's own.
+SIDE_RUNS = FRESH, PANEL = "fresh", "panel"
 
 _MANIFEST_START = re.compile(rb'\s*\{\s*"format_version": *\d+,\s*"status": *"(partial|complete)"')
 
@@ -40,6 +43,9 @@ class Store:
         self.damaged: list[str] = []
         self.bytes_per_game = 0.0  # of the leanest part added so far
         self.totals: PartTaker | None = None
+        self.side_runs: dict[str, Store] = {}
+        self.study: Study | None = None  # as it was played, unless the games were only loaded
+        self.seconds_played = 0.0  # by this process, without compiling
         self._files: dict[str, bytes] = {}
 
     def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
@@ -143,6 +149,11 @@ class Folder(Store):
             bad = folder._damaged_tables(part, checksums)
             folder.damaged += [part.file(table) for table in bad]
             (folder._damaged_parts if bad else folder.parts).append(part)
+        for name in (name for name in SIDE_RUNS if is_side_run(path, name)):
+            try:
+                folder.side_runs[name] = cls.open(path / name)
+            except InputError:
+                folder.damaged.append(f"{name}/{MANIFEST}")
         return folder
 
     @contextmanager
@@ -262,6 +273,10 @@ def has_our_manifest(folder: Path) -> bool:
     with suppress(OSError), (folder / MANIFEST).open("rb") as file:
         return bool(_MANIFEST_START.match(file.read(200)) or part_files(folder))
     return False
+
+
+def is_side_run(folder: Path, name: str) -> bool:
+    return not (folder / name).is_symlink() and has_our_manifest(folder / name)
 
 
 def not_ours(folder: Path, name: str, advice: str) -> InputError:

@@ -3,6 +3,7 @@
 import platform
 import time
 from functools import lru_cache
+from typing import Any
 
 from balance.engine import Setup
 from balance.engine.playing.simulator import Seating, Simulator, simulator_for
@@ -22,7 +23,8 @@ def order_for(manifest: Manifest, play: int) -> str:
     """The manifest cut down to one play."""
     cell = next(cell for cell in manifest.cells if cell.play == play)
     only = {"cells": [cell.model_copy(update={"facts": {}})], "plays": [manifest.plays[play]]}
-    return manifest.model_copy(update={**only, "tuning": None, "learning": None}).model_dump_json()
+    unneeded: dict[str, Any] = {"tuning": None, "learning": None, "playtests": None, "forks": []}
+    return manifest.model_copy(update=only | unneeded).model_dump_json()
 
 
 def play_part(

@@ -14,11 +14,12 @@ from balance.engine.playing.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
+from balance.study.playtests import Playtests, read_playtests
 from balance.study.space import Dimension, read_space
 from balance.study.spec import LearnSpec, Source, StudySpec, dotted, read_source
 from balance.study.targets import Metrics, Target, read_targets
 from balance.study.variants import BASELINE, Variant, read_variants
-from balance.tables import read_bytes
+from balance.tables import DataFile, read_bytes
 
 MAX_BOTS = 500
 MAX_SEATINGS = 5_040
@@ -59,6 +60,11 @@ class Study:
     robust: bool = False
     budgets: tuple[int, ...] = ()
     learn: LearnSpec = field(default_factory=LearnSpec)
+    panel: bool | None = None
+    panel_seconds: float | None = None
+    focus: tuple[Target, ...] = ()  # without limits
+    playtests: Playtests | None = None
+    minutes_per_turn: float | None = None
 
     @property
     def simulator(self) -> Simulator:
@@ -116,6 +122,15 @@ def resolve(source: Source, verb: str, title: str) -> Study:
     with located(source.place("targets")):
         metrics = Metrics(game, max(counts), list(dict.fromkeys(names)), members)
         targets = tuple(read_targets(spec.targets, metrics))
+    with located(source.place("focus")):
+        focus = tuple(Target(name, *metrics.find(name)) for name in spec.focus)
+    playtests = None
+    if spec.playtests:
+        with located(source.place("playtests")):
+            file = DataFile.read(spec.playtests, source.folder("playtests"))
+        playtests = read_playtests(file, game, counts)
+    if not spec.minutes_per_turn and _needs_minutes(game, (*targets, *focus)):
+        raise InputError(f"{source.given}: minutes as a target or a focus needs minutes_per_turn")
     with located(source.place("search")):
         space = tuple(read_space(game, spec.search, max(counts), source.folder("search")))
         for dimension in space:
@@ -140,8 +155,18 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         verb=verb,
         space=space,
         learn=learn,
+        panel=True if spec.panel_seconds and spec.panel is None else spec.panel,
+        panel_seconds=spec.panel_seconds,
+        focus=focus,
+        playtests=playtests,
+        minutes_per_turn=spec.minutes_per_turn,
         command=command_for(source.given, source.overrides, verb),
     )
+
+
+def _needs_minutes(game: Game, named: Sequence[Target]) -> bool:
+    is_own = "minutes" in game.game_row.fields
+    return not is_own and any(target.metric == "minutes" for target in named)
 
 
 def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]:

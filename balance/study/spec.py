@@ -56,6 +56,15 @@ def _effort(value: Any) -> float:
     return float(value)
 
 
+def _positive(most: float) -> Any:
+    def check(value: Any) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
+            raise ValueError(f"must be a number above 0, up to {most:,g}, not {show_value(value)}")
+        return float(value)
+
+    return pydantic.BeforeValidator(check)
+
+
 class LearnSpec(pydantic.BaseModel, frozen=True):
     """The keys of its `[learn]` table."""
 
@@ -94,6 +103,11 @@ class StudySpec(pydantic.BaseModel):
     precision: Annotated[float | None, pydantic.BeforeValidator(_precision)] = None
     max_games: Annotated[int, _whole(1, MAX_GAMES)] = DEFAULT_MOST_GAMES
     robust: pydantic.StrictBool = False
+    panel: pydantic.StrictBool | None = None  # None plays it if a report is written
+    panel_seconds: Annotated[float | None, _positive(100_000)] = None
+    focus: Annotated[list[str], _Several] = []
+    playtests: str = ""
+    minutes_per_turn: Annotated[float | None, _positive(10_000)] = None
     budgets: list[Annotated[int, _whole(1, 100_000)]] = [100, 400]  # of `search`, in the ladder
     rules: dict[str, Any] = {}
     sweep: dict[str, Any] = {}

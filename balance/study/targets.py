@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.engine import Cooperative, Game
-from balance.engine.authoring.measures import Measure
+from balance.engine.authoring.measures import FORK_STAGES, Measure
 from balance.errors import InputError, located, unknown
 
 EACH = "*"
@@ -65,12 +65,13 @@ class Metrics:
             "bot_win": bots,
             "bot_seat_win": [f"{bot}@{seat}" for bot in bots for seat in seats],
             "end": list(game.endings),
+            "decided": [f"{stage}%" for stage in FORK_STAGES],
             **{name: [] for name in ("seat_gap", "unfinished", "tie")},
         }
         if isinstance(game.outcome, Cooperative):
             self.members["success"] = []
         self.shares = set(self.members)
-        self.members["top_score"] = []
+        self.members |= {"top_score": [], "minutes": []}
         self.with_quantiles: set[str] = set()
         for layout, by_seat in ((game.game_row, False), (game.seat_row, True)):
             for name, spec in layout.fields.items():

@@ -15,7 +15,7 @@ from balance.tables.columns import (
     value_of,
 )
 from balance.tables.entries import NUMBER, Grid, Sheet
-from balance.words import listed
+from balance.words import few_of, listed
 
 _HEADER_WITHIN = 30  # rows
 _NUMBERED = re.compile(r"#\d+")
@@ -86,9 +86,12 @@ def _needed_columns(columns: Sequence[Column], named: Mapping[str, str]) -> list
 def by_header(sheet: Sheet, columns: Sequence[Column], named: Mapping[str, str]) -> Reading | None:
     """Read the sheet by its header row. A row that starts with # counts only if no other fits."""
     top = list(enumerate(sheet.grid[:_HEADER_WITHIN]))
+    needed = _needed_columns(columns, named)
+    if not needed:  # any row would do, so the one with most known headings is taken
+        top.sort(key=lambda row: -len(_match_headings(row[1][1], columns, named)))
     for index, (number, cells) in sorted(top, key=lambda row: row[1][1][0].startswith("#")):
         positions = _match_headings(cells, columns, named)
-        if all(column.name in positions for column in _needed_columns(columns, named)):
+        if positions and all(column.name in positions for column in needed):
             used = {heading_key(cells[at]) for at in positions.values()}
             for at, cell in enumerate(cells):
                 if at not in positions.values() and heading_key(cell) in used:
@@ -165,6 +168,9 @@ def no_header(
 ) -> NoSuchTable:
     """The error for a missing header. It quotes the likeliest row, and suggests `#column=`."""
     needed = _needed_columns(columns, named)
+    if not needed:
+        names = few_of([column.name for column in columns], 9)
+        return NoSuchTable(f"found no header row. It needs some of the columns {names}")
     rows = [row for sheet in sheets for row in sheet.grid[:_HEADER_WITHIN]]
     number, cells = max(
         rows, key=lambda row: (len(_match_headings(row[1], needed, named)), len(row[1]))

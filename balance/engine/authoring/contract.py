@@ -31,6 +31,7 @@ from balance.engine.authoring.roles import (
 from balance.engine.authoring.taking import (
     check_ban,
     detail_is_component,
+    seat_row_with_takes,
     taken_tables,
     tallies_with_takes,
 )
@@ -147,6 +148,8 @@ class Game:
     outcome: Outcome = field(default_factory=Ranked)
     roles: tuple[str, ...] = ()  # dealt to the seats, as `state.role`
     move_kinds: tuple[str, ...]
+    # Endings and kinds of move for when nothing else works. No report misses them.
+    last_resorts: tuple[str, ...] = ("stalled", "pass")
     # By kind of move, the components that it takes. A bot can be banned from taking one.
     takes: Mapping[str, type[Components]] = field(default_factory=dict)
     details: Mapping[str, type[Components]] = field(default_factory=dict)  # that it only names
@@ -191,6 +194,7 @@ class Game:
             object.__setattr__(self, "seat_row", seat_row)
         for name, value in fields_with_roles(self).items():
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "seat_row", seat_row_with_takes(self))
         object.__setattr__(self, "tallies", tallies_with_takes(self))
         object.__setattr__(self, "redeal", with_piles_redealt(self.state, own_part(self.redeal)))
 
@@ -271,7 +275,8 @@ class Game:
                 f"scale from 0% at {self.outcome.least} to 100% at {self.outcome.most}."
             )
         fixed = {c.members: c.fixed_names for c in taken_tables(self).values() if c.fixed_names}
-        setup = replace(setup, members={**fixed, **setup.members, "stages": STAGES})
+        engines = {"stages": STAGES, "move_kinds": self.move_kinds}
+        setup = replace(setup, members={**fixed, **setup.members, **engines})
         name_members(setup.rules, setup.members)
         return replace(setup, notices=notices)
 

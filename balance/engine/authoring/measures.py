@@ -3,14 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.records import Array, Field, Record
 from balance.engine.kernel import fast_kernel
 
 WHOLE_WIN = 840  # a win in units that any tie of up to eight seats splits exactly
 MISSING = -(2**31)  # an integer measure that has no value in this game
+HOLDING_BITS = 64  # components in each word of a holding
 
 TEAM = "Team"  # describes the measure `team`, which the engine adds to a game of teams
 STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # of a game's rounds
+FORK_STAGES = tuple(range(0, 100, 10))  # in per cent of a game's moves, for `decided`
 COMEBACKS = ("none", "from-behind", "from-last")
 NO_COMEBACK, FROM_BEHIND, FROM_LAST = range(len(COMEBACKS))
 
@@ -33,6 +38,12 @@ class Tally:
     of: str
     share: bool
     scale: int
+    dealt: bool
+
+
+@dataclass(frozen=True)
+class Holding:
+    of: str
     dealt: bool
 
 
@@ -87,6 +98,28 @@ def note(counter: Array, member: int, amount: int) -> None:
     counter[member, 1] += 1
 
 
+def holding(members: int, *, of: str, dealt: bool = False) -> Any:
+    """In a seat's row: which of up to `members` components it had, for `balance ask`.
+
+    of:    the key of their names in `Setup.members`.
+    dealt: chance alone gave them to it.
+    """
+    return Field("u8", (-(-members // HOLDING_BITS),), Holding(of, dealt))
+
+
+@fast_kernel
+def hold(held: Array, member: int) -> None:
+    """Add a component to a `holding`."""
+    if not 0 <= member < HOLDING_BITS * len(held):
+        raise IndexError("hold takes a member from 0 to one less than the size of its holding")
+    held[member // HOLDING_BITS] |= np.uint64(1) << np.uint64(member % HOLDING_BITS)
+
+
+@fast_kernel
+def holds(held: Array, member: int) -> bool:
+    return held[member // HOLDING_BITS] >> np.uint64(member % HOLDING_BITS) & np.uint64(1) != 0
+
+
 class GameRow(Record):
     """The engine fills these. A game adds its own with `measure()`."""
 
@@ -112,4 +145,7 @@ class Tallies(Record):
 
     leader_win: Array = tally(
         len(STAGES), "Win share of the sole leader at a stage of the game", of="stages", wins=True
+    )
+    moves_of_kind: Array = tally(
+        MAX_KINDS, "Moves of a kind that all seats make in a game", of="move_kinds", share=False
     )

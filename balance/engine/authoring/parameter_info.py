@@ -46,6 +46,7 @@ class About:
     per_seat: bool
     declared_at: str = ""  # the file and the line, for a message about the declaration
     table: TableInfo | None = None
+    label: str = ""
 
 
 def parameter(
@@ -57,9 +58,13 @@ def parameter(
     high: float | None = None,
     choices: tuple[str, ...] = (),
     per_seat: bool = False,
+    label: str = "",
 ) -> Any:
-    """Declare a parameter. In a list, the range or the choices hold for each item."""
-    return declare(default, description, provenance, low, high, choices, per_seat)
+    """Declare a parameter. In a list, the range or the choices hold for each item.
+
+    label: what a report's sentences call it, if not by its name.
+    """
+    return declare(default, description, provenance, low, high, choices, per_seat, label=label)
 
 
 def declare(
@@ -71,12 +76,13 @@ def declare(
     choices: tuple[str, ...] = (),
     per_seat: bool = False,
     table: TableInfo | None = None,
+    label: str = "",
 ) -> Any:
     """For `parameter` and `table`. It notes the line that called them."""
     info = pydantic.Field(default, description=description)
     author = sys._getframe(2)
     place = f"{author.f_code.co_filename}, line {author.f_lineno}"
-    info.metadata.append(About(provenance, low, high, choices, per_seat, place, table))
+    info.metadata.append(About(provenance, low, high, choices, per_seat, place, table, label))
     return info
 
 

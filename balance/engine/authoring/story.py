@@ -54,6 +54,17 @@ class Match:
         with np.errstate(over="ignore"):
             self.game.score(self.state, self.rules)
 
+    def winners(self) -> list[int]:
+        """The seats that have any part of the win, once the game is scored."""
+        win_of = win_kernel(self.game)
+        seats = range(self.rules.players if self.state.end != CAPPED else 0)
+        return [seat for seat in seats if win_of(self.state, self.rules, BaseState(), seat)]
+
+    def remarks(self) -> list[str]:
+        """By seat: "wins", "out" or nothing."""
+        winners, seats = self.winners(), range(self.rules.players)
+        return ["wins" if s in winners else "out" if self.state.out[s] else "" for s in seats]
+
     def ranks(self) -> list[int]:
         """By seat. In a game of teams, each has its team's."""
         outcome, seats = self.game.outcome, range(self.rules.players)
@@ -115,9 +126,7 @@ def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[s
 
 
 def _who_won(match: Match) -> str:
-    outcome, win_of = match.game.outcome, win_kernel(match.game)
-    seats = range(match.rules.players)
-    winners = [seat for seat in seats if win_of(match.state, match.rules, BaseState(), seat)]
+    outcome, winners = match.game.outcome, match.winners()
     if isinstance(outcome, Payoff):
         return "Each seat keeps its score"
     if isinstance(outcome, Cooperative):

@@ -6,8 +6,9 @@ from typing import Any
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.chance import NOTHING
 from balance.engine.authoring.components import Components, names_of
-from balance.engine.authoring.measures import tally
+from balance.engine.authoring.measures import holding, tally
 from balance.engine.authoring.moves import detail_of, make_move
+from balance.engine.authoring.piles import holders
 from balance.engine.authoring.records import layout
 from balance.engine.kernel import fast_kernel
 from balance.errors import InputError, located, unknown
@@ -28,8 +29,26 @@ def tallied_tables(game: Any) -> dict[str, type[Components]]:
     return taken_tables(game) if game.tallies_takes else {}
 
 
+def dealt_piles(game: Any, components: type[Components]) -> list[str]:
+    """The seats' secret hands. What they hold after the set-up counts as dealt."""
+    piles = holders(game.state).get(components, {}).items()
+    return [name for name, about in piles if about.seen_by == "owner" and not about.personal]
+
+
+def seat_row_with_takes(game: Any) -> Any:
+    """The game's row for a seat, with what it took from each table, and what it was dealt."""
+    added: dict[str, Any] = {}
+    for name, components in tallied_tables(game).items():
+        added[f"held_{name}"] = holding(components.room, of=components.members)
+        if dealt_piles(game, components):
+            added[f"dealt_{name}"] = holding(components.room, of=components.members, dealt=True)
+    if added.keys() <= game.seat_row.fields.keys():
+        return game.seat_row
+    return layout("Seat", game.seat_row, **added)
+
+
 def tallies_with_takes(game: Any) -> Any:
-    """The game's tallies, and three more for each table that its moves take from."""
+    """The game's tallies, and some more for each table that its moves take from."""
     added: dict[str, Any] = {}
     for name, components in tallied_tables(game).items():
         room, of = components.room, components.members
@@ -42,6 +61,9 @@ def tallies_with_takes(game: Any) -> Any:
                 room, "Win share of a seat that took it (a correlation)", of=of, wins=True
             ),
         }
+        if dealt_piles(game, components):
+            about = "Win share of a seat that is dealt it at the start"
+            added[f"{name}_dealt_win"] = tally(room, about, of=of, wins=True, dealt=True)
     if added.keys() <= game.tallies.fields.keys():
         return game.tallies
     return layout("Tallies", game.tallies, **added)

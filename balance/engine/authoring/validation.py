@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.engine.authoring.bots import SEARCH
 from balance.engine.authoring.components import Components
-from balance.engine.authoring.measures import TEAM, GameRow, Measure, SeatRow, Tally
+from balance.engine.authoring.measures import TEAM, GameRow, Holding, Measure, SeatRow, Tally
 from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.outcomes import Cooperative, Outcome, Payoff, Teams
 from balance.engine.authoring.roles import MAX_ROLES, has_role_fields
@@ -141,6 +141,7 @@ def _measure_mistakes(game: Any) -> Iterator[str]:
                 continue
             if name in seen:
                 yield f"the name {name} is taken, so no measure can have it"
-            if not isinstance(spec.about, kind):
+            is_holding = rows is game.seat_row and isinstance(spec.about, Holding)
+            if not (isinstance(spec.about, kind) or is_holding):
                 yield f"{rows.__name__}.{name} must be declared with {kind.__name__.lower()}(…)"
             seen.add(name)

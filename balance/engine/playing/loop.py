@@ -8,10 +8,12 @@ from balance.engine.authoring.base import MAX_SEATS, BaseState
 from balance.engine.authoring.bots import Policy
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
 from balance.engine.authoring.contract import CAPPED, Game, end_game
-from balance.engine.authoring.measures import SeatRow
+from balance.engine.authoring.measures import SeatRow, note
+from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.dealing import also_recording_the_deal, deal_watcher
 from balance.engine.playing.drama import Leads, lead_watcher
 from balance.engine.playing.offers import also_recording_offers, offer_fields, offer_watcher
 from balance.engine.playing.recording import recorder
@@ -19,6 +21,10 @@ from balance.engine.playing.recording import recorder
 TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread gives their intervals
 
 GO_ON, STOP_AFTER_DEAL, STOP_NOW = 0, 1, 2
+
+MOST_FORKS = 20  # of one game
+_NO_FORK = -1
+_FIRST_FORK = 1 << 32  # where the purposes of the forks' streams start, far beyond any seating's
 
 Step = Callable[[Any, Any, Any], int]
 
@@ -36,6 +42,10 @@ class Job(Record):
     seating: int  # of the game in play
     move_number: int  # in the game in play
     fault: int  # set by a checking step, which ends the job
+    # With forks, the seatings of a deal are all the same one. The first game is played as usual.
+    # Each other one repeats so many per cent of its moves, and then goes on with fresh luck.
+    has_forks: bool
+    fork_stages: Array = ints(MOST_FORKS)
 
 
 class Workspace(Record):
@@ -61,12 +71,14 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
 
 
 @fast_kernel
-def open_streams(work: Any, deal: int, seating: int, players: int) -> None:
+def open_streams(work: Any, deal: int, seating: int, players: int, first_purpose: int) -> None:
     """Luck depends on the deal alone. Whims also differ from seating to seating."""
+    job = work.job
     for purpose in range(LUCK_STREAMS):
-        start(work.luck[purpose], work.job.seed, deal, purpose)
+        start(work.luck[purpose], job.seed, deal, first_purpose + purpose)
+    first_whim = first_purpose + LUCK_STREAMS + seating * MAX_SEATS
     for seat in range(players):
-        start(work.whims[seat], work.job.seed, deal, LUCK_STREAMS + seating * MAX_SEATS + seat)
+        start(work.whims[seat], job.seed, deal, first_whim + seat)
 
 
 def plain_step(game: Game, decide: Policy) -> Step:
@@ -92,7 +104,9 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
     game.deal_roles = definition.deal_roles
-    game.record = also_recording_offers(definition, recorder(definition))
+    game.note_deal, game.kinds_of_move = deal_watcher(definition), len(definition.move_kinds)
+    record = also_recording_offers(definition, recorder(definition))
+    game.record = also_recording_the_deal(definition, record)
 
     def play(
         workspace: Any,
@@ -110,31 +124,42 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
         for deal in range(job.first_deal, job.first_deal + job.deals):
             if job.stop != GO_ON:
                 return
+            counters, length = tallies[deal % TALLY_GROUPS], 0
             for seating in range(len(seatings)):
-                job.seating, job.move_number = job.first_seating + seating, 0
+                job.seating, job.move_number, fork = job.first_seating + seating, 0, _NO_FORK
+                if job.has_forks and seating:
+                    job.seating = job.first_seating
+                    fork = length * job.fork_stages[seating - 1] // 100
+                seats = seat_rows[row * players : (row + 1) * players]
                 wipe(state)
                 for seat in range(players):
                     wipe(work.minds[seat])
-                open_streams(work, deal, job.seating, players)
+                open_streams(work, deal, job.seating, players, 0)
                 game.deal_roles(state, rules, deal)
                 game.setup(state, rules, work.luck)
+                game.note_deal(state, seats)
                 work.leads.rounds = 0
                 while not state.over and job.move_number < game.move_cap:
+                    if job.move_number == fork:
+                        open_streams(work, deal, job.seating, players, seating * _FIRST_FORK)
                     move = game.step(work, rules, bots[seatings[seating, state.seat]])
                     if job.fault or job.stop == STOP_NOW:
                         return
                     if job.move_number < len(trace):
                         trace[job.move_number] = move
                     job.move_number += 1
+                    counters.moves_of_kind[kind_of(move), 0] += 1
                     if state.rounds > work.leads.rounds:
                         game.note_leads(work.leads, state, rules)
                 if not state.over:
                     end_game(state, CAPPED)
                 game.score(state, rules)
-                seats = seat_rows[row * players : (row + 1) * players]
-                counters = tallies[deal % TALLY_GROUPS]
+                for kind in range(game.kinds_of_move):
+                    note(counters.moves_of_kind, kind, 0)
                 game.record(work, rules, game_rows[row], seats, counters)
                 game.measure(state, rules, game_rows[row], seats, counters)
+                if seating == 0:
+                    length = job.move_number
                 job.decisions += job.move_number
                 row += 1
             job.done += 1

@@ -6,7 +6,7 @@ from typing import Any
 from balance.engine.authoring.chance import NOTHING
 from balance.engine.authoring.components import MOST_ROOM, Components
 from balance.engine.authoring.contract import Game
-from balance.engine.authoring.measures import note
+from balance.engine.authoring.measures import hold, note
 from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array, field, ints, layout
 from balance.engine.authoring.taking import tallied_tables
@@ -108,6 +108,7 @@ def also_recording_offers(game: Game, record: Recorder) -> Recorder:
 def _recording(components: type[Components], first: Recorder) -> Recorder:
     name, room = _counts_of(components.table), components.room
     offered, taken, win = (f"{components.table}_{what}" for what in ("offered", "taken", "win"))
+    held = f"held_{components.table}"
 
     @fast_kernel
     def record_offers(work: Any, rules: Any, row: Any, seats: Any, tallies: Any) -> None:
@@ -118,9 +119,11 @@ def _recording(components: type[Components], first: Recorder) -> Recorder:
             tallies[offered][component, 1] += rules.players
             tallies[taken][component, 0] += counts.taken[component]
             tallies[taken][component, 1] += counts.offered[component]
-            for seat in range(rules.players if row.finished and counts.takers[component] else 0):
+            for seat in range(rules.players if counts.takers[component] else 0):
                 if counts.takers[component] >> seat & 1:
-                    note(tallies[win], component, seats[seat].win)
+                    hold(seats[seat][held], component)
+                    if row.finished:
+                        note(tallies[win], component, seats[seat].win)
         wipe(counts)
 
     return record_offers

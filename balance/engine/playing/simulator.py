@@ -139,6 +139,15 @@ class Simulator:
             np.zeros(self.game.move_cap if traced else 0, "i4"),
         )
 
+    def forked_batch(
+        self, rules: BaseRules, seating: Seating, seed: int, deals: range, stages: Sequence[int]
+    ) -> Batch:
+        """Each deal's game, and then for each stage, in per cent, another way for it to go on."""
+        batch = self.batch(rules, [seating] * (1 + len(stages)), seed, deals)
+        batch.job.has_forks = True
+        batch.job.fork_stages[: len(stages)] = stages
+        return batch
+
     def last_game_again(self, batch: Batch) -> Batch:
         """A batch of the one game at which `batch` stopped."""
         job, work = batch.job, self.workspace()

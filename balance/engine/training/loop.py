@@ -183,7 +183,7 @@ def training_loop(simulator: Simulator) -> tuple[Callable[..., None], ModuleType
                     wipe(desk.learners[seat])
                 else:
                     wipe(desk.minds[seat])
-            open_streams(desk, fixture.deal, 0, rules.players)
+            open_streams(desk, fixture.deal, 0, rules.players, 0)
             game.deal_roles(state, rules, fixture.deal)
             game.setup(state, rules, desk.luck)
             tape.count, tape.is_running = 0, not desk.watching.is_on

@@ -45,6 +45,7 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    last_resorts=("new-hand",),
     takes={"building": Buildings},
     component_of=legal.building_played,
     tallies_takes=False,

@@ -54,7 +54,7 @@ def pack(parameters: Oregon, players: int) -> Setup:
         rules,
         members={"cells": [board.name(cell) for cell in board.cells], "buildings": BUILDING_KEYS},
         facts={"board": list(board.rows), "symbols": list(SYMBOL_NAMES)},
-        notices=[*board.notices, *_notices(board, rules, players)],
+        notices=[*board.notices, *_notices(board, rules, players, parameters.board.built_in)],
         contents=parameters.board.read_as("board", _in_words(board)),
     )
 
@@ -125,7 +125,12 @@ def _check_start_sites(parameters: Oregon, board: Board, players: int) -> None:
             )
 
 
-def _notices(board: Board, rules: Rules, players: int) -> Iterator[str]:
+def _notices(board: Board, rules: Rules, players: int, is_built_in: bool) -> Iterator[str]:
+    if is_built_in:
+        yield (
+            "The board is our reconstruction, not the published one. Unless you enter the real "
+            "board, these results describe our version of Oregon."
+        )
     stacks = dict(enumerate(rules.stack))
     if absent := [BUILDING_NAMES[building] for building, size in stacks.items() if not size]:
         yield (

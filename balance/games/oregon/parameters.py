@@ -17,12 +17,18 @@ from balance.tables import DataFile
 
 
 def _points(default: int, building: str) -> Any:
-    return parameter(default, f"Points for a farmer by a {building}", RULES, low=0, high=100)
+    about = f"Points for a farmer by a {building}"
+    return parameter(default, about, RULES, low=0, high=100, label=f"{building} points")
 
 
 def _stack(buildings: str) -> Any:
     return parameter(
-        4, f"{buildings} to build, besides start tiles", SOURCED, low=0, high=MAX_STACK
+        4,
+        f"{buildings} to build, besides start tiles",
+        SOURCED,
+        low=0,
+        high=MAX_STACK,
+        label=buildings.lower(),
     )
 
 

@@ -1,4 +1,4 @@
-"""Oregon in a report: the start tiles, the buildings, and where farmers stand and score."""
+"""Oregon in a report: the buildings, and where farmers stand and score."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -8,15 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
 from balance import drawing
 from balance.engine import NOBODY, NOTHING, Match
 from balance.games.oregon.measures import GameMeasures
 from balance.games.oregon.records import BUILDING_KEYS, BUILDING_NAMES, TERRAIN_LETTERS, TERRAINS
-from balance.sections import DETAIL, EFFECT, OVERVIEW, Block, Finding, Picture, ReportTable, Section
-from balance.views import CellView, RunView, capped_caveat, extremes
-from balance.words import counted, round_percent, sentence
+from balance.sections import DETAIL, Block, Finding, Picture, ReportTable, Section
+from balance.views import CellView, RunView, extremes
+from balance.words import counted, sentence
 
 _NAMES = dict(zip(BUILDING_KEYS, BUILDING_NAMES, strict=True))
 _SIGNS = ("Post", "Harb.", "Chur.", "Coal", "Gold", "Store", "Stat.")
@@ -24,12 +25,9 @@ _TERRAIN_COLORS = dict(
     zip(TERRAIN_LETTERS, ("#edf3e0", "#b9b2ab", "#e9cfa0", "#b5d9f2"), strict=True)
 )
 _FEWEST_FARMERS = 30  # for a cell's mean to be shown
-_NOTABLE_GAP = 0.04  # between start tiles' win shares
 
 
 def sections(view: RunView) -> Iterator[Section]:
-    if decided := [cell for cell in view.baselines if cell.capped < cell.games]:
-        yield _start_tiles(decided)
     yield _buildings(view.main)
     yield _board(view.main)
     yield _markers_and_cases(view.baselines)
@@ -39,7 +37,9 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
     facts, state = match.setup.facts, match.state
 
     def draw(figure: Figure) -> None:
-        axes = _draw_terrain(figure, facts, "outside lower center")
+        farmer = Line2D([], [], marker="o", color=drawing.MUTED, linestyle="none", markersize=8)
+        pieces = {"farmer, with its points": farmer, "building": Patch(color=drawing.INK)}
+        axes = _draw_terrain(figure, facts, "outside lower center", pieces)
         size = _font_size(facts)
         for cell, (x, y) in enumerate(_places(facts)):
             text = ""
@@ -50,10 +50,10 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 axes.add_patch(Rectangle((x - 0.45, y - 0.45), 0.9, 0.9, color=drawing.INK))
                 text = _SIGNS[state.building[cell]]
             axes.text(x, y, text, ha="center", va="center", color="white", size=size)
-        drawing.seat_legend(figure, bots, state.score)
+        drawing.seat_legend(figure, bots, state.score, match.remarks())
 
     caption = "The board at the end. Each farmer shows the points that it earned."
-    return Picture("board", caption, draw, _height(facts))
+    return Picture("board", caption, draw, _height(facts), is_wide=True)
 
 
 def _places(facts: Mapping[str, Any]) -> list[tuple[int, int]]:
@@ -68,7 +68,9 @@ def _font_size(facts: Mapping[str, Any]) -> float:
     return min(10, 120 / max(len(facts["board"][0]), len(facts["board"]) / 1.2))
 
 
-def _draw_terrain(figure: Figure, facts: Mapping[str, Any], legend_at: Any) -> Axes:
+def _draw_terrain(
+    figure: Figure, facts: Mapping[str, Any], legend_at: Any, pieces: dict[str, Any] | None = None
+) -> Axes:
     axes, rows, symbols = figure.subplots(), facts["board"], facts["symbols"]
     width, height = len(rows[0]), len(rows)
     for x, y in _places(facts):
@@ -89,7 +91,8 @@ def _draw_terrain(figure: Figure, facts: Mapping[str, Any], legend_at: Any) -> A
         side.tick_params(length=0, labelsize=8.5)
         side.spines[:].set_visible(False)
     patches = [Patch(color=shade) for shade in _TERRAIN_COLORS.values()]
-    figure.legend(patches, TERRAINS, loc=legend_at, ncols=len(TERRAINS), fontsize=8.5)
+    signs = dict(zip(TERRAINS, patches, strict=True)) | (pieces or {})
+    figure.legend(signs.values(), signs, loc=legend_at, ncols=len(signs), fontsize=8.5)
     return axes
 
 
@@ -117,7 +120,7 @@ def _map(cell: CellView, name: str, metric: str, title: str, caption: str) -> li
     caption = f"{caption}, {cell.with_players}{cell.aside}."
     if fewest > 1:
         caption += f" Cells settled fewer than {fewest} times have no figure."
-    return [Picture(name, caption, draw, _height(cell.facts))]
+    return [Picture(name, caption, draw, _height(cell.facts), is_wide=True)]
 
 
 def _is_land(cell: CellView, x: int, y: int) -> bool:
@@ -130,41 +133,6 @@ def _centre(scale: ScalarMappable, values: np.ndarray, fair: float) -> None:
     scale.set_norm(Normalize(fair - reach, fair + reach))
     assert scale.colorbar is not None
     drawing.as_percent(scale.colorbar.ax.xaxis)
-
-
-def _start_tiles(cells: Sequence[CellView]) -> Section:
-    def draw(figure: Figure) -> None:
-        for axes, cell in zip(drawing.panels(figure, cells), cells, strict=True):
-            wins = {name: cell.get("start_tile_win", key) for key, name in _NAMES.items()}
-            fair = cell.fair
-            drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
-            drawing.fair_line(axes, fair, upright=True)
-            axes.set_xlabel("Win share")
-
-    caption = (
-        "Win share by start tile. The tiles are dealt at random, so differences are their doing. "
-        "Blue is surely above a fair share (dashed) and orange below it."
-    ) + capped_caveat(cells, "Left out")
-    rows = [
-        [name, *(cell.get("start_tile_win", key) for cell in cells)] for key, name in _NAMES.items()
-    ]
-    columns = ["Start tile", *(f"{cell.players} players" for cell in cells)]
-    blocks: list[Block] = [Picture("start-tiles", caption, draw), ReportTable(columns, rows)]
-    return Section("Start tiles", blocks, [f for cell in cells for f in _tile_finding(cell)])
-
-
-def _tile_finding(cell: CellView) -> Iterator[Finding]:
-    wins = cell.all("start_tile_win")
-    if ends := extremes(wins):
-        best, worst = ends
-        text = (
-            f"{cell.with_players} a player who starts with the {_NAMES[best]} wins {wins[best]} "
-            f"and one with the {_NAMES[worst]} {wins[worst]}, against a fair "
-            f"{round_percent(cell.fair)}{cell.aside}"
-        )
-        is_notable = wins[best].is_above(wins[worst].sure_high + _NOTABLE_GAP)
-        importance = EFFECT if is_notable else OVERVIEW
-        yield Finding(sentence(text), importance, [wins[best], wins[worst]])
 
 
 def _buildings(cell: CellView) -> Section:

@@ -42,6 +42,7 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    last_resorts=("stay", "pass"),
     takes=dict.fromkeys(MOVE_KINDS[PLAY_MONEY : PLAY_FREE_DRIVE + 1], ActionCards),
     component_of=legal.card_played,
     tallies_takes=False,

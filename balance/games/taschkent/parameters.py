@@ -31,10 +31,20 @@ class ActionCards(Parameters):
 
 class Taschkent(Parameters):
     third_round_roll: int = parameter(
-        3, "Lowest roll that brings a third action round: 1 always, 7 never", RULES, low=1, high=7
+        3,
+        "Lowest roll that brings a third action round: 1 always, 7 never",
+        RULES,
+        low=1,
+        high=7,
+        label="third-round roll",
     )
     fourth_round_roll: int = parameter(
-        5, "Lowest roll that brings a fourth action round: 1 always, 7 never", RULES, low=1, high=7
+        5,
+        "Lowest roll that brings a fourth action round: 1 always, 7 never",
+        RULES,
+        low=1,
+        high=7,
+        label="fourth-round roll",
     )
     end_triggers: Names = parameter(
         ENDINGS, "The supplies whose running out ends the game", RULES, choices=ENDINGS

@@ -64,13 +64,17 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 good, along = link // MAX_LINKS, (there - here) / np.hypot(*(there - here))
                 middle = (here + there) / 2 + 0.16 * (good - 1) * np.array([-along[1], along[0]])
                 axes.scatter(middle[0], middle[1], 70, _TRIGGER_SHADES[good], marker="D", zorder=4)
-        drawing.seat_legend(figure, bots, state.score)
+        drawing.seat_legend(figure, bots, state.score, match.remarks())
+        links = {f"Link for {good}": ("D", _TRIGGER_SHADES[n]) for n, good in enumerate(GOOD_NAMES)}
+        drawing.key_below(
+            figure, {"Hut": ("^", drawing.MUTED), "Post": ("s", drawing.MUTED), **links}
+        )
 
     caption = (
         "The regions at the end, with the goods sold in each. Triangles are players' huts, squares "
         "their posts, and diamonds trade links for iron (red), jade (green) and indigo (blue)."
     )
-    return Picture("board", caption, draw, _height(facts))
+    return Picture("board", caption, draw, _height(facts), is_wide=True)
 
 
 def _places(facts: Mapping[str, Any]) -> np.ndarray[Any, Any]:
@@ -214,7 +218,9 @@ def _regions(cell: CellView) -> Section:
     caption = f"Goods sold onto each region's huts in a game, {cell.with_players}{cell.aside}."
     table = ReportTable(["Region", *map(str.capitalize, GOOD_NAMES), "All"], rows, 1, "All sales")
     return Section(
-        "Regions", [Picture("regions", caption, draw, _height(cell.facts)), table], findings
+        "Regions",
+        [Picture("regions", caption, draw, _height(cell.facts), is_wide=True), table],
+        findings,
     )
 
 

@@ -9,6 +9,8 @@ from balance.engine import (
     SeatRow,
     Tallies,
     fast_kernel,
+    hold,
+    holding,
     measure,
     note,
     tally,
@@ -38,6 +40,8 @@ class SeatMeasures(SeatRow):
     longest_path: int = measure("Length of the longest path", "spaces")
     trains_left: int = measure("Trains left at the end", "trains")
     ended_game: bool = measure("Triggered the last round")
+    dealt_tickets: Array = holding(MAX_TICKETS, of="tickets", dealt=True)
+    held_tickets: Array = holding(MAX_TICKETS, of="tickets")
 
 
 class MapTallies(Tallies):
@@ -62,19 +66,23 @@ class MapTallies(Tallies):
 
 
 @fast_kernel
-def _tally_tickets(state: State, rules: Rules, seat: int, win: int, tallies: MapTallies) -> None:
+def _tally_tickets(
+    state: State, rules: Rules, seat: int, row: SeatMeasures, tallies: MapTallies
+) -> None:
     for index in range(state.held_count[seat]):
         ticket = state.held[seat, index]
         tallies.ticket_kept[ticket, 0] += 1
         note(tallies.ticket_completed, ticket, is_complete(state, rules, seat, ticket))
-        note(tallies.ticket_win, ticket, win)
+        note(tallies.ticket_win, ticket, row.win)
+        hold(row.held_tickets, ticket)
     # Tickets are held in the order of their offers, so those kept at the start come first.
     kept = 0
     for index in range(rules.start_tickets):
         ticket = state.dealt[seat, index]
         was_kept = kept < state.kept_at_start[seat] and state.held[seat, kept] == ticket
         note(tallies.ticket_kept_when_dealt, ticket, was_kept)
-        note(tallies.ticket_dealt_win, ticket, win)
+        note(tallies.ticket_dealt_win, ticket, row.win)
+        hold(row.dealt_tickets, ticket)
         kept += was_kept
 
 
@@ -104,4 +112,4 @@ def record(
         row.longest_path = state.path_length[seat]
         row.trains_left = state.trains[seat]
         row.ended_game = state.ender == seat
-        _tally_tickets(state, rules, seat, row.win, tallies)
+        _tally_tickets(state, rules, seat, row, tallies)

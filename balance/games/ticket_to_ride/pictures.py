@@ -36,9 +36,12 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         shades = [drawing.FAINT if seat == NOBODY else drawing.color(seat) for seat in owners]
         widths = [1.5 if seat == NOBODY else 4.0 for seat in owners]
         _draw_map(drawing.board_axes(figure), facts, shades, widths)
-        drawing.seat_legend(figure, bots, match.state.score)
+        drawing.seat_legend(figure, bots, match.state.score, match.remarks())
+        drawing.key_below(
+            figure, {"Claimed route": ("_", drawing.INK), "Free route": ("_", drawing.GRAY)}
+        )
 
-    return Picture("board", "The board at the end.", draw, _height(facts))
+    return Picture("board", "The board at the end.", draw, _height(facts), is_wide=True)
 
 
 def _height(facts: Mapping[str, Any]) -> float:
@@ -133,7 +136,7 @@ def _routes(view: RunView) -> Section:
     return Section(
         "Routes",
         [
-            Picture("map", caption, draw, _height(cell.facts)),
+            Picture("map", caption, draw, _height(cell.facts), is_wide=True),
             ReportTable(columns, rows, 1, "All routes"),
         ],
         findings,

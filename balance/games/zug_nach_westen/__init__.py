@@ -53,6 +53,7 @@ GAME = Game(
     state=State,
     endings=ENDINGS,
     move_kinds=MOVE_KINDS,
+    last_resorts=("crew-stays",),
     takes={"swap": Tiles},
     component_of=legal.tile_swapped_in,
     tallies_takes=False,

@@ -162,6 +162,11 @@ def _pack_patterns(patterns: Sequence[Pattern], rules: Rules) -> None:
 
 
 def _notices(parameters: ZugNachWesten, board: Board) -> Iterator[str]:
+    if parameters.tiles.built_in:
+        yield (
+            "The tiles are our reconstruction, not the published ones. Unless you enter the real "
+            "tiles, these results describe our version of Zug nach Westen."
+        )
     if not parameters.straight_bridges and not parameters.peninsulas:
         yield (
             "With no straight bridge and no peninsula the game is unwinnable: nothing spans the "

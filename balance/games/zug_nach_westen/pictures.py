@@ -106,7 +106,7 @@ def _box(cell: CellView) -> Picture:
         axes.set(xlim=(-0.8, 1.5 * _TILES_ABREAST - 0.7), ylim=(middles[-1, 1] - 1.3, 0.7))
 
     caption = f"The baseline's tiles, {cell.with_players}. River tiles are blue."
-    return Picture("tiles", caption, draw, 0.2 + 0.71 * (places[-1][0] + 1))
+    return Picture("tiles", caption, draw, 0.2 + 0.71 * (places[-1][0] + 1), is_wide=True)
 
 
 def _rows(rows: Mapping[Any, CellView], view: RunView) -> list[list[str]]:
@@ -178,7 +178,7 @@ def _traffic(cell: CellView) -> Section:
         f"The ways that winners took, {cell.with_players}{cell.aside}. The river takes "
         "another course in each deal, so it is not drawn."
     )
-    return Section("The winner's way", [Picture("traffic", caption, draw, height)])
+    return Section("The winner's way", [Picture("traffic", caption, draw, height, is_wide=True)])
 
 
 def _patterns(cell: CellView) -> Section:
@@ -242,12 +242,17 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         _draw_tiles(axes, match, middles, scale)
         _draw_pieces(axes, match, middles, scale)
         hexagons.name_stations(axes, middles, facts["stations"], scale)
-        drawing.seat_legend(figure, bots, state.score)
+        drawing.seat_legend(figure, bots, state.score, match.remarks())
+        signs = {"Locomotive": ("o", drawing.MUTED), "Crew": ("^", drawing.MUTED)}
+        signs |= {"Land": ("h", _LAND), "Hidden land": ("h", _FACE_DOWN)}
+        drawing.key_below(
+            figure, signs | {"River": ("h", _WATER), "Hidden river": ("h", _WATER_FACE_DOWN)}
+        )
         axes.margins(0.01)
 
     caption = "The board at the end. Circles are locomotives, triangles crews, grey tiles hidden."
     way = " The band is the winner's way; it leaves the tracks where a tile was turned."
-    return Picture("board", caption + way if winners else caption, draw, height)
+    return Picture("board", caption + way if winners else caption, draw, height, is_wide=True)
 
 
 def _shade(match: Match, cell: int) -> str:

@@ -1,14 +1,14 @@
 """What a seat loses by a ban, and what it gains by what chance deals it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from balance.analysis.estimates import changes_of, figures, place
-from balance.runs.manifest import GameInfo
+from balance.questions.components.dealt import dealt_effects
 from balance.runs.store import Store
 from balance.views import CellView, Fact, RunView
 
@@ -56,25 +56,6 @@ def bans(view: RunView) -> Iterator[tuple[CellView, list[Ban]]]:
             kind, win = other.role.detail, other.get("bot_win", wins.of[0])
             found.append(Ban(kind, other, win, cell.fact(change, "ban_effect", kind), same))
         yield cell, sorted(found, key=lambda ban: ban.change.estimate if ban.change.n else 1)
-
-
-def dealt_effects(game: GameInfo, cell: CellView) -> Iterator[tuple[str, dict[str, Fact]]]:
-    """For each thing that chance deals, its members' win shares less a fair one, best first."""
-    metrics = {f"{m.name}_win": m.name for m in game.measures if m.dealt}
-    metrics |= {tally.name: tally.of for tally in game.tallies if tally.dealt}
-    for metric, what in metrics.items():
-        effects = {of: _less(win, cell.fair) for of, win in cell.all(metric).items() if win.n}
-        if effects:
-            yield (
-                what.replace("_", " "),
-                dict(sorted(effects.items(), key=lambda e: -e[1].estimate)),
-            )
-
-
-def _less(win: Fact, fair: float) -> Fact:
-    return replace(
-        win.mapped(lambda share: share - fair), metric=f"{win.metric}_effect", change=True
-    )
 
 
 def ablation_tables(store: Store, view: RunView) -> AblationTables:

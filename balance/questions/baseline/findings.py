@@ -2,40 +2,39 @@
 
 from collections.abc import Iterator
 
-from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import MOST_UNFINISHED, caveat, judge, seat_tolerance
+from balance.analysis.conditions import condition
+from balance.analysis.quantities import POINTS, quantity_of
+from balance.questions.baseline.seats import seat_finding
 from balance.runs.manifest import Manifest
-from balance.sections import DOUBT, OVERVIEW, VERDICT, Finding
+from balance.sections import (
+    DETAIL,
+    DOUBT,
+    ENDINGS,
+    LEAD,
+    LENGTH,
+    OVERVIEW,
+    VERDICT,
+    Claim,
+    Example,
+    Finding,
+    Grade,
+)
 from balance.views import CellView, RunView
-from balance.words import listed, number, ordinal, round_percent, sentence
+from balance.words import listed, number, round_percent, sentence, spaced
+
+_LONG_TAIL = 2  # times the median, which a tenth of the games should not pass
+_MOST_ENDINGS_TOLD = 3
 
 
 def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     for cell in view.baselines:
-        yield from _capped(cell)
         if cell.capped < cell.games:
             yield from _no_winner(cell)
-            yield from _bots(cell)
-            yield from _seats(manifest, cell)
-    yield from _warnings(manifest, view)
+            yield from _bots(manifest, cell)
+            yield from seat_finding(manifest, view, cell)
     yield from _stopping(manifest, view)
     yield from _length(view)
-    yield from _endings(view.main)
-
-
-def _capped(cell: CellView) -> Iterator[Finding]:
-    capped = cell.get("unfinished")
-    if cell.capped == cell.games:
-        text = f"no game finished: all {cell.games:,} were capped, so nobody wins"
-        text = f"{cell.with_players} {text} and fairness is undecided"
-        yield Finding(sentence(text), DOUBT, [capped], "undecided")
-    elif cell.capped > MOST_UNFINISHED * cell.games:
-        text = (
-            f"{cell.with_players} {capped} of games were capped unfinished, so "
-            f"fairness is undecided. Win shares cover only the {cell.games - cell.capped:,} "
-            "that finished"
-        )
-        yield Finding(sentence(text), DOUBT, [capped], "undecided")
+    yield from _endings(manifest, view)
 
 
 def _no_winner(cell: CellView) -> Iterator[Finding]:
@@ -44,71 +43,28 @@ def _no_winner(cell: CellView) -> Iterator[Finding]:
         yield Finding(sentence(f"{text} those{cell.aside}"), VERDICT + 2, [lost])
 
 
-def _seats(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
-    if cell.outcome not in ("ranked", "dealt teams"):
-        return  # the question `outcome` tells it in the right words
-    if cell.players < 2 or cell.capped > MOST_UNFINISHED * cell.games:
-        return
-    if not cell.seats_are_comparable:
-        text = "the bots keep their seats, so a seat's advantage cannot be told from its bot's"
-        yield Finding(sentence(f"{cell.with_players} {text}"), OVERVIEW, [], "undecided", cell)
-        return
-    tolerance, wins, fair = seat_tolerance(manifest.targets), cell.all("seat_win"), cell.fair
-    verdict = next(judge(tolerance, cell))
-    best = max(wins, key=lambda seat: wins[seat].estimate)
-    worst = min(wins, key=lambda seat: wins[seat].estimate)
-    gap, limit = verdict.estimate.in_unit(POINTS), f"{100 * (tolerance.max or 0):g}"
-    against = f"against a fair {round_percent(fair)}{cell.aside}"
-    if wins[best].is_above(fair):
-        lead = f"the {ordinal(int(best))} seat wins {wins[best]} {against}"
-        if cell.players > 2 and wins[worst].is_below(fair):
-            lead += f", and the {ordinal(int(worst))} seat {wins[worst]}"
-    elif wins[worst].is_below(fair):
-        lead = f"the {ordinal(int(worst))} seat wins only {wins[worst]} {against}"
-    else:
-        lead = f"no seat is shown to be favoured{cell.aside}"
-    ending = {
-        "met": f"is within the tolerance of {limit}",
-        "missed": f"is outside the tolerance of {limit}",
-        "undecided": f"is undecided against the tolerance of {limit}: {verdict.outlook}",
-    }[verdict.outcome]
-    text = f"{cell.with_players} {lead}. The seat gap of {gap} {ending}"
-    if doubt := caveat(verdict, cell):
-        text += f". But {doubt}"
-    importance = VERDICT + 1 if verdict.outcome == "missed" else VERDICT
-    yield Finding(sentence(text), importance, [gap, wins[best], wins[worst]], verdict.outcome)
-
-
-def _bots(cell: CellView) -> Iterator[Finding]:
+def _bots(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
     wins, fair = cell.all("bot_win"), cell.fair
     if len(wins) < 2:
         return
     ranked = sorted(wins, key=lambda bot: -wins[bot].estimate)
-    are_unequal = wins[ranked[0]].is_above(fair) or wins[ranked[-1]].is_below(fair)
+    best, against = ranked[0], f"against a fair {round_percent(fair)}"
+    are_unequal = wins[best].is_above(fair) or wins[ranked[-1]].is_below(fair)
     if are_unequal:
         others = listed([f"{bot} {wins[bot]}" for bot in ranked[1:]])
-        text = (
-            f"{ranked[0]} wins {wins[ranked[0]]} of the games it sits in, against a fair "
-            f"{round_percent(fair)}; {others}"
-        )
+        text = f"{best} wins {wins[best]} of the games it sits in, {against}; {others}"
+        brief = f"the bot {best} wins most, {wins[best].plain} {against}"
     else:
-        text = f"no bot is shown to win more than its fair {round_percent(fair)}"
+        text = brief = f"no bot is shown to win more than its fair {round_percent(fair)}"
+    is_asked = manifest.verb == "run"  # a tournament compares the bots in its own way
     yield Finding(
-        sentence(f"{cell.with_players} {text}{cell.aside}"),
-        VERDICT + 2,
+        sentence(f"{cell.with_players} at one mixed table {text}{cell.aside}"),
+        LEAD if is_asked else DETAIL,
         [wins[bot] for bot in ranked],
         "unequal" if are_unequal else "not shown",
+        brief=brief,
+        picture="bots",
     )
-
-
-def _warnings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    played = {cell.play: cell for cell in view.cells}.values()
-    for measure in (measure for measure in manifest.game.measures if measure.warning):
-        shares = [cell.get(measure.name) for cell in played]
-        if count := round(sum(share.estimate * share.n for share in shares if share.n)):
-            total = sum(share.n for share in shares)
-            text = f"{measure.description}, in {count:,} of {total:,} {measure.table}."
-            yield Finding(text, DOUBT - 1, shares, "warning")
 
 
 def _stopping(manifest: Manifest, view: RunView) -> Iterator[Finding]:
@@ -135,22 +91,61 @@ def _stopping(manifest: Manifest, view: RunView) -> Iterator[Finding]:
 
 
 def _length(view: RunView) -> Iterator[Finding]:
-    cells = [cell for cell in view.baselines if cell.capped < cell.games]
+    cells, main = [cell for cell in view.baselines if cell.capped < cell.games], view.main
     if not cells:
         return
     spans = [f"{c.get('rounds').text('rounds')} {c.with_players}{c.aside}" for c in cells]
     text, facts = f"On average a game lasts {listed(spans)}.", [c.get("rounds") for c in cells]
-    longest = cells[0].get("rounds.p90")
-    if len(cells) == 1 and longest.low == longest.high and not cells[0].capped:
-        text += f" Nine in ten are over by round {number(longest.estimate, 0)}."
+    brief = f"{view.at_count(main)}a game lasts {main.get('rounds').plain} rounds"
+    if (minutes := main.get("minutes")).n:
+        text += f" {sentence(f'{view.at_count(main)}that is about {minutes.plain} minutes')}"
+        brief += f" or about {minutes.plain} minutes"
+        facts.append(minutes)
+    longest = main.get("rounds.p90")
+    if longest.low == longest.high and not main.capped:
+        over = f"nine in ten are over by round {number(longest.estimate, 0)}"
+        text += f" {sentence(view.at_count(main) + over)}"
         facts.append(longest)
-    yield Finding(text, OVERVIEW, facts)
+    grade: Grade = "undecided"
+    if longest.low > _LONG_TAIL * main.get("rounds.median").high:
+        grade, brief = "a problem", f"{brief}, but one in ten runs over twice as long as usual"
+    elif longest.high <= _LONG_TAIL * main.get("rounds.median").low:
+        grade = "fine"
+    yield Finding(
+        text,
+        OVERVIEW,
+        facts,
+        brief=brief,
+        topic=LENGTH,
+        grade=grade,
+        claims=[Claim.about(main.get("rounds"), "the mean number of rounds")],
+        picture="length",
+        example=Example(main, "A long game", pick="longest"),
+    )
 
 
-def _endings(cell: CellView) -> Iterator[Finding]:
-    seen = {name: share for name, share in cell.all("end").items() if share.estimate > 0}
-    if list(seen) not in ([], list(cell.all("end"))[:1]):  # the first is the usual one
-        ranked = sorted(seen, key=lambda name: -seen[name].estimate)
-        shares = listed([f"{name} {seen[name]}" for name in ranked])
-        text = f"{cell.with_players} games end by {shares}{cell.aside}"
-        yield Finding(sentence(text), OVERVIEW - 1, [seen[name] for name in ranked])
+def _endings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    """The warnings tell of an ending that crowds the others out."""
+    cell = view.main
+    shares = sorted(cell.all("end").values(), key=lambda share: -share.estimate)
+    seen = [share for share in shares if share.estimate > 0]
+    if len(shares) < 2 or not seen:
+        return
+    told = listed([f"{spaced(share.of)} {share}" for share in seen])
+    first, *others = seen[:_MOST_ENDINGS_TOLD]
+    parts = [f"{first.plain} of games end by “{spaced(first.of)}”"]
+    parts += [f"{share.plain} by “{spaced(share.of)}”" for share in others]
+    rarest = seen[-1].of
+    yield Finding(
+        sentence(f"{cell.with_players} games end by {told}{cell.aside}"),
+        OVERVIEW - 1 if others else DETAIL,
+        seen,
+        brief=view.at_count(cell) + listed(parts),
+        topic=ENDINGS,
+        grade="fine",
+        claims=[Claim.about(s, quantity_of(manifest, "end", s.of).phrase) for s in shares],
+        picture="endings",
+        example=Example(cell, "Its rarest ending", where=condition("end", rarest))
+        if others
+        else None,
+    )

@@ -19,6 +19,8 @@ from balance.sections import Block, Picture, ReportTable, Section
 from balance.views import CellView, Estimate, RunView, capped_caveat
 from balance.words import counted
 
+_RARE = 0.01  # endings get no picture where one takes all but this share
+
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
     first, *others = _without_findings(store.manifest, view)
@@ -35,7 +37,8 @@ def _without_findings(manifest: Manifest, view: RunView) -> Iterator[Section]:
         yield _bots(mixed)
     yield _length(cells)
     yield _scores(manifest, cells)
-    yield _endings(cells)
+    if len(manifest.game.endings) > 1 or any(cell.capped for cell in cells):
+        yield _endings(cells)
 
 
 def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
@@ -90,6 +93,7 @@ def _length(cells: Sequence[CellView]) -> Section:
         is_sure = estimate.low == estimate.high
         return f"{estimate.estimate:,.0f}" if is_sure else str(estimate).replace(".0", "")
 
+    has_minutes = bool(cells[0].get("minutes").n)
     rows = [
         [
             str(cell.players),
@@ -97,12 +101,15 @@ def _length(cells: Sequence[CellView]) -> Section:
             whole(cell.get("rounds.median")),
             whole(cell.get("rounds.p90")),
             cell.get("turns"),
+            *([cell.get("minutes").plain] if has_minutes else []),
         ]
         for cell in cells
     ]
     draw = partial(draw_histograms, cells=cells, name="rounds", across="Rounds", up="games")
     caption = "How many rounds the games took." + capped_caveat(cells, "Counted at the cap")
     columns = ["Players", "Mean rounds", "Median", "90% end by", "Mean turns"]
+    if has_minutes:
+        columns.append("Minutes")
     return Section("Length", [Picture("length", caption, draw, 2.6), ReportTable(columns, rows)])
 
 
@@ -140,17 +147,11 @@ def _scores(manifest: Manifest, cells: Sequence[CellView]) -> Section:
 
 def _endings(cells: Sequence[CellView]) -> Section:
     shares = [{**cell.all("end"), "capped": cell.get("unfinished")} for cell in cells]
-
     rows = [[name, *(endings[name] for endings in shares)] for name in shares[0]]
-    return Section(
-        "Endings",
-        [
-            Picture(
-                "endings",
-                "How the games ended.",
-                partial(draw_endings, cells=cells, shares=shares),
-                1.1 + 0.26 * len(shares[0]),
-            ),
-            ReportTable(["Ending", *(counted(cell.players, "player") for cell in cells)], rows),
-        ],
-    )
+    blocks: list[Block] = [
+        ReportTable(["Ending", *(counted(cell.players, "player") for cell in cells)], rows)
+    ]
+    if any(_RARE < share.estimate < 1 - _RARE for endings in shares for share in endings.values()):
+        draw = partial(draw_endings, cells=cells, shares=shares)
+        blocks.insert(0, Picture("endings", "How the games ended.", draw, 1.1 + 0.26 * len(rows)))
+    return Section("Endings", blocks)

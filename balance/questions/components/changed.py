@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
 from balance.runs.manifest import CellOfTable, Manifest, TallyInfo
-from balance.sections import VERDICT, Block, Entry, Finding, Picture, ReportTable, Section
+from balance.sections import LEAD, VERDICT, Block, Entry, Finding, Picture, ReportTable, Section
 from balance.study.flags import flag_value
 from balance.views import CellView, RunView
 from balance.words import NO_VALUE
@@ -33,7 +33,7 @@ def changed_rows(manifest: Manifest, view: RunView) -> Iterator[Section]:
                 *_curves(manifest, cells, places, tallies, number),
                 _table(cells, places, tallies),
             ]
-            yield Section(row, blocks, list(_findings(cells, places, tallies)))
+            yield Section(row, blocks, list(_findings(cells, places, tallies, f"row-{number}")))
 
 
 def _curves(
@@ -79,7 +79,10 @@ def _written(value: object) -> str:
 
 
 def _findings(
-    cells: Sequence[CellView], places: dict[str, CellOfTable], tallies: Sequence[TallyInfo]
+    cells: Sequence[CellView],
+    places: dict[str, CellOfTable],
+    tallies: Sequence[TallyInfo],
+    picture: str,
 ) -> Iterator[Finding]:
     row = next(iter(places.values())).row
 
@@ -98,7 +101,10 @@ def _findings(
                 f"{row}, {cells[0].with_players}. {tally.description}: "
                 f"from {low} {at(known[0])} to {high} {at(known[-1])}."
             )
-            yield Finding(text, VERDICT + 6, [low, high], "moved")
+            figure = f"“{tally.description[:1].lower()}{tally.description[1:]}”"
+            brief = f"for {row}, {figure} runs from {low.plain} {at(known[0])}"
+            brief += f" to {high.plain} {at(known[-1])}"
+            yield Finding(text, LEAD + 0.3, [low, high], "moved", brief=brief, picture=picture)
             return
     text = f"{row}, {cells[0].with_players}: none of its own figures is shown to move."
     yield Finding(text, VERDICT + 2, [cells[0].get(tallies[0].name, row)], "not shown")

@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.questions.components.changed import changed_rows
+from balance.questions.components.dealt import dealt_sections
 from balance.runs.store import Store
-from balance.sections import EFFECT, Block, Finding, Picture, ReportTable, Section
+from balance.sections import EFFECT, WARNING, Block, Claim, Finding, Picture, ReportTable, Section
 from balance.views import CellView, Fact, RunView, extremes
 from balance.words import few_of, round_percent, sentence
 
@@ -18,6 +19,7 @@ _ENOUGH_OFFERS = 100  # to name a component in a finding
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
     yield from changed_rows(store.manifest, view)
+    yield from dealt_sections(store.manifest.game, view)
     cell = view.main
     for table in store.manifest.game.tallied_tables:
         offers = [share for share in cell.all(f"{table}_taken").values() if share.n]
@@ -56,7 +58,11 @@ def _findings(cell: CellView, table: str, taken: dict[str, Fact]) -> Iterator[Fi
         yield Finding(sentence(f"{cell.with_players}, {text}"), EFFECT + 2, [most, least])
     if never:
         text = f"these bots never take {few_of([share.of for share in never])}"
-        yield Finding(sentence(f"{cell.with_players} {text}"), EFFECT + 3, never, "never taken")
+        claims = [
+            Claim(s, f"the share of offers at which {s.of} is taken", high=0.05) for s in never
+        ]
+        text = sentence(f"{cell.with_players} {text}")
+        yield Finding(text, WARNING - 0.2, never, "never taken", is_warning=True, claims=claims)
 
 
 def _draw(figure: Figure, taken: dict[str, Fact]) -> None:

@@ -1,4 +1,4 @@
-"""Does the leader run away, and how close are the games?"""
+"""How early is a game decided? Does the leader run away, and how close are the games?"""
 
 from balance.questions import Question, later
 
@@ -7,7 +7,8 @@ QUESTION = Question(
     place=90,
     verb="drama",
     title="Does the leader run away in {}?",
-    help="Show leads, comebacks and winning margins.",
+    help="Show how early games are decided, and their leads, comebacks and margins.",
+    needs_forks=True,
     tables={"drama": later(__name__, "analysis.drama_table")},
     sections=later(__name__, "sections.sections"),
 )

@@ -1,4 +1,4 @@
-"""The section on drama: leads, comebacks and margins."""
+"""The section on drama: how early games are decided, and their leads, comebacks and margins."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -7,35 +7,52 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from balance import drawing
+from balance.analysis.decided import HALFWAY
+from balance.analysis.side_runs import own_players
 from balance.questions.baseline.pictures import draw_histograms
+from balance.questions.drama.suspense import suspense
 from balance.runs.store import Store
 from balance.sections import (
+    DETAIL,
     EFFECT,
-    OVERVIEW,
+    LEAD,
+    SUSPENSE,
     VERDICT,
     Block,
+    Claim,
+    Entry,
+    Example,
     Finding,
     Picture,
     ReportTable,
     Section,
 )
 from balance.views import CellView, RunView, capped_caveat
-from balance.words import counted, round_percent, sentence
+from balance.words import counted, plain_percent, round_percent, sentence
 
-_EARLY, _HALFWAY = "30%", "50%"
+_EARLY = "30%"
+_TELLING = 0.1  # above a fair share, which a leader at halfway should win
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
     asked = store.manifest.verb == "drama"
     cells = [cell for cell in view.baselines if cell.get("lead_changes").n and cell.players > 1]
-    if not cells:
-        return
+    blocks, findings = suspense(own_players(view), asked)
+    if cells:
+        blocks += _leads_and_margins(cells)
+        findings += _findings(cells, view, asked)
+    if blocks:
+        yield Section("Drama", blocks, findings)
+
+
+def _leads_and_margins(cells: Sequence[CellView]) -> list[Block]:
     caveat = capped_caveat(cells, "Left out")
     blocks: list[Block] = []
     if any(win.n for cell in cells for win in cell.all("leader_win").values()):
         caption = (
             "How often a seat that is alone in the lead goes on to win, by the share of the game's "
-            f"rounds that are over. The dashed line is a fair share.{caveat}"
+            "rounds that are over. The dashed line is a fair share. A flat curve may only mean "
+            f"that the game's standing is a poor guide.{caveat}"
         )
         blocks.append(Picture("leader", caption, partial(_draw_leader, cells=cells), 2.9))
     if any(cell.histograms.get("margin") for cell in cells):
@@ -52,11 +69,13 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         "The winner came from last place": ("comeback", "from-last"),
         "Winning margin, in points": ("margin", ""),
     }
-    rows = [[title, *(cell.get(*which) for cell in cells)] for title, which in shown.items()]
-    blocks.append(
-        ReportTable(["Measure", *(counted(cell.players, "player") for cell in cells)], rows)
-    )
-    yield Section("Drama", blocks, list(_findings(cells, view.main, asked)))
+    rows: list[list[Entry]] = [
+        [title, *(cell.get(*which) for cell in cells)] for title, which in shown.items()
+    ]
+    if any(cell.get("margin").n < cell.games - cell.capped for cell in cells):
+        have = (cell.get("margin").n / max(1, cell.games - cell.capped) for cell in cells)
+        rows.append(["Finished games that have a margin", *map(plain_percent, have)])
+    return [*blocks, ReportTable(["Measure", *(counted(c.players, "player") for c in cells)], rows)]
 
 
 def runaway_line(sides: int) -> float:
@@ -64,26 +83,40 @@ def runaway_line(sides: int) -> float:
     return (1 + 1 / sides) / 2
 
 
-def _findings(cells: Sequence[CellView], main: CellView, asked: bool) -> Iterator[Finding]:
+def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator[Finding]:
+    """A leader who often loses says little, since the standing may be a poor guide."""
     for cell in cells:
-        early, halfway = cell.get("leader_win", _EARLY), cell.get("leader_win", _HALFWAY)
-        against = f"against a fair {round_percent(cell.fair_for_a_side)}{cell.aside}"
-        line = runaway_line(cell.sides)
-        runs_away = early.is_above(line)
-        if runs_away or (asked and early.n):
-            verdict = "does not run away" if early.is_below(line) else "is not shown to run away"
-            verdict = "runs away" if runs_away else verdict
-            text = f"an early leader {verdict}: after {_EARLY} of the rounds it wins {early}"
-            text = sentence(f"{cell.with_players} {text}, {against}")
-            yield Finding(text, VERDICT + 7 if asked else EFFECT + 10, [early], verdict)
-        if cell is main and halfway.n > 1 and (asked or not runs_away):
-            changes = cell.get("lead_changes").in_unit("times")
-            text = (
-                f"{cell.with_players} the leader at halfway wins {halfway}, {against}, and the "
-                f"lead changes {changes} in a game"
+        early, line = cell.get("leader_win", _EARLY), runaway_line(cell.sides)
+        fair = f"against a fair {round_percent(cell.fair_for_a_side)}"
+        if early.is_above(line):
+            text = f"an early leader runs away: after {_EARLY} of the rounds it wins"
+            yield Finding(
+                sentence(f"{cell.with_players} {text} {early}, {fair}{cell.aside}"),
+                LEAD + 2 if asked else EFFECT + 10,
+                [early],
+                "runs away",
+                brief=f"{view.at_count(cell)}{text} {early.plain}",
+                advice="Give the seats behind a way to catch up.",
+                topic=SUSPENSE,
+                grade="a problem",
+                claims=[Claim(early, "an early leader's win share", low=line)],
+                picture="leader",
             )
-            importance = VERDICT + 6 if asked else OVERVIEW - 2
-            yield Finding(sentence(text), importance, [halfway, changes])
+        halfway, changes = (
+            cell.get("leader_win", HALFWAY),
+            cell.get("lead_changes").in_unit("times"),
+        )
+        if cell is view.main and halfway.n > 1:
+            text = (
+                f"{cell.with_players} the seat that stands best at halfway wins {halfway}, "
+                f"{fair}{cell.aside}, and the lead changes {changes} in a game"
+            )
+            if halfway.estimate < cell.fair_for_a_side + _TELLING:
+                text += ". So the standing predicts little, which is no evidence of an open game"
+            has_one = cell.get("comeback", "from-last").estimate > 0
+            example = Example(cell, "A comeback", pick="comeback") if has_one else None
+            importance = VERDICT if asked else DETAIL + 5
+            yield Finding(sentence(text), importance, [halfway, changes], example=example)
 
 
 def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:

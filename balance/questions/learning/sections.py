@@ -1,6 +1,7 @@
 """The sections on a trained bot: its strength and its learning curve, and then its habits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -43,23 +44,35 @@ def _strength(cell: CellView, added: list[CellView]) -> Finding:
     if match.role.kind == TABLE:
         facts = [cell.get("bot_win", match.role.bots[1]), _win(match)]
         text = f"the learned bot wins {facts[0]} of its games, and {match.role.bots[0]} {facts[1]}"
-        return Finding(sentence(f"{cell.where} {text}{cell.aside}"), VERDICT + 19, facts)
+        brief = f"the learned bot wins {facts[0].plain} of its games, "
+        brief += f"and {match.role.bots[0]} {facts[1].plain}"
+        return _finding(cell, text + cell.aside, brief, facts)
     facts = [_win(one) for one in added]
     share = f"{facts[0]}, where {round_percent(fair)} is fair{match.aside}"
+    plain = f"{facts[0].plain}, where {round_percent(fair)} is fair"
     if match.role.kind == EXPLOITING:
         verdict, reading = _exploitability(facts[0], fair)
-        text = f"a bot trained against this table wins {share}. {reading}"
-        return Finding(sentence(f"{cell.where} {text}"), VERDICT + 19, facts, verdict)
+        text = "a bot trained against this table wins"
+        finding = _finding(cell, f"{text} {share}. {reading}", f"{text} {plain}", facts, verdict)
+        return replace(finding, advice=f"{reading}.")
     rival = match.role.bots[1]
     verdict, relation = "undecided", "is not shown to differ in strength from"
     if facts[0].low > fair:
         verdict, relation = "stronger", "is stronger than"
     elif facts[0].high < fair:
         verdict, relation = "weaker", "is weaker than"
-    text = f"the learned bot {relation} {rival}: alone against it, it wins {share}"
+    lead = f"the learned bot {relation} {rival}: alone against it, it wins"
+    text = f"{lead} {share}"
     if len(facts) > 1:
         text += f". One {rival} among learned bots wins {facts[1]}"
-    return Finding(sentence(f"{cell.where} {text}"), VERDICT + 19, facts, verdict)
+    return _finding(cell, text, f"{lead} {plain}", facts, verdict)
+
+
+def _finding(
+    cell: CellView, text: str, brief: str, facts: list[Fact], verdict: str = ""
+) -> Finding:
+    text, brief = sentence(f"{cell.where} {text}"), f"{cell.where} {brief}"
+    return Finding(text, VERDICT + 19, facts, verdict, brief=brief, picture="learning-curve")
 
 
 def _exploitability(win: Fact, fair: float) -> tuple[str, str]:

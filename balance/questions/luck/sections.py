@@ -6,9 +6,11 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from balance import drawing
+from balance.analysis.decided import DECIDED, HALFWAY
+from balance.analysis.quantities import SETTLED_AT_HALFWAY
 from balance.questions.luck.analysis import LuckAndSkill, luck_and_skill, rung_win
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.sections import DETAIL, VERDICT, Block, Claim, Finding, Picture, ReportTable, Section
 from balance.views import RunView
 from balance.words import round_percent, sentence
 
@@ -50,23 +52,39 @@ def _blocks(luck: LuckAndSkill) -> Iterator[Block]:
 
 
 def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
-    where, fair = luck.cell.where, luck.cell.fair
-    if luck.repeats and luck.decided["win"].n:
-        text = f"the deal decides {luck.decided['win']} of the variance in who wins"
-        text = f"{where} {text}{luck.repeats.aside}"
-        yield Finding(sentence(text), VERDICT + 15, [luck.decided["win"]])
+    cell, where, fair = luck.cell, luck.cell.where, luck.cell.fair
+    ladder, against = f"ladder-{cell.number}", f"against a fair {round_percent(fair)}"
+    start, halfway = cell.get(DECIDED, "0%"), cell.get(DECIDED, HALFWAY)
+    if start.n and halfway.n:
+        text = "the set-up settles {} of who wins, and the position at halfway {}"
+        yield Finding(
+            sentence(f"{where} {text.format(start, halfway)}{cell.aside}"),
+            VERDICT + 16,
+            [start, halfway],
+            brief=f"{where} {text.format(start.plain, halfway.plain)}",
+            claims=[Claim.about(halfway, SETTLED_AT_HALFWAY)],
+            picture=ladder,
+        )
     if gain := next((rung for rung in luck.searching if rung_win(rung).is_above(fair)), None):
-        text = f"thinking ahead pays: {gain.role.bots[0]} wins {rung_win(gain)}{gain.aside}"
-        yield Finding(sentence(f"{where} {text}"), VERDICT + 13, [rung_win(gain)], "search wins")
+        win = rung_win(gain)
+        text = sentence(f"{where} thinking ahead pays: {gain.role.bots[0]} wins {win}{gain.aside}")
+        brief = f"skill counts, as a bot that thinks ahead wins {win.plain} {against}"
+        yield Finding(text, VERDICT + 15, [win], "search wins", brief=brief, picture=ladder)
     noisy = luck.ladder[len(luck.searching) :]
     halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
     if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):
-        lead = "mistakes cost a bot over half its wins from" if halved else "the noisiest bot has"
-        text = (
-            f"{lead} {rung.role.detail}, where it wins {rung_win(rung)} against a fair "
-            f"{round_percent(fair)}{rung.aside}"
+        noise, win = float(rung.role.detail.partition("=")[2]), rung_win(rung)
+        bot = f"a bot that makes {round_percent(noise)} of its moves at random wins"
+        text = sentence(f"{where} {bot} {win} {against}{rung.aside}")
+        yield Finding(
+            text, VERDICT + 14, [win], brief=f"{bot} {win.plain} {against}", picture=ladder
         )
-        yield Finding(sentence(f"{where} {text}"), VERDICT + 14, [rung_win(rung)])
+    if luck.repeats and luck.decided["win"].n:
+        text = (
+            f"{where} two plays with the same shuffles and dice share {luck.decided['win']} of the "
+            f"variance in who wins{luck.repeats.aside}. That mostly shows how alike the bot plays"
+        )
+        yield Finding(sentence(text), DETAIL, [luck.decided["win"]])
 
 
 def _draw(figure: Figure, luck: LuckAndSkill) -> None:

@@ -1,22 +1,37 @@
 """The section that opens the report on a co-operative game, a team game, or one for a payoff."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import judge, seat_tolerance
+from balance.analysis.verdicts import Verdict, judge, seat_tolerance
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
-from balance.views import CellView, Fact, RunView, capped_caveat
+from balance.sections import (
+    DIFFICULTY,
+    GRADES,
+    LEAD,
+    SEATS,
+    VERDICT,
+    Block,
+    Claim,
+    Finding,
+    Grade,
+    Picture,
+    ReportTable,
+    Section,
+)
+from balance.views import CellView, Fact, RunView, capped_caveat, span_of
 from balance.words import NO_VALUE, counted, listed, ordinal, round_percent, sentence
 
 _OPENING = VERDICT + 10  # after the answer to a question that was asked for
 _MOST_VARIANTS_TOLD = 4
 _MOST_BARS = 40
+_WORTH_PLAYING = 0.05, 0.95  # the share of games won
 _SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}
 
 
@@ -60,10 +75,24 @@ def _success(view: RunView) -> Section:
     for variant, own in told:
         if won := [cell for cell in own.values() if cell.get("success").n]:
             shares = listed([f"{c.get('success')} {c.with_players}{c.aside}" for c in won])
-            where = "" if variant == "baseline" else f"in the variant {variant} "
+            where = "" if variant == "baseline" else f"under {won[0].label} "
             facts = [cell.get("success") for cell in won]
-            findings.append(Finding(sentence(f"{where}the table wins {shares}"), _OPENING, facts))
+            finding = Finding(sentence(f"{where}the table wins {shares}"), _OPENING, facts)
+            findings.append(finding if where else _as_difficulty(finding))
     return Section("Success", blocks, findings)
+
+
+def _as_difficulty(finding: Finding) -> Finding:
+    """Without a target, only a game that is nearly always won or lost is a problem."""
+    shares, (least, most) = finding.facts, _WORTH_PLAYING
+    grade: Grade = "fine" if all(least < s.low and s.high < most for s in shares) else "undecided"
+    if any(share.high < least or share.low > most for share in shares):
+        grade = "a problem"
+    claims = [Claim.about(share, "the share of games won") for share in shares]
+    brief = f"the table wins {span_of(shares)} of its games"
+    return replace(
+        finding, brief=brief, topic=DIFFICULTY, grade=grade, claims=claims, picture="success"
+    )
 
 
 def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
@@ -71,9 +100,12 @@ def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
     shares = listed([f"{win} for {win.of}" for win in wins])
     fair = cell.fair_for_a_side
     text = f"{cell.with_players} the wins are {shares}, against a fair {round_percent(fair)}"
+    brief = f"{cell.with_players} {listed([f'{win.of} wins {win.plain}' for win in wins])}"
     if cell.outcome == "dealt teams":
         verdict = "unequal" if wins[0].is_above(fair) or wins[-1].is_below(fair) else "not shown"
-        return Finding(sentence(text + cell.aside), _OPENING, wins, verdict)
+        claims = [Claim.about(win, f"{win.of}'s win share") for win in wins]
+        text = sentence(text + cell.aside)
+        return Finding(text, LEAD, wins, verdict, brief=brief, claims=claims, picture="outcome")
     tolerance = seat_tolerance(manifest.targets)  # teams go by seat, so it is their gap too
     judged = next(judge(tolerance, cell))
     gap = judged.estimate.in_unit(POINTS)
@@ -81,15 +113,16 @@ def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
     text += f"{100 * (tolerance.max or 0):g}"
     if judged.outlook:
         text += f": {judged.outlook}"
-    return Finding(sentence(text), _OPENING, [*wins, gap], judged.outcome)
+    return _on_fairness(text, brief, [*wins, gap], judged)
 
 
 def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
     scores = list(cell.all("seat_score").values())
     told = listed([f"{score} for the {ordinal(int(score.of))} seat" for score in scores])
     text = f"{cell.with_players} the mean payoff is {told}{cell.aside}"
+    brief = f"{cell.with_players} a seat's mean payoff is {span_of(scores)}"
     if cell.players == 1:
-        return Finding(sentence(text), _OPENING, scores)
+        return Finding(sentence(text), LEAD, scores, brief=brief, picture="outcome")
     least, most = manifest.game.payoffs or (0, 1)
     tolerance = seat_tolerance(manifest.targets)
     judged = next(judge(tolerance, cell))
@@ -97,7 +130,21 @@ def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
     text += f"{(tolerance.max or 0) * (most - least):.3g}"
     if judged.outlook:
         text += f": {judged.outlook}"
-    return Finding(sentence(text), _OPENING, scores, judged.outcome)
+    return _on_fairness(text, brief, scores, judged)
+
+
+def _on_fairness(text: str, brief: str, facts: Sequence[Fact], judged: Verdict) -> Finding:
+    return Finding(
+        sentence(text),
+        _OPENING,
+        facts,
+        judged.outcome,
+        brief=brief,
+        topic=SEATS,
+        grade=GRADES[judged.outcome],
+        claims=[judged.claim("the seat gap")],
+        picture="outcome",
+    )
 
 
 def _by_member(cells: Sequence[CellView], metric: str, member: str, what: str) -> list[Block]:

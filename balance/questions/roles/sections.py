@@ -9,7 +9,17 @@ from balance import drawing
 from balance.analysis.cycles import shortest_cycle
 from balance.analysis.verdicts import MOST_UNFINISHED, seat_tolerance
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.sections import (
+    GRADES,
+    ROLES,
+    VERDICT,
+    Block,
+    Claim,
+    Finding,
+    Picture,
+    ReportTable,
+    Section,
+)
 from balance.views import CellView, Fact, RunView
 from balance.words import NO_VALUE, listed, round_percent, sentence
 
@@ -20,7 +30,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     roles, tolerance = store.manifest.game.roles, seat_tolerance(store.manifest.targets).max or 0
     for cell in view.baselines:
         if roles and cell.capped < cell.games:
-            findings = list(_findings(cell, roles, tolerance))
+            findings = list(_findings(cell, roles, tolerance, len(view.baselines) == 1))
             yield Section(f"Roles {cell.with_players}", list(_blocks(cell, roles)), findings)
 
 
@@ -50,11 +60,16 @@ def _blocks(cell: CellView, roles: Sequence[str]) -> Iterator[Block]:
         yield ReportTable(["Role", *names], rows, folded="Match-ups as a table")
 
 
-def _findings(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[Finding]:
+def _findings(
+    cell: CellView, roles: Sequence[str], tolerance: float, is_the_only_count: bool
+) -> Iterator[Finding]:
     wins, where = _ranked(cell), cell.with_players
     if cell.parameters["roles"]:
         text = "the roles keep their seats, so a role's strength cannot be told from its seat's"
-        yield Finding(sentence(f"{where} {text}"), VERDICT + 3, wins, "undecided")
+        told = sentence(f"{where} {text}")
+        yield Finding(
+            told, VERDICT + 3, wins, "undecided", brief=text, topic=ROLES, grade="undecided"
+        )
         return
     if len(wins) < 2 or cell.capped > MOST_UNFINISHED * cell.games:
         return
@@ -68,12 +83,34 @@ def _findings(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterato
     if best.is_above(worst.sure_high):
         text = f"the strongest role is {best.of}, which wins {best} against a fair "
         text += f"{round_percent(cell.fair)}, and the weakest is {worst.of} with {worst}"
+        brief = f"the role {best.of} wins {best.plain} and {worst.of} {worst.plain}"
     else:
-        text = "no role is shown to be stronger than another"
+        text = brief = "no role is shown to be stronger than another"
     text += f"{cell.aside}. Their gap is {side} the tolerance of {100 * tolerance:g} points"
     importance = VERDICT + 9 if verdict == "missed" else VERDICT - 1
-    yield Finding(sentence(f"{where} {text}"), importance, [best, worst], verdict)
+    yield Finding(
+        sentence(f"{where} {text}"),
+        importance,
+        [best, worst],
+        verdict,
+        brief=brief if is_the_only_count else f"{where} {brief}",
+        advice=f"Weaken {best.of} or strengthen {worst.of}." if verdict == "missed" else "",
+        topic=ROLES,
+        grade=GRADES[verdict],
+        claims=[
+            _claim(cell, win, verdict, tolerance)
+            for win in (wins if verdict == "met" else (best, worst))
+        ],
+        picture=f"roles-{cell.number}",
+    )
     yield from _cycle(cell, roles, tolerance)
+
+
+def _claim(cell: CellView, win: Fact, verdict: str, tolerance: float) -> Claim:
+    label = f"{win.of}'s win share"
+    if verdict == "met":
+        return Claim(win, label, cell.fair - tolerance, cell.fair + tolerance)
+    return Claim.effect(win, label, cell.fair) if verdict == "missed" else Claim.about(win, label)
 
 
 def _cycle(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[Finding]:

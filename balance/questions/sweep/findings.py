@@ -4,30 +4,69 @@ A change counts only if it is beyond doubt after allowing for all the changes th
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from balance.analysis.quantities import POINTS, Quantity, in_words, quantities
-from balance.analysis.verdicts import MOST_UNFINISHED, Verdict, judge, seat_tolerance
+from balance.analysis.effects import NOTABLE, Effect, largest_effects
+from balance.analysis.labels import parameter_label, value_label
+from balance.analysis.quantities import POINTS, Quantity, in_words, named_quantities, quantities
+from balance.analysis.verdicts import Verdict, judge, seat_tolerance
+from balance.questions.sweep.advice import choice_finding, described
 from balance.runs.manifest import Manifest
-from balance.sections import DOUBT, EFFECT, VERDICT, Finding
+from balance.sections import EFFECT, LEAD, Claim, Finding
 from balance.views import CellView, RunView
-from balance.words import counted, listed, sentence, some_of
+from balance.words import counted, listed, sentence
 
+_MOST_EFFECTS_TOLD = 4
 _MOST_CHANGES_TOLD = 3
 _MOST_VARIANTS_TOLD = 6
+_MUCH_LARGER = 1.5  # for an effect at another player count to be told in place of the main one's
 
 
-def variant_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
+    """One for each metric, with the study's focus first and the others by their size."""
     measures = quantities(manifest.game, manifest.line_up)
-    yield from _capped(view)
-    if manifest.swept:
-        yield from _sweep(view, measures, manifest.swept)
-    named = dict.fromkeys(cell.variant for cell in view.variants if not cell.is_swept)
-    for name in list(named)[:_MOST_VARIANTS_TOLD]:
-        yield _variant(view, measures, name)
-    if len(named) > _MOST_VARIANTS_TOLD:
-        yield Finding(
-            f"The Variants section has {len(named) - _MOST_VARIANTS_TOLD} more.", EFFECT - 1
+    named = [q for some in named_quantities(manifest, view.main) for q in some]
+    focus = [one.metric for one in manifest.focus]
+    wanted = [q for q in measures if q.metric not in focus] + [
+        q for q in named if q.metric in focus
+    ]
+    by_metric: dict[str, Effect] = {}
+    for baseline in sorted(view.baselines, key=lambda cell: cell is not view.main):
+        cells = [cell for cell in view.variants if cell.players == baseline.players]
+        for effect in largest_effects(wanted, baseline, cells, focus):
+            earlier = by_metric.setdefault(effect.quantity.metric, effect)
+            if effect.size > _MUCH_LARGER * earlier.size:
+                by_metric[effect.quantity.metric] = effect
+    places = {metric: place for place, metric in reversed(list(enumerate(focus)))}
+    return sorted(
+        by_metric.values(), key=lambda e: (places.get(e.quantity.metric, len(focus)), -e.size)
+    )
+
+
+def variant_findings(
+    manifest: Manifest, view: RunView, effects: Sequence[Effect], pictures: dict[str, str]
+) -> Iterator[Finding]:
+    """`pictures` has the name of each quantity's."""
+    focus = list(dict.fromkeys(one.metric for one in manifest.focus))
+    for place, effect in enumerate(effects[: max(_MOST_EFFECTS_TOLD, len(focus))]):
+        importance = EFFECT + 15 + 10 * min(effect.size, 1.5)
+        if effect.quantity.metric in focus:
+            importance = LEAD + 2 - focus.index(effect.quantity.metric) / len(focus)
+        elif place == 0:
+            importance = LEAD + min(effect.size, 1)
+        elif effect.size < NOTABLE:
+            continue
+        finding = _effect(manifest, view, effect)
+        yield replace(
+            finding, importance=importance, picture=pictures.get(effect.quantity.name, "")
         )
+    yield from _unmoved(manifest, view, effects, pictures)
+    if not manifest.tuning:
+        yield choice_finding(manifest, view, effects[0].quantity.phrase if effects else "")
+    named = list(dict.fromkeys(cell.variant for cell in view.variants if not cell.is_swept))
+    measures = quantities(manifest.game, manifest.line_up)
+    for name in named[:_MOST_VARIANTS_TOLD]:
+        yield _variant(view, measures, name)
     for baseline in view.baselines:
         yield from _seat_gaps(manifest, view, baseline)
 
@@ -45,116 +84,139 @@ def is_unchanged(cell: CellView) -> bool:
     return all(e.estimate == 0 and not e.low < e.high for e in changes if e.n)
 
 
-def _capped(view: RunView) -> Iterator[Finding]:
-    cells = [cell for cell in view.variants if cell.capped > MOST_UNFINISHED * cell.games]
-    if cells:
-        worst = max(cells, key=lambda cell: cell.capped / cell.games)
-        text = (
-            f"Over 1% of games were capped in {len(cells)} of {len(view.variants)} variant cells, "
-            f"so their fairness is undecided. Most in {worst.variant} {worst.with_players}: "
-            f"{worst.get('unfinished')}."
+def _effect(manifest: Manifest, view: RunView, effect: Effect) -> Finding:
+    quantity, ends = effect.quantity, (effect.least, effect.most)
+    baseline, unit = view.baseline_of(effect.least), POINTS if quantity.metric == "seat_gap" else ""
+    least, most = (f"{quantity.level(c).text(unit)} with {c.label}{c.aside}" for c in ends)
+    changed = [cell for cell in ends if cell is not baseline]
+    farthest = max(changed, key=lambda cell: abs(quantity.change(cell).estimate))
+    cause, change = _in_brief(manifest, quantity, ends, baseline)
+    return Finding(
+        sentence(f"{baseline.with_players} {quantity.phrase} runs from {least} to {most}"),
+        facts=[quantity.level(cell) for cell in ends],
+        verdict="moved",
+        brief=view.at_count(baseline) + cause + change,
+        subject=view.at_count(baseline) + cause,
+        claims=[Claim.effect(quantity.change(farthest), quantity.phrase)],
+    )
+
+
+def _in_brief(
+    manifest: Manifest, quantity: Quantity, ends: Sequence[CellView], baseline: CellView
+) -> tuple[str, str]:
+    """The cause, if it has a name, and what it does."""
+
+    def figure(cell: CellView) -> str:
+        return quantity.level(cell).plain
+
+    others = [cell for cell in ends if cell is not baseline]
+    if len(others) == 1:
+        (cell,) = others
+        return (
+            f"{cell.label} moves ",
+            f"{quantity.phrase} from {figure(baseline)} to {figure(cell)}",
         )
-        yield Finding(text, DOUBT - 2, [worst.get("unfinished")], "undecided")
+    if not all(cell.is_swept and cell.family == ends[0].family for cell in ends):
+        least, most = (f"{figure(cell)} with {cell.label}" for cell in ends)
+        return "", f"{quantity.phrase} runs from {least} to {most}"
+    swept = [
+        name for name in manifest.swept if ends[0].parameters[name] != ends[1].parameters[name]
+    ]
+    first, last = (
+        f"{figure(cell)} (at {listed([value_label(cell.parameters[name]) for name in swept])})"
+        for cell in sorted(ends, key=lambda cell: cell.number)
+    )
+    cause = listed([parameter_label(manifest, name) for name in swept])
+    if ends[0].family != baseline.family:
+        cause = f"in “{ends[0].family}”, {cause}"
+    return (
+        f"{cause} {'move' if swept[1:] else 'moves'} ",
+        f"{quantity.phrase} from {first} to {last}",
+    )
 
 
-def _by_interest(measures: Sequence[Quantity]) -> list[Quantity]:
-    """Key measures first; among them length and fairness, which designers ask about most."""
-    first = {
-        "success": -1,
-        "team_win": -1,
-        "rounds": 0,
-        "seat_gap": 1,
-        "unfinished": 2,
-        "bot_win": 3,
-    }
-    return sorted(measures, key=lambda q: (not q.key, first.get(q.metric, len(first))))
+def _unmoved(
+    manifest: Manifest, view: RunView, effects: Sequence[Effect], pictures: dict[str, str]
+) -> Iterator[Finding]:
+    """That the focus does not move is an answer too, and so is that nothing does."""
+    cause = listed([parameter_label(manifest, name) for name in manifest.swept], "or")
+    cause, moved = cause or "the variants", {effect.quantity.metric for effect in effects}
+    for place, named in enumerate(named_quantities(manifest, view.main)[: len(manifest.focus)]):
+        if named and named[0].metric not in moved and (level := named[0].level(view.main)).n:
+            brief = f"{named[0].phrase} ({level.plain}) is not shown to depend on {cause}"
+            yield Finding(
+                sentence(f"{brief}{doubt_about(view, named)}"),
+                LEAD + 2 - place / len(manifest.focus),
+                [level],
+                "not shown",
+                brief=brief,
+                picture=pictures.get(named[0].name, ""),
+            )
+    if not effects:
+        brief = f"no measure is shown to depend on {cause}"
+        text = sentence(brief + doubt_about(view, quantities(manifest.game, manifest.line_up)))
+        yield Finding(text, LEAD, [], "not shown", view.main, brief=brief)
+
+
+def may_have_moved(quantity: Quantity, cells: Sequence[CellView]) -> bool:
+    """Whether some interval leaves out zero, taken alone."""
+    return any(change.low > 0 or change.high < 0 for change in map(quantity.change, cells))
+
+
+def doubt_about(view: RunView, measures: Sequence[Quantity]) -> str:
+    """To end a sentence which says that nothing is shown, so that no table contradicts it."""
+    if not any(may_have_moved(quantity, view.variants) for quantity in measures):
+        return ""
+    return ". Some intervals leave out zero, but among so many that can be chance"
 
 
 def _variant(view: RunView, measures: Sequence[Quantity], name: str) -> Finding:
     cells = [cell for cell in view.variants if cell.variant == name]
     cells.sort(key=lambda cell: abs(cell.players - view.main.players))
     for cell in cells:
-        if moved := [q for q in _by_interest(measures) if q.change(cell).has_moved]:
-            changes = [
-                f"{q.phrase} by {in_words(q.change(cell))}" for q in moved[:_MOST_CHANGES_TOLD]
-            ]
-            if more := len(moved) - len(changes):
-                changes.append(counted(more, "other measure"))
-            text = f"{cell.with_players}, {name} changes {listed(changes)}{cell.aside}"
-            return Finding(sentence(text), VERDICT + 4, [q.change(cell) for q in moved], "moved")
+        if effects := largest_effects(measures, view.baseline_of(cell), [cell]):
+            moved = [effect.quantity for effect in effects]
+            changes = [f"{q.phrase} by {in_words(q.change(cell))}" for q in moved]
+            if more := len(changes[_MOST_CHANGES_TOLD:]):
+                changes[_MOST_CHANGES_TOLD:] = [counted(more, "other measure")]
+            text = sentence(
+                f"{cell.with_players}, {cell.label} changes {listed(changes)}{cell.aside}"
+            )
+            facts = [quantity.change(cell) for quantity in moved]
+            return Finding(text, EFFECT + min(effects[0].size, 3), facts, "moved")
+    label = cells[0].label
     if all(cell.play == view.baseline_of(cell).play for cell in cells):
-        text = f"The variant {name} has the same rules as the baseline."
-        return Finding(text, EFFECT, verdict="same rules", cell=cells[0])
+        text = f"The variant {label} has the same rules as the baseline."
+        return Finding(text, LEAD - 3, verdict="same rules", cell=cells[0])
     if all(map(is_unchanged, cells)):
-        text = f"The variant {name} has other rules, but every change is exactly zero."
-        return Finding(text, VERDICT + 3, verdict="same games", cell=cells[0])
-    rounds = cells[0].get("rounds_change")
-    text = (
-        f"The variant {name} is not shown to change any overall measure. "
-        f"{cells[0].with_players.capitalize()} rounds differ by {rounds}{cells[0].aside}."
-    )
-    return Finding(text, VERDICT + 3, [rounds], "not shown")
-
-
-def _sweep(view: RunView, measures: Sequence[Quantity], swept: Sequence[str]) -> Iterator[Finding]:
-    cells = [c for c in view.variants if c.is_swept and c.players == view.main.players]
-    families = list(dict.fromkeys(cell.family for cell in cells))
-    for family in families[:_MOST_VARIANTS_TOLD]:
-        points = [cell for cell in cells if cell.family == family]
-        spans = [(q, ends) for q in _by_interest(measures) if q.key and (ends := _ends(q, points))][
-            :2
-        ]
-        where = view.main.with_players
-        if len(families) > 1:
-            where += f", in {family},"
-        if spans:
-            text = f"{where} {'; '.join(_span(quantity, ends) for quantity, ends in spans)}"
-        else:
-            text = f"{where} no key measure is shown to depend on {listed(swept, 'or')}"
-        facts = [quantity.level(cell) for quantity, ends in spans for cell in ends]
-        yield Finding(sentence(text), VERDICT + 5, facts, "moved" if spans else "not shown")
-
-
-def _ends(quantity: Quantity, points: Sequence[CellView]) -> list[CellView]:
-    """The lowest and the highest point, if they surely differ."""
-    points = [cell for cell in points if quantity.change(cell).n]
-    if not points:
-        return []
-    least = min(points, key=lambda cell: quantity.level(cell).estimate)
-    most = max(points, key=lambda cell: quantity.level(cell).estimate)
-    return [least, most] if quantity.change(most).is_above(quantity.change(least).sure_high) else []
-
-
-def _span(quantity: Quantity, ends: Sequence[CellView]) -> str:
-    unit = POINTS if quantity.metric == "seat_gap" else ""
-    least, most = (f"{quantity.level(c).text(unit)} at {c.point}{c.aside}" for c in ends)
-    return f"{quantity.phrase} runs from {least} to {most}"
+        text = f"The variant {label} has other rules, but every change is exactly zero."
+        return Finding(text, LEAD - 3, verdict="same games", cell=cells[0])
+    text = f"The variant {label} is not shown to change any overall measure"
+    text += doubt_about(RunView([*view.baselines, *cells]), measures)
+    return Finding(f"{text}.", EFFECT, [cells[0].get("rounds_change")], "not shown")
 
 
 def _seat_gaps(manifest: Manifest, view: RunView, baseline: CellView) -> Iterator[Finding]:
-    cells = [c for c in view.variants if c.players == baseline.players and c.play != baseline.play]
+    cells = [cell for cell in view.variants if cell.players == baseline.players]
     if not cells or not baseline.has_seat_gap:
         return
     outcomes = {cell.variant: seat_verdict(manifest, cell).outcome for cell in cells}
     nothing_new = {"undecided", seat_verdict(manifest, baseline).outcome} - {"missed"}
     if set(outcomes.values()) <= nothing_new:
         return
-    words = {
-        "met": "within the tolerance in",
-        "missed": "outside it in",
-        "undecided": "undecided in",
+    sides = {
+        "met": "within the tolerance",
+        "missed": "outside the tolerance",
+        "undecided": "undecided",
     }
-    parts: list[str] = []
-    for outcome, phrase in words.items():
+    parts = []
+    for outcome, side in sides.items():
         if names := [name for name, found in outcomes.items() if found == outcome]:
-            phrase = phrase if parts else phrase.replace(" it ", " the tolerance ")
-            every = len(names) == len(cells) > 1
-            parts.append(f"{phrase} {'every variant' if every else some_of(names, 'variants')}")
+            is_every = len(names) == len(cells) > 1
+            parts.append(
+                f"{side} with {'every variant' if is_every else described(manifest, view, names)}"
+            )
     text = sentence(f"{baseline.with_players} the seat gap is {'; '.join(parts)}")
-    if "met" in outcomes.values() and len(cells) > 2:
-        text += " The best of many looks better than it is, so confirm a choice with another seed."
     gaps = sorted((cell.get("seat_gap") for cell in cells), key=lambda gap: gap.estimate)
-    best = next(
-        outcome for outcome in ("met", "undecided", "missed") if outcome in outcomes.values()
-    )
+    best = next(o for o in ("met", "undecided", "missed") if o in outcomes.values())
     yield Finding(text, EFFECT + 5, gaps, best)

@@ -1,6 +1,7 @@
 """Pictures of variants: a curve for one swept parameter, a heat map for two, and changes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,54 +11,88 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
+from balance.analysis.labels import parameter_label
 from balance.analysis.quantities import Quantity
 from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.runs.manifest import Manifest, TargetInfo
 from balance.sections import Picture
 from balance.study.flags import flag_value
 from balance.views import CellView, RunView
-from balance.words import counted
+from balance.words import capital, counted, listed
+
+Shown = tuple[Sequence[Quantity], Picture]
 
 _MOST_LABELLED_CELLS = 100
 _MOST_HEAT_MAPS = 12  # in one picture
 _MOST_ROWS = 40
-_CHANGES_ACROSS = 3
+_CHANGES_ACROSS = 2
 _CAPPED_MARK = "× marks a cell with over 1% of its games capped."
 
 
 def sweep_pictures(
-    view: RunView, swept: Sequence[str], measures: Sequence[Quantity]
-) -> Iterator[Picture]:
-    points = [cell for cell in view.variants if cell.is_swept]
+    manifest: Manifest, view: RunView, measures: Sequence[Quantity]
+) -> tuple[list[Picture], dict[str, str]]:
+    """The pictures, and by each quantity's name that of the first one to show it."""
     marked = f" {_CAPPED_MARK}" if any(map(_is_capped, view.variants)) else ""
-    if points and len(swept) == 1:
+    shown = [
+        *_of_the_sweep(manifest, view, measures),
+        *_of_named_variants(manifest, view, measures),
+    ]
+    names = {quantity.name: picture.name for some, picture in shown[::-1] for quantity in some}
+    return [replace(picture, caption=picture.caption + marked) for _, picture in shown], names
+
+
+def _of_the_sweep(
+    manifest: Manifest, view: RunView, measures: Sequence[Quantity]
+) -> Iterator[Shown]:
+    points = [cell for cell in view.variants if cell.is_swept]
+    labels = {name: parameter_label(manifest, name) for name in manifest.swept}
+    by = listed(list(labels.values()))
+    if points and len(labels) == 1:
+        ((name, label),) = labels.items()
         for number, quantity in enumerate(measures, 1):
-            caption = f"{quantity.title} by {swept[0]}, with a 95% band. Dashed: the baseline."
-            draw = partial(_draw_curves, view=view, points=points, name=swept[0], quantity=quantity)
-            yield Picture(f"sweep-{number}", caption + marked, draw, 3.1)
-    elif points and len(swept) == 2:
+            targets = [t for t in manifest.targets if (t.metric, t.of) in _names_for(quantity)]
+            caption = f"{quantity.title} by {by}, with a 95% band. Dashed: the baseline."
+            caption += " Green: the target." if targets else ""
+            draw = partial(
+                _draw_curves, view=view, name=name, label=label, quantity=quantity, targets=targets
+            )
+            yield [quantity], Picture(f"sweep-{number}", caption, draw, 3.1)
+    elif points and len(labels) == 2:
         maps = _grouped(points, lambda cell: (cell.family, cell.players))[:_MOST_HEAT_MAPS]
-        columns = 1 if len(maps) == 1 else 3 if len(maps) % 3 == 0 else 2
-        height = 0.9 + -(-len(maps) // columns) * {1: 3.4, 2: 2.9, 3: 2.3}[columns]
+        columns = min(2, len(maps))
+        height = 0.9 + -(-len(maps) // columns) * (3.2 if columns == 1 else 2.5)
         for number, quantity in enumerate(measures, 1):
-            caption = f"{quantity.title} by {swept[0]} and {swept[1]}. A frame marks the baseline."
-            caption += _noise(quantity, points)
+            caption = f"{quantity.title} by {by}. A frame marks the baseline."
             draw = partial(
                 _draw_heat_maps,
                 view=view,
                 maps=maps,
-                names=swept,
+                labels=labels,
                 quantity=quantity,
                 columns=columns,
             )
-            yield Picture(f"sweep-{number}", caption + marked, draw, height)
-    others = [cell for cell in view.variants if not cell.is_swept or len(swept) > 2]
-    names = list(dict.fromkeys(cell.variant for cell in others))[:_MOST_ROWS]
-    for first in range(0, len(measures) if names else 0, _CHANGES_ACROSS):
+            yield (
+                [quantity],
+                Picture(f"sweep-{number}", caption + _noise(quantity, points), draw, height),
+            )
+
+
+def _names_for(quantity: Quantity) -> list[tuple[str, str]]:
+    return [(quantity.metric, quantity.of), (quantity.metric, "*")]
+
+
+def _of_named_variants(
+    manifest: Manifest, view: RunView, measures: Sequence[Quantity]
+) -> Iterator[Shown]:
+    cells = [cell for cell in view.variants if not cell.is_swept or len(manifest.swept) > 2]
+    labels = dict(list({cell.variant: capital(cell.label) for cell in cells}.items())[:_MOST_ROWS])
+    for first in range(0, len(measures) if labels else 0, _CHANGES_ACROSS):
         some = measures[first : first + _CHANGES_ACROSS]
-        draw = partial(_draw_changes, cells=others, names=names, measures=some)
+        draw = partial(_draw_changes, cells=cells, labels=labels, measures=some)
         caption = "Change from the baseline on the same deals, with its 95% interval."
-        height = 1.7 + len(names) * (0.2 + 0.08 * len(view.baselines))
-        yield Picture(f"changes-{first // _CHANGES_ACROSS + 1}", caption + marked, draw, height)
+        height = 1.7 + len(labels) * (0.2 + 0.08 * len(view.baselines))
+        yield some, Picture(f"changes-{first // _CHANGES_ACROSS + 1}", caption, draw, height)
 
 
 def _noise(quantity: Quantity, cells: Sequence[CellView]) -> str:
@@ -90,8 +125,14 @@ def _are_numbers(values: Sequence[Any]) -> bool:
 
 
 def _draw_curves(
-    figure: Figure, view: RunView, points: Sequence[CellView], name: str, quantity: Quantity
+    figure: Figure,
+    view: RunView,
+    name: str,
+    label: str,
+    quantity: Quantity,
+    targets: Sequence[TargetInfo],
 ) -> None:
+    points = [cell for cell in view.variants if cell.is_swept]
     ticks, numeric = _ticks(points, name), _are_numbers([cell.parameters[name] for cell in points])
     families, handles = list(dict.fromkeys(cell.family for cell in points)), {}
 
@@ -100,7 +141,7 @@ def _draw_curves(
 
     row = drawing.panels(figure, view.baselines)
     for axes, baseline in zip(row, view.baselines, strict=True):
-        axes.set(title=counted(baseline.players, "player"), xlabel=name)
+        axes.set(title=counted(baseline.players, "player"), xlabel=capital(label))
         for index, family in enumerate(families):
             cells = [c for c in points if (c.family, c.players) == (family, baseline.players)]
             cells.sort(key=place)
@@ -110,6 +151,8 @@ def _draw_curves(
             axes.plot(x[capped], y[capped], "x", color=drawing.INK, markersize=8)
         if quantity.level(baseline).n:
             drawing.fair_line(axes, quantity.level(baseline).estimate)
+        for target in targets[:1]:
+            drawing.target_band(axes, target.min, target.max)
         if not numeric:
             labels = [drawing.label(tick, 16) for tick in ticks]
             axes.set_xticks(range(len(ticks)), labels, rotation=35, ha="right", size=8.5)
@@ -128,11 +171,11 @@ def _draw_heat_maps(
     figure: Figure,
     view: RunView,
     maps: Sequence[Sequence[CellView]],
-    names: Sequence[str],
+    labels: dict[str, str],
     quantity: Quantity,
     columns: int,
 ) -> None:
-    cells = [cell for group in maps for cell in group]
+    names, cells = list(labels), [cell for group in maps for cell in group]
     down, across = (_ticks(cells, name) for name in names)
     share = quantity.level(cells[0]).share
     values = drawing.values_of(map(quantity.level, cells))
@@ -165,9 +208,11 @@ def _draw_heat_maps(
         axes.set_xticks(range(len(across)), [drawing.label(tick, 16) for tick in across], **slant)
         axes.set_yticks(range(len(down)), [drawing.label(tick, 16) for tick in down])
         family = f"{drawing.label(group[0].family)}, " if len({c.family for c in cells}) > 1 else ""
-        axes.set(title=f"{family}{counted(group[0].players, 'player')}", xlabel=names[1])
+        axes.set(
+            title=f"{family}{counted(group[0].players, 'player')}", xlabel=capital(labels[names[1]])
+        )
     for axes in grid[:, 0]:
-        axes.set_ylabel(names[0])
+        axes.set_ylabel(capital(labels[names[0]]))
     bar = figure.colorbar(
         image, ax=grid, location="bottom", shrink=0.6, aspect=35, label=quantity.axis
     )
@@ -176,8 +221,9 @@ def _draw_heat_maps(
 
 
 def _draw_changes(
-    figure: Figure, cells: Sequence[CellView], names: Sequence[str], measures: Sequence[Quantity]
+    figure: Figure, cells: Sequence[CellView], labels: dict[str, str], measures: Sequence[Quantity]
 ) -> None:
+    names = list(labels)
     groups, handles = _grouped([c for c in cells if c.variant in names], lambda c: c.players), {}
     row = figure.subplots(1, len(measures), squeeze=False, sharey=True)[0]
     for axes, quantity in zip(row, measures, strict=True):
@@ -205,6 +251,6 @@ def _draw_changes(
         axes.grid(axis="x")
         if changes[0].share:
             drawing.as_percent(axes.xaxis, "")
-    row[0].set_yticks(range(len(names)), [drawing.label(name) for name in names])
+    row[0].set_yticks(range(len(names)), [drawing.label(label, 22) for label in labels.values()])
     row[0].set_ylim(len(names) - 0.5, -0.5)
     drawing.legend_above(figure, list(handles.values()), list(handles))

@@ -3,18 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.quantities import Quantity, quantities
+from balance.analysis.effects import NOTABLE, Effect, effect_on
+from balance.analysis.quantities import Quantity, named_quantities, quantities
 from balance.analysis.verdicts import SEAT_OUTCOMES
 from balance.engine.authoring.parameter_info import show_value
-from balance.questions.sweep.findings import seat_verdict, variant_findings
+from balance.questions.sweep.findings import (
+    may_have_moved,
+    ranked_effects,
+    seat_verdict,
+    variant_findings,
+)
 from balance.questions.sweep.pictures import sweep_pictures
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import Block, Entry, ReportTable, Section
 from balance.views import CellView, RunView
-from balance.words import NO_VALUE, counted, listed
+from balance.words import NO_VALUE, listed, spaced
 
-_MOST_PICTURED = 9
+_MOST_PICTURED, _MOST_EFFECTS = 8, 4
 _MOST_ROWS_SHOWN = 16
 
 
@@ -22,54 +28,71 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     if not view.variants:
         return
     manifest = store.manifest
-    measures = quantities(manifest.game, manifest.line_up)
-    moved = {q: [cell for cell in view.variants if q.change(cell).has_moved] for q in measures}
-    always = ("success", "team_win", "rounds", "seat_gap", "seat_win")
-    pictured = [q for q in measures if q.metric in always or (q.key and moved[q])]
-    pictured.sort(key=lambda q: q.metric != "rounds")
-    blocks = [
+    measures, effects = quantities(manifest.game, manifest.line_up), ranked_effects(manifest, view)
+    named = [some[0] for some in named_quantities(manifest, view.main) if len(some) == 1]
+    named = [q for q in named if q.metric != "unfinished" and q.change(view.variants[0]).n]
+    usual = [q for q in measures if q.metric in ("success", "team_win", "rounds", "seat_gap")]
+    leading = [effect.quantity for effect in effects if effect.size >= NOTABLE][:_MOST_EFFECTS]
+    first = [effect.quantity for effect in effects[:1]]
+    pictured = list({q.name: q for q in (*first, *named, *leading, *usual)}.values())
+    pictures, names = sweep_pictures(manifest, view, pictured[:_MOST_PICTURED])
+    blocks: list[Block] = [
         "Every variant plays the same deals as the baseline, so each change is measured deal by "
         "deal. A measure has moved only if that is beyond doubt, allowing for the number of "
         "measures and variants.",
-        *sweep_pictures(view, manifest.swept, pictured[:_MOST_PICTURED]),
-        *_what_moved(manifest, view, moved),
-        _shared_table(view)
-        if manifest.game.outcome == "cooperative"
-        else _cells_table(manifest, view),
+        *pictures,
+        *_what_moved(manifest, view, effects),
+        *(
+            [_shared_table(view)]
+            if manifest.game.outcome == "cooperative"
+            else _seat_tables(manifest, view)
+        ),
         *_definitions(view),
     ]
-    yield Section("Variants", blocks, list(variant_findings(manifest, view)))
+    yield Section("Variants", blocks, list(variant_findings(manifest, view, effects, names)))
 
 
-def _what_moved(
-    manifest: Manifest, view: RunView, moved: dict[Quantity, list[CellView]]
-) -> Iterator[Block]:
-    def largest(quantity: Quantity, cells: Sequence[CellView], sign: int) -> str:
-        cell = max(cells, key=lambda cell: sign * quantity.change(cell).estimate)
-        if sign * quantity.change(cell).estimate <= 0:
-            return NO_VALUE
-        players = f", {counted(cell.players, 'player')}" if len(view.baselines) > 1 else ""
-        return f"{quantity.change(cell)}: {cell.variant}{players}{cell.aside}"
+def _what_moved(manifest: Manifest, view: RunView, effects: Sequence[Effect]) -> Iterator[Block]:
+    def end(quantity: Quantity, cell: CellView) -> str:
+        return f"{quantity.entry(quantity.level(cell))}: {view.name_of(cell)}{cell.aside}"
 
-    total = len(view.variants)
-    rows = [
-        [q.title, f"{len(cells)} of {total}", largest(q, cells, -1), largest(q, cells, 1)]
-        for q, cells in moved.items()
-        if cells
-    ]
+    rows = [[e.quantity.title, end(e.quantity, e.least), end(e.quantity, e.most)] for e in effects]
     if rows:
-        yield ReportTable(["What moved", "In cells", "Largest fall", "Largest rise"], rows, 4)
-    if still := [quantity.phrase for quantity, cells in moved.items() if not cells]:
-        yield f"Not shown to move in any variant: {'; '.join(still)}."
+        folded = "All that moved" if len(rows) > _MOST_ROWS_SHOWN else ""
+        yield ReportTable(["What moved, the most first", "Lowest", "Highest"], rows, 3, folded)
+    counts_of = [[c for c in view.variants if c.players == b.players] for b in view.baselines]
+    still = [
+        quantity
+        for quantity in quantities(manifest.game, manifest.line_up)
+        if not any(map(effect_on, [quantity] * len(counts_of), view.baselines, counts_of))
+    ]
+    if doubtful := [q.phrase for q in still if may_have_moved(q, view.variants)]:
+        yield f"These may have moved, but among so many that can be chance: {'; '.join(doubtful)}."
+    if unmoved := [q.phrase for q in still if not may_have_moved(q, view.variants)]:
+        yield f"Not shown to move in any variant: {'; '.join(unmoved)}."
     counts = []
     for tally in manifest.game.tallies:
         changes = [cell.all(f"{tally.name}_change") for cell in view.variants]
         members = {of for row in changes for of in row}
         shifted = {of for row in changes for of, change in row.items() if change.has_moved}
         if members:
-            counts.append(f"{tally.name} for {len(shifted)} of {len(members)}")
+            counts.append(f"{spaced(tally.name)} for {len(shifted)} of {len(members)}")
     if counts:
         yield f"By component, these moved in some variant (see summary.csv): {listed(counts)}."
+
+
+def _seat_tables(manifest: Manifest, view: RunView) -> Iterator[ReportTable]:
+    """The cells as a whole, and then each seat's win share."""
+    yield _cells_table(manifest, view)
+    for baseline in (cell for cell in view.baselines if cell.players > 1):
+        cells = [cell for cell in view.cells if cell.players == baseline.players]
+        rows = [[cell.variant, *cell.all("seat_win").values()] for cell in cells]
+        columns = [
+            f"Wins {baseline.with_players}",
+            *(f"Seat {s}" for s in baseline.all("seat_win")),
+        ]
+        folded = f"The seats {baseline.with_players}" if len(rows) > _MOST_ROWS_SHOWN else ""
+        yield ReportTable(columns, rows, folded=folded)
 
 
 def _cells_table(manifest: Manifest, view: RunView) -> ReportTable:

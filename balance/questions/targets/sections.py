@@ -6,17 +6,31 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from balance import drawing
-from balance.analysis.verdicts import Verdict, caveat
+from balance.analysis import panel
+from balance.analysis.quantities import quantity_of
+from balance.analysis.verdicts import Outcome, caveat
 from balance.questions.targets.analysis import Judged, judged, overall, ranking
+from balance.questions.targets.findings import by_urgency, phrase_of, present_rules, tally_of
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Document, Finding, Picture, ReportTable, Section
-from balance.views import Fact, RunView
-from balance.words import counted, listed, sentence, some_of
+from balance.sections import (
+    VERDICT,
+    Block,
+    Document,
+    Finding,
+    PanelCheck,
+    Picture,
+    ReportTable,
+    Section,
+)
+from balance.views import RunView
+from balance.words import listed
+
+Checked = PanelCheck | None
 
 _SHADES = {"met": drawing.GREEN, "missed": drawing.RED, "undecided": drawing.MUTED}
 _MARKS = {"met": "o", "missed": "X", "undecided": "D"}
-_ACROSS = 3
+_ACROSS = 2
 _MOST_CELLS_DRAWN = 36
 _MOST_TARGETS_DRAWN = 12
 _MOST_ROWS_SHOWN = 20
@@ -28,13 +42,17 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         return
     verdicts = judged(manifest, view)
     standings = ranking(verdicts)
-    names = list(dict.fromkeys(verdict.name for _, verdict in verdicts))[:_MOST_TARGETS_DRAWN]
+    titles = {v.name: quantity_of(manifest, v.target.metric, v.of).title for _, v in verdicts}
+    names = list(titles)[:_MOST_TARGETS_DRAWN]
     order = {standing.variant: rank for rank, standing in enumerate(standings)}
     cells = sorted(view.cells, key=lambda cell: order.get(cell.variant, 0))[:_MOST_CELLS_DRAWN]
-    rows = {cell.number: f"{cell.variant}, {counted(cell.players, 'player')}" for cell in cells}
+    if len(manifest.swept) == 1:  # in the order of the sweep
+        cells.sort(key=lambda cell: cell.number)
+    rows = {cell.number: view.name_of(cell) for cell in cells}
     blocks: list[Block] = []
     for first in range(0, len(names), _ACROSS):
-        draw = partial(_draw, verdicts=verdicts, rows=rows, names=names[first : first + _ACROSS])
+        some = {name: titles[name] for name in names[first : first + _ACROSS]}
+        draw = partial(_draw, verdicts=verdicts, rows=rows, titles=some)
         caption = (
             "Each target's limits in green. A dot is met, a cross missed, a diamond undecided."
         )
@@ -54,96 +72,79 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         blocks += [
             "Variants are ranked by targets missed, then undecided, then by how far their "
             "estimates lie beyond the limits in all. The best of many looks better than it is, so "
-            "confirm it with another seed.",
+            "a variant is suggested only if it surely gains, and does so again on fresh deals.",
             ReportTable(
-                ["Rank", "Variant", "Met", "Undecided", "Missed", "Beyond limits"], ranked, 2
+                ["Rank", "Variant", "Met", "Undecided", "Missed", "Beyond limits"],
+                ranked,
+                2,
+                "The ranking" if len(ranked) > _MOST_ROWS_SHOWN else "",
             ),
         ]
     blocks.append(verdicts_table(verdicts, folded=len(verdicts) > _MOST_ROWS_SHOWN))
-    yield Section("Targets", blocks, [] if manifest.tuning else list(_findings(verdicts)))
+    yield Section("Targets", blocks, list(present_rules(manifest, view)))
 
 
-def check_document(manifest: Manifest, verdicts: Sequence[Judged]) -> Document:
-    headline = {"met": "passed", "missed": "failed", "undecided": "is undecided"}[overall(verdicts)]
+def panel_checks(manifest: Manifest, view: RunView, verdicts: Sequence[Judged]) -> list[Checked]:
+    """For each verdict that is decided, how it fares with other kinds of player."""
+    claims = [verdict.claim(phrase_of(manifest, verdict)) for _, verdict in verdicts]
+    among = panel.comparisons(claims, view.panel)
+    return [
+        None if verdict.outcome == "undecided" else panel.check([claim], view.panel, among)
+        for claim, (_, verdict) in zip(claims, verdicts, strict=True)
+    ]
+
+
+def outcome_for_all(verdicts: Sequence[Judged], checks: Sequence[Checked]) -> Outcome:
+    """A target that some kind of player surely misses counts as missed."""
+    return "missed" if any(found and found.against for found in checks) else overall(verdicts)
+
+
+def check_document(
+    manifest: Manifest,
+    verdicts: Sequence[Judged],
+    checks: Sequence[Checked] = (),
+    outcome: Outcome | None = None,
+) -> Document:
+    outcome = outcome or overall(verdicts)
+    headline = {"met": "passed", "missed": "failed", "undecided": "is undecided"}[outcome]
     about = f"{manifest.game.title} · played by {listed(manifest.line_up)} · seed {manifest.seed}"
     usual = "The study has no targets, so the usual tolerance is checked."
     notices = [] if manifest.targets else [usual]
-    text = f"The check {headline}: {tally_of(verdicts)}."
-    findings = [Finding(text, VERDICT, _facts(verdicts), overall(verdicts))]
+    text, facts = f"The check {headline}: {tally_of(verdicts)}.", [v.estimate for _, v in verdicts]
+    if outcome != overall(verdicts):
+        text = f"The check failed with other players. With the study's own: {tally_of(verdicts)}."
+    findings = [Finding(text, VERDICT, facts, outcome)]
+    for (cell, verdict), found in zip(verdicts, checks, strict=False):
+        if found and found.against:
+            text = f"That {verdict.name} is {verdict.outcome} {cell.where} {found.text}."
+            findings.append(Finding(text, VERDICT - 1, list(found.figures.values()), "depends"))
     return Document(
         manifest.title, about, findings, notices, [Section("Verdicts", [verdicts_table(verdicts)])]
     )
 
 
 def verdicts_table(verdicts: Sequence[Judged], folded: bool = False) -> ReportTable:
-    """The missed ones first."""
-    urgency = {"missed": 0, "undecided": 1, "met": 2}
     rows = [
         [
             verdict.outcome,
             verdict.name,
             cell.variant,
             str(cell.players),
-            _limits(verdict),
-            verdict.estimate,
+            verdict.limits,
+            verdict.estimate.in_unit("pp") if verdict.name == "seat_gap" else verdict.estimate,
             "; ".join(filter(None, (verdict.outlook, caveat(verdict, cell), cell.capped_note))),
         ]
-        for cell, verdict in sorted(verdicts, key=lambda pair: urgency[pair[1].outcome])
+        for cell, verdict in by_urgency(verdicts)
     ]
     columns = ["Verdict", "Target", "Variant", "Players", "Limits", "Estimate", "Remark"]
     return ReportTable(columns, rows, len(columns), "Every verdict" if folded else "")
 
 
-def tally_of(verdicts: Sequence[Judged]) -> str:
-    outcomes = [verdict.outcome for _, verdict in verdicts]
-    counts = [f"{outcomes.count(o)} {o}" for o in ("met", "missed", "undecided") if o in outcomes]
-    return listed(counts) or "no verdict"
-
-
-def _facts(verdicts: Sequence[Judged]) -> list[Fact]:
-    return [verdict.estimate for _, verdict in verdicts]
-
-
-def _limits(verdict: Verdict) -> str:
-    low, high = (
-        None if limit is None else f"{100 * limit:g}%" if verdict.estimate.share else f"{limit:g}"
-        for limit in (verdict.target.min, verdict.target.max)
-    )
-    return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
-
-
-def _findings(verdicts: Sequence[Judged]) -> Iterator[Finding]:
-    standings = ranking(verdicts)
-    if len(standings) > 1:
-        best = standings[0]
-        own = [pair for pair in verdicts if pair[0].variant == best.variant]
-        perfect = [s for s in standings if not s.missed and not s.undecided]
-        text = f"The best variant against the targets is {best.variant}, with {tally_of(own)}."
-        if not perfect:
-            text += " No variant is shown to meet them all."
-        elif len(perfect) == len(standings):
-            text = f"All {len(standings)} variants meet every target."
-        elif len(perfect) > 1:
-            names = some_of([standing.variant for standing in perfect], "variants")
-            text = f"Every target is met in {names}, of {len(standings)} in all."
-        yield Finding(text, VERDICT + 9, _facts(own), overall(own))
-    elif overall(verdicts) == "met":
-        yield Finding("Every target is met.", VERDICT + 9, _facts(verdicts), "met")
-    elif verdicts:
-        cell, worst = next(pair for pair in verdicts if pair[1].outcome == overall(verdicts))
-        text = (
-            f"{cell.with_players} {worst.name} is {worst.outcome} at {worst.estimate}, against "
-            f"{_limits(worst)}{cell.aside}"
-        )
-        text = f"Targets: {tally_of(verdicts)}. {sentence(text)}"
-        yield Finding(text, VERDICT + 9, [worst.estimate], worst.outcome)
-
-
 def _draw(
-    figure: Figure, verdicts: Sequence[Judged], rows: dict[int, str], names: Sequence[str]
+    figure: Figure, verdicts: Sequence[Judged], rows: dict[int, str], titles: dict[str, str]
 ) -> None:
-    row = figure.subplots(1, len(names), squeeze=False, sharey=True)[0]
-    for axes, name in zip(row, names, strict=True):
+    row = figure.subplots(1, len(titles), squeeze=False, sharey=True)[0]
+    for axes, (name, title) in zip(row, titles.items(), strict=True):
         own = [(c, v) for c, v in verdicts if v.name == name and c.number in rows]
         for cell, verdict in own:
             axes.errorbar(
@@ -153,19 +154,10 @@ def _draw(
                 fmt=_MARKS[verdict.outcome],
                 color=_SHADES[verdict.outcome],
             )
-        axes.set_title(drawing.label(name, 20))
+        axes.set_title(drawing.label(title, 40 // len(titles)))
         if own:
             target = own[0][1].target
-            for limit in (limit for limit in (target.min, target.max) if limit is not None):
-                axes.axvline(limit, color=drawing.GREEN, linewidth=1)
-            axes.margins(x=0.12)
-            left, right = axes.get_xlim()
-            span = (
-                left if target.min is None else target.min,
-                right if target.max is None else target.max,
-            )
-            axes.axvspan(*span, color=drawing.GREEN, alpha=0.12, linewidth=0)
-            axes.set_xlim(left, right)
+            drawing.target_band(axes, target.min, target.max, upright=True)
             axes.locator_params("x", nbins=3)
             if own[0][1].estimate.share:
                 drawing.as_percent(axes.xaxis)

@@ -12,6 +12,7 @@ from balance.questions.tournament.analysis import (
     tournaments,
     whole_tables,
 )
+from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
 from balance.views import CellView, Estimate, Fact, RunView
@@ -21,7 +22,7 @@ from balance.words import NO_VALUE, listed, number, round_percent, sentence
 def sections(store: Store, view: RunView) -> Iterator[Section]:
     for found in (found for found in tournaments(view) if len(found.ratings) > 1):
         title = f"Tournament {found.cell.where}"
-        yield Section(title, list(_blocks(found)), list(_findings(found)))
+        yield Section(title, list(_blocks(found)), list(_findings(store.manifest, found)))
     for cell, results in whole_tables(view):
         yield _whole_tables(cell, results)
 
@@ -39,7 +40,8 @@ def _whole_tables(cell: CellView, results: dict[str, tuple[Fact, Fact]]) -> Sect
         "The seats win together, so each bot plays the same deals at a table of its own.",
         ReportTable(["Bot", "Games won", "Against the best"], rows),
     ]
-    finding = Finding(sentence(text), VERDICT + 15, facts, verdict)
+    brief = f"{cell.where} a table of {best} wins most, {facts[0].plain} of its games"
+    finding = Finding(sentence(text), VERDICT + 15, facts, verdict, brief=brief)
     return Section(f"Tournament {cell.where}", blocks, [finding])
 
 
@@ -92,25 +94,45 @@ def ratings_table(found: Tournament) -> ReportTable:
     return ReportTable(["Bot", "Beats", "Rating", "± (95%)"], rows, 2)
 
 
-def _findings(found: Tournament) -> Iterator[Finding]:
+def _is_all_round(manifest: Manifest, found: Tournament, bot: str) -> bool:
+    """Whether it is the game's usual bot, and some of its rivals are one-sided styles of it."""
+    own, rivals = manifest.bots[bot], (manifest.bots[b] for b in found.ratings if b != bot)
+    is_usual = own.base == manifest.game.default_bot and not own.changed and not own.banned
+    return (
+        is_usual
+        and len(own.weights) > 1
+        and any(r.weights.keys() == own.weights.keys() for r in rivals)
+    )
+
+
+def _findings(manifest: Manifest, found: Tournament) -> Iterator[Finding]:
     where, best = found.cell.where, found.dominant or next(iter(found.ratings))
     rivals = [bot for bot in found.ratings if found.pairs.get((best, bot), Estimate()).n]
     closest = min(rivals, key=lambda bot: found.pairs[best, bot].estimate, default="")
-    share = f"takes {found.pairs[best, closest]} of the wins against {closest}" if rivals else ""
-    if found.dominant:
-        text = f"{where} {best} dominates: it beats every other bot, and at the closest {share}"
+    if not found.dominant:
+        is_sure = found.verdict == "none dominates"
+        lead = "no bot dominates" if is_sure else "no bot is shown to dominate"
+        lead += f"; the best rated, {best}," if rivals else ""
+    elif _is_all_round(manifest, found, best):
+        lead = f"no one-sided strategy pays: the all-round {best} beats every other bot, and"
     else:
-        lead = (
-            "no bot dominates"
-            if found.verdict == "none dominates"
-            else "no bot is shown to dominate"
+        lead = f"{best} dominates: it beats every other bot, and"
+    text = brief = f"{where} {lead}"
+    if rivals:
+        share, against = (
+            found.pairs[best, closest],
+            f"of the wins against its closest rival, {closest}",
         )
-        text = f"{where} {lead}. The best rated, {best}, {share}" if share else f"{where} {lead}"
+        text, brief = f"{text} takes {share} {against}", f"{brief} takes {share.plain} {against}"
     if found.doubtful:
         text += f". Pairs with over 1% of games capped ({len(found.doubtful) // 2}) are undecided"
     facts = [found.pairs[best, closest], found.ratings[best]] if rivals else []
-    yield Finding(sentence(text), VERDICT + 15, facts, found.verdict, found.cell)
+    picture = f"pairs-{found.cell.number}"
+    yield Finding(
+        sentence(text), VERDICT + 15, facts, found.verdict, found.cell, brief=brief, picture=picture
+    )
     if ring := found.cycle:
         steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
         text = f"{where} there is a cycle: {listed([f'{a} beats {b}' for a, b in steps])}"
-        yield Finding(sentence(text), VERDICT + 14, [found.pairs[step] for step in steps], "cycle")
+        facts = [found.pairs[step] for step in steps]
+        yield Finding(sentence(text), VERDICT + 14, facts, "cycle", brief=text, picture=picture)

@@ -10,8 +10,7 @@ import pandas as pd
 
 from balance.analysis.estimates import changes_of, estimates_of
 from balance.analysis.intervals import Ratios
-from balance.analysis.verdicts import Verdict
-from balance.questions.targets.analysis import Judged, judged, overall, ranking, shortfall
+from balance.questions.targets.analysis import has_gained, judged, overall, ranking, worst_shortfall
 from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
 from balance.runs.store import Store
 from balance.views import CellView, Estimate, Fact, RunView, fact_of
@@ -81,42 +80,17 @@ def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
         return Tuned("already met", None)
     standings = {standing.variant: standing for standing in ranking(verdicts)}
     usual = standings[baseline[0][0].variant].shortfall if baseline else 0
-    better = [n for n in own if _has_gained(own[n], baseline) and standings[n].shortfall <= usual]
+    better = [
+        n for n in own if has_gained(own[n], baseline, len(own)) and standings[n].shortfall <= usual
+    ]
     if met := [name for name in better if overall(own[name]) == "met"]:
         return Tuned("met", min((finalists[name] for name in met), key=lambda f: f.distance))
     if better:
         nearest = min(better, key=lambda name: standings[name].shortfall)
-        at_worst = sum(_worst_shortfall(verdict) for _, verdict in own[nearest])
+        at_worst = worst_shortfall(own[nearest])
         as_near = [name for name in better if standings[name].shortfall <= at_worst] or [nearest]
         return Tuned("nearer", min((finalists[name] for name in as_near), key=lambda f: f.distance))
     return Tuned("no gain", None)
-
-
-def _worst_shortfall(verdict: Verdict) -> float:
-    return max(
-        shortfall(end, verdict.target) for end in (verdict.estimate.low, verdict.estimate.high)
-    )
-
-
-def _has_gained(candidate: Sequence[Judged], baseline: Sequence[Judged]) -> bool:
-    """Whether it surely moved toward a target that the baseline does not meet."""
-    usual = {(cell.players, verdict.name): verdict for cell, verdict in baseline}
-    for cell, verdict in candidate:
-        before = usual.get((cell.players, verdict.name))
-        if before is None or before.outcome == "met" or verdict.reason:
-            continue
-        if before.outcome == "missed" and verdict.outcome == "met":
-            return True
-        then, now, target = before.estimate, verdict.estimate, verdict.target
-        change = cell.get(f"{target.metric}_change", verdict.of)
-        fell, rose = (
-            change.is_below(0) or now.high < then.low,
-            change.is_above(0) or now.low > then.high,
-        )
-        too_high = target.max is not None and then.high > target.max
-        if (fell and too_high) or (rose and target.min is not None and then.low < target.min):
-            return True
-    return False
 
 
 def trade_offs(trials: Sequence[Trial]) -> Iterator[tuple[str, str, float]]:

@@ -105,7 +105,8 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
             bot=bot,
             stopped=search.stopped,
             trials=search.trials,
-            importances=search.importances(),
+            importances=search.importances() if bot else search.parts_of_the_gain(),
+            is_by_undoing=not bot,
             finalists=[
                 Finalist(name=name, settings=settings, distance=distance)
                 for name, (settings, distance) in zip(names, chosen, strict=True)

@@ -95,6 +95,12 @@ class RulesProblem:
     def trial(self, settings: Settings) -> Study:
         return replace(self.study, cells=tuple(self._cells(settings, "candidate")))
 
+    def with_each_change_undone(self, point: Point) -> dict[str, Point]:
+        usual = {name: value for name, value in self._usual.items() if value is not None}
+        return {
+            name: {**point, name: value} for name, value in usual.items() if point[name] != value
+        }
+
     def spread_of_rules(self) -> list[BaseRules]:
         """Of random candidates, always the same ones."""
         rng, rules = Random(0), []

@@ -20,7 +20,7 @@ from optuna.distributions import (
 
 from balance.analysis.estimates import analyse
 from balance.errors import InputError
-from balance.questions.tuning.problems import Point, Problem, WeightsProblem
+from balance.questions.tuning.problems import Point, Problem, RulesProblem, WeightsProblem
 from balance.runs.describing import describe_study
 from balance.runs.manifest import Trial
 from balance.runs.progress import Progress
@@ -106,6 +106,27 @@ class Search:
             evaluator = optuna.importance.PedAnovaImportanceEvaluator(target_quantile=0.25)
             return optuna.importance.get_param_importances(distinct, evaluator=evaluator)
 
+    def parts_of_the_gain(self) -> dict[str, float]:
+        """For each rule that the best candidate changes, the part of its gain that needs it."""
+        played = [trial for trial in self.trials if trial.loss is not None]
+        if not played or not isinstance(self.problem, RulesProblem):
+            return {}
+        best = min(played, key=lambda trial: (-trial.games, trial.loss))
+        undone = self.problem.with_each_change_undone(best.point)
+        if len(undone) < 2:
+            return {}
+        losses = {}
+        for name, point in undone.items():
+            trial = self._stored.get(_key(point))
+            if not trial or trial.games < best.games:
+                trial = self._play(point, is_raced=False)
+            if not trial.illegal:
+                losses[name] = max(0.0, sum(trial.misses.values()) - sum(best.misses.values()))
+        ranked = sorted(losses, key=lambda name: -losses[name])
+        return {
+            name: losses[name] / sum(losses.values()) for name in ranked if any(losses.values())
+        }
+
     def _sampler(self) -> optuna.samplers.BaseSampler:
         """Many smooth, noisy weights suit an evolution strategy; a few mixed rules suit TPE."""
         seed = self.problem.study.seed % 2**32
@@ -140,7 +161,7 @@ class Search:
         self._progress.searched(len(self.trials), min(done, 1))
         return trial
 
-    def _play(self, point: Point) -> Trial:
+    def _play(self, point: Point, is_raced: bool = True) -> Trial:
         problem, settings = self.problem, self.problem.settings(point)
         trial = Trial(point=dict(point), settings=settings, distance=problem.distance(point))
         try:
@@ -160,7 +181,7 @@ class Search:
             play_missing(study, store, self._options)
             score = problem.score(store.manifest, analyse(store), point)
             trial.loss, trial.games, trial.misses = score.loss, games, score.misses
-            if score.best_case > to_beat:
+            if is_raced and score.best_case > to_beat:
                 break
         return trial
 

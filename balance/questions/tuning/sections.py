@@ -6,15 +6,15 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from balance import drawing
-from balance.questions.targets.analysis import judged
-from balance.questions.targets.sections import tally_of
+from balance.questions.targets.analysis import Judged, by_variant, judged, overall
+from balance.questions.targets.findings import claims_of, suggestion, unmet
 from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
 from balance.runs.manifest import Manifest, Trial, Tuning
 from balance.runs.store import Store
-from balance.sections import DOUBT, Block, Entry, Finding, Picture, ReportTable, Section
+from balance.sections import DOUBT, LEAD, Block, Entry, Finding, Picture, ReportTable, Section
 from balance.study.flags import flag_value
-from balance.views import Fact, RunView
-from balance.words import counted
+from balance.views import RunView
+from balance.words import counted, sentence
 
 _MOST_FIGURES_TOLD = 3
 
@@ -24,55 +24,52 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     if tuning := manifest.tuning:
         found = outcome(manifest, tuning, view)
         if tuning.bot:
-            text, facts = _about_weights(tuning, found, view)
+            finding = _about_weights(tuning, found, view)
         else:
-            text, facts = _about_rules(manifest, found, view)
-        findings = [Finding(text, DOUBT - 4, facts, found.result), *_about_the_search(tuning)]
+            finding = _about_rules(manifest, found, view)
+        findings = [finding, *_about_the_search(tuning)]
         yield Section("Tuning", list(_blocks(manifest, tuning, found, view)), findings)
 
 
-def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> tuple[str, list[Fact]]:
+def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> Finding:
     gains = strengths(tuning, view)
     if not found.winner:
-        text = f"no fit is shown to be stronger than {tuning.bot}, so its weights stay"
-        return f"On fresh deals {text}.", list(gains.values())
-    gain = gains[found.winner.name].in_unit("times")
-    text = f"the fitted {tuning.bot} wins {gain} a fair share against its old self"
-    return f"On fresh deals {text}.", [gain]
-
-
-def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> tuple[str, list[Fact]]:
-    verdicts = judged(manifest, view)
-    usual = {(c.players, v.name): v for c, v in verdicts if c.variant == view.main.variant}
-    if not found.winner:
-        text = (
-            "Nothing is shown to meet the targets, and on fresh deals no candidate is shown to "
-            "come nearer than the baseline, so it stays."
+        facts, advice = list(gains.values()), "Keep its weights."
+        text = brief = f"on fresh deals no fit is shown to be stronger than {tuning.bot}"
+    else:
+        facts, advice = (
+            [gains[found.winner.name].in_unit("times")],
+            "Take the weights in tuned.toml.",
         )
-        if found.result == "already met":
-            text = "The baseline already meets every target, so nothing needs to change."
-        return text, [verdict.estimate for verdict in usual.values()]
-    own = [(cell, verdict) for cell, verdict in verdicts if cell.variant == found.winner.name]
-    told, facts = [], []
-    for cell, now in sorted(own, key=lambda pair: pair[1].outcome == "met"):
-        before = usual.get((cell.players, now.name))
-        if before and {now.outcome, before.outcome} != {"met"}:
-            figure = f"{now.name} {cell.with_players} is {now.estimate}{cell.aside}"
-            told.append(f"{figure}, from {before.estimate}")
-            facts += [now.estimate, before.estimate]
-    lead = f"The smallest confirmed change that meets every target is {found.winner.name}"
-    if found.result == "nearer":
-        lead = f"Nothing is shown to meet every target. The nearest is {found.winner.name}"
-        lead += f", with {tally_of(own)}"
-    return f"{lead}. On fresh deals {'; '.join(told[:_MOST_FIGURES_TOLD])}.", facts
+        told = f"on fresh deals the fitted {tuning.bot} wins {{}} a fair share against its old self"
+        text, brief = (
+            told.replace("{}", x) for x in (str(facts[0]), f"{facts[0].estimate:.2f} times")
+        )
+    return Finding(sentence(text), DOUBT - 4, facts, found.result, brief=brief, advice=advice)
+
+
+def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
+    verdicts = by_variant(judged(manifest, view))
+    usual = told = verdicts[view.main.variant]
+    if found.winner:
+        told = verdicts[found.winner.name]
+        outlook = suggestion(manifest, view, told, usual)
+        text = f"We suggest {told[0][0].label}: on fresh deals {outlook}."
+    elif found.result == "already met":
+        text = "Keep the present rules: they already meet every target."
+    else:
+        text = "Keep the present rules: on fresh deals no candidate is shown to do better on "
+        text += f"{unmet(manifest, usual)}."
+    facts, claims = [verdict.estimate for _, verdict in told], claims_of(manifest, told)
+    return Finding(text, DOUBT - 4, facts, found.result, advice=text, claims=claims)
 
 
 def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
     for one, other, _ in list(trade_offs(tuning.trials))[:2]:
-        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", DOUBT - 5)
+        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", LEAD - 3)
     if illegal := [trial.illegal for trial in tuning.trials if trial.illegal]:
         text = f"{len(illegal):,} of {len(tuning.trials):,} candidates were illegal rules"
-        yield Finding(f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.", DOUBT - 6)
+        yield Finding(f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.", LEAD - 4)
 
 
 def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> Iterator[Block]:
@@ -88,11 +85,13 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
         if tuning.bot
         else _finalists_table(manifest, tuning, found, view)
     )
-    if tuning.importances:
-        caption = (
-            "How much each one set the best candidates apart from the rest, in the search. "
-            "One on which the search settled early scores low, even if the result needs it."
-        )
+    if tuning.importances and (tuning.bot or tuning.is_by_undoing):
+        caption = "How much each weight set the best candidates apart from the rest, in the search."
+        if not tuning.bot:
+            caption = (
+                "What each change does for the search's best candidate: what is lost when it alone "
+                "is undone, as a share of all such losses."
+            )
         draw = partial(_draw_importances, importances=tuning.importances)
         yield Picture("importance", caption, draw, 0.9 + 0.26 * len(tuning.importances))
     if played and not tuning.bot:
@@ -111,12 +110,17 @@ def _finalists_table(
         [
             name,
             "chosen" if name == chosen else "",
-            tally_of([p for p in verdicts if p[0].variant == name]),
+            _short_of(manifest, [pair for pair in verdicts if pair[0].variant == name]),
             f"{d:.0%}",
         ]
         for name, d in distances.items()
     ]
     return ReportTable(["Rules", "", "Targets on fresh deals", "Size of the change"], rows, 3)
+
+
+def _short_of(manifest: Manifest, verdicts: Sequence[Judged]) -> str:
+    words = {"missed": "missed for", "undecided": "undecided for"}.get(overall(verdicts))
+    return f"{words} {unmet(manifest, verdicts)}" if words else "all met"
 
 
 def _weights_table(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> ReportTable:

@@ -25,6 +25,8 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
     keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules"})
     if source.plugins:
         keys["plugins"] = [relative(Path(plugin.name), folder) for plugin in source.plugins]
+    if spec.playtests:
+        keys["playtests"] = relative(source.folder("playtests") / spec.playtests, folder)
     own = source.file.parent if source.file else Path()
     rules = _moved(study, dotted(spec.rules), own, folder)
     layers = [_moved(study, dotted(source.overrides.get("rules", {})), Path(), folder)]

@@ -34,6 +34,7 @@ GAME = Game(
     read=hero_names,
     state=rules.State,
     endings=rules.ENDINGS,
+    last_resorts=("time",),
     move_kinds=rules.ORDERS,
     most_legal_moves=len(rules.ORDERS),
     bench_games=20_000,

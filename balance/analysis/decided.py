@@ -1,0 +1,30 @@
+"""How much of the outcome a position settles, from the games that went on twice from it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from balance.analysis.intervals import Ratios
+from balance.runs.manifest import Forks
+from balance.views import Estimate
+
+DECIDED, HALFWAY = "decided", "50%"
+_UNSEEN = 3.7  # among n pairs that all ended alike, so many in n could still differ
+
+
+def decided_ratios(forks: Forks) -> Ratios:
+    """The covariance of the two outcomes over their variance."""
+    names = [f"{stage}%" for stage in forks.stages]
+    return Ratios(names, np.array(forks.shared), np.array(forks.total), forks.deals, share=False)
+
+
+def as_shares(estimates: dict[str, Estimate], forks: Forks) -> dict[str, Estimate]:
+    """Noise can take the ratio below 0, and leave it without any spread near 1."""
+    shares = {}
+    for (stage, found), pairs in zip(estimates.items(), forks.pairs, strict=True):
+        if np.isfinite(found.estimate):  # else every game ends alike
+            floor = found.estimate - 2 * _UNSEEN / pairs  # half of all pairs differ by chance
+            low, sure_low = (float(np.minimum(end, floor)) for end in (found.low, found.sure_low))
+            wide = replace(found, low=low, sure_low=sure_low, n=pairs, share=True)
+            shares[stage] = wide.mapped(lambda share: float(np.clip(share, 0, 1)))
+    return shares

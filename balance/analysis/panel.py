@@ -1,0 +1,84 @@
+"""Whether a finding holds with other kinds of player, or depends on who plays."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from balance.analysis.verdicts import FAIRNESS, MOST_UNFINISHED
+from balance.sections import Claim, PanelCheck
+from balance.views import Fact, RunView, span_of
+from balance.words import few_of, spelled
+
+Panel = Mapping[str, RunView]  # by kind of player; the study's own comes first
+
+_MOST_KINDS_NAMED = 3
+
+
+def comparisons(claims: Iterable[Claim], panel: Panel) -> int:
+    """How often a claim could fail by chance."""
+    return sum(len(_figures(claim, panel)) for claim in claims)
+
+
+def check(claims: Sequence[Claim], panel: Panel, among: int) -> PanelCheck | None:
+    """It depends if some kind contradicts any claim, allowing for `among` comparisons.
+
+    It holds if the first claim's interval lies within its range for every kind.
+    """
+    checks = [_check(claim, panel, among) for claim in claims if _figures(claim, panel)]
+    if failed := [found for found in checks if found.against]:
+        return max(failed, key=lambda found: (bool(found.claim.otherwise), _distance(found)))
+    return checks[0] if checks else None
+
+
+def _distance(found: PanelCheck) -> float:
+    return abs(found.figures[found.against[0]].estimate - found.claim.fact.estimate)
+
+
+def _figures(claim: Claim, panel: Panel) -> dict[str, Fact]:
+    """With each of the other kinds that has a say in it."""
+    fact, figures = claim.fact, {}
+    for name, games in list(panel.items())[1:] if math.isfinite(fact.low) else ():
+        cell = games.cell(fact.variant, fact.players)
+        if cell and math.isfinite((figure := cell.get(fact.metric, fact.of)).low):
+            is_void = cell.is_degenerate or cell.capped > MOST_UNFINISHED * cell.games
+            if not (is_void and fact.metric.removesuffix("_change") in FAIRNESS):
+                figures[name] = figure
+    return figures
+
+
+def _contradicts(figure: Fact, claim: Claim, among: int) -> bool:
+    """Its interval is outside the claim's range, and it surely differs from the study's own."""
+    own, other = claim.fact.among(among), figure.among(among)
+    if figure.low > claim.high:
+        reach = math.hypot(other.estimate - other.sure_low, own.sure_high - own.estimate)
+    elif figure.high < claim.low:
+        reach = math.hypot(other.sure_high - other.estimate, own.estimate - own.sure_low)
+    else:
+        return False
+    return abs(other.estimate - own.estimate) > reach
+
+
+def _check(claim: Claim, panel: Panel, among: int) -> PanelCheck:
+    (own, view), fact, others = next(iter(panel.items())), claim.fact, _figures(claim, panel)
+    against = [name for name, figure in others.items() if _contradicts(figure, claim, among)]
+    against.sort(key=lambda name: -abs(others[name].estimate - fact.estimate))
+    figures, cell = {own: fact, **others}, view.cell(fact.variant, fact.players) or view.main
+    subject = f"{view.at_count(cell)}{claim.label} {'moves by' if fact.change else 'is'}"
+    if against:
+        first, *more = against
+        text = f"{subject} {fact.plain} with {own}, but {others[first].plain} with {first}"
+        text = f"{claim.otherwise}, as {text}" if claim.otherwise else text
+        text = brief = f"depends on the players: {text}"
+        if more:
+            text += (
+                f" ({few_of(more, _MOST_KINDS_NAMED)} {'differ' if more[1:] else 'differs'} too)"
+            )
+        return PanelCheck("depends", claim, figures, against, text, brief)
+    kinds, span = (
+        f"{spelled(len(figures))} kinds of player",
+        f"{subject} {span_of(figures.values())}",
+    )
+    if all(claim.low <= figure.low and figure.high <= claim.high for figure in others.values()):
+        brief = f"holds for all {kinds}"
+        return PanelCheck("holds", claim, figures, [], f"{brief}: {span}", brief)
+    brief = f"is not contradicted by any of {kinds}"
+    return PanelCheck("undecided", claim, figures, [], f"{brief}: {span}", brief)

@@ -1,0 +1,62 @@
+"""What the panel and the confirming run say, as views beside the study's own."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from balance.analysis.estimates import SUMMARY_COLUMNS, analyse, summary_table
+from balance.analysis.minutes import minutes_per_turn, with_minutes
+from balance.runs.manifest import Manifest
+from balance.runs.store import FRESH, PANEL, Store
+from balance.views import CellView, RunView
+from balance.words import listed
+
+
+def own_table(manifest: Manifest) -> str:
+    """The name of the study's own kind of player."""
+    return listed(manifest.line_up)
+
+
+def with_side_runs(store: Store, view: RunView) -> RunView:
+    """The cells of `--robust` join the panel, and count first since they have more games."""
+    pace, own = minutes_per_turn(store.manifest, view), own_table(store.manifest)
+    views = {}
+    for name, side in store.side_runs.items():
+        with side.reading():
+            views[name] = with_minutes(analyse(side), pace)
+    tables = _by_kind_of_player(view)
+    if played := views.get(PANEL):
+        tables = {own: list(played.cells)} | _by_kind_of_player(played) | tables
+    if tables:
+        tables[own] = [_with_forks(cell, played) for cell in view.cells]
+    panel = {name: RunView(tables[name]) for name in sorted(tables, key=lambda name: name != own)}
+    return replace(view, panel=panel, fresh=views.get(FRESH))
+
+
+def _by_kind_of_player(view: RunView) -> dict[str, list[CellView]]:
+    tables: dict[str, list[CellView]] = {}
+    for cell, others in view.with_added("robust"):
+        for other in others:
+            tables.setdefault(other.role.bots[0], []).append(replace(other, variant=cell.variant))
+    return tables
+
+
+def _with_forks(cell: CellView, played: RunView | None) -> CellView:
+    """The study's own games say most, but `decided` may have been measured only for the panel."""
+    twin = played.cell(cell.variant, cell.players) if played else None
+    if twin and "decided" in twin.estimates:
+        return replace(cell, estimates={"decided": twin.estimates["decided"], **cell.estimates})
+    return cell
+
+
+def own_players(view: RunView) -> RunView:
+    """The study's own cells, with all that is known of them."""
+    return next(iter(view.panel.values()), view)
+
+
+def panel_table(view: RunView) -> pd.DataFrame:
+    """The summary's rows, for each kind of player."""
+    tables = [summary_table(cells).assign(table=name) for name, cells in view.panel.items()]
+    if not tables:
+        return pd.DataFrame(columns=[*SUMMARY_COLUMNS, "table"])
+    return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,1 @@
+"""Playing a study's headline cells again with other kinds of player."""

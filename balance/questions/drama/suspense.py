@@ -1,0 +1,91 @@
+"""How early games are decided."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from balance import drawing
+from balance.analysis.decided import DECIDED, HALFWAY
+from balance.analysis.quantities import SETTLED_AT_HALFWAY
+from balance.sections import (
+    EFFECT,
+    LEAD,
+    OVERVIEW,
+    SUSPENSE,
+    Block,
+    Claim,
+    Finding,
+    Grade,
+    Picture,
+    ReportTable,
+)
+from balance.views import CellView, RunView
+from balance.words import NO_VALUE, counted, sentence
+
+TOO_EARLY = 2 / 3  # settled at halfway. Where every round adds equal luck, a third is
+
+_MEANINGS = {
+    "a problem": "games are decided early",
+    "fine": "games stay open",
+    "undecided": "it is not clear whether games stay open",
+}
+
+
+def suspense(view: RunView, asked: bool) -> tuple[list[Block], list[Finding]]:
+    cells = [cell for cell in view.baselines if cell.get(DECIDED, HALFWAY).n]
+    if not cells:
+        return [], []
+    caption = (
+        "How much of who wins the position has settled. Each game is stopped at a stage and played "
+        "on twice, with fresh luck. At 0% the two results are unrelated, and at 100% always alike."
+    )
+    stages = dict.fromkeys(stage for cell in cells for stage in cell.all(DECIDED))
+    rows = [[s, *(cell.all(DECIDED).get(s, NO_VALUE) for cell in cells)] for s in stages]
+    columns = ["Moves made", *(counted(cell.players, "player") for cell in cells)]
+    blocks: list[Block] = [
+        Picture("decided", caption, partial(_draw, cells=cells), 2.9),
+        ReportTable(columns, rows, folded="The same as a table"),
+    ]
+    return blocks, [_finding(view, cell, asked) for cell in cells]
+
+
+def _finding(view: RunView, cell: CellView, asked: bool) -> Finding:
+    start, halfway = cell.get(DECIDED, "0%"), cell.get(DECIDED, HALFWAY)
+    grade: Grade = "undecided"
+    claim = Claim.about(halfway, SETTLED_AT_HALFWAY)
+    if halfway.low > TOO_EARLY:
+        grade, claim = "a problem", Claim(halfway, SETTLED_AT_HALFWAY, low=TOO_EARLY)
+    elif halfway.high < TOO_EARLY:
+        grade, claim = "fine", Claim(halfway, SETTLED_AT_HALFWAY, high=TOO_EARLY)
+    text = f"{_MEANINGS[grade]}: the position at halfway settles {halfway} of who wins"
+    if start.n:
+        text += f", and the set-up {start}"
+    settled = f"{halfway.plain} of the outcome settled at halfway"
+    importance: float = EFFECT + 11 if grade == "a problem" else OVERVIEW - 2
+    if asked:
+        importance = LEAD + 1 + (grade == "a problem") + (cell is view.main) / 2
+    return Finding(
+        sentence(f"{cell.with_players} {text}{cell.aside}"),
+        importance,
+        [halfway, start],
+        {"a problem": "decided early", "fine": "open"}.get(grade, grade),
+        brief=f"{view.at_count(cell)}{_MEANINGS[grade]}, with {settled}",
+        advice="Let the later rounds count for more." if grade == "a problem" else "",
+        topic=SUSPENSE,
+        grade=grade,
+        claims=[claim],
+        picture="decided",
+    )
+
+
+def _draw(figure: Figure, cells: Sequence[CellView]) -> None:
+    axes, lines = figure.subplots(), []
+    for index, cell in enumerate(cells):
+        settled = cell.all(DECIDED)
+        stages = [int(stage.removesuffix("%")) / 100 for stage in settled]
+        lines.append(drawing.curve(axes, stages, list(settled.values()), index))
+    axes.set(xlabel="Moves made", ylabel="Settled", xlim=(-0.02, 1), ylim=(0, 1))
+    drawing.as_percent(axes.xaxis)
+    drawing.as_percent(axes.yaxis)
+    drawing.legend_above(figure, lines, [counted(cell.players, "player") for cell in cells])

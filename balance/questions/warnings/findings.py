@@ -1,0 +1,181 @@
+"""Signs of a broken game: equal scores, games that stall, one ending only, moves never made."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from balance.analysis.conditions import condition
+from balance.analysis.quantities import quantity_of
+from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.runs.manifest import Manifest
+from balance.runs.store import Store
+from balance.sections import (
+    DOUBT,
+    ENDINGS,
+    LENGTH,
+    WARNING,
+    Claim,
+    Example,
+    Finding,
+    Section,
+)
+from balance.views import CellView, RunView
+from balance.words import few_of, listed, rounded, sentence, spaced
+
+_NEARLY_ALL = 0.99
+_FEWEST_GAMES = 100  # before anything counts as never happening
+_NOW_AND_THEN = 0.05  # as a share of games, or as moves in a game
+
+
+def sections(store: Store, view: RunView) -> Iterator[Section]:
+    manifest, findings = store.manifest, []
+    for cell in view.baselines:
+        findings += [*_equal_scores(cell), *_capped(cell), *_stalled(manifest, cell)]
+    findings += [*_in_variants(view), *_flagged_measures(manifest, view)]
+    if view.main.games - view.main.capped >= _FEWEST_GAMES:
+        findings += [*_one_ending(manifest, view.main), *_unused_moves(manifest, view)]
+    yield Section("Warnings", [], [replace(finding, is_warning=True) for finding in findings])
+
+
+def _equal_scores(cell: CellView) -> Iterator[Finding]:
+    if not cell.is_degenerate:
+        return
+    scores = cell.histograms["score"]
+    usual = max(scores, key=scores.__getitem__)
+    if len(scores) == 1:
+        what = f"every score is {rounded(usual)}"
+    elif cell.get("top_score").estimate == cell.get("score").estimate:
+        what = "all seats score the same in every game"
+    else:
+        what = f"nearly every score is {rounded(usual)}"
+    brief = f"{cell.with_players} {what}, so the points decide nothing"
+    yield Finding(
+        sentence(f"{brief}, and fairness is undecided"),
+        DOUBT,
+        [cell.get("score")],
+        "degenerate",
+        brief=brief,
+        advice="Mend the scoring or the bots first, since the other figures mean little.",
+        claims=[Claim.about(cell.get("score"), "the mean score")],
+        picture="scores",
+        example=Example(cell, "A game in which the points decide nothing"),
+    )
+
+
+def _capped(cell: CellView) -> Iterator[Finding]:
+    capped = cell.get("unfinished")
+    if cell.capped <= MOST_UNFINISHED * cell.games:
+        return
+    if cell.capped == cell.games:
+        text = f"no game finished: all {cell.games:,} were capped, "
+        text += "so nobody wins and fairness is undecided"
+    else:
+        text = (
+            f"{capped} of games were capped unfinished, so fairness is undecided. "
+            f"Win shares cover only the {cell.games - cell.capped:,} that finished"
+        )
+    yield Finding(
+        sentence(f"{cell.with_players} {text}"),
+        DOUBT,
+        [capped],
+        "undecided",
+        brief=f"{cell.with_players} {capped.plain} of games stall and never finish",
+        advice="Read a capped game, to see whether the rules or the bots are stuck.",
+        topic=LENGTH,
+        grade="a problem",
+        claims=[Claim(capped, "the share of capped games", low=MOST_UNFINISHED)],
+        picture="length",
+        example=Example(cell, "A game that stalls", pick="capped"),
+    )
+
+
+def _stalled(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
+    for ending in manifest.game.last_resorts or ():
+        if (share := cell.get("end", ending)).low > MOST_UNFINISHED:
+            what = f"of games stall, and end by “{spaced(ending)}”"
+            label = quantity_of(manifest, "end", ending).phrase
+            yield Finding(
+                sentence(f"{cell.with_players} {share} {what}"),
+                DOUBT - 1,
+                [share],
+                "stalls",
+                brief=f"{cell.with_players} {share.plain} {what}",
+                advice="Read such a game, to see whether the rules or the bots are stuck.",
+                topic=ENDINGS,
+                grade="a problem",
+                claims=[Claim(share, label, low=MOST_UNFINISHED)],
+                picture="endings",
+                example=Example(cell, "A game that stalls", where=condition("end", ending)),
+            )
+
+
+def _in_variants(view: RunView) -> Iterator[Finding]:
+    """Where the baseline is sound, these rank below the answer, which names them too."""
+    among = f"of {len(view.variants)} variant cells"
+    if cells := [cell for cell in view.variants if cell.capped > MOST_UNFINISHED * cell.games]:
+        worst = max(cells, key=lambda cell: cell.capped / cell.games)
+        text = (
+            f"Over 1% of games were capped in {len(cells)} {among}, so their fairness is "
+            f"undecided. Most {worst.where}: {worst.get('unfinished')}."
+        )
+        example = Example(worst, "A game that stalls", pick="capped")
+        yield Finding(text, WARNING, [worst.get("unfinished")], "undecided", example=example)
+    if cells := [
+        c for c in view.variants if c.is_degenerate and not view.baseline_of(c).is_degenerate
+    ]:
+        text = f"The scores are all equal in {len(cells)} {among}, as {cells[0].where}."
+        yield Finding(text, WARNING, [cells[0].get("score")], "degenerate")
+
+
+def _flagged_measures(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    played = {cell.play: cell for cell in view.cells}.values()
+    for measure in (measure for measure in manifest.game.measures if measure.warning):
+        shares = [cell.get(measure.name) for cell in played]
+        if count := round(sum(share.estimate * share.n for share in shares if share.n)):
+            total = sum(share.n for share in shares)
+            text = f"{measure.description}, in {count:,} of {total:,} {measure.table}."
+            yield Finding(text, DOUBT - 1, shares, "warning")
+
+
+def _one_ending(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
+    if (last_resorts := manifest.game.last_resorts) is None:
+        return
+    shares = [share for share in cell.all("end").values() if share.of not in last_resorts]
+    if len(shares) < 2:
+        return
+    usual, *others = sorted(shares, key=lambda share: -share.estimate)
+    if usual.estimate >= _NEARLY_ALL:
+        often = "never" if not any(share.estimate for share in others) else "hardly ever"
+        rest = listed([f"“{spaced(share.of)}”" for share in others], "or")
+        what = f"of games end by “{spaced(usual.of)}”, and {often} by {rest}"
+        label = quantity_of(manifest, "end", usual.of).phrase
+        yield Finding(
+            sentence(f"{cell.with_players} {usual} {what}"),
+            WARNING,
+            [usual, *others],
+            "one ending",
+            brief=f"{usual.plain} {what}",
+            advice=f"Make {rest} come sooner, or drop that ending.",
+            topic=ENDINGS,
+            grade="a problem",
+            claims=[Claim(usual, label, low=1 - _NOW_AND_THEN)],
+        )
+
+
+def _unused_moves(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    """Those that no seat makes in any cell, though it may."""
+    bans = [set(manifest.bots[bot].banned) for bot in manifest.line_up]
+    excused = set.intersection(*bans) | set(manifest.game.last_resorts or ())
+    never = [
+        moves
+        for kind, moves in view.main.all("moves_of_kind").items()
+        if kind not in excused and not any(c.get(moves.metric, kind).estimate for c in view.cells)
+    ]
+    if never:
+        kinds = few_of([f"“{spaced(moves.of)}”" for moves in never])
+        noun = "moves" if len(never) > 1 else "move"
+        claims = [
+            Claim(moves, f"the number of “{spaced(moves.of)}” in a game", high=_NOW_AND_THEN)
+            for moves in never
+        ]
+        text = f"No seat ever makes the {noun} {kinds}."
+        yield Finding(text, WARNING - 0.1, never, "never used", claims=claims)

@@ -1,0 +1,43 @@
+"""Games that show a report's findings, with the commands that tell them."""
+
+import math
+from collections.abc import Iterable
+
+from balance.analysis.picks import picked
+from balance.runs.store import Store
+from balance.sections import Example, Finding, GameToRead
+from balance.words import command_line, counted, spaced
+
+_MOST_GAMES = 5
+_PARTS_SEARCHED = 4  # the first ones are small
+
+
+def games_to_read(store: Store, findings: Iterable[Finding]) -> list[GameToRead]:
+    examples = {id(finding.example): finding.example for finding in findings if finding.example}
+    found = (_game(store, example) for example in list(examples.values())[:_MOST_GAMES])
+    return [game for game in found if game]
+
+
+def _game(store: Store, example: Example) -> GameToRead | None:
+    cell = store.manifest.cells[example.cell.number]
+    row = picked(store, cell, example.pick, [example.where], _PARTS_SEARCHED)
+    if row is None:
+        return None
+    about = f"{counted(cell.players, 'player')}, {counted(row['rounds'], 'round')}, "
+    about += "capped" if row["end"] == "capped" else f"ended by “{spaced(row['end'])}”"
+    if not math.isnan(row["margin"]):
+        about += f", won by {counted(int(row['margin']), 'point')}"
+    return GameToRead(example, row["game"], about, _command(store, example, row["game"]))
+
+
+def _command(store: Store, example: Example, game: int) -> str:
+    manifest, choice = store.manifest, dict[str, object]()
+    if example.cell.variant != manifest.cells[0].variant:
+        choice["variant"] = example.cell.variant
+    if len({cell.players for cell in manifest.cells}) > 1:
+        choice["players"] = example.cell.players
+    if store.path is None:
+        return f"results.replay({game}{''.join(f', {k}={v!r}' for k, v in choice.items())})"
+    words = ["balance", "replay", store.path.as_posix(), "--game", str(game)]
+    words += [word for key, value in choice.items() for word in (f"--{key}", str(value))]
+    return command_line(words + [word for path in manifest.plugins for word in ("--plugin", path)])

@@ -1,0 +1,146 @@
+"""The headlines with other kinds of player: a mark on each, and a section that shows them all."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from balance import drawing
+from balance.analysis import panel
+from balance.panel.players import MISTAKES
+from balance.sections import (
+    OVERVIEW,
+    PANEL_MARKS,
+    Block,
+    Entry,
+    Finding,
+    Grade,
+    PanelCheck,
+    Picture,
+    ReportTable,
+    Section,
+)
+from balance.views import RunView, span_of
+from balance.words import capital, few_of, round_percent, sentence
+
+_MOST_DRAWN = 2
+_ADVICE = "Change nothing yet, but watch for this in playtests."
+
+
+def panel_checks(headlines: Sequence[Finding], view: RunView) -> dict[str, PanelCheck]:
+    """By the findings' texts."""
+    among = panel.comparisons((claim for f in headlines for claim in f.claims), view.panel)
+    checks = {finding.text: panel.check(finding.claims, view.panel, among) for finding in headlines}
+    return {text: check for text, check in checks.items() if check}
+
+
+def marked(finding: Finding, checks: Mapping[str, PanelCheck]) -> Finding:
+    """What is fine only for some players is undecided. What only some never do is no warning."""
+    check = checks.get(finding.text)
+    finding = replace(finding, panel=check)
+    if check and check.against and check.claim.is_graded:
+        if finding.is_minor_warning:
+            grade: Grade = "undecided" if finding.grade else ""
+            return replace(finding, is_warning=False, importance=OVERVIEW, grade=grade, advice="")
+        if finding.grade == "fine":
+            return replace(finding, grade="undecided", advice=_ADVICE)
+    return finding
+
+
+def panel_section(headlines: Sequence[Finding], view: RunView) -> Iterator[Section]:
+    found = (finding.panel for finding in headlines if finding.panel)
+    checks = list({_title(check, view): check for check in found}.values())
+    if not checks:
+        return
+    drawn = sorted(checks, key=lambda check: not check.against)[:_MOST_DRAWN]
+    caption = "Each kind of player's figure, with its 95% interval. Orange contradicts the finding."
+    draw = partial(_draw, checks=drawn, view=view)
+    rows = [
+        [_title(c, view), PANEL_MARKS[c.status], c.claim.fact, span_of(c.figures.values())]
+        for c in checks
+    ]
+    blocks: list[Block] = [
+        _introduction(view),
+        Picture("panel", caption, draw, 1.5 + 0.26 * len(view.panel)),
+        ReportTable(
+            ["Figure", "The finding", f"With {next(iter(view.panel))}", "With all kinds"], rows, 2
+        ),
+        _every_figure(checks, view),
+    ]
+    findings = [
+        Finding(
+            sentence(f"{_title(c, view)} {_how(c)}"),
+            OVERVIEW + 5,
+            list(c.figures.values()),
+            "depends",
+        )
+        for c in checks
+        if c.against
+    ]
+    yield Section("With other players", blocks, findings, "panel")
+
+
+def _how(check: PanelCheck) -> str:
+    own, first = next(iter(check.figures)), check.against[0]
+    meaning = f" ({check.claim.otherwise})" if check.claim.otherwise else ""
+    figures = f"{check.claim.fact} with {own}, but {check.figures[first]} with {first}"
+    return f"depends on who plays{meaning}: it is {figures}"
+
+
+def _title(check: PanelCheck, view: RunView) -> str:
+    fact = check.claim.fact
+    cell = view.cell(fact.variant, fact.players) or view.main
+    rules = "" if cell is view.baseline_of(cell) else f" with {cell.label}"
+    return capital(
+        f"{view.at_count(cell)}{'the change in ' if fact.change else ''}{check.claim.label}{rules}"
+    )
+
+
+def _introduction(view: RunView) -> str:
+    others = {name: kind.cells for name, kind in list(view.panel.items())[1:]}
+    games = sorted(cell.games for cells in others.values() for cell in cells)
+    span = f"{games[0]:,}" if games[0] == games[-1] else f"{games[0]:,} to {games[-1]:,}"
+    text = "Each kind of player played the headlines' cells again, at a table of its own, "
+    text += f"in {span} games each."
+    if any(name.endswith(" with mistakes") for name in others):
+        text += f" The one with mistakes makes {round_percent(MISTAKES)} of its moves at random."
+    most = max(map(len, others.values()))
+    if absent := [name for name, cells in others.items() if len(cells) < most]:
+        text += " A learned bot plays only rules that it was trained on, "
+        text += f"so some cells lack {few_of(absent)}."
+    return f"{text} With --panel-seconds they play more games, and more cells."
+
+
+def _every_figure(checks: Sequence[PanelCheck], view: RunView) -> ReportTable:
+    rows: list[list[Entry]] = [
+        [_title(check, view) if name == next(iter(check.figures)) else "", name, figure]
+        for check in checks
+        for name, figure in check.figures.items()
+    ]
+    return ReportTable(["Figure", "Kind of player", "Estimate"], rows, 2, "Every figure")
+
+
+def _draw(figure: Figure, checks: Sequence[PanelCheck], view: RunView) -> None:
+    kinds = [name for name in view.panel if any(name in check.figures for check in checks)]
+    row = figure.subplots(1, len(checks), squeeze=False, sharey=True)[0]
+    for axes, check in zip(row, checks, strict=True):
+        for name, fact in check.figures.items():
+            shade = drawing.ORANGE if name in check.against else drawing.BLUE
+            axes.errorbar(
+                fact.estimate,
+                kinds.index(name),
+                xerr=drawing.whiskers([fact]),
+                fmt="o",
+                color=shade,
+            )
+        drawing.fair_line(axes, check.claim.fact.estimate, upright=True)
+        axes.set_title(drawing.label(_title(check, view), 52 // len(checks), 4), size=9)
+        axes.xaxis.set_major_locator(MaxNLocator(3))
+        axes.grid(axis="x")
+        if check.claim.fact.share:
+            is_in_points = check.claim.fact.change or check.claim.fact.metric == "seat_gap"
+            drawing.as_percent(axes.xaxis, "" if is_in_points else "%")
+    row[0].set_yticks(range(len(kinds)), [drawing.label(name, 24) for name in kinds], size=9)
+    row[0].set_ylim(len(kinds) - 0.5, -0.5)
