@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from balance import games
+from balance import checking_findings, games
 from balance.cli import main
 from tests import toys
 
@@ -24,6 +24,18 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(items):
     """Slow tests go first, so that no worker is left with one at the end."""
     items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+@pytest.fixture(autouse=True)
+def _no_panel_unless_asked(request, monkeypatch):
+    """It would add seconds to every test that writes a report."""
+    if not request.node.get_closest_marker("panel"):
+        play = checking_findings.ask_the_panel
+        monkeypatch.setattr(
+            checking_findings,
+            "ask_the_panel",
+            lambda study, *more: study.panel and play(study, *more),
+        )
 
 
 @pytest.fixture

@@ -25,12 +25,14 @@ def check(claims: Sequence[Claim], panel: Panel, among: int) -> PanelCheck | Non
     """
     checks = [_check(claim, panel, among) for claim in claims if _figures(claim, panel)]
     if failed := [found for found in checks if found.against]:
-        return max(failed, key=lambda found: (bool(found.claim.otherwise), _distance(found)))
+        return max(failed, key=_weight)
     return checks[0] if checks else None
 
 
-def _distance(found: PanelCheck) -> float:
-    return abs(found.figures[found.against[0]].estimate - found.claim.fact.estimate)
+def _weight(found: PanelCheck) -> float:
+    """How far off the farthest kind is. It counts double if the claim can say what that means."""
+    distance = abs(found.figures[found.against[0]].estimate - found.claim.fact.estimate)
+    return 2 * distance if found.claim.otherwise else distance
 
 
 def _figures(claim: Claim, panel: Panel) -> dict[str, Fact]:

@@ -59,6 +59,9 @@ def answer_of(manifest: Manifest, view: RunView, ranked: Sequence[Finding]) -> l
     advice = next((finding.advice for finding in choices if finding.advice), "")
     if leads[0].importance < LEAD or leads[0].is_minor_warning:
         verdict, advice = _on_the_scorecard(scorecard_of(ranked), verdict, advice)
+    if any(finding.brief and finding.panel and finding.panel.against for finding in leads):
+        bots = manifest.line_up
+        verdict = f"as {listed(bots)} {'play' if bots[1:] else 'plays'} it, {verdict}"
     sentences = [sentence(verdict), advice, _trust(manifest, view, leads) if view.cells else ""]
     return list(filter(None, sentences))
 
