@@ -19,6 +19,7 @@ def pytest_addoption(parser):
         action="store_true",
         help="Store each game's narrated playthrough again, after raising its rules version.",
     )
+    parser.addoption("--runs", type=int, default=30, help="Runs for each rate of false alarms.")
 
 
 def pytest_collection_modifyitems(items):

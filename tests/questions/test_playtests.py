@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+
+import balance
+
+pytestmark = pytest.mark.usefixtures("cli")
+
+
+def with_sheet(game, text, **study):
+    Path("real.csv").write_text(text, "utf-8")
+    usual = {"players": 2, "games": 2000, "rules": {"length": 3}, "playtests": "real.csv"}
+    return balance.run(game, **usual | study)
+
+
+def test_cautious_people_are_unlike_the_rollers_and_nearest_to_the_takers(dice):
+    sheet = "Score 1;Score 2;Winner\n" + "9;9;tie\n" * 11 + "9;8;1\n"
+    results = with_sheet(dice, sheet, panel=True)
+    assert "the 12 real games are unlike the simulated ones" in results.answer.lower()
+    assert "greedy is nearest" in " ".join(results.findings)
+    own = results.playtests.query("table == 'planner'").set_index(["metric", "of"])
+    assert own.difference["winner", "shared"] == "higher"
+    assert own.difference["score", "1"] == "less varied"
+
+
+def test_a_few_games_are_said_to_show_little(dice):
+    results = with_sheet(dice, "winner,score 1\n1,12\n2,\n?,9\n")
+    assert "could have produced the 3 real games, though so few" in results.answer
+    assert set(results.playtests.n) == {2}
+
+
+def test_real_minutes_give_the_pace_and_other_counts_are_left_out(dice):
+    results = with_sheet(dice, "Spieler,Runden,Dauer\n2,3,10\n2,6,26\n4,3,90\n")
+    assert results.summary.set_index("metric").estimate["minutes"] == pytest.approx(12)
+    assert "Left out: 1 game of 4 players" in " ".join(results.document.notices)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "said"),
+    [
+        ("date,place\nMonday,home\n", "rounds"),
+        ("rounds,winner\n3,3\n", "row 2.*a seat from 1 to 2"),
+        ("rounds,end\n3,tme\n", "row 2.*'time'"),
+        ("rounds,players\n3,9\n", "row 2.*takes 2, 3 or 4"),
+        ("rounds,score 3\n3,9\n", "row 2.*had 2 players"),
+        ("rounds,winner\n0,1\n", "row 2.*above 0"),
+        ("ronds,winner\n3,1\n", "rounds"),
+        ("rounds,winner\n", "no game|no rows"),
+    ],
+)
+def test_bad_sheets_are_refused_with_their_cause(dice, sheet, said):
+    with pytest.raises(balance.InputError, match=f"real.csv.*({said})"):
+        with_sheet(dice, sheet)

@@ -1,0 +1,74 @@
+"""How often a report finds something where there is nothing.
+
+`pytest -s --runs 400` on this file measures the rates that docs/methods.md gives.
+"""
+
+import pytest
+from scipy.stats import binom
+
+import balance
+from balance.panel import players
+
+MOST = 0.065
+
+
+@pytest.fixture
+def assert_rare(request):
+    def check(alarm):
+        runs = request.config.getoption("--runs")
+        alarms = sum(bool(alarm(seed)) for seed in range(1, runs + 1))
+        print(f"{request.node.name}: {alarms} of {runs}")
+        assert alarms <= binom.ppf(0.95, runs, MOST)
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        {"rules": {"head_start": [1, 0]}},
+        {"targets": {"score": {"min": 3.5}, "tie": {"max": 1 / 6}}},
+    ],
+    ids=["unfair seats", "targets at their limits"],
+)
+def test_a_variant_that_changes_only_the_luck_is_not_suggested(dice, assert_rare, study):
+    def is_suggested(seed):
+        sweep = {"wasted_rolls": [1, 2, 3, 4, 5]}
+        results = balance.run(dice, players=2, games=400, seed=seed, sweep=sweep, **study)
+        return "We suggest" in results.answer
+
+    assert_rare(is_suggested)
+
+
+def test_a_panel_of_equal_bots_claims_no_dependence(dice, assert_rare, monkeypatch):
+    monkeypatch.setattr(players, "MISTAKES", 0)
+    rollers = {name: {"base": "greedy", "roll_worth": 9} for name in ("greedy", "a", "b", "c")}
+
+    def depends(seed):
+        rules = {"head_start": [1, 0], "length": 2}
+        results = balance.run(
+            dice, players=3, games=300, seed=seed, rules=rules, bot=rollers, panel=True
+        )
+        assert results.panel.table.nunique() == 5
+        return "depends" in set(results.findings_table.verdict)
+
+    assert_rare(depends)
+
+
+@pytest.mark.parametrize("evenings", [10, 1000])
+def test_simulated_playtests_are_not_called_different(dice, assert_rare, tmp_path, evenings):
+    study = {"players": 2, "rules": {"length": 3}}
+
+    def differ(seed):
+        real = balance.run(dice, games=evenings, seed=10_000 + seed, **study)
+        seats = real.seats.pivot(index="game", columns="seat")
+        winner = seats.win[1].map({1: "1", 0: "2", 0.5: "tie"})
+        sheet = real.games[["first_six", "margin"]].assign(winner=winner, score_1=seats.score[1])
+        sheet.to_csv(tmp_path / "real.csv", index=False)
+        results = balance.run(
+            dice, games=2000, seed=seed, playtests=str(tmp_path / "real.csv"), **study
+        )
+        assert set(results.playtests.metric) >= {"margin", "winner", "score"}
+        return any(results.playtests.difference)
+
+    assert_rare(differ)
