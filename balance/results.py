@@ -150,7 +150,10 @@ class Results(ResultRows):
         """All that hold estimates and are not empty, by name."""
         found = {"summary": self.summary, "panel": panel_table(self.view)}
         for name in (name for question in all_questions() for name in question.tables):
-            table = getattr(self, name)
+            try:
+                table = getattr(self, name)
+            except InputError:  # its question was not asked
+                continue
             if isinstance(table, pd.DataFrame):
                 found[name] = table
             elif hasattr(table, "_asdict"):

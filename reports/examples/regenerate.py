@@ -6,7 +6,6 @@ python reports/examples/regenerate.py [NAME ...]
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 EXAMPLES = {
@@ -21,12 +20,22 @@ EXAMPLES = {
 def main() -> None:
     for name in sys.argv[1:] or EXAMPLES:
         example = Path(__file__).parent / name
-        with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "balance", *EXAMPLES[name], "--out", folder]
-            subprocess.run(command, check=True)
-            shutil.rmtree(example, ignore_errors=True)
-            shutil.copytree(Path(folder, "figures"), example / "figures")
-            shutil.copy(Path(folder, "report.md"), example)
+        verb, study = EXAMPLES[name]
+        folder = Path("reports", Path(study).stem)  # the reports' replay commands name it
+        command = [
+            sys.executable,
+            "-m",
+            "balance",
+            verb,
+            study,
+            "--out",
+            str(folder),
+            "--overwrite",
+        ]
+        subprocess.run(command, check=True)
+        shutil.rmtree(example, ignore_errors=True)
+        shutil.copytree(folder / "figures", example / "figures")
+        shutil.copy(folder / "report.md", example)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,8 @@ def test_a_report_reads_no_part_that_this_run_played(dice, tmp_path, monkeypatch
         Folder, "content", lambda store, file: read.append(file) or usual(store, file)
     )
     results = balance.run(dice, games=3000, chunk_size=500, out=tmp_path)
-    assert len(set(read)) == 2 * 3  # the tables of the two earlier parts
+    # The tables of the two earlier parts, and the games of two more, to find one worth reading
+    assert len(set(read)) == 2 * 3 + 2
     assert_same(results, balance.load(tmp_path))
 
 

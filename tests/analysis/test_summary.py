@@ -73,7 +73,7 @@ def test_a_rule_without_effect_is_played_and_changes_exactly_nothing(dice):
     changes = results.summary[results.summary.metric.str.endswith("_change")]
     assert {"seat_gap_change", "opened_with_change", "bot_win_change"} <= set(changes.metric)
     assert (changes[["estimate", "low", "high"]] == 0).all(axis=None)
-    assert "The variant v has other rules, but every change is exactly zero." in results.findings
+    assert "The variant “v” has other rules, but every change is exactly zero." in results.findings
 
 
 def test_every_mean_and_share_has_a_change(dice):

@@ -34,7 +34,7 @@ def test_nobody_wins_when_every_seat_is_out(monkeypatch, players):
     assert results.seats.groupby("game").win.sum().tolist() == (1.0 - sunk).tolist()
     assert results.games.margin[sunk].isna().all()
     assert estimate(results, "no_winner").estimate == pytest.approx(sunk.mean())
-    assert "nobody wins" in results.findings[0]
+    assert "nobody wins" in results.document.leading[0].text
     assert not any("wins only" in finding for finding in results.findings)
     assert "Every seat is out, so nobody wins" in str(results.replay(int(sunk.argmax())))
 

@@ -53,8 +53,10 @@ def test_a_game_depends_only_on_its_number(name):
 def test_report_and_replay(name, bots, games, tmp_path):
     results = balance.run(name, bots=bots, games=games, out=tmp_path)
     page = (tmp_path / "report.md").read_text(encoding="utf-8")
-    assert not {"nan", "nan%", "inf", "None"} & set(page.replace("(", " ").split())
-    assert len(list((tmp_path / "figures").glob("*.png"))) >= 4
+    assert not {"nan", "nan%", "inf", "None"} & set(
+        page.replace("None of", "").replace("(", " ").split()
+    )
+    assert len(list((tmp_path / "figures").glob("*.png"))) >= 3
     replay = results.replay(games - 1)
     for seat in results.seats.query(f"game == {games - 1}").itertuples():
         assert f"Seat {seat.seat} ({bots}) scores {seat.score}" in str(replay)

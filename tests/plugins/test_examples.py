@@ -58,7 +58,7 @@ def test_a_plugins_game_has_every_command(cli):
     assert "hold_at" in cli("describe", PIG).stdout
     assert "Pig passed" in cli("verify", "pig", "--plugin", PIG, "--deals", 2).stdout
     assert "planner dominates" in cli("tournament", "pig", *few).stdout
-    assert "on hold by" in cli("ablate", "pig", *few).stdout
+    assert "“hold”" in cli("ablate", "pig", *few).stdout
     assert "search, budget=100" in cli("luck", "pig", *few, "--budgets", 100).stdout
     assert cli("check", "pig", *few).exit_code == 3
     tuned = cli("tune", "pig", *few, "--bot", "planner", "--trials", 3).stdout.split()[-1]

@@ -55,10 +55,11 @@ def test_a_cooperative_report_opens_with_success(cli):
     results = balance.run(
         "co-op", players=[1, 4], games=20_000, variants={"hard": {"ravens": 3}}, out="o"
     )
-    first, second, *_ = results.document.ranked
+    assert "“hard” moves the share of games won from 63% to 2" in results.answer
+    first, second = (found for found in results.document.ranked if found.question == "outcome")
     assert first.text.startswith("The table wins 6")
     assert [(fact.metric, fact.players) for fact in first.facts] == [("success", 1), ("success", 4)]
-    assert second.text.startswith("In the variant hard the table wins 2")
+    assert second.text.startswith("Under “hard” the table wins 2")
     assert "seat gap" not in Path("o/report.md").read_text("utf-8").lower()
     assert near(estimate(results, "success", players=4), 0.6314)
     won = results.games.end == "harvest"
@@ -95,7 +96,7 @@ def test_a_team_of_any_size_gets_its_whole_win(urn):
     for variant, times in (("baseline", 1), ("times=2", 2)):
         assert near(estimate(results, "team_win", "one", variant), share_of_one(times))
         assert near(estimate(results, "team_win", "rest", variant), 1 - share_of_one(times))
-    opening = results.document.ranked[0]
+    opening = next(found for found in results.document.ranked if found.question == "outcome")
     assert (opening.verdict, opening.facts[0].of) == ("missed", "rest")
     assert "against a fair 50%" in opening.text
     seats = results.read("seats", variant="baseline")
@@ -124,7 +125,7 @@ def test_a_tournament_gives_a_whole_team_to_one_bot(urn):
 
 def test_a_payoff_is_judged_by_its_mean(urn):
     results = balance.run(urn("payoff"), players=2, games=20_000, rules={"times": 2})
-    opening = results.document.ranked[0]
+    opening = results.document.leading[0]
     assert opening.text.startswith("With two players the mean payoff is")
     assert all(map(near, opening.facts, (7, 3.5)))
     assert opening.verdict == "missed"

@@ -14,13 +14,18 @@ def with_sheet(game, text, **study):
 
 
 def test_cautious_people_are_unlike_the_rollers_and_nearest_to_the_takers(dice):
-    sheet = "Score 1;Score 2;Winner\n" + "9;9;tie\n" * 11 + "9;8;1\n"
+    sheet = "Score 1;Score 2;Winner\n" + "9;9;tie\n" * 39 + "9;8;1\n"
     results = with_sheet(dice, sheet, panel=True)
-    assert "the 12 real games are unlike the simulated ones" in results.answer.lower()
+    assert "the 40 real games are unlike the simulated ones" in results.answer.lower()
     assert "greedy is nearest" in " ".join(results.findings)
     own = results.playtests.query("table == 'planner'").set_index(["metric", "of"])
     assert own.difference["winner", "shared"] == "higher"
-    assert own.difference["score", "1"] == "less varied"
+    assert own.difference["score", "1"] == "lower"
+
+
+def test_games_can_differ_in_their_spread_alone(dice):
+    results = with_sheet(dice, "score 1\n" + "10\n11\n" * 10)
+    assert results.playtests.difference[0] == "less varied"
 
 
 def test_a_few_games_are_said_to_show_little(dice):

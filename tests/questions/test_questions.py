@@ -219,7 +219,8 @@ def test_seats_are_not_judged_through_unequal_bots(dice, cli):
 
 def test_drama_answers_its_question(dice, cli):
     said = cli("drama", dice, "--games", 2000, "--set", "length=10", "--no-report").stdout
-    assert "Dice?\n- With four players an early leader does not run away" in said
+    assert "Dice?\nGames stay open" in said
+    assert "the seat that stands best at halfway wins 6" in said
 
 
 def test_the_games_still_needed_do_decide(dice):
@@ -247,9 +248,7 @@ def test_variants_are_ranked_against_the_targets(dice, tmp_path):
         "baseline",
         "head_start=[4,0]",
     ]
-    assert (
-        results.findings[0] == "The best variant against the targets is head_start=[0], with 1 met."
-    )
+    assert results.findings[0].startswith("We suggest head start 0: on fresh deals")
 
 
 def test_precision(dice, tmp_path):
@@ -307,7 +306,7 @@ def test_compare(dice, cli):
     assert (same.change, same.low, same.high) == (0, 0, 0)
     text = cli("compare", "old", "new").stdout
     assert text.index("the player counts were 2 and 3 and are 2") < text.index(
-        "changes the mean score by +0."
+        "the mean score by +0."
     )
     assert Path("reports/old-vs-new/figures/compare-0.png").exists()
     assert len(json.loads(cli("compare", "old", "new", "--json").stdout)) == len(comparison.changes)
@@ -335,7 +334,7 @@ def test_thin_data_gives_a_truthful_report(dice, cli, command, flags):
     assert result.exit_code == (3 if command == "check" else 0)
     page = Path("o/report.md").read_text("utf-8")
     assert not {"nan", "nan%", "inf", "None"} & set(
-        (page + result.stdout).replace("(", " ").split()
+        (page + result.stdout).replace("None of", "").replace("(", " ").split()
     )
     if "greedy" not in flags:
         assert not any(

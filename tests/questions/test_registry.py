@@ -9,7 +9,7 @@ TOY = """
 import pandas as pd
 
 from balance.questions import Question
-from balance.sections import VERDICT, Finding, ReportTable, Section
+from balance.sections import LEAD, Finding, ReportTable, Section
 
 
 def cells(study, players):
@@ -29,7 +29,8 @@ def table(store, view):
 
 def sections(store, view):
     for rounds in lengths(view):
-        finding = Finding(f"Aimless play takes {rounds} rounds.", VERDICT + 10, [rounds])
+        brief = f"aimless play takes {rounds.plain} rounds"
+        finding = Finding(f"Aimless play takes {rounds} rounds.", LEAD, [rounds], brief=brief)
         yield Section("Dawdling", [ReportTable(["Rounds"], [[rounds]])], [finding])
 
 
@@ -53,8 +54,8 @@ def test_a_question_in_one_file_gets_its_command_its_table_and_its_section(tmp_p
         return python(*words, cwd=tmp_path, PYTHONPATH=str(tmp_path), PYTHONUTF8="1").stdout
 
     assert "Time aimless play." in run("-m", "balance", "--help")
-    shown = run("-m", "balance", "dawdle", "oregon", "--games", 40)
-    assert "How long can Oregon drag on?\n- Aimless play takes" in shown
+    shown = run("-m", "balance", "dawdle", "oregon", "--games", 40, "--no-panel")
+    assert "How long can Oregon drag on?\nAimless play takes" in shown
     folder = tmp_path / "reports/oregon-dawdle"
     assert "## Dawdling" in (folder / "report.md").read_text("utf-8")
     first = json.loads((folder / "findings.json").read_bytes())["findings"][0]

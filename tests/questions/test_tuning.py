@@ -19,9 +19,7 @@ def test_a_known_best_parameter_is_found(dice, tmp_path):
     search = {"length": {"min": 1, "max": 12}, "bonus": {"six": {"min": 0, "max": 4}}}
     results = balance.tune(dice, **study, search=search, out=tmp_path)
     assert results.tuned == {"length": 7, "bonus.six": 3}
-    assert results.findings[0].startswith(
-        "The smallest confirmed change that meets every target is length=7"
-    )
+    assert results.findings[0].startswith("We suggest length 7 and")
     assert results.trials.games.min() < results.trials.games.max() == 4000
     assert (results.manifest.seed != 1, estimate(results, "rounds").n) == (True, 8000)
     assert next(iter(results.manifest.tuning.importances)) == "length"
@@ -32,9 +30,7 @@ def test_a_known_best_parameter_is_found(dice, tmp_path):
 def test_a_finalist_is_named_by_what_it_changes(dice):
     search = {"length": {"min": 1, "max": 12}, "bonus": {"six": {"min": 0, "max": 4}}}
     study = {"targets": {"rounds": {"min": 7, "max": 7}}, "games": 200}
-    assert (
-        "meets every target is length=7. " in balance.tune(dice, **study, search=search).findings[0]
-    )
+    assert "We suggest length 7: " in balance.tune(dice, **study, search=search).findings[0]
 
 
 def test_the_smallest_change_of_a_per_seat_list_is_preferred(dice):
@@ -72,15 +68,13 @@ def test_fifty_equal_candidates_give_no_gain(dice, seed, limit):
 def test_when_nothing_meets_the_targets_the_nearest_is_shown(dice):
     results = balance.tune(dice, **UNFAIR, search={"head_start": [[3, 1], [3, 2], [4, 0]]})
     assert results.tuned == {"head_start": [3, 2]}
-    assert (
-        "Nothing is shown to meet every target. The nearest is head_start=[3,2]"
-        in results.findings[0]
-    )
+    assert "We suggest head start 3, 2" in results.answer
+    assert "still misses the target" in results.answer
 
 
 def test_a_baseline_that_meets_its_targets_stays(dice):
     results = balance.tune(dice, games=20_000, targets=FAIR, search={"length": [2, 3]})
-    assert (results.tuned, "already meets" in results.findings[0]) == ({}, True)
+    assert (results.tuned, "already meet" in results.findings[0]) == ({}, True)
 
 
 def test_a_game_that_nobody_wins_is_no_way_out(dice):
@@ -108,7 +102,8 @@ def test_illegal_candidates_are_counted_and_files_are_found_from_the_tuned_study
         "rules.players.2.trains = 16\n[targets]\nrounds.max = 6\n[search]\ntrains = [1, 2, 6, 12]"
     )
     said = cli("tune", "sub/s.toml").stdout
-    assert "2 of 4 candidates were illegal rules and were skipped; the first: end_trains" in said
+    skipped = "2 of 4 candidates were illegal rules and were skipped; the first: end_trains"
+    assert skipped in " ".join(balance.load("reports/s-tune").findings)
     parameters = load_study(said.split()[-1]).cells[0].parameters
     assert (parameters.trains, parameters.routes.name) == (6, "../../sub/map.csv")
 

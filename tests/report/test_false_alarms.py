@@ -3,11 +3,17 @@
 `pytest -s --runs 400` on this file measures the rates that docs/methods.md gives.
 """
 
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 from scipy.stats import binom
 
 import balance
+from balance import games
 from balance.panel import players
+from tests import toys
 
 MOST = 0.065
 
@@ -40,15 +46,17 @@ def test_a_variant_that_changes_only_the_luck_is_not_suggested(dice, assert_rare
     assert_rare(is_suggested)
 
 
-def test_a_panel_of_equal_bots_claims_no_dependence(dice, assert_rare, monkeypatch):
+def test_a_panel_of_equal_bots_claims_no_dependence(assert_rare, monkeypatch):
     monkeypatch.setattr(players, "MISTAKES", 0)
-    rollers = {name: {"base": "greedy", "roll_worth": 9} for name in ("greedy", "a", "b", "c")}
+    roller = toys.GAME.own_strategies["planner"]
+    bots = (roller, *(roller.style(name, "Rolls too") for name in "abcd"))
+    game = replace(toys.GAME, name="rollers", bots=bots)
+    monkeypatch.setitem(games._PACKAGES, "rollers", "rollers")
+    monkeypatch.setitem(sys.modules, "balance.games.rollers", SimpleNamespace(GAME=game))
 
     def depends(seed):
         rules = {"head_start": [1, 0], "length": 2}
-        results = balance.run(
-            dice, players=3, games=300, seed=seed, rules=rules, bot=rollers, panel=True
-        )
+        results = balance.run("rollers", players=3, games=300, seed=seed, rules=rules, panel=True)
         assert results.panel.table.nunique() == 5
         return "depends" in set(results.findings_table.verdict)
 

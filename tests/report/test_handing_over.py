@@ -20,7 +20,9 @@ def test_a_workbook_holds_the_answer_and_the_tables_with_text_as_text(dice, cli)
     assert {"=1+1", "=2+2", *results.document.answer} <= {cell.value for cell in cells}
     assert not any(cell.data_type == "f" for cell in cells)
     summary = pd.read_excel("a/tables.xlsx", "Summary")
-    assert summary.estimate.tolist() == pytest.approx(results.summary.estimate.tolist())
+    assert summary.estimate.tolist() == pytest.approx(
+        results.summary.estimate.tolist(), nan_ok=True
+    )
     with pytest.raises(balance.InputError, match="name a file"):
         balance.run(dice, games=10).to_excel()
 
@@ -45,7 +47,7 @@ def test_a_released_folder_gets_an_answer_without_a_panel(tmp_path):
     assert "Fair seats" in set(results.scorecard.topic)
     assert "Suspense" not in set(results.scorecard.topic)
     assert results.panel.empty
-    assert len(results.estimate("win", by="seat")) == 4
+    assert len(results.estimate("win", by="seat")) == 2 * len(results.manifest.cells)
     assert results.to_excel().exists()
 
 
@@ -56,5 +58,5 @@ def test_compare_names_the_changed_row_of_a_data_file(cli):
         return balance.run("ticket-to-ride", players=2, games=20, rules=rules)
 
     assert "the row “B, C, 3” became “B, C, 1”" in " ".join(
-        balance.compare(run(3), run(1)).differences
+        balance.compare(run(3), run(1)).differences.difference
     )

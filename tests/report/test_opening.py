@@ -15,9 +15,10 @@ def grades(results):
 
 
 def test_a_fair_game_needs_no_change(dice, tmp_path):
-    results = balance.run(dice, players=2, games=20_000, out=tmp_path)
+    rules = {"length": 50}
+    results = balance.run(dice, players=2, games=20_000, rules=rules, bots="random", out=tmp_path)
     assert results.answer.startswith("We find no problem")
-    assert "was not checked with other kinds of player" in results.answer
+    assert "Every seat moved at random" in results.answer
     assert grades(results)["Fair seats"] == "fine"
     stored = json.loads((tmp_path / "findings.json").read_text("utf-8"))
     assert len(stored["answer"]) <= 3
@@ -62,7 +63,7 @@ def test_the_fair_variant_is_suggested_and_confirmed_on_other_deals(dice, tmp_pa
     assert len(results.games) == 4 * 4000
     assert balance.load(tmp_path).answer == results.answer
     balance.run(dice, games=10, out=tmp_path, overwrite=True)
-    assert not (tmp_path / "fresh").exists()
+    assert not (tmp_path / "fresh/manifest.json").exists()
 
 
 def test_the_smallest_change_that_meets_the_targets_is_suggested(dice):

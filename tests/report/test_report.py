@@ -28,7 +28,8 @@ def visible(page):
         ({"games": 1}, "too few deals", "outside the tolerance"),
         ({"games": 10}, "no seat is shown to be favoured", "within the tolerance"),
         ({"rules": {"length": 3, "cap": 2}}, "no game finished: all 300 were capped", "seat wins"),
-        ({"bots": "greedy", "games": 2000}, "within the tolerance", "seat wins"),
+        ({"games": 40_000}, "within the tolerance", "seat wins"),
+        ({"bots": "greedy", "games": 2000}, "fairness is undecided", "within the tolerance"),
         ({"rules": {"head_start": [3, 0]}}, "the first seat wins", "within the tolerance"),
         (
             {"bots": ["planner", "random"], "fixed_seats": True},
@@ -38,16 +39,16 @@ def visible(page):
         ({"bots": ["planner", "random"]}, "planner wins", "no bot is shown"),
         (
             {"sweep": {"varnish": [1, 2]}},
-            "no key measure is shown to depend on varnish",
+            "No measure is shown to depend on varnish",
             "runs from",
         ),
         (
             {"sweep": {"length": [2, 5]}},
-            "rounds runs from 2.0 (2.0–2.0) at length=2 to 5.0",
-            "no key",
+            "rounds runs from 1 with the present rules to 5 with length 5",
+            "No measure",
         ),
         ({"sweep": {"length": [1, 3], "cap": [2, 9]}}, "capped in 1 of 4 variant cells", "no game"),
-        ({"sweep": {"length": [2], "cap": [1], "varnish": [1]}}, "capped in 1 of 1", "runs from"),
+        ({"sweep": {"length": [2], "cap": [1], "varnish": [1]}}, "capped in 1 of 1", "We suggest"),
         ({"games": 1, "sweep": {"head_start": [[1], [0, 2]]}}, "too few deals", "runs from"),
     ],
 )
@@ -112,7 +113,7 @@ def test_users_text_stays_text(cli, tmp_path, monkeypatch):
     ("figures", "text"),
     [
         ((29.13, 28.84, 29.42, "%"), "29.1% (28.8–29.4)"),
-        ((36.3401, 36.337, 36.343), "36.34 (36.33–36.35)"),
+        ((36.3401, 36.337, 36.343), "36.3 (36.3–36.4)"),
         ((0, 0, 0.0004, "%"), "0.00% (0.00–0.01)"),
         ((-1.26, -2.5, 0.01, "", True), "−1.3 (−2.5 to 0.0)"),
         ((float("nan"), 0, 0), "–"),

@@ -22,6 +22,7 @@ from balance import InputError
 from balance.cli.options import overrides_from
 from balance.games import find_game
 from balance.study import load_study
+from balance.study.playtests import read_playtests
 from balance.tables import DataFile
 from tests.helpers import ROOT
 from tests.study.test_tables import workbook
@@ -103,6 +104,12 @@ def test_data_files(name, parameter, data):
     prepare(name, parameter, data.draw(damaged(b"".join(lines))))
 
 
+@given(content=damaged(b"players,rounds,winner,end,score 1\n2,40,1,trains,99\n2,38,tie,,\n"))
+def test_playtests(content):
+    with suppress(InputError):
+        read_playtests(DataFile("mine", content), find_game("ticket-to-ride"), [2])
+
+
 @given(data=st.data())
 def test_json_files(data):
     routes = {"routes": [{"from": "A", "to": "B", "length": 2, "color": "red"}]}
@@ -139,7 +146,20 @@ def test_study_files(data):
 @given(
     study=st.just("ticket-to-ride") | st.just("ticket-to-ride") | texts,
     flag=st.sampled_from(
-        ["players", "games", "seed", "precision", "bots", "budgets", "rules", "sweep", "plugins"]
+        [
+            *(
+                "players",
+                "games",
+                "seed",
+                "precision",
+                "bots",
+                "budgets",
+                "rules",
+                "sweep",
+                "plugins",
+            ),
+            *("panel_seconds", "focus", "playtests", "minutes_per_turn"),
+        ]
     ),
     name=st.sampled_from(
         ["trains=", "routes=", "extra_cards=", "players.2.trains=", "players.", ""]
@@ -150,6 +170,7 @@ def test_flags(study, flag, name, text):
     flags = dict.fromkeys(
         ["fixed_seats", "robust", "players", "games", "seed", "precision", "max_games", "bots"]
     )
+    flags |= dict.fromkeys(["panel", "panel_seconds", "focus", "playtests", "minutes_per_turn"])
     flags |= {"rules": [], "sweep": [], "plugins": []}
     flags[flag] = [name + text] if flags.get(flag) == [] else text
     with suppress(InputError):

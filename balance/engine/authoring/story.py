@@ -15,6 +15,7 @@ from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
 from balance.engine.authoring.ranking import rank_of
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.authoring.referee import pool_kernel, win_kernel
+from balance.words import counted
 
 
 class Match:
@@ -113,7 +114,7 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
 
 def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[str]:
     state, ranks = match.state, match.ranks()
-    length = f"{state.rounds} rounds and {state.turns} turns"
+    length = f"{counted(state.rounds, 'round')} and {counted(state.turns, 'turn')}"
     if state.end == CAPPED:
         yield f"The game is capped after {length}. Nobody wins."
     else:

@@ -90,13 +90,17 @@ def _stopping(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         yield Finding(text, DOUBT - 3, verdict="not precise enough")
 
 
+def _unit(cell: CellView) -> str:
+    return "round" if cell.get("rounds").plain == "1" else "rounds"
+
+
 def _length(view: RunView) -> Iterator[Finding]:
     cells, main = [cell for cell in view.baselines if cell.capped < cell.games], view.main
     if not cells:
         return
-    spans = [f"{c.get('rounds').text('rounds')} {c.with_players}{c.aside}" for c in cells]
+    spans = [f"{c.get('rounds').text(_unit(c))} {c.with_players}{c.aside}" for c in cells]
     text, facts = f"On average a game lasts {listed(spans)}.", [c.get("rounds") for c in cells]
-    brief = f"{view.at_count(main)}a game lasts {main.get('rounds').plain} rounds"
+    brief = f"{view.at_count(main)}a game lasts {main.get('rounds').plain} {_unit(main)}"
     if (minutes := main.get("minutes")).n:
         text += f" {sentence(f'{view.at_count(main)}that is about {minutes.plain} minutes')}"
         brief += f" or about {minutes.plain} minutes"

@@ -52,7 +52,7 @@ def variant_findings(
         importance = EFFECT + 15 + 10 * min(effect.size, 1.5)
         if effect.quantity.metric in focus:
             importance = LEAD + 2 - focus.index(effect.quantity.metric) / len(focus)
-        elif place == 0:
+        elif place == 0 and not manifest.tuning:
             importance = LEAD + min(effect.size, 1)
         elif effect.size < NOTABLE:
             continue

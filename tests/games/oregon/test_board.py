@@ -84,8 +84,8 @@ def test_a_board_needs_no_site_for_a_tile_that_is_left_out():
 def test_a_building_can_be_left_out():
     match = new_match(GAME, 2, end_stacks=7, **{"buildings.church": 0})
     assert match.state.building_deck.sum() + match.state.building_hand.sum() == 18
-    assert "no church to build" in match.setup.notices[0]
-    assert "too few stacks" in match.setup.notices[1]
+    assert "no church to build" in match.setup.notices[1]
+    assert "too few stacks" in match.setup.notices[2]
     assert not new_match(GAME, 4).setup.notices
 
 

@@ -29,7 +29,7 @@ def test_a_strong_start_tile_is_found(tmp_path):
     rules = {"points.harbor": 30, "buildings.harbor": 0}
     results = balance.run("oregon", players=4, games=3000, rules=rules, out=tmp_path)
     assert estimate(results, "start_tile_win", "harbor").low > 0.3
-    assert "who starts with the harbour wins" in (tmp_path / "report.md").read_text("utf-8")
+    assert "dealt the start tile “harbor” wins" in results.answer
 
 
 @pytest.mark.parametrize("rounds", [1, 4])

@@ -93,7 +93,7 @@ def test_the_box():
     assert list(setup.facts["groups"].values()) == [15, 33, 26, 10, 3, 3]
     assert len(counts(setup)) == 30
     assert list(setup.rules.box[r.WATER : r.FIRST_LAND]) == [6, 2, 1, 1]
-    assert not setup.notices
+    assert [text[:32] for text in setup.notices] == ["The tiles are our reconstruction"]
 
 
 def test_a_mix_is_scaled_to_the_board():
@@ -148,4 +148,4 @@ def test_impossible_rules_are_refused(settings, cause):
 
 
 def test_a_parameter_of_the_other_reading_gets_a_notice():
-    assert "columns has no effect" in prepared(board="same-box", columns=10).notices[0]
+    assert "columns has no effect" in prepared(board="same-box", columns=10).notices[1]
