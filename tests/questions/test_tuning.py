@@ -70,6 +70,7 @@ def test_when_nothing_meets_the_targets_the_nearest_is_shown(dice):
     assert results.tuned == {"head_start": [3, 2]}
     assert "We suggest head start 3, 2" in results.answer
     assert "still misses the target" in results.answer
+    assert any(text.startswith("Targets: 1 missed.") for text in results.findings)
 
 
 def test_a_baseline_that_meets_its_targets_stays(dice):

@@ -162,9 +162,9 @@ def _tickets(cell: CellView) -> Section:
             axes.set_title(title)
             axes.tick_params(labelsize=8.5)
         drawing.fair_line(row[0], fair, upright=True)
-        row[0].set_xlabel("Share of games held")
-        row[1].set_xlabel("Of all games")
-        row[2].set_xlabel("Of games held")
+        row[0].set_xlabel("Of games\nheld")
+        row[1].set_xlabel("Of all\ngames")
+        row[2].set_xlabel("Of games\nheld")
 
     metrics = "ticket_win", "ticket_kept", "ticket_kept_when_dealt", "ticket_completed"
     rows = [[t, str(points[t]), *(cell.get(metric, t) for metric in metrics)] for t in ranked]

@@ -34,6 +34,14 @@ def judged(manifest: Manifest, view: RunView) -> list[Judged]:
     return [(cell, v) for cell in view.cells for target in targets for v in judge(target, cell)]
 
 
+def worth_telling(manifest: Manifest, verdicts: Sequence[Judged]) -> list[Judged]:
+    """A tuning adds a limit on capped games of its own accord. Where all meet it, it is no news."""
+    capped = [verdict for _, verdict in verdicts if verdict.target.metric == "unfinished"]
+    others = [pair for pair in verdicts if pair[1].target.metric != "unfinished"]
+    is_dull = manifest.tuning and all(verdict.outcome == "met" for verdict in capped)
+    return others if is_dull and others else list(verdicts)
+
+
 def overall(verdicts: Iterable[Judged]) -> Outcome:
     outcomes = {verdict.outcome for _, verdict in verdicts}
     return "missed" if "missed" in outcomes else "met" if outcomes == {"met"} else "undecided"

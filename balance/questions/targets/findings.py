@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis.effects import NOTABLE, largest_effects
 from balance.analysis.quantities import quantities, quantity_of
 from balance.analysis.verdicts import Verdict
-from balance.questions.targets.analysis import Judged, judged, overall, shortfall
+from balance.questions.targets.analysis import Judged, judged, overall, shortfall, worth_telling
 from balance.runs.manifest import Manifest
 from balance.sections import (
     DIFFICULTY,
@@ -78,7 +78,7 @@ def _in_brief(manifest: Manifest, view: RunView, cell: CellView, verdict: Verdic
 
 def present_rules(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     """One finding on all targets, and one for each row of the scorecard that has any."""
-    verdicts = by_urgency(judged(manifest, RunView(view.baselines)))
+    verdicts = by_urgency(worth_telling(manifest, judged(manifest, RunView(view.baselines))))
     if not verdicts:
         return
     (cell, worst), facts = verdicts[0], [verdict.estimate for _, verdict in verdicts]
@@ -135,11 +135,12 @@ def suggestion(
             span = f"from {before.estimate.plain} to {after.estimate.plain}"
             moves.append(f"{phrase_of(manifest, after)} {view.at_count(cell)}{span}")
     text = f"it takes {listed(moves[:_MOST_MOVES_TOLD])}"
-    if overall(chosen) == "missed":
+    if overall(chosen) != "met":
         _, worst = by_urgency(chosen)[0]
         only = len(moves) == 1 and worst.name == by_urgency(usual)[0][1].name
         target = worst.limits if only else f"{worst.limits} for {phrase_of(manifest, worst)}"
-        text += f", which still misses the target of {target}"
+        misses = "still misses" if worst.outcome == "missed" else "is not shown to meet"
+        text += f", which {misses} the target of {target}"
     return f"{text}, and {_cost(manifest, view, chosen)}"
 
 

@@ -9,7 +9,7 @@ from balance import drawing
 from balance.analysis import panel
 from balance.analysis.quantities import quantity_of
 from balance.analysis.verdicts import Outcome, caveat
-from balance.questions.targets.analysis import Judged, judged, overall, ranking
+from balance.questions.targets.analysis import Judged, judged, overall, ranking, worth_telling
 from balance.questions.targets.findings import by_urgency, phrase_of, present_rules, tally_of
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
@@ -40,7 +40,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     manifest = store.manifest
     if not manifest.targets:
         return
-    verdicts = judged(manifest, view)
+    verdicts = worth_telling(manifest, judged(manifest, view))
     standings = ranking(verdicts)
     titles = {v.name: quantity_of(manifest, v.target.metric, v.of).title for _, v in verdicts}
     names = list(titles)[:_MOST_TARGETS_DRAWN]
