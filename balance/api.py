@@ -169,19 +169,24 @@ def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
         elif store.path:
             results.save_summary()
         if store.path and (extra := question.extra_file):
-            results.write(extra.name, extra.content(study, store, results.view))
+            content = extra.content(study, store, results.view)
+            files = {extra.name: content} if isinstance(content, bytes) else content
+            for name in files:
+                results.write(name, files[name])
         return results
 
 
 def _checked_results(store: Store, options: RunOptions) -> "Results":
     """With the further games that its findings rest on."""
-    from balance import checking_findings
+    from balance import checking_findings, weighing
     from balance.results import Results
 
     study = store.study
     assert study is not None
     checking_findings.measure_decided(study, store, options)
     results = Results(store, study.source.plugins)
+    if options.report and not by_verb()[study.verb].play and weighing.can_experiment(study):
+        results.play_experiments = lambda: weighing.weigh_for_a_report(study, store, options)
     if (options.report or study.panel) and checking_findings.confirm(
         study, store, results.view, options
     ):

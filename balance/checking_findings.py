@@ -1,12 +1,13 @@
 """The further games that a report rests on: forks, a confirming run, and the panel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from joblib import cpu_count
 
 from balance.analysis.decided import DECIDED
 from balance.engine.authoring.measures import FORK_STAGES
+from balance.engine.authoring.taking import taken_tables
 from balance.panel.players import other_players
 from balance.panel.playing import LEAST_SECONDS, SHARE_OF_THE_RUN, play_panel
 from balance.plugins import blamed_on_plugins
@@ -15,9 +16,11 @@ from balance.questions.sweep.choice import choice_of
 from balance.report.composing import headlines
 from balance.runs.claiming import side_run
 from balance.runs.describing import describe_study
+from balance.runs.experimenting import Chosen
 from balance.runs.forking import games_for_a_deal, play_forks
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import FRESH, PANEL, Store
+from balance.sections import Finding
 from balance.study import Study
 from balance.views import CellView, RunView
 
@@ -63,7 +66,7 @@ def measure_decided(study: Study, store: Store, options: RunOptions) -> None:
 
 def confirm(study: Study, store: Store, view: RunView, options: RunOptions) -> bool:
     """Play the baseline and the suggested variant on fresh deals. False if none is suggested."""
-    if not view.variants or store.manifest.tuning:
+    if not view.variants or store.manifest.is_a_search:
         return False
     if suggested := choice_of(store.manifest, view).suggested:
         chosen = [cell for cell in view.cells if cell.variant in (view.main.variant, suggested)]
@@ -91,17 +94,28 @@ def ask_the_panel(study: Study, store: Store, view: RunView, options: RunOptions
     is_current = earlier and earlier.is_complete and kinds <= view.panel.keys()
     if is_current and not (store.seconds_played or study.panel_seconds):
         return
-    wanted = {cell.number: cell for cell in _cells_that_matter(store, view)}
+    found = headlines(store, view)
+    wanted = {cell.number: cell for cell in _cells_that_matter(store, view, found)}
     seconds = study.panel_seconds or max(LEAST_SECONDS, SHARE_OF_THE_RUN * store.seconds_played)
-    play_panel(store, list(wanted.values()), seconds, options)
+    play_panel(
+        store, list(wanted.values()), _components_named(study, view, found), seconds, options
+    )
 
 
-def _cells_that_matter(store: Store, view: RunView) -> Iterator[CellView]:
+def _components_named(study: Study, view: RunView, found: Sequence[Finding]) -> Chosen:
+    """Those whose effect in the main cell a headline claims."""
+    facts = [c.fact for f in found for c in f.claims if c.fact.players == view.main.players]
+    named = {
+        table: sorted({fact.of for fact in facts if fact.metric == f"{table}_effect"})
+        for table in taken_tables(study.game)
+    }
+    return {table: names for table, names in named.items() if names}
+
+
+def _cells_that_matter(store: Store, view: RunView, found: Sequence[Finding]) -> Iterator[CellView]:
     """The most first. Each comes after its baseline."""
     yield view.main
-    places = [
-        (c.fact.variant, c.fact.players) for f in headlines(store, view) for c in f.claims[:1]
-    ]
+    places = [(c.fact.variant, c.fact.players) for f in found for c in f.claims[:1]]
     if playtests := store.manifest.playtests:
         places[1:1] = [(view.main.variant, players) for players in playtests.players]
     for cell in (*(view.cell(*place) for place in dict.fromkeys(places)), *view.baselines):

@@ -38,6 +38,7 @@ class Results(ResultRows):
         super().__init__(store)
         self._plugins = plugins  # that the user named, so they may run
         self.play_panel: Callable[[], None] | None = None  # while that is still to be done
+        self.play_experiments: Callable[[], None] | None = None  # likewise
 
     @property
     def path(self) -> Path | None:
@@ -92,8 +93,15 @@ class Results(ResultRows):
         """A run that wrote no report plays its panel only once that is needed."""
         if play := self.play_panel:
             self.play_panel = None
+            self.experiment()  # it checks their findings too
             play()
             self.take_in_side_runs()
+
+    def experiment(self) -> None:
+        """The same for its experiments on components."""
+        if play := self.play_experiments:
+            self.play_experiments = None
+            play()
 
     def take_in_side_runs(self) -> None:
         """After one was played."""
@@ -104,6 +112,7 @@ class Results(ResultRows):
     def document(self) -> Document:
         from balance.report.composing import compose
 
+        self.experiment()
         pictures = None
         if self._plugins and not self.manifest.game.pictures_of:
             pictures = game_with(self.manifest.game.name, self._plugins).pictures
@@ -256,10 +265,15 @@ class Results(ResultRows):
         return Folder(Path(path or ""), self.manifest)
 
 
-def _property_of(table: Callable[[Store, RunView], Any]) -> property:
-    return property(lambda results: table(results.store, results.view))
+def _property_of(name: str, table: Callable[[Store, RunView], Any]) -> property:
+    def get(results: Results) -> Any:
+        if name == "components":
+            results.experiment()
+        return table(results.store, results.view)
+
+    return property(get)
 
 
 for _question in all_questions():
     for _name, _table in _question.tables.items():
-        setattr(Results, _name, _property_of(_table))
+        setattr(Results, _name, _property_of(_name, _table))

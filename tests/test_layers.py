@@ -18,7 +18,7 @@ LAYERS = [
     {"runs"},
     {"learning"},
     {"analysis", "starters", "benchmarking", "panel"},
-    {"precision"},
+    {"precision", "weighing"},
     {"playing"},
     {"questions"},
     {"report", "replays", "result_rows"},

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from balance.analysis.components import chosen_estimates, experiments_on
 from balance.analysis.estimates import SUMMARY_COLUMNS, analyse, summary_table
 from balance.analysis.minutes import minutes_per_turn, with_minutes
 from balance.runs.manifest import Manifest
@@ -23,7 +24,7 @@ def with_side_runs(store: Store, view: RunView) -> RunView:
     views = {}
     for name, side in store.side_runs.items():
         with side.reading():
-            views[name] = with_minutes(analyse(side), pace)
+            views[name] = _with_effects(side.manifest, with_minutes(analyse(side), pace))
     tables = _by_kind_of_player(view)
     if played := views.get(PANEL):
         tables = {own: list(played.cells)} | _by_kind_of_player(played) | tables
@@ -31,6 +32,17 @@ def with_side_runs(store: Store, view: RunView) -> RunView:
         tables[own] = [_with_forks(cell, played) for cell in view.cells]
     panel = {name: RunView(tables[name]) for name in sorted(tables, key=lambda name: name != own)}
     return replace(view, panel=panel, fresh=views.get(FRESH))
+
+
+def _with_effects(manifest: Manifest, view: RunView) -> RunView:
+    def with_own(cell: CellView) -> CellView:
+        estimates = dict(cell.estimates)
+        if experiments := experiments_on(manifest, cell):
+            for table in experiments.tried:
+                estimates |= chosen_estimates(experiments, table)
+        return replace(cell, estimates=estimates)
+
+    return replace(view, added=[*map(with_own, view.added)])
 
 
 def _by_kind_of_player(view: RunView) -> dict[str, list[CellView]]:

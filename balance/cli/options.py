@@ -49,6 +49,11 @@ study_flags = _all_of(
         help="Check with other kinds of player.  [with a report]",
     ),
     click.option("--panel-seconds", metavar="N", help="Its time.  [a fifth of the run's, or 3]"),
+    click.option(
+        "--experiments/--no-experiments",
+        default=None,
+        help="Force and forbid each component.  [with a report]",
+    ),
     click.option("--focus", metavar="MEASURES", help="What the report should lead with."),
     click.option("--playtests", metavar="FILE", help="Real games to compare with, a row each."),
     click.option("--minutes-per-turn", metavar="0.5", help="Give lengths in minutes too."),
@@ -74,7 +79,9 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
     """The study's keys that `study_flags` set."""
     from balance.study.flags import parse_assignment, parse_value, parse_values
 
-    overrides = {key: flags[key] for key in ("fixed_seats", "robust", "panel", "playtests")}
+    overrides = {
+        key: flags[key] for key in ("fixed_seats", "robust", "panel", "experiments", "playtests")
+    }
     for key in (
         "players",
         "games",

@@ -21,6 +21,7 @@ class Curriculum:
     settings: LearnSpec
     seed: int = USUAL_SEED
     is_alone: bool = False  # against the lessons' bots, to exploit them
+    start: Model | None = None  # to go on from, in place of a shipped model
 
     @cached_property
     def rule_keys(self) -> tuple[str, ...]:

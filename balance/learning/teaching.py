@@ -32,7 +32,9 @@ _DONE = "done"
 
 
 def start_of(curriculum: Curriculum) -> Model | None:
-    """The shipped model that the training adapts, if there is one. Other seeds take others."""
+    """The model that the training adapts, if there is one. Other seeds take other shipped ones."""
+    if curriculum.start:
+        return curriculum.start
     shipped = [] if curriculum.settings.fresh else shipped_models(curriculum.game)
     shipped = [model for model in shipped if model.is_advised == curriculum.is_advised]
     return shipped[(curriculum.seed - 1) % len(shipped)] if shipped else None
@@ -67,7 +69,7 @@ def _identity(lesson: Lesson) -> tuple[str, list[Any]]:
         (bot.strategy.name, bot.weights, bot.banned, bot.model and bot.model.digest)
         for bot in lesson.others
     ]
-    return digest(lesson.rules.raw.tobytes()), bots
+    return digest(lesson.rules.raw.tobytes()), [*bots, lesson.banned]
 
 
 def finished_model(curriculum: Curriculum) -> Model | None:

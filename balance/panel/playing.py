@@ -10,6 +10,7 @@ from balance.errors import InputError
 from balance.panel.players import can_play, other_players
 from balance.runs.claiming import side_run
 from balance.runs.describing import describe_study
+from balance.runs.experimenting import Chosen, Lab, experiment, treatments_for
 from balance.runs.forking import games_for_a_deal, play_forks
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import PANEL, Store
@@ -26,17 +27,23 @@ _SECONDS_FOR_A_CELL = 0.03  # to store and analyse it, however few its games
 _SECONDS_TO_REPORT = 0.5
 _SHARE_FOR_CELLS = 0.3  # of the time, at most, for that fixed cost
 _SHARE_FOR_OWN_FORKS, _SHARE_FOR_OTHER_FORKS = 0.22, 0.13  # of the time for games
+_SHARE_FOR_EXPERIMENTS = 0.25
 _OWN_STAGES, _OTHER_STAGES = (0, 30, 50, 70, 90), (50,)
 _FEWEST_FORKED, _MOST_FORKED = 30, 5_000  # deals
 _SECONDS_TO_TIME = 0.004
 
 
 def play_panel(
-    store: Store, wanted: Sequence[CellView], seconds: float, options: RunOptions
+    store: Store,
+    wanted: Sequence[CellView],
+    components: Chosen,
+    seconds: float,
+    options: RunOptions,
 ) -> None:
     """`wanted` are the study's cells that matter, the most first. The main baseline leads.
 
-    The time that it takes to compile, or to try a plugin, does not count.
+    Each other kind also repeats the experiments on `components` in that one. The
+    time that it takes to compile, or to try a plugin, does not count.
     """
     study, progress, began = store.study, options.progress, time.perf_counter()
     assert study is not None
@@ -62,7 +69,7 @@ def play_panel(
     _seconds_for_a_game(panel, own[0])  # the first call is slow, as it loads the code
     began += time.perf_counter() - paused
     progress.notice(f"Checking with other kinds of player, for up to {duration(seconds)}.")
-    _play(store, panel, wanted, began + seconds, options)
+    _play(store, panel, wanted, components, began + seconds, options)
 
 
 def _as_a_side_run(study: Study, cells: Sequence[Cell]) -> Study:
@@ -71,7 +78,12 @@ def _as_a_side_run(study: Study, cells: Sequence[Cell]) -> Study:
 
 
 def _play(
-    store: Store, panel: Study, wanted: Sequence[CellView], deadline: float, options: RunOptions
+    store: Store,
+    panel: Study,
+    wanted: Sequence[CellView],
+    components: Chosen,
+    deadline: float,
+    options: RunOptions,
 ) -> None:
     views, threads = (
         {(cell.variant, cell.players): cell for cell in wanted},
@@ -92,6 +104,8 @@ def _play(
         costs |= {id(cell): pace * _turns(view_of(cell)) for cell in cells}
     fixed = _SECONDS_TO_REPORT + _SECONDS_FOR_A_CELL * len(panel.cells)
     left = threads * max(deadline - time.perf_counter() - fixed, _SECONDS_TO_REPORT)
+    for_experiments = _SHARE_FOR_EXPERIMENTS * left if components else 0
+    left -= for_experiments
     for_a_kind = left * (1 - _SHARE_FOR_OWN_FORKS - _SHARE_FOR_OTHER_FORKS) / len(kinds)
     games: dict[int, int] = {}
     for cells in kinds.values():  # a kind's cells get the same number, so that they stay paired
@@ -109,6 +123,11 @@ def _play(
                 side.manifest.forks.append(
                     play_forks(panel, cell, info.play, deals, stages, threads)
                 )
+        if view_of(cell) is wanted[0] and cell.role and components:
+            each = for_experiments / (len(kinds) - 1) / len(treatments_for(components, components))
+            deals = _round_number(min(each / costs[id(cell)], wanted[0].games) / cell.players)
+            lab = Lab(panel, cell, panel.seed, deals, threads)
+            side.manifest.experiments.append(experiment(lab, info.play, components, components))
     side.save_manifest()
 
 

@@ -35,7 +35,8 @@ class Flag:
 class ExtraFile:
     name: str
     label: str  # for the terminal
-    content: Callable[["Study", "Store", "RunView"], bytes]
+    # Its content, or by their names those of several files, of which it is one
+    content: Callable[["Study", "Store", "RunView"], bytes | Mapping[str, bytes]]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -36,7 +36,7 @@ def leads_of(ranked: Sequence[Finding]) -> list[Finding]:
     asked = [
         finding
         for finding in ranked
-        if finding.importance >= LEAD - 1 and not finding.is_minor_warning
+        if finding.importance >= LEAD - 0.5 and not finding.is_minor_warning
     ]
     told = list({f.brief: f for f in asked if f.brief}.values())[:_MOST_LEADS]
     if told:

@@ -38,7 +38,7 @@ def panel_checks(headlines: Sequence[Finding], view: RunView) -> dict[str, Panel
 
 def marked(finding: Finding, checks: Mapping[str, PanelCheck]) -> Finding:
     """What is fine only for some players is undecided. What only some never do is no warning."""
-    check = checks.get(finding.text)
+    check = checks.get(finding.text, finding.panel)
     finding = replace(finding, panel=check)
     if check and check.against and check.claim.is_graded:
         if finding.is_minor_warning:

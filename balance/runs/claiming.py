@@ -124,7 +124,8 @@ def hold(path: Path) -> Iterator[None]:
 def _continued(path: Path, manifest: Manifest) -> Folder:
     folder = Folder.open(path)
     _refuse_other_study(path, folder.manifest, manifest)
-    manifest.forks = folder.manifest.forks
+    for kept in ("forks", "experiments", "pairs"):
+        setattr(manifest, kept, getattr(folder.manifest, kept))
     folder.manifest = manifest
     folder.plan([play.deals for play in manifest.plays])
     return folder

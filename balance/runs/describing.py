@@ -8,14 +8,16 @@ from typing import Any
 
 from balance.engine import Cooperative, Game, Payoff, Setup, Teams
 from balance.engine.authoring.bots import Player
+from balance.engine.authoring.components import number_columns
 from balance.engine.authoring.measures import Holding, Measure
 from balance.engine.authoring.parameter_parts import TableCell
-from balance.engine.authoring.taking import tallied_tables
+from balance.engine.authoring.taking import taken_tables, tallied_tables
 from balance.engine.compiler.stamp import digest
 from balance.engine.network.model_file import model_bytes, read_model
 from balance.errors import InputError
 from balance.games import owner_of
 from balance.plugins import fingerprint
+from balance.runs.component_records import TableOfComponents
 from balance.runs.manifest import (
     BotInfo,
     CellInfo,
@@ -37,6 +39,7 @@ from balance.study import Cell, Study
 from balance.tables import DataFile
 from balance.version import __version__
 
+_COSTS = ("cost", "price", "points")  # the columns that an effect is drawn against
 _KINDS: dict[str, Kind] = {"i": "count", "f": "real", "b": "flag"}
 
 
@@ -146,6 +149,8 @@ def describe_study(study: Study) -> Manifest:
         focus=[TargetInfo(**asdict(measure)) for measure in study.focus],
         minutes_per_turn=study.minutes_per_turn,
         playtests=study.playtests,
+        component_tables=list(_component_tables(study)),
+        component_tolerance=study.component_tolerance,
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
         fingerprint=fingerprint(study.simulator, study.source.plugins),
         game=describe_game(study.game),
@@ -156,6 +161,27 @@ def describe_study(study: Study) -> Manifest:
         models={model.digest: StoredFile.of(model_bytes(model)) for model in models},
     )
     return Manifest.model_validate_json(manifest.model_dump_json())  # as it will be read back
+
+
+def _component_tables(study: Study) -> Iterator[TableOfComponents]:
+    """Those that moves take from, and those that a file holds."""
+    parameters = study.cells[0].parameters
+    files = {
+        i.about.table.components: i.about.table
+        for i in parameters.described().values()
+        if i.about.table
+    }
+    for components in dict.fromkeys([*taken_tables(study.game).values(), *files]):
+        rows = files[components].rows(parameters) if components in files else {}
+        cost = next((name for name in _COSTS if name in number_columns(components)), "")
+        yield TableOfComponents(
+            table=components.table,
+            members=components.members,
+            rows=list(rows),
+            cost_column=cost,
+            costs={name: cells[cost] for name, cells in rows.items() if cost in cells},
+            staples=[name for name, cells in rows.items() if cells.get("staple") is True],
+        )
 
 
 def _set_cells(study: Study) -> dict[str, CellOfTable]:

@@ -11,7 +11,9 @@ from balance.engine.authoring.base import MAX_SEATS
 from balance.engine.authoring.measures import HOLDING_BITS
 from balance.engine.network.model import Training
 from balance.errors import InputError
+from balance.runs.component_records import Experiments, Pairs, Pricing, TableOfComponents
 from balance.study.playtests import Playtests
+from balance.study.spec import COMPONENT_TOLERANCE
 
 FORMAT_VERSION = 1
 HABIT_STAGES = ("early", "in the middle", "late")  # thirds of a game's moves
@@ -257,6 +259,11 @@ class Manifest(pydantic.BaseModel):
     minutes_per_turn: float | None = None
     playtests: Playtests | None = None
     forks: list[Forks] = []
+    component_tables: list[TableOfComponents] = []
+    component_tolerance: float = COMPONENT_TOLERANCE
+    experiments: list[Experiments] = []
+    pairs: list[Pairs] = []
+    pricing: Pricing | None = None
     stopping: Stopping | None = None
     tuning: Tuning | None = None
     learning: Learning | None = None
@@ -318,6 +325,11 @@ class Manifest(pydantic.BaseModel):
     def own_cells(self) -> list[CellInfo]:
         """The study's own, which come before any that a question added."""
         return [cell for cell in self.cells if cell.role is None]
+
+    @property
+    def is_a_search(self) -> bool:
+        """Whether its variants are what a tuning or a pricing found."""
+        return bool(self.tuning or self.pricing)
 
     @property
     def line_up(self) -> list[str]:

@@ -16,7 +16,15 @@ from balance.study.flags import command_for
 from balance.study.lineups import seatings
 from balance.study.playtests import Playtests, read_playtests
 from balance.study.space import Dimension, read_space
-from balance.study.spec import LearnSpec, Source, StudySpec, dotted, read_source
+from balance.study.spec import (
+    COMPONENT_TOLERANCE,
+    LearnSpec,
+    PriceSpec,
+    Source,
+    StudySpec,
+    dotted,
+    read_source,
+)
 from balance.study.targets import Metrics, Target, read_targets
 from balance.study.variants import BASELINE, Variant, read_variants
 from balance.tables import DataFile, read_bytes
@@ -65,6 +73,9 @@ class Study:
     focus: tuple[Target, ...] = ()  # without limits
     playtests: Playtests | None = None
     minutes_per_turn: float | None = None
+    experiments: bool = True
+    component_tolerance: float = COMPONENT_TOLERANCE
+    price: PriceSpec = field(default_factory=PriceSpec)
 
     @property
     def simulator(self) -> Simulator:
@@ -137,6 +148,8 @@ def resolve(source: Source, verb: str, title: str) -> Study:
             cells[0].parameters.value_of(dimension.parameter)  # its row or element must exist
     with located(source.place("learn")):
         learn = LearnSpec.checked(spec.learn)
+    with located(source.place("price")):
+        price = PriceSpec.checked(spec.price)
     _check_bots(game, source, cells, bots)
     return Study(
         name=source.name,
@@ -155,6 +168,9 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         verb=verb,
         space=space,
         learn=learn,
+        price=price,
+        experiments=spec.experiments,
+        component_tolerance=spec.component_tolerance,
         panel=True if spec.panel_seconds and spec.panel is None else spec.panel,
         panel_seconds=spec.panel_seconds,
         focus=focus,

@@ -18,7 +18,8 @@ _QUOTES = "'\""
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
 _FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
 _FLAGS |= {"effort", "unadvised", "fresh", "exploit"}
-_FLAGS |= {"panel", "panel_seconds", "focus", "playtests", "minutes_per_turn"}
+_FLAGS |= {"panel", "panel_seconds", "focus", "playtests", "minutes_per_turn", "experiments"}
+_FLAGS |= {"table", "column", "fixed", "free_total"}
 
 
 def parse_value(text: str) -> Any:
@@ -97,8 +98,8 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
         elif key == "sweep":
             for name, values in dotted(value).items():
                 words += ["--sweep", f"{name}={_exact_value(values)[1:-1]}"]
-        elif key == "panel":
-            words.append("--panel" if value else "--no-panel")
+        elif key in ("panel", "experiments"):
+            words.append(flag if value else f"--no-{key}")
         elif isinstance(value, bool):
             words += [flag] if value else []
         else:

@@ -19,6 +19,7 @@ from balance.plugins.folders import is_plugin_path, read_plugin
 from balance.study.toml import check_size, parse_toml
 from balance.tables import DataFile, decode, read_bytes
 
+COMPONENT_TOLERANCE = 0.03  # of win share, either way
 DEFAULT_GAMES = 20_000
 DEFAULT_MOST_GAMES = 2_000_000  # with `precision`
 MAX_GAMES = 10**9  # in one cell
@@ -87,6 +88,19 @@ def _checked(model: Any, keys: Mapping[str, Any]) -> Any:
         raise explain(error) from None
 
 
+class PriceSpec(pydantic.BaseModel, frozen=True):
+    """The keys of `[price]`."""
+
+    table: str = ""
+    column: str = ""
+    fixed: Annotated[list[str], _Several] = []  # rows that keep their values
+    free_total: pydantic.StrictBool = False
+
+    @classmethod
+    def checked(cls, keys: Mapping[str, Any]) -> Self:
+        return _checked(cls, keys)
+
+
 class StudySpec(pydantic.BaseModel):
     """The keys of a study file."""
 
@@ -105,6 +119,8 @@ class StudySpec(pydantic.BaseModel):
     robust: pydantic.StrictBool = False
     panel: pydantic.StrictBool | None = None  # None plays it if a report is written
     panel_seconds: Annotated[float | None, _positive(100_000)] = None
+    experiments: pydantic.StrictBool = True  # on the components that seats choose
+    component_tolerance: Annotated[float, _positive(1)] = COMPONENT_TOLERANCE
     focus: Annotated[list[str], _Several] = []
     playtests: str = ""
     minutes_per_turn: Annotated[float | None, _positive(10_000)] = None
@@ -116,6 +132,7 @@ class StudySpec(pydantic.BaseModel):
     targets: dict[str, Any] = {}
     search: dict[str, Any] = {}
     learn: dict[str, Any] = {}
+    price: dict[str, Any] = {}
 
     @classmethod
     def checked(cls, keys: Mapping[str, Any]) -> Self:

@@ -41,6 +41,7 @@ class Row:
     place: str  # the file and the row, for messages
     values: dict[str, Any]  # None where an optional cell is empty
     empty: set[str] = field(default_factory=set)  # those columns; an empty flag reads as False
+    number: int = 0  # of its line, its row in a worksheet, or its entry in JSON, from 1
 
     def __getitem__(self, column: str) -> Any:
         return self.values[column]

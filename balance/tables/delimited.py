@@ -22,7 +22,7 @@ def delimited_sheets(text: str) -> list[Sheet]:
 
 
 def _sheet(lines: Sequence[str], delimiter: str) -> Sheet:
-    sheet, first = Sheet(), 1  # the line on which the next row starts
+    sheet, first = Sheet(delimiter=delimiter), 1  # the line on which the next row starts
     reader = csv.reader([*lines, _END], delimiter=delimiter, skipinitialspace=True)
     try:
         for cells in reader:

@@ -27,6 +27,7 @@ class Sheet:
     fault: str = ""  # why it cannot be used; reported only if no other sheet is used instead
     notices: list[str] = field(default_factory=list)
     unit: str = "row"  # what messages call a row: "entry" in JSON
+    delimiter: str = ""  # of a text file
 
     def add(self, number: int, raw: Iterable[Any]) -> None:
         cells = [tidy(cell) for cell in raw]

@@ -45,7 +45,7 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def _encoding_of(content: bytes) -> str | None:
+def encoding_of(content: bytes) -> str | None:
     found = chardet.detect(
         content, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES, prefer_superset=False
     )
@@ -54,13 +54,13 @@ def _encoding_of(content: bytes) -> str | None:
 
 def guessed_encoding(content: bytes) -> str:
     """The encoding's name if it had to be guessed, or "" for Unicode and ASCII, which are sure."""
-    encoding = _encoding_of(content) or ""
+    encoding = encoding_of(content) or ""
     return "" if encoding.casefold().startswith(("utf", "ascii")) else encoding
 
 
 def decode(content: bytes) -> str:
     """The bytes as text, with every line ending turned into a line feed."""
-    encoding = _encoding_of(content)
+    encoding = encoding_of(content)
     text = content.decode(encoding, errors="replace") if encoding else "\0"
     if "\0" in text or "\ufffd" in text:
         raise InputError("this is not text, or some of its letters are lost; save it as UTF-8")

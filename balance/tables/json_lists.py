@@ -26,6 +26,11 @@ def json_sheets(text: str) -> list[Sheet]:
     raise InputError('this JSON holds no table. Write [{"column": value, …}, …]')
 
 
+def rows_in(data: Any, name: str) -> list[Any]:
+    """The very rows of the sheet with this name, so that they can be changed."""
+    return data if isinstance(data, list) else data[name] if name else list(data.values())
+
+
 def _object_without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, times in Counter(key for key, _ in pairs).items():
         if times > 1:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from balance.errors import InputError, NoSuchTable, located, unknown
@@ -33,6 +33,7 @@ class Table:
     has_header: bool = True
     unused_headings: list[str] = field(default_factory=list)
     header_place: str = ""  # for messages
+    reading: Reading | None = None  # where its cells lie in the file
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -61,7 +62,7 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
             skipped[reason].append(str(number))
         else:
             data.append((number, cells))
-    rows = [reading.row(f"{file.name}, {unit} {number}", cells) for number, cells in data]
+    rows = [replace(reading.row(f"{file.name}, {unit} {n}", cells), number=n) for n, cells in data]
 
     notices = list(reading.sheet.notices)
     if others:
@@ -84,7 +85,9 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
     headings = [text for at, text in enumerate(reading.header) if text and at not in used]
     header_number = reading.sheet.grid[len(reading.above)][0]
     place = f"{file.name}, row {header_number}" if unit == "row" else file.name
-    return Table(rows, set(reading.positions), notices, bool(reading.header), headings, place)
+    return Table(
+        rows, set(reading.positions), notices, bool(reading.header), headings, place, reading
+    )
 
 
 def _best_reading(

@@ -170,7 +170,9 @@ def test_flags(study, flag, name, text):
     flags = dict.fromkeys(
         ["fixed_seats", "robust", "players", "games", "seed", "precision", "max_games", "bots"]
     )
-    flags |= dict.fromkeys(["panel", "panel_seconds", "focus", "playtests", "minutes_per_turn"])
+    flags |= dict.fromkeys(
+        ["panel", "experiments", "panel_seconds", "focus", "playtests", "minutes_per_turn"]
+    )
     flags |= {"rules": [], "sweep": [], "plugins": []}
     flags[flag] = [name + text] if flags.get(flag) == [] else text
     with suppress(InputError):

@@ -40,6 +40,7 @@ class Bot(Record):
     banned: int  # a bit for each kind of move
     component_bans: int  # how many of these are in use:
     banned_takes: Array = ints(MAX_COMPONENT_BANS)  # a kind of move and a component, as a move
+    only_take: int  # if not 0, all components but the one with this number, from 1, are banned
     noise: float = weight(0.0, "Chance of making a random move instead", low=0, high=1, tuned=False)
 
 
@@ -63,11 +64,11 @@ def may_take(bot: Bot, kind: int, component: int) -> bool:
     for index in range(bot.component_bans):
         if bot.banned_takes[index] == make_move(kind, component):
             return False
-    return may(bot, kind)
+    return may(bot, kind) and (bot.only_take == 0 or bot.only_take == component + 1)
 
 
 def copy_bans(source: Bot, target: Bot) -> None:
-    for name in ("banned", "component_bans", "banned_takes"):
+    for name in ("banned", "component_bans", "banned_takes", "only_take"):
         setattr(target, name, source[name])
 
 
@@ -122,3 +123,4 @@ class Player:
     weights: Mapping[str, float]
     banned: tuple[str, ...] = ()  # kinds of move, and components as TABLE.ROW
     model: Any = None  # what the learned bot has learned: a network.model.Model
+    insists_on: str = ""  # a component as TABLE.ROW. Every move that does not take it is banned

@@ -35,21 +35,43 @@ def table(
     provenance: Provenance = ASSUMED,
     *,
     rows: Callable[[Any], Cells] | None = None,
+    source: Callable[[Any], tuple[Table, Mapping[str, Row]]] | None = None,
 ) -> Any:
     """Declare the parameter that names the components' file. Each cell is then a parameter too.
 
     rows: for a game with a reader of its own, which must apply `DataFile.edits`. It is given the
           parameters, and returns the cells by row and column.
+    source: with `rows`, so that `balance price` can write the file back. It returns what
+          `read_table` did, and those rows by their names.
     """
     if isinstance(default, Path):
         default = DataFile.read(default.name, default.parent)
     columns = {name: column.cell for name, column in columns_of(components).items()}
-    about = TableInfo(components, columns, rows or partial(_rows_in, components), rows is None)
+    if rows:
+        about = TableInfo(components, columns, rows, False, source)
+    else:
+        about = TableInfo(
+            components,
+            columns,
+            partial(_rows_in, components),
+            True,
+            partial(_source_of, components),
+        )
     return declare(default, description, provenance, table=about)
 
 
 def _rows_in(components: Any, parameters: Parameters) -> Cells:
     return read_components(components, getattr(parameters, components.table)).rows
+
+
+def _source_of(components: Any, parameters: Parameters) -> tuple[Table, dict[str, Row]]:
+    found = _read(components, getattr(parameters, components.table))
+    return found, {row["name"]: row for row in found}
+
+
+def _read(components: Any, file: DataFile) -> Table:
+    declared = columns_of(components)
+    return read_table(file, [_name_column(components), *map(_column, declared, declared.values())])
 
 
 @lru_cache(maxsize=32)
@@ -60,7 +82,7 @@ def read_components(components: Any, file: DataFile) -> ComponentTable:
         rows = {name: {**cells, **file.edits_of(name)} for name, cells in plain.rows.items()}
         return replace(plain, rows=rows)
     declared = columns_of(components)
-    found = read_table(file, [_name_column(components), *map(_column, declared, declared.values())])
+    found = _read(components, file)
     found.refuse_misspelled(declared)
     if not 1 <= len(found.rows) <= components.room:
         raise InputError(

@@ -87,6 +87,11 @@ def columns_of(components: type[Components]) -> dict[str, ColumnInfo]:
     return {name: spec.about for name, spec in fields if isinstance(spec.about, ColumnInfo)}
 
 
+def number_columns(components: type[Components]) -> list[str]:
+    columns = columns_of(components).items()
+    return [name for name, about in columns if about.cell.annotation in (int, float)]
+
+
 def names_of(components: type[Components], rules: BaseRules) -> Sequence[str]:
     """Each kind's name under these rules, by its number. For Python, not for kernels."""
     return components.fixed_names or member_names(rules).get(components.members, ())

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import pydantic
 
 from balance.errors import InputError, unknown
-from balance.tables import DataFile, tidy
+from balance.tables import DataFile, Row, Table, tidy
 from balance.tables.names import row_key
 
 Provenance = Literal["rules", "sourced", "assumed"]
@@ -35,6 +35,8 @@ class TableInfo:
     columns: Mapping[str, "ParameterInfo"]  # what a cell of each may hold
     rows: Callable[[Any], Mapping[str, Mapping[str, Any]]]  # from parameters to its cells
     is_read_by_engine: bool
+    # From parameters to the table as read, and each row's place in it by the row's name
+    source: Callable[[Any], tuple[Table, Mapping[str, Row]]] | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.bans import free_move_finder
 from balance.engine.playing.dealing import also_recording_the_deal, deal_watcher
 from balance.engine.playing.drama import Leads, lead_watcher
 from balance.engine.playing.offers import also_recording_offers, offer_fields, offer_watcher
@@ -46,6 +47,11 @@ class Job(Record):
     # Each other one repeats so many per cent of its moves, and then goes on with fresh luck.
     has_forks: bool
     fork_stages: Array = ints(MOST_FORKS)
+    # When forcing, seating N has an experiment in seat N. Once in a game, as soon as the bot that
+    # insists on a component has a move, that bot decides in place of the seat's own.
+    is_forcing: bool
+    insisting_bots: Array = ints(MAX_SEATS)
+    counts_offers: bool  # in a game that does not tally them
 
 
 class Workspace(Record):
@@ -63,6 +69,7 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
         Workspace,
         state=field(game.state),
         minds=field(mind, game.players[1]),
+        mind_set_aside=field(mind),
         moves=ints(game.most_legal_moves),
         sides=field(BaseState),  # the teams, as if they were seats
         side_rows=field(SeatRow, MAX_SEATS),
@@ -103,7 +110,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game: Any = ModuleType("game")
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
-    game.deal_roles = definition.deal_roles
+    game.deal_roles, game.can_insist = definition.deal_roles, free_move_finder(definition)
     game.note_deal, game.kinds_of_move = deal_watcher(definition), len(definition.move_kinds)
     record = also_recording_offers(definition, recorder(definition))
     game.record = also_recording_the_deal(definition, record)
@@ -142,7 +149,17 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                 while not state.over and job.move_number < game.move_cap:
                     if job.move_number == fork:
                         open_streams(work, deal, job.seating, players, seating * _FIRST_FORK)
-                    move = game.step(work, rules, bots[seatings[seating, state.seat]])
+                    seat, is_forced = state.seat, False
+                    bot = seatings[seating, seat]
+                    if job.is_forcing and seat == seating and not game_rows[row].was_forced:
+                        is_forced = game.can_insist(work, rules, bots[job.insisting_bots[seat]])
+                    if is_forced:
+                        bot, game_rows[row].was_forced = job.insisting_bots[seat], True
+                        work.mind_set_aside = work.minds[seat]  # its plans know of no such bans
+                        wipe(work.minds[seat])
+                    move = game.step(work, rules, bots[bot])
+                    if is_forced:
+                        work.minds[seat] = work.mind_set_aside
                     if job.fault or job.stop == STOP_NOW:
                         return
                     if job.move_number < len(trace):

@@ -9,7 +9,7 @@ from balance.engine.authoring.contract import Game
 from balance.engine.authoring.measures import hold, note
 from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array, field, ints, layout
-from balance.engine.authoring.taking import tallied_tables
+from balance.engine.authoring.taking import taken_tables, tallied_tables
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.recording import Recorder
@@ -18,22 +18,25 @@ Watch = Callable[[Any, Any, int], None]  # (work, rules, move), before the move 
 
 
 def offer_fields(game: Game) -> dict[str, Any]:
-    """For the workspace: the counts of the game in play, table by table."""
+    """For the workspace, table by table: the counts of the game in play.
+
+    In a game that does not tally them, they are those of the whole job, if it asks for them.
+    """
     return {
-        _counts_of(table): field(
+        counts_of(table): field(
             layout(
                 "Offers",
                 offered=ints(components.room),  # choices of any seat
                 taken=ints(components.room),
-                last_offered=ints(components.room),  # the decision, from 1
+                last_offered=field("i8", components.room),  # the job's decision, from 1
                 takers=ints(components.room),  # a bit for each seat
             )
         )
-        for table, components in tallied_tables(game).items()
+        for table, components in taken_tables(game).items()
     }
 
 
-def _counts_of(table: str) -> str:
+def counts_of(table: str) -> str:
     return f"offers_of_{table}"
 
 
@@ -48,23 +51,24 @@ def _count_nothing(work: Any, rules: Any, move: int, moves: Array) -> None:
 
 
 def offer_watcher(game: Game) -> Watch:
-    if not tallied_tables(game):
+    if not game.takes:
         return _watch_nothing
-    legal_moves, count_offers = game.legal_moves, _count_nothing
-    for components in tallied_tables(game).values():
+    legal_moves, count_offers, is_tallied = game.legal_moves, _count_nothing, game.tallies_takes
+    for components in taken_tables(game).values():
         count_offers = _counting(game, components, count_offers)
 
     @fast_kernel
     def watch_offers(work: Any, rules: Any, move: int) -> None:
-        count = legal_moves(work.state, rules, work.moves)
-        count_offers(work, rules, move, work.moves[:count])
+        if is_tallied or work.job.counts_offers:
+            count = legal_moves(work.state, rules, work.moves)
+            count_offers(work, rules, move, work.moves[:count])
 
     return watch_offers
 
 
 def _counting(game: Game, components: type[Components], then: Any) -> Any:
     """A forced move is no choice, so it counts only towards the win share of its taker."""
-    component_of, name, room = game.component_of, _counts_of(components.table), components.room
+    component_of, name, room = game.component_of, counts_of(components.table), components.room
     kinds = (kind for kind, taken in game.takes.items() if taken is components)
     taking_kinds = sum(1 << game.move_kinds.index(kind) for kind in kinds)
 
@@ -79,7 +83,8 @@ def _counting(game: Game, components: type[Components], then: Any) -> Any:
 
     @fast_kernel
     def count_offers(work: Any, rules: Any, move: int, moves: Array) -> None:
-        counts, state, decision = work[name], work.state, work.job.move_number + 1
+        counts, state = work[name], work.state
+        decision = work.job.decisions + work.job.move_number + 1
         for other in range(len(moves) if len(moves) > 1 else 0):
             for index in range(MOST_ROOM):
                 component = nth_taken(state, rules, moves[other], index)
@@ -106,7 +111,7 @@ def also_recording_offers(game: Game, record: Recorder) -> Recorder:
 
 
 def _recording(components: type[Components], first: Recorder) -> Recorder:
-    name, room = _counts_of(components.table), components.room
+    name, room = counts_of(components.table), components.room
     offered, taken, win = (f"{components.table}_{what}" for what in ("offered", "taken", "win"))
     held = f"held_{components.table}"
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import (
-    MAX_COMPONENT_BANS,
     Bot,
     Mind,
     Player,
@@ -16,10 +15,9 @@ from balance.engine.authoring.bots import (
 from balance.engine.authoring.chance import Stream
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, field, layout
-from balance.engine.authoring.taking import banned_takes
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.bans import set_bans
 from balance.engine.playing.deciding import AT_RANDOM
-from balance.errors import InputError
 
 
 class Roster:
@@ -63,7 +61,7 @@ class Roster:
         bot = self.bot_layout()
         own = bot[self._nested_in[code]] if code in self._nested_in else bot
         bot.policy = own.policy = self._numbers[code]
-        self._set_bans(bot, player, rules)
+        set_bans(self._game, bot, player, rules)
         copy_bans(bot, own)
         for name, value in player.weights.items():
             setattr(own, name, value)
@@ -73,15 +71,6 @@ class Roster:
         if player.model:
             player.model.fit_into(own, self._game, rules)
         return bot
-
-    def _set_bans(self, bot: Bot, player: Player, rules: BaseRules) -> None:
-        kinds = enumerate(self._game.move_kinds)
-        bot.banned = sum(1 << number for number, kind in kinds if kind in player.banned)
-        takes = banned_takes(self._game, player.banned, rules)
-        if len(takes) > MAX_COMPONENT_BANS:
-            raise InputError(f"it bans more than the limit of {MAX_COMPONENT_BANS} components")
-        bot.component_bans = len(takes)
-        bot.banned_takes[: len(takes)] = takes
 
 
 def _code_of(strategy: Strategy) -> tuple[Any, ...]:

@@ -148,6 +148,19 @@ class Simulator:
         batch.job.fork_stages[: len(stages)] = stages
         return batch
 
+    def forced_batch(
+        self, rules: BaseRules, seatings: Sequence[Seating], seed: int, deals: range, component: str
+    ) -> Batch:
+        """In seating N, seat N has to take the component, `TABLE.ROW`, the first time it can."""
+        insisting = {
+            id(bot): replace(bot, insists_on=component) for seating in seatings for bot in seating
+        }
+        stand_ins = [insisting[id(seating[seat])] for seat, seating in enumerate(seatings)]
+        batch = self.batch(rules, [*seatings, stand_ins], seed, deals)
+        batch.job.is_forcing = True
+        batch.job.insisting_bots[: len(stand_ins)] = batch.seatings[-1]
+        return replace(batch, seatings=batch.seatings[:-1])
+
     def last_game_again(self, batch: Batch) -> Batch:
         """A batch of the one game at which `batch` stopped."""
         job, work = batch.job, self.workspace()

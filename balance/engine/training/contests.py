@@ -59,7 +59,7 @@ class Contests:
         def play(number: int) -> Array:
             lesson, seat = self._places[number]
             seating = [other or bot for bot in lesson.others]
-            seating[seat] = own
+            seating[seat] = replace(own, banned=lesson.banned)
             deals = range(number * self._deals, (number + 1) * self._deals)
             batch = self._simulator.batch(lesson.rules, [seating], self._seed, deals)
             return self._simulator.play(batch).seats["win"][:, seat] / WHOLE_WIN

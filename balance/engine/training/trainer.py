@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from balance.engine.authoring.base import BaseRules
-from balance.engine.authoring.bots import Player
+from balance.engine.authoring.bots import LEARNED, Player
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.compiler.cache import compile_cached
 from balance.engine.general_bots.learned import prepare_adviser
 from balance.engine.network.layers import ROW_TABLES, ROW_UNIT, Net
 from balance.engine.network.model import Model
+from balance.engine.playing.bans import set_bans
 from balance.engine.playing.simulator import Simulator, simulator_for
 from balance.engine.training.loop import Deed, Fixture, cell_layout, desk_layout, training_loop
 from balance.engine.training.optimiser import Weights
@@ -31,6 +32,7 @@ class Lesson:
 
     rules: BaseRules
     others: Sequence[Player]  # by seat
+    banned: tuple[str, ...] = ()  # for the learners
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Trainer:
         bots: list[Any] = []
         for cell, lesson in zip(self._cells, lessons, strict=True):
             cell.rules = lesson.rules
+            set_bans(game, cell.learner, game.player(LEARNED, banned=lesson.banned), lesson.rules)
             prepare_adviser(game, lesson.rules, cell.learner)
             players = {id(player): player for player in lesson.others}
             for seat, player in enumerate(lesson.others):

@@ -24,7 +24,7 @@ from balance.games.ticket_to_ride.route_table import (
     in_order,
     read_tracks,
 )
-from balance.tables import Column, DataFile, Row, Spellings, read_table
+from balance.tables import Column, DataFile, Row, Spellings, Table, read_table
 from balance.words import counted, few_of, listed
 
 _FARTHEST = 1e9  # of a position
@@ -51,6 +51,7 @@ class Route:
 class Ticket:
     ends: tuple[str, str]
     points: int
+    row: Row | None = field(default=None, compare=False)  # of its file
 
 
 @dataclass
@@ -62,6 +63,7 @@ class Map:
     routes: list[Route] = field(default_factory=list)
     printed_routes: list[Route] = field(default_factory=list)  # before a study changed any
     tickets: list[Ticket] = field(default_factory=list)
+    ticket_table: Table = field(default_factory=lambda: Table([], set()))
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     contents: list[str] = field(default_factory=list)  # as `Setup.contents`
@@ -140,6 +142,12 @@ def ticket_cells(parameters: Any) -> dict[str, dict[str, Any]]:
     return dict(zip(board.ticket_names(), cells, strict=True))
 
 
+def ticket_source(parameters: Any) -> tuple[Table, dict[str, Row]]:
+    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    named = zip(board.ticket_names(), board.tickets, strict=True)
+    return board.ticket_table, {name: ticket.row for name, ticket in named if ticket.row}
+
+
 def _read_printed(routes: DataFile, tickets: DataFile | None, cities: DataFile | None) -> Map:
     board, names = Map(), Spellings()
     _read_routes(routes, board, names)
@@ -204,7 +212,8 @@ def _read_tickets(file: DataFile, board: Map, names: Spellings) -> None:
         first, second = (names.find(row[end], "city", row) for end in ("from", "to"))
         if not 0 <= row["points"] <= MAX_TICKET_POINTS:
             raise row.error(f"{row['points']} points are out of range (0 to {MAX_TICKET_POINTS})")
-        board.tickets.append(Ticket(in_order(first, second, row), row["points"]))
+        board.tickets.append(Ticket(in_order(first, second, row), row["points"], row))
+    board.ticket_table = table
     board.tickets.sort(key=lambda ticket: (_folded(ticket.ends), ticket))
     with located(file.name):
         _check_limit(len(board.tickets), MAX_TICKETS, "tickets")

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from balance.engine import ASSUMED, RULES, SOURCED, Numbers, Parameters, parameter, table
-from balance.games.ticket_to_ride.maps import route_cells, ticket_cells
+from balance.games.ticket_to_ride.maps import route_cells, ticket_cells, ticket_source
 from balance.games.ticket_to_ride.records import MAX_DISPLAY, MAX_OFFER, Routes, Tickets
 from balance.tables import DataFile
 
@@ -24,6 +24,7 @@ class TicketToRide(Parameters):
         "The tickets: from, to, points",
         SOURCED,
         rows=ticket_cells,
+        source=ticket_source,
     )
     cities: DataFile | None = parameter(
         DataFile.shipped(__file__, "cities.csv"),

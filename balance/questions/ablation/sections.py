@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.quantities import POINTS
-from balance.questions.ablation.analysis import Ban, bans
-from balance.questions.components.dealt import effects_picture
+from balance.questions.ablation.analysis import HOPELESS, Ban, bans
+from balance.questions.ablation.without import component_sections
+from balance.questions.components.pictures import effects_picture
 from balance.runs.store import Store
 from balance.sections import DETAIL, VERDICT, Finding, ReportTable, Section
 from balance.views import CellView, RunView
 from balance.words import listed, sentence, spaced
 
-_HOPELESS = 0.1  # of a fair share
 _MOST_TOLD = 3
 
 
@@ -26,6 +26,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         yield Section(
             f"Bans {cell.where}", [picture, bans_table(found)], list(_findings(cell, found))
         )
+        yield from component_sections(store.manifest, cell)
 
 
 def bans_table(found: Sequence[Ban]) -> ReportTable:
@@ -49,7 +50,7 @@ def _findings(cell: CellView, found: Sequence[Ban]) -> Iterator[Finding]:
         text = f"a seat does as well, to within one point, without {_moves(idle)}"
         yield finding(text, text, idle, VERDICT + 15)
     costly = [ban for ban in found if ban.verdict == "matters"]
-    vital = [ban for ban in costly if ban.win.estimate < _HOPELESS * cell.fair]
+    vital = [ban for ban in costly if ban.win.estimate < HOPELESS * cell.fair]
     if useful := [ban for ban in costly if ban not in vital][:_MOST_TOLD]:
         brief = f"without {_moves(useful[:1])} a seat wins less ({useful[0].change.plain})"
         yield finding(

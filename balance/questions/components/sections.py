@@ -1,71 +1,116 @@
-"""How often each component is offered and taken, and how its takers do."""
+"""A section on each table of components: their effects, and how often they are taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from matplotlib.figure import Figure
 
 from balance import drawing
+from balance.analysis.components import Component, ComponentSet, component_sets
 from balance.questions.components.changed import changed_rows
-from balance.questions.components.dealt import dealt_sections
+from balance.questions.components.findings import use_findings, verdict_findings
+from balance.questions.components.pictures import cost_picture, ranking_picture
 from balance.runs.store import Store
-from balance.sections import EFFECT, WARNING, Block, Claim, Finding, Picture, ReportTable, Section
-from balance.views import CellView, Fact, RunView, extremes
-from balance.words import few_of, round_percent, sentence
+from balance.sections import Block, Entry, Picture, ReportTable, Section
+from balance.views import Estimate, RunView
+from balance.words import NO_VALUE, capital, counted, spaced
 
 _MOST_PICTURED = 40
-_ENOUGH_OFFERS = 100  # to name a component in a finding
+_MOST_ROWS_SHOWN = 20
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
-    yield from changed_rows(store.manifest, view)
-    yield from dealt_sections(store.manifest.game, view)
-    cell = view.main
-    for table in store.manifest.game.tallied_tables:
-        offers = [share for share in cell.all(f"{table}_taken").values() if share.n]
-        taken = {share.of: share for share in sorted(offers, key=lambda share: -share.estimate)}
-        if taken:
-            title = table.replace("_", " ").capitalize()
-            findings = list(_findings(cell, table, taken))
-            yield Section(title, list(_blocks(cell, table, taken)), findings)
+    manifest = store.manifest
+    if not manifest.pricing:
+        yield from changed_rows(manifest, view)
+    by_table: dict[str, list[ComponentSet]] = {}
+    for cell in sorted(view.baselines, key=lambda cell: cell is not view.main):
+        for found in component_sets(manifest, cell):
+            if not found.are_roles:  # they have a section of their own
+                by_table.setdefault(found.table.table, []).append(found)
+    for number, (main, *others) in enumerate(by_table.values(), 1):
+        alike = [found for found in (main, *others) if found.method == main.method]
+        picture = f"components-{number}"
+        findings = [f for found in alike for f in verdict_findings(manifest, view, found, picture)]
+        if manifest.pricing:  # its own findings say more
+            findings = findings[:1]
+        blocks = [*_blocks(main, picture), *_by_player_count(alike)]
+        yield Section(f"Components: {main.title}", blocks, [*findings, *use_findings(main)])
 
 
-def _blocks(cell: CellView, table: str, taken: dict[str, Fact]) -> Iterator[Block]:
-    if len(taken) <= _MOST_PICTURED:
-        caption = f"How often each is taken when a seat could take it, {cell.with_players}."
-        draw = partial(_draw, taken=taken)
-        yield Picture(f"taken-{table}", caption, draw, 0.9 + 0.24 * len(taken))
-    yield (
-        f"A fair share of wins is {round_percent(cell.fair)}{cell.aside}. The takers' win share "
-        "is a correlation: a seat that is winning anyway may be the one that can afford it."
-    )
-    names = dict.fromkeys([*taken, *cell.all(f"{table}_offered")])
-    metrics = [f"{table}_{what}" for what in ("offered", "taken", "win")]
-    rows = [[name, *(cell.get(metric, name) for metric in metrics)] for name in names]
-    yield ReportTable(["Name", "Offers to a seat in a game", "Taken", "Takers' win share"], rows)
+def _blocks(found: ComponentSet, picture: str) -> Iterator[Block]:
+    if found.judged:
+        yield _method(found)
+        yield ranking_picture(picture, found)
+        if len({component.cost for component in found.judged} - {None}) > 1:
+            yield cost_picture(f"{picture}-cost", found)
+    else:
+        yield "What each does to a seat's chance was not measured here. balance ablate does that."
+        taken = {c.name: c.taken for c in found.components if c.taken.n}
+        if 0 < len(taken) <= _MOST_PICTURED:
+            caption = (
+                f"How often each is taken when a seat could take it, {found.cell.with_players}."
+            )
+            yield Picture(picture, caption, partial(_draw_taken, taken), 0.9 + 0.24 * len(taken))
+    yield _table(found)
 
 
-def _findings(cell: CellView, table: str, taken: dict[str, Fact]) -> Iterator[Finding]:
-    noun = table.replace("_", " ")
-    never = [s for s in taken.values() if s.estimate == 0 and s.n >= _ENOUGH_OFFERS]
-    used = {name: share for name, share in taken.items() if share.estimate > 0}
-    if ends := extremes(used, _ENOUGH_OFFERS):
-        most, least = (taken[name] for name in ends)
+def _method(found: ComponentSet) -> str:
+    if found.method == "dealt":
+        text = "Chance alone deals these, so a seat's win share with one is its true effect."
+    else:
         text = (
-            f"of the {noun}, {most.of} is taken most readily, at {most} of its offers, and "
-            f"{least.of} {'least of those that are taken' if never else 'least'}, at {least}"
+            f"For each {found.noun}, {counted(found.games, 'game')} were played twice on the same "
+            "deals. In one, a seat had to take it the first time it could. In the other, it never "
+            "might. The effect is the difference, in the games that offered it, and is judged "
+            f"against the median {found.noun}'s."
         )
-        yield Finding(sentence(f"{cell.with_players}, {text}"), EFFECT + 2, [most, least])
-    if never:
-        text = f"these bots never take {few_of([share.of for share in never])}"
-        claims = [
-            Claim(s, f"the share of offers at which {s.of} is taken", high=0.05) for s in never
-        ]
-        text = sentence(f"{cell.with_players} {text}")
-        yield Finding(text, WARNING - 0.2, never, "never taken", is_warning=True, claims=claims)
+        if found.capped:
+            text += f" Left out: {counted(found.capped, 'capped game')}."
+    if any(component.holders_win.n for component in found.components):
+        text += " The holders' win share is only a correlation: a seat that is winning anyway "
+        text += "may be the one that gets it."
+    return text
 
 
-def _draw(figure: Figure, taken: dict[str, Fact]) -> None:
+def _table(found: ComponentSet) -> ReportTable:
+    """Only the columns that have anything to show."""
+
+    def entries(component: Component) -> dict[str, Entry]:
+        cost = NO_VALUE if component.cost is None else f"{component.cost:g}"
+        return {
+            capital(found.noun): component.name,
+            "Verdict": ", ".join(filter(None, (component.verdict, component.use))) or NO_VALUE,
+            capital(spaced(found.table.cost_column)): cost,
+            "Effect": component.effect,
+            "Offers to a seat in a game": component.offered,
+            "Taken": component.taken,
+            "Holders win": component.holders_win if found.judged else NO_VALUE,
+        }
+
+    rows = [entries(component) for component in found.components]
+    columns = [name for name in rows[0] if any(str(row[name]) != NO_VALUE for row in rows)]
+    return ReportTable(
+        columns,
+        [[row[name] for name in columns] for row in rows],
+        1 + ("Verdict" in columns),
+        f"All {found.title}" if len(rows) > _MOST_ROWS_SHOWN else "",
+    )
+
+
+def _by_player_count(sets: Sequence[ComponentSet]) -> Iterator[Block]:
+    if len(sets) > 1 and sets[0].judged:
+        rising = sorted(sets, key=lambda found: found.cell.players)
+        effects = [{c.name: c.effect for c in found.components} for found in rising]
+        names = [component.name for component in sets[0].components]
+        yield ReportTable(
+            [capital(sets[0].noun), *(counted(found.cell.players, "player") for found in rising)],
+            [[name, *(own.get(name, Estimate()) for own in effects)] for name in names],
+            folded="The effects at each number of players",
+        )
+
+
+def _draw_taken(taken: Mapping[str, Estimate], figure: Figure) -> None:
     axes = figure.subplots()
     drawing.ranked_bars(axes, taken)
     axes.set_xlabel("Share of offers")

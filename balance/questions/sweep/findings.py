@@ -52,7 +52,7 @@ def variant_findings(
         importance = EFFECT + 15 + 10 * min(effect.size, 1.5)
         if effect.quantity.metric in focus:
             importance = LEAD + 2 - focus.index(effect.quantity.metric) / len(focus)
-        elif place == 0 and not manifest.tuning:
+        elif place == 0 and not manifest.is_a_search:
             importance = LEAD + min(effect.size, 1)
         elif effect.size < NOTABLE:
             continue
@@ -61,7 +61,7 @@ def variant_findings(
             finding, importance=importance, picture=pictures.get(effect.quantity.name, "")
         )
     yield from _unmoved(manifest, view, effects, pictures)
-    if not manifest.tuning:
+    if not manifest.is_a_search:
         yield choice_finding(manifest, view, effects[0].quantity.phrase if effects else "")
     named = list(dict.fromkeys(cell.variant for cell in view.variants if not cell.is_swept))
     measures = quantities(manifest.game, manifest.line_up)

@@ -1,6 +1,6 @@
 """Sentences on the targets: how the present rules fare, and what a suggested change does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from balance.analysis.effects import NOTABLE, largest_effects
 from balance.analysis.quantities import quantities, quantity_of
@@ -141,12 +141,13 @@ def suggestion(
         target = worst.limits if only else f"{worst.limits} for {phrase_of(manifest, worst)}"
         misses = "still misses" if worst.outcome == "missed" else "is not shown to meet"
         text += f", which {misses} the target of {target}"
-    return f"{text}, and {_cost(manifest, view, chosen)}"
-
-
-def _cost(manifest: Manifest, view: RunView, chosen: Sequence[Judged]) -> str:
     cell = min((cell for cell, _ in chosen), key=lambda c: abs(c.players - view.main.players))
-    baseline, aims = view.baseline_of(cell), {verdict.target.metric for _, verdict in chosen}
+    return f"{text}, and {cost_of(manifest, view, cell, {v.target.metric for _, v in chosen})}"
+
+
+def cost_of(manifest: Manifest, view: RunView, cell: CellView, aims: Collection[str] = ()) -> str:
+    """The largest change of a key figure that is not among the metrics aimed at."""
+    baseline = view.baseline_of(cell)
     for effect in largest_effects(quantities(manifest.game, manifest.line_up), baseline, [cell]):
         quantity = effect.quantity
         if quantity.key and quantity.metric not in aims and effect.size >= NOTABLE:

@@ -1,42 +1,31 @@
 """A tuning from start to end: claim the folder, search, and confirm the best few."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from pathlib import Path
-
-import pydantic
 
 from balance.engine import BaseRules
-from balance.engine.compiler.stamp import digest
 from balance.errors import InputError, located
 from balance.learning.seating import is_learner
 from balance.playing import get_ready, keep_totals
 from balance.questions.tuning.problems import Problem, RulesProblem, Settings, WeightsProblem
 from balance.questions.tuning.searching import Budget, Search
 from balance.questions.tuning.surface import fitted_best, middle_of_best
-from balance.runs.claiming import WAY_OUT, clear, free_folder, hold, open_folder
 from balance.runs.describing import describe_study
-from balance.runs.differences import differences
-from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
+from balance.runs.journal import open_journal
+from balance.runs.manifest import Finalist, Trial, Tuning
 from balance.runs.running import RunOptions, play_missing
-from balance.runs.store import MANIFEST, Folder, Store, read_manifest, written_files
+from balance.runs.store import Store
 from balance.study import Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
 
-JOURNAL = "trials.json"
 DEFAULT_TRIALS = {"rules": 60, "weights": 240}
 
 _FINALISTS = 4
 _STRIDES = (0.5, 1.0)  # toward the fitted best. Weights that act alike overshoot in a whole one
 _CONFIRMING_GAMES = 2  # times the study's
 _FRESH = 0x5DEECE66D  # xor-ed into the seed for deals that the search never saw
-
-
-class Journal(pydantic.BaseModel):
-    identity: str  # of all that a trial's result depends on
-    trials: list[Trial] = []
 
 
 def play(
@@ -81,17 +70,11 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
     bot = problem.bot.name if isinstance(problem, WeightsProblem) else None
     if not (budget.trials or budget.seconds):
         budget = Budget(DEFAULT_TRIALS["weights" if bot else "rules"], None)
-    with _journal(problem, manifest, options) as (journal, folder):
-
-        def save(trials: list[Trial]) -> None:
-            journal.trials = trials
-            if folder:
-                folder.write({JOURNAL: journal.model_dump_json().encode()})
-
+    with open_journal(Trial, manifest, str(problem.dimensions), options, "tuned.toml") as journal:
         rules, progress = study.cells[0].setup.rules, options.progress
         if not options.cluster:
             study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
-        search = Search(problem, options, journal.trials, save)
+        search = Search(problem, options, journal.entries, journal.save)
         try:
             search.run(budget)
         finally:
@@ -112,7 +95,7 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
                 for name, (settings, distance) in zip(names, chosen, strict=True)
             ],
         )
-        store = _confirming_store(folder.path, manifest) if folder else Store(manifest)
+        store = journal.confirming_store(manifest)
         keep_totals(store, progress)
         play_missing(final, store, options)
         yield store
@@ -129,54 +112,3 @@ def _finalists(problem: Problem, trials: Sequence[Trial]) -> list[tuple[Settings
         points = [points[0], middle_of_best(played, dimensions), *fitted]
     distinct = {repr(problem.settings(p)): p for p in points if problem.distance(p)}.values()
     return [(problem.settings(point), problem.distance(point)) for point in distinct]
-
-
-@contextmanager
-def _journal(
-    problem: Problem, manifest: Manifest, options: RunOptions
-) -> Iterator[tuple[Journal, Folder | None]]:
-    decisive = {"seed", "targets", "fingerprint", "bots", "plays"}
-    identity = digest(f"{manifest.model_dump_json(include=decisive)}{problem.dimensions}".encode())
-
-    def stored(path: Path) -> Journal | None:
-        with suppress(OSError, ValueError):
-            journal = Journal.model_validate_json((path / JOURNAL).read_bytes())
-            return journal if journal.identity == identity else None
-        return None
-
-    path = options.out
-    if path is None and options.default_out:
-        path = free_folder(manifest.name, options.overwrite, lambda place: bool(stored(place)))
-    if path is None:
-        yield Journal(identity=identity), None
-        return
-    with hold(path):
-        journal = None if options.overwrite else stored(path)
-        if journal is None:
-            if not options.overwrite and _is_damaged(path / JOURNAL):
-                raise InputError(
-                    f"{path / JOURNAL} is damaged, so the search cannot go on from it. "
-                    "Search afresh with --overwrite, or in another folder"
-                )
-            if not options.overwrite and any(
-                (path / name).exists() for name in (MANIFEST, JOURNAL)
-            ):
-                raise InputError(f"{path} holds another study. {WAY_OUT}")
-            clear(path, also=(JOURNAL, "tuned.toml"))
-        yield journal or Journal(identity=identity), Folder(path, manifest)
-
-
-def _is_damaged(file: Path) -> bool:
-    try:
-        Journal.model_validate_json(file.read_bytes())
-    except (OSError, ValueError):
-        return file.name in written_files(file.parent) and file.exists()
-    return False
-
-
-def _confirming_store(path: Path, manifest: Manifest) -> Folder:
-    """An earlier confirmation is continued if its finalists were the same."""
-    with suppress(InputError):
-        if differences(read_manifest(path), manifest):
-            clear(path, keep=(JOURNAL,))
-    return open_folder(path, manifest)

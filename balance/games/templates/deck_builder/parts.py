@@ -20,6 +20,7 @@ class Cards(Components, room=32):
     actions: Array = column("Further actions that an action gives", 0, low=0, high=20)
     buys: Array = column("Further purchases that an action gives", 0, low=0, high=20)
     ends_game: Array = column("The game ends when its pile is empty", False, kind=bool)
+    staple: Array = column("The game is built on it, so reports do not judge it", False, kind=bool)
 
 
 class DeckBuilder(Parameters):

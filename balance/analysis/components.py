@@ -1,0 +1,225 @@
+"""What each component does to a seat's chance to win, and whether that is too much or too little.
+
+What is dealt is an experiment already. What is chosen is forced on one seat, and forbidden to it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Literal
+
+import numpy as np
+
+from balance.analysis.estimates import changes_of, estimates_of
+from balance.analysis.intervals import Ratios
+from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.engine import WHOLE_WIN
+from balance.runs.component_records import Experiments, Offers, TableOfComponents, Wins
+from balance.runs.manifest import GameInfo, Manifest
+from balance.views import CellView, Estimate, Fact
+from balance.words import spaced
+
+Verdict = Literal["", "too strong", "too weak", "fine", "undecided", "staple"]
+Method = Literal["", "dealt", "chosen"]
+
+ROLES = "role_win"
+_FEWEST_GAMES = 30  # that offer a component, for it to get an effect
+_ENOUGH_OFFERS = 100  # to say that it is never or always taken
+_HARDLY_EVER, _NEARLY_ALWAYS = 0.001, 0.95
+
+
+@dataclass(frozen=True)
+class Component:
+    name: str
+    effect: Fact  # its win share with it less that without it, or less a fair one if it is dealt
+    with_it: Fact
+    without_it: Fact
+    offered: Fact
+    taken: Fact
+    holders_win: Fact  # a correlation
+    cost: float | None
+    verdict: Verdict = ""
+
+    @property
+    def use(self) -> str:
+        if self.offered.n >= _ENOUGH_OFFERS and not self.offered.estimate:
+            return "never offered"
+        if self.taken.n >= _ENOUGH_OFFERS and self.taken.estimate < _HARDLY_EVER:
+            return "never taken"
+        if self.taken.n >= _ENOUGH_OFFERS and self.taken.low > _NEARLY_ALWAYS:
+            return "always taken"
+        return ""
+
+
+@dataclass(frozen=True)
+class ComponentSet:
+    """One table's components in one cell, the strongest first."""
+
+    table: TableOfComponents
+    cell: CellView
+    method: Method  # empty if no effect was measured
+    components: Sequence[Component]
+    typical: float  # the effect against which they are judged
+    tolerance: float
+    games: int = 0  # in each experiment on a chosen one
+    capped: int = 0  # in all those together
+
+    @property
+    def title(self) -> str:
+        return spaced(self.table.table)
+
+    @property
+    def noun(self) -> str:
+        return self.title.removesuffix("s")
+
+    @property
+    def judged(self) -> list[Component]:
+        return [c for c in self.components if c.effect.n and c.verdict != "staple"]
+
+    @property
+    def are_roles(self) -> bool:
+        return self.components[0].with_it.metric == ROLES
+
+    def called(self, verdict: Verdict) -> list[Component]:
+        return [component for component in self.components if component.verdict == verdict]
+
+
+def dealt_metrics(game: GameInfo) -> dict[str, str]:
+    """By the metric of their win shares, the things that chance deals."""
+    metrics = {f"{m.name}_win": m.name for m in game.measures if m.dealt}
+    return metrics | {tally.name: tally.of for tally in game.tallies if tally.dealt}
+
+
+def dealt_effects(cell: CellView, metric: str) -> dict[str, Fact]:
+    """Each member's win share less a fair one, the best first."""
+    wins = sorted((win for win in cell.all(metric).values() if win.n), key=lambda w: -w.estimate)
+    effects = (win.mapped(lambda share: share - cell.fair) for win in wins)
+    return {e.of: replace(e, metric=f"{metric}_effect", change=True) for e in effects}
+
+
+def dealt_metric_of(game: GameInfo, table: TableOfComponents) -> str:
+    """If the game itself says that chance deals these, the metric of their win shares.
+
+    An opening hand that the engine notes does not count, as its cards may be passed on or wasted.
+    """
+    if game.roles and set(game.roles) == set(table.rows):
+        return ROLES
+    own = (m for m, of in dealt_metrics(game).items() if of == table.members)
+    return next((metric for metric in own if metric != f"{table.table}_dealt_win"), "")
+
+
+def ratios_of(wins: Mapping[str, Wins], deals: int) -> Ratios:
+    amounts = np.array([own.wins for own in wins.values()]).T
+    counts = np.array([own.games for own in wins.values()]).T
+    return Ratios(list(wins), amounts, counts, deals, share=True, scale=WHOLE_WIN)
+
+
+def chosen_estimates(experiments: Experiments, table: str) -> dict[str, dict[str, Estimate]]:
+    """By metric, and then by component."""
+    with_it, without_it = {}, {}
+    for name, tried in experiments.tried.get(table, {}).items():
+        if tried.with_it and tried.without_it and sum(tried.with_it.games) >= _FEWEST_GAMES:
+            with_it[name], without_it[name] = tried.with_it, tried.without_it
+    if not with_it:
+        return {}
+    taking, lacking = (ratios_of(wins, experiments.deals) for wins in (with_it, without_it))
+    return {
+        f"{table}_effect": changes_of(taking, lacking, len(with_it)),
+        f"{table}_forced_win": estimates_of(taking, len(with_it)),
+        f"{table}_banned_win": estimates_of(lacking, len(with_it)),
+    }
+
+
+def experiments_on(manifest: Manifest, cell: CellView) -> Experiments | None:
+    return next((found for found in manifest.experiments if found.play == cell.play), None)
+
+
+def component_sets(manifest: Manifest, cell: CellView) -> Iterator[ComponentSet]:
+    tables = {table.members: table for table in manifest.component_tables}
+    for members in dealt_metrics(manifest.game).values():
+        tables.setdefault(members, TableOfComponents(table=members, members=members))
+    for table in tables.values():
+        if (found := _set_of(manifest, cell, table)).components:
+            yield found
+
+
+def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> ComponentSet:
+    game, key, experiments = manifest.game, table.table, experiments_on(manifest, cell)
+    added = _offer_estimates(experiments, key, cell.players) if experiments else {}
+    dealt = dealt_metric_of(game, table)
+    if experiments and not dealt:
+        added |= chosen_estimates(experiments, key)
+    known = replace(cell, estimates={**added, **cell.estimates})
+    method: Method = "chosen"
+    effects, with_it = (
+        known.all(f"{key}_effect") if f"{key}_effect" in added else {},
+        f"{key}_forced_win",
+    )
+    if not effects:
+        with_it = dealt or f"{key}_dealt_win"
+        is_random = cell.players > 1 and not (dealt == ROLES and cell.parameters["roles"])
+        effects = dealt_effects(cell, with_it) if is_random else {}
+        method = "dealt" if effects else ""
+    holders = (
+        t.name for t in game.tallies if t.of == table.members and t.scale > 1 and not t.dealt
+    )
+    others = f"{key}_banned_win", f"{key}_offered", f"{key}_taken", next(holders, "")
+    components = [
+        Component(
+            name,
+            effects.get(name) or cell.fact(Estimate(), f"{key}_effect", name),
+            *(known.get(metric, name) for metric in (with_it, *others)),  # type: ignore[arg-type,misc]
+            cost=_cost(manifest, cell, table, name),
+            verdict="staple" if name in table.staples else "",
+        )
+        for name in dict.fromkeys([*effects, *known.all(f"{key}_offered")])
+    ]
+    components.sort(
+        key=lambda c: (-np.nan_to_num(c.effect.estimate, nan=-2), -np.nan_to_num(c.taken.estimate))
+    )
+    found = ComponentSet(table, cell, method, components, 0.0, manifest.component_tolerance)
+    if method == "chosen" and experiments:
+        typical = median([component.effect.estimate for component in found.judged] or [0])
+        games = experiments.deals * cell.players
+        found = replace(found, typical=typical, games=games, capped=experiments.capped)
+    return replace(found, components=[replace(c, verdict=_verdict(found, c)) for c in components])
+
+
+def _cost(manifest: Manifest, cell: CellView, table: TableOfComponents, row: str) -> float | None:
+    for name, place in manifest.set_cells.items():
+        if (place.table, place.row, place.column) == (table.table, row, table.cost_column):
+            return cell.parameters[name]
+    return table.costs.get(row)
+
+
+def _offer_estimates(
+    experiments: Experiments, table: str, players: int
+) -> dict[str, dict[str, Estimate]]:
+    offers: Mapping[str, Offers] = experiments.offers.get(table, {})
+    if not offers:
+        return {}
+    offered = np.array([own.offered for own in offers.values()]).T
+    taken = np.array([own.taken for own in offers.values()]).T
+    deals = np.diff(experiments.deals * np.arange(len(offered) + 1) // len(offered))
+    seats = np.broadcast_to(deals[:, None] * players * players, offered.shape)
+    names, count = list(offers), experiments.deals
+    return {
+        f"{table}_offered": estimates_of(
+            Ratios(names, offered, seats, count, share=False, limits=(0, np.inf)), len(names)
+        ),
+        f"{table}_taken": estimates_of(Ratios(names, taken, offered, count, True), len(names)),
+    }
+
+
+def _verdict(found: ComponentSet, component: Component) -> Verdict:
+    effect, cell = component.effect, found.cell
+    least, most = found.typical - found.tolerance, found.typical + found.tolerance
+    if component.verdict or not effect.n:
+        return component.verdict
+    if cell.is_degenerate or cell.capped > MOST_UNFINISHED * cell.games or len(found.judged) < 2:
+        return "undecided"
+    if effect.is_above(most):
+        return "too strong"
+    if effect.is_below(least):
+        return "too weak"
+    return "fine" if least <= effect.low and effect.high <= most else "undecided"

@@ -1,0 +1,36 @@
+"""Whether two components are worth more or less together than apart.
+
+Win shares cannot add up near 0% or 100%, so two effects are taken to multiply the odds.
+"""
+
+import numpy as np
+from scipy.special import expit, logit, stdtrit
+
+from balance.analysis.components import ratios_of
+from balance.analysis.intervals import ALPHA
+from balance.runs.component_records import Pair
+from balance.views import Estimate
+
+_FEWEST_GAMES = 30
+_EDGE = 0.005  # shares are kept this far from 0 and 1, where the odds have no value
+
+
+def together(pair: Pair, deals: int, comparisons: int) -> Estimate:
+    """The win share with both changes, less the one to be expected from each alone.
+
+    It is above 0 if the two help each other, whether they were dealt or banned.
+    """
+    parts = {"usual": pair.usual, "first": pair.first, "second": pair.second, "both": pair.both}
+    ratios = ratios_of(parts, deals)
+    groups = int(ratios.seen.sum(axis=0).min())
+    if ratios.n.min() < _FEWEST_GAMES or groups < 2:
+        return Estimate(share=True, change=True)
+    singles, signs = ratios.estimate[:3].clip(_EDGE, 1 - _EDGE), np.array([-1, 1, 1])
+    expected = expit(signs @ logit(singles))
+    slopes = np.append(-signs * expected * (1 - expected) / (singles * (1 - singles)), 1)
+    error = np.sqrt(((ratios.errors @ slopes) ** 2).sum() * groups / (groups - 1))
+    error = max(error, 1 / ratios.n.min())  # games that all came out alike prove no exact figure
+    excess = float(ratios.estimate[3] - expected)
+    reach, sure = (float(error * stdtrit(groups - 1, 1 - ALPHA / 2 / n)) for n in (1, comparisons))
+    ends = excess - reach, excess + reach, int(ratios.n[3]), excess - sure, excess + sure
+    return Estimate(excess, *ends, share=True, change=True)

@@ -1,0 +1,178 @@
+"""Sentences on components: the strongest, the weakest, and those never or always taken."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from balance.analysis.components import Component, ComponentSet
+from balance.analysis.quantities import POINTS
+from balance.runs.manifest import Manifest
+from balance.sections import (
+    COMPONENTS,
+    DETAIL,
+    EFFECT,
+    LEAD,
+    OVERVIEW,
+    VERDICT,
+    WARNING,
+    Claim,
+    Finding,
+    Grade,
+)
+from balance.views import Fact, RunView
+from balance.words import few_of, round_percent, sentence, spaced
+
+_NOW_AND_THEN = 0.05  # of the offers
+
+
+def verdict_findings(
+    manifest: Manifest, view: RunView, found: ComponentSet, picture: str
+) -> Iterator[Finding]:
+    """One on each side that has a component outside the tolerance, or else one on them all."""
+    if len(found.judged) < 2:
+        return
+    sides = [some for some in (found.called("too strong"), found.called("too weak")[::-1]) if some]
+    importance, grade = _importance(manifest, view, found), _grade(found)
+    best, worst = found.judged[0], found.judged[-1]
+    findings = [_outside(found, some) for some in sides] or [_inside(found)]
+    yield replace(
+        findings[0],
+        importance=importance,
+        facts=[*findings[0].facts, *_facts(found, worst)],
+        brief=view.at_count(found.cell) + _in_brief(found, grade),
+        advice=_advice(found) if sides else "",
+        topic=COMPONENTS,
+        grade=grade,
+        claims=[claim for one in (best, worst) for claim in _claims(found, one, grade)],
+        picture=picture,
+    )
+    for finding in findings[1:]:
+        claims = list(_claims(found, worst, grade))
+        yield replace(finding, importance=importance - 0.01, claims=claims, picture=picture)
+
+
+def _grade(found: ComponentSet) -> Grade:
+    verdicts = {component.verdict for component in found.judged}
+    if verdicts & {"too strong", "too weak"}:
+        return "a problem"
+    return "fine" if verdicts == {"fine"} else "undecided"
+
+
+def _importance(manifest: Manifest, view: RunView, found: ComponentSet) -> float:
+    """They come before the seats if they are further apart, and nothing else is asked."""
+    cell, span = found.cell, found.judged[0].effect.estimate - found.judged[-1].effect.estimate
+    bonus = 0.05 * (cell is view.main) + span / 5
+    if _grade(found) != "a problem":
+        return OVERVIEW + bonus
+    if manifest.verb == "ablate" and found.method == "chosen":
+        return LEAD + 5 + bonus
+    if view.variants or (cell.has_seat_gap and span < cell.get("seat_gap").estimate):
+        return VERDICT + 0.4 + bonus
+    return WARNING + 0.05 + min(bonus, 0.4)
+
+
+def _facts(found: ComponentSet, component: Component) -> list[Fact]:
+    if found.method == "dealt":
+        return [component.with_it]
+    return [component.effect, component.with_it, component.without_it, component.taken]
+
+
+def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
+    first, *others = some
+    text = f"the {found.noun} “{first.name}” is {first.verdict}: "
+    if found.method == "dealt":
+        text += f"a seat that is dealt it wins {first.with_it}"
+        text += f", against a fair {round_percent(found.cell.fair)}"
+    else:
+        text += f"a seat that must take it wins {first.with_it.plain}, and one that may not "
+        text += f"{first.without_it.plain}. That is {first.effect.text(POINTS)}, where a typical "
+        text += f"{found.noun} makes {replace(first.effect, estimate=found.typical).plain}"
+    text += found.cell.aside
+    if first.without_it.is_above(found.cell.fair + found.tolerance):
+        text += ". A seat gains by leaving it alone, so these bots take it too readily"
+    if others:
+        names = few_of([f"“{other.name}”" for other in others], 4)
+        text += f". So {'are' if others[1:] else 'is'} {names}"
+    told = sentence(f"{found.cell.with_players} {text}")
+    return Finding(told, 0, _facts(found, first), first.verdict)
+
+
+def _inside(found: ComponentSet) -> Finding:
+    best, worst, cell = found.judged[0], found.judged[-1], found.cell
+    is_fine, limit = _grade(found) == "fine", f"{100 * found.tolerance:g} {POINTS}"
+    if found.method == "dealt":
+        text = f"a seat that is dealt the {found.noun} “{best.name}” wins {best.with_it}"
+        text += f", and one with “{worst.name}” {worst.with_it}"
+    else:
+        text = f"taking the {found.noun} “{best.name}” moves a seat's wins by {best.effect}"
+        text += f", and “{worst.name}” by {worst.effect}"
+    lead = f"every {found.noun} is within" if is_fine else f"no {found.noun} is shown to be outside"
+    told = sentence(f"{cell.with_players} {lead} the tolerance of {limit}: {text}{cell.aside}")
+    return Finding(told, 0, _facts(found, best), "hardly matters" if is_fine else "not shown")
+
+
+def _in_brief(found: ComponentSet, grade: Grade) -> str:
+    best, worst, noun = found.judged[0], found.judged[-1], found.noun
+    if found.method == "dealt":
+        if not best.effect.is_above(worst.effect.sure_high):
+            return f"no {noun} is shown to be better to be dealt than another"
+        if grade == "fine":
+            span = f"{worst.with_it.plain} to {best.with_it.plain} of wins"
+            return f"the {noun} that a seat is dealt matters little ({span})"
+        text = f"a seat that is dealt the {noun} “{best.name}” wins {best.with_it.plain}"
+        return f"{text}, and one with “{worst.name}” {worst.with_it.plain}"
+    if grade != "a problem":
+        return f"no {noun} is {'' if grade == 'fine' else 'shown to be '}too strong or too weak"
+    ends = [one for one in (best, worst) if one.verdict in ("too strong", "too weak")]
+    ends = ends or [*found.called("too strong"), *found.called("too weak")][:1]
+    parts = [f"“{one.name}” is {one.verdict} ({one.effect.plain} of win share)" for one in ends]
+    return f"the {noun} {' and '.join(parts)}"
+
+
+def _advice(found: ComponentSet) -> str:
+    table = found.table
+    if table.cost_column:
+        return f"Let balance price even out the {found.title} by their {spaced(table.cost_column)}."
+    return f"Weaken “{found.judged[0].name}” or strengthen “{found.judged[-1].name}”."
+
+
+def _claims(found: ComponentSet, component: Component, grade: Grade) -> Iterator[Claim]:
+    """The panel experiments only on what is outside the tolerance."""
+    if found.method == "chosen":
+        if component.verdict in ("too strong", "too weak"):
+            label = f"the win share by taking the {found.noun} “{component.name}”"
+            yield Claim.effect(component.effect, label, found.typical)
+        return
+    win, fair = component.with_it, found.cell.fair
+    label = f"the win share with the {found.noun} “{component.name}”"
+    if grade == "fine":
+        yield Claim(win, label, fair - found.tolerance, fair + found.tolerance)
+    elif win.is_above(fair) or win.is_below(fair):
+        yield Claim.effect(win, label, fair)
+    else:
+        yield Claim.about(win, label)
+
+
+def use_findings(found: ComponentSet) -> Iterator[Finding]:
+    def of_use(use: str) -> list[Component]:
+        return [c for c in found.components if c.use == use and c.verdict != "staple"]
+
+    def names(some: Sequence[Component]) -> str:
+        return few_of([f"“{component.name}”" for component in some])
+
+    where = found.cell.with_players
+    if never := of_use("never taken"):
+        label = "the share of offers at which “{}” is taken"
+        claims = [Claim(c.taken, label.format(c.name), high=_NOW_AND_THEN) for c in never]
+        often = "hardly ever" if any(component.taken.estimate for component in never) else "never"
+        text = sentence(f"{where} these bots {often} take {names(never)}")
+        facts = [component.taken for component in never]
+        yield Finding(text, WARNING - 0.2, facts, "never taken", is_warning=True, claims=claims)
+    if always := of_use("always taken"):
+        text = sentence(f"{where} these bots take {names(always)} nearly whenever they can")
+        yield Finding(text, EFFECT + 2, [component.taken for component in always], "always taken")
+    if absent := of_use("never offered"):
+        text = sentence(f"{where} no seat is ever offered {names(absent)}")
+        importance = EFFECT + 1 if found.table.costs else DETAIL
+        yield Finding(
+            text, importance, [component.offered for component in absent], "never offered"
+        )

@@ -1,0 +1,129 @@
+"""What a pricing found, judged on the fresh deals alone."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean
+
+import pandas as pd
+
+from balance.analysis.components import component_sets
+from balance.analysis.verdicts import MOST_UNFINISHED, judge
+from balance.questions.targets.analysis import shortfall
+from balance.runs.component_records import Pricing
+from balance.runs.manifest import Manifest
+from balance.runs.store import Store
+from balance.views import CellView, Estimate, RunView
+
+PRICED = "priced"  # the variant with the new values
+
+Effects = dict[str, tuple[float, float]]  # by row: beyond the typical one, and the standard error
+
+_WORTH_A_CHANGE = 0.8  # of how far the rows lay outside the tolerance, at most, that may be left
+_REACH = NormalDist().inv_cdf(0.975)
+
+
+def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:
+    """Averaged over the cells' player counts."""
+    by_row: dict[str, list[tuple[float, float]]] = {}
+    for found in (
+        s for cell in cells for s in component_sets(manifest, cell) if s.table.table == table
+    ):
+        for component in found.judged:
+            effect = component.effect
+            if math.isfinite(effect.low):
+                error = (effect.high - effect.low) / 2 / _REACH
+                by_row.setdefault(component.name, []).append(
+                    (effect.estimate - found.typical, error)
+                )
+    return {
+        row: (
+            fmean(effect for effect, _ in own),
+            math.hypot(*(error for _, error in own)) / len(own),
+        )
+        for row, own in by_row.items()
+    }
+
+
+def missed_targets(manifest: Manifest, cells: Sequence[CellView]) -> dict[str, float]:
+    """With their shortfalls. Games must also finish, and their scores must differ."""
+    missed = {}
+    for cell in cells:
+        for verdict in (verdict for target in manifest.targets for verdict in judge(target, cell)):
+            if verdict.outcome == "missed":
+                missed[f"{verdict.name} {cell.with_players}"] = shortfall(
+                    verdict.estimate.estimate, verdict.target
+                )
+        if cell.get("unfinished").low > MOST_UNFINISHED:
+            missed[f"finishing {cell.with_players}"] = cell.capped / cell.games
+        if cell.is_degenerate:
+            missed[f"scoring {cell.with_players}"] = 1
+    return missed
+
+
+def as_estimates(effects: Effects, games: int) -> dict[str, Estimate]:
+    found = (
+        Estimate(e, e - _REACH * error, e + _REACH * error, games, share=True, change=True)
+        for e, error in effects.values()
+    )
+    return {row: one.among(len(effects)) for row, one in zip(effects, found, strict=True)}
+
+
+def span(effects: Effects, games: int) -> Estimate:
+    """The best less the worst. Noise widens it, so its bounds hold for all rows at once."""
+    rows = as_estimates(effects, games).values()
+    if not rows:
+        return Estimate(share=True)
+    width = max(row.estimate for row in rows) - min(row.estimate for row in rows)
+    low = max(0, max(row.sure_low for row in rows) - min(row.sure_high for row in rows))
+    high = max(row.sure_high for row in rows) - min(row.sure_low for row in rows)
+    return Estimate(width, low, high, games, low, high, share=True)
+
+
+@dataclass(frozen=True)
+class Priced:
+    pricing: Pricing
+    before: Effects
+    after: Effects  # of the values that were tried
+    games: int
+    broken: list[str]  # targets that those miss, and the old ones do not
+    is_suggested: bool
+
+    @property
+    def values(self) -> dict[str, float]:
+        return self.pricing.new if self.is_suggested else self.pricing.old
+
+    @property
+    def effects(self) -> Effects:
+        return self.after if self.is_suggested else self.before
+
+
+def outcome(manifest: Manifest, pricing: Pricing, view: RunView) -> Priced:
+    old, new = view.baselines, view.variants
+    before, after = (effects_in(manifest, cells, pricing.table) for cells in (old, new or old))
+    broken = sorted(missed_targets(manifest, new).keys() - missed_targets(manifest, old).keys())
+    tolerance, worst = manifest.component_tolerance, max([0, *(abs(e) for e, _ in before.values())])
+
+    def miss(effects: Effects) -> float:
+        """A row that is never offered counts as the worst."""
+        sizes = (abs(effects.get(row, (max(worst, 2 * tolerance), 0))[0]) for row in before | after)
+        return sum(max(0, size - tolerance) for size in sizes)
+
+    is_better = bool(new) and miss(after) < _WORTH_A_CHANGE * miss(before)
+    return Priced(pricing, before, after, view.main.games, broken, is_better and not broken)
+
+
+def prices_table(store: Store, view: RunView) -> pd.DataFrame:
+    """A row for each of the table's. Effects are those beyond the typical one."""
+    if not (pricing := store.manifest.pricing) or not view.cells:
+        return pd.DataFrame()
+    found = outcome(store.manifest, pricing, view)
+    before, after = (as_estimates(e, found.games) for e in (found.before, found.effects))
+    rows = []
+    for name, old in pricing.old.items():
+        row: dict[str, object] = {"name": name, "old": old, "new": found.values[name]}
+        for when, effects in (("before", before), ("after", after)):
+            effect = effects.get(name, Estimate())
+            row |= {when: effect.estimate, f"{when}_low": effect.low, f"{when}_high": effect.high}
+        rows.append(row)
+    return pd.DataFrame(rows)
