@@ -74,11 +74,16 @@ class Fact(Estimate):
     unit: str = ""  # to write it with
 
     @property
+    def is_in_points(self) -> bool:
+        """For a share: whether it is a difference of two."""
+        return self.change or self.metric in ("seat_gap", "effect_span")
+
+    @property
     def plain(self) -> str:
         """Rounded, and without its interval: `29%`, `8 points`, `36.5`."""
         if not self.share:
             return f"{'+' if self.change and self.estimate > 0 else ''}{rounded(self.estimate)}"
-        if not (self.change or self.metric == "seat_gap"):
+        if not self.is_in_points:
             return plain_percent(self.estimate)
         points = rounded(round(100 * self.estimate, 1), 2)
         sign = "+" if self.change and self.estimate > 0 else ""

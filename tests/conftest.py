@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from balance import checking_findings, games
 from balance.cli import main
+from tests import stall as stall_game
 from tests import toys
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -52,3 +53,11 @@ def dice(monkeypatch):
     monkeypatch.setitem(games._PACKAGES, "dice", "dice")
     monkeypatch.setitem(sys.modules, "balance.games.dice", toys)
     return "dice"
+
+
+@pytest.fixture
+def stall(monkeypatch):
+    """The same for the toy game of `tests.stall`."""
+    monkeypatch.setitem(games._PACKAGES, "stall", "stall")
+    monkeypatch.setitem(sys.modules, "balance.games.stall", stall_game)
+    return "stall"

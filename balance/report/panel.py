@@ -51,7 +51,8 @@ def marked(finding: Finding, checks: Mapping[str, PanelCheck]) -> Finding:
 
 def panel_section(headlines: Sequence[Finding], view: RunView) -> Iterator[Section]:
     found = (finding.panel for finding in headlines if finding.panel)
-    checks = list({_title(check, view): check for check in found}.values())
+    played = (check for check in found if check.figures.keys() <= view.panel.keys())
+    checks = list({_title(check, view): check for check in played}.values())
     if not checks:
         return
     drawn = sorted(checks, key=lambda check: not check.against)[:_MOST_DRAWN]
@@ -140,7 +141,6 @@ def _draw(figure: Figure, checks: Sequence[PanelCheck], view: RunView) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(3))
         axes.grid(axis="x")
         if check.claim.fact.share:
-            is_in_points = check.claim.fact.change or check.claim.fact.metric == "seat_gap"
-            drawing.as_percent(axes.xaxis, "" if is_in_points else "%")
+            drawing.as_percent(axes.xaxis, "" if check.claim.fact.is_in_points else "%")
     row[0].set_yticks(range(len(kinds)), [drawing.label(name, 24) for name in kinds], size=9)
     row[0].set_ylim(len(kinds) - 0.5, -0.5)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import TypeVar
 
@@ -18,6 +19,8 @@ from balance.runs.component_records import GROUPS, Experiments, Offers, Tried, W
 from balance.study import Cell, Study
 
 _BATCH_GAMES = 4_000
+_PILOT_DEALS = 16
+_FORCING_SHARE = 0.6  # of a usual game's rounds, so that a chance to take it mostly still comes
 
 Result = TypeVar("Result")
 Chosen = Mapping[str, Sequence[str]]  # by table, the components to try
@@ -41,7 +44,7 @@ class Outcomes:
 
     wins: Array
     finished: Array
-    was_forced: Array
+    was_offered: Array
 
     def summed(self, among: Array | bool = True) -> Wins:
         counts = self.finished & among
@@ -77,6 +80,12 @@ class Lab:
     @property
     def games(self) -> int:
         return self.deals * self.cell.players
+
+    @cached_property
+    def _forcing_rounds(self) -> int:
+        """Always forcing at the first chance would flatter what is dear, as that comes later."""
+        batch = self.study.simulator.play_with_traceback(self._batch(USUAL, range(_PILOT_DEALS)))
+        return max(1, round(_FORCING_SHARE * float(np.median(batch.games["rounds"]))))
 
     def play(self, treatments: Sequence[Treatment]) -> list[Outcomes]:
         parts = max(-(-self.games // _BATCH_GAMES), -(-self.threads // max(1, len(treatments))))
@@ -125,7 +134,7 @@ class Lab:
         players = self.cell.players
         wins = batch.seats["win"].reshape(-1, players, players).diagonal(axis1=1, axis2=2)
         games = batch.games.reshape(-1, players)
-        return wins.copy(), games["finished"].copy(), games["was_forced"].copy()
+        return wins.copy(), games["finished"].copy(), games["was_offered"].copy()
 
     def _batch(self, treatment: Treatment, span: range) -> Batch:
         simulator, rules, players = self.study.simulator, self.cell.setup.rules, self.cell.players
@@ -138,7 +147,9 @@ class Lab:
             seating[seat] = treated.setdefault(id(bot), replace(bot, banned=bans, model=model))
             seatings.append(seating)
         if treatment.forced:
-            return simulator.forced_batch(rules, seatings, self.seed, span, treatment.forced)
+            return simulator.forced_batch(
+                rules, seatings, self.seed, span, treatment.forced, self._forcing_rounds
+            )
         return simulator.batch(rules, seatings, self.seed, span)
 
 
@@ -157,7 +168,7 @@ def experiment(lab: Lab, play: int, banned: Chosen, forced: Chosen) -> Experimen
         without = played[Treatment((component,))]
         if not (taking := played.get(Treatment(forced=component))):
             return Tried(banned=without.summed())
-        offered = taking.was_forced & taking.finished & without.finished
+        offered = taking.was_offered & taking.finished & without.finished
         return Tried(
             banned=without.summed(),
             with_it=taking.summed(offered),

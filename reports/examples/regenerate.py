@@ -11,6 +11,7 @@ from pathlib import Path
 EXAMPLES = {
     "ticket-to-ride": ("run", "configs/demo.toml"),
     "ticket-to-ride-tune": ("tune", "configs/ticket-to-ride-tune.toml"),
+    "ticket-to-ride-tickets": ("price", "configs/ticket-to-ride-tickets.toml"),
     "zug-nach-westen-river": ("run", "configs/zug-nach-westen-river.toml"),
     "taschkent-dice": ("run", "configs/taschkent-dice.toml"),
     "oregon-seats": ("run", "configs/oregon-seats.toml"),

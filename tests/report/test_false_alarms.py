@@ -14,6 +14,7 @@ import balance
 from balance import games
 from balance.panel import players
 from tests import toys
+from tests.stall import cards
 
 MOST = 0.065
 
@@ -80,3 +81,17 @@ def test_simulated_playtests_are_not_called_different(dice, assert_rare, tmp_pat
         return any(results.playtests.difference)
 
     assert_rare(differ)
+
+
+def test_thirty_equal_components_are_neither_flagged_nor_priced(stall, assert_rare):
+    """The tolerance is next to none, so that only the allowance for their number protects them."""
+    rules = {"cards": cards(*((f"C{n}", 2 + n % 7, 2 + n % 7) for n in range(30))), "length": 2}
+
+    def flags_or_changes(seed):
+        study = {"games": 600, "seed": seed, "component_tolerance": 0.001, "panel": False}
+        results = balance.price(stall, column="cost", rules=rules, **study)
+        assert results.components.effect.notna().sum() >= 30
+        is_flagged = results.components.verdict.isin(["too strong", "too weak"]).any()
+        return is_flagged or (results.prices.new != results.prices.old).any()
+
+    assert_rare(flags_or_changes)

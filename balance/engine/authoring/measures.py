@@ -125,9 +125,7 @@ class GameRow(Record):
 
     finished: bool
     end: int
-    was_forced: (
-        bool  # in an experiment: the seat came to a choice at which it had to take one thing
-    )
+    was_offered: bool  # in an experiment: the seat could take the component in question
     turns: int = measure("Turns of all players together", "turns")
     rounds: int = measure("Rounds played", "rounds")
     margin: int = measure("Winner's lead over the next seat", "points")

@@ -6,8 +6,8 @@ from typing import Any
 
 from balance.engine.authoring.base import MAX_SEATS, BaseState
 from balance.engine.authoring.bots import Policy
-from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, Game, end_game
+from balance.engine.authoring.chance import LUCK_STREAMS, Stream, lot, start
+from balance.engine.authoring.contract import CAPPED, NOBODY, Game, end_game
 from balance.engine.authoring.measures import SeatRow, note
 from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
@@ -47,9 +47,9 @@ class Job(Record):
     # Each other one repeats so many per cent of its moves, and then goes on with fresh luck.
     has_forks: bool
     fork_stages: Array = ints(MOST_FORKS)
-    # When forcing, seating N has an experiment in seat N. Once in a game, as soon as the bot that
-    # insists on a component has a move, that bot decides in place of the seat's own.
-    is_forcing: bool
+    # When forcing, seating N has an experiment in seat N. From a random one of the first so many
+    # rounds on, the bot that insists on a component decides for that seat, once, as soon as it can.
+    forcing_rounds: int
     insisting_bots: Array = ints(MAX_SEATS)
     counts_offers: bool  # in a game that does not tally them
 
@@ -145,16 +145,22 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                 game.deal_roles(state, rules, deal)
                 game.setup(state, rules, work.luck)
                 game.note_deal(state, seats)
-                work.leads.rounds = 0
+                work.leads.rounds, seat_to_force, round_to_force = 0, NOBODY, 0
+                if job.forcing_rounds:
+                    seat_to_force = seating
+                    round_to_force = 1 + lot(deal, seating) % job.forcing_rounds
                 while not state.over and job.move_number < game.move_cap:
                     if job.move_number == fork:
                         open_streams(work, deal, job.seating, players, seating * _FIRST_FORK)
                     seat, is_forced = state.seat, False
                     bot = seatings[seating, seat]
-                    if job.is_forcing and seat == seating and not game_rows[row].was_forced:
-                        is_forced = game.can_insist(work, rules, bots[job.insisting_bots[seat]])
+                    if seat == seat_to_force and game.can_insist(
+                        work, rules, bots[job.insisting_bots[seat]]
+                    ):
+                        game_rows[row].was_offered = True
+                        is_forced = state.rounds >= round_to_force or job.forcing_rounds == 1
                     if is_forced:
-                        bot, game_rows[row].was_forced = job.insisting_bots[seat], True
+                        bot, seat_to_force = job.insisting_bots[seat], NOBODY
                         work.mind_set_aside = work.minds[seat]  # its plans know of no such bans
                         wipe(work.minds[seat])
                     move = game.step(work, rules, bots[bot])

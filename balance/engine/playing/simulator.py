@@ -149,15 +149,24 @@ class Simulator:
         return batch
 
     def forced_batch(
-        self, rules: BaseRules, seatings: Sequence[Seating], seed: int, deals: range, component: str
+        self,
+        rules: BaseRules,
+        seatings: Sequence[Seating],
+        seed: int,
+        deals: range,
+        component: str,
+        rounds: int,
     ) -> Batch:
-        """In seating N, seat N has to take the component, `TABLE.ROW`, the first time it can."""
+        """In seating N, seat N has to take the component, `TABLE.ROW`, once.
+
+        It does so at its first chance from a random one of the first `rounds` on.
+        """
         insisting = {
             id(bot): replace(bot, insists_on=component) for seating in seatings for bot in seating
         }
         stand_ins = [insisting[id(seating[seat])] for seat, seating in enumerate(seatings)]
         batch = self.batch(rules, [*seatings, stand_ins], seed, deals)
-        batch.job.is_forcing = True
+        batch.job.forcing_rounds = rounds
         batch.job.insisting_bots[: len(stand_ins)] = batch.seatings[-1]
         return replace(batch, seatings=batch.seatings[:-1])
 

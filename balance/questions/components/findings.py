@@ -32,7 +32,7 @@ def verdict_findings(
         return
     sides = [some for some in (found.called("too strong"), found.called("too weak")[::-1]) if some]
     importance, grade = _importance(manifest, view, found), _grade(found)
-    best, worst = found.judged[0], found.judged[-1]
+    best, worst = _ends(found)
     findings = [_outside(found, some) for some in sides] or [_inside(found)]
     yield replace(
         findings[0],
@@ -48,6 +48,12 @@ def verdict_findings(
     for finding in findings[1:]:
         claims = list(_claims(found, worst, grade))
         yield replace(finding, importance=importance - 0.01, claims=claims, picture=picture)
+
+
+def _ends(found: ComponentSet) -> tuple[Component, Component]:
+    """The strongest and the weakest, of those that are surely outside the tolerance if any are."""
+    strong, weak = found.called("too strong"), found.called("too weak")
+    return (strong or found.judged)[0], (weak or found.judged)[-1]
 
 
 def _grade(found: ComponentSet) -> Grade:
@@ -87,11 +93,13 @@ def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
         text += f"{first.without_it.plain}. That is {first.effect.text(POINTS)}, where a typical "
         text += f"{found.noun} makes {replace(first.effect, estimate=found.typical).plain}"
     text += found.cell.aside
+    if first.use in ("never taken", "always taken"):
+        text += f". It is {'hardly ever' if first.use == 'never taken' else 'nearly always'} taken"
     if first.without_it.is_above(found.cell.fair + found.tolerance):
         text += ". A seat gains by leaving it alone, so these bots take it too readily"
     if others:
         names = few_of([f"“{other.name}”" for other in others], 4)
-        text += f". So {'are' if others[1:] else 'is'} {names}"
+        text += f". Also {first.verdict}: {names}"
     told = sentence(f"{found.cell.with_players} {text}")
     return Finding(told, 0, _facts(found, first), first.verdict)
 
@@ -111,7 +119,7 @@ def _inside(found: ComponentSet) -> Finding:
 
 
 def _in_brief(found: ComponentSet, grade: Grade) -> str:
-    best, worst, noun = found.judged[0], found.judged[-1], found.noun
+    (best, worst), noun = _ends(found), found.noun
     if found.method == "dealt":
         if not best.effect.is_above(worst.effect.sure_high):
             return f"no {noun} is shown to be better to be dealt than another"
@@ -123,7 +131,6 @@ def _in_brief(found: ComponentSet, grade: Grade) -> str:
     if grade != "a problem":
         return f"no {noun} is {'' if grade == 'fine' else 'shown to be '}too strong or too weak"
     ends = [one for one in (best, worst) if one.verdict in ("too strong", "too weak")]
-    ends = ends or [*found.called("too strong"), *found.called("too weak")][:1]
     parts = [f"“{one.name}” is {one.verdict} ({one.effect.plain} of win share)" for one in ends]
     return f"the {noun} {' and '.join(parts)}"
 
@@ -160,7 +167,9 @@ def use_findings(found: ComponentSet) -> Iterator[Finding]:
         return few_of([f"“{component.name}”" for component in some])
 
     where = found.cell.with_players
-    if never := of_use("never taken"):
+    if never := [
+        c for c in of_use("never taken") if c.verdict != "too weak"
+    ]:  # else told with that
         label = "the share of offers at which “{}” is taken"
         claims = [Claim(c.taken, label.format(c.name), high=_NOW_AND_THEN) for c in never]
         often = "hardly ever" if any(component.taken.estimate for component in never) else "never"

@@ -61,9 +61,9 @@ def _method(found: ComponentSet) -> str:
     else:
         text = (
             f"For each {found.noun}, {counted(found.games, 'game')} were played twice on the same "
-            "deals. In one, a seat had to take it the first time it could. In the other, it never "
-            "might. The effect is the difference, in the games that offered it, and is judged "
-            f"against the median {found.noun}'s."
+            "deals. In one, a seat had to take it once, from a random round on. In the other, "
+            "it never might. The effect is the difference, in the games that offered it, "
+            f"and is judged against the median {found.noun}'s."
         )
         if found.capped:
             text += f" Left out: {counted(found.capped, 'capped game')}."

@@ -5,16 +5,19 @@ from statistics import NormalDist
 
 import numpy as np
 
+from balance.analysis.intervals import Floats
 from balance.questions.pricing.column import PricedColumn, Values
-from balance.questions.pricing.solving import Measured, next_values, slopes_from
+from balance.questions.pricing.solving import Measured, next_values, own_slopes, slopes_from
 from balance.runs.component_records import Round
 
-MOST_ROUNDS = 10
+MOST_ROUNDS = 12
 
 _ROUNDS_AFTER_GIVING_UP = 3  # on some rows, for the others to make up the total
 _STRIDE = 3  # nudges that a row may move in a round, or half-way to the median if that is more
+_STRIDES_IN_SIGHT = 4
+_FAR = 2  # tolerances
 _GOOD_ENOUGH = 0.6  # of the tolerance, so that fresh deals will agree
-_WORTH_A_CHANGE = 0.75  # of a row's distance, at most, that may be left if it is to be changed
+_WORTH_A_ROUND = 0.9  # of the change, at most, that other values need once the effects are even
 
 
 def outside(found: Round, rows: Collection[str], tolerance: float) -> list[str]:
@@ -32,7 +35,6 @@ class Search:
     def __init__(self, column: PricedColumn, measure: Callable[[Values, int], Round]) -> None:
         self._column, self._measure = column, measure
         self._tolerance, self._rows = column.study.component_tolerance, column.movable
-        self._comparisons: list[tuple[Measured, Measured]] = []
         self.rounds: list[Round] = []
         self.moves_effects = True
 
@@ -42,11 +44,11 @@ class Search:
         if not (outside(first, self._rows, self._tolerance) or self._never_offered(first)):
             return first.values
         self._probe(first)
-        self.moves_effects = bool(self._comparisons and slopes_from(self._comparisons).any())
+        self.moves_effects = bool(self._slopes(first).any())
         if not self.moves_effects:
             return first.values
         best = self._best([first, *self._descend(first, MOST_ROUNDS, [])])
-        if hopeless := self._hardly_helped(first, best):
+        if hopeless := self._hardly_helped(best):
             best = self._best([first, *self._descend(best, _ROUNDS_AFTER_GIVING_UP, hopeless)])
         return best.values
 
@@ -70,54 +72,80 @@ class Search:
         """Half the rows go up and the others down, and then the other way round."""
         start = self._arrays(first)
         signs = np.where(np.argsort(np.argsort(start.effects)) % 2, 1, -1)
-        probes = [
+        for way in (1, -1):
             self._play(self._with(start.values + way * signs * self._column.nudge), 0)
-            for way in (1, -1)
-        ]
-        legal = [self._arrays(probe) for probe in probes if not probe.illegal]
-        if legal:
-            self._comparisons.append((legal[0], legal[1] if legal[1:] else start))
+
+    def _slopes(self, at: Round) -> Floats:
+        rounds = [self._arrays(found) for found in self.rounds]
+        return slopes_from(rounds, self._arrays(at).values, self._column.nudge)
 
     def _descend(self, start: Round, rounds: int, frozen: Collection[str]) -> list[Round]:
-        """A step that breaks a target or the rules is tried again, half as long."""
-        now, stride, played = start, 1.0, list[Round]()
+        """After a step that did harm it tries again, with fewer rows and shorter steps."""
+        now, failures, played = start, 0, list[Round]()
         for _ in range(rounds):
-            values = self._proposed(now, stride, frozen)
-            if values == now.values or any(values == other.values for other in played):
+            values, is_under_way = self._proposed(now, failures, frozen)
+            is_done = (
+                now is not start and not self._miss(now, frozen) and self._keeps_the_total(now)
+            )
+            if values == now.values or (
+                is_done and self._change(values) > _WORTH_A_ROUND * self._change(now.values)
+            ):
                 break
+            if any(values == other.values for other in played):
+                failures += 1
+                continue
             found = self._play(values, len(self.rounds))
             played.append(found)
-            if not found.illegal:
-                self._comparisons.append((self._arrays(now), self._arrays(found)))
-            if not self._keeps_the_targets(found):
-                stride /= 2
-                continue
-            now = found
-            if not self._miss(now, frozen) and self._keeps_the_total(now):
-                break
+            may_be_worse = is_under_way or now is start or not self._keeps_the_total(now)
+            is_better = self._miss(found, frozen) <= self._miss(now, frozen)
+            if self._keeps_the_targets(found) and (is_better or may_be_worse):
+                now = found
+            else:
+                failures += 1
         return played
 
-    def _proposed(self, now: Round, stride: float, frozen: Collection[str]) -> Values:
-        column, known, slopes = self._column, self._arrays(now), slopes_from(self._comparisons)
+    def _proposed(self, now: Round, failures: int, frozen: Collection[str]) -> tuple[Values, bool]:
+        """The next values, and whether some row has further to go than one step takes it.
+
+        Until then only such far rows move, whatever the total, since they distort the others.
+        """
+        column, known, slopes = self._column, self._arrays(now), self._slopes(now)
         if not slopes.any():
-            return now.values
-        old, middle = self._arrays(self.rounds[0]).values, np.median(known.values)
-        guessed = np.where(np.isnan(known.effects), slopes * (known.values - middle), known.effects)
-        reach = stride * np.maximum(_STRIDE * column.nudge, abs(known.values - middle) / 2)
-        reach = np.maximum(reach, column.unit) + column.unit / 100
-        most = int(reach.max() / column.unit)
+            return now.values, False
+        old, off_middle = (
+            self._arrays(self.rounds[0]).values,
+            known.values - np.median(known.values),
+        )
+        guessed = np.where(np.isnan(known.effects), slopes * off_middle, known.effects)
+        level = Measured(known.values, guessed, known.errors)
+        stride = np.maximum(_STRIDE * column.nudge, abs(off_middle) / 2) / 2**failures
+        stride = column.unit * np.maximum(1, stride // column.unit)
+        most = round(_STRIDES_IN_SIGHT * stride.max() / column.unit)
         steps = column.unit * np.arange(-most, most + 1)
         is_frozen = np.array([row in frozen for row in self._rows])
-        choices = np.where(is_frozen, old, known.values)[:, None] + steps
-        is_allowed = abs(steps) <= np.where(is_frozen, 0, reach)[:, None]
-        is_allowed &= (column.limits[0] - 1e-9 <= choices) & (choices <= column.limits[1] + 1e-9)
-        total = old.sum() if column.keeps_total else None
-        level = Measured(known.values, guessed, known.errors)
-        return self._with(
-            next_values(
-                level, slopes, old, np.where(is_allowed, choices, np.nan), total, self._tolerance
+        starts = np.where(is_frozen, old, known.values)
+        choices = starts[:, None] + steps
+        is_legal = (column.limits[0] - 1e-9 <= choices) & (choices <= column.limits[1] + 1e-9)
+
+        def best_within(reach: Floats, total: float | None) -> Floats:
+            is_near = abs(steps) <= np.where(is_frozen, 0, reach)[:, None] + 1e-9
+            allowed, least_gain = (
+                np.where(is_legal & is_near, choices, np.nan),
+                failures * self._tolerance / 2,
             )
-        )
+            return next_values(level, slopes, old, allowed, total, self._tolerance, least_gain)
+
+        goal = best_within(_STRIDES_IN_SIGHT * stride, None)
+        step = goal.clip(starts - stride, starts + stride)
+        is_far = abs(guessed) > _FAR * self._tolerance
+        has_time = not failures and len(self.rounds) < MOST_ROUNDS
+        is_under_way = has_time and bool((is_far & ~np.isclose(step, goal)).any())
+        if is_under_way:
+            step = np.where(is_far, step, starts)
+        elif column.keeps_total:
+            least = 0 if self._keeps_the_total(now) else _STRIDE * column.nudge
+            step = best_within(np.maximum(stride, least), old.sum())
+        return self._with(step), is_under_way
 
     def _keeps_the_targets(self, found: Round) -> bool:
         """One that the old values miss too may not be missed by much more."""
@@ -130,6 +158,9 @@ class Search:
         change = sum(found.values.values()) - sum(self._column.old.values())
         return not self._column.keeps_total or abs(change) < self._column.unit / 2
 
+    def _change(self, values: Values) -> float:
+        return sum(abs(values[row] - self._column.old[row]) for row in values)
+
     def _miss(self, found: Round, frozen: Collection[str] = ()) -> float:
         """A row that is never offered counts as the worst of all at the start."""
         worst = max(2 * self._tolerance, *(abs(e) for e, _ in self.rounds[0].effects.values()))
@@ -137,14 +168,15 @@ class Search:
         return sum(max(0.0, abs(effect) - _GOOD_ENOUGH * self._tolerance) for effect in effects)
 
     def _best(self, rounds: Sequence[Round]) -> Round:
-        """Of equally good ones, the earliest."""
+        """Of equally good ones, the smallest change."""
         sound = (r for r in rounds if self._keeps_the_targets(r) and self._keeps_the_total(r))
-        return min(sound, key=self._miss)
+        return min(sound, key=lambda found: (self._miss(found), self._change(found.values)))
 
-    def _hardly_helped(self, first: Round, best: Round) -> list[str]:
-        changed = [row for row in first.effects if first.values.get(row) != best.values.get(row)]
-        return [
-            row
-            for row in outside(best, outside(first, changed, self._tolerance), self._tolerance)
-            if best.effects[row][0] / first.effects[row][0] > _WORTH_A_CHANGE
-        ]
+    def _hardly_helped(self, best: Round) -> list[str]:
+        """Rows that are still outside the tolerance, and for whose change no gain is shown."""
+        old, new = self._arrays(self.rounds[0]).values, self._arrays(best)
+        rounds = [self._arrays(found) for found in self.rounds]
+        slopes, _ = own_slopes(rounds, new.values, np.inf)
+        is_vain = (new.values != old) & (abs(slopes * (new.values - old)) < self._tolerance)
+        vain = [row for row, found in zip(self._rows, is_vain, strict=True) if found]
+        return outside(best, vain, self._tolerance)

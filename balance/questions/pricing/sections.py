@@ -139,7 +139,7 @@ def _with_other_players(
     if against:
         old = span(found.pricing.panel[against[0]][0].effects, found.games)
         text = f"depends on the players: with {against[0]} they then lie "
-        text += f"{_points(spans[against[0]].estimate)} apart, after {_points(old.estimate)}"
+        text += f"{_points(spans[against[0]].estimate)} apart, instead of {_points(old.estimate)}"
         return PanelCheck("depends", claim, figures, against, text, text)
     text = f"is not contradicted by any of {spelled(len(figures))} kinds of player"
     return PanelCheck("undecided", claim, figures, [], text, text)
@@ -157,6 +157,9 @@ def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Find
     brief = f"no {column} that we tried mends {few_of([f'“{row}”' for row in rows], 3)}"
     text = f"{brief}. For “{rows[0]}” we tried {reach}, and it stays {side}, "
     text += f"at {off[rows[0]].text(POINTS)}"
+    seen = [played.effects[rows[0]][0] for played in pricing.rounds if rows[0] in played.effects]
+    if seen and min(seen) < 0 < max(seen):
+        text += ". Another value tips it the other way, so this column's steps are too coarse"
     text += ". Change something else about it"
     text += ", or let the total change with --free-total" if pricing.keeps_total else ""
     facts = [view.main.fact(off[row], "effect_after", row) for row in rows]

@@ -8,13 +8,12 @@ import numpy as np
 from balance.analysis.intervals import Floats
 
 _SURELY = 3.0  # standard errors
-_LEAST_SLOPE = 0.3  # of the column's own, so that no row leaps on a slope that noise made flat
-_OTHERS_PULL = (
-    0.004  # the error in a row's change of effect that comes from the other rows' changes
-)
-_FADING = 0.6  # of an older comparison's weight, since slopes change along the way
+_LEAST_SLOPE = 0.6  # of the typical one, so that no row leaps on a slope that noise made flat
+_OTHERS_PULL = 0.004  # the least error in a row's effect that comes from the other rows' changes
+_FADING = 0.85  # of an older round's weight
+_NEAR = 3  # nudges. Values further from a row's present one count less, since slopes bend
 _PRICE_OF_CHANGE, _TIE_BREAK = 0.1, 0.02  # beside a miss of the same size
-_CENTRES = 41
+_MOST_CENTRES = 60  # that the effects are tried around, on each side of zero
 
 
 @dataclass(frozen=True)
@@ -26,25 +25,48 @@ class Measured:
     errors: Floats
 
 
-def slopes_from(comparisons: Sequence[tuple[Measured, Measured]]) -> Floats:
+def own_slopes(rounds: Sequence[Measured], values: Floats, nudge: float) -> tuple[Floats, Floats]:
+    """Each row's line through its rounds, around `values`: the slope, and 1 over its variance."""
+    tried, effects, errors = (
+        np.array([getattr(r, n) for r in rounds]) for n in ("values", "effects", "errors")
+    )
+    ages = np.arange(len(rounds))[::-1, None]
+    weights = _FADING**ages / (errors**2 + _OTHERS_PULL**2)
+    weights = np.nan_to_num(weights / (1 + ((tried - values) / (_NEAR * nudge)) ** 4))
+
+    def about_the_mean(table: Floats) -> Floats:
+        table = np.nan_to_num(table)
+        return table - (weights * table).sum(axis=0) / weights.sum(axis=0).clip(min=1e-12)
+
+    steps, changes = about_the_mean(tried), about_the_mean(effects)
+    squares = (weights * steps**2).sum(axis=0)
+    is_known = squares > 1e-9
+    slopes = np.divide(
+        (weights * steps * changes).sum(axis=0), squares, out=np.zeros(len(values)), where=is_known
+    )
+    scatter = (weights * (changes - slopes * steps) ** 2).sum() / max(
+        1, (weights > 0).sum() - 2 * len(values)
+    )
+    return slopes, squares * is_known / max(1.0, scatter)
+
+
+def slopes_from(rounds: Sequence[Measured], values: Floats, nudge: float) -> Floats:
     """What one more in the column does to each row's effect. It is 0 where nothing is shown.
 
-    A row's own slope is drawn toward the whole column's, unless it surely goes the other way.
+    A row's own slope is drawn toward the typical one, unless it surely goes the other way.
     """
-    products = squares = np.zeros(len(comparisons[0][0].values))
-    for age, (one, other) in enumerate(reversed(comparisons)):
-        step, change = other.values - one.values, other.effects - one.effects
-        weights = _FADING**age / (one.errors**2 + other.errors**2 + _OTHERS_PULL**2)
-        products = products + np.nan_to_num(weights * step * change)
-        squares = squares + np.nan_to_num(weights * step**2)
-    own = np.divide(products, squares, out=np.zeros(len(squares)), where=squares > 0)
-    is_sure = abs(own) * np.sqrt(squares) > _SURELY
-    if abs(products.sum()) <= _SURELY * np.sqrt(squares.sum()):
+    own, precision = own_slopes(rounds, values, nudge)
+    scores = own * np.sqrt(precision)
+    is_sure = abs(scores) > _SURELY
+    if abs(scores.sum()) <= _SURELY * np.sqrt(np.count_nonzero(precision)):
         return np.where(is_sure, own, 0)
-    pooled = products.sum() / squares.sum()
-    blended = (products + 1 / pooled) / (squares + 1 / pooled**2)
-    along = pooled * np.maximum(blended / pooled, _LEAST_SLOPE)
-    return np.where(is_sure & (own * pooled < 0), own, along)
+    way = np.sign(scores.sum())
+    typical = way * np.median(abs(own[precision > 0]))
+    if not typical:  # most rows do not move at all
+        typical = way * abs(own).max()
+    blended = (own * precision + 1 / typical) / (precision + 1 / typical**2)
+    along = typical * np.maximum(blended / typical, _LEAST_SLOPE)
+    return np.where(is_sure & (own * way < 0), own, along)
 
 
 def next_values(
@@ -54,17 +76,22 @@ def next_values(
     choices: Floats,
     total: float | None,
     tolerance: float,
+    least_gain: float,
 ) -> Floats:
     """The least change from `old` that is expected to bring all effects near one another.
 
     `choices` is shaped (row, choice). Each row's rise by one unit, and are NaN where not allowed.
+    A row leaves its present value only for `least_gain`.
     """
     expected = now.effects[:, None] + slopes[:, None] * (choices - now.values[:, None])
     typical = float(np.median(abs(slopes[slopes != 0])))
     change = _PRICE_OF_CHANGE * typical * abs(choices - old[:, None])
-    reach = np.abs(now.effects).max()
+    change += least_gain * (abs(choices - now.values[:, None]) > 1e-9)
+    reach = max(abs(now.effects).max(), typical * abs(now.values - old).max(), tolerance)
+    # Only a fixed total can call for moving every row's effect alike.
+    each_way = 0 if total is None else min(int(4 * reach / tolerance), _MOST_CENTRES)
     best, least = now.values, np.inf
-    for centre in sorted(np.linspace(-reach, reach, _CENTRES), key=abs):
+    for centre in sorted(np.arange(-each_way, each_way + 1) * reach / max(1, each_way), key=abs):
         off = abs(expected - centre)
         costs = _cost_of_missing(off - tolerance / 2, tolerance) + _TIE_BREAK * off + change
         costs = np.nan_to_num(costs, nan=np.inf)

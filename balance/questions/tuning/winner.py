@@ -11,6 +11,7 @@ from balance.questions.tuning.analysis import tuned_settings
 from balance.runs.store import Store
 from balance.study import Study
 from balance.study.spec import dotted
+from balance.tables import DataFile
 from balance.views import RunView
 
 
@@ -60,9 +61,13 @@ def _parameter(key: str) -> str:
 def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:
     """With the paths of data files relative to `new` instead of `old`."""
     files = {name for name, info in study.game.parameters.described().items() if info.is_file}
+
+    def moved(file: Any) -> str:
+        name = file.name if isinstance(file, DataFile) else file
+        return relative(old / Path(name).expanduser(), new)
+
     return {
-        key: relative(old / Path(value).expanduser(), new) if _parameter(key) in files else value
-        for key, value in rules.items()
+        key: moved(value) if _parameter(key) in files else value for key, value in rules.items()
     }
 
 

@@ -36,4 +36,5 @@ GAME = Game(
     legal_moves=rules.legal_moves,
     apply=rules.apply,
     bots=BOTS,
+    training_decisions=60_000_000,  # four times as many add three points of win share
 )

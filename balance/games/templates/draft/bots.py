@@ -21,8 +21,9 @@ from .rules import BUY, SELL, State, legal_moves
 
 
 class Tastes(Bot):
-    coin_worth: float = weight(0.9, "Points that a coin is worth early on", low=0, high=3)
-    hope: float = weight(0.2, "Chance that a pick brings a card that it collects", low=0, high=1)
+    coin_worth: float = weight(0.75, "Points that a coin is worth early on", low=0, high=3)
+    hope: float = weight(0.3, "Chance that a pick brings a card that it collects", low=0, high=1)
+    rivalry: float = weight(0.3, "Part of a majority that one card is worth", low=0, high=1)
 
 
 @kernel
@@ -35,14 +36,19 @@ def set_worth(state: State, rules: Rules, bot: Tastes, card: int, picks_left: in
 
 
 @kernel
-def majority_worth(state: State, rules: Rules, card: int, picks_left: int) -> float:
+def majority_worth(state: State, rules: Rules, bot: Tastes, card: int, picks_left: int) -> float:
     """Most where the race is close, and more as the end nears."""
     rival = 0
     for other in range(rules.players):
         if other != state.seat:
             rival = max(rival, state.town[other, card])
     lead = state.town[state.seat, card] + 0.5 - rival
-    return 0.5 * rules.cards.majority[card] / (1 + picks_left / 20) / max(1.0, 2 * abs(lead)) ** 0.7
+    return (
+        bot.rivalry
+        * rules.cards.majority[card]
+        / (1 + picks_left / 20)
+        / max(1.0, 2 * abs(lead)) ** 0.7
+    )
 
 
 @kernel
@@ -58,7 +64,9 @@ def planner(state: State, rules: Rules, bot: Tastes, mind: Mind, whim: Stream, m
         elif kind_of(move) == BUY and may_take(bot, BUY, card):
             worth = cards.points[card] + coin * (cards.coins[card] - cards.cost[card])
             worth += set_worth(state, rules, bot, card, picks_left)
-            best = better(best, move, worth + majority_worth(state, rules, card, picks_left), whim)
+            best = better(
+                best, move, worth + majority_worth(state, rules, bot, card, picks_left), whim
+            )
         else:
             best = better(best, move, -1e9, whim)
     return best[0]
