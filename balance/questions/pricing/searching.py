@@ -1,6 +1,7 @@
 """The search for a column's values. All rows move together, round by round, along their slopes."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -16,6 +17,8 @@ _ROUNDS_AFTER_GIVING_UP = 3  # on some rows, for the others to make up the total
 _STRIDE = 3  # nudges that a row may move in a round, or half-way to the median if that is more
 _STRIDES_IN_SIGHT = 4
 _FAR = 2  # tolerances
+_MORE_URGENT = 3
+_MOST_FAILURES = 8
 _GOOD_ENOUGH = 0.6  # of the tolerance, so that fresh deals will agree
 _WORTH_A_ROUND = 0.9  # of the change, at most, that other values need once the effects are even
 
@@ -82,7 +85,7 @@ class Search:
     def _descend(self, start: Round, rounds: int, frozen: Collection[str]) -> list[Round]:
         """After a step that did harm it tries again, with fewer rows and shorter steps."""
         now, failures, played = start, 0, list[Round]()
-        for _ in range(rounds):
+        while len(played) < rounds and failures < _MOST_FAILURES:
             values, is_under_way = self._proposed(now, failures, frozen)
             is_done = (
                 now is not start and not self._miss(now, frozen) and self._keeps_the_total(now)
@@ -133,7 +136,9 @@ class Search:
                 np.where(is_legal & is_near, choices, np.nan),
                 failures * self._tolerance / 2,
             )
-            return next_values(level, slopes, old, allowed, total, self._tolerance, least_gain)
+            return next_values(
+                level, slopes, old, allowed, total, self._tolerance, least_gain, self._urgency
+            )
 
         goal = best_within(_STRIDES_IN_SIGHT * stride, None)
         step = goal.clip(starts - stride, starts + stride)
@@ -161,11 +166,20 @@ class Search:
     def _change(self, values: Values) -> float:
         return sum(abs(values[row] - self._column.old[row]) for row in values)
 
-    def _miss(self, found: Round, frozen: Collection[str] = ()) -> float:
-        """A row that is never offered counts as the worst of all at the start."""
+    def _sizes(self, found: Round) -> Floats:
+        """Of the effects. A row that is never offered counts as the worst of all at the start."""
         worst = max(2 * self._tolerance, *(abs(e) for e, _ in self.rounds[0].effects.values()))
-        effects = (found.effects.get(r, (worst, 0))[0] for r in self._rows if r not in frozen)
-        return sum(max(0.0, abs(effect) - _GOOD_ENOUGH * self._tolerance) for effect in effects)
+        return np.nan_to_num(abs(self._arrays(found).effects), nan=worst)
+
+    @cached_property
+    def _urgency(self) -> Floats:
+        """Where not all can be mended, the rows that were furthest off go first."""
+        sizes = self._sizes(self.rounds[0])
+        return 1 + _MORE_URGENT * (sizes / sizes.max()) ** 2
+
+    def _miss(self, found: Round, frozen: Collection[str] = ()) -> float:
+        beyond = (self._sizes(found) - _GOOD_ENOUGH * self._tolerance).clip(min=0)
+        return float((self._urgency * beyond)[[row not in frozen for row in self._rows]].sum())
 
     def _best(self, rounds: Sequence[Round]) -> Round:
         """Of equally good ones, the smallest change."""

@@ -146,24 +146,39 @@ def _with_other_players(
 
 
 def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Finding]:
+    """Rows that stay outside the tolerance: at every value tried, or in the best compromise."""
     pricing, column = found.pricing, spaced(found.pricing.column)
     off = _outside(found.effects, found.games, manifest.component_tolerance)
     rows = sorted(off.keys() - {*pricing.fixed}, key=lambda row: -abs(off[row].estimate))
-    if not rows or len(pricing.rounds) == 1:
+    if len(pricing.rounds) == 1:
         return
-    side = "too strong" if off[rows[0]].estimate > 0 else "too weak"
-    tried = [played.values[rows[0]] for played in pricing.rounds if rows[0] in played.effects]
-    reach = f"{min(tried):g} to {max(tried):g}" if tried else "none"
-    brief = f"no {column} that we tried mends {few_of([f'“{row}”' for row in rows], 3)}"
-    text = f"{brief}. For “{rows[0]}” we tried {reach}, and it stays {side}, "
-    text += f"at {off[rows[0]].text(POINTS)}"
-    seen = [played.effects[rows[0]][0] for played in pricing.rounds if rows[0] in played.effects]
-    if seen and min(seen) < 0 < max(seen):
-        text += ". Another value tips it the other way, so this column's steps are too coarse"
-    text += ". Change something else about it"
-    text += ", or let the total change with --free-total" if pricing.keeps_total else ""
-    facts = [view.main.fact(off[row], "effect_after", row) for row in rows]
-    yield Finding(sentence(text), LEAD + 3.5, facts, "cannot mend", brief=brief, picture=_PICTURE)
+
+    def is_hopeless(row: str) -> bool:
+        side = 1 if off[row].estimate > 0 else -1
+        seen = (played.effects[row][0] for played in pricing.rounds if row in played.effects)
+        return all(side * effect > manifest.component_tolerance for effect in seen)
+
+    def finding(some: Sequence[str], text: str, brief: str, verdict: str) -> Finding:
+        facts = [view.main.fact(off[row], "effect_after", row) for row in some]
+        return Finding(sentence(text), LEAD + 3.5, facts, verdict, brief=brief, picture=_PICTURE)
+
+    if hopeless := list(filter(is_hopeless, rows)):
+        first, tried = hopeless[0], [played.values[hopeless[0]] for played in pricing.rounds]
+        side = "too strong" if off[first].estimate > 0 else "too weak"
+        brief = f"no {column} that we tried mends {_names(hopeless)}"
+        text = f"{brief}. For “{first}” we tried {min(tried):g} to {max(tried):g}, and it stays "
+        text += f"{side}, at {off[first].text(POINTS)}. Change something else about it"
+        yield finding(hopeless, text, brief, "cannot mend")
+    if others := [row for row in rows if row not in hopeless]:
+        brief = f"even our best values leave {_names(others)} outside the tolerance"
+        text = f"{brief}, by up to {off[others[0]].text(POINTS)}. A step of this column is too "
+        text += "coarse for them, or mending them unsettles other rows"
+        text += ". It may help to let the total change" if pricing.keeps_total else ""
+        yield finding(others, text, brief, "compromise")
+
+
+def _names(rows: Sequence[str]) -> str:
+    return few_of([f"“{row}”" for row in rows], 3)
 
 
 def _ranked(found: Priced) -> list[str]:

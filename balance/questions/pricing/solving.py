@@ -77,11 +77,12 @@ def next_values(
     total: float | None,
     tolerance: float,
     least_gain: float,
+    urgency: Floats,
 ) -> Floats:
     """The least change from `old` that is expected to bring all effects near one another.
 
     `choices` is shaped (row, choice). Each row's rise by one unit, and are NaN where not allowed.
-    A row leaves its present value only for `least_gain`.
+    A row leaves its present value only for `least_gain`. Its miss counts `urgency` times.
     """
     expected = now.effects[:, None] + slopes[:, None] * (choices - now.values[:, None])
     typical = float(np.median(abs(slopes[slopes != 0])))
@@ -93,8 +94,8 @@ def next_values(
     best, least = now.values, np.inf
     for centre in sorted(np.arange(-each_way, each_way + 1) * reach / max(1, each_way), key=abs):
         off = abs(expected - centre)
-        costs = _cost_of_missing(off - tolerance / 2, tolerance) + _TIE_BREAK * off + change
-        costs = np.nan_to_num(costs, nan=np.inf)
+        missing = urgency[:, None] * _cost_of_missing(off - tolerance / 2, tolerance)
+        costs = np.nan_to_num(missing + _TIE_BREAK * off + change, nan=np.inf)
         picks = _cheapest(costs, choices, total)
         rows = np.arange(len(picks))
         if costs[rows, picks].sum() < least - 1e-12:
