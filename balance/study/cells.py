@@ -7,6 +7,7 @@ from typing import Any
 
 from balance.engine import Game, Parameters, Setup
 from balance.engine.authoring.bots import LEARNED, Player
+from balance.engine.authoring.taking import taken_tables
 from balance.engine.network.model import Model
 from balance.engine.network.model_file import read_model
 from balance.engine.playing.roster import Roster
@@ -134,7 +135,10 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         metrics = Metrics(game, max(counts), list(dict.fromkeys(names)), members)
         targets = tuple(read_targets(spec.targets, metrics))
     with located(source.place("focus")):
-        focus = tuple(Target(name, *metrics.find(name)) for name in spec.focus)
+        effects = [f"{table}_effect" for table in taken_tables(game)]  # no target can name these
+        focus = tuple(
+            Target(n, n, "") if n in effects else Target(n, *metrics.find(n)) for n in spec.focus
+        )
     playtests = None
     if spec.playtests:
         with located(source.place("playtests")):

@@ -1,13 +1,14 @@
 """The section on restricted play."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from balance.analysis.quantities import POINTS
 from balance.questions.ablation.analysis import HOPELESS, Ban, bans
 from balance.questions.ablation.without import component_sections
 from balance.questions.components.pictures import effects_picture
 from balance.runs.store import Store
-from balance.sections import DETAIL, VERDICT, Finding, ReportTable, Section
+from balance.sections import DETAIL, LEAD, VERDICT, Finding, ReportTable, Section
 from balance.views import CellView, RunView
 from balance.words import listed, sentence, spaced
 
@@ -23,9 +24,13 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
             "had no choice, or never wanted that move."
         )
         picture = effects_picture(f"bans-{cell.number}", caption, changes)
-        yield Section(
-            f"Bans {cell.where}", [picture, bans_table(found)], list(_findings(cell, found))
-        )
+        findings = list(_findings(cell, found))
+        if store.manifest.focus:  # that goes first
+            findings = [
+                replace(f, importance=min(f.importance, LEAD + f.importance / 100))
+                for f in findings
+            ]
+        yield Section(f"Bans {cell.where}", [picture, bans_table(found)], findings)
         yield from component_sections(store.manifest, cell)
 
 

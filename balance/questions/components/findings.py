@@ -21,7 +21,7 @@ from balance.sections import (
 from balance.views import Fact, RunView
 from balance.words import few_of, round_percent, sentence, spaced
 
-_NOW_AND_THEN = 0.05  # of the offers
+_NOW_AND_THEN, _SELDOM = 0.05, 0.1  # of the offers
 
 
 def verdict_findings(
@@ -95,6 +95,8 @@ def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
     text += found.cell.aside
     if first.use in ("never taken", "always taken"):
         text += f". It is {'hardly ever' if first.use == 'never taken' else 'nearly always'} taken"
+    if found.method == "chosen" and first.verdict == "too strong" and first.taken.high < _SELDOM:
+        text += f". These bots take it at only {first.taken.plain} of its offers, so they may underrate it"
     if first.without_it.is_above(found.cell.fair + found.tolerance):
         text += ". A seat gains by leaving it alone, so these bots take it too readily"
     if others:

@@ -52,7 +52,9 @@ class Search:
             return first.values
         best = self._best([first, *self._descend(first, MOST_ROUNDS, [])])
         if hopeless := self._hardly_helped(best):
-            best = self._best([first, *self._descend(best, _ROUNDS_AFTER_GIVING_UP, hopeless)])
+            again = self._best([first, *self._descend(best, _ROUNDS_AFTER_GIVING_UP, hopeless)])
+            if self._miss(again) <= self._miss(best) + _MORE_URGENT * self._tolerance:
+                best = again  # else their changes did help
         return best.values
 
     def _play(self, values: Values, deals: int) -> Round:

@@ -169,7 +169,7 @@ def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Find
         text = f"{brief}. For “{first}” we tried {min(tried):g} to {max(tried):g}, and it stays "
         text += f"{side}, at {off[first].text(POINTS)}. Change something else about it"
         yield finding(hopeless, text, brief, "cannot mend")
-    if others := [row for row in rows if row not in hopeless]:
+    if found.is_suggested and (others := [row for row in rows if row not in hopeless]):
         brief = f"even our best values leave {_names(others)} outside the tolerance"
         text = f"{brief}, by up to {off[others[0]].text(POINTS)}. A step of this column is too "
         text += "coarse for them, or mending them unsettles other rows"
