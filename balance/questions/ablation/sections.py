@@ -16,6 +16,19 @@ _MOST_TOLD = 3
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
+    for section in _sections(store, view):
+        yield (
+            replace(section, findings=[*map(_after_the_focus, section.findings)])
+            if store.manifest.focus
+            else section
+        )
+
+
+def _after_the_focus(finding: Finding) -> Finding:
+    return replace(finding, importance=min(finding.importance, LEAD + finding.importance / 100))
+
+
+def _sections(store: Store, view: RunView) -> Iterator[Section]:
     for cell, found in bans(view):
         changes = {ban.kind: ban.change for ban in found}
         caption = (
@@ -25,11 +38,6 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         )
         picture = effects_picture(f"bans-{cell.number}", caption, changes)
         findings = list(_findings(cell, found))
-        if store.manifest.focus:  # that goes first
-            findings = [
-                replace(f, importance=min(f.importance, LEAD + f.importance / 100))
-                for f in findings
-            ]
         yield Section(f"Bans {cell.where}", [picture, bans_table(found)], findings)
         yield from component_sections(store.manifest, cell)
 

@@ -66,10 +66,14 @@ def _grade(found: ComponentSet) -> Grade:
 def _importance(manifest: Manifest, view: RunView, found: ComponentSet) -> float:
     """They come before the seats if they are further apart, and nothing else is asked."""
     cell, span = found.cell, found.judged[0].effect.estimate - found.judged[-1].effect.estimate
-    bonus = 0.05 * (cell is view.main) + span / 5
+    beyond = (
+        max(c.effect.sure_low - found.typical, found.typical - c.effect.sure_high)
+        for c in found.judged
+    )
+    bonus = 0.05 * (cell is view.main) + max(0, *beyond) / 3
     if _grade(found) != "a problem":
         return OVERVIEW + bonus
-    if manifest.verb == "ablate" and found.method == "chosen":
+    if manifest.verb == "ablate" and manifest.experiments and not manifest.focus:
         return LEAD + 5 + bonus
     if view.variants or (cell.has_seat_gap and span < cell.get("seat_gap").estimate):
         return VERDICT + 0.4 + bonus
@@ -96,7 +100,8 @@ def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
     if first.use in ("never taken", "always taken"):
         text += f". It is {'hardly ever' if first.use == 'never taken' else 'nearly always'} taken"
     if found.method == "chosen" and first.verdict == "too strong" and first.taken.high < _SELDOM:
-        text += f". These bots take it at only {first.taken.plain} of its offers, so they may underrate it"
+        text += f". These bots take it at only {first.taken.plain} of its offers, "
+        text += "so they may underrate it"
     if first.without_it.is_above(found.cell.fair + found.tolerance):
         text += ". A seat gains by leaving it alone, so these bots take it too readily"
     if others:
