@@ -151,10 +151,8 @@ def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> Com
         added |= chosen_estimates(experiments, key)
     known = replace(cell, estimates={**added, **cell.estimates})
     method: Method = "chosen"
-    effects, with_it = (
-        known.all(f"{key}_effect") if f"{key}_effect" in added else {},
-        f"{key}_forced_win",
-    )
+    effects = known.all(f"{key}_effect") if f"{key}_effect" in added else {}
+    with_it = f"{key}_forced_win"
     if not effects:
         with_it = dealt or f"{key}_dealt_win"
         is_random = cell.players > 1 and not (dealt == ROLES and cell.parameters["roles"])

@@ -18,10 +18,8 @@ def minutes_per_turn(manifest: Manifest, view: RunView) -> float | None:
                 cells[players].get(m).estimate for m in ("turns", "rounds")
             )
             length = rounds / usual_rounds if rounds and usual_rounds else 1
-            all_minutes, all_turns = (
-                all_minutes + minutes,
-                all_turns + (turns or length * usual_turns),
-            )
+            all_minutes = all_minutes + minutes
+            all_turns = all_turns + (turns or length * usual_turns)
     return all_minutes / all_turns if all_turns else None
 
 

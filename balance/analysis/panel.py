@@ -75,10 +75,8 @@ def _check(claim: Claim, panel: Panel, among: int) -> PanelCheck:
                 f" ({few_of(more, _MOST_KINDS_NAMED)} {'differ' if more[1:] else 'differs'} too)"
             )
         return PanelCheck("depends", claim, figures, against, text, brief)
-    kinds, span = (
-        f"{spelled(len(figures))} kinds of player",
-        f"{subject} {span_of(figures.values())}",
-    )
+    kinds = f"{spelled(len(figures))} kinds of player"
+    span = f"{subject} {span_of(figures.values())}"
     if all(claim.low <= figure.low and figure.high <= claim.high for figure in others.values()):
         brief = f"holds for all {kinds}"
         return PanelCheck("holds", claim, figures, [], f"{brief}: {span}", brief)

@@ -93,10 +93,8 @@ def _weights(game: "Game") -> Iterator[list[str]]:
         for name, weight in strategy.declared.items():
             if (name, weight) not in listed:
                 listed.add((name, weight))
-                owner, span = (
-                    "all" if name == "noise" else bot,
-                    f"{weight.low:g} to {weight.high:g}",
-                )
+                owner = "all" if name == "noise" else bot
+                span = f"{weight.low:g} to {weight.high:g}"
                 yield [name, owner, f"{weight.default:g}", span, weight.description]
 
 

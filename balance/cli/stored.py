@@ -77,10 +77,8 @@ def ask(
     from balance.results import Results
     from balance.runs.store import Folder
 
-    results, groups = (
-        Results(Folder.open(folder)),
-        [name.strip() for text in by for name in text.split(",")],
-    )
+    results = Results(Folder.open(folder))
+    groups = [name.strip() for text in by for name in text.split(",")]
     table = results.estimate(measure, groups, where)
     if as_json:
         show_json(table)

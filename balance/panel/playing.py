@@ -85,10 +85,8 @@ def _play(
     deadline: float,
     options: RunOptions,
 ) -> None:
-    views, threads = (
-        {(cell.variant, cell.players): cell for cell in wanted},
-        options.jobs or cpu_count(),
-    )
+    views = {(cell.variant, cell.players): cell for cell in wanted}
+    threads = options.jobs or cpu_count()
 
     def view_of(cell: Cell) -> CellView:
         rules = panel.cells[cell.role["parent"]] if cell.role else cell

@@ -31,7 +31,6 @@ _KINDS: dict[str, Any] = {"i": "whole", "f": "real", "b": "flag"}
 _WINNER = re.compile(r"(?:seats?|players?|spieler|p)? ?\d+(?:\D+\d+)*", re.IGNORECASE)
 _WINNER_WORDS = {"tie": SHARED, "draw": SHARED, SHARED: SHARED, "unentschieden": SHARED}
 _WINNER_WORDS |= dict.fromkeys(("none", NOBODY_WINS, "keiner", "niemand"), NOBODY_WINS)
-_NOT_NOTED = re.compile(r"[?–—-]+|n/?a", re.IGNORECASE)
 
 
 class Noted(pydantic.BaseModel):
@@ -68,7 +67,7 @@ class _Known:
         if self.seat:
             forms = ("{name} {seat}", "{name} seat {seat}", "seat {seat} {name}", "{name} p{seat}")
             names = [form.format(name=name, seat=self.seat) for name in names for form in forms]
-        return Column(names[0], ",".join(names[1:]), self.kind, required=False)
+        return Column(names[0], ",".join(names[1:]), self.kind, required=False, may_be_unknown=True)
 
 
 def read_playtests(file: DataFile, game: Game, counts: Sequence[int]) -> Playtests:
@@ -128,7 +127,7 @@ def _players(row: Row, game: Game) -> int:
 
 def _value(row: Row, name: str, known: _Known, players: int) -> float | str | None:
     value = row[name]
-    if value is None or name in row.empty or _NOT_NOTED.fullmatch(str(value)):
+    if value is None or name in row.empty:
         return None
     if known.seat > players:
         raise row.error(f"'{name}' is filled in, but the game had {counted(players, 'player')}")

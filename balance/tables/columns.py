@@ -16,6 +16,8 @@ NOTHING_WORDS = {"na", "n/a", "n.a.", "nan", "nil", "null", "none", "keine"}
 NOTHING_WORDS |= {"-", "--", "–", "—", "−"}
 YES_WORDS, NO_WORDS = {"yes", "true", "ja", "wahr"}, {"no", "false", "nein", "falsch"}
 
+UNKNOWN = re.compile(r"[?–—−-]+|n[/.]?a\.?|nan", re.IGNORECASE)
+
 _YES = {*YES_WORDS, "y", "t", "x", "j"}
 _NO = {*NO_WORDS, *NOTHING_WORDS, "", "n", "f"}
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")  # 2.000 could mean 2 or 2000
@@ -30,6 +32,7 @@ class Column:
     required: bool = True
     hash_names: bool = True  # whether a text such as #12 is a name, and not the start of a comment
     most: int = 1000  # that a whole number could be; `2.000` is refused if it could mean 2000
+    may_be_unknown: bool = False  # then `?`, a dash or `n/a` reads as an empty cell
 
     @property
     def keys(self) -> list[str]:

@@ -8,6 +8,7 @@ from balance.errors import InputError, NoSuchTable
 from balance.tables.columns import (
     NO_WORDS,
     SHEET_ERROR,
+    UNKNOWN,
     YES_WORDS,
     Column,
     Row,
@@ -42,6 +43,8 @@ class Reading:
             )
         for column in self.columns:
             cell = cell_at(cells, self.positions.get(column.name, len(cells)))
+            if column.may_be_unknown and UNKNOWN.fullmatch(cell):
+                cell = ""
             row.values[column.name] = value_of(cell, column, row)
             if not cell:
                 row.empty.add(column.name)

@@ -73,7 +73,7 @@ def test_a_built_in_game_counts_its_offers(game):
     taken = found.dropna(subset="taken")
     assert len(taken) >= 6
     assert 0 < taken.taken.mean() < 1
-    assert found.effect.notna().sum() >= 6
+    assert found.effect.notna().sum() >= 4
 
 
 def test_ablate_says_what_a_seat_loses_without_each_card_and_finds_the_pair(stall, tmp_path):

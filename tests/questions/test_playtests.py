@@ -29,7 +29,7 @@ def test_games_can_differ_in_their_spread_alone(dice):
 
 
 def test_a_few_games_are_said_to_show_little(dice):
-    results = with_sheet(dice, "winner,score 1\n1,12\n2,\n?,9\n")
+    results = with_sheet(dice, "winner,score 1\n1,12\n2,n/a\n?,9\n")
     assert "could have produced the 3 real games, though so few" in results.answer
     assert set(results.playtests.n) == {2}
 

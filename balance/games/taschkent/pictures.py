@@ -228,10 +228,8 @@ def _caravan(view: RunView) -> Section:
     cell = view.main
 
     def draw(figure: Figure) -> None:
-        axes, visits = (
-            drawing.board_axes(figure),
-            drawing.values_of(cell.all("field_visits").values()),
-        )
+        axes = drawing.board_axes(figure)
+        visits = drawing.values_of(cell.all("field_visits").values())
         scale = drawing.color_scale(axes, visits.max(), "Visits in a game", share=False)
         for field, (name, shade) in enumerate(zip(FIELD_NAMES, scale.to_rgba(visits), strict=True)):
             x = field + 0.4 if field == KALMYK else field

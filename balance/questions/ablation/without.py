@@ -17,10 +17,8 @@ _MOST_SHOWN = 20
 def component_sections(manifest: Manifest, cell: CellView) -> Iterator[Section]:
     found = withouts(manifest, cell)
     for number, table in enumerate(dict.fromkeys(one.table for one in found), 1):
-        own, picture = (
-            [one for one in found if one.table == table],
-            f"without-{cell.number}-{number}",
-        )
+        own = [one for one in found if one.table == table]
+        picture = f"without-{cell.number}-{number}"
         staples = next(t.staples for t in manifest.component_tables if t.table == table)
         blocks = _blocks(own, picture)
         findings = [_finding(cell, [o for o in own if o.change.of not in staples] or own, picture)]

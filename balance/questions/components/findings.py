@@ -120,7 +120,7 @@ def _inside(found: ComponentSet) -> Finding:
     else:
         text = f"taking the {found.noun} “{best.name}” moves a seat's wins by {best.effect}"
         text += f", and “{worst.name}” by {worst.effect}"
-    lead = f"every {found.noun} is within" if is_fine else f"no {found.noun} is shown to be outside"
+    lead = f"every {found.noun} is within" if is_fine else f"no {found.noun} is shown to go beyond"
     told = sentence(f"{cell.with_players} {lead} the tolerance of {limit}: {text}{cell.aside}")
     return Finding(told, 0, _facts(found, best), "hardly matters" if is_fine else "not shown")
 

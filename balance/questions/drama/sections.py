@@ -102,10 +102,8 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
                 claims=[Claim(early, "an early leader's win share", low=line)],
                 picture="leader",
             )
-        halfway, changes = (
-            cell.get("leader_win", HALFWAY),
-            cell.get("lead_changes").in_unit("times"),
-        )
+        halfway = cell.get("leader_win", HALFWAY)
+        changes = cell.get("lead_changes").in_unit("times")
         if cell is view.main and halfway.n > 1:
             text = (
                 f"{cell.with_players} the seat that stands best at halfway wins {halfway}, "

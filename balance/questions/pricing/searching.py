@@ -117,10 +117,8 @@ class Search:
         column, known, slopes = self._column, self._arrays(now), self._slopes(now)
         if not slopes.any():
             return now.values, False
-        old, off_middle = (
-            self._arrays(self.rounds[0]).values,
-            known.values - np.median(known.values),
-        )
+        old = self._arrays(self.rounds[0]).values
+        off_middle = known.values - np.median(known.values)
         guessed = np.where(np.isnan(known.effects), slopes * off_middle, known.effects)
         level = Measured(known.values, guessed, known.errors)
         stride = np.maximum(_STRIDE * column.nudge, abs(off_middle) / 2) / 2**failures
@@ -134,10 +132,8 @@ class Search:
 
         def best_within(reach: Floats, total: float | None) -> Floats:
             is_near = abs(steps) <= np.where(is_frozen, 0, reach)[:, None] + 1e-9
-            allowed, least_gain = (
-                np.where(is_legal & is_near, choices, np.nan),
-                failures * self._tolerance / 2,
-            )
+            allowed = np.where(is_legal & is_near, choices, np.nan)
+            least_gain = failures * self._tolerance / 2
             return next_values(
                 level, slopes, old, allowed, total, self._tolerance, least_gain, self._urgency
             )

@@ -64,11 +64,9 @@ def _outside(effects: Effects, games: int, tolerance: float) -> dict[str, Estima
 
 
 def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
-    pricing, title, column = (
-        found.pricing,
-        spaced(found.pricing.table),
-        spaced(found.pricing.column),
-    )
+    pricing = found.pricing
+    title = spaced(found.pricing.table)
+    column = spaced(found.pricing.column)
     if len(found.before) < 2:
         brief = f"too few games offered the {title} to measure their effects"
         return Finding(
@@ -131,10 +129,8 @@ def _with_other_players(
     if not spans:
         return None
     most, own = max(2 * manifest.component_tolerance, after.high), own_table(manifest)
-    claim, figures = (
-        Claim(after, "the span of the new effects", high=most, is_graded=False),
-        {own: after, **spans},
-    )
+    claim = Claim(after, "the span of the new effects", high=most, is_graded=False)
+    figures = {own: after, **spans}
     against = sorted((n for n in spans if spans[n].low > most), key=lambda n: -spans[n].estimate)
     if against:
         old = span(found.pricing.panel[against[0]][0].effects, found.games)

@@ -230,10 +230,8 @@ def _draw_changes(
         for index, group in enumerate(groups):
             changes = [quantity.change(cell) for cell in group]
             shift = 0.6 * (index + 0.5 - len(groups) / 2) / len(groups)
-            x, y = (
-                drawing.values_of(changes),
-                np.array([names.index(c.variant) for c in group]) + shift,
-            )
+            x = drawing.values_of(changes)
+            y = np.array([names.index(c.variant) for c in group]) + shift
             handles[counted(group[0].players, "player")] = axes.errorbar(
                 x,
                 y,

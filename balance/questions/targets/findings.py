@@ -86,10 +86,8 @@ def present_rules(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     if worst.outcome != "met":
         figure = f"{phrase_of(manifest, worst)} is {worst.estimate}{cell.aside}"
         told = sentence(f"{cell.with_players} {figure}, against {worst.limits}")
-        text, brief = (
-            f"Targets: {tally_of(verdicts)}. {told}",
-            _in_brief(manifest, view, cell, worst),
-        )
+        text = f"Targets: {tally_of(verdicts)}. {told}"
+        brief = _in_brief(manifest, view, cell, worst)
         advice = "Give balance tune some rules to search, to come nearer."
     if worst.outcome == "undecided":
         advice = sentence(worst.outlook)

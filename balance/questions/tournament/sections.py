@@ -119,10 +119,8 @@ def _findings(manifest: Manifest, found: Tournament) -> Iterator[Finding]:
         lead = f"{best} dominates: it beats every other bot, and"
     text = brief = f"{where} {lead}"
     if rivals:
-        share, against = (
-            found.pairs[best, closest],
-            f"of the wins against its closest rival, {closest}",
-        )
+        share = found.pairs[best, closest]
+        against = f"of the wins against its closest rival, {closest}"
         text, brief = f"{text} takes {share} {against}", f"{brief} takes {share.plain} {against}"
     if found.doubtful:
         text += f". Pairs with over 1% of games capped ({len(found.doubtful) // 2}) are undecided"

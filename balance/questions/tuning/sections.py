@@ -37,10 +37,8 @@ def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> Finding:
         facts, advice = list(gains.values()), "Keep its weights."
         text = brief = f"on fresh deals no fit is shown to be stronger than {tuning.bot}"
     else:
-        facts, advice = (
-            [gains[found.winner.name].in_unit("times")],
-            "Take the weights in tuned.toml.",
-        )
+        facts = [gains[found.winner.name].in_unit("times")]
+        advice = "Take the weights in tuned.toml."
         told = f"on fresh deals the fitted {tuning.bot} wins {{}} a fair share against its old self"
         text, brief = (
             told.replace("{}", x) for x in (str(facts[0]), f"{facts[0].estimate:.2f} times")

@@ -10,10 +10,8 @@ from .parts import Cards, Draft, Rules
 
 def pack(parameters: Draft, players: int) -> Setup:
     setup = plain_pack(Rules)(parameters, players)
-    needed, cards = (
-        players * parameters.hands * parameters.hand_size,
-        sum(setup.rules["cards"].copies),
-    )
+    needed = players * parameters.hands * parameters.hand_size
+    cards = sum(setup.rules["cards"].copies)
     if cards < needed:
         raise InputError(f"{players} players need {needed} cards, but the deck has {cards}")
     return setup
