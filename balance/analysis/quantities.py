@@ -118,7 +118,7 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
         yield Quantity("role_win", role, f"Win share of {role}", "", True, f"{role}'s win share")
     for bot in bots if len(bots) > 1 else ():
         yield Quantity("bot_win", bot, f"Win share of {bot}", "", True, f"{bot}'s win share")
-    for measure in (measure for measure in game.measures if not measure.warning):
+    for measure in (m for m in game.measures if not m.warning and m.name not in game.unused):
         key = measure.key or measure.name in ("rounds", "score")
         per_seat = ", per seat" if measure.table == "seats" else ""
         is_assigned = measure.dealt or measure.name in ("team", "role")

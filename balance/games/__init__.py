@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _PACKAGES = {
     "ticket-to-ride": "ticket_to_ride",
+    "ticket-to-ride-europe": "ticket_to_ride_europe",
     "zug-nach-westen": "zug_nach_westen",
     "taschkent": "taschkent",
     "oregon": "oregon",

@@ -23,7 +23,8 @@ KEPT_TRAININGS = 64  # the least recently used ones beyond these are removed
 
 
 def shipped_folder(game: Game) -> Path:
-    return Path(import_module(game.setup.__module__.rpartition(".")[0]).__path__[0], SHIPPED)
+    package = game.parameters.__module__.rpartition(".")[0]  # two games may share all else
+    return Path(import_module(package).__path__[0], SHIPPED)
 
 
 def shipped_models(game: Game) -> list[Model]:

@@ -153,7 +153,7 @@ def describe_study(study: Study) -> Manifest:
         component_tolerance=study.component_tolerance,
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
         fingerprint=fingerprint(study.simulator, study.source.plugins),
-        game=describe_game(study.game),
+        game=describe_game(study.game).model_copy(update={"unused": study.unused}),
         bots={name: _describe_bot(player) for name, player in bots.items()},
         cells=cells,
         plays=plays,

@@ -91,6 +91,7 @@ class GameInfo(pydantic.BaseModel):
     tallies: list[TallyInfo] = []
     holdings: list[HoldingInfo] = []
     last_resorts: list[str] | None = None  # None if the folder is too old to say
+    unused: list[str] = []  # as `Setup.unused`, in all cells
     gifts: list[str] = []  # the parameters that can help one seat
     default_bot: str = "planner"
     tallied_tables: list[str] = []  # each has the tallies TABLE_offered, _taken and _win

@@ -1,6 +1,6 @@
 """A built-in game's folder as a plugin, which a designer can edit."""
 
-import re
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -13,20 +13,32 @@ def copied_code(game: Game, name: str) -> dict[str, bytes]:
     """Its files by their paths within the folder. The game in them is called `name`."""
     if not is_game(game.name) or game.parameters is not find_game(game.name).parameters:
         raise InputError(f"{game.title} is a plugin already, so --code has nothing to add")
-    package = game.setup.__module__.rpartition(".")[0]
-    folder = Path(import_module(package).__path__[0])
+    own, base = (part.__module__.rpartition(".")[0] for part in (game.parameters, game.setup))
+    places = {base: Path(base.rpartition(".")[2]), own: Path()}  # another game's code goes inside
     files = {}
-    for file in sorted(folder.rglob("*")):
-        path = file.relative_to(folder)
-        if file.suffix == ".py":
-            source = _with_relative_imports(file.read_text(encoding="utf-8"), package, path)
-            files[path.as_posix()] = source.replace(
-                f'name="{game.name}"', f'name="{name}"'
-            ).encode()
-        elif file.is_file() and not {"__pycache__", "models"} & set(path.parts):
-            files[path.as_posix()] = file.read_bytes()
+    for package, place in places.items():
+        for path, file in _files_of(package):
+            content = file.read_bytes()
+            if file.suffix == ".py":
+                source = _with_relative_imports(content.decode(), places, place / path)
+                content = source.replace(f'name="{game.name}"', f'name="{name}"').encode()
+            files[(place / path).as_posix()] = content
     return files
 
 
-def _with_relative_imports(source: str, package: str, path: Path) -> str:
-    return re.sub(rf"\bfrom {re.escape(package)}\b\.?", f"from {'.' * len(path.parts)}", source)
+def _files_of(package: str) -> Iterator[tuple[Path, Path]]:
+    """Each by its path within the package, and in full."""
+    folder = Path(import_module(package).__path__[0])
+    for file in sorted(folder.rglob("*")):
+        path = file.relative_to(folder)
+        if file.is_file() and not {"__pycache__", "models"} & set(path.parts):
+            yield path, file
+
+
+def _with_relative_imports(source: str, places: dict[str, Path], path: Path) -> str:
+    up = "." * len(path.parts)
+    for package, place in places.items():
+        inner = f"{place.name}." if place.name else ""
+        source = source.replace(f"from {package}.", f"from {up}{inner}")
+        source = source.replace(f"from {package} ", f"from {up}{place.name} ")
+    return source

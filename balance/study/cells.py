@@ -84,6 +84,12 @@ class Study:
         seated = {bot.strategy.name for table in tables for seating in table for bot in seating}
         return simulator_for(self.game, seated)
 
+    @property
+    def unused(self) -> list[str]:
+        """What plays no part under the rules of any cell."""
+        first, *others = (cell.setup.unused for cell in self.cells)
+        return [name for name in first if all(name in unused for unused in others)]
+
     def deals(self, cell: Cell) -> int:
         return -(-(cell.games or self.games) // len(cell.seatings))
 

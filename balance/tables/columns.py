@@ -28,7 +28,8 @@ _LONGEST_HEADING = 200
 class Column:
     name: str
     aliases: str = ""  # separated by commas; case, spaces and punctuation do not matter
-    kind: Literal["text", "whole", "real", "flag"] = "text"
+    # A count is a whole number that is not negative, or else a yes or a no, which reads as a bool.
+    kind: Literal["text", "whole", "real", "flag", "count"] = "text"
     required: bool = True
     hash_names: bool = True  # whether a text such as #12 is a name, and not the start of a comment
     most: int = 1000  # that a whole number could be; `2.000` is refused if it could mean 2000
@@ -75,6 +76,11 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
         if number is None and cell.casefold() not in _YES | _NO:
             raise row.error(f"'{column.name}' must be yes or no, not '{cell}'")
         return cell.casefold() in _YES or bool(number)
+    if column.kind == "count":
+        if cell.casefold() in _YES | _NO:
+            return cell.casefold() in _YES
+        if number is None or number < 0:
+            raise row.error(f"'{column.name}' must be yes, no or a number from 0, not '{cell}'")
     if column.kind == "text" or not cell:
         return cell or None
     if number is None:

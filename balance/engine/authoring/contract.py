@@ -101,6 +101,9 @@ class Setup:
     facts: Mapping[str, Any] = field(default_factory=dict)  # JSON for the game's own pictures
     notices: Sequence[str] = ()  # what a reader must know about how these rules are played
     contents: Sequence[str] = ()  # what was read from each of the user's files, a sentence each
+    # Kinds of move, measures and bots' weights that play no part under these rules. Where that
+    # holds for all cells, reports leave them out, and neither `ablate` nor a tuning tries them.
+    unused: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

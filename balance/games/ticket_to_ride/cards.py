@@ -3,7 +3,7 @@
 from balance.engine import NOTHING, Luck, draw_among, fast_kernel, move_pile
 from balance.games.ticket_to_ride.records import COLORS, LOCOMOTIVE, Rules, State
 
-CARD_LUCK, TICKET_LUCK = 0, 1
+CARD_LUCK, TICKET_LUCK, LONG_TICKET_LUCK = 0, 1, 2
 MOST_RESETS = 10  # in a row
 
 
@@ -31,6 +31,19 @@ def discard(state: State, seat: int, card: int, count: int) -> None:
     state.hand_size[seat] -= count
     state.discards[card] += count
     state.discards_size += count
+
+
+@fast_kernel
+def locomotives_for(state: State, card: int, price: int, ferry: int) -> int:
+    """How many locomotives the seat pays: those of a ferry, and what its colour does not cover."""
+    return price if card == LOCOMOTIVE else max(price - state.hand[state.seat, card], int(ferry))
+
+
+@fast_kernel
+def discard_payment(state: State, card: int, price: int, ferry: int) -> None:
+    locomotives = locomotives_for(state, card, int(price), ferry)
+    discard(state, state.seat, card, price - locomotives)
+    discard(state, state.seat, LOCOMOTIVE, locomotives)
 
 
 @fast_kernel

@@ -33,7 +33,13 @@ def complete(parameters: TicketToRide) -> tuple[dict[str, Any], list[str]]:
         csv.writer(text, lineterminator="\n").writerows([("from", "to", "points"), *tickets])
         added["tickets"] = DataFile("drafted-tickets.csv", text.getvalue().encode("utf-8-sig"))
         notices.append(f"The map had no tickets, so {count} were drafted from its shortest paths.")
-    if 0 < count < MAX_PLAYERS * parameters.start_tickets:
+    long = sum(ticket.is_long for ticket in board.tickets)
+    if 0 < long < MAX_PLAYERS * parameters.long_tickets:
+        added["long_tickets"] = 0
+        notices.append(f"{MAX_PLAYERS} players cannot each have a long ticket, so none is dealt.")
+    else:
+        count -= long
+    if (count or long) and count < MAX_PLAYERS * parameters.start_tickets:
         dealt = count // MAX_PLAYERS
         added |= {"start_tickets": dealt, "start_tickets_kept": min(dealt, 1)}
         notices.append(f"With only {count} tickets, each player is dealt {dealt}.")

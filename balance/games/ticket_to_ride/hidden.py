@@ -4,53 +4,76 @@ from balance.engine import NOBODY, Stream, fast_kernel, pile_size, shuffle
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.records import (
     MAX_TICKETS,
+    OPENING,
     Rules,
     State,
+)
+from balance.games.ticket_to_ride.tickets import (
+    draw_ticket,
+    has_in_hand,
+    is_out_of_stack,
+    opening_size,
+    shuffle_stack,
 )
 
 INVARIANTS = (
     "the sizes of the deck, the discards and the hands are up to date",
-    "every ticket is in the stack, on offer or held, once",
+    "every ticket is in the stack, on offer, held or out of the game, once",
     "each player's trains are on the board or in supply",
     "a claimed route is open to nobody",
+    "each station stands alone on its city, and no player has too many",
 )
-SIZES_WRONG, TICKETS_LOST, TRAINS_LOST, STILL_OPEN = range(1, len(INVARIANTS) + 1)
+SIZES_WRONG, TICKETS_LOST, TRAINS_LOST, STILL_OPEN, STATIONS_WRONG = range(1, len(INVARIANTS) + 1)
 
 
 @fast_kernel
-def has_seen(state: State, seat: int, ticket: int) -> bool:
-    """Whether the seat holds the ticket or has it on offer."""
-    seen = False
-    for index in range(state.held_count[seat]):
-        seen |= state.held[seat, index] == ticket
-    for index in range(state.offer_size[seat]):
-        seen |= state.offer[seat, index] == ticket
-    return seen
+def _stack_unseen(state: State, rules: Rules, seat: int, is_long: bool, stream: Stream) -> None:
+    """Make the stack of those tickets of a deck that could be anywhere, for all the seat knows."""
+    count = 0
+    state.ticket_stack[:] = 0
+    for ticket in range(rules.tickets):
+        is_known = has_in_hand(state, seat, ticket) or is_out_of_stack(state, rules, seat, ticket)
+        if rules.ticket_long[ticket] == is_long and not is_known:
+            state.ticket_stack[count] = ticket
+            count += 1
+    shuffle_stack(state, count, stream)
+
+
+@fast_kernel
+def _deal_opening_again(state: State, rules: Rules, other: int, stream: Stream) -> int:
+    """It has its long tickets, and keeps as many as before. Returns how many that is."""
+    dealt = state.dealt[other]
+    for index in range(rules.long_tickets, opening_size(rules)):
+        dealt[index] = draw_ticket(state)
+    shuffle(dealt, opening_size(rules), stream)
+    for index in range(state.kept_at_start[other]):
+        state.held[other, index] = dealt[index]
+    return state.kept_at_start[other]
 
 
 @fast_kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     """Deal the others' tickets and the stack afresh. The cards lie in declared piles."""
-    stack, unseen = state.ticket_stack, 0
-    stack[:] = 0
-    for ticket in range(rules.tickets):
-        if not has_seen(state, seat, ticket):
-            stack[unseen] = ticket
-            unseen += 1
-    shuffle(stack, unseen, stream)
-    state.ticket_top = 0
+    if rules.long_tickets:
+        _stack_unseen(state, rules, seat, True, stream)
+    for other in range(rules.players):
+        if other != seat:
+            state.offer[other, :] = 0
+            state.dealt[other, :] = 0
+            for index in range(rules.long_tickets):
+                state.dealt[other, index] = draw_ticket(state)
+    _stack_unseen(state, rules, seat, False, stream)
     for other in range(rules.players):
         if other == seat:
             continue
-        state.offer[other, :] = 0
-        state.dealt[other, :] = 0
-        for index in range(state.held_count[other]):
-            state.held[other, index] = stack[state.ticket_top]
-            state.ticket_top += 1
+        kept = _deal_opening_again(state, rules, other, stream) if rules.long_tickets else 0
+        for index in range(kept, state.held_count[other]):
+            state.held[other, index] = draw_ticket(state)
         for index in range(state.offer_size[other]):
-            state.offer[other, index] = stack[state.ticket_top]
-            state.ticket_top += 1
-    state.ticket_top %= MAX_TICKETS
+            is_dealt = rules.long_tickets > 0 and state.stage == OPENING
+            state.offer[other, index] = (
+                state.dealt[other, index] if is_dealt else draw_ticket(state)
+            )
 
 
 @fast_kernel
@@ -68,11 +91,28 @@ def _tickets_add_up(state: State, rules: Rules) -> bool:
         places = 0
         for index in range(state.tickets_left):
             places += state.ticket_stack[(state.ticket_top + index) % MAX_TICKETS] == ticket
+        may_be_gone = rules.ticket_long[ticket] != 0
         for seat in range(rules.players):
-            places += has_seen(state, seat, ticket)
-        if places != 1:
+            is_out = is_out_of_stack(state, rules, seat, ticket)
+            places += has_in_hand(state, seat, ticket) or is_out
+        if places > 1 or (places == 0 and not may_be_gone):
             return False
     return True
+
+
+@fast_kernel
+def _stations_add_up(state: State, rules: Rules) -> bool:
+    on_board = 0
+    for city in range(rules.cities):
+        on_board += state.station_owner[city] != NOBODY
+    for seat in range(rules.players):
+        on_board -= state.stations_built[seat]
+        if state.stations_built[seat] > rules.stations:
+            return False
+        for station in range(state.stations_built[seat]):
+            if state.station_owner[state.station_city[seat, station]] != seat:
+                return False
+    return on_board == 0
 
 
 @fast_kernel
@@ -81,6 +121,8 @@ def audit(state: State, rules: Rules) -> int:
         return SIZES_WRONG
     if not _tickets_add_up(state, rules):
         return TICKETS_LOST
+    if not _stations_add_up(state, rules):
+        return STATIONS_WRONG
     for seat in range(rules.players):
         trains = state.trains[seat]
         for route in range(rules.routes):

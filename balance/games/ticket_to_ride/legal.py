@@ -1,6 +1,7 @@
 """Which moves are legal: as a list, and as one uniform draw that never builds the list."""
 
 from balance.engine import (
+    NOBODY,
     NOTHING,
     Array,
     Bot,
@@ -25,31 +26,43 @@ from balance.engine.bits import (
 from balance.games.ticket_to_ride.cards import can_draw_blind, can_take
 from balance.games.ticket_to_ride.records import (
     ACTION,
+    BUILD_STATION,
     CARD_KINDS,
     CLAIM,
     DRAW_BLIND,
     DRAW_TICKETS,
+    GIVE_UP_TUNNEL,
+    IN_TUNNEL,
     KEEP_TICKETS,
     KEEPING,
     LOCOMOTIVE,
+    MAX_CITIES,
     MAX_DISPLAY,
     MAX_LENGTH,
     MAX_OFFER,
     MAX_ROUTES,
     OPENING,
     PASS,
+    PAY_SURCHARGE,
     PAYMENTS,
     TAKE_FACE_UP,
     Rules,
     State,
 )
+from balance.games.ticket_to_ride.stations import station_cost, stations_left
+from balance.games.ticket_to_ride.tunnels import can_pay_surcharge
 
-MOST_LEGAL_MOVES = MAX_ROUTES * CARD_KINDS + MAX_DISPLAY + 2
+MOST_LEGAL_MOVES = (MAX_ROUTES + MAX_CITIES) * CARD_KINDS + MAX_DISPLAY + 2
 
 
 @fast_kernel
 def claim_move(route: int, card: int) -> int:
     return make_move(CLAIM, route * PAYMENTS + card)
+
+
+@fast_kernel
+def station_move(city: int, card: int) -> int:
+    return make_move(BUILD_STATION, city * PAYMENTS + card)
 
 
 @fast_kernel
@@ -83,17 +96,43 @@ def may_keep(state: State, rules: Rules, kept: int) -> bool:
 
 
 @fast_kernel
+def purse(state: State, card: int) -> int:
+    """The most cards that the seat can pay, using at least one of this kind."""
+    matching = state.hand[state.seat, card]
+    return matching + state.hand[state.seat, LOCOMOTIVE] * (card != LOCOMOTIVE and matching > 0)
+
+
+@fast_kernel
 def reach(state: State, card: int) -> int:
-    """The longest route that the seat can pay for, using at least one card of this kind."""
-    seat = state.seat
-    matching = state.hand[seat, card]
-    cards = matching + state.hand[seat, LOCOMOTIVE] * (card != LOCOMOTIVE and matching > 0)
-    return min(cards, state.trains[seat], MAX_LENGTH)
+    """The longest route that the seat can pay for with this kind of card."""
+    return min(purse(state, card), state.trains[state.seat], MAX_LENGTH)
+
+
+@fast_kernel
+def within_means(state: State, rules: Rules, word: int) -> Word:
+    """The routes that are open to the seat, but for ferries whose locomotives it lacks."""
+    locomotives = min(state.hand[state.seat, LOCOMOTIVE], MAX_LENGTH)
+    return state.open_routes[state.seat, word] & rules.afloat[locomotives, word]
 
 
 @fast_kernel
 def claimable(state: State, rules: Rules, card: int, longest: int, word: int) -> Word:
-    return rules.payable[card, longest, word] & state.open_routes[state.seat, word]
+    return rules.payable[card, longest, word] & within_means(state, rules, word)
+
+
+@fast_kernel
+def can_build_station(state: State, rules: Rules, card: int) -> bool:
+    return stations_left(state, rules, state.seat) > 0 and purse(state, card) >= station_cost(state)
+
+
+@fast_kernel
+def _add_stations(state: State, rules: Rules, moves: Array, count: int) -> int:
+    for card in range(CARD_KINDS):
+        for city in range(rules.cities if can_build_station(state, rules, card) else 0):
+            if state.station_owner[city] == NOBODY:
+                moves[count] = station_move(city, card)
+                count += 1
+    return count
 
 
 @fast_kernel
@@ -104,6 +143,10 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
             if may_keep(state, rules, kept):
                 count = add_move(moves, count, KEEP_TICKETS, kept)
         return count
+    if state.stage == IN_TUNNEL:
+        if can_pay_surcharge(state):
+            count = add_move(moves, count, PAY_SURCHARGE, 0)
+        return add_move(moves, count, GIVE_UP_TUNNEL, 0)
     for slot in range(rules.display_size):
         if can_take(state, rules, slot):
             count = add_move(moves, count, TAKE_FACE_UP, slot)
@@ -120,6 +163,8 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
                 moves[count] = claim_move(word * WORD_BITS + lowest_bit(routes), card)
                 count += 1
                 routes = without_lowest(routes)
+    if rules.stations:
+        count = _add_stations(state, rules, moves, count)
     return count if count else add_move(moves, 0, PASS, 0)
 
 
@@ -146,12 +191,34 @@ def _nth_claim(state: State, rules: Rules, skipped: int) -> int:
 
 
 @fast_kernel
+def _count_stations(state: State, rules: Rules) -> int:
+    free_cities, payments = rules.cities, 0
+    for seat in range(rules.players):
+        free_cities -= state.stations_built[seat]
+    for card in range(CARD_KINDS):
+        payments += can_build_station(state, rules, card)
+    return free_cities * payments
+
+
+@fast_kernel
+def _nth_station(state: State, rules: Rules, skipped: int) -> int:
+    for card in range(CARD_KINDS):
+        for city in range(rules.cities if can_build_station(state, rules, card) else 0):
+            skipped -= state.station_owner[city] == NOBODY
+            if skipped < 0:
+                return station_move(city, card)
+    return PASS
+
+
+@fast_kernel
 def random_move(state: State, rules: Rules, whim: Stream) -> int:
     if is_choosing_tickets(state):
         while True:
             kept = below(whim, 1 << state.offer_size[state.seat])
             if may_keep(state, rules, kept):
                 return make_move(KEEP_TICKETS, kept)
+    if state.stage == IN_TUNNEL:
+        return PAY_SURCHARGE if can_pay_surcharge(state) and below(whim, 2) else GIVE_UP_TUNNEL
     slots = 0
     for slot in range(rules.display_size):
         slots |= can_take(state, rules, slot) << slot
@@ -159,9 +226,12 @@ def random_move(state: State, rules: Rules, whim: Stream) -> int:
     draws = face_up + can_draw_blind(state)
     others = draws + (state.stage == ACTION and state.tickets_left > 0)
     claims = _count_claims(state, rules) if state.stage == ACTION else 0
-    chosen = below(whim, others + claims)
+    stations = _count_stations(state, rules) if rules.stations and state.stage == ACTION else 0
+    chosen = below(whim, others + claims + stations)
     if chosen < face_up:
         return make_move(TAKE_FACE_UP, nth_bit(Word(slots), chosen))
     if chosen < others:
         return DRAW_BLIND if chosen < draws else DRAW_TICKETS
+    if stations and chosen >= others + claims:
+        return _nth_station(state, rules, chosen - others - claims)
     return _nth_claim(state, rules, chosen - others)

@@ -21,6 +21,7 @@ from balance.games.ticket_to_ride.route_table import (
     GRAY_NAME,
     GRAY_NAMES,
     TO,
+    ferry_problem,
     in_order,
     read_tracks,
 )
@@ -30,7 +31,12 @@ from balance.words import counted, few_of, listed
 _FARTHEST = 1e9  # of a position
 
 _POINTS = "point value,ticket value,ticket points,victory points,value,score,pts,vp,punkte,wert,"
-_TICKET_COLUMNS = (FROM, TO, Column("points", f"{_POINTS}siegpunkte,reward", "whole"))
+_TICKET_COLUMNS = (
+    FROM,
+    TO,
+    Column("points", f"{_POINTS}siegpunkte,reward", "whole"),
+    Column("long", "is long,long deck,long ticket,long route,lang", "flag", required=False),
+)
 _CITY_COLUMNS = (
     Column("city", "name,place,town,stadt,ort"),
     Column("lat", "latitude,breite,breitengrad", "real", required=False),
@@ -45,12 +51,15 @@ class Route:
     ends: tuple[str, str]  # in alphabetical order
     length: int
     color: int
+    tunnel: bool = False
+    ferry: int = 0  # the locomotives that it needs
 
 
 @dataclass(frozen=True, order=True)
 class Ticket:
     ends: tuple[str, str]
     points: int
+    is_long: bool = False
     row: Row | None = field(default=None, compare=False)  # of its file
 
 
@@ -77,6 +86,8 @@ class Map:
             "colors": [*self.colors, "gray"],
             "routes": [[*map(number.get, r.ends), r.length, r.color] for r in self.routes],
             "tickets": [[*map(number.get, t.ends), t.points] for t in self.tickets],
+            "tunnels": [index for index, route in enumerate(self.routes) if route.tunnel],
+            "ferries": [[index, r.ferry] for index, r in enumerate(self.routes) if r.ferry],
         }
 
     def color_name(self, color: int) -> str:
@@ -127,12 +138,23 @@ def _edited(board: Map, name: str, route: Route, file: DataFile) -> Route:
         if color not in colors:
             raise InputError(f"routes.{name}.color: {unknown('colour', edits['color'], colors)}")
         edits["color"] = colors.index(color)
-    return replace(route, **edits)
+    edited = replace(route, **edits)
+    if problem := ferry_problem(edited.ferry, edited.length):
+        raise InputError(f"routes.{name}: {problem}")
+    return edited
 
 
 def route_cells(parameters: Any) -> dict[str, dict[str, Any]]:
     board = read_map(parameters.routes, parameters.tickets, parameters.cities)
-    cells = ({"length": r.length, "color": board.color_name(r.color)} for r in board.routes)
+    cells = (
+        {
+            "length": r.length,
+            "color": board.color_name(r.color),
+            "tunnel": r.tunnel,
+            "ferry": r.ferry,
+        }
+        for r in board.routes
+    )
     return dict(zip(board.route_names(), cells, strict=True))
 
 
@@ -171,18 +193,22 @@ def _read_routes(file: DataFile, board: Map, names: Spellings) -> None:
             raise InputError("it has no routes")
         _check_limit(len(tracks), MAX_ROUTES, "routes")
         _check_limit(len(board.cities), MAX_CITIES, "cities")
-        board.colors = _card_colors({label for *_, label in tracks} - {GRAY_NAME})
+        board.colors = _card_colors({track.color for track in tracks} - {GRAY_NAME})
     number = {label: color for color, label in enumerate(board.colors)}
-    routes = (Route(pair, length, number.get(label, GRAY)) for pair, length, label in tracks)
+    routes = (Route(t.ends, t.length, number.get(t.color, GRAY), t.tunnel, t.ferry) for t in tracks)
     board.routes = sorted(routes, key=lambda route: (_folded(route.ends), route))
     board.printed_routes = board.routes
     board.notices += notices
-    doubles = sum(count > 1 for count in Counter(pair for pair, *_ in tracks).values())
+    doubles = sum(count > 1 for count in Counter(track.ends for track in tracks).values())
     spaces = sum(route.length for route in board.routes)
     counts = [counted(len(board.cities), "city", "cities"), counted(len(tracks), "route")]
     if doubles:
         counts[-1] += f" ({counted(doubles, 'link')} with parallel tracks)"
     counts.append(counted(spaces, "space"))
+    if tunnels := sum(track.tunnel for track in tracks):
+        counts.append(counted(tunnels, "tunnel"))
+    if ferries := sum(track.ferry > 0 for track in tracks):
+        counts.append(counted(ferries, "ferry", "ferries"))
     board.contents += file.read_as("routes", listed(counts))
 
 
@@ -212,7 +238,7 @@ def _read_tickets(file: DataFile, board: Map, names: Spellings) -> None:
         first, second = (names.find(row[end], "city", row) for end in ("from", "to"))
         if not 0 <= row["points"] <= MAX_TICKET_POINTS:
             raise row.error(f"{row['points']} points are out of range (0 to {MAX_TICKET_POINTS})")
-        board.tickets.append(Ticket(in_order(first, second, row), row["points"], row))
+        board.tickets.append(Ticket(in_order(first, second, row), row["points"], row["long"], row))
     board.ticket_table = table
     board.tickets.sort(key=lambda ticket: (_folded(ticket.ends), ticket))
     with located(file.name):
@@ -224,6 +250,8 @@ def _read_tickets(file: DataFile, board: Map, names: Spellings) -> None:
             f"{file.name}: Listed more than once, and in the deck as often: {few_of(repeated)}."
         )
     worth = counted(sum(ticket.points for ticket in board.tickets), "point")
+    if long := sum(ticket.is_long for ticket in board.tickets):
+        worth += f", {long} of them long"
     board.contents += file.read_as("tickets", f"{counted(len(table.rows), 'ticket')} worth {worth}")
 
 

@@ -6,7 +6,14 @@ from pydantic import model_validator
 
 from balance.engine import ASSUMED, RULES, SOURCED, Numbers, Parameters, parameter, table
 from balance.games.ticket_to_ride.maps import route_cells, ticket_cells, ticket_source
-from balance.games.ticket_to_ride.records import MAX_DISPLAY, MAX_OFFER, Routes, Tickets
+from balance.games.ticket_to_ride.records import (
+    MAX_DISPLAY,
+    MAX_OFFER,
+    MAX_STATIONS,
+    MAX_TURNED,
+    Routes,
+    Tickets,
+)
 from balance.tables import DataFile
 
 
@@ -14,21 +21,22 @@ class TicketToRide(Parameters):
     routes: DataFile = table(
         Routes,
         DataFile.shipped(__file__, "routes.csv"),
-        "The map: from, to, length, color. Own routes drop the USA tickets and cities",
+        "The map: from, to, length, color, tunnel, ferry. Own routes drop the built-in tickets and "
+        "cities",
         SOURCED,
         rows=route_cells,
     )
     tickets: DataFile | None = table(
         Tickets,
         DataFile.shipped(__file__, "tickets.csv"),
-        "The tickets: from, to, points",
+        "The tickets: from, to, points, long",
         SOURCED,
         rows=ticket_cells,
         source=ticket_source,
     )
     cities: DataFile | None = parameter(
         DataFile.shipped(__file__, "cities.csv"),
-        "Positions for the pictures: city with lat, lon or with x, y. The USA's are from GeoNames",
+        "Positions for the pictures: city with lat, lon or with x, y",
         SOURCED,
     )
     trains: int = parameter(45, "Trains of each player", RULES, low=1, high=250)
@@ -64,6 +72,14 @@ class TicketToRide(Parameters):
         SOURCED,
     )
     start_tickets: int = parameter(3, "Tickets dealt to each player", RULES, low=0, high=MAX_OFFER)
+    long_tickets: int = parameter(
+        1,
+        "Long tickets dealt to each player on top, if the tickets mark any as long. With 0, or if "
+        "no other tickets are dealt, all lie in one deck",
+        SOURCED,
+        low=0,
+        high=MAX_OFFER - 1,
+    )
     start_tickets_kept: int = parameter(
         2, "Fewest of the dealt tickets to keep", RULES, low=0, high=MAX_OFFER
     )
@@ -71,17 +87,17 @@ class TicketToRide(Parameters):
     tickets_kept: int = parameter(
         1, "Fewest of the drawn tickets to keep", RULES, low=1, high=MAX_OFFER
     )
+    tunnel_cards: int = parameter(3, "Cards turned for a tunnel", SOURCED, low=0, high=MAX_TURNED)
+    stations: int = parameter(0, "Stations of each player", SOURCED, low=0, high=MAX_STATIONS)
+    station_points: int = parameter(4, "Points for each unused station", SOURCED, low=0, high=1000)
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
-        for less, more in (
-            ("start_tickets_kept", "start_tickets"),
-            ("tickets_kept", "tickets_drawn"),
-        ):
-            if getattr(self, less) > getattr(self, more):
-                raise ValueError(
-                    f"{less} ({getattr(self, less)}) is more than {more} ({getattr(self, more)})"
-                )
+        if self.tickets_kept > self.tickets_drawn:
+            raise ValueError(
+                f"tickets_kept ({self.tickets_kept}) is more than tickets_drawn "
+                f"({self.tickets_drawn})"
+            )
         if self.end_trains >= self.trains:
             raise ValueError(f"end_trains ({self.end_trains}) must be below trains ({self.trains})")
         if not self.route_points:
@@ -94,7 +110,11 @@ READINGS = (
     (SOURCED, "Nobody owns both tracks of a double route."),
     (SOURCED, "With too few tickets left, a player draws what is there and keeps at least one."),
     (SOURCED, "The longest path may loop, but uses no route twice. All tied players score it."),
-    (SOURCED, "A tie goes to most completed tickets, then to the longest path's bonus."),
+    (
+        SOURCED,
+        "A tie goes to most completed tickets, then to fewest stations used, then to the longest "
+        "path's bonus.",
+    ),
     (
         ASSUMED,
         "The display is not reset when too few other cards are outside hands, nor more than ten "
@@ -104,7 +124,7 @@ READINGS = (
     (
         ASSUMED,
         "A route is paid with all the cards of one colour that it needs and locomotives for the "
-        "rest, or with locomotives alone.",
+        "rest, or with locomotives alone. So is a station, and a tunnel's surcharge.",
     ),
     (ASSUMED, "Face-up cards may be taken when deck and discards are empty."),
     (ASSUMED, "A player with no legal move passes. When all pass in a row, the game is scored."),

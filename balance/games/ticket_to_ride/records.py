@@ -26,24 +26,41 @@ MAX_LENGTH = 12
 MAX_TICKET_POINTS = 1000
 MAX_DISPLAY = 8
 MAX_OFFER = 6  # tickets dealt or drawn at once
+MAX_STATIONS = 5  # of each player
+MAX_TURNED = 6  # cards turned for a tunnel
 
 COLORS = 8
 LOCOMOTIVE = COLORS  # as a card
 GRAY = COLORS  # as a route's colour
 CARD_KINDS = COLORS + 1
-_PAYMENT_BITS = 4  # a claim's detail is its route and the kind of card that pays
+_PAYMENT_BITS = 4  # a move's detail is its route or city, and the kind of card that pays
 PAYMENTS = 1 << _PAYMENT_BITS
 
-MOVE_KINDS = ("take-face-up", "draw-blind", "draw-tickets", "keep-tickets", "claim", "pass")
-TAKE_FACE_UP, DRAW_BLIND, DRAW_TICKETS, KEEP_TICKETS, CLAIM, PASS = range(len(MOVE_KINDS))
+MOVE_KINDS = (
+    *("take-face-up", "draw-blind", "draw-tickets", "keep-tickets", "claim", "pass"),
+    *("pay-surcharge", "give-up-tunnel", "build-station"),
+)
+(
+    TAKE_FACE_UP,
+    DRAW_BLIND,
+    DRAW_TICKETS,
+    KEEP_TICKETS,
+    CLAIM,
+    PASS,
+    PAY_SURCHARGE,
+    GIVE_UP_TUNNEL,
+    BUILD_STATION,
+) = range(len(MOVE_KINDS))
 
 ENDINGS = ("trains", "stalled")
 OUT_OF_TRAINS, STALLED = range(len(ENDINGS))
 
-OPENING, ACTION, SECOND_CARD, KEEPING = range(4)  # what the seat has to decide
+OPENING, ACTION, SECOND_CARD, KEEPING, IN_TUNNEL = range(5)  # what the seat has to decide
 
 # How a seat stands to a link
 OPEN, OWNED, CLOSED = range(3)
+
+NO_ROUTE = -1
 
 
 class TrainCards(Components, names=(*(f"colour {n + 1}" for n in range(COLORS)), "locomotive")):
@@ -53,6 +70,8 @@ class TrainCards(Components, names=(*(f"colour {n + 1}" for n in range(COLORS)),
 class Routes(Components, room=MAX_ROUTES):
     length: Array = column("Spaces", low=1, high=MAX_LENGTH)
     color: Array = column("One of the map's colours, or gray", kind=str, aliases="colour")
+    tunnel: Array = column("Turned cards may add to its price", False, kind=bool)
+    ferry: Array = column("Spaces that only a locomotive pays for", 0, low=0, high=MAX_LENGTH)
 
 
 class Tickets(Components, room=MAX_TICKETS):
@@ -75,9 +94,13 @@ class Rules(BaseRules):
     summary_locomotives: bool
     doubles_open: bool
     start_tickets: int
+    long_tickets: int  # dealt to each seat; 0 if there is no deck of them
     start_tickets_kept: int
     tickets_drawn: int
     tickets_kept: int
+    tunnel_cards: int
+    stations: int
+    station_points: int
     length_points: Array = ints(MAX_LENGTH + 1)
 
     cities: int
@@ -88,6 +111,10 @@ class Rules(BaseRules):
     route_ends: Array = field("u1", MAX_ROUTES, 2)
     route_length: Array = field("u1", MAX_ROUTES)
     route_color: Array = field("u1", MAX_ROUTES)
+    route_tunnel: Array = field("u1", MAX_ROUTES)
+    route_ferry: Array = field("u1", MAX_ROUTES)  # the locomotives that it needs
+    has_tunnels: bool
+    has_ferries: bool
     route_link: Array = field("u1", MAX_ROUTES)
     link_start: Array = field("u2", MAX_ROUTES + 1)  # its first route; the next entry ends them
     link_ends: Array = field("u1", MAX_ROUTES, 2)
@@ -97,8 +124,11 @@ class Rules(BaseRules):
     exit_city: Array = field("u1", 2 * MAX_ROUTES)
     ticket_ends: Array = field("u1", MAX_TICKETS, 2)
     ticket_points: Array = ints(MAX_TICKETS)
+    ticket_long: Array = field("u1", MAX_TICKETS)  # it lies in the deck of long tickets
     # [kind of card, n]: the routes that n cards of that kind, or locomotives, can pay for
     payable: Array = bit_set(CARD_KINDS, MAX_LENGTH + 1, MAX_ROUTES)
+    # [n]: the routes that need n locomotives or fewer, which leaves out the dearer ferries
+    afloat: Array = bit_set(MAX_LENGTH + 1, MAX_ROUTES)
 
 
 class Branches(Record):
@@ -123,6 +153,17 @@ class Trail(Record):
     taken: Array = field("u2", MAX_ROUTES)  # the exits along the path so far
 
 
+class Loans(Record):
+    """The best use of one seat's stations, and scratch space to find it."""
+
+    lent: Array = ints(MAX_STATIONS)  # the rival's route that each one lends, or NO_ROUTE
+    network: Array = field("u1", MAX_CITIES)  # as in State, with those routes too
+    choices: Array = field("u1", MAX_STATIONS, MAX_CITIES)  # the routes that each could lend
+    choice_count: Array = ints(MAX_STATIONS)
+    trying: Array = ints(MAX_STATIONS)  # 1 + an index of its choices, or 0 for none
+    trial: Array = field("u1", MAX_CITIES)  # the network with those
+
+
 class State(BaseState):
     stage: int
     cards_taken: int  # in this turn
@@ -130,7 +171,7 @@ class State(BaseState):
     passes: int  # in a row
     last_turns: int  # still to be played; 0 until the end is triggered
     ender: int = seat_number()  # who triggered the end
-    claims: int = bookkeeping()
+    builds: int = bookkeeping()  # routes and stations on the board
     resets: int = bookkeeping()  # of the display
 
     deck: Array = pile(TrainCards, seen_by="nobody")
@@ -142,6 +183,18 @@ class State(BaseState):
     hand: Array = pile(TrainCards, per_seat=True, seen_by="owner", seats=MAX_PLAYERS)
     hand_size: Array = per_seat(ints(MAX_PLAYERS))
 
+    laid: Array = pile(TrainCards)  # for a tunnel, until its surcharge is settled
+    tunnel: int = bookkeeping()  # the route that they were laid for,
+    tunnel_card: int = bookkeeping()  # their kind,
+    turned: Array = bookkeeping(ints(CARD_KINDS))  # and the cards that came up
+    surcharge: int
+    gave_up_in: Array = bookkeeping(ints(MAX_PLAYERS))  # the round of its last failed tunnel, or 0
+
+    station_owner: Array = seat_number(field("i1", MAX_CITIES))  # a seat, or NOBODY
+    stations_built: Array = per_seat(ints(MAX_PLAYERS))
+    station_city: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_STATIONS))
+    loans: Loans = bookkeeping()
+
     ticket_stack: Array = hidden(field("u1", MAX_TICKETS))  # a ring that starts at `ticket_top`
     ticket_top: int = hidden()
     tickets_left: int
@@ -149,35 +202,34 @@ class State(BaseState):
     offer_size: Array = per_seat(ints(MAX_PLAYERS))
     held: Array = per_seat(field("u1", MAX_PLAYERS, MAX_TICKETS), seen_by="owner")
     held_count: Array = per_seat(ints(MAX_PLAYERS))
-    dealt: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_OFFER)
-    )  # the opening offer, for the measures
+    dealt: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_OFFER))  # the opening offer
     kept_at_start: Array = bookkeeping(ints(MAX_PLAYERS))
     ticket_draws: Array = bookkeeping(ints(MAX_PLAYERS))
 
     trains: Array = per_seat(ints(MAX_PLAYERS))
     owner: Array = seat_number(field("i1", MAX_ROUTES))  # a seat, or NOBODY
-    open_routes: Array = bookkeeping(
-        bit_set(MAX_PLAYERS, MAX_ROUTES)
-    )  # that the seat may still claim
-    access: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_ROUTES)
-    )  # by link: OPEN, OWNED or CLOSED
+    open_routes: Array = bookkeeping(bit_set(MAX_PLAYERS, MAX_ROUTES))  # that a seat may claim
+    access: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_ROUTES))  # by link, such as OPEN
     claimed: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_ROUTES))
     claimed_count: Array = bookkeeping(ints(MAX_PLAYERS))
-    joining: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_CITIES)
-    )  # the claimed routes that closed no loop
+    # The claimed routes that closed no loop
+    joining: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))
     joining_count: Array = bookkeeping(ints(MAX_PLAYERS))
-    network: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_CITIES)
-    )  # cities that a seat joins share a label
-    degree: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_CITIES)
-    )  # the seat's routes at each city
+    # Cities that a seat's own routes join share a label.
+    network: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))
+    degree: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))  # its routes at each city
     route_points: Array = bookkeeping(ints(MAX_PLAYERS))
 
+    # Counts for the measures
+    tunnels_tried: Array = bookkeeping(ints(MAX_PLAYERS))
+    tunnels_failed: Array = bookkeeping(ints(MAX_PLAYERS))
+    surcharges_paid: Array = bookkeeping(ints(MAX_PLAYERS))
+    surcharges_asked: Array = bookkeeping(ints(MAX_TURNED + 1))  # tries, by the cards asked
+    failures_at: Array = bookkeeping(ints(MAX_ROUTES))
+
     # Set by the final scoring
+    served: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))  # `network`, with stations
+    lent: Array = bookkeeping(ints(MAX_PLAYERS, MAX_STATIONS))  # as in Loans
     tickets_made: Array = bookkeeping(ints(MAX_PLAYERS))
     made_points: Array = bookkeeping(ints(MAX_PLAYERS))
     failed_points: Array = bookkeeping(ints(MAX_PLAYERS))

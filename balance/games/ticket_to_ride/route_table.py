@@ -1,4 +1,4 @@
-"""The routes' file: from its rows to tracks, however it writes doubles and colours."""
+"""The routes' file: from its rows to tracks, however it writes doubles, colours and ferries."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from balance.games.ticket_to_ride.records import MAX_LENGTH
 from balance.tables import Column, DataFile, Row, Spellings, Table, read_table
 from balance.tables.columns import NO_WORDS, NOTHING_WORDS, YES_WORDS
-from balance.words import few_of
+from balance.words import counted, few_of
 
 GRAY_NAME = "gray"
 CARD_COLORS = ("black", "blue", "green", "orange", "purple", "red", "white", "yellow")
@@ -18,6 +18,7 @@ GRAY_NAMES |= {"beliebig", "keine", "farblos", "colorless", "colourless"}
 _GERMAN_COLORS = ("schwarz", "blau", "grün", "lila", "rosa", "rot", "weiss", "gelb", "braun")
 _COLOR_WORDS = {*CARD_COLORS, *_GERMAN_COLORS, "pink", "violet", "brown", "gray", "grey", "grau"}
 _NO_SECOND_TRACK = {*NOTHING_WORDS, *NO_WORDS, "0", "0.0", "0,0"}
+_TUNNEL_WORDS, _FERRY_WORDS = {"tunnel"}, {"ferry", "fähre", "faehre"}
 
 FROM = Column(
     "from",
@@ -47,10 +48,23 @@ _COLUMNS = (
     Column("color2", "colour2,color b,colour b,second color,second colour,farbe2", required=False),
     Column("double", "double route,is double,doppelt,doppel,doppelstrecke", "flag", required=False),
     Column("tunnel", "is tunnel,tunnels", "flag", required=False),
-    Column("ferry", "is ferry,ferries,locos,locomotives,fähre,faehre,loks", "flag", required=False),
+    Column("ferry", "is ferry,ferries,fähre,faehre", "count", required=False),
+    Column("locomotives", "locos,loks,lokomotiven,engines", "count", required=False),
+    # These may hold the word for a tunnel or a ferry.
+    Column("type", "route type,kind,typ,art", required=False),
+    Column("style", "wagon style,route style", required=False),
 )
 
 Ends = tuple[str, str]
+
+
+@dataclass(frozen=True, order=True)
+class Track:
+    ends: Ends
+    length: int
+    color: str
+    tunnel: bool
+    ferry: int  # the locomotives that it needs
 
 
 @dataclass(frozen=True)
@@ -67,8 +81,33 @@ class Entry:
         return in_order(self.start, self.end, self.row)
 
     @property
-    def tracks(self) -> tuple[int, tuple[str, ...], bool]:
-        return self.row["length"], tuple(sorted(self.colors)), self.row["double"]
+    def tracks(self) -> tuple[tuple[Track, ...], bool]:
+        return tuple(map(self.track, sorted(self.colors))), self.row["double"]
+
+    def track(self, color: str) -> Track:
+        tunnel = self.row["tunnel"] or bool(_kinds(self.row) & _TUNNEL_WORDS)
+        return Track(self.ends, self.row["length"], color, tunnel, _ferry(self.row))
+
+
+def _kinds(row: Row) -> set[str]:
+    return set(re.findall(r"\w+", f"{row['type'] or ''} {row['style'] or ''}".casefold()))
+
+
+def _ferry(row: Row) -> int:
+    """One that is only marked as a ferry needs one locomotive."""
+    marked, number = row["ferry"], row["locomotives"]
+    if marked > 1 and number and marked != number:
+        raise row.error(f"'ferry' is {marked}, but 'locomotives' is {number}")
+    locomotives = number or marked or int(bool(_kinds(row) & _FERRY_WORDS))
+    if problem := ferry_problem(locomotives, row["length"]):
+        raise row.error(problem)
+    return int(locomotives)
+
+
+def ferry_problem(locomotives: int, length: int) -> str:
+    if locomotives <= length:
+        return ""
+    return f"the ferry needs {locomotives} locomotives, but has only {counted(length, 'space')}"
 
 
 def in_order(first: str, second: str, row: Row) -> Ends:
@@ -77,8 +116,8 @@ def in_order(first: str, second: str, row: Row) -> Ends:
     return (first, second) if first.casefold() < second.casefold() else (second, first)
 
 
-def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[tuple[Ends, int, str]], list[str]]:
-    """Each track's ends, length and colour; and notices."""
+def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[Track], list[str]]:
+    """The tracks, and notices."""
     table = read_table(file, _COLUMNS, plain=("from", "to", "length", "color", "color2"))
     entries, notices = list(_entries(table, cities)), list(_color_notices(table))
     if _lists_both_directions(entries):
@@ -87,16 +126,14 @@ def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[tuple[Ends, int
     by_ends: dict[Ends, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_ends[entry.ends].append(entry)
-    tracks = []
+    tracks: list[Track] = []
     for entry in entries:
         colors = entry.colors
         if entry.row["double"] and len(colors) == len(by_ends[entry.ends]) == 1:
             colors *= 2  # only for a link on one row: two rows are already two tracks
-        tracks += [(entry.ends, entry.row["length"], color) for color in colors]
+        tracks += map(entry.track, colors)
     notices += _double_notices(by_ends, "double" in table.columns)
-    for column, plural in (("tunnel", "Tunnels"), ("ferry", "Ferries")):
-        if count := sum(entry.row[column] for entry in entries):
-            notices.append(f"{plural} ({count}) are played as plain routes.")
+    notices += _kind_notices(table)
     return tracks, [*table.notices, *(f"{file.name}: {notice}" for notice in notices)]
 
 
@@ -159,6 +196,21 @@ def _color_notices(table: Table) -> Iterator[str]:
     labels = _labels(table, "color") - GRAY_NAMES - no_color
     if labels & _COLOR_WORDS and (unusual := sorted(labels - _COLOR_WORDS)):
         yield f"Each of these is played as a colour of its own: {few_of(unusual)}."
+
+
+def _kind_notices(table: Table) -> Iterator[str]:
+    special = _TUNNEL_WORDS | _FERRY_WORDS
+    plain = [row for row in table if not _kinds(row) & special]
+    if labels := sorted({row[c] for row in plain for c in ("type", "style") if row[c]}):
+        yield f"These kinds of route have no rule of their own: {few_of(labels)}."
+    unsure = [
+        row
+        for row in table
+        if not row["locomotives"]
+        and (row["ferry"] is True or (not row["ferry"] and _kinds(row) & _FERRY_WORDS))
+    ]
+    if unsure:
+        yield f"Ferries without a number of locomotives ({len(unsure)}) need one each."
 
 
 def _lists_both_directions(entries: Sequence[Entry]) -> bool:

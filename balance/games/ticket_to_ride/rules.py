@@ -1,13 +1,13 @@
 """Ticket to Ride, by Alan R. Moon: the set-up and what each move does.
 
-The rules follow the German summary (Zug um Zug) and the publisher's rulebook. `parameters.py`
-lists the readings where these leave a choice.
+The rules follow the German summary (Zug um Zug) and the publisher's rulebooks: that of the Europe
+edition for tunnels, ferries, stations and long tickets. `parameters.py` lists the readings where
+these leave a choice.
 """
 
 from balance.engine import (
     NOBODY,
     NOTHING,
-    Array,
     Luck,
     detail_of,
     end_game,
@@ -15,36 +15,37 @@ from balance.engine import (
     kind_of,
     next_seat,
     pile_size,
-    shuffle,
 )
 from balance.engine.bits import remove_member
 from balance.games.ticket_to_ride.cards import (
-    TICKET_LUCK,
     can_take_any,
-    discard,
+    discard_payment,
     draw_card,
     give_card,
     refill_display,
     replace_card,
 )
+from balance.games.ticket_to_ride.networks import join_cities
 from balance.games.ticket_to_ride.records import (
     ACTION,
+    BUILD_STATION,
     CLAIM,
     CLOSED,
     COLORS,
+    DRAW_BLIND,
     DRAW_TICKETS,
+    IN_TUNNEL,
     KEEP_TICKETS,
     KEEPING,
     LOCOMOTIVE,
-    MAX_CITIES,
     MAX_LENGTH,
     MAX_PLAYERS,
-    MAX_TICKETS,
     OPEN,
     OPENING,
     OUT_OF_TRAINS,
     OWNED,
     PASS,
+    PAY_SURCHARGE,
     PAYMENTS,
     SECOND_CARD,
     STALLED,
@@ -52,11 +53,15 @@ from balance.games.ticket_to_ride.records import (
     Rules,
     State,
 )
+from balance.games.ticket_to_ride.stations import build_station
+from balance.games.ticket_to_ride.tickets import deal_tickets, keep_tickets, offer_tickets
+from balance.games.ticket_to_ride.tunnels import enter_tunnel, give_up_tunnel, pay_surcharge
 
 
 @fast_kernel
 def setup(state: State, rules: Rules, luck: Luck) -> None:
     state.owner[:] = NOBODY
+    state.station_owner[:] = NOBODY
     state.ender = NOBODY
     for seat in range(rules.players):
         state.trains[seat] = rules.trains
@@ -87,50 +92,6 @@ def deal_cards(state: State, rules: Rules, luck: Luck) -> None:
 
 
 @fast_kernel
-def deal_tickets(state: State, rules: Rules, luck: Luck) -> None:
-    for ticket in range(rules.tickets):
-        state.ticket_stack[ticket] = ticket
-    state.tickets_left = rules.tickets
-    shuffle(state.ticket_stack, rules.tickets, luck[TICKET_LUCK])
-    for seat in range(rules.players):
-        offer_tickets(state, seat, rules.start_tickets)
-        for index in range(rules.start_tickets):
-            state.dealt[seat, index] = state.offer[seat, index]
-
-
-@fast_kernel
-def offer_tickets(state: State, seat: int, wanted: int) -> None:
-    state.offer_size[seat] = min(wanted, state.tickets_left)
-    for index in range(state.offer_size[seat]):
-        state.offer[seat, index] = state.ticket_stack[state.ticket_top]
-        state.ticket_top = (state.ticket_top + 1) % MAX_TICKETS
-        state.tickets_left -= 1
-
-
-@fast_kernel
-def keep_tickets(state: State, kept: int) -> None:
-    """`kept` has a bit for each ticket on offer. The others go under the stack."""
-    seat = state.seat
-    for index in range(state.offer_size[seat]):
-        ticket = state.offer[seat, index]
-        if (kept >> index) & 1:
-            state.held[seat, state.held_count[seat]] = ticket
-            state.held_count[seat] += 1
-        else:
-            state.ticket_stack[(state.ticket_top + state.tickets_left) % MAX_TICKETS] = ticket
-            state.tickets_left += 1
-    state.offer_size[seat] = 0
-
-
-@fast_kernel
-def pay(state: State, length: int, card: int) -> None:
-    seat = state.seat
-    matching = min(state.hand[seat, card], length)
-    discard(state, seat, card, matching)
-    discard(state, seat, LOCOMOTIVE, length - matching)
-
-
-@fast_kernel
 def close_tracks(state: State, rules: Rules, route: int) -> None:
     """Close the route to all. Its parallel tracks close to its owner, or to all if few play."""
     link, owner = rules.route_link[route], state.owner[route]
@@ -150,13 +111,6 @@ def close_tracks(state: State, rules: Rules, route: int) -> None:
 
 
 @fast_kernel
-def join_cities(network: Array, first: int, second: int) -> None:
-    kept, merged = network[first], network[second]
-    for city in range(MAX_CITIES):  # a fixed count compiles to a few vector instructions
-        network[city] = kept if network[city] == merged else network[city]
-
-
-@fast_kernel
 def place_trains(state: State, rules: Rules, seat: int, route: int) -> None:
     length = rules.route_length[route]
     state.owner[route] = seat
@@ -164,7 +118,7 @@ def place_trains(state: State, rules: Rules, seat: int, route: int) -> None:
     state.route_points[seat] += rules.length_points[length]
     state.claimed[seat, state.claimed_count[seat]] = route
     state.claimed_count[seat] += 1
-    state.claims += 1
+    state.builds += 1
     close_tracks(state, rules, route)
     first, second = rules.route_ends[route, 0], rules.route_ends[route, 1]
     state.degree[seat, first] += 1
@@ -205,30 +159,40 @@ def end_turn(state: State, rules: Rules, passed: bool) -> None:
 
 
 @fast_kernel
+def claim_route(state: State, rules: Rules, route: int, card: int, luck: Luck) -> bool:
+    """Returns False if it is a tunnel, and the seat must now decide on a surcharge."""
+    if rules.route_tunnel[route]:
+        enter_tunnel(state, rules, route, card, luck)
+        if state.surcharge:
+            return False
+        pay_surcharge(state)
+    else:
+        discard_payment(state, card, rules.route_length[route], rules.route_ferry[route])
+    place_trains(state, rules, state.seat, route)
+    return True
+
+
+@fast_kernel
+def spend_cards(state: State, rules: Rules, kind: int, detail: int, luck: Luck) -> bool:
+    """Make a move that builds something, or tries to. Returns whether that ends the turn."""
+    place, card = divmod(detail, PAYMENTS)
+    if kind == CLAIM:
+        return claim_route(state, rules, place, card, luck)
+    if kind == BUILD_STATION:
+        build_station(state, place, card)
+    elif kind == PAY_SURCHARGE:
+        pay_surcharge(state)
+        place_trains(state, rules, state.seat, state.tunnel)
+    else:
+        give_up_tunnel(state)
+    return True
+
+
+@fast_kernel
 def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
     kind, detail = kind_of(move), detail_of(move)
-    if kind == DRAW_TICKETS:
-        offer_tickets(state, state.seat, rules.tickets_drawn)
-        state.ticket_draws[state.seat] += 1
-        state.stage = KEEPING
-        return
-    if kind == KEEP_TICKETS:
-        keep_tickets(state, detail)
-        if state.stage == OPENING:
-            state.kept_at_start[state.seat] = state.held_count[state.seat]
-            state.seat = next_seat(state.seat, rules)
-            if state.seat == 0:
-                state.stage, state.rounds = ACTION, 1
-            return
-    elif kind != PASS:
-        done = True
-        if kind == CLAIM:
-            route = detail // PAYMENTS
-            pay(state, rules.route_length[route], detail % PAYMENTS)
-            place_trains(state, rules, state.seat, route)
-            if not state.display_at_rest:
-                refill_display(state, rules, luck)
-        elif kind == TAKE_FACE_UP:
+    if kind in (TAKE_FACE_UP, DRAW_BLIND):
+        if kind == TAKE_FACE_UP:
             done = take_card(state, rules, state.display[detail], True)
             replace_card(state, rules, detail, luck)
         else:
@@ -236,4 +200,23 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
         if not done and can_take_any(state, rules):
             state.stage = SECOND_CARD
             return
+    elif kind == DRAW_TICKETS:
+        offer_tickets(state, state.seat, rules.tickets_drawn)
+        state.ticket_draws[state.seat] += 1
+        state.stage = KEEPING
+        return
+    elif kind == KEEP_TICKETS:
+        keep_tickets(state, rules, detail)
+        if state.stage == OPENING:
+            state.kept_at_start[state.seat] = state.held_count[state.seat]
+            state.seat = next_seat(state.seat, rules)
+            if state.seat == 0:
+                state.stage, state.rounds = ACTION, 1
+            return
+    elif kind != PASS:
+        if not spend_cards(state, rules, kind, detail, luck):
+            state.stage = IN_TUNNEL
+            return
+        if not state.display_at_rest:
+            refill_display(state, rules, luck)
     end_turn(state, rules, kind == PASS)

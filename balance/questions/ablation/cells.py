@@ -12,6 +12,7 @@ def bans(study: Study, players: int) -> Iterator[Added]:
     bot = single_bot(study, "ablate")
     watched = replace(bot, name=f"{bot.name} with no ban")
     yield Added("no ban", alone(watched, bot, players), "control", (watched, bot))
-    for kind in (kind for kind in study.game.move_kinds if kind not in bot.banned):
+    left_out = {*bot.banned, *study.unused}
+    for kind in (kind for kind in study.game.move_kinds if kind not in left_out):
         banned = replace(bot, name=f"{bot.name} without {kind}", banned=(*bot.banned, kind))
         yield Added(f"ban on {kind}", alone(banned, bot, players), "ban", (banned, bot), kind)

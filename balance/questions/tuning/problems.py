@@ -168,7 +168,7 @@ class WeightsProblem:
     def _dimensions(self) -> Iterator[Dimension]:
         strategy = self.bot.strategy
         for name, weight in strategy.declared.items():
-            if weight.tuned:
+            if weight.tuned and name not in self.study.unused:
                 now, whole = self.bot.weights[name], strategy.weights.fields[name].dtype.kind == "i"
                 reach = max(0.9 * abs(now), 0.1 * (weight.high - weight.low), whole)
                 reach = math.floor(reach) if whole else reach

@@ -164,7 +164,7 @@ def _one_ending(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
 def _unused_moves(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     """Those that no seat makes in any cell, though it may."""
     bans = [set(manifest.bots[bot].banned) for bot in manifest.line_up]
-    excused = set.intersection(*bans) | set(manifest.game.last_resorts or ())
+    excused = set.intersection(*bans) | {*(manifest.game.last_resorts or ()), *manifest.game.unused}
     never = [
         moves
         for kind, moves in view.main.all("moves_of_kind").items()

@@ -5,9 +5,11 @@ from balance.engine.bits import EMPTY, WORD_BITS, lowest_bit, without_lowest
 from balance.games.ticket_to_ride.bots.bans import may_claim
 from balance.games.ticket_to_ride.bots.hand import is_open, tightest_color
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.odds import tunnel_chance
 from balance.games.ticket_to_ride.bots.paths import POINT
-from balance.games.ticket_to_ride.legal import claim_move
+from balance.games.ticket_to_ride.legal import claim_move, within_means
 from balance.games.ticket_to_ride.longest import across, fold_branches
+from balance.games.ticket_to_ride.networks import serves
 from balance.games.ticket_to_ride.records import (
     COLORS,
     GRAY,
@@ -17,9 +19,8 @@ from balance.games.ticket_to_ride.records import (
     Rules,
     State,
 )
-from balance.games.ticket_to_ride.scoring import is_complete
+from balance.games.ticket_to_ride.stations import use_stations
 
-NO_ROUTE = -1
 _SPACES_PER_TURN = 2.0  # that a player builds on average near the end
 _ENDLESS = 999  # more cards than any hand has of a colour
 
@@ -55,24 +56,48 @@ def _survey_lines(
 
 @fast_kernel
 def _list_unfinished(state: State, rules: Rules, mind: PlannerMind) -> int:
+    """It leaves the seat's network, with its stations, in `mind.loans`."""
     seat, count = state.seat, 0
+    use_stations(state, rules, seat, mind.loans)
     for index in range(state.held_count[seat]):
         mind.unfinished[count] = state.held[seat, index]
-        count += not is_complete(state, rules, seat, state.held[seat, index])
+        count += not serves(mind.loans.network, rules, state.held[seat, index])
     return count
 
 
 @fast_kernel
-def _ticket_points(state: State, rules: Rules, mind: PlannerMind, count: int, route: int) -> int:
-    """The points of the unfinished tickets that this route would complete."""
-    network, points = state.network[state.seat], 0
+def has_unfinished(state: State, rules: Rules, mind: PlannerMind) -> bool:
+    return _list_unfinished(state, rules, mind) > 0
+
+
+@fast_kernel
+def _ticket_gain(rules: Rules, mind: PlannerMind, count: int, route: int) -> int:
+    """What completing unfinished tickets by this route would add to the score."""
+    network, points = mind.loans.network, 0
     here, there = network[rules.route_ends[route, 0]], network[rules.route_ends[route, 1]]
     for index in range(count):
         ticket = mind.unfinished[index]
         start, goal = network[rules.ticket_ends[ticket, 0]], network[rules.ticket_ends[ticket, 1]]
         closes = (start == here) & (goal == there) | (start == there) & (goal == here)
         points += rules.ticket_points[ticket] * closes
-    return points
+    return 2 * points  # they count for, and no longer against
+
+
+@fast_kernel
+def chance_to_pass(state: State, rules: Rules, mind: PlannerMind, route: int) -> float:
+    """That the cards beyond the route's price would pay its surcharge."""
+    if not rules.route_tunnel[route]:
+        return 1.0
+    color = color_for(rules, mind, route)
+    spares = mind.spare[color] + mind.spare[LOCOMOTIVE] - rules.route_length[route]
+    return tunnel_chance(state, rules, color, max(spares, 0))
+
+
+@fast_kernel
+def expected_points(state: State, rules: Rules, mind: PlannerMind, route: int) -> float:
+    tickets = _ticket_gain(rules, mind, _list_unfinished(state, rules, mind), route)
+    points = rules.length_points[rules.route_length[route]] + tickets
+    return points * chance_to_pass(state, rules, mind, route)
 
 
 @fast_kernel
@@ -86,7 +111,8 @@ def _line_with(state: State, rules: Rules, mind: PlannerMind, route: int) -> int
 @fast_kernel
 def color_for(rules: Rules, mind: PlannerMind, route: int) -> int:
     if rules.route_color[route] == GRAY:
-        return tightest_color(mind, rules.route_length[route])
+        spares = rules.tunnel_cards * rules.route_tunnel[route]
+        return tightest_color(mind, rules.route_length[route] + spares - rules.route_ferry[route])
     return rules.route_color[route]
 
 
@@ -116,17 +142,22 @@ def best_extra(
         for color in range(COLORS):
             cards = mind.spare[color] + mind.spare[LOCOMOTIVE] + to_come
             routes |= rules.payable[color, min(cards, longest), word]
-        routes &= state.open_routes[state.seat, word] & ~mind.banned_routes[word]
+        routes |= rules.payable[LOCOMOTIVE, min(mind.spare[LOCOMOTIVE], longest), word]
+        routes &= within_means(state, rules, word) & ~mind.banned_routes[word]
         while routes:
             route, routes = word * WORD_BITS + lowest_bit(routes), without_lowest(routes)
             length, color = rules.route_length[route], rules.route_color[route]
             cards = mind.spare[any_color if color == GRAY else int(color)] + mind.spare[LOCOMOTIVE]
             value = rules.length_points[length] - train_price * length
             value -= bot.turn_price * turns_per_card * max(0, length - cards)
-            value += 2 * _ticket_points(state, rules, mind, unfinished, route)
+            tickets = _ticket_gain(rules, mind, unfinished, route)
+            value += tickets
             line = _line_with(state, rules, mind, route)
             race = min(max((line - mind.rival_line) * closeness, -0.5), 0.5)
             value += rules.longest_path_bonus * (bot.race_appeal * race + bot.line_worth * line)
+            if value >= best[1] and rules.route_tunnel[route]:
+                at_stake = bot.turn_price if turns >= 1 else rules.length_points[length] + tickets
+                value -= at_stake * (1 - chance_to_pass(state, rules, mind, route))
             if value >= best[1]:
                 best = better(best, route, value, whim)
     return best[0]
@@ -154,13 +185,15 @@ def _bridges_gap(state: State, rules: Rules, other: int, link: int) -> float:
 def best_block(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """The last open track in a gap of another's network, if spare cards pay for it."""
+    """The last open track in a gap of another's network, if spare cards surely pay for it."""
     best = better(NO_BEST, NO_MOVE, 0.0, whim)
     trains = state.trains[state.seat] - mind.plan.trains
     for route in range(rules.routes):
         length, link = rules.route_length[route], rules.route_link[route]
         color = color_for(rules, mind, route)
         if length > min(trains, mind.spare[color]) or not may_claim(state, mind, route):
+            continue
+        if rules.route_tunnel[route] or rules.route_ferry[route]:
             continue
         free_tracks = 0
         for track in range(rules.link_start[link], rules.link_start[link + 1]):

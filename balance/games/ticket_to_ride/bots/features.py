@@ -13,9 +13,12 @@ from balance.engine import (
 from balance.engine.bits import EMPTY, WORD_BITS, lowest_bit, without_lowest
 from balance.games.ticket_to_ride.bots.hand import is_open, payment
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
-from balance.games.ticket_to_ride.cards import can_draw_blind, can_take
+from balance.games.ticket_to_ride.cards import can_draw_blind, can_take, locomotives_for
+from balance.games.ticket_to_ride.legal import purse
+from balance.games.ticket_to_ride.networks import serves
 from balance.games.ticket_to_ride.records import (
     ACTION,
+    BUILD_STATION,
     CLAIM,
     COLORS,
     DRAW_BLIND,
@@ -24,12 +27,14 @@ from balance.games.ticket_to_ride.records import (
     KEEP_TICKETS,
     LOCOMOTIVE,
     MAX_LENGTH,
+    MOVE_KINDS,
+    PAY_SURCHARGE,
     PAYMENTS,
     TAKE_FACE_UP,
     Rules,
     State,
 )
-from balance.games.ticket_to_ride.scoring import is_complete
+from balance.games.ticket_to_ride.stations import station_cost, use_stations
 
 OF_MOVE = (
     "spaces",
@@ -73,12 +78,36 @@ _LONG_ROUTES = 3  # on a shortlist, beside the planned ones
 
 
 @fast_kernel
-def _note_claim(state: State, rules: Rules, mind: PlannerMind, detail: int, notes: Notes) -> None:
-    seat, (route, card) = state.seat, divmod(detail, PAYMENTS)
-    length, is_planned = rules.route_length[route], False
+def _is_planned(rules: Rules, mind: PlannerMind, route: int) -> bool:
+    is_planned = False
     for index in range(mind.plan.count):
         is_planned |= mind.plan.links[index] == rules.route_link[route]
-    cards = 0 if card == LOCOMOTIVE else min(state.hand[seat, card], length)
+    return is_planned
+
+
+@fast_kernel
+def _note_surcharge(state: State, rules: Rules, mind: PlannerMind, notes: Notes) -> None:
+    feature(notes, SPACES, rules.route_length[state.tunnel])
+    feature(notes, IS_PLANNED, int(_is_planned(rules, mind, state.tunnel)))
+    feature(notes, LOCOMOTIVES_PAID, locomotives_for(state, state.tunnel_card, state.surcharge, 0))
+
+
+@fast_kernel
+def _note_station(state: State, rules: Rules, mind: PlannerMind, detail: int, notes: Notes) -> None:
+    (city, card), cost, is_planned = divmod(detail, PAYMENTS), station_cost(state), False
+    for index in range(mind.plan.loan_count):
+        ends = rules.link_ends[mind.plan.loans[index]]
+        is_planned |= ends[0] == city or ends[1] == city
+    feature(notes, IS_PLANNED, int(is_planned))
+    feature(notes, LOCOMOTIVES_PAID, locomotives_for(state, card, cost, 0))
+    feature(notes, LEFT_SPARE, mind.spare[card] - cost)
+
+
+@fast_kernel
+def _note_claim(state: State, rules: Rules, mind: PlannerMind, detail: int, notes: Notes) -> None:
+    seat, (route, card) = state.seat, divmod(detail, PAYMENTS)
+    length, is_planned = int(rules.route_length[route]), _is_planned(rules, mind, route)
+    cards = length - locomotives_for(state, card, length, rules.route_ferry[route])
     first, second = rules.route_ends[route, 0], rules.route_ends[route, 1]
     own_ends = rival_ends = 0
     for other in range(rules.players):
@@ -92,6 +121,8 @@ def _note_claim(state: State, rules: Rules, mind: PlannerMind, detail: int, note
     feature(notes, LEFT_SPARE, mind.spare[card] - cards * (not is_planned))
     feature(notes, OWN_ENDS, own_ends)
     feature(notes, RIVAL_ENDS, rival_ends)
+    if rules.route_tunnel[route]:
+        feature(notes, SPARE_OF_COLOR, purse(state, card) - length)
 
 
 @fast_kernel
@@ -109,6 +140,10 @@ def of_move(
     elif kind == KEEP_TICKETS and detail:
         feature(notes, TICKET_WORTH, mind.keep_worth[detail] / 3)
         feature(notes, TRAINS_SPARE, (state.trains[seat] - mind.keep_trains[detail]) // 2)
+    elif kind == PAY_SURCHARGE:
+        _note_surcharge(state, rules, mind, notes)
+    elif kind == BUILD_STATION:
+        _note_station(state, rules, mind, detail, notes)
 
 
 @fast_kernel
@@ -124,14 +159,15 @@ def of_position(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, notes: Notes
 ) -> None:
     seat, made, at_stake, best_rival = state.seat, 0, 0, 0
+    use_stations(state, rules, seat, mind.loans)
     for index in range(state.held_count[seat]):
         ticket = state.held[seat, index]
-        is_made = is_complete(state, rules, seat, ticket)
+        is_made = serves(mind.loans.network, rules, ticket)
         made += rules.ticket_points[ticket] * is_made
         at_stake += rules.ticket_points[ticket] * (not is_made)
     for other in range(rules.players):
         best_rival = max(best_rival, state.route_points[other] * (other != seat))
-    feature(notes, LINKS, mind.plan.count)
+    feature(notes, LINKS, mind.plan.count + mind.plan.loan_count)
     feature(notes, TRAINS_BEYOND, state.trains[seat] - mind.plan.trains)
     feature(notes, LACKING, mind.lacking)
     feature(notes, TURNS_LEFT, mind.turns_left)
@@ -160,10 +196,10 @@ def _add_planned_claims(
     for index in range(mind.plan.count):
         route, color = mind.track[index], mind.color[index]
         cards = state.hand[seat, color] + state.hand[seat, LOCOMOTIVE]
-        moves[count] = payment(state, route, color)
-        count += is_open(state, route) & (
-            rules.route_length[route] <= min(cards, state.trains[seat])
-        )
+        is_paid = rules.route_length[route] <= min(cards, state.trains[seat])
+        is_paid &= rules.route_ferry[route] <= state.hand[seat, LOCOMOTIVE]
+        moves[count] = payment(state, rules, route, color)
+        count += is_open(state, route) & is_paid
     return count
 
 
@@ -181,11 +217,13 @@ def _add_long_claims(state: State, rules: Rules, moves: Array, count: int) -> in
                     rules.payable[color, length, word] & ~rules.payable[color, length - 1, word]
                 )
                 routes |= fitting if state.hand[seat, color] >= length else EMPTY
-            routes &= state.open_routes[seat, word]
+            routes &= state.open_routes[seat, word] & rules.afloat[0, word]
             while routes and count < most:
                 route, routes = word * WORD_BITS + lowest_bit(routes), without_lowest(routes)
                 color = rules.route_color[route]
-                moves[count] = payment(state, route, richest if color == GRAY else int(color))
+                moves[count] = payment(
+                    state, rules, route, richest if color == GRAY else int(color)
+                )
                 count += 1
         if count > most - _LONG_ROUTES:
             break
@@ -216,7 +254,7 @@ FEATURES = Features(
     margin_weight=2.0,
     skipped_fields=(
         *("deck", "discards", "display", "hand.size", "unseen train_cards", "deck_size"),
-        *("discards_size", "offer", "held"),
+        *("discards_size", "offer", "held", "laid"),
     ),
-    skipped_kinds=("take-face-up", "keep-tickets", "claim", "draw-blind", "draw-tickets", "pass"),
+    skipped_kinds=MOVE_KINDS,
 )

@@ -12,17 +12,22 @@ from balance.engine import (
     kind_of,
     weight,
 )
-from balance.games.ticket_to_ride.legal import legal_moves, may_make
+from balance.games.ticket_to_ride.bots.odds import tunnel_chance
+from balance.games.ticket_to_ride.cards import locomotives_for
+from balance.games.ticket_to_ride.legal import legal_moves, may_make, purse
 from balance.games.ticket_to_ride.records import (
+    BUILD_STATION,
     CLAIM,
     DRAW_BLIND,
     KEEP_TICKETS,
     LOCOMOTIVE,
+    PAY_SURCHARGE,
     PAYMENTS,
     TAKE_FACE_UP,
     Rules,
     State,
 )
+from balance.games.ticket_to_ride.tunnels import has_just_given_up
 
 
 class GreedyWeights(Bot):
@@ -34,8 +39,14 @@ def claim_value(state: State, rules: Rules, move: int) -> float:
     """The claim's points, less a tiny amount for each locomotive paid."""
     route, card = divmod(detail_of(move), PAYMENTS)
     length = rules.route_length[route]
-    locomotives = length if card == LOCOMOTIVE else max(0, length - state.hand[state.seat, card])
+    locomotives = locomotives_for(state, card, int(length), rules.route_ferry[route])
     return rules.length_points[length] - 0.01 * locomotives
+
+
+@fast_kernel
+def _chance_of_tunnel(state: State, rules: Rules, detail: int) -> float:
+    route, card = divmod(detail, PAYMENTS)
+    return tunnel_chance(state, rules, card, purse(state, card) - rules.route_length[route])
 
 
 @fast_kernel
@@ -43,6 +54,10 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
     seat, kind, detail = state.seat, kind_of(move), detail_of(move)
     if kind == CLAIM:
         points = claim_value(state, rules, move)
+        if rules.route_tunnel[detail // PAYMENTS]:
+            if has_just_given_up(state) and not state.last_turns:
+                return -0.5  # it takes cards first, or it might try for ever
+            points *= _chance_of_tunnel(state, rules, detail)
         return points + 1 if points + 0.5 >= bot.least_points or state.last_turns else -0.5
     if kind == TAKE_FACE_UP:
         card = state.display[detail]
@@ -52,6 +67,10 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
         for index in range(state.offer_size[seat]):
             at_risk += rules.ticket_points[state.offer[seat, index]] * ((detail >> index) & 1)
         return -float(at_risk)
+    if kind == PAY_SURCHARGE:
+        return 1.0
+    if kind == BUILD_STATION:  # it has no thought for its tickets
+        return -2.0
     return 0.0005 if kind == DRAW_BLIND else -1.0
 
 

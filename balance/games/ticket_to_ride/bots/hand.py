@@ -25,6 +25,7 @@ _NEVER = -(1 << 24)
 _ANY_COLOR = 1000  # the fit of a gray track
 _BLIND = 1000  # the worth of a blind card. A face-up one that is merely spare counts its cards
 _WANTED = 2000
+_FOR_FERRY = 3000
 
 
 @fast_kernel
@@ -33,8 +34,9 @@ def is_open(state: State, route: int) -> bool:
 
 
 @fast_kernel
-def payment(state: State, route: int, color: int) -> int:
-    return claim_move(route, color if state.hand[state.seat, color] else LOCOMOTIVE)
+def payment(state: State, rules: Rules, route: int, color: int) -> int:
+    takes_color = rules.route_ferry[route] < rules.route_length[route]
+    return claim_move(route, color if takes_color and state.hand[state.seat, color] else LOCOMOTIVE)
 
 
 @fast_kernel
@@ -82,7 +84,23 @@ def set_aside(mind: PlannerMind, color: int, cards: int) -> None:
 
 
 @fast_kernel
-def share_out_hand(state: State, rules: Rules, mind: PlannerMind) -> None:
+def cards_wanted(rules: Rules, bot: PlannerWeights, route: int) -> int:
+    """Of one colour: without a ferry's locomotives, and with the spares for a tunnel."""
+    cards = int(rules.route_length[route])
+    if rules.has_ferries or rules.has_tunnels:
+        spares = min(bot.tunnel_spares, rules.tunnel_cards) * rules.route_tunnel[route]
+        cards += spares - rules.route_ferry[route]
+    return cards
+
+
+@fast_kernel
+def set_aside_locomotives(mind: PlannerMind, locomotives: int) -> None:
+    mind.lacking += locomotives
+    mind.spare[LOCOMOTIVE] -= locomotives
+
+
+@fast_kernel
+def share_out_hand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Give each planned link a track and a colour: coloured routes first, then gray ones."""
     plan, grays = mind.plan, 0
     free_hand(state, mind)
@@ -91,14 +109,16 @@ def share_out_hand(state: State, rules: Rules, mind: PlannerMind) -> None:
         track = _best_track(state, rules, mind, plan.links[index])
         color = rules.route_color[track]
         mind.track[index], mind.color[index] = track, color
-        set_aside(mind, color, rules.route_length[track] * (color != GRAY))
+        set_aside(mind, color, cards_wanted(rules, bot, track) * (color != GRAY))
         mind.grays[grays] = index
         grays += color == GRAY
     for gray in range(grays):
         index = mind.grays[gray]
-        length = rules.route_length[mind.track[index]]
-        mind.color[index] = tightest_color(mind, length)
-        set_aside(mind, mind.color[index], length)
+        cards = cards_wanted(rules, bot, mind.track[index])
+        mind.color[index] = tightest_color(mind, cards)
+        set_aside(mind, mind.color[index], cards)
+    for index in range(plan.count if rules.has_ferries else 0):
+        set_aside_locomotives(mind, rules.route_ferry[mind.track[index]])
 
 
 @fast_kernel
@@ -119,7 +139,7 @@ def note_new_cards(state: State, mind: PlannerMind) -> None:
 
 @fast_kernel
 def is_wanted_face_up(state: State, rules: Rules, mind: PlannerMind) -> bool:
-    """Whether the display has a colour that it lacks."""
+    """Whether the display has a card that it lacks."""
     wanted = False
     for slot in range(rules.display_size):
         wanted |= (mind.spare[max(state.display[slot], 0)] < 0) & (state.display[slot] != NOTHING)
@@ -130,18 +150,18 @@ def is_wanted_face_up(state: State, rules: Rules, mind: PlannerMind) -> bool:
 def pick_card(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """Choose a card to take.
 
-    In order of preference: the face-up colour that it lacks most; a locomotive, if it lacks just
-    one card or time is short; a blind card; any card that it may take.
+    In order of preference: a locomotive for a ferry; the face-up colour that it lacks most; a
+    locomotive, if it lacks just one card or time is short; a blind card; any card that it may take.
     """
     wish = mind.wish
     for color in range(COLORS):
         spare = mind.spare[color]
-        wish[1 + color] = (_WANTED - spare if spare < 0 else spare) * COLORS + mind.color_rank[
-            color
-        ]
+        worth = _WANTED - spare if spare < 0 else spare
+        wish[1 + color] = worth * COLORS + mind.color_rank[color]
     is_pressed = mind.turns_left <= mind.plan.count + mind.lacking * bot.haste
     needs_one = (mind.lacking == 1) | (mind.lacking > 0) & is_pressed
     locomotive = _BLIND + 1 if needs_one else _BLIND - 1
+    locomotive = _FOR_FERRY if mind.spare[LOCOMOTIVE] < 0 else locomotive
     wish[1 + LOCOMOTIVE] = locomotive * COLORS if can_take_locomotive(state, rules) else -1
     wish[1 + NOTHING] = best = -1
     for slot in range(MAX_DISPLAY):

@@ -8,8 +8,10 @@ from balance.games.ticket_to_ride.records import (
     MAX_CITIES,
     MAX_OFFER,
     MAX_ROUTES,
+    MAX_STATIONS,
     MAX_TICKETS,
     Branches,
+    Loans,
 )
 
 FRONTIER = 2 * MAX_ROUTES
@@ -72,6 +74,13 @@ class PlannerWeights(Bot):
         0.0, "Worth of cutting a gap in another's network", low=0, high=30, tuned=False
     )
 
+    # Tunnels, ferries and stations
+    tunnel_price: float = weight(3.0, "Price of each card that a tunnel may add", low=0, high=12)
+    tunnel_spares: int = weight(1, "Cards that it keeps spare for a tunnel", low=0, high=3)
+    tunnel_nerve: float = weight(0.6, "Chance of paying at which it tries one", low=0, high=1)
+    ferry_price: float = weight(1.5, "Price of each locomotive for a ferry", low=0, high=10)
+    station_price: float = weight(6.0, "Price of a station, beyond its points", low=0, high=30)
+
     # Prices on the empty board, worked out from the weights before play
     link_price: Array = field("u2", MAX_ROUTES)
     between: Array = field("u2", MAX_CITIES, MAX_CITIES)
@@ -84,6 +93,8 @@ class Plan(Record):
     near: Array = field("u2", MAX_CITIES)  # price from it to each city, if no link were closed
     links: Array = field("u1", MAX_CITIES)  # never a loop, so fewer than the cities
     count: int
+    loans: Array = field("u1", MAX_STATIONS)  # rivals' links that it means to reach by a station
+    loan_count: int
     trains: int
     cost: int
     points: int  # of the tickets on offer that a draft connects
@@ -97,12 +108,20 @@ class PlannerMind(Mind):
     price: Array = ints(MAX_ROUTES)  # as of the last planning
     color_rank: Array = ints(COLORS)  # breaks ties between colours and tracks
     banned_routes: Array = bit_set(MAX_ROUTES)
-    claims_seen: int
+    builds_seen: int
     tickets_seen: int
     tickets_meant: int  # a checksum of those that it would hold after its last choice, or 0
     hurried: bool  # it has already cut the plan down for lack of time
     draws_lost: int  # in which even the best choice cost points
     weighed_at: int  # 1 + its claims when it last decided against drawing tickets
+
+    # Stations
+    stations_seen: int  # of its own
+    borrowed: Array = field("u1", MAX_STATIONS)  # the links that those stations are meant to lend
+    borrowed_count: int
+    stations_left: int  # that it may build, as of the last planning
+    lendable: Array = field("u1", MAX_ROUTES)  # by link: it is closed, but a station could lend it
+    loans: Loans
 
     # This turn's sharing out of the hand
     turns_left: float  # after this one, by its estimate

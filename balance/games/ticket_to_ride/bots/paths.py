@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from balance.engine import Stream, below, fast_kernel, lot, shuffle
+from balance.engine import Array, Stream, below, fast_kernel, lot, shuffle
 from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
+from balance.games.ticket_to_ride.bots.loans import note_lendable
 from balance.games.ticket_to_ride.bots.mind import FRONTIER, Plan, PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.odds import mean_surcharge
+from balance.games.ticket_to_ride.networks import copy_network, join_cities
 from balance.games.ticket_to_ride.records import (
     CLOSED,
     COLORS,
@@ -15,7 +18,6 @@ from balance.games.ticket_to_ride.records import (
     Rules,
     State,
 )
-from balance.games.ticket_to_ride.rules import join_cities
 
 POINT = 32  # prices are whole numbers, this many to a point
 _LEAST_PRICE, _MOST_PRICE = POINT // 2, 200 * POINT
@@ -32,6 +34,9 @@ def price_map(rules: Rules, bot: PlannerWeights) -> None:
     lengths = rules.link_length[: rules.links]
     prices = bot.claim_price + bot.train_price * lengths
     prices -= bot.route_appeal * rules.length_points[lengths]
+    hazards = bot.tunnel_price * mean_surcharge(rules) * rules.route_tunnel[: rules.routes]
+    hazards += bot.ferry_price * rules.route_ferry[: rules.routes]
+    prices += np.minimum.reduceat(hazards, rules.link_start[: rules.links])  # of its easiest track
     bot.link_price[: rules.links] = np.clip(POINT * prices, _LEAST_PRICE, _MOST_PRICE)
     between = np.full((rules.cities, rules.cities), _FAR)
     first, second = rules.link_ends[: rules.links].T
@@ -62,21 +67,28 @@ def _touch(bot: PlannerWeights, plan: Plan, city: int) -> None:
 
 
 @fast_kernel
-def mark_network(state: State, rules: Rules, bot: PlannerWeights, plan: Plan) -> None:
-    """Start the plan's network from the routes that the seat owns and the links it plans."""
-    seat = state.seat
+def _join_links(rules: Rules, bot: PlannerWeights, plan: Plan, links: Array, count: int) -> None:
+    for index in range(count):
+        first, second = rules.link_ends[links[index], 0], rules.link_ends[links[index], 1]
+        _touch(bot, plan, first)
+        _touch(bot, plan, second)
+        join_cities(plan.network, first, second)
+
+
+@fast_kernel
+def mark_network(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Start the plan's network from what the seat owns or borrows, and the links that it plans."""
+    seat, plan = state.seat, mind.plan
     plan.near[:] = _FAR
-    for city in range(MAX_CITIES):
-        plan.network[city] = state.network[seat, city]
+    copy_network(state.network[seat], plan.network)
     for index in range(state.joining_count[seat]):
         route = state.joining[seat, index]
         _touch(bot, plan, rules.route_ends[route, 0])
         _touch(bot, plan, rules.route_ends[route, 1])
-    for index in range(plan.count):
-        first, second = rules.link_ends[plan.links[index], 0], rules.link_ends[plan.links[index], 1]
-        _touch(bot, plan, first)
-        _touch(bot, plan, second)
-        join_cities(plan.network, first, second)
+    _join_links(rules, bot, plan, plan.links, plan.count)
+    if rules.stations:
+        _join_links(rules, bot, plan, plan.loans, plan.loan_count)
+        _join_links(rules, bot, plan, mind.borrowed, mind.borrowed_count)
 
 
 @fast_kernel
@@ -107,7 +119,9 @@ def refresh_prices(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         mind.price[link] += _CLOSED * is_shut_by_bans(state, rules, mind, link)
     if state.stage != OPENING:  # the dealt cards say little of those that a whole game brings
         _price_by_hand(state, rules, bot, mind)
-    mark_network(state, rules, bot, mind.plan)
+    if rules.stations:
+        note_lendable(state, rules, bot, mind)
+    mark_network(state, rules, bot, mind)
 
 
 @fast_kernel
@@ -147,12 +161,48 @@ def _search(
 
 
 @fast_kernel
+def _price_loans(rules: Rules, mind: PlannerMind, price: int) -> None:
+    for link in range(rules.links):
+        if mind.lendable[link]:
+            mind.price[link] = price + mind.list_price[link] % _TASTE
+
+
+@fast_kernel
+def _loans_on_way(rules: Rules, plan: Plan, mind: PlannerMind, start: int, city: int) -> int:
+    loans = 0
+    while city != start:
+        link = mind.reached[city] % MAX_ROUTES
+        first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
+        loans += mind.lendable[link] != 0 and plan.network[first] != plan.network[second]
+        city = int(first + second) - city
+    return loans
+
+
+@fast_kernel
+def _search_with_loans(
+    rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, start: int, goal: int
+) -> int:
+    """As `_search`, across rivals' links too. Their price doubles until the stations suffice."""
+    spare = mind.stations_left - plan.loan_count
+    price = max(int(POINT * (rules.station_points + bot.station_price)), _LEAST_PRICE)
+    while True:
+        _price_loans(rules, mind, price if spare > 0 and price < _MOST_PRICE else _CLOSED)
+        city = _search(rules, bot, plan, mind, start, goal)
+        if city == NOWHERE or _loans_on_way(rules, plan, mind, start, city) <= spare:
+            return city
+        price *= 2
+
+
+@fast_kernel
 def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ticket: int) -> bool:
     """Add the cheapest way between a ticket's cities to the plan, if there is one."""
     start, goal = rules.ticket_ends[ticket, 0], rules.ticket_ends[ticket, 1]
     if plan.near[start] < plan.near[goal]:  # start far off, as meeting the network ends the search
         start, goal = goal, start
-    city = _search(rules, bot, plan, mind, start, goal)
+    if mind.stations_left:
+        city = _search_with_loans(rules, bot, plan, mind, start, goal)
+    else:
+        city = _search(rules, bot, plan, mind, start, goal)
     if city == NOWHERE:
         return False
     plan.cost += mind.reached[city] // MAX_ROUTES
@@ -161,9 +211,13 @@ def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ti
         link = mind.reached[city] % MAX_ROUTES
         first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
         is_new = plan.network[first] != plan.network[second]
-        plan.links[plan.count] = link
-        plan.count += is_new
-        plan.trains += rules.link_length[link] * is_new
+        if not mind.lendable[link]:
+            plan.links[plan.count] = link
+            plan.count += is_new
+            plan.trains += rules.link_length[link] * is_new
+        elif is_new:
+            plan.loans[plan.loan_count] = link
+            plan.loan_count += 1
         join_cities(plan.network, first, second)
         city = int(first + second) - city
         _touch(bot, plan, city)

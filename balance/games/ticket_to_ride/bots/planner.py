@@ -2,8 +2,15 @@
 
 from balance.engine import NO_BEST, NO_MOVE, Array, Stream, better, fast_kernel, kind_of, lot, may
 from balance.games.ticket_to_ride.bots.bans import note_bans
-from balance.games.ticket_to_ride.bots.extras import NO_ROUTE, best_block, best_extra, color_for
+from balance.games.ticket_to_ride.bots.extras import (
+    best_block,
+    best_extra,
+    color_for,
+    expected_points,
+    has_unfinished,
+)
 from balance.games.ticket_to_ride.bots.hand import (
+    cards_wanted,
     free_hand,
     is_wanted_face_up,
     note_new_cards,
@@ -11,31 +18,67 @@ from balance.games.ticket_to_ride.bots.hand import (
     pick_card,
     remember_hand,
     set_aside,
+    set_aside_locomotives,
     share_out_hand,
 )
+from balance.games.ticket_to_ride.bots.loans import (
+    NO_CITY,
+    best_rescue,
+    pay_for_station,
+    planned_city,
+)
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.odds import pay_if_possible, tunnel_chance
 from balance.games.ticket_to_ride.bots.paths import draw_tastes
 from balance.games.ticket_to_ride.bots.tickets import (
     choose_tickets,
     review_plan,
+    steps,
     turns_left,
     wants_tickets,
 )
 from balance.games.ticket_to_ride.legal import is_choosing_tickets, legal_moves, may_make
 from balance.games.ticket_to_ride.records import (
     ACTION,
+    BUILD_STATION,
     CLAIM,
     DRAW_TICKETS,
+    IN_TUNNEL,
     LOCOMOTIVE,
     MAX_CITIES,
     MAX_LENGTH,
+    NO_ROUTE,
     SECOND_CARD,
     Rules,
     State,
 )
+from balance.games.ticket_to_ride.stations import stations_left
+from balance.games.ticket_to_ride.tunnels import has_just_given_up
 
 _LOCOMOTIVE_SPACES = 4  # a link must be longer by so much to be worth one more locomotive
 _LOTS = 1 << 16
+
+
+@fast_kernel
+def _dares(state: State, rules: Rules, bot: PlannerWeights, color: int, spares: int) -> bool:
+    """Whether to try a tunnel. After a failure it takes cards first, or it might try for ever."""
+    if has_just_given_up(state):
+        return False
+    return (
+        spares > bot.tunnel_spares or tunnel_chance(state, rules, color, spares) >= bot.tunnel_nerve
+    )
+
+
+@fast_kernel
+def _is_ready_for_hazards(
+    state: State, rules: Rules, bot: PlannerWeights, track: int, color: int, locomotives: int
+) -> bool:
+    """For a ferry or a tunnel, if it may spend so many locomotives beyond the ferry's own."""
+    hand, ferry = state.hand[state.seat], rules.route_ferry[track]
+    spares = hand[color] + locomotives + ferry - rules.route_length[track]
+    if spares < 0 or hand[LOCOMOTIVE] < ferry + locomotives:
+        return False
+    return not rules.route_tunnel[track] or _dares(state, rules, bot, color, spares)
 
 
 @fast_kernel
@@ -45,20 +88,26 @@ def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     With time to spare, it first takes the face-up cards that it lacks, as those will not stay.
     """
     seat, best = state.seat, -1
-    pressed = mind.turns_left <= mind.plan.count + bot.cash_in
-    locomotives = state.hand[seat, LOCOMOTIVE] * (pressed | (mind.lacking <= bot.patience))
+    pressed = mind.turns_left <= steps(mind.plan) + bot.cash_in
+    locomotives = max(mind.spare[LOCOMOTIVE], 0) * (pressed | (mind.lacking <= bot.patience))
     for index in range(mind.plan.count):
-        track = mind.track[index]
-        length = rules.route_length[track]
-        short = max(0, length - state.hand[seat, mind.color[index]])
+        track, color = mind.track[index], mind.color[index]
+        length, ferry = rules.route_length[track], rules.route_ferry[track]
+        short = max(0, length - state.hand[seat, color] - ferry)
+        is_ready = (short <= locomotives) & (length <= state.trains[seat])
+        if (ferry | rules.route_tunnel[track]) and is_ready:
+            is_last_chance = mind.turns_left < steps(mind.plan) and not ferry
+            is_ready = (is_last_chance and not has_just_given_up(state)) or _is_ready_for_hazards(
+                state, rules, bot, track, color, locomotives
+            )
         worth = length + _LOCOMOTIVE_SPACES * (MAX_LENGTH - short)
         choice = (worth * _LOTS + lot(mind.salt, track) % _LOTS) * MAX_CITIES + index
-        best = max(best, choice if (short <= locomotives) & (length <= state.trains[seat]) else -1)
+        best = max(best, choice if is_ready else -1)
     if best < 0:
         return NO_MOVE
     if not pressed and mind.lacking > 0 and is_wanted_face_up(state, rules, mind):
         return NO_MOVE
-    return payment(state, mind.track[best % MAX_CITIES], mind.color[best % MAX_CITIES])
+    return payment(state, rules, mind.track[best % MAX_CITIES], mind.color[best % MAX_CITIES])
 
 
 @fast_kernel
@@ -70,27 +119,61 @@ def _pursue_extra(
     if route == NO_ROUTE:
         return NO_MOVE
     color = color_for(rules, mind, route)
-    is_paid = mind.spare[color] + mind.spare[LOCOMOTIVE] >= rules.route_length[route]
-    set_aside(mind, color, rules.route_length[route])
-    return payment(state, route, color) if is_paid else NO_MOVE
+    spares = mind.spare[color] + mind.spare[LOCOMOTIVE] - rules.route_length[route]
+    set_aside(mind, color, cards_wanted(rules, bot, route))
+    set_aside_locomotives(mind, rules.route_ferry[route])
+    if spares < 0 or (rules.route_tunnel[route] and not _dares(state, rules, bot, color, spares)):
+        return NO_MOVE
+    return payment(state, rules, route, color)
+
+
+@fast_kernel
+def _could_use_station(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
+    has_one = stations_left(state, rules, state.seat) > 0 and may(bot, BUILD_STATION)
+    return has_one and has_unfinished(state, rules, mind)
 
 
 @fast_kernel
 def _cash_in(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """The claim that earns most at once, whatever the plan."""
+    """The claim or the station that earns most at once, whatever the plan."""
     free_hand(state, mind)
-    route = best_extra(state, rules, bot, mind, whim, 0.0)
-    return NO_MOVE if route == NO_ROUTE else payment(state, route, color_for(rules, mind, route))
+    route = best_extra(state, rules, bot, mind, whim, 0.0) if may(bot, CLAIM) else NO_ROUTE
+    move = NO_MOVE
+    if route != NO_ROUTE:
+        move = payment(state, rules, route, color_for(rules, mind, route))
+    if _could_use_station(state, rules, bot, mind):
+        city, gain = best_rescue(state, rules, mind, whim)
+        if gain > (0.0 if route == NO_ROUTE else expected_points(state, rules, mind, route)):
+            station = pay_for_station(state, rules, mind, city)
+            return move if station == NO_MOVE else station
+    return move
 
 
 @fast_kernel
-def _claim_or_tickets(
+def _city_for_station(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """A claim or a draw of tickets, or NO_MOVE if it would rather take cards."""
-    share_out_hand(state, rules, mind)
+    """With its links claimed: where its plan needs a station, or where one saves a lost ticket."""
+    if mind.plan.loan_count:
+        return planned_city(state, rules, mind, whim)
+    if not _could_use_station(state, rules, bot, mind):
+        return NO_CITY
+    city, gain = best_rescue(state, rules, mind, whim)
+    return city if gain > bot.station_price else NO_CITY
+
+
+@fast_kernel
+def _build_or_tickets(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
+) -> int:
+    """A claim, a station or a draw of tickets, or NO_MOVE if it would rather take cards."""
+    share_out_hand(state, rules, bot, mind)
+    if mind.plan.count == 0 and rules.stations:
+        city = _city_for_station(state, rules, bot, mind, whim)
+        if city != NO_CITY:
+            return pay_for_station(state, rules, mind, city)
     if mind.plan.count == 0 and may(bot, DRAW_TICKETS) and wants_tickets(state, rules, bot, mind):
         return DRAW_TICKETS
     if not may(bot, CLAIM):
@@ -107,8 +190,8 @@ def _claim_or_tickets(
 def _last_resort(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:
-    """With no card to take: a claim, and only then tickets."""
-    if state.stage == ACTION and may(bot, CLAIM):
+    """With no card to take: a claim, and only then tickets or a useless station."""
+    if state.stage == ACTION:
         move = _cash_in(state, rules, bot, mind, whim)
         if move != NO_MOVE:
             return move
@@ -116,6 +199,7 @@ def _last_resort(
     for index in range(legal_moves(state, rules, moves)):
         move = moves[index]
         worth = 2 * may_make(state, rules, bot, move) - (kind_of(move) == DRAW_TICKETS)
+        worth -= kind_of(move) == BUILD_STATION
         best = better(best, move, worth, whim)
     return best[0]
 
@@ -130,14 +214,16 @@ def planner(
     move = NO_MOVE
     if state.stage == SECOND_CARD:
         note_new_cards(state, mind)
+    elif state.stage == IN_TUNNEL:
+        return pay_if_possible(state, bot)
     elif state.last_turns and state.stage == ACTION:
-        move = _cash_in(state, rules, bot, mind, whim) if may(bot, CLAIM) else NO_MOVE
+        move = _cash_in(state, rules, bot, mind, whim)
     else:
         mind.turns_left = turns_left(state, rules, bot)
         review_plan(state, rules, bot, mind)
         if is_choosing_tickets(state):
             return choose_tickets(state, rules, bot, mind, whim)
-        move = _claim_or_tickets(state, rules, bot, mind, whim)
+        move = _build_or_tickets(state, rules, bot, mind, whim)
     if move == NO_MOVE:
         remember_hand(state, mind)
         move = pick_card(state, rules, bot, mind)

@@ -3,6 +3,7 @@
 from balance.engine import NO_BEST, Stream, better, fast_kernel, lot, make_move
 from balance.engine.bits import Word, count_bits, lowest_bit
 from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
+from balance.games.ticket_to_ride.bots.loans import review_stations
 from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.paths import (
     POINT,
@@ -19,6 +20,7 @@ from balance.games.ticket_to_ride.records import (
     State,
 )
 from balance.games.ticket_to_ride.scoring import is_complete
+from balance.games.ticket_to_ride.tickets import has_in_hand, is_out_of_stack
 
 _TRAINS_PER_CLAIM = 4.0  # of a player who heads for the end
 _USABLE_CARDS = 0.75  # the part of a hand that will end up on the board
@@ -41,6 +43,12 @@ def turns_left(state: State, rules: Rules, bot: PlannerWeights) -> float:
         turns = trains / _TRAINS_PER_CLAIM + to_draw * turns_per_card
         soonest = min(soonest, turns + _NEVER * (other == state.seat))
     return max(soonest * bot.rival_pace, 1.0)
+
+
+@fast_kernel
+def steps(plan: Plan) -> float:
+    """The turns that it must spend on building."""
+    return float(plan.count + plan.loan_count)
 
 
 @fast_kernel
@@ -84,7 +92,7 @@ def _dearest_open_ticket(state: State, rules: Rules, below_order: int) -> int:
 def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Connect the tickets, dearest first, leaving out any that is hopeless or not worth it."""
     seat, plan, turns = state.seat, mind.plan, mind.turns_left + 1
-    plan.count = plan.trains = plan.cost = 0
+    plan.count = plan.loan_count = plan.trains = plan.cost = 0
     refresh_prices(state, rules, bot, mind)
     order = _dearest_open_ticket(state, rules, 1 << 30)
     while order >= 0:
@@ -92,12 +100,12 @@ def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
         mind.drafts[0] = plan
         draft = mind.drafts[0]
         if connect(rules, bot, draft, mind, ticket) and draft.trains <= state.trains[seat]:
-            needed = turns_needed(state, rules, bot, float(draft.count), float(draft.trains))
-            in_time = needed <= _HOPE * turns + 1 or draft.count == plan.count
+            needed = turns_needed(state, rules, bot, steps(draft), float(draft.trains))
+            in_time = needed <= _HOPE * turns + 1 or steps(draft) == steps(plan)
             if in_time and draft.cost - plan.cost <= (2 * points + 4 * bot.train_price) * POINT:
                 mind.plan = draft
         order = _dearest_open_ticket(state, rules, order)
-    mind.tickets_seen, mind.claims_seen = state.held_count[seat], state.claims
+    mind.tickets_seen, mind.builds_seen = state.held_count[seat], state.builds
 
 
 @fast_kernel
@@ -134,13 +142,15 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     if mind.tickets_meant:  # noise may have kept others
         stale |= mind.tickets_meant != _checksum(state, 0)
         mind.tickets_meant = 0
-    if mind.claims_seen != state.claims:
-        mind.claims_seen = state.claims
+    if mind.builds_seen != state.builds:
+        mind.builds_seen = state.builds
         stale |= not _strike_out_claimed(state, rules, plan)
+        if rules.stations:
+            stale |= not review_stations(state, rules, mind)
         for index in range(plan.count if bot.component_bans else 0):
             stale |= is_shut_by_bans(state, rules, mind, plan.links[index])
         if plan.count > 1 and not mind.hurried:
-            needed = turns_needed(state, rules, bot, float(plan.count), float(plan.trains))
+            needed = turns_needed(state, rules, bot, steps(plan), float(plan.trains))
             mind.hurried = needed > _HOPE * (mind.turns_left + 1) + 1
             stale |= mind.hurried
     if stale:
@@ -177,7 +187,7 @@ def choose_tickets(
             draft.forfeit += rules.ticket_points[ticket]
             hopeless |= kept * (size == 1)
         if may_keep(state, rules, kept):
-            chance = _prospects(state, rules, bot, float(draft.count), float(draft.trains), turns)
+            chance = _prospects(state, rules, bot, steps(draft), float(draft.trains), turns)
             gain = draft.points * (chance * (bot.ticket_appeal + 1) - 1) - draft.cost / POINT
             worth = max(gain, -float(draft.points)) - draft.forfeit
             mind.keep_worth[kept], mind.keep_trains[kept] = worth, draft.trains
@@ -202,7 +212,7 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
     link_price = bot.claim_price + _TYPICAL_LINK * bot.train_price
     link_price = max(1.0, link_price - bot.route_appeal * rules.length_points[int(_TYPICAL_LINK)])
     plan = mind.plan
-    mark_network(state, rules, bot, plan)
+    mark_network(state, rules, bot, mind)
     unseen, good = rules.tickets - state.held_count[seat], 0
     gains = losses = 0.0
     for ticket in range(rules.tickets):
@@ -216,6 +226,11 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
         mind.gain[ticket] = max(points * (chance * (bot.ticket_appeal + 1) - 1) - cost, -points)
     for index in range(state.held_count[seat]):
         mind.gain[state.held[seat, index]] = 0.0
+    for ticket in range(rules.tickets if rules.long_tickets else 0):
+        is_gone = rules.ticket_long[ticket] != 0 or is_out_of_stack(state, rules, seat, ticket)
+        if is_gone and not has_in_hand(state, seat, ticket):
+            mind.gain[ticket] = 0.0
+            unseen -= 1
     for ticket in range(rules.tickets):
         good += mind.gain[ticket] > 0
         gains += max(mind.gain[ticket], 0.0)
