@@ -75,11 +75,11 @@ class PlannerWeights(Bot):
     )
 
     # Tunnels, ferries and stations
-    tunnel_price: float = weight(3.0, "Price of each card that a tunnel may add", low=0, high=12)
+    tunnel_price: float = weight(4.0, "Price of each card that a tunnel may add", low=0, high=12)
     tunnel_spares: int = weight(1, "Cards that it keeps spare for a tunnel", low=0, high=3)
     tunnel_nerve: float = weight(0.6, "Chance of paying at which it tries one", low=0, high=1)
-    ferry_price: float = weight(1.5, "Price of each locomotive for a ferry", low=0, high=10)
-    station_price: float = weight(6.0, "Price of a station, beyond its points", low=0, high=30)
+    ferry_price: float = weight(3.5, "Price of each locomotive for a ferry", low=0, high=10)
+    station_price: float = weight(14.0, "Price of a station, beyond its points", low=0, high=40)
 
     # Prices on the empty board, worked out from the weights before play
     link_price: Array = field("u2", MAX_ROUTES)
