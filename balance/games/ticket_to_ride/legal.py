@@ -111,8 +111,10 @@ def reach(state: State, card: int) -> int:
 @fast_kernel
 def within_means(state: State, rules: Rules, word: int) -> Word:
     """The routes that are open to the seat, but for ferries whose locomotives it lacks."""
-    locomotives = min(state.hand[state.seat, LOCOMOTIVE], MAX_LENGTH)
-    return state.open_routes[state.seat, word] & rules.afloat[locomotives, word]
+    routes = state.open_routes[state.seat, word]
+    if rules.has_ferries:
+        routes &= rules.afloat[min(state.hand[state.seat, LOCOMOTIVE], MAX_LENGTH), word]
+    return routes
 
 
 @fast_kernel
@@ -157,8 +159,9 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
     if state.tickets_left:
         count = add_move(moves, count, DRAW_TICKETS, 0)
     for card in range(CARD_KINDS):
+        longest = reach(state, card)
         for word in range(rules.route_words):
-            routes = claimable(state, rules, card, reach(state, card), word)
+            routes = claimable(state, rules, card, longest, word)
             while routes:
                 moves[count] = claim_move(word * WORD_BITS + lowest_bit(routes), card)
                 count += 1
@@ -171,10 +174,10 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
 @fast_kernel
 def _count_claims(state: State, rules: Rules) -> int:
     count = 0
-    for card in range(CARD_KINDS):
-        longest = reach(state, card)
-        for word in range(rules.route_words):
-            count += count_bits(claimable(state, rules, card, longest, word))
+    for word in range(rules.route_words):
+        routes = within_means(state, rules, word)
+        for card in range(CARD_KINDS):
+            count += count_bits(rules.payable[card, reach(state, card), word] & routes)
     return count
 
 

@@ -16,6 +16,7 @@ from balance.games.ticket_to_ride.records import (
     LOCOMOTIVE,
     MAX_LENGTH,
     OPEN,
+    Branches,
     Rules,
     State,
 )
@@ -26,23 +27,33 @@ _ENDLESS = 999  # more cards than any hand has of a colour
 
 
 @fast_kernel
-def _line_of(state: State, rules: Rules, mind: PlannerMind, seat: int) -> int:
+def _note_line(state: State, rules: Rules, mind: PlannerMind, seat: int, folds: Branches) -> None:
     """The seat's longest path, leaving out the routes that closed loops."""
-    return fold_branches(mind.branches, rules, state.joining[seat], state.joining_count[seat])
+    mind.routes_in_line[seat] = state.joining_count[seat]
+    mind.lines[seat] = fold_branches(folds, rules, state.joining[seat], state.joining_count[seat])
 
 
 @fast_kernel
-def _survey_lines(
+def _survey_rivals(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, turns: float
 ) -> None:
-    """Find its longest line and its longest from each city, and near the end the rivals' too."""
+    """Near the end, find the longest line to expect of any rival."""
     mind.rival_line = 0
-    for other in range(rules.players * (turns <= bot.race_turns)):
+    for other in range(rules.players if turns <= bot.race_turns else 0):
         if other != state.seat:
-            line = _line_of(state, rules, mind, other)
+            if mind.routes_in_line[other] != state.joining_count[other]:
+                _note_line(state, rules, mind, other, mind.rivals_branches)
             growth = bot.line_growth * min(state.trains[other], _SPACES_PER_TURN * (turns + 1))
-            mind.rival_line = max(mind.rival_line, line + growth)
-    mind.line, branches = _line_of(state, rules, mind, state.seat), mind.branches
+            mind.rival_line = max(mind.rival_line, mind.lines[other] + growth)
+
+
+@fast_kernel
+def _survey_own_lines(state: State, rules: Rules, mind: PlannerMind) -> None:
+    """Find its longest line, and its longest from each city, unless it has built nothing since."""
+    if mind.routes_in_line[state.seat] == state.joining_count[state.seat]:
+        return
+    branches = mind.branches
+    _note_line(state, rules, mind, state.seat, branches)
     deepest, second = branches.deepest, branches.second
     for index in range(branches.folded - 1, -1, -1):  # from the middle out to the dead ends
         city = branches.order[index]
@@ -105,7 +116,8 @@ def _line_with(state: State, rules: Rules, mind: PlannerMind, route: int) -> int
     first, second = rules.route_ends[route, 0], rules.route_ends[route, 1]
     one, other = mind.branches.deepest[first], mind.branches.deepest[second]
     is_loop = state.network[state.seat, first] == state.network[state.seat, second]
-    return max(mind.line, one + other - min(one, other) * is_loop + rules.route_length[route])
+    through_it = one + other - min(one, other) * is_loop + rules.route_length[route]
+    return max(mind.lines[state.seat], through_it)
 
 
 @fast_kernel
@@ -131,7 +143,8 @@ def best_extra(
     set aside yet.
     """
     trains = state.trains[state.seat]
-    _survey_lines(state, rules, bot, mind, turns)
+    _survey_rivals(state, rules, bot, mind, turns)
+    _survey_own_lines(state, rules, mind)
     unfinished, any_color = _list_unfinished(state, rules, mind), tightest_color(mind, _ENDLESS)
     train_price = bot.filler_train_price * min(1.0, turns / max(trains, 1))
     turns_per_card = 2 / (bot.pace * rules.cards_drawn)

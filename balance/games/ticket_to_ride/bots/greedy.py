@@ -54,7 +54,7 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
     seat, kind, detail = state.seat, kind_of(move), detail_of(move)
     if kind == CLAIM:
         points = claim_value(state, rules, move)
-        if rules.route_tunnel[detail // PAYMENTS]:
+        if rules.has_tunnels and rules.route_tunnel[detail // PAYMENTS]:
             if has_just_given_up(state) and not state.last_turns:
                 return -0.5  # it takes cards first, or it might try for ever
             points *= _chance_of_tunnel(state, rules, detail)
@@ -62,6 +62,8 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
     if kind == TAKE_FACE_UP:
         card = state.display[detail]
         return 0.0 if card == LOCOMOTIVE else 0.001 * state.hand[seat, card]
+    if kind == DRAW_BLIND:
+        return 0.0005
     if kind == KEEP_TICKETS:  # every ticket is a likely loss
         at_risk = 0
         for index in range(state.offer_size[seat]):
@@ -71,7 +73,7 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
         return 1.0
     if kind == BUILD_STATION:  # it has no thought for its tickets
         return -2.0
-    return 0.0005 if kind == DRAW_BLIND else -1.0
+    return -1.0
 
 
 @fast_kernel

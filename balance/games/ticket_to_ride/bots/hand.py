@@ -36,7 +36,8 @@ def is_open(state: State, route: int) -> bool:
 @fast_kernel
 def payment(state: State, rules: Rules, route: int, color: int) -> int:
     takes_color = rules.route_ferry[route] < rules.route_length[route]
-    return claim_move(route, color if takes_color and state.hand[state.seat, color] else LOCOMOTIVE)
+    has_color = state.hand[state.seat, color] > 0
+    return claim_move(route, color if takes_color & has_color else LOCOMOTIVE)
 
 
 @fast_kernel
@@ -84,16 +85,6 @@ def set_aside(mind: PlannerMind, color: int, cards: int) -> None:
 
 
 @fast_kernel
-def cards_wanted(rules: Rules, bot: PlannerWeights, route: int) -> int:
-    """Of one colour: without a ferry's locomotives, and with the spares for a tunnel."""
-    cards = int(rules.route_length[route])
-    if rules.has_ferries or rules.has_tunnels:
-        spares = min(bot.tunnel_spares, rules.tunnel_cards) * rules.route_tunnel[route]
-        cards += spares - rules.route_ferry[route]
-    return cards
-
-
-@fast_kernel
 def set_aside_locomotives(mind: PlannerMind, locomotives: int) -> None:
     mind.lacking += locomotives
     mind.spare[LOCOMOTIVE] -= locomotives
@@ -109,12 +100,12 @@ def share_out_hand(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         track = _best_track(state, rules, mind, plan.links[index])
         color = rules.route_color[track]
         mind.track[index], mind.color[index] = track, color
-        set_aside(mind, color, cards_wanted(rules, bot, track) * (color != GRAY))
+        set_aside(mind, color, bot.cards_wanted[track] * (color != GRAY))
         mind.grays[grays] = index
         grays += color == GRAY
     for gray in range(grays):
         index = mind.grays[gray]
-        cards = cards_wanted(rules, bot, mind.track[index])
+        cards = bot.cards_wanted[mind.track[index]]
         mind.color[index] = tightest_color(mind, cards)
         set_aside(mind, mind.color[index], cards)
     for index in range(plan.count if rules.has_ferries else 0):

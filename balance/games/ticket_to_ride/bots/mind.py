@@ -7,6 +7,7 @@ from balance.games.ticket_to_ride.records import (
     COLORS,
     MAX_CITIES,
     MAX_OFFER,
+    MAX_PLAYERS,
     MAX_ROUTES,
     MAX_STATIONS,
     MAX_TICKETS,
@@ -84,6 +85,8 @@ class PlannerWeights(Bot):
     # Prices on the empty board, worked out from the weights before play
     link_price: Array = field("u2", MAX_ROUTES)
     between: Array = field("u2", MAX_CITIES, MAX_CITIES)
+    # By route, in one colour: without a ferry's locomotives, and with the spares for a tunnel
+    cards_wanted: Array = field("i1", MAX_ROUTES)
 
 
 class Plan(Record):
@@ -143,6 +146,10 @@ class PlannerMind(Mind):
     grays: Array = field("u1", MAX_CITIES)
     wish: Array = ints(1 + CARD_KINDS)  # the worth of NOTHING, and then of each card
     unfinished: Array = field("u1", MAX_TICKETS)
-    branches: Branches
-    line: int  # spaces
+
+    # Longest lines, which hold until their seat claims again
+    lines: Array = ints(MAX_PLAYERS)  # spaces
+    routes_in_line: Array = ints(MAX_PLAYERS)  # that the seat had when its line was measured
+    branches: Branches  # of its own network
+    rivals_branches: Branches  # scratch space
     rival_line: float  # the longest that it expects of any rival

@@ -31,6 +31,8 @@ NOWHERE = -1
 
 def price_map(rules: Rules, bot: PlannerWeights) -> None:
     """Price each link, and the cheapest way between any two cities (Floyd–Warshall)."""
+    spares = min(bot.tunnel_spares, rules.tunnel_cards) * rules.route_tunnel
+    bot.cards_wanted[:] = rules.route_length - rules.route_ferry + spares
     lengths = rules.link_length[: rules.links]
     prices = bot.claim_price + bot.train_price * lengths
     prices -= bot.route_appeal * rules.length_points[lengths]

@@ -10,7 +10,6 @@ from balance.games.ticket_to_ride.bots.extras import (
     has_unfinished,
 )
 from balance.games.ticket_to_ride.bots.hand import (
-    cards_wanted,
     free_hand,
     is_wanted_face_up,
     note_new_cards,
@@ -70,15 +69,19 @@ def _dares(state: State, rules: Rules, bot: PlannerWeights, color: int, spares: 
 
 
 @fast_kernel
-def _is_ready_for_hazards(
-    state: State, rules: Rules, bot: PlannerWeights, track: int, color: int, locomotives: int
+def _is_ready_to_cross(
+    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int, locomotives: int
 ) -> bool:
-    """For a ferry or a tunnel, if it may spend so many locomotives beyond the ferry's own."""
-    hand, ferry = state.hand[state.seat], rules.route_ferry[track]
+    """For a planned ferry or tunnel, if it may spend so many locomotives beyond a ferry's own."""
+    hand, track, color = state.hand[state.seat], mind.track[index], mind.color[index]
+    ferry = rules.route_ferry[track]
     spares = hand[color] + locomotives + ferry - rules.route_length[track]
     if spares < 0 or hand[LOCOMOTIVE] < ferry + locomotives:
         return False
-    return not rules.route_tunnel[track] or _dares(state, rules, bot, color, spares)
+    if not rules.route_tunnel[track]:
+        return True
+    is_last_chance = mind.turns_left < steps(mind.plan) and not has_just_given_up(state)
+    return is_last_chance or _dares(state, rules, bot, color, spares)
 
 
 @fast_kernel
@@ -91,18 +94,16 @@ def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     pressed = mind.turns_left <= steps(mind.plan) + bot.cash_in
     locomotives = max(mind.spare[LOCOMOTIVE], 0) * (pressed | (mind.lacking <= bot.patience))
     for index in range(mind.plan.count):
-        track, color = mind.track[index], mind.color[index]
-        length, ferry = rules.route_length[track], rules.route_ferry[track]
-        short = max(0, length - state.hand[seat, color] - ferry)
-        is_ready = (short <= locomotives) & (length <= state.trains[seat])
-        if (ferry | rules.route_tunnel[track]) and is_ready:
-            is_last_chance = mind.turns_left < steps(mind.plan) and not ferry
-            is_ready = (is_last_chance and not has_just_given_up(state)) or _is_ready_for_hazards(
-                state, rules, bot, track, color, locomotives
-            )
+        track = mind.track[index]
+        length = rules.route_length[track]
+        short = max(0, length - state.hand[seat, mind.color[index]])
+        is_paid = short <= locomotives
+        if rules.route_ferry[track] or rules.route_tunnel[track]:
+            short = max(0, short - rules.route_ferry[track])
+            is_paid = _is_ready_to_cross(state, rules, bot, mind, index, locomotives)
         worth = length + _LOCOMOTIVE_SPACES * (MAX_LENGTH - short)
         choice = (worth * _LOTS + lot(mind.salt, track) % _LOTS) * MAX_CITIES + index
-        best = max(best, choice if is_ready else -1)
+        best = max(best, choice if is_paid & (length <= state.trains[seat]) else -1)
     if best < 0:
         return NO_MOVE
     if not pressed and mind.lacking > 0 and is_wanted_face_up(state, rules, mind):
@@ -120,7 +121,7 @@ def _pursue_extra(
         return NO_MOVE
     color = color_for(rules, mind, route)
     spares = mind.spare[color] + mind.spare[LOCOMOTIVE] - rules.route_length[route]
-    set_aside(mind, color, cards_wanted(rules, bot, route))
+    set_aside(mind, color, bot.cards_wanted[route])
     set_aside_locomotives(mind, rules.route_ferry[route])
     if spares < 0 or (rules.route_tunnel[route] and not _dares(state, rules, bot, color, spares)):
         return NO_MOVE
