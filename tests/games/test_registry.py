@@ -76,7 +76,10 @@ def test_described(name, cli):
 def test_only_its_folder_and_the_registry_name_a_game(name):
     package, title = name.replace("-", "_"), find_game(name).title
     for file in (ROOT / "balance").rglob("*.py"):
-        if package not in file.parts and file != ROOT / "balance/games/__init__.py":
+        if (
+            not any(part.startswith(package) for part in file.parts)
+            and file != ROOT / "balance/games/__init__.py"
+        ):
             text = file.read_text(encoding="utf-8")
             assert not any(word in text for word in (name, package, title)), file
 

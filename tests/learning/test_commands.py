@@ -27,7 +27,7 @@ BRIEF = {"effort": 0.002}
 @pytest.fixture(scope="module")
 def taught(tmp_path_factory):
     folder = tmp_path_factory.mktemp("taught") / "out"
-    return balance.learn("draft", effort=0.04, players=3, games=3000, out=folder)
+    return balance.learn("draft", effort=0.15, players=3, games=3000, out=folder)
 
 
 def test_learn_says_how_strong_the_bot_is_and_what_it_does(taught):
@@ -132,7 +132,7 @@ def test_it_trains_once_for_all_cells_and_then_takes_the_cache(cli, monkeypatch,
     assert "sets of rules" in first
     assert "Checkpoint" not in second
     assert_same(balance.load("a"), balance.load("b"))
-    assert "Checkpoint" not in cli("ablate", "s.toml", "--bots", "learned", "--no-report").stderr
+    assert "Checkpoint" not in cli("run", "s.toml", "--bots", "learned", "--no-report").stderr
     assert len(list((tmp_path / "cache/models").glob("*/*.npz"))) == 1
 
 

@@ -9,10 +9,12 @@ import numpy as np
 from balance.games.ticket_to_ride.layout import distances
 from balance.sections import DETAIL, DOUBT, Block, Finding, ReportTable, Section
 from balance.views import CellView
-from balance.words import NO_VALUE, listed, some_of
+from balance.words import NO_VALUE, listed, sentence, some_of
 
 RARELY = 0.02  # of games
 _MOST_BOTTLENECKS = 6
+_MOST_CITIES = 3  # that a finding names
+_FEWEST_TICKETS = 30  # kept in all games, for a city to be judged
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ def audit_section(cell: CellView) -> Section:
     blocks = [
         *_tickets(cell, findings),
         *_cities(cell),
+        *_troubled_cities(cell, findings),
         *_routes(cell, findings),
         *_bottlenecks(cell),
     ]
@@ -95,6 +98,33 @@ def _cities(cell: CellView) -> Iterator[Block]:
     idle = [name for city, name in enumerate(cell.facts["cities"]) if city not in named]
     if named:
         yield f"Cities on no ticket: {listed(idle)}." if idle else "Every city is on a ticket."
+
+
+def _troubled_cities(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
+    failed, saved = cell.all("city_failed"), cell.all("city_by_station")
+    cities = [city for city in failed if failed[city].n]
+    if not cities:
+        return
+    columns, metrics = ["City", "Its tickets fail"], ["city_failed"]
+    troubles = {"fail": (failed, 1 - cell.get("tickets_completed_rate").low)}
+    if any(share.n for share in saved.values()):
+        columns += ["A station saves them", "Games with a station there"]
+        metrics += ["city_by_station", "city_station"]
+        troubles["need a station"] = saved, cell.get("tickets_by_station_rate").high
+    for trouble, (shares, usual) in troubles.items():
+        worst = [s for s in shares.values() if s.n >= _FEWEST_TICKETS and s.is_above(usual)]
+        worst = sorted(worst, key=lambda share: -share.estimate)[:_MOST_CITIES]
+        if not worst:
+            yield f"No city's tickets are shown to {trouble} more often than tickets as a whole."
+            continue
+        named = listed([f"{share.of} in {share}" for share in worst])
+        text = f"{cell.with_players} the tickets that most often {trouble} are those to {named}"
+        text = sentence(f"{text} of cases{cell.aside}")
+        findings.append(Finding(text, DETAIL + 1, worst, f"tickets {trouble}"))
+        yield text
+    cities.sort(key=lambda city: -failed[city].estimate)
+    rows = [[city, *(cell.get(metric, city) for metric in metrics)] for city in cities]
+    yield ReportTable(columns, rows, 1, "All cities that are on a ticket")
 
 
 def _routes(cell: CellView, findings: list[Finding]) -> Iterator[Block]:

@@ -3,17 +3,26 @@
 from collections.abc import Iterable
 
 from balance.engine import NOTHING, Array, Narrator, detail_of, kind_of
+from balance.games.ticket_to_ride.networks import serves
 from balance.games.ticket_to_ride.records import (
+    BUILD_STATION,
     CLAIM,
     DRAW_BLIND,
     DRAW_TICKETS,
+    GIVE_UP_TUNNEL,
     KEEP_TICKETS,
     LOCOMOTIVE,
+    NO_ROUTE,
+    OPENING,
+    PAY_SURCHARGE,
     PAYMENTS,
     TAKE_FACE_UP,
+    Loans,
     State,
 )
-from balance.games.ticket_to_ride.scoring import is_complete
+from balance.games.ticket_to_ride.scoring import is_complete, unused_station_points
+from balance.games.ticket_to_ride.stations import stations_left, use_stations
+from balance.games.ticket_to_ride.tunnels import can_pay_surcharge
 from balance.words import amounts, counted, listed
 
 
@@ -36,21 +45,42 @@ class TicketNarrator(Narrator):
             deed = f"draws {counted(after.offer_size[seat], 'ticket')}"
         elif kind == KEEP_TICKETS:
             deed = self._keeping(before, detail)
+        elif kind == CLAIM and self.rules.route_tunnel[detail // PAYMENTS]:
+            deed = self._tunnel(before, detail // PAYMENTS, after)
         elif kind == CLAIM:
-            deed = self._claim(before, detail // PAYMENTS, after)
+            ferry = "the ferry " if self.rules.route_ferry[detail // PAYMENTS] else ""
+            route, paid = self._route(detail // PAYMENTS), self._paid(before, after)
+            deed = f"claims {ferry}{route} with {paid}: {self._gains(before, after)}"
+        elif kind == PAY_SURCHARGE:
+            paid, route = self._paid(before, after), self._route(before.tunnel)
+            deed = f"pays {paid} more, and claims {route}: {self._gains(before, after)}"
+        elif kind == GIVE_UP_TUNNEL:
+            deed = f"{'will not' if can_pay_surcharge(before) else 'cannot'} pay"
+            deed += ", and takes the cards back"
+        elif kind == BUILD_STATION:
+            city = self.setup.members["cities"][detail // PAYMENTS]
+            deed = f"builds a station in {city} with {self._paid(before, after)}"
         else:
             deed = "has no legal move, and passes"
         return [deed, *self._consequences(before, after)]
 
     def result(self, state: State, seat: int) -> str:
         held = list(state.held[seat, : state.held_count[seat]])
-        failed = [ticket for ticket in held if not is_complete(state, self.rules, seat, ticket)]
+        failed = [ticket for ticket in held if not serves(state.served[seat], self.rules, ticket)]
         parts = [
             f"routes {state.route_points[seat]}",
             f"{counted(len(held) - len(failed), 'ticket')} made {state.made_points[seat]:+}",
         ]
         if failed:
             parts.append(f"failed {self._tickets(failed)} {state.failed_points[seat]:+}")
+        for station in range(state.stations_built[seat]):
+            city = self.setup.members["cities"][state.station_city[seat, station]]
+            route = state.lent[seat, station]
+            use = "is of no use" if route == NO_ROUTE else f"lends {self._route(route)}"
+            parts.append(f"the station in {city} {use}")
+        if unused := stations_left(state, self.rules, seat):
+            points = unused_station_points(state, self.rules, seat)
+            parts.append(f"{counted(unused, 'unused station')} {points:+}")
         parts.append(f"longest path of {state.path_length[seat]} {state.path_points[seat]:+}")
         return ", ".join(parts)
 
@@ -58,23 +88,42 @@ class TicketNarrator(Narrator):
         offer = list(enumerate(state.offer[state.seat, : state.offer_size[state.seat]]))
         deed = f"keeps {self._tickets(t for at, t in offer if kept >> at & 1) or 'no ticket'}"
         returned = self._tickets(ticket for at, ticket in offer if not kept >> at & 1)
-        return f"{deed}, and returns {returned}" if returned else deed
+        verb = "discards" if state.stage == OPENING and self.rules.long_tickets else "returns"
+        return f"{deed}, and {verb} {returned}" if returned else deed
 
-    def _claim(self, before: State, route: int, after: State) -> str:
+    def _tunnel(self, before: State, route: int, after: State) -> str:
+        deed = f"lays {self._paid(before, after)} for the tunnel {self._route(route)}"
+        deed += f", and turns up {self._cards(after.turned)}"
+        if after.surcharge:
+            return f"{deed}: it costs {after.surcharge} more"
+        return f"{deed}: no surcharge, {self._gains(before, after)}"
+
+    def _paid(self, before: State, after: State) -> str:
+        return self._cards(before.hand[before.seat] - after.hand[before.seat])
+
+    def _gains(self, before: State, after: State) -> str:
         seat = before.seat
-        paid = self._cards(before.hand[seat] - after.hand[seat])
         points = counted(after.route_points[seat] - before.route_points[seat], "point")
-        trains = counted(after.trains[seat], "train")
-        return f"claims {self.setup.members['routes'][route]} with {paid}: {points}, {trains} left"
+        return f"{points}, {counted(after.trains[seat], 'train')} left"
+
+    def _route(self, route: int) -> str:
+        return self.setup.members["routes"][route]
+
+    def _served(self, state: State, seat: int) -> list[int]:
+        """The tickets that it has completed, with the best use of its stations."""
+        loans, held = Loans(), state.held[seat, : state.held_count[seat]]
+        use_stations(state, self.rules, seat, loans)
+        return [ticket for ticket in held if serves(loans.network, self.rules, ticket)]
 
     def _consequences(self, before: State, after: State) -> Iterable[str]:
-        seat, rules = before.seat, self.rules
+        seat = before.seat
         if after.resets > before.resets:
             yield f"Too many locomotives came up, so the display is new: {self._display(after)}."
-        for ticket in before.held[seat, : before.held_count[seat]]:
-            was_complete = is_complete(before, rules, seat, ticket)
-            if is_complete(after, rules, seat, ticket) and not was_complete:
-                yield f"That completes {self._tickets([ticket])}."
+        if after.builds > before.builds:
+            earlier = self._served(before, seat)
+            for ticket in (ticket for ticket in self._served(after, seat) if ticket not in earlier):
+                how = "" if is_complete(after, self.rules, seat, ticket) else ", by a station"
+                yield f"That completes {self._tickets([ticket])}{how}."
         if after.ender != before.ender:
             yield "Everyone gets one more turn."
 

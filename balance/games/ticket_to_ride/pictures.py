@@ -1,24 +1,29 @@
 """Ticket to Ride in a report: the map coloured by use, and the tickets ranked."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.patheffects import withStroke
 
 from balance import drawing
-from balance.engine import NOBODY, Array, Match
+from balance.engine import NOBODY, Match
 from balance.games.ticket_to_ride.audit import audit_section
 from balance.games.ticket_to_ride.layout import positions
-from balance.sections import DETAIL, Finding, Picture, ReportTable, Section
+from balance.games.ticket_to_ride.map_drawing import (
+    STATION,
+    draw_map,
+    map_height,
+    route_lines,
+    signs_of,
+)
+from balance.games.ticket_to_ride.records import NO_ROUTE
+from balance.sections import DETAIL, Block, Finding, Picture, ReportTable, Section
 from balance.views import CellView, RunView, extremes
 from balance.words import round_percent, sentence
 
-_TRACK_GAP = 0.0105  # between parallel tracks, as a part of the map's width
+_LARGEST_STATION = 260  # the marker's area, in square points
 _FEWEST_HOLDERS = 30  # for a ticket to be named in a finding
 
 
@@ -26,6 +31,8 @@ def sections(view: RunView) -> Iterator[Section]:
     yield _routes(view)
     if view.main.members["tickets"]:
         yield _tickets(view.main)
+    if view.main.facts.get("tunnels"):
+        yield _tunnels(view.main)
     yield audit_section(view.main)
 
 
@@ -35,74 +42,32 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
     def draw(figure: Figure) -> None:
         shades = [drawing.FAINT if seat == NOBODY else drawing.color(seat) for seat in owners]
         widths = [1.5 if seat == NOBODY else 4.0 for seat in owners]
-        _draw_map(drawing.board_axes(figure), facts, shades, widths)
+        axes = drawing.board_axes(figure)
+        draw_map(axes, facts, shades, widths)
+        signs = {"Claimed route": ("_", drawing.INK), "Free route": ("_", drawing.GRAY)}
+        if match.rules.stations:
+            _draw_stations(axes, match)
+            signs["Station"] = STATION, drawing.GRAY
         drawing.seat_legend(figure, bots, match.state.score, match.remarks())
-        drawing.key_below(
-            figure, {"Claimed route": ("_", drawing.INK), "Free route": ("_", drawing.GRAY)}
-        )
+        drawing.key_below(figure, signs | signs_of(facts))
 
-    return Picture("board", "The board at the end.", draw, _height(facts), is_wide=True)
-
-
-def _height(facts: Mapping[str, Any]) -> float:
-    wide, high = np.ptp(positions(facts), axis=0)
-    return 0.8 + drawing.WIDTH * float(np.clip(high / max(wide, 1e-9), 0.3, 1.1))
+    caption = "The board at the end."
+    if match.state.stations_built.any():
+        caption += " Dots in a seat's colour mark the route that its station lends."
+    return Picture("board", caption, draw, map_height(facts), is_wide=True)
 
 
-def _draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) -> None:
-    places = positions(facts)
-    gap = _TRACK_GAP * np.ptp(places, axis=0).max()
-    tracks, drawn = Counter((a, b) for a, b, *_ in facts["routes"]), Counter[tuple[int, int]]()
-    lines = []
-    for first, second, *_ in facts["routes"]:
-        along = places[second] - places[first]
-        across = np.array([-along[1], along[0]]) / max(np.hypot(*along), 1e-9)
-        shift = gap * (drawn[first, second] - (tracks[first, second] - 1) / 2) * across
-        drawn[first, second] += 1
-        lines.append([places[first] + shift, places[second] + shift])
-    axes.add_collection(LineCollection(lines, colors=shades, linewidths=widths))
-    axes.scatter(
-        places[:, 0],
-        places[:, 1],
-        s=34,
-        color="white",
-        edgecolors=drawing.INK,
-        linewidths=1,
-        zorder=3,
-    )
-    size = 7.5 if len(places) <= 40 else 6.0
-    style = {
-        "va": "center",
-        "ha": "center",
-        "fontsize": size,
-        "path_effects": [withStroke(linewidth=2.4, foreground="white")],
-        "textcoords": "offset points",
-        "in_layout": False,
-    }
-    names = [drawing.label(name) for name in facts["cities"]]
-    for name, place, offset in zip(names, places, _label_offsets(names, places, size), strict=True):
-        axes.annotate(name, place, offset, **style)  # type: ignore[arg-type]
-    axes.margins(0.06, 0.05)
-    axes.text(1, 0, facts["credit"], transform=axes.transAxes, ha="right", size=6, c=drawing.MUTED)
-
-
-def _label_offsets(names: Sequence[str], places: Array, size: float) -> Iterator[Array]:
-    """In points: above a city if there is room, or else wherever it covers least."""
-    centres = places * 0.88 * 72 * drawing.WIDTH / np.ptp(places, axis=0).max()
-    taken = [(centre, np.full(2, 3.0)) for centre in centres]  # boxes, by centre and half size
-    for name, centre in zip(names, centres, strict=True):
-        half = np.array([0.28 * size * len(name), 0.55 * size])
-        options = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + 4)
-        covered = [
-            sum(
-                (half + extent - abs(centre + offset - other)).clip(0).prod()
-                for other, extent in taken
-            )
-            for offset in options
-        ]
-        offset = options[np.argmin(covered)]
-        taken.append((centre + offset, half))
-        yield offset
+def _draw_stations(axes: Axes, match: Match) -> None:
+    state, facts = match.state, match.setup.facts
+    places, lines = positions(facts), route_lines(facts)
+    for seat in range(match.rules.players):
+        style: dict[str, Any] = {"color": drawing.color(seat), "edgecolors": drawing.INK}
+        for station in range(state.stations_built[seat]):
+            x, y = places[state.station_city[seat, station]]
+            axes.scatter(x, y, s=70, marker=STATION, zorder=4, **style)
+            if (route := state.lent[seat, station]) != NO_ROUTE:
+                x, y = np.linspace(lines[route, 0], lines[route, 1], 6)[1:-1].T
+                axes.scatter(x, y, s=16, linewidths=0.5, zorder=4, **style)
 
 
 def _routes(view: RunView) -> Section:
@@ -112,7 +77,15 @@ def _routes(view: RunView) -> Section:
     def draw(figure: Figure) -> None:
         axes, rates = drawing.board_axes(figure), drawing.values_of(claimed.values())
         scale = drawing.color_scale(axes, 1, "Games in which the route is claimed")
-        _draw_map(axes, cell.facts, scale.to_rgba(rates), 1.8 + 2.6 * rates)
+        draw_map(axes, cell.facts, scale.to_rgba(rates), 1.8 + 2.6 * rates)
+        signs = signs_of(cell.facts)
+        if (stations := drawing.values_of(cell.all("city_station").values())).any():
+            sizes = _LARGEST_STATION * stations / stations.max()
+            x, y = positions(cell.facts).T
+            axes.scatter(x, y, s=sizes, c=drawing.ORANGE, marker=STATION, zorder=2.8)
+            signs[f"Stations, in up to {stations.max():.0%} of games"] = STATION, drawing.ORANGE
+        if signs:
+            drawing.key_below(figure, signs)
 
     ranked = sorted(claimed, key=lambda route: -claimed[route].estimate)
     findings = []
@@ -136,11 +109,29 @@ def _routes(view: RunView) -> Section:
     return Section(
         "Routes",
         [
-            Picture("map", caption, draw, _height(cell.facts), is_wide=True),
+            Picture("map", caption, draw, map_height(cell.facts), is_wide=True),
             ReportTable(columns, rows, 1, "All routes"),
         ],
         findings,
     )
+
+
+def _tunnels(cell: CellView) -> Section:
+    names = [cell.members["routes"][route] for route in cell.facts["tunnels"]]
+    failed = {name: cell.get("tunnel_failed", name) for name in names}
+    if not any(share.n for share in failed.values()):
+        return Section("Tunnels", [f"Nobody tries a tunnel {cell.with_players}{cell.aside}."])
+    share = cell.get("tunnels_failed_rate")
+    text = sentence(f"{cell.with_players} {share} of the tries at a tunnel fail{cell.aside}")
+    asked = cell.all("tunnel_surcharge")
+    ranked = sorted(names, key=lambda name: -failed[name].estimate if failed[name].n else 1)
+    rows = [[name, cell.get("route_claimed", name), failed[name]] for name in ranked]
+    blocks: list[Block] = [
+        f"{text} That depends on how many spare cards the players keep.",
+        ReportTable(["Further cards asked", "Of all tries"], [[*row] for row in asked.items()]),
+        ReportTable(["Tunnel", "Claimed", "Tries that fail"], rows, 1, "All tunnels"),
+    ]
+    return Section("Tunnels", blocks, [Finding(text, DETAIL, [share])])
 
 
 def _tickets(cell: CellView) -> Section:
@@ -169,6 +160,11 @@ def _tickets(cell: CellView) -> Section:
     metrics = "ticket_win", "ticket_kept", "ticket_kept_when_dealt", "ticket_completed"
     rows = [[t, str(points[t]), *(cell.get(metric, t) for metric in metrics)] for t in ranked]
     columns = ["Ticket", "Points", "Holder wins", "Kept", "Kept when dealt", "Completed"]
+    if any(share.n for share in cell.all("ticket_by_station").values()):
+        columns.append("By a station")
+        rows = [
+            [*row, cell.get("ticket_by_station", t)] for t, row in zip(ranked, rows, strict=True)
+        ]
     caption = (
         f"Tickets by their holder's win share, {cell.with_players}{cell.aside}. Blue is surely "
         "above a fair share and orange below it, allowing for the number of tickets. This is a "

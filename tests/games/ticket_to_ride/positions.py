@@ -11,10 +11,10 @@ CARDS = ("black", "blue", "green", "orange", "purple", "red", "white", "yellow",
 RED = CARDS.index("red")
 
 
-def table(players=2, **settings):
+def table(players=2, game=GAME, **settings):
     """Seat 1 to move; nobody holds a ticket or a card."""
     match = new_match(
-        GAME, players, start_tickets=0, start_tickets_kept=0, start_cards=0, **settings
+        game, players, start_tickets=0, start_tickets_kept=0, start_cards=0, **settings
     )
     set_cards(match, display=["red", "blue", "green", "white", "black"])
     return match

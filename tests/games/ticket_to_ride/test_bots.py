@@ -243,13 +243,13 @@ def test_lines_from_each_city_against_trying_everything():
     for deal in range(4):
         batch = play(GAME, ["planner"] * 3, range(deal, deal + 1))
         state, rules, seat = batch.work.state, batch.rules[0], Seat(table())
-        extras._survey_lines(state, rules, seat.bot, seat.mind, 0.0)
+        extras._survey_own_lines(state, rules, seat.mind)
         spaces = np.zeros((36, 36))
         for route in state.joining[state.seat, : state.joining_count[state.seat]]:
             spaces[tuple(rules.route_ends[route])] = rules.route_length[route]
         farthest = np.nan_to_num(dijkstra(spaces, directed=False), posinf=0).max(axis=1)
         assert seat.mind.branches.deepest[:36].tolist() == farthest.tolist()
-        assert seat.mind.line == farthest.max()
+        assert seat.mind.lines[state.seat] == farthest.max()
 
 
 def test_the_blocker_takes_the_gap():

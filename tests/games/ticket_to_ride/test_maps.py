@@ -52,12 +52,6 @@ def test_ways_to_write_a_double_route(prepared, text):
     ("text", "trains", "notice"),
     [
         ("from,to,length\nAda,Bec,4\nBec,Cyr,4\n", 4, "every route is played as gray"),
-        (
-            "from,to,length,color,isTunnel\nAda,Bec,4,red,TRUE\nBec,Cyr,4,red,\n",
-            4,
-            "Tunnels (1) are",
-        ),
-        ("from,to,length,color,locos\nAda,Bec,4,red,2\nBec,Cyr,4,red,0\n", 4, "Ferries (1) are"),
         ("from,to,length,color\nAda,Bec,8,red\n", 4, "length 8 scores 21"),
         (TRIANGLE, 45, "90 trains for 9 spaces"),
     ],
