@@ -26,6 +26,7 @@ ROLES = "role_win"
 _FEWEST_GAMES = 30  # that offer a component, for it to get an effect
 _ENOUGH_OFFERS = 100  # to say that it is never or always taken
 _HARDLY_EVER, _NEARLY_ALWAYS = 0.001, 0.95
+_FEW_TAKES = 0.005  # by a seat in a game. A route is on offer all game, and is taken only once
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class Component:
     def use(self) -> str:
         if self.offered.n >= _ENOUGH_OFFERS and not self.offered.estimate:
             return "never offered"
-        if self.taken.n >= _ENOUGH_OFFERS and self.taken.estimate < _HARDLY_EVER:
+        is_rare = self.taken.estimate * self.offered.estimate < _FEW_TAKES
+        if self.taken.n >= _ENOUGH_OFFERS and self.taken.estimate < _HARDLY_EVER and is_rare:
             return "never taken"
         if self.taken.n >= _ENOUGH_OFFERS and self.taken.low > _NEARLY_ALWAYS:
             return "always taken"

@@ -28,7 +28,7 @@ def signs_of(facts: Mapping[str, Any]) -> dict[str, tuple[str, Any]]:
     """For the key. The facts of older result folders have neither."""
     signs = {"Tunnel": (_TUNNEL, drawing.INK)} if facts.get("tunnels") else {}
     if facts.get("ferries"):
-        signs["Ferry, with its locomotives"] = _FERRY, drawing.BLUE
+        signs["Ferry, with its locomotives"] = _FERRY, drawing.MUTED
     return signs
 
 
@@ -53,7 +53,7 @@ def _mark_hazards(axes: Axes, facts: Mapping[str, Any], middles: Array) -> None:
     axes.scatter(x, y, s=36, c=drawing.INK, marker=_TUNNEL, **style)
     for route, locomotives in facts.get("ferries", []):
         x, y = middles[route]
-        axes.scatter(x, y, s=42, c=drawing.BLUE, marker=_FERRY, **style)
+        axes.scatter(x, y, s=42, c=drawing.MUTED, marker=_FERRY, **style)
         axes.annotate(locomotives, (x, y), ha="center", va="center", size=5, c="white")
 
 

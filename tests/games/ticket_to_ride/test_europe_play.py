@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from scipy import stats
 
 import balance
 from balance import InputError
@@ -48,6 +49,13 @@ def test_a_planner_loses_without_stations_or_without_spare_cards(banned, weights
     assert batch.seats["win"].reshape(-1, 16)[:, ::5].mean() / WHOLE_WIN < 0.243
 
 
+def test_in_play_the_surcharges_follow_the_odds_of_a_deck_that_never_runs_out():
+    batch = play(GAME, ["greedy"] * 3, 3000, cards_per_color=96, locomotives=100)
+    asked = batch.tallies["tunnel_surcharge"].sum(axis=0)[:4]
+    exact = stats.hypergeom(868, 196, 3).pmf(range(4))
+    assert asked[:, 0] / asked[:, 1] == pytest.approx(exact, abs=0.012)
+
+
 @pytest.mark.parametrize("bot", ["planner", "greedy"])
 def test_no_bot_tries_a_hopeless_tunnel_for_ever(bot, cli):
     """With so few cards, those that are turned are always the same."""
@@ -58,7 +66,7 @@ def test_no_bot_tries_a_hopeless_tunnel_for_ever(bot, cli):
 
 
 def test_the_measures_fit_together_and_the_report_shows_them(tmp_path):
-    results = balance.run(GAME.name, games=1500, out=tmp_path, experiments=False)
+    results = balance.run(GAME.name, games=1500, out=tmp_path)
     seats = results.seats
     sources = ["route", "ticket", "failed_ticket", "longest_path", "station"]
     assert (seats[[f"{source}_points" for source in sources]].sum(axis=1) == seats.score).all()
@@ -76,6 +84,7 @@ def test_the_measures_fit_together_and_the_report_shows_them(tmp_path):
         worst = rows[rows.metric == metric].nlargest(1, "estimate").of.item()
         told = f"most often {trouble} are those to {worst} in"
         assert any(told in finding for finding in results.document.findings)
+    assert not any("hardly ever take" in finding for finding in results.document.findings)
     saved = seats.query("tickets_by_station > 0 and tunnels_failed > 0").game.iloc[0]
     story = str(results.replay(int(saved)))
     for words in ("for the tunnel", "takes the cards back", "builds a station in", " lends "):
