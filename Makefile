@@ -8,10 +8,13 @@ BIN := $(VENV)/bin
 endif
 INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint examples models
+.PHONY: serve demo test lint examples models
 
 demo: $(VENV)/.installed
 	$(BIN)/balance run configs/demo.toml
+
+serve: $(VENV)/.installed-web
+	$(BIN)/balance serve
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal
@@ -35,6 +38,10 @@ $(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable .
 	touch $@
 
+$(VENV)/.installed-web: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(INSTALL) --editable '.[web]'
+	touch $@ $(VENV)/.installed
+
 $(VENV)/.installed-dev: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable '.[dev]'
-	touch $@ $(VENV)/.installed
+	touch $@ $(VENV)/.installed $(VENV)/.installed-web

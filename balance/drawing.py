@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -67,6 +68,9 @@ _STYLE: Any = {
 }
 
 
+_drawing = threading.Lock()  # Matplotlib's settings hold for the whole process
+
+
 def render(picture: Picture) -> bytes:
     """As a PNG. It warns of letters that no installed font has."""
     png, lacking = render_checked(picture)
@@ -84,7 +88,7 @@ def render_checked(picture: Picture) -> tuple[bytes, set[str]]:
 
 def _drawn(picture: Picture, families: list[str]) -> tuple[bytes, set[str]]:
     """The PNG, and the letters in it."""
-    with mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
+    with _drawing, mpl.rc_context(_STYLE | {"font.family": families}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
         width = WIDTH if picture.is_wide else _NARROW

@@ -66,4 +66,5 @@ def keep_totals(store: Store, progress: Progress) -> None:
         return summary_table(analyse(store))
 
     store.totals = RunningTotals(store.manifest)
+    progress.opened(store)
     progress.watch(summary_so_far)

@@ -40,11 +40,11 @@ class Replay:
     def __str__(self) -> str:
         return str(self.story)
 
-    def picture(self) -> bytes | None:
-        """The final board as a PNG, if the game draws one."""
+    def picture(self, step: int | None = None) -> bytes | None:
+        """The board as a PNG, if the game draws one: at the end, or after one of `story.steps`."""
         from balance.drawing import render
 
-        match = self.story.match
+        match = self.story.match if step is None else self.story.match_after(step)
         if not match.game.pictures:
             return None
         with blamed_on_plugins():

@@ -25,6 +25,7 @@ LAYERS = [
     {"results", "comparing", "checking_findings"},
     {"combining"},
     {"api"},
+    {"web"},
     {"cli", "__init__"},
     {"__main__"},
 ]

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from balance.cli import bench, catalogue, own, running, stored
+from balance.cli import bench, catalogue, own, running, serving, stored
 from balance.errors import InputError, Notice, unknown
 from balance.version import __version__
 
@@ -83,7 +83,7 @@ def main() -> None:
 
 
 for _command in (
-    *(catalogue.games, catalogue.describe, own.init),
+    *(catalogue.games, catalogue.describe, own.init, serving.serve),
     *running.question_commands(),
     *(stored.compare, stored.report, stored.ask, stored.replay, own.verify, bench.bench),
 ):

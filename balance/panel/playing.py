@@ -12,6 +12,7 @@ from balance.runs.claiming import side_run
 from balance.runs.describing import describe_study
 from balance.runs.experimenting import Chosen, Lab, experiment, treatments_for
 from balance.runs.forking import games_for_a_deal, play_forks
+from balance.runs.progress import Muted
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import PANEL, Store
 from balance.runs.trial import try_plugins
@@ -86,7 +87,7 @@ def _play(
     options: RunOptions,
 ) -> None:
     views = {(cell.variant, cell.players): cell for cell in wanted}
-    threads = options.jobs or cpu_count()
+    threads, muted = options.jobs or cpu_count(), Muted(options.progress)
 
     def view_of(cell: Cell) -> CellView:
         rules = panel.cells[cell.role["parent"]] if cell.role else cell
@@ -111,7 +112,9 @@ def _play(
         games |= {id(cell): min(count, wanted[0].games) for cell in cells}
     planned = replace(panel, cells=tuple(replace(c, games=games[id(c)]) for c in panel.cells))
     side = side_run(store, PANEL, describe_study(planned), overwrite=True)
-    play_missing(planned, side, RunOptions(jobs=threads, chunk_size=max(games.values())))
+    play_missing(
+        planned, side, RunOptions(jobs=threads, chunk_size=max(games.values()), progress=muted)
+    )
     for cell, info in zip(panel.cells, side.manifest.cells, strict=True):
         if view_of(cell) is wanted[0] and (cell.role or not store.manifest.forks):
             stages = _OTHER_STAGES if cell.role else _OWN_STAGES
@@ -119,12 +122,12 @@ def _play(
             deals = _round_number(left * share / costs[id(cell)] / games_for_a_deal(stages))
             if (deals := min(deals, wanted[0].games, _MOST_FORKED)) >= _FEWEST_FORKED:
                 side.manifest.forks.append(
-                    play_forks(panel, cell, info.play, deals, stages, threads)
+                    play_forks(panel, cell, info.play, deals, stages, threads, muted.advance)
                 )
         if view_of(cell) is wanted[0] and cell.role and components:
             each = for_experiments / (len(kinds) - 1) / len(treatments_for(components, components))
             deals = _round_number(min(each / costs[id(cell)], wanted[0].games) / cell.players)
-            lab = Lab(panel, cell, panel.seed, deals, threads)
+            lab = Lab(panel, cell, panel.seed, deals, threads, muted.advance)
             side.manifest.experiments.append(experiment(lab, info.play, components, components))
     side.save_manifest()
 

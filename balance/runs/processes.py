@@ -5,16 +5,26 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 
 def run_module(
     name: str, order: bytes, environment: Mapping[str, str]
 ) -> subprocess.CompletedProcess[bytes]:
     """It imports the same code as this process does, and reads `order` from standard input."""
+    return subprocess.run(_command(name), input=order, env=_with(environment), capture_output=True)
+
+
+def start_module(name: str, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
+    """The same for one that takes order after order. Its errors come among its output."""
+    pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen(_command(name), env=_with(environment), **pipes)
+
+
+def _command(name: str) -> list[str]:
+    return [sys.executable, "-P", "-m", name]
+
+
+def _with(environment: Mapping[str, str]) -> dict[str, str]:
     paths = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
-    return subprocess.run(
-        [sys.executable, "-P", "-m", name],
-        input=order,
-        env={**os.environ, "PYTHONPATH": paths, "PYTHONUTF8": "1", **environment},
-        capture_output=True,
-    )
+    return {**os.environ, "PYTHONPATH": paths, "PYTHONUTF8": "1", **environment}

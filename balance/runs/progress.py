@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
+    from balance.runs.store import Store
+
 
 class Progress:
     """Hears nothing. The command line's subclasses show it."""
@@ -15,6 +17,9 @@ class Progress:
 
     def compiling(self, title: str) -> None:
         """The loop for this game is not in the cache."""
+
+    def opened(self, store: "Store") -> None:
+        """Before playing. Its games so far may be analysed at any time, and from any thread."""
 
     def watch(self, summary_so_far: Callable[[], "pd.DataFrame"]) -> None:
         """Before playing. The function may be called at any time, and from any thread."""
@@ -33,3 +38,22 @@ class Progress:
 
     def stop(self) -> None:
         """Playing has ended, for whatever reason."""
+
+    def heartbeat(self) -> None:
+        """Work goes on that has nothing to show. Like the others, it may raise to stop the run."""
+
+
+class Muted(Progress):
+    """For the small runs inside a larger one, which still must be able to stop."""
+
+    def __init__(self, outer: Progress) -> None:
+        self._outer = outer
+
+    def advance(self, games: int) -> None:
+        self._outer.heartbeat()
+
+    def trained(self, games: int, done: float) -> None:
+        self._outer.heartbeat()
+
+    def heartbeat(self) -> None:
+        self._outer.heartbeat()

@@ -15,7 +15,8 @@ from balance.runs.cluster import connected, play_on_cluster, threads_of
 from balance.runs.describing import describe_study
 from balance.runs.forecast import Forecasting
 from balance.runs.progress import Progress
-from balance.runs.schedule import Schedule
+from balance.runs.reusing import take_over
+from balance.runs.schedule import USUAL_PART_SECONDS, Schedule
 from balance.runs.store import Folder, Store
 from balance.runs.threads import ThreadedRun
 from balance.study import Study
@@ -36,11 +37,13 @@ class RunOptions:
     cluster: str | None = None  # the address of a Dask scheduler
     report: bool = True
     progress: Progress = field(default_factory=Progress)
+    part_seconds: float = USUAL_PART_SECONDS  # less, for one who watches the figures come in
+    earlier: Store | None = None  # a run in memory, whose games need not be played again
 
     @classmethod
     def split(cls, keywords: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
         """A Python caller's keywords as options, and the rest, which override the study."""
-        names = {spec.name for spec in fields(cls)} - {"default_out"}
+        names = {spec.name for spec in fields(cls)} - {"default_out", "part_seconds", "earlier"}
         given = {key: v for key, v in keywords.items() if key in names and v is not None}
         given |= {"out": Path(given["out"])} if "out" in given else {}
         return cls(**given), {key: v for key, v in keywords.items() if key not in names}
@@ -59,7 +62,10 @@ def open_store(study: Study, options: RunOptions) -> Iterator[Store]:
     if out is None and options.default_out:
         out = default_folder(manifest, options.overwrite)
     if out is None:
-        yield Store(manifest)
+        store = Store(manifest)
+        if options.earlier:
+            take_over(options.earlier, store)
+        yield store
         return
     with claim(out, manifest, options.overwrite) as folder:
         yield folder
@@ -75,7 +81,7 @@ def play_missing(study: Study, store: Store, options: RunOptions) -> None:
         on_cluster = options.cluster and not store.is_complete
         client = stack.enter_context(connected(options.cluster or "")) if on_cluster else None
         workers = threads_of(client) if client else options.jobs or cpu_count()
-        schedule = Schedule(store, workers, options.chunk_size)
+        schedule = Schedule(store, workers, options.chunk_size, options.part_seconds)
         if schedule.games and not client:
             rules = study.cells[0].setup.rules
             study.simulator.compile(rules, lambda: progress.compiling(study.game.title))

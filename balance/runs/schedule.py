@@ -6,10 +6,12 @@ import threading
 from balance.runs.parts import Part
 from balance.runs.store import Store
 
+USUAL_PART_SECONDS = 1.0
+
 _FIRST_PART_GAMES = 8  # nothing is known of the speed yet
 _MOST_GROWTH = 100  # from the games timed so far to the next part
 _MOST_PART_GAMES = 50_000  # bounds a thread's memory
-_PART_SECONDS = (1.0, 20.0)
+_LONGEST_SECONDS = 20.0
 _SHORTEST_SECONDS = 0.05  # near the end parts shrink to this, so that threads finish together
 _PARTS_OF_A_LONG_RUN = 4_000
 
@@ -17,11 +19,17 @@ _PARTS_OF_A_LONG_RUN = 4_000
 class Schedule:
     """Hands out the missing deals of a store. Threads can share it."""
 
-    def __init__(self, store: Store, workers: int, part_games: int | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        workers: int,
+        part_games: int | None = None,
+        part_seconds: float = USUAL_PART_SECONDS,
+    ) -> None:
         self._plays = store.manifest.plays
         self._gaps = [store.missing(play) for play in range(len(self._plays))]
         self._left = [sum(map(len, gaps)) for gaps in self._gaps]
-        self._workers, self._part_games = workers, part_games
+        self._workers, self._part_games, self._part_seconds = workers, part_games, part_seconds
         self._timed: dict[int, tuple[int, float]] = {}  # by play: games and their seconds
         self._lock = threading.Lock()
         self.games = self._games_left()
@@ -60,8 +68,8 @@ class Schedule:
             return _FIRST_PART_GAMES
         games, seconds = self._timed[play]
         pace = max(seconds, 1e-6) / games
-        shortest, longest = _PART_SECONDS
-        wanted = min(max(shortest, self.games * pace / _PARTS_OF_A_LONG_RUN), longest)
+        wanted = max(self._part_seconds, self.games * pace / _PARTS_OF_A_LONG_RUN)
+        wanted = min(wanted, _LONGEST_SECONDS)
         if self._workers > 1:
             wanted = min(wanted, max(self._games_left() * pace / self._workers, _SHORTEST_SECONDS))
         return max(1, min(wanted / pace, games * _MOST_GROWTH, _MOST_PART_GAMES))

@@ -1,17 +1,18 @@
 """Checks with bounds checks on: a short trial of plugins before they run, and `balance verify`.
 
 Numba takes that setting for a whole process, so both run in a new one. This module is also its
-program: it reads an order from standard input, and prints a verdict.
+program: it reads orders from standard input, and prints a verdict on each.
 """
 
+import json
 import os
 import pickle
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ from balance.plugins import blamed_on_plugins, game_with
 from balance.plugins.faults import cause_of, place_of
 from balance.runs.describing import describe_study, restore_player, restore_setup
 from balance.runs.manifest import Manifest
-from balance.runs.processes import run_module
+from balance.runs.processes import start_module
 from balance.runs.progress import Progress
 from balance.study import Study
 from balance.tables import DataFile
@@ -39,8 +40,8 @@ _TRIAL_GAMES = 400
 _TRIAL_SECONDS = 4.0  # shared among the plays, each of which gets one batch at least
 _BATCH_GAMES = 20
 _STUCK_SECONDS = 10.0  # in one decision
-_VERDICT = "\nverdict: "  # a plugin may print too
-_PASSED, _BROKEN, _BAD_INPUT = 0, 11, 12  # the new process's exit status
+_VERDICT = "verdict: "  # starts its line, since a plugin may print too
+_PASSED, _BROKEN, _BAD_INPUT = range(3)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Order:
 def verify(game: str, plugins: Sequence[DataFile], deals: int, model: Model | None = None) -> str:
     """Says what was checked, or raises ConformanceError."""
     content = model_bytes(model) if model else b""
-    return _in_new_process(Order(game, plugins, deals=deals, model=content))
+    return _carried_out(Order(game, plugins, deals=deals, model=content))
 
 
 def try_plugins(study: Study, progress: Progress) -> None:
@@ -71,7 +72,7 @@ def try_plugins(study: Study, progress: Progress) -> None:
         "Trying the plugin with every move checked. New code is compiled for that first."
     )
     try:
-        _in_new_process(Order(manifest.game.name, plugins, manifest.model_dump_json()))
+        _carried_out(Order(manifest.game.name, plugins, manifest.model_dump_json()))
     except ConformanceError as error:
         raise InputError(f"{', '.join(plugin.name for plugin in plugins)}: {error}") from None
     with suppress(OSError):
@@ -101,18 +102,65 @@ def _general_bots(manifest: Manifest) -> tuple[bool, bool]:
     return any(bot.base == SEARCH for bot in bots), any(bot.model for bot in bots)
 
 
-def _in_new_process(order: Order) -> str:
-    fields = order.game, list(order.plugins), order.manifest, order.deals, order.model
-    with tempfile.TemporaryDirectory() as scratch:  # the process ends without tidying up
-        environment = {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch}
-        done = run_module(__name__, pickle.dumps(fields), environment)
-    _, found, verdict = done.stdout.decode(errors="replace").replace("\r", "").rpartition(_VERDICT)
-    if not found:
-        last = done.stderr.decode(errors="replace").strip().splitlines()[-1:]
-        raise ConformanceError(f"the check crashed with status {done.returncode}: {''.join(last)}")
-    if done.returncode != _PASSED:
-        raise (InputError if done.returncode == _BAD_INPUT else ConformanceError)(verdict.strip())
-    return verdict.strip()
+class _Process:
+    """It starts with its first order, and again after one that has failed."""
+
+    def __init__(self) -> None:
+        self._lock, self._cleaning = threading.Lock(), ExitStack()
+        self._running: Any = None
+
+    def carry_out(self, order: Order) -> str:
+        with self._lock:
+            status = _BROKEN
+            try:
+                status, verdict = self._verdict_on(order)
+            finally:
+                if status != _PASSED:
+                    self.close()
+        if status != _PASSED:
+            raise (InputError if status == _BAD_INPUT else ConformanceError)(verdict)
+        return verdict
+
+    def close(self) -> None:
+        self._running = None
+        self._cleaning.close()
+
+    def _verdict_on(self, order: Order) -> tuple[int, str]:
+        if not self._running:
+            scratch = self._cleaning.enter_context(tempfile.TemporaryDirectory())
+            started = start_module(__name__, {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch})
+            self._running = self._cleaning.enter_context(started)
+            self._cleaning.callback(started.kill)  # a kernel may still be running
+        process, last = self._running, ""
+        fields = order.game, list(order.plugins), order.manifest, order.deals, order.model
+        with suppress(OSError):  # if it has died, its output says why
+            process.stdin.write(pickle.dumps(fields))
+            process.stdin.flush()
+        for line in (line.decode(errors="replace").strip() for line in process.stdout):
+            if line.startswith(_VERDICT):
+                status, verdict = json.loads(line.removeprefix(_VERDICT))
+                return status, verdict
+            last = line or last
+        return _BROKEN, f"the check crashed with status {process.wait()}: {last}"
+
+
+_kept: list[_Process] = []
+
+
+@contextmanager
+def keeping_the_process() -> Iterator[None]:
+    """For many trials in a row. To start a process takes far longer than a trial."""
+    with closing(_Process()) as process:
+        _kept.append(process)
+        try:
+            yield
+        finally:
+            _kept.remove(process)
+
+
+def _carried_out(order: Order) -> str:
+    with nullcontext(_kept[-1]) if _kept else closing(_Process()) as process:
+        return process.carry_out(order)
 
 
 class _Watched(CheckingSimulator):
@@ -139,7 +187,8 @@ def _watch(batch: Batch, finished: threading.Event) -> None:
         seconds = seconds + 1 if now == last else 0
         if seconds >= _STUCK_SECONDS:
             where = f"in deal {now[0]} of seed {job.seed}, at move {now[2] + 1}"
-            _end(_BROKEN, f"{where} (seat {batch.work.state.seat + 1}), a kernel never returns")
+            _say(_BROKEN, f"{where} (seat {batch.work.state.seat + 1}), a kernel never returns")
+            os._exit(1)
         last = now
 
 
@@ -161,29 +210,32 @@ def _try_cells(game: Game, manifest: Manifest) -> None:
                 break
 
 
-def _end(status: int, verdict: str) -> None:
-    print(_VERDICT + verdict, flush=True)
-    os._exit(status)  # a kernel may still be running
+def _say(status: int, verdict: str) -> None:
+    print(f"\n{_VERDICT}{json.dumps([status, verdict])}", flush=True)
 
 
-def _main() -> None:
-    order = Order(*pickle.load(sys.stdin.buffer))
+def _checked(order: Order) -> tuple[int, str]:
     try:
         with blamed_on_plugins():
             game = game_with(order.game, order.plugins)
             if order.manifest:
                 _try_cells(game, Manifest.model_validate_json(order.manifest))
-                _end(_PASSED, "")
+                return _PASSED, ""
             model = read_model(order.model, game) if order.model else None
             checked = check_game(game, order.deals, simulator=_Watched, model=model)
-            _end(_PASSED, f"{checked.games:,} games and {checked.decisions:,} decisions")
+            return _PASSED, f"{checked.games:,} games and {checked.decisions:,} decisions"
     except InputError as error:
-        _end(_BAD_INPUT, str(error))
+        return _BAD_INPUT, str(error)
     except ConformanceError as error:
-        _end(_BROKEN, str(error))
+        return _BROKEN, str(error)
     except KernelError as error:  # a built-in kernel, on what a plugin gave it
         files = ", ".join(plugin.name for plugin in order.plugins)
-        _end(_BAD_INPUT, f"{files}: {error.file}, line {error.line}: {cause_of(error)}")
+        return _BAD_INPUT, f"{files}: {error.file}, line {error.line}: {cause_of(error)}"
+
+
+def _main() -> None:
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        _say(*_checked(Order(*pickle.load(sys.stdin.buffer))))
 
 
 if __name__ == "__main__":

@@ -61,6 +61,9 @@ def test_report_and_replay(name, bots, games, tmp_path):
     for seat in results.seats.query(f"game == {games - 1}").itertuples():
         assert f"Seat {seat.seat} ({bots}) scores {seat.score}" in str(replay)
     assert replay.picture().startswith(b"\x89PNG")
+    if games == 1:
+        halfway = len(replay.story.steps) // 2
+        assert len({replay.picture(0), replay.picture(halfway), replay.picture()}) == 3
 
 
 @each_game

@@ -144,6 +144,7 @@ class Game:
     complete: Callable[[Any], tuple[dict[str, Any], list[str]]] | None = None
     readings: tuple[tuple[Provenance, str], ...] = ()  # rules behind no parameter, beyond the text
     extremes: tuple[Mapping[str, Any], ...] = ()  # settings for the conformance check
+    levers: tuple[str, ...] = ()  # the parameters to try first; the live page puts them on top
     gifts: tuple[Gift, ...] = ()  # for the check on bots
 
     state: type[BaseState]

@@ -1,5 +1,6 @@
 """One game, stepped through in Python: for narration, for checks, and for positions in tests."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -58,7 +59,7 @@ class Match:
     def winners(self) -> list[int]:
         """The seats that have any part of the win, once the game is scored."""
         win_of = win_kernel(self.game)
-        seats = range(self.rules.players if self.state.end != CAPPED else 0)
+        seats = range(self.rules.players if self.state.over and self.state.end != CAPPED else 0)
         return [seat for seat in seats if win_of(self.state, self.rules, BaseState(), seat)]
 
     def remarks(self) -> list[str]:
@@ -80,13 +81,35 @@ class Match:
 
 
 @dataclass(frozen=True)
+class Step:
+    """The deal, one move, or the result."""
+
+    lines: list[str]
+    round: int
+    state: Any  # after it
+
+
+@dataclass(frozen=True)
 class Story:
     lines: list[str]
     match: Match  # at its end, scored
     moves: Sequence[int]
+    steps: Sequence[Step] = ()
 
     def __str__(self) -> str:
         return "\n".join(self.lines)
+
+    def match_after(self, step: int) -> Match:
+        """To draw. Until the result, a seat's score is its standing."""
+        if step == len(self.steps) - 1:
+            return self.match
+        match = copy.copy(self.match)
+        match.state = state = self.steps[step].state.copy()
+        with np.errstate(over="ignore"):
+            seats = range(match.rules.players)
+            state.score[: len(seats)] = [match.game.standing(state, match.rules, s) for s in seats]
+        state.over = False  # not even after the last move, as it is not scored yet
+        return match
 
 
 def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
@@ -97,19 +120,22 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
     if game.roles:
         lines = [f"{line}, as {game.roles[match.state.role[n]]}" for n, line in enumerate(lines)]
     lines += narrator.opening(match.state)
-    last_round = 0
+    steps, last_round = [Step([*lines], 0, match.state.copy())], 0
     with np.errstate(over="ignore"):
         for move in moves:
-            before = match.state.copy()
+            before = steps[-1].state
             match.play(move)
             if before.rounds != last_round:
                 last_round = before.rounds
                 lines += ["", f"Round {last_round}"]
             deed, *more = narrator.move(before, move, match.state)
-            lines += [f"  Seat {before.seat + 1} {deed}.", *(f"    {line}" for line in more)]
+            told = [f"Seat {before.seat + 1} {deed}.", *(f"  {line}" for line in more)]
+            lines += [f"  {line}" for line in told]
+            steps.append(Step(told, last_round, match.state.copy()))
         match.score()
-        lines += ["", *_result(match, narrator, bots)]
-    return Story(lines, match, moves)
+        result = list(_result(match, narrator, bots))
+    steps.append(Step(result, last_round + 1, match.state))
+    return Story([*lines, "", *result], match, moves, steps)
 
 
 def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[str]:

@@ -41,6 +41,7 @@ GAME = Game(
         {"group_size": 2, "group_points": 100, "church_cap": 0, "coal": [0], **_stacks(0)},
         {"start_tiles": ["harbor"] * 4, "group_size": 20, "max_rounds": 1},
     ),
+    levers=("farmers", "hand_size", "group_points", "start_points"),
     gifts=(Gift("start_points", (0, 1, 2, 4, 8)),),
     state=State,
     endings=ENDINGS,

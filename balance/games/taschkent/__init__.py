@@ -38,6 +38,7 @@ GAME = Game(
         {f"action_cards.{card}": 0 for card in ACTION_CARD_NAMES},
         {"end_triggers": ["action-cards"], "action_cards.free_drive": 100, "goods.jade": 100},
     ),
+    levers=("third_round_roll", "fourth_round_roll", "sale_price", "start_money"),
     gifts=(Gift("start_money", range(7)),),
     state=State,
     endings=ENDINGS,

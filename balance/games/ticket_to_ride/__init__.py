@@ -42,6 +42,7 @@ GAME = Game(
         {"start_tickets": 6, "start_tickets_kept": 0, "tickets_drawn": 6, "tickets_kept": 6},
         {"cards_per_color": 100, "display_locomotives": 1, "route_points": [1000, 0, 1000]},
     ),
+    levers=("trains", "longest_path_bonus", "start_cards", "extra_cards"),
     gifts=(Gift("extra_cards", range(7)),),
     state=State,
     endings=ENDINGS,

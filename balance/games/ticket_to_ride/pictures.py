@@ -65,7 +65,7 @@ def _draw_stations(axes: Axes, match: Match) -> None:
         for station in range(state.stations_built[seat]):
             x, y = places[state.station_city[seat, station]]
             axes.scatter(x, y, s=70, marker=STATION, zorder=4, **style)
-            if (route := state.lent[seat, station]) != NO_ROUTE:
+            if state.over and (route := state.lent[seat, station]) != NO_ROUTE:
                 x, y = np.linspace(lines[route, 0], lines[route, 1], 6)[1:-1].T
                 axes.scatter(x, y, s=16, linewidths=0.5, zorder=4, **style)
 
@@ -79,7 +79,8 @@ def _routes(view: RunView) -> Section:
         scale = drawing.color_scale(axes, 1, "Games in which the route is claimed")
         draw_map(axes, cell.facts, scale.to_rgba(rates), 1.8 + 2.6 * rates)
         signs = signs_of(cell.facts)
-        if (stations := drawing.values_of(cell.all("city_station").values())).any():
+        stations = drawing.values_of(cell.all("city_station").values())
+        if (stations > 0).any():  # without stations they are unknown
             sizes = _LARGEST_STATION * stations / stations.max()
             x, y = positions(cell.facts).T
             axes.scatter(x, y, s=sizes, c=drawing.ORANGE, marker=STATION, zorder=2.8)

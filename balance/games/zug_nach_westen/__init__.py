@@ -49,6 +49,7 @@ GAME = Game(
         },
         {"late_start": [10], "max_rounds": 1, "swap_roll": 0},
     ),
+    levers=("river_length", "straight_bridges", "finish_round", "head_start"),
     gifts=(Gift("head_start", range(4)),),
     state=State,
     endings=ENDINGS,

@@ -19,7 +19,7 @@ from balance.runs.component_records import Pricing, Round
 from balance.runs.describing import describe_study
 from balance.runs.experimenting import components_of
 from balance.runs.journal import Journal, open_journal
-from balance.runs.progress import Progress
+from balance.runs.progress import Muted, Progress
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import Store
 from balance.runs.trial import try_plugins
@@ -115,7 +115,7 @@ class _Rounds:
 
     def __init__(self, column: PricedColumn, journal: Journal[Round], options: RunOptions) -> None:
         self._column, self._journal, self._progress = column, journal, options.progress
-        self._options = replace(options, progress=Progress())
+        self._options = replace(options, progress=Muted(options.progress))
         self._count = 0
 
     def of_the_search(self, values: Values, deals: int) -> Round:

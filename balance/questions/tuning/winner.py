@@ -1,6 +1,5 @@
 """The winner of a tuning, written as a study file."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import tomli_w
 from balance.questions.tuning.analysis import tuned_settings
 from balance.runs.store import Store
 from balance.study import Study
+from balance.study.paths import parameter_of, relative
 from balance.study.spec import dotted
 from balance.tables import DataFile
 from balance.views import RunView
@@ -41,7 +41,7 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
     for layer in layers:  # a later layer holds at every player count
         rules = {key: v for key, v in rules.items() if not _is_replaced(key, layer)} | layer
     for key, value in rules.items():
-        is_part = study.game.parameters.part(_parameter(key)) is not None
+        is_part = study.game.parameters.part(parameter_of(key)) is not None
         *groups, last = [key] if is_part else key.split(".")
         table = keys.setdefault("rules", {})
         for group in groups:
@@ -51,11 +51,7 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
 
 
 def _is_replaced(key: str, layer: Mapping[str, Any]) -> bool:
-    return any(f"{_parameter(key)}.".startswith(f"{name}.") for name in layer)
-
-
-def _parameter(key: str) -> str:
-    return key.split(".", 2)[-1] if key.startswith("players.") else key
+    return any(f"{parameter_of(key)}.".startswith(f"{name}.") for name in layer)
 
 
 def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:
@@ -67,12 +63,5 @@ def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict
         return relative(old / Path(name).expanduser(), new)
 
     return {
-        key: moved(value) if _parameter(key) in files else value for key, value in rules.items()
+        key: moved(value) if parameter_of(key) in files else value for key, value in rules.items()
     }
-
-
-def relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another drive
-        return path.resolve().as_posix()

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
 import balance
@@ -95,6 +96,9 @@ def test_what_a_map_lacks_is_left_out_of_its_report_and_its_ablation(tmp_path):
     results = balance.run(CLASSIC.name, games=50, out=tmp_path, experiments=False)
     page = (tmp_path / "report.md").read_text(encoding="utf-8").split("Rules used")[0]
     assert not any(word in page.casefold() for word in ("tunnel", "station", "ferr"))
+    figure = Figure()
+    next(p for p in results.document.pictures if p.name == "map").draw(figure)
+    assert figure.legends == []
     assert estimate(results, "stations_built").estimate == 0
     swept = balance.run(CLASSIC.name, games=50, sweep={"stations": [0, 2]}, report=False)
     assert "build-station" not in swept.manifest.game.unused

@@ -1,0 +1,51 @@
+"""The paths that a study's keys hold."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from balance.engine import Game
+from balance.study.spec import dotted
+
+
+def parameter_of(key: str) -> str:
+    """Of a key in a table of rules, which may hold for one player count only."""
+    return key.split(".", 2)[-1] if key.startswith("players.") else key
+
+
+def relative(path: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return path.resolve().as_posix()
+
+
+def with_paths(game: Game, keys: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
+    """The keys with `change` applied to the name of each data file, sheet of playtests and model.
+
+    Tables of rules come back with dotted keys.
+    """
+    files = {name for name, info in game.parameters.described().items() if info.is_file}
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, list):
+            return [changed(item) for item in value]
+        return change(value) if isinstance(value, str) else value
+
+    def rules(table: Mapping[str, Any]) -> dict[str, Any]:
+        flat = dotted(table).items()
+        return {key: changed(v) if parameter_of(key) in files else v for key, v in flat}
+
+    def entries(table: Mapping[str, Any], named: set[str]) -> dict[str, Any]:
+        return {key: changed(value) if key in named else value for key, value in table.items()}
+
+    new = entries(keys, {"playtests"})
+    new |= {key: rules(keys[key]) for key in ("rules", "sweep") if key in keys}
+    if "search" in keys:
+        new["search"] = entries(keys["search"], files)
+    if "variants" in keys:
+        new["variants"] = {name: rules(table) for name, table in keys["variants"].items()}
+    if "bot" in keys:
+        new["bot"] = {name: entries(table, {"model"}) for name, table in keys["bot"].items()}
+    return new

@@ -1,0 +1,1 @@
+"""The live page: `balance serve`. It needs the extra `web`."""

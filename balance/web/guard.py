@@ -1,0 +1,42 @@
+"""Only the page itself may drive the server: no other site, and no other user of the machine."""
+
+import secrets
+
+from flask import Flask, Response, abort, request
+
+_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # the address holds the token
+    "X-Content-Type-Options": "nosniff",
+}
+_PUBLIC = ("static", "library")  # the page's code, which is the same for all
+
+
+def guard(app: Flask, token: str, port: int) -> None:
+    """The token travels in no cookie, since other servers on this machine would get that too."""
+    hosts = {f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
+
+    @app.before_request
+    def check() -> None:
+        host = request.headers.get("Host")
+        if host not in hosts or request.headers.get("Origin") not in (None, f"http://{host}"):
+            abort(403, "Only the page itself may ask this server.")
+        given = request.headers.get("X-Token", "")
+        if request.method == "GET":  # an address that is opened has no headers of its own
+            given = given or request.args.get("token", "")
+        if request.endpoint not in _PUBLIC and not secrets.compare_digest(
+            given.encode(), token.encode()
+        ):
+            abort(403, "Open the address that balance serve has printed. Your edits are kept.")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        if request.endpoint not in _PUBLIC:
+            response.headers["Cache-Control"] = "no-store"
+        return response

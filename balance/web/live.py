@@ -1,0 +1,123 @@
+"""The run behind the page's figures. Its verdicts wait for the planned number of games."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+from balance.analysis.estimates import analyse
+from balance.api import run_study
+from balance.drawing import render
+from balance.report.own_pictures import own_sections
+from balance.results import Results
+from balance.runs.running import RunOptions
+from balance.runs.store import Store
+from balance.sections import Picture
+from balance.study import Study
+from balance.study.variants import BASELINE
+from balance.views import CellView, RunView
+from balance.web import figures
+from balance.web.drafts import CHANGED
+from balance.web.jobs import Job
+
+PART_SECONDS = 0.12
+
+_POLL_SECONDS = 0.005
+_FEWEST_SHOWN = 50  # games of a cell, unless they take longer than a second
+
+
+class LiveRun(Job):
+    """`study` has the changes as a variant. `present` has them as its own rules, if there are any.
+
+    It starts once the runs `before` it have ended, or are busy compiling, which cannot be stopped.
+    """
+
+    def __init__(self, study: Study, present: Study | None, before: Sequence["LiveRun"]) -> None:
+        super().__init__()
+        self.study, self._present = study, present
+        self.variant = CHANGED if present else BASELINE
+        self.number: int = before[-1].number + 1 if before else 1
+        self.results: Results | None = None  # once all is done
+        self._before = list(before)
+        self._earlier: Store | None = (before[-1].store or before[-1]._earlier) if before else None
+        self._verdict: figures.Json | None = None
+        self._verdicts = 0  # so far; the panel adds to the first
+        self._components: list[figures.Json] | None = None  # with their experiments
+        self._view, self._games_in_view, self._lock = RunView([]), 0, threading.Lock()
+
+    def work(self) -> None:
+        try:
+            while any(run.is_running and not run.is_compiling for run in self._before):
+                self._stopping.wait(_POLL_SECONDS)
+                self.heartbeat()
+        finally:
+            self._before = []
+        results = run_study(self.study, self._options(self._earlier))
+        own = run_study(self._present, self._options(self.store)) if self._present else results
+        self._show_verdict(results, own)
+        for checked in dict.fromkeys([results, own]):
+            checked.ask_the_panel()
+            self._show_verdict(results, own)
+        self.results = results
+
+    def _show_verdict(self, results: Results, own: Results) -> None:
+        changed = figures.scorecard(own.document) if self._present else None
+        verdict = figures.verdict(results.document) | {"changed": changed}
+        self.heartbeat()
+        self._components = [*figures.component_charts(own.manifest, own.view.main, self.variant)]
+        self._verdict, self._verdicts = verdict, self._verdicts + 1
+
+    def _options(self, earlier: Store | None) -> RunOptions:
+        return RunOptions(progress=self, earlier=earlier, part_seconds=PART_SECONDS)
+
+    def opened(self, store: Store) -> None:
+        super().opened(store)
+        self._earlier = None
+
+    @property
+    def stamp(self) -> str:
+        """It changes whenever `shown` does."""
+        games, is_final = self.store.games if self.store else 0, self.results is not None
+        return f"{self.number}.{games}.{self._verdicts}.{is_final}"
+
+    def shown(self) -> dict[str, Any] | None:
+        """None until the present rules have figures."""
+        cells = self._cells()
+        present = next((cell for cell in cells if cell.variant == self.variant), None)
+        if not self.store or not present:
+            return None
+        if present.games < _FEWEST_SHOWN and not (
+            self.store.is_complete or self.status()["seconds"]
+        ):
+            return None
+        manifest = self.store.manifest
+        components = self._components or list(
+            figures.component_charts(manifest, present, self.variant)
+        )
+        return {
+            "games": present.games,
+            "planned": self.study.games,
+            "key": figures.key_figures(manifest, cells),
+            "charts": [*figures.charts(manifest, cells), *components],
+            "has_board": bool(self.study.game.pictures),
+            "verdict": self._verdict,
+            "is_final": self.results is not None,
+        }
+
+    def board(self) -> tuple[bytes, str] | None:
+        """The game's own picture of the present rules so far, and its caption."""
+        cells = [cell for cell in self._cells() if cell.variant == self.variant]
+        if not self.store or not cells:
+            return None
+        manifest = self.store.manifest
+        module = None if manifest.game.pictures_of else self.study.game.pictures
+        blocks = (b for s in own_sections(manifest, RunView(cells), module) for b in s.blocks)
+        pictures = sorted(
+            (b for b in blocks if isinstance(b, Picture)), key=lambda p: not p.is_wide
+        )
+        return (render(pictures[0]), pictures[0].caption) if pictures else None
+
+    def _cells(self) -> Sequence[CellView]:
+        with self._lock:
+            if self.store and (games := self.store.games) != self._games_in_view:
+                self._view, self._games_in_view = analyse(self.store), games
+            return self._view.cells

@@ -1,0 +1,79 @@
+// Stepping through one game.
+
+import { PALETTE, lineAt, plain, plot } from "./charts.js";
+import { attempt, byId, latestOnly, onSubmit } from "./dom.js";
+import { askTab, on, session } from "./session.js";
+
+const slider = byId("step");
+let game = null;
+
+const showBoard = latestOnly(async () => {
+  const { picture } = await askTab("GET", `replay/boards/${slider.value}`);
+  byId("position").hidden = !picture;
+  if (picture) Object.assign(byId("position").querySelector("img"), { src: picture });
+});
+
+/** Where the present step lies on the curve of chances. */
+function timeOf({ unit, times }) {
+  const step = slider.valueAsNumber;
+  return Math.max(times[0], Math.min(unit === "round" ? game.steps[step].round : step + 1, times.at(-1)));
+}
+
+function drawChances() {
+  const { chances, bots } = game;
+  byId("chances").hidden = !chances?.times;
+  if (!chances?.times) return;
+  const traces = chances.seats.map((shares, seat) => ({
+    x: chances.times, y: shares, mode: "lines", name: plain(`Seat ${seat + 1}: ${bots[seat]}`),
+    line: { color: PALETTE[seat] }, hovertemplate: "%{y:.0%}",
+  }));
+  plot(byId("chances"), traces, {
+    height: 320, showlegend: true, legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
+    xaxis: { title: { text: `By ${chances.unit}; the last point is the result` }, showgrid: false },
+    yaxis: { title: { text: "Chance to win" }, tickformat: ".0%", range: [-0.03, 1.03] },
+    shapes: [lineAt("x", timeOf(chances))],
+  });
+}
+
+function showStep() {
+  const [step, last] = [slider.valueAsNumber, game.steps.length - 1];
+  const { lines, round } = game.steps[step];
+  const place = step === 0 ? "the deal" : step === last ? "the result" : `move ${step} of ${last - 1}, in round ${round}`;
+  byId("step-place").textContent = slider.ariaValueText = `Game ${game.game}: ${place}`;
+  byId("words").textContent = lines.join("\n");
+  attempt(byId("words"), showBoard);
+  drawChances();
+}
+
+async function pickGame() {
+  const pick = byId("pick").value;
+  const picked = await askTab("POST", "replay", pick ? { pick } : { game: byId("game-number").valueAsNumber });
+  game = picked;
+  Object.assign(slider, { max: game.steps.length - 1, value: 0 });
+  byId("stepping").hidden = false;
+  showStep();
+  byId("turning-points").textContent = "Judging each seat's chances. The first time, that is compiled for half a minute.";
+  picked.chances = await askTab("GET", "replay/chances");
+  if (game !== picked) return;
+  const none = "To see each seat's chance to win, teach a bot first, under Sweep and search.";
+  byId("turning-points").textContent = picked.chances.lines?.join("\n") ?? none;
+  drawChances();
+}
+
+const move = (by) => () => {
+  slider.valueAsNumber += by;
+  showStep();
+};
+
+onSubmit(byId("picking"), pickGame);
+slider.oninput = showStep;
+byId("back").onclick = move(-1);
+byId("forward").onclick = move(1);
+byId("pick").onchange = () => (byId("game-number").hidden = Boolean(byId("pick").value));
+
+// A game of other rules than the present ones would mislead.
+let run = null;
+on("draft", () => {
+  if (run !== `${session.tab} ${session.run}`) byId("stepping").hidden = true;
+  run = `${session.tab} ${session.run}`;
+});

@@ -1,0 +1,84 @@
+"""The longer questions that the page can start: a sweep, `tune`, `price` and `learn`."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import pydantic
+
+from balance.analysis.estimates import analyse
+from balance.api import run_study, study_for
+from balance.engine.authoring.bots import LEARNED
+from balance.questions import by_verb
+from balance.questions.sweep.choice import choice_of
+from balance.results import Results
+from balance.runs.running import RunOptions
+from balance.study.spec import Source
+from balance.web import figures
+from balance.web.drafts import Draft
+from balance.web.jobs import Job
+from balance.web.live import PART_SECONDS
+from balance.web.workspace import inside, save_study
+
+
+class Order(pydantic.BaseModel, extra="forbid"):
+    """Its tables are those of a study file, and replace the study's own."""
+
+    kind: Literal["sweep", "tune", "price", "learn"]
+    sweep: dict[str, Any] = pydantic.Field({}, max_length=1)
+    targets: dict[str, Any] = {}
+    search: dict[str, Any] = {}
+    price: dict[str, Any] = {}
+    learn: dict[str, Any] = {}
+    trials: int | None = pydantic.Field(None, ge=1)
+
+
+class Task(Job):
+    """It saves its study and plays that as the command line would, into a result folder."""
+
+    def __init__(self, order: Order, draft: Draft, start: Source) -> None:
+        super().__init__()
+        self.kind, self._verb = order.kind, "run" if order.kind == "sweep" else order.kind
+        tables = order.model_dump(exclude={"kind", "trials"}, exclude_defaults=True)
+        inside("reports")
+        source = draft.present(start, **tables)
+        file = save_study(f"{draft.name}-{order.kind}", source)
+        self._study = replace(study_for(self._verb, file, {}), name=file.removesuffix(".toml"))
+        self._flags = {flag.name: None for flag in by_verb()[self._verb].flags}
+        self._flags |= order.model_dump(include={"trials"} & self._flags.keys())
+        self._outcome: dict[str, Any] = {}
+        self._curves: list[figures.Json] = []
+        self._games_in_curves = 0
+
+    def work(self) -> None:
+        options = RunOptions(default_out=True, progress=self)
+        if self.kind == "sweep":
+            options = replace(options, part_seconds=PART_SECONDS)
+        results = run_study(self._study, options, **self._flags)
+        assert results.path is not None
+        self._outcome = {
+            "verdict": figures.verdict(results.document),
+            "folder": results.path.as_posix(),
+            "suggestion": self._suggestion(results),
+        }
+
+    def _suggestion(self, results: Results) -> dict[str, Any] | None:
+        """What to change in the draft."""
+        changes: dict[str, Any] = {}
+        if self.kind == "learn" and results.path:
+            return {"bots": [LEARNED], "model": (results.path / "learned.npz").as_posix()}
+        if self.kind == "tune":
+            changes = results.tuned
+        elif pricing := results.manifest.pricing:
+            rows = (row for row in results.prices.itertuples() if row.new != row.old)
+            changes = {f"{pricing.table}.{row.name}.{pricing.column}": row.new for row in rows}
+        elif suggested := choice_of(results.manifest, results.view).suggested:
+            cell = next(cell for cell in self._study.cells if cell.variant == suggested)
+            changes = {name: cell.parameters.value_of(name) for name in self._study.swept}
+        return {"changes": changes} if changes else None
+
+    def shown(self) -> dict[str, Any]:
+        status, store = self.status(), self.store  # first, so that an end comes with its outcome
+        if store and self._study.swept and (games := store.games) != self._games_in_curves:
+            self._curves = list(figures.curves(store.manifest, analyse(store).cells))
+            self._games_in_curves = games
+        return {"kind": self.kind, "status": status, "curves": self._curves, **self._outcome}

@@ -1,0 +1,145 @@
+"""What the page may touch: the current folder, and the plugins that the command line named."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from balance.errors import InputError
+from balance.games import game_names, template_names
+from balance.plugins import added_bots, game_with, games_of
+from balance.runs.disk import write_atomically
+from balance.runs.store import MANIFEST
+from balance.study.paths import relative, with_paths
+from balance.study.spec import Source, StudySpec, read_plugins, read_source
+from balance.study.toml import parse_toml
+from balance.tables import DataFile, decode, read_bytes
+from balance.tables.files import MAX_FILE_BYTES
+from balance.words import command_line, listed
+
+UPLOADS = "uploads"
+SAVED_BY_THE_PAGE = "# Saved by balance serve.\n"
+
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm")
+_DEEPEST, _MOST_LISTED = 3, 200
+_LONGEST_NAME = 100
+
+
+def inside(name: str) -> str:
+    """The name of a file, if it lies in the current folder. Links are followed."""
+    path = os.path.expanduser(DataFile(name, b"").path)  # noqa: PTH111 (never raises)
+    if "\0" in path or not Path(os.path.realpath(path)).is_relative_to(Path.cwd().resolve()):
+        raise InputError(f"{name} lies outside the folder in which balance serve was started")
+    return name
+
+
+def plain_name(name: str) -> str:
+    """For a new file: no folder, and no sign that a system or a study would take amiss."""
+    return re.sub(r"[^\w.() -]", "_", re.split(r"[/\\]", name)[-1]).strip(". ")[-_LONGEST_NAME:]
+
+
+class Workspace:
+    def __init__(self, study: str | None = None, plugins: Sequence[str] = ()) -> None:
+        self._for_all = [plugin.name for plugin in read_plugins(plugins)]
+        self._plugins = self._for_all
+        self.start: str | None = None  # a game's name or a study's path
+        if study:
+            source = read_source(study, {"plugins": list(plugins)})
+            self._plugins = [plugin.name for plugin in source.plugins]
+            self.start = inside(relative(source.file, Path())) if source.file else source.game.name
+
+    def games(self) -> dict[str, str]:
+        """Their titles, by name."""
+        plugins = read_plugins(self._plugins)
+        names = [*games_of(plugins), *game_names(), *template_names()]
+        return {name: game_with(name, plugins).title for name in names}
+
+    def source(self, start: str) -> Source:
+        """A game or a study file, with all its paths relative to the current folder."""
+        if not start.endswith(".toml"):
+            plugins = read_plugins(self._plugins)
+            name = game_with(start, plugins).name
+            is_touched = name in games_of(plugins) or added_bots(name, plugins)
+            return Source(start, {"game": name}, plugins=plugins if is_touched else ())
+        path = Path(inside(start))
+        self._refuse_other_plugins(path)
+        read = read_source(path, {"plugins": self._for_all})
+        keys = StudySpec.checked(read.keys).model_dump(exclude_unset=True, exclude={"plugins"})
+        moved = with_paths(read.game, keys, lambda name: _moved(name, path.parent))
+        return Source(start, moved, plugins=read.plugins)
+
+    def _refuse_other_plugins(self, study: Path) -> None:
+        allowed = {Path(name).resolve() for name in self._plugins}
+        for name in StudySpec.checked(_keys_in(study)).plugins:
+            if (study.parent / name).resolve() not in allowed:
+                command = command_line(["balance", "serve", study.as_posix()])
+                raise InputError(f"{study} runs the code in {name}. To allow that, run: {command}")
+
+    def studies(self) -> list[str]:
+        found = (folder / name for folder, names in _folders() for name in names)
+        return [p.as_posix() for p in islice(filter(_is_study, found), _MOST_LISTED)]
+
+    def result_folders(self) -> list[str]:
+        """The newest first."""
+        found = islice((folder for folder, names in _folders() if MANIFEST in names), _MOST_LISTED)
+        return [path.as_posix() for path in sorted(found, key=lambda p: -p.stat().st_mtime)]
+
+
+def _moved(name: str, folder: Path) -> str:
+    return relative(folder / os.path.expanduser(name), Path())  # noqa: PTH111 (never raises)
+
+
+def _keys_in(study: Path) -> dict[str, Any]:
+    return parse_toml(decode(read_bytes(study)).replace("\xa0", " "))
+
+
+def _is_study(path: Path) -> bool:
+    with suppress(InputError):
+        return path.suffix == ".toml" and "game" in _keys_in(Path(inside(str(path))))
+    return False
+
+
+def _folders() -> Iterator[tuple[Path, list[str]]]:
+    """With the names of their files. It enters no hidden folder, and no link."""
+    for name, folders, files in os.walk("."):
+        is_last = len(Path(name).parts) >= _DEEPEST
+        is_result = MANIFEST in files
+        folders[:] = sorted(
+            folder
+            for folder in folders
+            if not (is_last or folder.startswith(".") or (is_result and folder != "priced"))
+        )
+        yield Path(name), sorted(files)
+
+
+def keep_upload(name: str, content: bytes) -> str:
+    """Returns its path. It never replaces another file."""
+    wanted = Path(inside(UPLOADS), plain_name(name))
+    if wanted.suffix.casefold() not in _TABLE_ENDINGS:
+        raise InputError(f"{name}: a table's name ends in {listed(_TABLE_ENDINGS, 'or')}")
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    for number in count(1):
+        path = wanted if number == 1 else wanted.with_stem(f"{wanted.stem}-{number}")
+        if not os.path.lexists(path):
+            write_atomically(path, content)
+        if not path.is_symlink() and path.is_file() and path.read_bytes() == content:
+            break
+    return path.as_posix()
+
+
+def save_study(name: str, source: Source) -> str:
+    """Returns its path. It replaces only a study that the page has saved."""
+    path = Path(inside(f"{plain_name(name).removesuffix('.toml') or 'study'}.toml"))
+    if path.exists() and not read_bytes(path).startswith(SAVED_BY_THE_PAGE.encode()):
+        raise InputError(f"{path} exists already, and is not the page's own; choose another name")
+    keys = dict(source.keys)
+    if source.plugins:
+        keys["plugins"] = [relative(Path(plugin.name), Path()) for plugin in source.plugins]
+    write_atomically(path, (SAVED_BY_THE_PAGE + tomli_w.dumps(keys)).encode())
+    return path.as_posix()

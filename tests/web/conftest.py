@@ -1,0 +1,148 @@
+"""A real server in a folder of its own, and a browser for it."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import pytest
+
+from tests.helpers import ROOT
+
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_PATIENCE = 180  # seconds, since a game may have to be compiled
+
+
+class Server:
+    def __init__(self, folder, *words):
+        self.folder, self._words, self.port = folder, words, 0
+        self.start()
+
+    def start(self):
+        """On the same port as before."""
+        command = ["-m", "balance", "serve", *self._words, "--port", str(self.port), "--no-browser"]
+        self.process = subprocess.Popen(
+            [sys.executable, *command],
+            cwd=self.folder,
+            env={**os.environ, "PYTHONPATH": str(ROOT)},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        found = re.search(r"(http://127.0.0.1:(\d+))/\?token=(\S+)", self.process.stdout.readline())
+        self.address, self.origin, self.port, self.token = (
+            found[0],
+            found[1],
+            int(found[2]),
+            found[3],
+        )
+
+    def stop(self):
+        self.process.send_signal(signal.SIGTERM)
+        self.process.communicate()
+
+    def send(self, method, path, body=None, **headers):
+        """Returns the status and the content."""
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = {"X-Token": self.token, "Content-Type": "application/json", **headers}
+        request = urllib.request.Request(self.origin + path, data, headers, method=method)
+        try:
+            response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+        except urllib.error.HTTPError as refusal:
+            response = refusal
+        with response:
+            is_json = response.headers.get_content_type() == "application/json"
+            return response.status, json.load(response) if is_json else response.read()
+
+    def ask(self, method, path, body=None):
+        status, content = self.send(method, f"/api/{path}", body)
+        assert status == 200, content
+        return content
+
+    def open(self, start, **fields):
+        """A tab with few games and no panel."""
+        tab = self.ask("POST", "tabs", {"start": start})
+        return self.edit(tab, **{"games": 600, "panel": False, **fields})
+
+    def edit(self, tab, **fields):
+        return self.ask("PUT", f"tabs/{tab['tab']}/draft", tab["draft"] | fields)
+
+    def watch(self, tab, until=lambda live: not live["status"]["is_running"]):
+        """Every state of the tab up to the one that is waited for."""
+        states, deadline = [], time.monotonic() + _PATIENCE
+        while not states or not until(states[-1]):
+            assert time.monotonic() < deadline, states[-1]
+            states.append(self.ask("GET", f"tabs/{tab['tab']}/live"))
+            time.sleep(0.05)
+        return states
+
+    def final(self, tab):
+        live = self.watch(tab)[-1]
+        assert not live["status"]["error"]
+        return live["shown"]
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared, since it takes seconds to start. Each test has tabs of its own."""
+    folder = tmp_path_factory.mktemp("served") / "inside"
+    folder.mkdir()
+    running = Server(folder)
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    started = []
+
+    def start(*words):
+        started.append(Server(tmp_path, *words))
+        return started[-1]
+
+    yield start
+    for running in started:
+        if running.process.returncode is None:
+            running.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = os.environ.get("BALANCE_BROWSER") or next(
+        filter(None, map(shutil.which, _BROWSERS)), ""
+    )
+    if not found:
+        pytest.skip("no browser: install Chromium, or set BALANCE_BROWSER, to test the live page")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=1000 * _PATIENCE)
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=found)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. It must raise no error, and fetch nothing from elsewhere."""
+    context, faults = browser.new_context(viewport={"width": 1300, "height": 900}), []
+
+    def open_page(server):
+        page = context.new_page()
+        page.set_default_timeout(1000 * _PATIENCE)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on(
+            "request",
+            lambda r: r.url.startswith((server.origin, "blob:", "data:")) or faults.append(r.url),
+        )
+        page.goto(server.address)
+        return page
+
+    yield open_page
+    context.close()
+    assert faults == []
