@@ -33,6 +33,8 @@ class Column:
     required: bool = True
     hash_names: bool = True  # whether a text such as #12 is a name, and not the start of a comment
     most: int = 1000  # that a whole number could be; `2.000` is refused if it could mean 2000
+    yes_and_no: tuple[str, str] = ("", "")  # a flag's own words for them, with commas between
+    is_remark: bool = False  # then a cell that holds no plain value reads as empty
     may_be_unknown: bool = False  # then `?`, a dash or `n/a` reads as an empty cell
 
     @property
@@ -64,6 +66,8 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
     """The cell's text as the column's kind of value. Raises an error that names the row."""
     if not cell and column.required:
         raise row.error(f"'{column.name}' is empty")
+    if column.is_remark and (cell in (UNCOMPUTED, NESTED) or SHEET_ERROR.fullmatch(cell)):
+        return None
     if cell == UNCOMPUTED:
         raise row.error(f"'{column.name}' {OPEN_AND_SAVE}")
     if cell == NESTED:
@@ -73,9 +77,10 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
     numeral = cell.replace("−", "-").removeprefix("'")
     number = float(numeral.replace(",", ".")) if NUMBER.fullmatch(numeral) else None
     if column.kind == "flag":
-        if number is None and cell.casefold() not in _YES | _NO:
+        yes, no = ({*words.split(",")} - {""} for words in column.yes_and_no)
+        if number is None and cell.casefold() not in _YES | _NO | yes | no:
             raise row.error(f"'{column.name}' must be yes or no, not '{cell}'")
-        return cell.casefold() in _YES or bool(number)
+        return cell.casefold() in _YES | yes or bool(number)
     if column.kind == "count":
         if cell.casefold() in _YES | _NO:
             return cell.casefold() in _YES

@@ -78,7 +78,7 @@ def charts(manifest: Manifest, cells: Sequence[CellView]) -> Iterator[Json]:
 
     first = cells[0]
     if first.outcome == "cooperative":
-        yield by_member("success", "Games won", "success", "the table")
+        yield by_member("success", "Games won", "success", "the table") | {"range": [0, 1]}
     else:
         yield by_member("seats", "Win share by seat", "seat_win", "seat ") | {
             "line": _number(first.fair)

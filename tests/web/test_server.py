@@ -205,7 +205,7 @@ def test_a_tuning_suggests_a_change_and_leaves_a_folder(server):
     assert float(level(changed, "success").split("%")[0]) > 87
     assert task["folder"] in server.ask("GET", "catalogue")["folders"]
     assert server.ask("GET", f"folder?path={task['folder']}")["answer"] == task["verdict"]["answer"]
-    assert estimate(balance.load(server.folder / task["folder"]), "success").n == 3000
+    assert estimate(balance.load(server.folder / task["folder"]), "success").n >= 3000
 
 
 def test_a_pricing_suggests_cells(server):

@@ -34,12 +34,14 @@ def complete(parameters: TicketToRide) -> tuple[dict[str, Any], list[str]]:
         added["tickets"] = DataFile("drafted-tickets.csv", text.getvalue().encode("utf-8-sig"))
         notices.append(f"The map had no tickets, so {count} were drafted from its shortest paths.")
     long = sum(ticket.is_long for ticket in board.tickets)
-    if 0 < long < MAX_PLAYERS * parameters.long_tickets:
+    too_few_long = long < MAX_PLAYERS * parameters.long_tickets
+    if long and (too_few_long or count - long < MAX_PLAYERS * parameters.start_tickets):
         added["long_tickets"] = 0
-        notices.append(f"{MAX_PLAYERS} players cannot each have a long ticket, so none is dealt.")
-    else:
-        count -= long
-    if (count or long) and count < MAX_PLAYERS * parameters.start_tickets:
+        lacking = "long" if too_few_long else "other"
+        notices.append(
+            f"The {lacking} tickets are too few to deal long ones to {MAX_PLAYERS} players."
+        )
+    if 0 < count < MAX_PLAYERS * parameters.start_tickets:
         dealt = count // MAX_PLAYERS
         added |= {"start_tickets": dealt, "start_tickets_kept": min(dealt, 1)}
         notices.append(f"With only {count} tickets, each player is dealt {dealt}.")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from balance.errors import InputError, NoSuchTable, located, unknown
+from balance.games.ticket_to_ride.hazards import ferry_problem
 from balance.games.ticket_to_ride.records import (
     COLORS,
     GRAY,
@@ -21,7 +22,6 @@ from balance.games.ticket_to_ride.route_table import (
     GRAY_NAME,
     GRAY_NAMES,
     TO,
-    ferry_problem,
     in_order,
     read_tracks,
 )
@@ -31,11 +31,12 @@ from balance.words import counted, few_of, listed
 _FARTHEST = 1e9  # of a position
 
 _POINTS = "point value,ticket value,ticket points,victory points,value,score,pts,vp,punkte,wert,"
+_LONG = "long,lang", "short,regular,normal,kurz"
 _TICKET_COLUMNS = (
     FROM,
     TO,
     Column("points", f"{_POINTS}siegpunkte,reward", "whole"),
-    Column("long", "is long,long deck,long ticket,long route,lang", "flag", required=False),
+    Column("long", "is long,long deck,long ticket", "flag", required=False, yes_and_no=_LONG),
 )
 _CITY_COLUMNS = (
     Column("city", "name,place,town,stadt,ort"),

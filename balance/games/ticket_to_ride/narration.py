@@ -116,16 +116,22 @@ class TicketNarrator(Narrator):
         return [ticket for ticket in held if serves(loans.network, self.rules, ticket)]
 
     def _consequences(self, before: State, after: State) -> Iterable[str]:
-        seat = before.seat
         if after.resets > before.resets:
             yield f"Too many locomotives came up, so the display is new: {self._display(after)}."
-        if after.builds > before.builds:
-            earlier = self._served(before, seat)
-            for ticket in (ticket for ticket in self._served(after, seat) if ticket not in earlier):
-                how = "" if is_complete(after, self.rules, seat, ticket) else ", by a station"
-                yield f"That completes {self._tickets([ticket])}{how}."
+        for seat in range(self.rules.players if after.builds > before.builds else 0):
+            if seat == before.seat or after.stations_built[seat]:
+                yield from self._completions(before, after, seat)
         if after.ender != before.ender:
             yield "Everyone gets one more turn."
+
+    def _completions(self, before: State, after: State, seat: int) -> Iterable[str]:
+        earlier, now = self._served(before, seat), self._served(after, seat)
+        whose = "" if seat == before.seat else f"seat {seat + 1}'s "
+        for ticket in (ticket for ticket in now if ticket not in earlier):
+            how = "" if is_complete(after, self.rules, seat, ticket) else ", by a station"
+            yield f"That completes {whose}{self._tickets([ticket])}{how}."
+        if lost := [ticket for ticket in earlier if ticket not in now]:
+            yield f"The station then no longer serves {self._tickets(lost)}."
 
     def _card(self, card: int) -> str:
         return "locomotive" if card == LOCOMOTIVE else self.setup.facts["colors"][card]

@@ -1,14 +1,15 @@
-"""The routes' file: from its rows to tracks, however it writes doubles, colours and ferries."""
+"""The routes' file: from its rows to tracks, however it writes doubles and colours."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from balance.games.ticket_to_ride.hazards import HAZARD_COLUMNS, hazard_notices, hazards_of
 from balance.games.ticket_to_ride.records import MAX_LENGTH
 from balance.tables import Column, DataFile, Row, Spellings, Table, read_table
 from balance.tables.columns import NO_WORDS, NOTHING_WORDS, YES_WORDS
-from balance.words import counted, few_of
+from balance.words import few_of
 
 GRAY_NAME = "gray"
 CARD_COLORS = ("black", "blue", "green", "orange", "purple", "red", "white", "yellow")
@@ -18,7 +19,6 @@ GRAY_NAMES |= {"beliebig", "keine", "farblos", "colorless", "colourless"}
 _GERMAN_COLORS = ("schwarz", "blau", "grün", "lila", "rosa", "rot", "weiss", "gelb", "braun")
 _COLOR_WORDS = {*CARD_COLORS, *_GERMAN_COLORS, "pink", "violet", "brown", "gray", "grey", "grau"}
 _NO_SECOND_TRACK = {*NOTHING_WORDS, *NO_WORDS, "0", "0.0", "0,0"}
-_TUNNEL_WORDS, _FERRY_WORDS = {"tunnel"}, {"ferry", "fähre", "faehre"}
 
 FROM = Column(
     "from",
@@ -47,12 +47,7 @@ _COLUMNS = (
     ),
     Column("color2", "colour2,color b,colour b,second color,second colour,farbe2", required=False),
     Column("double", "double route,is double,doppelt,doppel,doppelstrecke", "flag", required=False),
-    Column("tunnel", "is tunnel,tunnels", "flag", required=False),
-    Column("ferry", "is ferry,ferries,fähre,faehre", "count", required=False),
-    Column("locomotives", "locos,loks,lokomotiven,engines", "count", required=False),
-    # These may hold the word for a tunnel or a ferry.
-    Column("type", "route type,kind,typ,art", required=False),
-    Column("style", "wagon style,route style", required=False),
+    *HAZARD_COLUMNS,
 )
 
 Ends = tuple[str, str]
@@ -81,33 +76,11 @@ class Entry:
         return in_order(self.start, self.end, self.row)
 
     @property
-    def tracks(self) -> tuple[tuple[Track, ...], bool]:
-        return tuple(map(self.track, sorted(self.colors))), self.row["double"]
+    def tracks(self) -> tuple[int, tuple[str, ...], bool]:
+        return self.row["length"], tuple(sorted(self.colors)), self.row["double"]
 
     def track(self, color: str) -> Track:
-        tunnel = self.row["tunnel"] or bool(_kinds(self.row) & _TUNNEL_WORDS)
-        return Track(self.ends, self.row["length"], color, tunnel, _ferry(self.row))
-
-
-def _kinds(row: Row) -> set[str]:
-    return set(re.findall(r"\w+", f"{row['type'] or ''} {row['style'] or ''}".casefold()))
-
-
-def _ferry(row: Row) -> int:
-    """One that is only marked as a ferry needs one locomotive."""
-    marked, number = row["ferry"], row["locomotives"]
-    if marked > 1 and number and marked != number:
-        raise row.error(f"'ferry' is {marked}, but 'locomotives' is {number}")
-    locomotives = number or marked or int(bool(_kinds(row) & _FERRY_WORDS))
-    if problem := ferry_problem(locomotives, row["length"]):
-        raise row.error(problem)
-    return int(locomotives)
-
-
-def ferry_problem(locomotives: int, length: int) -> str:
-    if locomotives <= length:
-        return ""
-    return f"the ferry needs {locomotives} locomotives, but has only {counted(length, 'space')}"
+        return Track(self.ends, self.row["length"], color, *hazards_of(self.row))
 
 
 def in_order(first: str, second: str, row: Row) -> Ends:
@@ -121,6 +94,7 @@ def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[Track], list[st
     table = read_table(file, _COLUMNS, plain=("from", "to", "length", "color", "color2"))
     entries, notices = list(_entries(table, cities)), list(_color_notices(table))
     if _lists_both_directions(entries):
+        _refuse_one_way_hazards(entries)
         entries = [entry for entry in entries if entry.start == entry.ends[0]]
         notices.append("Every link is listed in both directions, and counts once.")
     by_ends: dict[Ends, list[Entry]] = defaultdict(list)
@@ -133,7 +107,7 @@ def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[Track], list[st
             colors *= 2  # only for a link on one row: two rows are already two tracks
         tracks += map(entry.track, colors)
     notices += _double_notices(by_ends, "double" in table.columns)
-    notices += _kind_notices(table)
+    notices += hazard_notices(table)
     return tracks, [*table.notices, *(f"{file.name}: {notice}" for notice in notices)]
 
 
@@ -198,21 +172,6 @@ def _color_notices(table: Table) -> Iterator[str]:
         yield f"Each of these is played as a colour of its own: {few_of(unusual)}."
 
 
-def _kind_notices(table: Table) -> Iterator[str]:
-    special = _TUNNEL_WORDS | _FERRY_WORDS
-    plain = [row for row in table if not _kinds(row) & special]
-    if labels := sorted({row[c] for row in plain for c in ("type", "style") if row[c]}):
-        yield f"These kinds of route have no rule of their own: {few_of(labels)}."
-    unsure = [
-        row
-        for row in table
-        if not row["locomotives"]
-        and (row["ferry"] is True or (not row["ferry"] and _kinds(row) & _FERRY_WORDS))
-    ]
-    if unsure:
-        yield f"Ferries without a number of locomotives ({len(unsure)}) need one each."
-
-
 def _lists_both_directions(entries: Sequence[Entry]) -> bool:
     """Whether every link is listed once in each direction, as in a list of neighbours.
 
@@ -231,6 +190,17 @@ def _lists_both_directions(entries: Sequence[Entry]) -> bool:
             "between the two. Make them alike, or list each track once"
         )
     return not unlike
+
+
+def _refuse_one_way_hazards(entries: Sequence[Entry]) -> None:
+    ways = Counter((entry.start, entry.end, hazards_of(entry.row)) for entry in entries)
+    for entry in entries:
+        hazards = hazards_of(entry.row)
+        if ways[entry.start, entry.end, hazards] != ways[entry.end, entry.start, hazards]:
+            raise entry.row.error(
+                f"every link is listed in both directions, but {'–'.join(entry.ends)} is not the "
+                "same tunnel or ferry in both. Make them alike, or list each track once"
+            )
 
 
 def _double_notices(by_ends: dict[Ends, list[Entry]], has_flag: bool) -> Iterator[str]:

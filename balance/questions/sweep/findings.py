@@ -23,7 +23,7 @@ _MUCH_LARGER = 1.5  # for an effect at another player count to be told in place 
 
 
 def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
-    """One for each metric, with the study's focus first and the others by their size."""
+    """One for each metric, with the study's focus first, then the key measures, each by their size."""
     measures = quantities(manifest.game, manifest.line_up)
     named = [q for some in named_quantities(manifest, view.main) for q in some]
     focus = [one.metric for one in manifest.focus]
@@ -39,7 +39,8 @@ def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
                 by_metric[effect.quantity.metric] = effect
     places = {metric: place for place, metric in reversed(list(enumerate(focus)))}
     return sorted(
-        by_metric.values(), key=lambda e: (places.get(e.quantity.metric, len(focus)), -e.size)
+        by_metric.values(),
+        key=lambda e: (places.get(e.quantity.metric, len(focus)), not e.quantity.key, -e.size),
     )
 
 

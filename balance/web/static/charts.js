@@ -59,7 +59,7 @@ function drawEstimates(element, chart, colorOf) {
       range: chart.is_list ? ends.reverse() : ends, showgrid: false,
       title: { text: plain(chart.across ?? "") },
     },
-    [`${up}axis`]: { tickformat: chart.share ? ".1~%" : "" },
+    [`${up}axis`]: { tickformat: chart.share ? ".1~%" : "", range: chart.range },
     shapes: typeof chart.line === "number" ? [lineAt(up, chart.line)] : [],
   });
 }

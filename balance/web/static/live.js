@@ -10,6 +10,7 @@ import { answerOf, findingsOf, scorecardOf } from "./verdicts.js";
 const [BUSY_PAUSE, IDLE_PAUSE] = [40, 2000]; // milliseconds between two questions to the server
 const BOARD_PAUSE = 700; // a board takes longer to draw than all else, so it waits for a calm moment
 
+const FIRST_ROWS = 4; // of the key figures, as in page.css
 const CHANGED = "your version"; // the variant that holds the changes
 
 let shown = null; // the figures on the screen, with their run and stamp
@@ -19,6 +20,9 @@ let timer, boardTimer;
 const colorOf = (variant) =>
   PALETTE[shown.key.columns.findIndex((column) => column.name === variant) % PALETTE.length];
 
+/** Keeps an interval on one line. */
+const unbroken = (text) => text.split(/(?=\()/).map((part, place) => (place ? make("span.interval", {}, part) : part));
+
 function keyTable({ columns, rows }) {
   const heading = ({ name }) => {
     const swatch = make("span.swatch");
@@ -26,7 +30,8 @@ function keyTable({ columns, rows }) {
     return make("th", { scope: "col" }, swatch, capital(name));
   };
   const entry = ({ level, change }) =>
-    make("td", {}, make("span.level", {}, level), " ", change && make("span.change", { title: "The change from the baseline, on the same deals" }, change));
+    make("td", {}, make("span.level", {}, unbroken(level)), " ",
+      change && make("span.change", { title: "The change from the baseline, on the same deals" }, unbroken(change)));
   return make("table", {},
     make("thead", {}, make("tr", {}, make("th", { scope: "col" }, "With 95% intervals"), columns.map(heading))),
     make("tbody", {}, rows.map((row) =>
@@ -73,6 +78,7 @@ function showFigures(figures) {
   const { columns, rows } = figures.key;
   fill(byId("key"), keyTable(figures.key)).classList.toggle("many", columns.length > 2);
   byId("key").dataset.run = figures.run;
+  byId("all-figures").hidden = rows.length <= FIRST_ROWS;
   const present = Math.max(0, columns.findIndex((column) => column.name === CHANGED));
   byId("headline").textContent = rows.length ? `${rows[0].title}: ${rows[0].entries[present].level}` : "";
   showVerdict(figures);
@@ -136,3 +142,9 @@ on("draft", () => {
 });
 
 on("task", poll);
+
+byId("all-figures").onclick = ({ target }) => {
+  const isWhole = byId("key").classList.toggle("whole");
+  target.ariaExpanded = String(isWhole);
+  target.textContent = isWhole ? "Fewer figures" : "More figures";
+};

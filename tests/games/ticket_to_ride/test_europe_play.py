@@ -112,6 +112,9 @@ def test_what_a_map_lacks_is_left_out_of_its_report_and_its_ablation(tmp_path):
         ("isTunnel,locos", "TRUE,0", "FALSE,2", 2, ""),
         ("tunnel,ferry,locomotives", "x,no,", ",yes,3", 3, ""),
         ("tunnel,ferry", "1,", "0,yes", 1, "without a number of locomotives (1) need one each"),
+        ("tunnel,ferry,locomotives", "tunnel,,", ",2,yes", 2, ""),
+        ("tunnel,ferry,locomotives", "1,0,0", "0,1,2", 2, ""),
+        ("type,style", "tunnel,#N/A", "Ferry (2 locomotives),no tunnel", 2, "own: no tunnel."),
         ("type", "Tunnel", "Fähre", 1, "without a number of locomotives (1) need one each"),
         ("Type,Wagon style,Locomotives", "Rail,Tunnel,0", "Rail,,1", 1, "of their own: Rail."),
     ],
@@ -126,8 +129,9 @@ def test_ways_to_write_a_tunnel_and_a_ferry(headings, first, second, ferry, noti
 @pytest.mark.parametrize(
     ("cells", "settings", "message"),
     [
-        ("0,5", {}, "routes.csv, row 3: the ferry needs 5 locomotives, but has only 4 spaces"),
-        ("2,3", {}, "row 3: 'ferry' is 2, but 'locomotives' is 3"),
+        (",5", {}, "routes.csv, row 3: the ferry needs 5 locomotives, but has only 4 spaces"),
+        ("2,3", {}, "row 3: the ferry has two numbers of locomotives, 2 and 3"),
+        ("no,2", {}, "row 3: 'ferry' says that it is none, but another column that it is one"),
         ("-1,", {}, "row 3: 'ferry' must be yes, no or a number from 0, not '-1'"),
         ("2,", {"routes.Bec–Cyr.length": 1}, "Bec–Cyr: the ferry needs 2 locomotives, but has"),
         (",", {"start_tickets": 1}, "each of 2 players needs 2, but the tickets mark 1 as long"),
@@ -145,3 +149,19 @@ def test_long_tickets_that_are_not_dealt_lie_in_the_deck(cli):
     setup = prepared(ROUTES.format("ferry", 0, 0), TICKETS, start_tickets=1, long_tickets=0)
     assert setup.notices == ["No long tickets are dealt, so they lie in the deck with the others."]
     assert not setup.rules.ticket_long.any()
+
+
+def test_a_tunnel_must_be_marked_in_both_directions(cli):
+    rows = "from,to,length,tunnel\nA,B,3,yes\nB,A,3,{}\nB,C,3,\nC,B,3,\n"
+    assert prepared(rows.format("yes")).facts["tunnels"] == [0]
+    with pytest.raises(InputError, match="A–B is not the same tunnel or ferry in both"):
+        prepared(rows.format(""))
+
+
+@pytest.mark.parametrize(
+    ("long", "added"), [(6, {}), (4, {"long_tickets": 0}), (26, {"long_tickets": 0})]
+)
+def test_a_new_study_deals_long_tickets_if_both_decks_suffice(long, added, cli):
+    rows = (f"Denver,Omaha,{n},{'long' if n < long else 'short'}" for n in range(30))
+    Path("t.csv").write_text("\n".join(["from,to,points,long", *rows]))
+    assert CLASSIC.complete(CLASSIC.parameters.resolve({"tickets": "t.csv"}))[0] == added

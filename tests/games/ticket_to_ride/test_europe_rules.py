@@ -10,6 +10,7 @@ from scipy import stats
 
 from balance.engine import NOBODY, Stream, detail_of, kind_of
 from balance.engine.authoring.chance import start
+from balance.engine.authoring.story import tell
 from balance.games.ticket_to_ride import records as r
 from balance.games.ticket_to_ride.bots.odds import chance_of_at_most
 from balance.games.ticket_to_ride.legal import station_move
@@ -307,3 +308,19 @@ def test_a_redeal_keeps_the_two_decks_apart_and_what_the_seat_gave_back_out():
         assert (len(stack(state)), is_long[stack(state)].sum()) == (31, 0)
         longs_held.add(is_long[others[0]].sum())
     assert longs_held == {0, 1}
+
+
+def test_the_story_tells_what_a_rivals_claim_and_a_better_use_do_to_a_station():
+    match = table(3, hand={"purple": 3})
+    hold(match, 1, "Budapest–Sofia", "Budapest–Zurich")
+    own(match, 1, "Sarajevo–Sofia", "Munchen–Zurich")
+    own(match, 2, "Budapest–Wien")
+    place_station(match.state, 1, city(match, "Budapest"))
+    set_hand(match, 1, orange=3)
+    moves = [claim(match, "Budapest–Sarajevo", "purple"), claim(match, "Munchen–Wien", "orange")]
+    first, second = tell(match, moves, ["a", "b", "c"]).steps[1:3]
+    assert first.lines[1:] == ["  That completes seat 2's Budapest–Sofia (5), by a station."]
+    assert second.lines[1:] == [
+        "  That completes Budapest–Zurich (6), by a station.",
+        "  The station then no longer serves Budapest–Sofia (5).",
+    ]
