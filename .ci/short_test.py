@@ -1,11 +1,14 @@
-"""A run on a map from a workbook, a report, a replay and both kinds of tuning, on any system.
+"""A run on a map from a workbook, a report, a replay, both kinds of tuning and the live page.
 
-It needs only the installed package, and works in a folder of its own.
+It needs only the installed package with its extra `web`, and runs on any system.
 """
 
+import json
+import re
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from pathlib import Path
 
 import openpyxl
@@ -38,6 +41,20 @@ def write_map(path: Path) -> None:
     book.save(path)
 
 
+def open_the_page(folder: Path) -> None:
+    command = [sys.executable, "-P", "-m", "balance", "serve", "mine/study.toml", "--no-browser"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            origin, token = re.search(r"(http\S+)/\?token=(\S+)", server.stdout.readline()).groups()
+            opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            opener.addheaders = [("X-Token", token)]
+            for path in ("/", "/static/page.js", "/library/plotly.js", "/library/report.css"):
+                assert opener.open(origin + path).read()
+            assert json.load(opener.open(f"{origin}/api/tabs", b"{}"))["run"] == 1
+        finally:
+            server.kill()
+
+
 def main(folder: Path) -> None:
     write_map(folder / "my map, final.xlsx")
     told = balance(folder, "init", "ticket-to-ride", "mine", "--from", "my map, final.xlsx")
@@ -48,6 +65,7 @@ def main(folder: Path) -> None:
     balance(folder, "report", "run")
     assert "Köln" in (folder / "run/report.html").read_text(encoding="utf-8")
     assert "The game ends" in balance(folder, "replay", "run", "--game", "3")
+    open_the_page(folder)
 
     (folder / "tune.toml").write_text(TUNING, encoding="utf-8")
     balance(folder, "tune", "tune.toml", "--trials", "20", "--out", "rules")

@@ -31,7 +31,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install .
+      - run: python -m pip install ".[web]"
       - run: python .ci/short_test.py
       - run: python -m balance run examples/pig.py --games 2000
 

@@ -18,7 +18,7 @@ from balance.study.variants import layered
 from balance.tables import read_bytes
 from balance.web.workspace import inside
 
-CHANGED = "your version"  # the variant that holds the user's changes
+CHANGED = "Your version"  # the variant that holds the user's changes
 FOLDER = ".balance-page"
 MOST_GAMES = 2_000_000  # they are kept in memory
 

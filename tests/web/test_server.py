@@ -12,7 +12,7 @@ import pytest
 import balance
 from tests.helpers import ROOT, estimate
 
-TTR, CHANGED = "ticket-to-ride", "your version"
+TTR, CHANGED = "ticket-to-ride", "Your version"
 RING = "from,to,length\n" + "".join(f"C{n},C{(n + 1) % 14},{2 + n % 3}\n" for n in range(14))
 
 

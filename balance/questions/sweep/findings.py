@@ -23,7 +23,7 @@ _MUCH_LARGER = 1.5  # for an effect at another player count to be told in place 
 
 
 def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
-    """One for each metric, with the study's focus first, then the key measures, each by their size."""
+    """One for each metric, by their size: the study's focus, the key measures, and the rest."""
     measures = quantities(manifest.game, manifest.line_up)
     named = [q for some in named_quantities(manifest, view.main) for q in some]
     focus = [one.metric for one in manifest.focus]

@@ -11,7 +11,7 @@ const [BUSY_PAUSE, IDLE_PAUSE] = [40, 2000]; // milliseconds between two questio
 const BOARD_PAUSE = 700; // a board takes longer to draw than all else, so it waits for a calm moment
 
 const FIRST_ROWS = 4; // of the key figures, as in page.css
-const CHANGED = "your version"; // the variant that holds the changes
+const CHANGED = "Your version"; // the variant that holds the changes
 
 let shown = null; // the figures on the screen, with their run and stamp
 let failure = ""; // of the run, or of the connection
@@ -44,7 +44,7 @@ function showVerdict({ verdict, planned }) {
   if (byId("answer").dataset.shown === state) return;
   byId("answer").dataset.shown = state;
   fill(byId("answer"), verdict ? answerOf(verdict) : make("div.answer.waiting", {}, make("p", {}, waiting)));
-  const changed = verdict?.changed && { [capital(CHANGED)]: verdict.changed };
+  const changed = verdict?.changed && { [CHANGED]: verdict.changed };
   fill(byId("scorecard"), verdict && [
     make("h2", {}, "Scorecard"),
     scorecardOf({ Baseline: verdict.scorecard, ...changed }),
