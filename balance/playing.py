@@ -65,6 +65,6 @@ def keep_totals(store: Store, progress: Progress) -> None:
 
         return summary_table(analyse(store))
 
-    store.totals = RunningTotals(store.manifest)
+    store.totals = store.totals or RunningTotals(store.manifest)
     progress.opened(store)
     progress.watch(summary_so_far)

@@ -35,7 +35,7 @@ TIMED_CHANGE = """(step) => new Promise((resolve) => {
 
 def settle(page: Page) -> None:
     expect(page.locator("#report")).to_be_enabled(timeout=300_000)
-    page.wait_for_timeout(1500)  # for the board
+    page.wait_for_timeout(2500)  # for the board
 
 
 def measure(page: Page, server: psutil.Process) -> None:
@@ -49,7 +49,7 @@ def measure(page: Page, server: psutil.Process) -> None:
         first, precise = (statistics.median(some) / 1000 for some in zip(*times, strict=True))
         print(f"A change {name}: first figures in {first:.2f} s, ±1 point in {precise:.2f} s")
     slider = page.locator("#levers [type=range]").first
-    for _ in range(4):
+    for _ in range(5):
         began = time.monotonic()
         for change in range(50):
             slider.press("ArrowLeft" if change < 25 else "ArrowRight")

@@ -1,8 +1,10 @@
 """Totals that take each part as it is finished, so that nothing has to be read again."""
 
+import copy
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from balance.analysis.totals import Totals
 from balance.runs.manifest import Manifest
@@ -37,6 +39,18 @@ class RunningTotals:
         if part.play < MOST_PLAYS_KEPT:
             with self._lock:
                 self._take(part, tables)
+
+    def continued(self, manifest: Manifest, plays: Mapping[int, int]) -> "RunningTotals":
+        """With a copy of each play's totals that the other run would sum up alike."""
+        other, own = RunningTotals(manifest), self._manifest
+        if histograms_wanted(manifest) != histograms_wanted(own):
+            return other
+        with self._lock:
+            for new, old in plays.items():
+                if old in self._totals and manifest.plays[new] == own.plays[old]:
+                    other._totals[new] = copy.deepcopy(self._totals[old])
+                    other._taken |= {replace(p, play=new) for p in self._taken if p.play == old}
+        return other
 
     @contextmanager
     def of_play(self, store: Store, play: int) -> Iterator[Totals]:

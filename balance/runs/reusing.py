@@ -11,9 +11,13 @@ from balance.runs.store import Store
 def take_over(earlier: Store, store: Store) -> None:
     """Add the parts of each play that both have, such as a baseline's."""
     old = {_identity(earlier.manifest, play): n for n, play in enumerate(earlier.manifest.plays)}
-    for number, play in enumerate(store.manifest.plays):
-        for part in earlier.parts_of(old.get(_identity(store.manifest, play), -1)):
-            if part.span.stop <= play.deals:
+    new = {n: _identity(store.manifest, play) for n, play in enumerate(store.manifest.plays)}
+    shared = {number: old[identity] for number, identity in new.items() if identity in old}
+    if earlier.totals:
+        store.totals = earlier.totals.continued(store.manifest, shared)
+    for number, earlier_number in shared.items():
+        for part in earlier.parts_of(earlier_number):
+            if part.span.stop <= store.manifest.plays[number].deals:
                 tables = {table: earlier.content(part.file(table)) for table in TABLES}
                 store.add(replace(part, play=number), tables)
 

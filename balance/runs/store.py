@@ -31,6 +31,9 @@ class PartTaker(Protocol):
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
         """Called by the thread that has just stored the part."""
 
+    def continued(self, manifest: Manifest, plays: Mapping[int, int]) -> "PartTaker":
+        """One for another run, whose plays repeat these: its numbers, to the numbers here."""
+
 
 class Store:
     """Parts in memory."""

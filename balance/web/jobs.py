@@ -1,6 +1,8 @@
 """Work in the background, which the page can watch and stop."""
 
 import logging
+import os
+import sys
 import threading
 import time
 from typing import Any
@@ -10,6 +12,7 @@ from balance.runs.progress import Progress
 from balance.runs.store import Store
 
 _NOTICES_KEPT = 6
+_NICENESS = 10  # so that the browser, and the answers to it, come before the games
 
 
 class Stopped(BaseException):
@@ -52,6 +55,8 @@ class Job(Progress):
         }
 
     def _run(self) -> None:
+        if sys.platform == "linux":  # only there does it hold for this thread, and those it starts
+            os.nice(_NICENESS)
         try:
             self.work()
         except Stopped:

@@ -1,5 +1,6 @@
 """The run behind the page's figures. Its verdicts wait for the planned number of games."""
 
+import gc
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +23,7 @@ from balance.web.jobs import Job
 PART_SECONDS = 0.12
 
 _POLL_SECONDS = 0.005
-_FEWEST_SHOWN = 50  # games of a cell, unless they take longer than a second
+_FEWEST_SHOWN = 50  # deals, unless they take longer than a second
 
 
 class LiveRun(Job):
@@ -58,6 +59,7 @@ class LiveRun(Job):
             checked.ask_the_panel()
             self._show_verdict(results, own)
         self.results = results
+        gc.collect()  # pictures leave much behind, and now nobody waits
 
     def _show_verdict(self, results: Results, own: Results) -> None:
         changed = figures.scorecard(own.document) if self._present else None
@@ -81,13 +83,10 @@ class LiveRun(Job):
 
     def shown(self) -> dict[str, Any] | None:
         """None until the present rules have figures."""
-        cells = self._cells()
-        present = next((cell for cell in cells if cell.variant == self.variant), None)
-        if not self.store or not present:
+        if not self.store or not self._has_enough_to_show(self.store):
             return None
-        if present.games < _FEWEST_SHOWN and not (
-            self.store.is_complete or self.status()["seconds"]
-        ):
+        cells = self._cells()
+        if not (present := next((cell for cell in cells if cell.variant == self.variant), None)):
             return None
         manifest = self.store.manifest
         components = self._components or list(
@@ -102,6 +101,11 @@ class LiveRun(Job):
             "verdict": self._verdict,
             "is_final": self.results is not None,
         }
+
+    def _has_enough_to_show(self, store: Store) -> bool:
+        play = next(cell.play for cell in store.manifest.cells if cell.variant == self.variant)
+        deals = sum(part.deals for part in store.parts_of(play))
+        return deals >= _FEWEST_SHOWN or store.is_complete or self.status()["seconds"] > 0
 
     def board(self) -> tuple[bytes, str] | None:
         """The game's own picture of the present rules so far, and its caption."""

@@ -8,14 +8,14 @@ import { isTaskRunning, showTask } from "./tasks.js";
 import { answerOf, findingsOf, scorecardOf } from "./verdicts.js";
 
 const [BUSY_PAUSE, IDLE_PAUSE] = [40, 2000]; // milliseconds between two questions to the server
-const BOARD_PAUSE = 700; // a board takes longer to draw than all else, so it waits for a calm moment
+const REST_PAUSE = 1500;
 
 const FIRST_ROWS = 4; // of the key figures, as in page.css
 const CHANGED = "Your version"; // the variant that holds the changes
 
 let shown = null; // the figures on the screen, with their run and stamp
 let failure = ""; // of the run, or of the connection
-let timer, boardTimer;
+let timer, restTimer;
 
 const colorOf = (variant) =>
   PALETTE[shown.key.columns.findIndex((column) => column.name === variant) % PALETTE.length];
@@ -52,15 +52,20 @@ function showVerdict({ verdict, planned }) {
   ]);
 }
 
+/** Those at the top first. The rest take longer, so they wait for a calm moment. */
 export function drawCharts() {
-  if (!shown || byId("view-figures").hidden) return;
+  if (!shown || isStale() || byId("view-figures").hidden) return;
   showCharts(byId("charts"), shown.charts.filter((chart) => !chart.is_list), colorOf);
-  showCharts(byId("components"), shown.charts.filter((chart) => chart.is_list), colorOf);
-  boardTimer ??= setTimeout(() => drawBoard().catch(() => {}), BOARD_PAUSE);
+  restTimer ??= setTimeout(() => {
+    restTimer = null;
+    if (!shown || isStale() || byId("view-figures").hidden) return;
+    showCharts(byId("components"), shown.charts.filter((chart) => chart.is_list), colorOf);
+    byId("components").style.visibility = "";
+    drawBoard().catch(() => {}); // a lost connection shows in the status
+  }, REST_PAUSE);
 }
 
 const drawBoard = latestOnly(async () => {
-  boardTimer = null;
   const [figure, wanted] = [byId("board"), `${session.tab} ${shown?.run} ${shown?.games}`];
   if (!shown?.has_board || isStale() || figure.dataset.shown === wanted) return;
   const { run, picture, caption } = await askTab("GET", "board");
@@ -73,7 +78,7 @@ const drawBoard = latestOnly(async () => {
 });
 
 function showFigures(figures) {
-  if (figures.run !== shown?.run) byId("board").style.visibility = "hidden";
+  for (const id of figures.run === shown?.run ? [] : ["board", "components"]) byId(id).style.visibility = "hidden";
   shown = figures;
   const { columns, rows } = figures.key;
   fill(byId("key"), keyTable(figures.key)).classList.toggle("many", columns.length > 2);
@@ -82,7 +87,7 @@ function showFigures(figures) {
   const present = Math.max(0, columns.findIndex((column) => column.name === CHANGED));
   byId("headline").textContent = rows.length ? `${rows[0].title}: ${rows[0].entries[present].level}` : "";
   showVerdict(figures);
-  drawCharts();
+  requestAnimationFrame(() => setTimeout(drawCharts)); // once the table is on the screen
 }
 
 const isStale = () => isUnsent() || shown?.run !== session.run;
