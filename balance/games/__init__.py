@@ -1,6 +1,7 @@
 """The registry of games. Nothing else outside a game's own folder knows its name."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.errors import unknown
@@ -48,8 +49,15 @@ def owner_of(module: str | None) -> str | None:
     return next(owners, None)
 
 
-def find_game(name: str) -> "Game":
+def package_of(name: str) -> str:
     if not is_game(name):
         raise unknown("game", name, [*_PACKAGES, *_TEMPLATES, *_ALIASES])
-    package = (_PACKAGES | _TEMPLATES)[_ALIASES.get(name, name)]
-    return import_module(f"{__name__}.{package}").GAME
+    return f"{__name__}.{(_PACKAGES | _TEMPLATES)[_ALIASES.get(name, name)]}"
+
+
+def folder_of(package: str) -> Path:
+    return Path(__file__).parent.joinpath(*package.removeprefix(f"{__name__}.").split("."))
+
+
+def find_game(name: str) -> "Game":
+    return import_module(package_of(name)).GAME

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,7 +13,7 @@ from balance.engine.compiler.stamp import digest
 from balance.engine.network.model import Model
 from balance.engine.network.model_file import model_bytes, read_model
 from balance.errors import InputError
-from balance.games import find_game, is_game
+from balance.games import find_game, folder_of, is_game, package_of
 from balance.runs.disk import write_atomically
 from balance.runs.progress import Progress
 
@@ -23,8 +22,7 @@ KEPT_TRAININGS = 64  # the least recently used ones beyond these are removed
 
 
 def shipped_folder(game: Game) -> Path:
-    package = game.parameters.__module__.rpartition(".")[0]  # two games may share all else
-    return Path(import_module(package).__path__[0], SHIPPED)
+    return folder_of(package_of(game.name)) / SHIPPED
 
 
 def shipped_models(game: Game) -> list[Model]:

@@ -1,19 +1,18 @@
 """A built-in game's folder as a plugin, which a designer can edit."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 from balance.engine import Game
 from balance.errors import InputError
-from balance.games import find_game, is_game
+from balance.games import find_game, folder_of, is_game, package_of
 
 
 def copied_code(game: Game, name: str) -> dict[str, bytes]:
     """Its files by their paths within the folder. The game in them is called `name`."""
     if not is_game(game.name) or game.parameters is not find_game(game.name).parameters:
         raise InputError(f"{game.title} is a plugin already, so --code has nothing to add")
-    own, base = (part.__module__.rpartition(".")[0] for part in (game.parameters, game.setup))
+    own, base = package_of(game.name), game.setup.__module__.rpartition(".")[0]
     places = {base: Path(base.rpartition(".")[2]), own: Path()}  # another game's code goes inside
     files = {}
     for package, place in places.items():
@@ -28,7 +27,7 @@ def copied_code(game: Game, name: str) -> dict[str, bytes]:
 
 def _files_of(package: str) -> Iterator[tuple[Path, Path]]:
     """Each by its path within the package, and in full."""
-    folder = Path(import_module(package).__path__[0])
+    folder = folder_of(package)
     for file in sorted(folder.rglob("*")):
         path = file.relative_to(folder)
         if file.is_file() and not {"__pycache__", "models"} & set(path.parts):

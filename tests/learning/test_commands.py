@@ -19,6 +19,7 @@ from balance.questions.tuning.winner import tuned_study
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions
 from balance.study import load_study
+from balance.study.spec import LearnSpec
 from tests.helpers import ROOT, assert_same, estimate
 
 BRIEF = {"effort": 0.002}
@@ -184,9 +185,11 @@ def test_verify_covers_the_learned_bot(cli, monkeypatch):
     assert "Kuhn poker passed" in done.stdout
 
 
-def test_bench_times_play_and_training(monkeypatch):
-    monkeypatch.setattr("balance.learning.teaching._DECISIONS_FOR_A_ROW", 100)
-    work = [ready(one, RunOptions()) for one in chosen_work(["draft"], ["learned"], None, [])]
+def test_bench_times_play_and_training():
+    work = [
+        ready(replace(one, study=replace(one.study, learn=LearnSpec(**BRIEF))), RunOptions())
+        for one in chosen_work(["draft"], ["learned"], None, [])
+    ]
     figures = {figure.name: figure for figure in speeds(work, 2, 2, Progress())}
     for what in ("learned", "training"):  # it raises if a sample has another checksum
         one, two = (

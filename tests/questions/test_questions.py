@@ -13,6 +13,7 @@ from balance import InputError, games
 from balance.engine import Game, Match, Strategy, end_game, kernel
 from balance.games import find_game, game_names
 from tests import toys
+from tests.helpers import new_match
 
 
 def covers(row, truth):
@@ -345,7 +346,8 @@ def test_thin_data_gives_a_truthful_report(dice, cli, command, flags):
 @pytest.mark.parametrize("name", game_names())
 def test_every_game_answers(name):
     game, few = find_game(name), {"players": 2, "games": 40}
-    assert set(balance.ablate(name, **few).bans.move) == set(game.move_kinds)
+    kinds = set(game.move_kinds) - set(new_match(game, 2).setup.unused)
+    assert set(balance.ablate(name, **few).bans.move) == kinds
     assert set(balance.tournament(name, **few).ratings.bot) == set(game.own_strategies)
     assert balance.luck(name, **few, budgets=[]).ladder.win.iloc[-1] < 0.3
     assert only(balance.drama(name, **few), metric="leader_win", of="90%").estimate > 0.4

@@ -14,6 +14,7 @@ from balance.sections import (
     LENGTH,
     OVERVIEW,
     VERDICT,
+    WARNING,
     Claim,
     Example,
     Finding,
@@ -24,6 +25,7 @@ from balance.words import listed, number, round_percent, sentence, spaced
 
 _LONG_TAIL = 2  # times the median, which a tenth of the games should not pass
 _MOST_ENDINGS_TOLD = 3
+_OFTEN = 0.05  # of games without a winner: then that comes before all else
 
 
 def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
@@ -40,7 +42,8 @@ def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
 def _no_winner(cell: CellView) -> Iterator[Finding]:
     if (lost := cell.get("no_winner")).n:
         text = f"{cell.with_players} every seat is out in {lost} of finished games, so nobody wins"
-        yield Finding(sentence(f"{text} those{cell.aside}"), VERDICT + 2, [lost])
+        importance = WARNING + 0.5 if lost.low > _OFTEN else VERDICT + 2
+        yield Finding(sentence(f"{text} those{cell.aside}"), importance, [lost])
 
 
 def _bots(manifest: Manifest, cell: CellView) -> Iterator[Finding]:

@@ -86,7 +86,7 @@ def test_a_building_can_be_left_out():
     assert match.state.building_deck.sum() + match.state.building_hand.sum() == 18
     assert "no church to build" in match.setup.notices[1]
     assert "too few stacks" in match.setup.notices[2]
-    assert not new_match(GAME, 4).setup.notices
+    assert new_match(GAME, 4).setup.notices == match.setup.notices[:1]
 
 
 @pytest.mark.parametrize(
