@@ -22,16 +22,18 @@ def fold_branches(branches: Branches, rules: Rules, routes: Array, count: int) -
     degree, last_route, deepest = branches.degree, branches.last_route, branches.deepest
     degree[:] = last_route[:] = deepest[:] = branches.second[:] = 0
     for index in range(count):
-        for end in range(2):
-            degree[rules.route_ends[routes[index], end]] += 1
-            last_route[rules.route_ends[routes[index], end]] ^= routes[index]
+        route = routes[index]
+        for city in (rules.route_ends[route, 0], rules.route_ends[route, 1]):
+            degree[city] += 1
+            last_route[city] ^= route
     waiting = longest = branches.folded = 0
     for city in range(rules.cities):
         branches.dead_ends[waiting] = city
         waiting += degree[city] == 1
-    while waiting:
-        waiting -= 1
-        city = branches.dead_ends[waiting]
+    done = 0
+    while done < waiting:  # first in, first out, so that the processor can work on several at once
+        city = branches.dead_ends[done]
+        done += 1
         if degree[city] == 0:  # its last route was taken off from the other end
             continue
         route = last_route[city]

@@ -138,7 +138,7 @@ class Branches(Record):
     last_route: Array = field("u1", MAX_CITIES)  # xor of those routes: the route, if only one
     deepest: Array = field("i2", MAX_CITIES)  # the longest branch folded into it, in spaces
     second: Array = field("i2", MAX_CITIES)
-    dead_ends: Array = field("i1", MAX_CITIES + 1)  # cities still to fold
+    dead_ends: Array = field("i1", MAX_CITIES + 1)  # the queue of cities to fold
     order: Array = field("i1", MAX_CITIES)  # the cities folded so far
     folded: int
 
