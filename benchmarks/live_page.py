@@ -49,7 +49,7 @@ def measure(page: Page, server: psutil.Process) -> None:
         first, precise = (statistics.median(some) / 1000 for some in zip(*times, strict=True))
         print(f"A change {name}: first figures in {first:.2f} s, ±1 point in {precise:.2f} s")
     slider = page.locator("#levers [type=range]").first
-    for _ in range(5):
+    for _ in range(8):
         began = time.monotonic()
         for change in range(50):
             slider.press("ArrowLeft" if change < 25 else "ArrowRight")

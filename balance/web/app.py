@@ -3,6 +3,7 @@
 import base64
 import io
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -35,6 +36,9 @@ _LIBRARIES = {
     "report.css": ("balance.report", "templates/report.css"),
 }
 _DRAFTS_LISTED = 12
+
+# One thread draws all boards, since each thread that does so holds on to that memory.
+_painter = ThreadPoolExecutor(1)
 
 api = Blueprint("api", __name__, url_prefix="/api")
 
@@ -158,7 +162,7 @@ def live(name: str) -> Json:
 @api.get("/tabs/<name>/board")
 def board(name: str) -> Json:
     run = next(reversed(_tab(name).runs), None)
-    if not run or not (drawn := run.board()):
+    if not run or not (drawn := _painter.submit(run.board).result()):
         return {}
     return {"run": run.number, "picture": _as_address(drawn[0]), "caption": drawn[1]}
 
@@ -191,7 +195,9 @@ def pick_replay(name: str) -> Json:
 @api.get("/tabs/<name>/replay/boards/<int:step>")
 def replay_board(name: str, step: int) -> Json:
     replay = _replay(name)
-    png = replay.picture(step) if step < len(replay.story.steps) else abort(404)
+    if step >= len(replay.story.steps):
+        abort(404)
+    png = _painter.submit(replay.picture, step).result()
     return {"picture": png and _as_address(png)}
 
 
