@@ -6,6 +6,7 @@ import socket
 from collections.abc import Callable
 from contextlib import closing
 
+import pyarrow as pa
 from waitress.server import create_server
 
 from balance.errors import InputError
@@ -23,6 +24,7 @@ _THREADS = 12  # a picture or a compile may keep one busy for a while
 def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C. `on_ready` gets the page's address."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    pa.set_memory_pool(pa.system_memory_pool())  # its own keeps much of what short threads free
     token, tabs = secrets.token_urlsafe(24), Tabs(workspace)
     with closing(_listening(port)) as listener, keeping_the_process():
         port = listener.getsockname()[1]
