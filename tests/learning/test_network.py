@@ -119,7 +119,7 @@ def random_model(game, players, is_advised=True):
     trainer = Trainer(game, [lesson], ThreadPoolExecutor(1), 1)
     model = survey(trainer, blank_model(game, is_advised, 1), Course(1, 0, False), 0).model
     rng, weights = np.random.default_rng(3), dict(model.weights)
-    for name in weights.keys() - ROW_TABLES:
+    for name in sorted(weights.keys() - ROW_TABLES):
         weights[name] = rng.normal(0, 0.12, weights[name].shape).astype(np.float32)
     return trainer, replace(model, weights=weights)
 
