@@ -21,6 +21,11 @@ def relative(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
+def moved_path(name: str, old: Path, new: Path) -> str:
+    """A file's name, relative to the folder `new` instead of `old`."""
+    return relative(old / os.path.expanduser(name), new)  # noqa: PTH111 (never raises)
+
+
 def with_paths(game: Game, keys: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
     """The keys with `change` applied to the name of each data file, sheet of playtests and model.
 

@@ -213,12 +213,18 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
     is_path = isfile(path) or path.suffix or len(path.parts) != 1  # noqa: PTH113 (never raises)
     if is_game(given) or given in games_of(plugins) or not is_path:
         return Source(given, {"game": game_with(given, plugins).name}, overrides, plugins=plugins)
-    content = read_bytes(path)
+    keys = read_keys(study)
     with located(given):
-        keys = parse_toml(decode(content).replace("\xa0", " "))  # as pasted from a page
         listed = [str(path.parent / name) for name in StudySpec.checked(keys).plugins]
         own = read_plugins(listed)
     return Source(given, keys, overrides, path, read_plugins([*(p.name for p in own), *named]))
+
+
+def read_keys(study: str | Path) -> dict[str, Any]:
+    """Of a study file, unchecked."""
+    content = read_bytes(Path(study))
+    with located(str(study)):
+        return parse_toml(decode(content).replace("\xa0", " "))  # as pasted from a page
 
 
 def read_plugins(paths: Iterable[str | Path] | str | Path) -> tuple[DataFile, ...]:

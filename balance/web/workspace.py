@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
-from typing import Any
 
 import tomli_w
 
@@ -15,10 +14,9 @@ from balance.games import game_names, template_names
 from balance.plugins import added_bots, game_with, games_of
 from balance.runs.disk import write_atomically
 from balance.runs.store import MANIFEST
-from balance.study.paths import relative, with_paths
-from balance.study.spec import Source, StudySpec, read_plugins, read_source
-from balance.study.toml import parse_toml
-from balance.tables import DataFile, decode, read_bytes
+from balance.study.paths import moved_path, relative, with_paths
+from balance.study.spec import Source, StudySpec, read_keys, read_plugins, read_source
+from balance.tables import DataFile, read_bytes
 from balance.tables.files import MAX_FILE_BYTES
 from balance.words import command_line, listed
 
@@ -70,12 +68,12 @@ class Workspace:
         self._refuse_other_plugins(path)
         read = read_source(path, {"plugins": self._for_all})
         keys = StudySpec.checked(read.keys).model_dump(exclude_unset=True, exclude={"plugins"})
-        moved = with_paths(read.game, keys, lambda name: _moved(name, path.parent))
+        moved = with_paths(read.game, keys, lambda name: moved_path(name, path.parent, Path()))
         return Source(start, moved, plugins=read.plugins)
 
     def _refuse_other_plugins(self, study: Path) -> None:
         allowed = {Path(name).resolve() for name in self._plugins}
-        for name in StudySpec.checked(_keys_in(study)).plugins:
+        for name in StudySpec.checked(read_keys(study)).plugins:
             if (study.parent / name).resolve() not in allowed:
                 command = command_line(["balance", "serve", study.as_posix()])
                 raise InputError(f"{study} runs the code in {name}. To allow that, run: {command}")
@@ -90,17 +88,9 @@ class Workspace:
         return [path.as_posix() for path in sorted(found, key=lambda p: -p.stat().st_mtime)]
 
 
-def _moved(name: str, folder: Path) -> str:
-    return relative(folder / os.path.expanduser(name), Path())  # noqa: PTH111 (never raises)
-
-
-def _keys_in(study: Path) -> dict[str, Any]:
-    return parse_toml(decode(read_bytes(study)).replace("\xa0", " "))
-
-
 def _is_study(path: Path) -> bool:
     with suppress(InputError):
-        return path.suffix == ".toml" and "game" in _keys_in(Path(inside(str(path))))
+        return path.suffix == ".toml" and "game" in read_keys(inside(str(path)))
     return False
 
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -86,7 +87,6 @@ class Step:
 
     lines: list[str]
     round: int
-    state: Any  # after it
 
 
 @dataclass(frozen=True)
@@ -104,12 +104,22 @@ class Story:
         if step == len(self.steps) - 1:
             return self.match
         match = copy.copy(self.match)
-        match.state = state = self.steps[step].state.copy()
+        match.state = state = self._states[step].copy()
         with np.errstate(over="ignore"):
             seats = range(match.rules.players)
             state.score[: len(seats)] = [match.game.standing(state, match.rules, s) for s in seats]
         state.over = False  # not even after the last move, as it is not scored yet
         return match
+
+    @cached_property
+    def _states(self) -> list[Any]:
+        """After the deal and each move. Only one who steps through the game needs so many."""
+        match = Match(self.match.game, self.match.setup, self.match.seed, self.match.deal)
+        states = [match.state.copy()]
+        for move in self.moves:
+            match.play(move)
+            states.append(match.state.copy())
+        return states
 
 
 def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
@@ -120,10 +130,10 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
     if game.roles:
         lines = [f"{line}, as {game.roles[match.state.role[n]]}" for n, line in enumerate(lines)]
     lines += narrator.opening(match.state)
-    steps, last_round = [Step([*lines], 0, match.state.copy())], 0
+    steps, last_round = [Step([*lines], 0)], 0
     with np.errstate(over="ignore"):
         for move in moves:
-            before = steps[-1].state
+            before = match.state.copy()
             match.play(move)
             if before.rounds != last_round:
                 last_round = before.rounds
@@ -131,10 +141,10 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
             deed, *more = narrator.move(before, move, match.state)
             told = [f"Seat {before.seat + 1} {deed}.", *(f"  {line}" for line in more)]
             lines += [f"  {line}" for line in told]
-            steps.append(Step(told, last_round, match.state.copy()))
+            steps.append(Step(told, last_round))
         match.score()
         result = list(_result(match, narrator, bots))
-    steps.append(Step(result, last_round + 1, match.state))
+    steps.append(Step(result, last_round + 1))
     return Story([*lines, "", *result], match, moves, steps)
 
 

@@ -9,7 +9,7 @@ import tomli_w
 from balance.questions.tuning.analysis import tuned_settings
 from balance.runs.store import Store
 from balance.study import Study
-from balance.study.paths import parameter_of, relative
+from balance.study.paths import moved_path, parameter_of, relative
 from balance.study.spec import dotted
 from balance.tables import DataFile
 from balance.views import RunView
@@ -60,7 +60,7 @@ def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict
 
     def moved(file: Any) -> str:
         name = file.name if isinstance(file, DataFile) else file
-        return relative(old / Path(name).expanduser(), new)
+        return moved_path(name, old, new)
 
     return {
         key: moved(value) if parameter_of(key) in files else value for key, value in rules.items()
