@@ -20,6 +20,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from balance.engine.compiler import back_end
+from balance.engine.compiler.kernel_cache import KernelCache, prune_kernels
 from balance.engine.compiler.stamp import Stamper, digest
 
 KEPT_LOOPS = 48  # the least recently used ones beyond these are removed
@@ -38,25 +39,30 @@ def cache_folder() -> Path:
 
 
 def compile_cached(
-    play: Any, parts: ModuleType, example: Sequence[Any], on_compile: Callable[[], None]
+    play: Any,
+    parts: ModuleType,
+    example: Sequence[Any],
+    on_compile: Callable[[], None],
+    lightly: bool = False,
 ) -> Callable[..., None]:
     """Compile `play` for arguments like `example`. It must close over `parts` alone.
 
-    `on_compile` is called first if the loop is not on disk.
+    `on_compile` is called first if the loop is not on disk. `lightly` is for a few games: it
+    compiles in a third of the time, and plays at a tenth of the speed.
     """
     numba = import_module("numba")
     if numba.config.DISABLE_JIT:
         return play
     with _one_at_a_time:
         stamper = Stamper()
-        name = f"play_{_key(stamper, play, example)}"
+        name = f"play_{_key(stamper, play, example, lightly)}"
         if name not in _loaded:
             _refuse_changed_kernels(stamper.functions)
             # Numba's own key pickles the closure, and a module pickles stably, by its name.
             play.__qualname__ = parts.__name__ = name
             sys.modules[name] = parts
             signature = tuple(map(numba.typeof, example))
-            with back_end().compiling():
+            with back_end().compiling(_kernel_cache(stamper), lightly):
                 if stamper.unreadable:  # the name does not cover all of the code
                     on_compile()
                     return _uncached(play, signature)
@@ -64,14 +70,30 @@ def compile_cached(
         return _loaded[name]
 
 
-def _key(stamper: Stamper, play: Any, example: Sequence[Any]) -> str:
-    numba, stamp = import_module("numba"), stamper.stamp(play)
+def _key(stamper: Stamper, play: Any, example: Sequence[Any], lightly: bool) -> str:
+    stamp = stamper.stamp(play)
     # Loading a loop imports its kernels' modules.
     modules = sorted({str(kernel.__module__) for kernel in stamper.functions})
-    tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT
-    compiler = [digest(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
     layouts = [(argument.dtype, argument.ndim) for argument in example]
-    return digest(repr((stamp, modules, back_end().identity(), tools, compiler, layouts)).encode())
+    return digest(repr((stamp, modules, _tools(), layouts, lightly)).encode())
+
+
+def _tools() -> str:
+    numba = import_module("numba")
+    versions = sys.version, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT
+    compiler = [digest(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
+    return digest(repr((back_end().identity(), versions, compiler)).encode())
+
+
+def _kernels_folder() -> Path:
+    return cache_folder().parent / "kernels"
+
+
+def _kernel_cache(stamper: Stamper) -> KernelCache | None:
+    """None unless each kernel's own stamp covers all of its code."""
+    if stamper.unreadable or stamper.has_met_a_circle:
+        return None
+    return KernelCache(_kernels_folder(), stamper.functions, _tools())
 
 
 def _refuse_changed_kernels(stamps: dict[FunctionType, str]) -> None:
@@ -99,6 +121,7 @@ def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[
             shutil.rmtree(folder, ignore_errors=True)
             on_compile()
             _prune(folder.parent)
+            prune_kernels(_kernels_folder())
         loop = back_end().loop(play, folder)
         try:
             loop.compile(signature)

@@ -8,6 +8,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from balance.engine.compiler.kernel_cache import KernelCache
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -23,8 +25,11 @@ class BackEnd(Protocol):
     def loop(self, play: Callable[..., None], folder: Path | None) -> Any:
         """Numba's dispatcher for a game loop, not yet compiled. It keeps its code in `folder`."""
 
-    def compiling(self) -> AbstractContextManager[None]:
-        """To put around the compiling of a loop. A kernel's mistake comes out as a KernelError."""
+    def compiling(self, kernels: KernelCache | None, lightly: bool) -> AbstractContextManager[None]:
+        """To put around the compiling of a loop. A kernel's mistake comes out as a KernelError.
+
+        It may save time with the cache, and with `lightly` by making code that plays slowly.
+        """
 
     def identity(self) -> str:
         """All else that the machine code depends on, for the cache."""

@@ -29,6 +29,25 @@ def llvm_for_games() -> Iterator[None]:
             binding.set_option("balance", f"-{option}=true")
 
 
+def tidy(module: Any, codegen: Any) -> None:
+    """Numba keeps every variable in memory. Without that, the code is a fraction of the size."""
+    passes = binding.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(module, codegen._pass_builder())
+
+
+def optimise_lightly(module: Any, codegen: Any) -> None:
+    """Nothing is inlined, and LLVM takes its quickest way to machine code."""
+    tidy(module, codegen)
+    for function in module.functions:
+        if not function.is_declaration and b"alwaysinline" not in b"".join(function.attributes):
+            function.add_function_attribute("noinline")
+            function.add_function_attribute("optnone")
+
+
 def mark_constant_arguments(module: Any) -> None:
     """Otherwise every write to a state would make the code read the rules again."""
     for function in module.functions:

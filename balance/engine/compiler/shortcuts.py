@@ -25,6 +25,8 @@ def _no_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # this pair moves them to the oldest generation without a visit
+        gc.unfreeze()
         if was_on:
             gc.enable()
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from balance.engine.compiler.extensions import Extensions
 
 _PADDING = ("NOP", "EXTENDED_ARG")  # instructions that come and go with the layout of the text
+_UNFINISHED = "recursion"
 _JUMPS = {*dis.hasjrel, *dis.hasjabs}
 
 
@@ -47,6 +48,7 @@ class Stamper:
     def __init__(self) -> None:
         self.functions: dict[FunctionType, str] = {}
         self.unreadable: list[Any] = []  # callables whose code no stamp covers
+        self.has_met_a_circle = False  # then only the outermost stamp covers all that it reaches
         self._extensions: Extensions | _NoExtensions
         try:
             from balance.engine.compiler import extensions
@@ -85,8 +87,9 @@ class Stamper:
         return repr(value)
 
     def _stamp_function(self, function: FunctionType) -> str:
+        self.has_met_a_circle |= self.functions.get(function) == _UNFINISHED
         if function not in self.functions:
-            self.functions[function] = "recursion"
+            self.functions[function] = _UNFINISHED
             code, scope = function.__code__, function.__globals__
             names = sorted({name for inner in _code_in(code) for name in inner.co_names})
             parts = [

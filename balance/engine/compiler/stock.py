@@ -19,6 +19,7 @@ from numba.core.base import BaseContext
 from numba.extending import intrinsic, overload
 
 from balance.engine.compiler.interface import Kernel, KernelError
+from balance.engine.compiler.kernel_cache import KernelCache
 from balance.engine.compiler.numba_types import copying_records_as_bytes, widened
 
 _OPTIONS = {"error_model": "numpy"}
@@ -72,7 +73,7 @@ def loop(play: Callable[..., None], folder: Path | None) -> Any:
 
 
 @contextmanager
-def compiling() -> Iterator[None]:
+def compiling(kernels: KernelCache | None, lightly: bool) -> Iterator[None]:
     usual = BaseContext.pack_value
 
     def pack_value(context: Any, *arguments: Any, **named: Any) -> None:

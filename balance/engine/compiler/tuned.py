@@ -1,7 +1,7 @@
-"""The tuned back end: `linking`, `optimising` and `shortcuts`, which patch Numba's internals."""
+"""The tuned back end: `pipelines` and `shortcuts`, which patch Numba's internals."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,14 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import infer, infer_global, make_overload_template
 
 from balance.engine.compiler.interface import Kernel
-from balance.engine.compiler.linking import FastKernelPipeline, KernelPipeline, LoopPipeline
+from balance.engine.compiler.kernel_cache import KernelCache
 from balance.engine.compiler.numba_types import widened
+from balance.engine.compiler.pipelines import (
+    FastKernelPipeline,
+    KernelPipeline,
+    LoopPipeline,
+    building,
+)
 from balance.engine.compiler.shortcuts import shortcuts
 
 # Without Numba's runtime an allocation is a compile error, not a hidden cost.
@@ -48,8 +54,10 @@ def loop(play: Callable[..., None], folder: Path | None) -> Any:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
 
 
-def compiling() -> AbstractContextManager[None]:
-    return shortcuts()
+@contextmanager
+def compiling(kernels: KernelCache | None, lightly: bool) -> Iterator[None]:
+    with shortcuts(), building(kernels, lightly):
+        yield
 
 
 def identity() -> str:

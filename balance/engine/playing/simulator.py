@@ -75,6 +75,8 @@ class Simulator:
     Threads can share it.
     """
 
+    plays_few_games = False  # then its loop is compiled lightly
+
     def __init__(self, game: Game, searching: bool = False, learned: bool = False) -> None:
         self.game = game
         asked = {SEARCH: searching, LEARNED: learned}
@@ -199,7 +201,9 @@ class Simulator:
         if self._compiled is None:
             seating = [self.game.player("random")] * rules.players
             example = raw_arrays(self.batch(rules, [seating], 0, range(0)).arguments())
-            self._compiled = compile_cached(self._loop, self._parts, example, on_compile)
+            self._compiled = compile_cached(
+                self._loop, self._parts, example, on_compile, self.plays_few_games
+            )
 
     def play(self, batch: Batch, *, interpreted: bool = False) -> Batch:
         """Play a batch, without holding the GIL unless it is interpreted."""
