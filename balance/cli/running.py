@@ -46,6 +46,7 @@ def _command(question: Question, action: Callable[..., None], text: str = "") ->
 
 def _play(question: Question, study: str, flags: dict[str, Any]) -> "Results":
     from balance.api import answer
+    from balance.runs.trial import keeping_the_process
     from balance.study.flags import parse_values
 
     options, keywords = options_from(flags), overrides_from(flags)
@@ -54,7 +55,8 @@ def _play(question: Question, study: str, flags: dict[str, Any]) -> "Results":
         if flag.kind is list and value is not None:
             value = [] if value == "none" else parse_values(value)
         keywords[flag.name] = value
-    return answer(question, study, keywords, options)
+    with keeping_the_process():  # the panel needs a trial too
+        return answer(question, study, keywords, options)
 
 
 def _ask(question: Question, study: str, **flags: Any) -> None:

@@ -11,7 +11,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -68,11 +69,15 @@ def try_plugins(study: Study, progress: Progress) -> None:
     passed = cache_folder().parent / "trials" / key
     if os.path.exists(passed):  # noqa: PTH110 (Path.exists raises if it may not look)
         return
-    progress.notice(
-        "Trying the plugin with every move checked. New code is compiled for that first."
-    )
+    progress.notice("Trying the plugin with every move checked. New code is compiled first.")
+
+    def compile_for_the_run() -> None:
+        with suppress(KernelError):  # the trial meets the same mistake, and explains it
+            study.simulator.compile(study.cells[0].setup.rules)
+
     try:
-        _carried_out(Order(manifest.game.name, plugins, manifest.model_dump_json()))
+        order = Order(manifest.game.name, plugins, manifest.model_dump_json())
+        _carried_out(order, meanwhile=compile_for_the_run)
     except ConformanceError as error:
         raise InputError(f"{', '.join(plugin.name for plugin in plugins)}: {error}") from None
     with suppress(OSError):
@@ -109,11 +114,11 @@ class _Process:
         self._lock, self._cleaning = threading.Lock(), ExitStack()
         self._running: Any = None
 
-    def carry_out(self, order: Order) -> str:
+    def carry_out(self, order: Order, meanwhile: Callable[[], None]) -> str:
         with self._lock:
             status = _BROKEN
             try:
-                status, verdict = self._verdict_on(order)
+                status, verdict = self._verdict_on(order, meanwhile)
             finally:
                 if status != _PASSED:
                     self.close()
@@ -125,23 +130,34 @@ class _Process:
         self._running = None
         self._cleaning.close()
 
-    def _verdict_on(self, order: Order) -> tuple[int, str]:
+    def _verdict_on(self, order: Order, meanwhile: Callable[[], None]) -> tuple[int, str]:
         if not self._running:
             scratch = self._cleaning.enter_context(tempfile.TemporaryDirectory())
             started = start_module(__name__, {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch})
             self._running = self._cleaning.enter_context(started)
             self._cleaning.callback(started.kill)  # a kernel may still be running
-        process, last = self._running, ""
-        fields = order.game, list(order.plugins), order.manifest, order.deals, order.model
-        with suppress(OSError):  # if it has died, its output says why
-            process.stdin.write(pickle.dumps(fields))
-            process.stdin.flush()
-        for line in (line.decode(errors="replace").strip() for line in process.stdout):
-            if line.startswith(_VERDICT):
-                status, verdict = json.loads(line.removeprefix(_VERDICT))
-                return status, verdict
-            last = line or last
-        return _BROKEN, f"the check crashed with status {process.wait()}: {last}"
+        with ThreadPoolExecutor(1) as background:
+            asking = background.submit(_ask, self._running, order)
+            try:
+                meanwhile()
+                return asking.result()
+            finally:
+                if not asking.done():
+                    self._running.kill()
+
+
+def _ask(process: Any, order: Order) -> tuple[int, str]:
+    fields = order.game, list(order.plugins), order.manifest, order.deals, order.model
+    with suppress(OSError):  # if it has died, its output says why
+        process.stdin.write(pickle.dumps(fields))
+        process.stdin.flush()
+    last = ""
+    for line in (line.decode(errors="replace").strip() for line in process.stdout):
+        if line.startswith(_VERDICT):
+            status, verdict = json.loads(line.removeprefix(_VERDICT))
+            return status, verdict
+        last = line or last
+    return _BROKEN, f"the check crashed with status {process.wait()}: {last}"
 
 
 _kept: list[_Process] = []
@@ -158,9 +174,9 @@ def keeping_the_process() -> Iterator[None]:
             _kept.remove(process)
 
 
-def _carried_out(order: Order) -> str:
+def _carried_out(order: Order, meanwhile: Callable[[], None] = lambda: None) -> str:
     with nullcontext(_kept[-1]) if _kept else closing(_Process()) as process:
-        return process.carry_out(order)
+        return process.carry_out(order, meanwhile)
 
 
 class _Watched(CheckingSimulator):

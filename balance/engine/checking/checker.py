@@ -122,6 +122,8 @@ def _miscount(game: Game, work: Any, rules: Any) -> str:
 class CheckingSimulator(Simulator):
     """Plays the same games as `Simulator`, and ends the job at the first fault."""
 
+    plays_few_games = True
+
     def explain(self, error: Exception) -> str:
         """Of an error that a kernel raised in Python."""
         return f"{type(error).__name__}: {error}"

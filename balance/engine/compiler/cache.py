@@ -48,7 +48,7 @@ def compile_cached(
     """Compile `play` for arguments like `example`. It must close over `parts` alone.
 
     `on_compile` is called first if the loop is not on disk. `lightly` is for a few games: it
-    compiles in a third of the time, and plays at a tenth of the speed.
+    saves a third of the time to optimise, and plays up to a third slower.
     """
     numba = import_module("numba")
     if numba.config.DISABLE_JIT:

@@ -28,7 +28,7 @@ class BackEnd(Protocol):
     def compiling(self, kernels: KernelCache | None, lightly: bool) -> AbstractContextManager[None]:
         """To put around the compiling of a loop. A kernel's mistake comes out as a KernelError.
 
-        It may save time with the cache, and with `lightly` by making code that plays slowly.
+        It may save time with the cache, and with `lightly` by making code that plays more slowly.
         """
 
     def identity(self) -> str:

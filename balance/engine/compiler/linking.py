@@ -15,7 +15,7 @@ from numba.core.codegen import JITCodeLibrary
 from balance.engine.compiler.optimising import (
     llvm_for_games,
     mark_constant_arguments,
-    optimise_lightly,
+    optimise,
 )
 
 
@@ -58,15 +58,11 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
 
 
 class Program(JITCodeLibrary):  # type: ignore[misc]
-    is_light = False  # quick to compile, and slow to play
+    is_light = False  # quicker to compile, and slower to play
     _linking_libraries: list[Any]
 
     def _optimize_final_module(self) -> None:
-        if self.is_light:
-            optimise_lightly(self._final_module, self._codegen)
-        else:
-            passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
-            passes.run(self._final_module, builder)
+        optimise(self._final_module, self._codegen, self.is_light)
 
     def finalize(self) -> None:
         module = self._final_module

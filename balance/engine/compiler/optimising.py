@@ -14,6 +14,7 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 _SWITCHED_OFF = ["unroll-runtime"] + (
     ["x86-cmov-converter"] if platform.machine().lower() in ("x86_64", "amd64") else []
 )
+_LIGHT_INLINING = 40  # the size up to which a call is inlined; LLVM's usual one is 250
 _NEVER_WRITTEN = ("arg.rules", "arg.bot")
 
 
@@ -39,13 +40,15 @@ def tidy(module: Any, codegen: Any) -> None:
     passes.run(module, codegen._pass_builder())
 
 
-def optimise_lightly(module: Any, codegen: Any) -> None:
-    """Nothing is inlined, and LLVM takes its quickest way to machine code."""
-    tidy(module, codegen)
-    for function in module.functions:
-        if not function.is_declaration and b"alwaysinline" not in b"".join(function.attributes):
-            function.add_function_attribute("noinline")
-            function.add_function_attribute("optnone")
+def optimise(module: Any, codegen: Any, lightly: bool) -> None:
+    if lightly:
+        options = binding.create_pipeline_tuning_options(speed_level=1)
+        options.loop_unrolling, options.inlining_threshold = False, _LIGHT_INLINING
+        builder = binding.create_pass_builder(codegen._tm, options)
+        passes = builder.getModulePassManager()
+    else:
+        passes, builder = codegen._module_pass_manager(slp_vectorize=True)
+    passes.run(module, builder)
 
 
 def mark_constant_arguments(module: Any) -> None:
