@@ -8,8 +8,9 @@ import pandas as pd
 from balance.analysis.comparison import changes_table, compared_cells, setup_differences
 from balance.errors import InputError
 from balance.report.comparison import compose_comparison
+from balance.report.csv_files import csv_bytes
 from balance.report.data import FINDINGS, findings_json
-from balance.report.writing import FIGURES, csv_bytes, report_files
+from balance.report.writing import FIGURES, report_files
 from balance.runs.store import MANIFEST, Folder, Store
 from balance.sections import Document
 

@@ -63,6 +63,9 @@ class Estimate:
         return self.text()
 
 
+_UNKNOWN = Estimate()
+
+
 @dataclass(frozen=True)
 class Fact(Estimate):
     """An estimate that knows what it is of. Findings and a report's tables hold these."""
@@ -158,7 +161,7 @@ class CellView:
     is_degenerate: bool = False  # its scores hardly ever tell the seats apart
 
     def get(self, metric: str, of: str = "") -> Fact:
-        return self.fact(self.estimates.get(metric, {}).get(of, Estimate()), metric, of)
+        return self.fact(self.estimates.get(metric, {}).get(of, _UNKNOWN), metric, of)
 
     def all(self, metric: str) -> Mapping[str, Fact]:
         return {of: self.get(metric, of) for of in self.estimates.get(metric, {})}

@@ -49,9 +49,10 @@ def _size(low: Estimate, high: Estimate) -> float:
 
 def effect_on(quantity: Quantity, baseline: CellView, cells: Sequence[CellView]) -> Effect | None:
     """Among the baseline and `cells`, which have its number of players."""
+    changes = {id(cell): quantity.change(cell) for cell in cells} | {id(baseline): _NO_CHANGE}
 
     def change(cell: CellView) -> Estimate:
-        return _NO_CHANGE if cell is baseline else quantity.change(cell)
+        return changes[id(cell)]
 
     known = [cell for cell in (*cells, baseline) if change(cell).n and quantity.level(cell).n]
     if not known:

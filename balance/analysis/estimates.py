@@ -1,14 +1,18 @@
 """Every estimate of every cell, and its paired change from the baseline."""
 
-from collections.abc import Collection, Mapping, Sequence
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from balance.analysis import intervals
+from balance.analysis.columns import EstimateRows, as_array
 from balance.analysis.decided import DECIDED, as_shares, decided_ratios
-from balance.analysis.intervals import Ratios
+from balance.analysis.intervals import Counts, Floats, Ratios
 from balance.analysis.labels import cell_label
 from balance.analysis.minutes import minutes_per_turn, with_minutes
 from balance.analysis.running_totals import histograms_wanted, quantiles_wanted, totals_of
@@ -20,8 +24,9 @@ from balance.views import CellView, Estimate, RunView
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
 _ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
 _NEARLY_ALL = 0.95
+_CELLS_IN_A_PIECE = 50
 
-Estimates = dict[str, dict[str, Estimate]]
+Estimates = dict[str, Mapping[str, Estimate]]
 
 
 @dataclass(frozen=True)
@@ -66,32 +71,57 @@ def _measured(manifest: Manifest, totals: Totals) -> Measured:
 
 
 def estimates_of(ratios: Ratios, comparisons: int) -> dict[str, Estimate]:
-    sure = intervals.interval(ratios, max(1, comparisons))
-    columns = ratios.estimate, *intervals.interval(ratios), ratios.n.astype(int), *sure
-    return _by_member(ratios, columns, change=False)
+    return dict(EstimateRows(ratios.of, _levels(ratios, comparisons), 0, ratios.share, False))
 
 
 def changes_of(new: Ratios, old: Ratios, comparisons: int) -> dict[str, Estimate]:
-    sure = intervals.change(new, old, max(1, comparisons))[1:]
-    return _by_member(new, (*intervals.change(new, old), new.n.astype(int), *sure), change=True)
+    return dict(EstimateRows(new.of, _changes(new, old, comparisons), 0, new.share, True))
 
 
-def _by_member(ratios: Ratios, columns: Sequence[Any], change: bool) -> dict[str, Estimate]:
-    rows: list[Any] = [
-        (*row, ratios.share, change) for row in zip(*(c.tolist() for c in columns), strict=True)
-    ]
-    return {of: Estimate(*row) for of, row in zip(ratios.of, rows, strict=True)}
+def _levels(ratios: Ratios, comparisons: Counts) -> Floats:
+    sure = intervals.interval(ratios, np.maximum(1, comparisons))
+    return np.column_stack([ratios.estimate, *intervals.interval(ratios), ratios.n, *sure])
+
+
+def _changes(new: Ratios, old: Ratios, comparisons: Counts) -> Floats:
+    sure = intervals.change(new, old, np.maximum(1, comparisons))[1:]
+    return np.column_stack([*intervals.change(new, old), new.n, *sure])
+
+
+def _in_batches(
+    sides: Sequence[Mapping[str, Ratios]], comparisons: Mapping[str, int]
+) -> dict[str, EstimateRows]:
+    """The levels of one side, or the changes of the first of two, for all metrics at once."""
+    batches: dict[Any, list[str]] = {}
+    for metric, ratios in sides[0].items():
+        kind = ratios.share, _groups_used([side[metric] for side in sides])
+        batches.setdefault((*kind, *(side[metric].deals for side in sides)), []).append(metric)
+    found, is_change = {}, len(sides) == 2
+    for (share, groups, *_), metrics in batches.items():
+        new, *old = (intervals.side_by_side([side[m] for m in metrics], groups) for side in sides)
+        widths = [len(sides[0][metric].of) for metric in metrics]
+        tests = np.repeat([comparisons[metric] for metric in metrics], widths)
+        table = _changes(new, old[0], tests) if is_change else _levels(new, tests)
+        for metric, first in zip(metrics, accumulate(widths, initial=0), strict=False):
+            found[metric] = EstimateRows(sides[0][metric].of, table, first, share, is_change)
+    return found
+
+
+def _groups_used(sides: Sequence[Ratios]) -> int:
+    return max(ratios.groups_used or len(ratios.amounts) for ratios in sides)
 
 
 def level_estimates(ratios: Mapping[str, Ratios], plays: int = 1) -> Estimates:
     """A metric's members are a family of comparisons, and so are the seat gaps of all plays."""
+    levels = _in_batches([ratios], {metric: len(family.of) for metric, family in ratios.items()})
     estimates: Estimates = {}
     for metric, family in ratios.items():
-        estimates[metric] = estimates_of(family, len(family.of))
+        estimates[metric] = levels[metric]
         if metric == "seat_win":
-            gap, low, high = intervals.gap(family)
-            _, sure_low, sure_high = intervals.gap(family, plays)
-            estimate = Estimate(gap, low, high, int(family.n[0]), sure_low, sure_high, share=True)
+            wins = family.first_groups(_groups_used([family]))
+            gap, low, high = intervals.gap(wins)
+            _, sure_low, sure_high = intervals.gap(wins, plays)
+            estimate = Estimate(gap, low, high, int(wins.n[0]), sure_low, sure_high, share=True)
             estimates["seat_gap"] = {"": estimate}
     return estimates
 
@@ -107,23 +137,32 @@ def change_estimates(
     A family spans all `variants` that are compared with their baselines.
     """
     others = 1 + sum(len(family.of) for metric, family in new.items() if metric not in tallies)
-    estimates: Estimates = {}
+    after, before, comparisons = {}, {}, {}
     for metric in (metric for metric in new if metric in old):
         earlier = set(old[metric].of)
         shared = [of for of in new[metric].of if of in earlier]
-        after, before = new[metric].pick(shared), old[metric].pick(shared)
-        comparisons = variants * (len(shared) if metric in tallies else others)
-        estimates[f"{metric}_change"] = changes_of(after, before, comparisons)
+        after[metric], before[metric] = new[metric].pick(shared), old[metric].pick(shared)
+        comparisons[metric] = variants * (len(shared) if metric in tallies else others)
+    changes = _in_batches([after, before], comparisons)
+    estimates: Estimates = {}
+    for metric in after:
+        estimates[sys.intern(f"{metric}_change")] = changes[metric]  # one name for all cells
         if metric == DECIDED:
-            changes = estimates[f"{metric}_change"].items()
-            counted = {of: replace(found, share=True, n=after.deals) for of, found in changes}
+            deals, stages = after[metric].deals, changes[metric].items()
+            counted = {of: replace(found, share=True, n=deals) for of, found in stages}
             estimates[f"{metric}_change"] = counted
         if metric == "seat_win":
-            gap, low, high = intervals.gap_change(after, before)
-            _, sure_low, sure_high = intervals.gap_change(after, before, comparisons)
-            change = Estimate(gap, low, high, int(after.n[0]), sure_low, sure_high, True, True)
+            change = _gap_change(after[metric], before[metric], comparisons[metric])
             estimates["seat_gap_change"] = {"": change}
     return estimates
+
+
+def _gap_change(new: Ratios, old: Ratios, comparisons: int) -> Estimate:
+    groups = _groups_used([new, old])
+    new, old = new.first_groups(groups), old.first_groups(groups)
+    gap, low, high = intervals.gap_change(new, old)
+    _, sure_low, sure_high = intervals.gap_change(new, old, comparisons)
+    return Estimate(gap, low, high, int(new.n[0]), sure_low, sure_high, True, True)
 
 
 def analyse(store: Store) -> RunView:
@@ -206,14 +245,32 @@ def _is_degenerate(manifest: Manifest, measured: Measured) -> bool:
 
 
 def summary_table(view: RunView) -> pd.DataFrame:
-    rows = [
-        (cell.variant, cell.players, metric, of, e.estimate, e.low, e.high, e.n)
-        for cell in (*view.cells, *view.added)
-        for metric, members in cell.estimates.items()
-        for of, e in members.items()
-        if e.n or metric in _ALWAYS_LISTED
-    ]
-    return pd.DataFrame(rows, columns=SUMMARY_COLUMNS)
+    return _summary_of([*view.cells, *view.added])
+
+
+def summary_in_pieces(view: RunView) -> Iterator[pd.DataFrame]:
+    """The same rows, a few cells at a time."""
+    cells = [*view.cells, *view.added]
+    for first in range(0, max(1, len(cells)), _CELLS_IN_A_PIECE):
+        yield _summary_of(cells[first : first + _CELLS_IN_A_PIECE])
+
+
+def _summary_of(cells: Sequence[CellView]) -> pd.DataFrame:
+    if not cells:
+        return pd.DataFrame(columns=SUMMARY_COLUMNS)
+    families = [(cell, *family) for cell in cells for family in cell.estimates.items()]
+    widths = [len(members) for _, _, members in families]
+    estimate, low, high, n, *_ = np.concatenate([as_array(found) for _, _, found in families]).T
+    names = [(cell.variant, cell.players, metric) for cell, metric, _ in families]
+    table = pd.DataFrame(names, columns=SUMMARY_COLUMNS[:3])
+    table = table.loc[table.index.repeat(widths)].assign(
+        of=[member for _, _, members in families for member in members],
+        estimate=estimate,
+        low=low,
+        high=high,
+        n=n.astype(np.int64),
+    )
+    return table[(n != 0) | table["metric"].isin(_ALWAYS_LISTED).to_numpy()].reset_index(drop=True)
 
 
 def figures(estimate: Estimate, name: str = "estimate") -> dict[str, Any]:

@@ -6,15 +6,17 @@ between the groups gives the variance. The same groups in two cells hold the sam
 their difference.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
 Floats = NDArray[np.float64]
+Counts = int | NDArray[Any]  # one for all members, or one for each
 
 ALPHA = 0.05
 _ROUNDING = 1e-12  # a relative difference this small is an artefact of floating point
@@ -29,8 +31,10 @@ class Ratios:
     counts: NDArray[Any]  # (group, member): games, seats or occasions
     deals: int
     share: bool
-    scale: int = 1  # amounts are in units of 1 / scale
-    limits: tuple[float, float] = (-np.inf, np.inf)  # within which a mean must lie
+    # These two hold for all members, or are arrays with a value for each.
+    scale: Any = 1  # amounts are in units of 1 / scale
+    limits: tuple[Any, Any] = (-np.inf, np.inf)  # within which a mean must lie
+    groups_used: int | None = None  # if it is known that all later ones are empty
 
     @cached_property
     def n(self) -> Floats:
@@ -43,11 +47,9 @@ class Ratios:
     @cached_property
     def errors(self) -> Floats:
         """What each group adds to the estimate's error, to first order."""
-        return np.nan_to_num(
-            _divide(self.amounts / self.scale - self.estimate * self.counts, self.n)
-        )
+        return _divide(self.amounts / self.scale - self.estimate * self.counts, self.n, 0.0)
 
-    @property
+    @cached_property
     def seen(self) -> NDArray[np.bool_]:
         return self.counts > 0
 
@@ -56,19 +58,40 @@ class Ratios:
         """How many independent observations there are at most."""
         return np.minimum(self.n, self.deals)
 
+    def first_groups(self, groups: int) -> "Ratios":
+        return replace(self, amounts=self.amounts[:groups], counts=self.counts[:groups])
+
     def pick(self, members: list[str]) -> "Ratios":
+        if members == self.of:
+            return self
         place = {name: index for index, name in enumerate(self.of)}
         columns = [place[name] for name in members]
         amounts, counts = self.amounts[:, columns], self.counts[:, columns]
         return replace(self, of=members, amounts=amounts, counts=counts)
 
 
-def interval(ratios: Ratios, comparisons: int = 1) -> tuple[Floats, Floats]:
-    """Student's interval for a mean. For a share, Wilson's at the effective sample size."""
-    estimate, (variance, critical) = (
-        ratios.estimate,
-        _spread(ratios.errors, ratios.seen, comparisons),
+def side_by_side(metrics: Sequence[Ratios], groups: int) -> Ratios:
+    """The first `groups` of several metrics as one, since each step of NumPy has a fixed cost.
+
+    They must be alike in `share` and `deals`.
+    """
+    widths = [len(metric.of) for metric in metrics]
+    scale, least, most = np.repeat([(m.scale, *m.limits) for m in metrics], widths, axis=0).T
+    return Ratios(
+        [of for metric in metrics for of in metric.of],
+        np.concatenate([metric.amounts[:groups] for metric in metrics], axis=1),
+        np.concatenate([metric.counts[:groups] for metric in metrics], axis=1),
+        metrics[0].deals,
+        metrics[0].share,
+        scale,
+        (least, most),
     )
+
+
+def interval(ratios: Ratios, comparisons: Counts = 1) -> tuple[Floats, Floats]:
+    """Student's interval for a mean. For a share, Wilson's at the effective sample size."""
+    estimate = ratios.estimate
+    variance, critical = _spread(ratios.errors, ratios.seen, comparisons)
     if not ratios.share:
         reach = critical * np.sqrt(variance)
         return (estimate - reach).clip(*ratios.limits), (estimate + reach).clip(*ratios.limits)
@@ -82,7 +105,7 @@ def interval(ratios: Ratios, comparisons: int = 1) -> tuple[Floats, Floats]:
     return low.clip(0, 1), high.clip(0, 1)
 
 
-def change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[Floats, Floats, Floats]:
+def change(new: Ratios, old: Ratios, comparisons: Counts = 1) -> tuple[Floats, Floats, Floats]:
     """The paired difference and its interval. Identical results give exactly 0, 0, 0."""
     difference = _minus(new.estimate, old.estimate)
     variance, critical = _spread(_minus(new.errors, old.errors), new.seen | old.seen, comparisons)
@@ -101,10 +124,9 @@ def _pairs(wins: Ratios) -> tuple[Ratios, int]:
     """Each member's share less each other's, and the number of unordered pairs."""
     first, second = np.nonzero(~np.eye(len(wins.of), dtype=bool))
     leads = wins.amounts[:, first] - wins.amounts[:, second]
-    names = [f"{a}-{b}" for a, b in zip(first, second, strict=True)]
-    return Ratios(names, leads, wins.counts[:, first], wins.deals, False, wins.scale), len(
-        first
-    ) // 2
+    names = [f"{a}-{b}" for a, b in zip(first.tolist(), second.tolist(), strict=True)]
+    pairs = Ratios(names, leads, wins.counts[:, first], wins.deals, False, wins.scale)
+    return pairs, len(names) // 2
 
 
 def _pair_intervals(pairs: Ratios, comparisons: int) -> tuple[Floats, Floats]:
@@ -121,9 +143,21 @@ def gap(wins: Ratios, comparisons: int = 1) -> tuple[float, float, float]:
         return np.nan, np.nan, np.nan
     if len(wins.of) < 2:
         return 0.0, 0.0, 0.0
-    pairs, count = _pairs(wins)
-    low, high = _pair_intervals(pairs, count * comparisons)
-    return float(pairs.estimate.max()), max(0.0, low.max()), min(1.0, high.max())
+    return _Gap.among(wins, comparisons).figures
+
+
+class _Gap(NamedTuple):
+    pairs: Ratios
+    comparisons: int
+    figures: tuple[float, float, float]  # the gap and its interval
+    might_be_widest: NDArray[np.bool_]  # by pair
+
+    @classmethod
+    def among(cls, wins: Ratios, comparisons: int) -> "_Gap":
+        pairs, count = _pairs(wins)
+        low, high = _pair_intervals(pairs, count * comparisons)
+        figures = float(pairs.estimate.max()), max(0.0, low.max()), min(1.0, high.max())
+        return cls(pairs, count * comparisons, figures, high >= figures[1])
 
 
 def gap_change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[float, float, float]:
@@ -131,16 +165,15 @@ def gap_change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[float, f
 
     Which pairs those are is uncertain, so every pair that might be widest is allowed for.
     """
-    new_gap, new_low, new_high = gap(new, comparisons)
-    old_gap, old_low, old_high = gap(old, comparisons)
-    if np.isnan(new_gap - old_gap) or len(new.of) < 2:
-        return (new_gap - old_gap,) * 3
-    (new_pairs, count), (old_pairs, _) = _pairs(new), _pairs(old)
-    _, low, high = change(new_pairs, old_pairs, count * comparisons)
-    old_candidates = _pair_intervals(old_pairs, count * comparisons)[1] >= old_low
-    new_candidates = _pair_intervals(new_pairs, count * comparisons)[1] >= new_low
-    least = np.fmax(low[old_candidates].min(), new_low - old_high)
-    most = np.fmin(high[new_candidates].max(), new_high - old_low)
+    if not (new.n.all() and old.n.all()):
+        return np.nan, np.nan, np.nan
+    if len(new.of) < 2:
+        return 0.0, 0.0, 0.0
+    now, then = _Gap.among(new, comparisons), _Gap.among(old, comparisons)
+    (new_gap, new_low, new_high), (old_gap, old_low, old_high) = now.figures, then.figures
+    _, low, high = change(now.pairs, then.pairs, now.comparisons)
+    least = np.fmax(low[then.might_be_widest].min(), new_low - old_high)
+    most = np.fmin(high[now.might_be_widest].max(), new_high - old_low)
     return new_gap - old_gap, float(least), float(most)
 
 
@@ -163,15 +196,20 @@ def quantile(
     return first_reaching(shares.estimate), first_reaching(high), first_reaching(low)
 
 
-def _spread(errors: Floats, seen: NDArray[np.bool_], comparisons: int) -> tuple[Floats, Floats]:
+def _spread(errors: Floats, seen: NDArray[np.bool_], comparisons: Counts) -> tuple[Floats, Floats]:
     """The variance, and Student's critical value after Bonferroni's correction."""
     groups = seen.sum(axis=0)
     variance = _divide((errors**2).sum(axis=0) * groups, np.maximum(groups - 1, 0))
-    distinct, which = np.unique(np.maximum(groups - 1, 1), return_inverse=True)
-    return variance, stdtrit(distinct, 1 - ALPHA / 2 / comparisons)[which]
+    freedom, tests = np.maximum(groups - 1, 1), np.full(len(groups), comparisons)
+    return variance, np.array(list(map(_critical, freedom.tolist(), tests.tolist())))
 
 
-def _unseen(units: Floats, comparisons: int) -> Floats:
+@lru_cache(maxsize=100_000)
+def _critical(freedom: int, comparisons: int) -> float:
+    return float(stdtrit(freedom, 1 - ALPHA / 2 / comparisons))
+
+
+def _unseen(units: Floats, comparisons: Counts) -> Floats:
     """The share of deals that could behave like none of those seen (Wilson's bound at zero)."""
     squared = ndtri(1 - ALPHA / 2 / comparisons) ** 2
     return squared / (units + squared)
@@ -181,7 +219,6 @@ def _minus(new: Floats, old: Floats) -> Floats:
     return np.where(np.abs(new - old) <= _ROUNDING * np.abs(old), 0.0, new - old)
 
 
-def _divide(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
-    """NaN where there is nothing to divide by."""
-    top, bottom = np.broadcast_arrays(top, bottom)
-    return np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom != 0)
+def _divide(top: NDArray[Any], bottom: NDArray[Any], otherwise: float = np.nan) -> Floats:
+    """`otherwise` stands where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom != 0)

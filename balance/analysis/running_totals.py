@@ -11,7 +11,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.parts import Part, decode
 from balance.runs.store import Store
 
-MOST_PLAYS_KEPT = 200  # each takes about a megabyte. A larger study's other plays are read again
+MOST_PLAYS_KEPT = 200  # each takes about a megabyte. A larger study's parts are read again
 
 _USUAL_QUANTILES = [f"{name}.median" for name in ("rounds", "turns", "score", "margin")]
 _USUAL_QUANTILES += ["rounds.p90", "turns.p90"]
@@ -36,7 +36,7 @@ class RunningTotals:
         self._taken: set[Part] = set()
 
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
-        if part.play < MOST_PLAYS_KEPT:
+        if len(self._manifest.plays) <= MOST_PLAYS_KEPT:
             with self._lock:
                 self._take(part, tables)
 
@@ -82,7 +82,7 @@ class RunningTotals:
 @contextmanager
 def totals_of(store: Store, play: int) -> Iterator[Totals]:
     """The running ones where the store has them, and otherwise from its parts."""
-    if isinstance(store.totals, RunningTotals) and play < MOST_PLAYS_KEPT:
+    if isinstance(store.totals, RunningTotals) and len(store.manifest.plays) <= MOST_PLAYS_KEPT:
         with store.totals.of_play(store, play) as totals:
             yield totals
     else:

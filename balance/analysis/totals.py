@@ -1,5 +1,6 @@
 """One play's parts, added up by group of deals. Memory does not grow with the games."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -23,7 +24,7 @@ class Totals:
 
     def __init__(self, game: GameInfo, play: Play, histograms: Collection[str] = ()) -> None:
         self.game, self.play = game, play
-        self.deals = self.games = 0
+        self.deals = self.games = self._groups_used = 0
         self._sums: dict[Any, Array] = {}
         self._seen: dict[str, tuple[float, float]] = {}  # each measure's least and greatest value
         self._histograms: dict[str, dict[int, Array]] = {
@@ -74,6 +75,7 @@ class Totals:
         finished = games["finished"].to_numpy()
         wins = np.rint(seats["win"].to_numpy() * WHOLE_WIN)
         self.games, self.deals = self.games + len(group), self.deals + len(group) // seatings
+        self._groups_used = max(self._groups_used, int(group.max(initial=0)) + 1)
         self._add("games", group, 1)
         self._add("finished", group, 1, finished)
         best = _largest(wins, players)
@@ -102,12 +104,13 @@ class Totals:
     def add_tallies(self, table: Any) -> None:
         which = _codes(table["tally"], [tally.name for tally in self.game.tallies])
         member, group = table["member"].to_numpy(), table["group"].to_numpy()
+        columns = {name: table[name].to_numpy() for name in ("amount", "occasions")}
         for number, tally in enumerate(self.game.tallies):
             width = len(self.play.members.get(tally.of, ()))
-            rows = (which == number) & (member < width)
-            for column in ("amount", "occasions"):
-                place, amounts = group[rows] * width + member[rows], table[column].to_numpy()[rows]
-                self._add((tally.name, column), place, width, amounts, TALLY_GROUPS)
+            rows = np.flatnonzero((which == number) & (member < width))
+            place = group[rows] * width + member[rows]
+            for name, amounts in columns.items():
+                self._add((tally.name, name), place, width, amounts[rows], TALLY_GROUPS)
 
     def histogram(self, name: str) -> tuple[Array, Array]:
         """The values seen, rising, and their counts by (group, value)."""
@@ -182,9 +185,11 @@ class Totals:
         amounts, counts = (
             sums.reshape(GROUPS, len(bots), len(seats)) for sums in (amounts, counts)
         )
-        yield f"seat_{name}", self._ratios(amounts.sum(1), counts.sum(1), share, seats, scale)
+        by_seat = np.einsum("gbs->gs", amounts), np.einsum("gbs->gs", counts)
+        yield sys.intern(f"seat_{name}"), self._ratios(*by_seat, share, seats, scale)
         if len(bots) > 1 or name == "win":
-            yield f"bot_{name}", self._ratios(amounts.sum(2), counts.sum(2), share, bots, scale)
+            by_bot = np.einsum("gbs->gb", amounts), np.einsum("gbs->gb", counts)
+            yield f"bot_{name}", self._ratios(*by_bot, share, bots, scale)
 
     def _ratios(
         self,
@@ -194,8 +199,10 @@ class Totals:
         of: list[str] | None = None,
         scale: int = 1,
     ) -> Ratios:
-        counts = np.broadcast_to(counts, amounts.shape)
-        return Ratios([""] if of is None else of, amounts, counts, self.deals, share, scale)
+        if counts.shape != amounts.shape:
+            counts = np.broadcast_to(counts, amounts.shape)
+        members, used = [""] if of is None else of, min(self._groups_used, len(amounts))
+        return Ratios(members, amounts, counts, self.deals, share, scale, groups_used=used)
 
     def _add(
         self, key: Any, place: Array, width: int, amounts: Array | None = None, groups: int = GROUPS
@@ -242,9 +249,10 @@ class Totals:
         else:
             distinct, codes = np.unique(values, return_inverse=True)
         counts = np.bincount(codes * TALLY_GROUPS + group, minlength=len(distinct) * TALLY_GROUPS)
-        for value, row in zip(distinct.tolist(), counts.reshape(-1, TALLY_GROUPS), strict=True):
-            if row.any():
-                histogram[value] += row
+        rows = counts.reshape(-1, TALLY_GROUPS)
+        seen = rows.any(axis=1)
+        for value, row in zip(distinct[seen].tolist(), rows[seen], strict=True):
+            histogram[value] += row
 
 
 def overlaps(spans: Sequence[range], others: Sequence[range]) -> list[range]:
@@ -267,7 +275,8 @@ def _folded(amounts: Array, period: int) -> Array:
 
 
 def _across(sums: Array) -> Array:
-    return sums.sum(axis=1, keepdims=True)
+    """Along a short axis, `einsum` is several times as fast as `sum`."""
+    return np.einsum("gm->g", sums)[:, None]
 
 
 def _largest(values: Array, players: int) -> Array:

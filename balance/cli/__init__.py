@@ -1,5 +1,6 @@
 """The `balance` command. Heavy libraries are imported inside the commands that need them."""
 
+import atexit
 import codecs
 import gc
 import sys
@@ -80,6 +81,7 @@ def main() -> None:
     Start with `balance games`, then `balance run GAME`.
     """
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python would visit each object several times as it leaves
 
 
 for _command in (

@@ -8,11 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 import jinja2
-import pandas as pd
 from markupsafe import Markup
 
-from balance.drawing import render_checked
 from balance.fonts import lacking_notice
+from balance.report.painting import draw_all
 from balance.sections import Document, Picture
 from balance.words import sentence
 
@@ -21,24 +20,12 @@ FIGURES = "figures"
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=:)//")
 _MARKDOWN_NUMBERING = re.compile(r"^(\d+)([.)])(?=\s)")
 _INTERVAL = re.compile(r"\([−+\d.,]+(–| to )[−+\d.,]+\)")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def markdown_text(text: str) -> str:
     """Text that Markdown shows as it is."""
     text = _MARKDOWN_MARKS.sub(r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
     return _MARKDOWN_NUMBERING.sub(r"\1\\\2", text)
-
-
-def csv_bytes(table: pd.DataFrame) -> bytes:
-    """An apostrophe keeps a spreadsheet from running a text cell as a formula."""
-
-    def guarded(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-
-    texts = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{name: table[name].map(guarded) for name in texts})
-    return safe.to_csv(index=False, lineterminator="\n").encode("utf-8-sig")  # for Excel
 
 
 def report_files(document: Document, stem: str = "report") -> dict[str, bytes]:
@@ -67,7 +54,7 @@ def _files(documents: Sequence[Document], stem: str) -> dict[str, bytes]:
     figures: dict[str, bytes] = {}
     noted = []
     for document in documents:
-        drawn = {picture.name: render_checked(picture) for picture in document.pictures}
+        drawn = draw_all(document.pictures)
         figures |= {name: png for name, (png, _) in drawn.items()}
         if lacking := {letter for _, letters in drawn.values() for letter in letters}:
             document = replace(document, notices=[*document.notices, lacking_notice(lacking)])

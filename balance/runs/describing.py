@@ -101,6 +101,7 @@ def _measures(game: Game) -> Iterator[MeasureInfo]:
 
 def describe_study(study: Study) -> Manifest:
     plays: list[Play] = []
+    numbers: dict[str, int] = {}  # of the plays, by all that they say
     cells: list[CellInfo] = []
     files: dict[str, StoredFile] = {}
     bots: dict[str, Player] = {}
@@ -115,14 +116,15 @@ def describe_study(study: Study) -> Manifest:
             rules_digest=rules_digest(cell.setup),
             members={key: list(names) for key, names in cell.setup.members.items()},
         )
-        if play not in plays:
+        number = numbers.setdefault(play.model_dump_json(), len(plays))
+        if number == len(plays):
             plays.append(play)
             bots |= {player.name: player for seating in cell.seatings for player in seating}
         cells.append(
             CellInfo(
                 variant=cell.variant,
                 players=cell.players,
-                play=plays.index(play),
+                play=number,
                 family=cell.family,
                 is_swept=cell.is_swept,
                 parameters={name: _stored(v, files) for name, v in values.items()},

@@ -10,6 +10,8 @@ from balance.errors import InputError
 
 UNFINISHED = ".unfinished"  # the ending of a file that is still being written
 
+Content = bytes | Iterator[bytes]  # of a file, whole or in pieces
+
 
 def is_inside(folder: Path, name: str) -> bool:
     """Whether this path stays within the folder, and passes through no link."""
@@ -30,7 +32,7 @@ def writing(place: Path) -> Iterator[None]:
         raise InputError(f"cannot write to {place}: {error.strerror}{hint}") from None
 
 
-def write_atomically(path: Path, content: bytes, durable: bool = False) -> None:
+def write_atomically(path: Path, content: Content, durable: bool = False) -> None:
     """A `durable` file is on the disk before it takes the place of the old one."""
     draft = path.with_name(f"{path.name}.{secrets.token_hex(4)}{UNFINISHED}")
     with writing(path.parent):
@@ -38,7 +40,7 @@ def write_atomically(path: Path, content: bytes, durable: bool = False) -> None:
         file = draft.open("xb")
     try:
         with writing(path.parent), file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

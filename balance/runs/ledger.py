@@ -61,7 +61,9 @@ def recognised_files(folder: Path) -> set[str]:
     names = set()
     for name, mark in _MARKS.items():
         with suppress(OSError):
-            if mark in (content := (folder / name).read_bytes()):
+            with (folder / name).open("rb") as file:
+                content = file.readline() if name.endswith(".csv") else file.read()
+            if mark in content:
                 names |= {name, *(figure.decode() for figure in _FIGURE.findall(content))}
     return names
 

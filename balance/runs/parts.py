@@ -61,7 +61,7 @@ def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
                 for word, column in enumerate(holding.columns(play))
             },
         },
-        "tallies": _tallies(batch.tallies, game),
+        "tallies": _tallies(batch.tallies, game, play),
     }
     return {name: _parquet(pa.table(columns)) for name, columns in tables.items()}
 
@@ -90,14 +90,15 @@ def _column(values: Array, measure: MeasureInfo) -> Any:
     return pa.array(values, mask=missing if missing.any() else None)
 
 
-def _tallies(groups: Array, game: GameInfo) -> dict[str, Any]:
+def _tallies(groups: Array, game: GameInfo, play: Play) -> dict[str, Any]:
     """A row for each tally, member and group of deals that had an occasion."""
-    pieces = [np.zeros((5, 0), np.int64)]
+    pieces: list[Any] = [np.zeros((5, 0), np.int64)]
     for number, tally in enumerate(game.tallies):
-        counters = groups[tally.name].swapaxes(0, 1)
-        member, group = np.nonzero(counters.any(axis=2))
+        counters = groups[tally.name][:, : len(play.members.get(tally.of, ()))]
+        amounts, occasions = counters.T  # by (member, group)
+        member, group = np.nonzero(amounts | occasions)
         which = np.full(len(member), number)
-        pieces.append(np.stack([which, member, group, *counters[member, group].T]))
+        pieces.append([which, member, group, amounts[member, group], occasions[member, group]])
     which, member, group, amount, occasions = np.concatenate(pieces, axis=1)
     return {
         "tally": _labelled(which, [tally.name for tally in game.tallies]),

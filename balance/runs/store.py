@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from balance.errors import InputError, located
-from balance.runs.disk import UNFINISHED, is_inside, remove_file, write_atomically, writing
+from balance.runs.disk import UNFINISHED, Content, is_inside, remove_file, write_atomically, writing
 from balance.runs.ledger import LEDGER, damaged_lines, is_foreign, read_ledger, recognised_files
 from balance.runs.manifest import Manifest, model_file
 from balance.runs.parts import TABLES, Part, decode, rows_in
@@ -86,6 +86,9 @@ class Store:
         def tables(part: Part) -> list[Any]:
             return [self.read(part, table, names) for table, names in columns.items()]
 
+        if len(parts) == 1:
+            yield tables(parts[0])
+            return
         with ThreadPoolExecutor(1) as reader:
             reading = (reader.submit(tables, part) for part in parts)
             for current, _ in pairwise(chain(reading, [None])):
@@ -199,7 +202,7 @@ class Folder(Store):
         if files := {model_file(digest): model.to_bytes() for digest, model in models}:
             self.write(files)
 
-    def write(self, files: Mapping[str, bytes]) -> None:
+    def write(self, files: Mapping[str, Content]) -> None:
         """Write files such as the report's, by their paths within the folder."""
         ours = written_files(self.path)
         for name in sorted(files.keys() - ours):
@@ -220,7 +223,7 @@ class Folder(Store):
             if name.split("/")[0] in places:
                 remove_file(self.path / name)
 
-    def _write(self, name: str, content: bytes) -> None:
+    def _write(self, name: str, content: Content) -> None:
         self._refuse_links(name)
         write_atomically(self.path / name, content)
 

@@ -122,6 +122,7 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname not in _PADDING]
 
 
+@cache
 def _code_without_layout(code: CodeType) -> list[Any]:
     """What the code does, and then its constants in the order of their use.
 
@@ -149,6 +150,7 @@ def _code_in(code: CodeType) -> Iterator[CodeType]:
             yield from _code_in(constant)
 
 
+@cache
 def _globals_read(code: CodeType) -> list[str]:
     steps = (step for inner in _code_in(code) for step in _instructions(inner))
     return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import types
-from numba.core.caching import UserProvidedCacheLocator
+from numba.core.caching import FunctionCache, UserProvidedCacheLocator
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer, infer_global, make_overload_template
 
 from balance.engine.compiler.interface import Kernel
@@ -49,7 +51,9 @@ def loop(play: Callable[..., None], folder: Path | None) -> Any:
     usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
     config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}.{_Locator.__name__}"
     try:
-        return numba.njit(cache=True, **_LOOP_OPTIONS)(play)
+        dispatcher = numba.njit(**_LOOP_OPTIONS)(play)
+        dispatcher._cache = _Cache(play)
+        return dispatcher
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
 
@@ -62,6 +66,16 @@ def compiling(kernels: KernelCache | None, lightly: bool) -> Iterator[None]:
 
 def identity() -> str:
     return f"tuned for {cpu_target.target_context.codegen().magic_tuple()}"
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first load all that it needs to compile. Machine code needs only the
+        symbols of its runtime and of its hashing."""
+        import_module("numba.cpython.hashing")
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 class _Locator(UserProvidedCacheLocator):  # type: ignore[misc]

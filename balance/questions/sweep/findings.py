@@ -79,9 +79,8 @@ def seat_verdict(manifest: Manifest, cell: CellView) -> Verdict:
 
 def is_unchanged(cell: CellView) -> bool:
     """Whether every change from the baseline is exactly zero."""
-    changes = [
-        e for m, row in cell.estimates.items() if m.endswith("_change") for e in row.values()
-    ]
+    rows = (row for metric, row in cell.estimates.items() if metric.endswith("_change"))
+    changes = (change for row in rows for change in row.values())
     return all(e.estimate == 0 and not e.low < e.high for e in changes if e.n)
 
 

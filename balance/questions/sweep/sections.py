@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from balance.analysis.columns import moved
 from balance.analysis.effects import NOTABLE, Effect, effect_on
 from balance.analysis.quantities import Quantity, named_quantities, quantities
 from balance.analysis.verdicts import SEAT_OUTCOMES
@@ -61,10 +62,12 @@ def _what_moved(manifest: Manifest, view: RunView, effects: Sequence[Effect]) ->
         folded = "All that moved" if len(rows) > _MOST_ROWS_SHOWN else ""
         yield ReportTable(["What moved, the most first", "Lowest", "Highest"], rows, 3, folded)
     counts_of = [[c for c in view.variants if c.players == b.players] for b in view.baselines]
+    listed_above = {effect.quantity.name for effect in effects}
     still = [
         quantity
         for quantity in quantities(manifest.game, manifest.line_up)
-        if not any(map(effect_on, [quantity] * len(counts_of), view.baselines, counts_of))
+        if quantity.name not in listed_above
+        and not any(map(effect_on, [quantity] * len(counts_of), view.baselines, counts_of))
     ]
     if doubtful := [q.phrase for q in still if may_have_moved(q, view.variants)]:
         yield f"These may have moved, but among so many that can be chance: {'; '.join(doubtful)}."
@@ -72,9 +75,9 @@ def _what_moved(manifest: Manifest, view: RunView, effects: Sequence[Effect]) ->
         yield f"Not shown to move in any variant: {'; '.join(unmoved)}."
     counts = []
     for tally in manifest.game.tallies:
-        changes = [cell.all(f"{tally.name}_change") for cell in view.variants]
+        changes = [cell.estimates.get(f"{tally.name}_change", {}) for cell in view.variants]
         members = {of for row in changes for of in row}
-        shifted = {of for row in changes for of, change in row.items() if change.has_moved}
+        shifted = {of for row in changes for of in moved(row)}
         if members:
             counts.append(f"{spaced(tally.name)} for {len(shifted)} of {len(members)}")
     if counts:
