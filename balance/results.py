@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from balance.analysis import asking
-from balance.analysis.estimates import analyse, summary_in_pieces, summary_table
+from balance.analysis.estimates import analyse, summary_table
 from balance.analysis.minutes import minutes_per_turn
 from balance.analysis.picks import picked
 from balance.analysis.side_runs import panel_table, with_side_runs
@@ -17,7 +17,7 @@ from balance.errors import InputError
 from balance.plugins import blamed_on_plugins, game_with
 from balance.questions import all_questions
 from balance.replays import Replay
-from balance.report.csv_files import csv_pieces
+from balance.report.csv_files import summary_csv
 from balance.report.data import FINDINGS, findings_frame, findings_json, scorecard_frame
 from balance.result_rows import ResultRows
 from balance.runs.disk import Content, write_atomically
@@ -256,8 +256,7 @@ class Results(ResultRows):
         )
 
     def _data_files(self) -> dict[str, Content]:
-        summary = csv_pieces(summary_in_pieces(self.view))
-        return {"summary.csv": summary, FINDINGS: findings_json(self.document)}
+        return {"summary.csv": summary_csv(self.view), FINDINGS: findings_json(self.document)}
 
     def _folder(self, path: str | Path | None) -> Folder:
         if path is None and isinstance(self.store, Folder):

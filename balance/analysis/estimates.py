@@ -17,6 +17,7 @@ from balance.analysis.labels import cell_label
 from balance.analysis.minutes import minutes_per_turn, with_minutes
 from balance.analysis.running_totals import histograms_wanted, quantiles_wanted, totals_of
 from balance.analysis.totals import Totals
+from balance.cores import on_all_cores
 from balance.runs.manifest import Manifest, shown
 from balance.runs.store import Store
 from balance.views import CellView, Estimate, RunView
@@ -24,7 +25,7 @@ from balance.views import CellView, Estimate, RunView
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
 _ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
 _NEARLY_ALL = 0.95
-_CELLS_IN_A_PIECE = 50
+_PLAYS_AT_A_TIME = 25
 
 Estimates = dict[str, Mapping[str, Estimate]]
 
@@ -176,16 +177,28 @@ def analyse(store: Store) -> RunView:
     by_play: dict[int, list[int]] = {}
     for number, cell in enumerate(manifest.cells):
         by_play.setdefault(cell.play, []).append(number)
-    views: dict[int, CellView] = {}
-    for play, numbers in by_play.items():
+
+    def analysed(play: int) -> Iterator[tuple[int, Measured]]:
+        """Each of its cells, with the changes and without the totals that no view needs."""
         measured = kept.get(play) or measure_play(store, play)
-        for number in numbers if measured.games else ():
-            old = kept[against[number]] if number in against else None
-            if old is None:
-                views[number] = _view(manifest, number, measured, {})
-            elif old.games:
-                changes = change_estimates(measured.ratios, old.ratios, tallies, variants)
-                views[number] = _view(manifest, number, measured, changes)
+        for number in by_play[play] if measured.games else ():
+            old, estimates = (
+                kept[against[number]] if number in against else None,
+                measured.estimates,
+            )
+            if old and not old.games:
+                continue
+            if old:
+                estimates = estimates | change_estimates(
+                    measured.ratios, old.ratios, tallies, variants
+                )
+            ratios = {"bot_win": measured.ratios["bot_win"]}
+            yield number, replace(measured, estimates=estimates, ratios=ratios)
+
+    plays = list(by_play)
+    shares = [plays[at : at + _PLAYS_AT_A_TIME] for at in range(0, len(plays), _PLAYS_AT_A_TIME)]
+    done = on_all_cores(lambda some: [cell for play in some for cell in analysed(play)], shares)
+    views = {number: _view(manifest, number, found) for some in done for number, found in some}
     ordered = [views[number] for number in sorted(views)]
     view = RunView([c for c in ordered if not c.role], [c for c in ordered if c.role])
     return with_minutes(view, minutes_per_turn(manifest, view))
@@ -206,7 +219,7 @@ def _baselines(manifest: Manifest) -> dict[int, int]:
     return against
 
 
-def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimates) -> CellView:
+def _view(manifest: Manifest, number: int, measured: Measured) -> CellView:
     cell = manifest.cells[number]
     play = manifest.plays[cell.play]
     return CellView(
@@ -221,7 +234,7 @@ def _view(manifest: Manifest, number: int, measured: Measured, changes: Estimate
         seatings=play.seatings,
         games=measured.games,
         capped=measured.capped,
-        estimates=measured.estimates | changes,
+        estimates=measured.estimates,
         histograms=measured.histograms,
         number=number,
         role=cell.role,
@@ -245,17 +258,7 @@ def _is_degenerate(manifest: Manifest, measured: Measured) -> bool:
 
 
 def summary_table(view: RunView) -> pd.DataFrame:
-    return _summary_of([*view.cells, *view.added])
-
-
-def summary_in_pieces(view: RunView) -> Iterator[pd.DataFrame]:
-    """The same rows, a few cells at a time."""
     cells = [*view.cells, *view.added]
-    for first in range(0, max(1, len(cells)), _CELLS_IN_A_PIECE):
-        yield _summary_of(cells[first : first + _CELLS_IN_A_PIECE])
-
-
-def _summary_of(cells: Sequence[CellView]) -> pd.DataFrame:
     if not cells:
         return pd.DataFrame(columns=SUMMARY_COLUMNS)
     families = [(cell, *family) for cell in cells for family in cell.estimates.items()]

@@ -1,28 +1,40 @@
 """Tables as CSV."""
 
-import codecs
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from balance.analysis.estimates import SUMMARY_COLUMNS, summary_table
+from balance.cores import on_all_cores
+from balance.views import RunView
+
+_CELLS_AT_A_TIME = 25
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
-    return b"".join(csv_pieces([table]))
+    return _header(table.columns) + _rows(table)
 
 
-def csv_pieces(tables: Iterable[pd.DataFrame]) -> Iterator[bytes]:
-    """One file of tables that have the same columns."""
-    yield codecs.BOM_UTF8  # for Excel
-    for number, table in enumerate(tables):
-        texts = table.select_dtypes(exclude=["number", "bool"]).columns
-        cells = {name: table[name].astype("category").map(_guarded) for name in texts}
-        cells |= {name: _written(table[name]) for name in table.select_dtypes("float").columns}
-        text = table.assign(**cells).to_csv(index=False, header=not number, lineterminator="\n")
-        yield text.encode()
+def summary_csv(view: RunView) -> Iterator[bytes]:
+    """A few cells at a time, since a large sweep has millions of rows."""
+    cells = [*view.cells, *view.added]
+    pieces = [cells[at : at + _CELLS_AT_A_TIME] for at in range(0, len(cells), _CELLS_AT_A_TIME)]
+    yield _header(SUMMARY_COLUMNS)
+    yield from on_all_cores(lambda some: _rows(summary_table(RunView(some))), pieces)
+
+
+def _header(columns: Iterable[str]) -> bytes:
+    return f"{','.join(columns)}\n".encode("utf-8-sig")  # Excel needs the mark
+
+
+def _rows(table: pd.DataFrame) -> bytes:
+    texts = table.select_dtypes(exclude=["number", "bool"]).columns
+    cells = {name: table[name].astype("category").map(_guarded) for name in texts}
+    cells |= {name: _written(table[name]) for name in table.select_dtypes("float").columns}
+    return table.assign(**cells).to_csv(index=False, header=False, lineterminator="\n").encode()
 
 
 def _guarded(cell: Any) -> Any:

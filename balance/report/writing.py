@@ -10,8 +10,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from balance.cores import on_all_cores
+from balance.drawing import render_checked
 from balance.fonts import lacking_notice
-from balance.report.painting import draw_all
 from balance.sections import Document, Picture
 from balance.words import sentence
 
@@ -54,7 +55,9 @@ def _files(documents: Sequence[Document], stem: str) -> dict[str, bytes]:
     figures: dict[str, bytes] = {}
     noted = []
     for document in documents:
-        drawn = draw_all(document.pictures)
+        pictures = sorted(document.pictures, key=lambda picture: -picture.height)  # slowest first
+        names = [picture.name for picture in pictures]
+        drawn = dict(zip(names, on_all_cores(render_checked, pictures), strict=True))
         figures |= {name: png for name, (png, _) in drawn.items()}
         if lacking := {letter for _, letters in drawn.values() for letter in letters}:
             document = replace(document, notices=[*document.notices, lacking_notice(lacking)])

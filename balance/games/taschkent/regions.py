@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from balance.errors import InputError
@@ -31,6 +32,7 @@ class Board:
     notices: list[str] = field(default_factory=list)
 
 
+@lru_cache(maxsize=16)
 def read_board(file: DataFile) -> Board:
     table = read_table(file, _COLUMNS, [column.name for column in _COLUMNS])
     rows = [_edited(row, file) for row in _in_order(file, table.rows)]
