@@ -60,6 +60,13 @@ def lowest_bit(word: Word) -> int:
 
 
 @fast_kernel
+def highest_bit(word: Word) -> int:
+    for power in range(6):  # sets every bit below it
+        word |= word >> np.uint64(1 << power)
+    return count_bits(word) - 1
+
+
+@fast_kernel
 def without_lowest(word: Word) -> Word:
     return word & (word - _ONE)
 

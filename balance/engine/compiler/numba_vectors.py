@@ -6,6 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from balance.engine.compiler import vectors
@@ -80,6 +81,53 @@ def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _span_type(array: Any, *_: Any) -> VectorType:
+    return VectorType(array.dtype, vectors.SPAN)
+
+
+def _span_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kinds = signature.args
+    first = context.make_array(kinds[0])(context, builder, values[0]).data
+    start = builder.gep(first, [context.cast(builder, values[1], kinds[1], types.intp)])
+    return builder.bitcast(start, context.get_value_type(_span_type(kinds[0])).as_pointer())
+
+
+@_compiled(vectors.load_span, _span_type, types.Array, types.Integer)
+def _load_span(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(_span_address(context, builder, signature, values), align=1)
+
+
+@_compiled(vectors.store_span, _nothing, types.Array, types.Integer, VectorType)
+def _store_span(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    builder.store(values[2], _span_address(context, builder, signature, values), align=1)
+    return context.get_dummy_value()
+
+
+@_compiled(vectors.repeated, lambda _: VectorType(types.int16, vectors.SPAN), types.Integer)
+def _repeated(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    number = context.cast(builder, values[0], signature.args[0], types.int16)
+    return _everywhere(builder, context.get_value_type(signature.return_type), number)
+
+
+@_compiled(vectors.minimum, _as_first, VectorType, VectorType)
+def _minimum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", *values), *values)
+
+
+@_compiled(vectors.smallest, lambda kind: types.int64, VectorType)
+def _smallest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = values[0].type
+    name = f"llvm.vector.reduce.smin.v{kind.count}{kind.element}"
+    reduce = get_or_insert_function(builder.module, ir.FunctionType(kind.element, [kind]), name)
+    return builder.sext(builder.call(reduce, values), ir.IntType(64))
+
+
+@_compiled(vectors.places_below, lambda *_: types.int64, VectorType, VectorType)
+def _places_below(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    bits = builder.bitcast(builder.icmp_signed("<", *values), ir.IntType(signature.args[0].length))
+    return builder.zext(bits, ir.IntType(64))
+
+
 @_compiled(vectors.as_floats, lambda kind: VectorType(types.float32, kind.length), VectorType)
 def _as_floats(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.sitofp(values[0], context.get_value_type(signature.return_type))
@@ -124,8 +172,7 @@ def _multiply(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @_compiled(operator.mul, _as_first, VectorType, types.Float)
 def _scale(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     factor = context.cast(builder, values[1], signature.args[1], types.float32)
-    first = builder.insert_element(values[0].type(None), factor, _INDEX(0))
-    return builder.fmul(values[0], _picked(builder, first, [0] * first.type.count))
+    return builder.fmul(values[0], _everywhere(builder, values[0].type, factor))
 
 
 @_compiled(vectors.word_at, lambda *_: types.uint64, types.Record, types.Integer)
@@ -137,6 +184,11 @@ def _word_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 def _has_floats(signature: Any) -> bool:
     return isinstance(signature.args[0].element, types.Float)
+
+
+def _everywhere(builder: Any, kind: Any, number: Any) -> Any:
+    first = builder.insert_element(kind(None), number, _INDEX(0))
+    return _picked(builder, first, [0] * kind.count)
 
 
 def _picked(builder: Any, vector: Any, places: Any) -> Any:

@@ -3,7 +3,7 @@
 In Python a vector is a NumPy array. Compiled, it lives in the processor's vector registers. Both
 round alike, since no step is fused or reordered, so a result is the same on every processor.
 
-The arrays here must be fields of a record, whose lengths the compiler knows.
+A vector is a whole field of a record or a row of one, or else a *span*: 16 numbers of any row.
 """
 
 from typing import Any
@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 Vector = Any
+
+SPAN = 16
 
 
 def load(array: Any) -> Vector:
@@ -27,6 +29,33 @@ def load_row(table: Any, row: int) -> Vector:
 
 def store_row(table: Any, row: int, vector: Vector) -> None:
     table[row] = vector
+
+
+def load_span(array: Any, start: int) -> Vector:
+    return np.array(array[start : start + SPAN])
+
+
+def store_span(array: Any, start: int, vector: Vector) -> None:
+    array[start : start + SPAN] = vector
+
+
+def repeated(number: int) -> Vector:
+    """As a span of 16-bit numbers."""
+    return np.full(SPAN, number, np.int16)
+
+
+def minimum(first: Vector, second: Vector) -> Vector:
+    """Of whole numbers."""
+    return np.minimum(first, second)
+
+
+def smallest(vector: Vector) -> int:
+    return int(vector.min())
+
+
+def places_below(first: Vector, second: Vector) -> int:
+    """A bit for each place at which the first has the smaller whole number."""
+    return int.from_bytes(np.packbits(first < second, bitorder="little").tobytes(), "little")
 
 
 def as_floats(vector: Vector) -> Vector:

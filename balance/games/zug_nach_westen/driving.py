@@ -83,6 +83,17 @@ def explore(state: State, rules: Rules, reach: Reach, heeding: bool) -> None:
 
 
 @fast_kernel
+def meets_a_piece(state: State, rules: Rules, reach: Reach) -> bool:
+    """Whether it takes in a tile, other than a station, on which another seat has a piece."""
+    meets = False
+    for other in range(rules.players):
+        for cell in (state.crew[other], state.locomotive[other]):
+            is_entered = (reach.entered[cell] != 0) & (not is_station(rules, cell))
+            meets |= is_entered & (other != state.seat)
+    return meets
+
+
+@fast_kernel
 def _add_stop(state: State, cell: int, track: int, moves: Array, count: int) -> int:
     if cell == state.locomotive[state.seat] and track == state.track[state.seat]:
         return count

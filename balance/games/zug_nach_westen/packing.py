@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from balance.engine import Setup
+from balance.engine.vectors import SPAN
 from balance.games.zug_nach_westen.boards import Board, Place, distance, same_box, same_width, step
 from balance.games.zug_nach_westen.parameters import ZugNachWesten
 from balance.games.zug_nach_westen.records import (
@@ -14,7 +15,6 @@ from balance.games.zug_nach_westen.records import (
     MARGIN,
     OUTSIDE,
     STRAIGHT_BRIDGE,
-    VECTOR,
     WATER,
     Rules,
     face_of,
@@ -130,14 +130,15 @@ def _board_rules(board: Board) -> Rules:
 
 
 def _pack_lanes(board: Board, rules: Rules) -> None:
-    width = (max(along for _, along in board.places) + 3) | 1  # in half cells, with a gap
+    height = (board.rows + 1) | 1  # with a gap; it is odd, so that neighbours are a fixed way apart
 
     def lane(place: Place) -> int:
-        return (place[0] * width + place[1]) // 2
+        return (place[1] * height + place[0]) // 2
 
-    first = board.places[0]
-    rules.lanes = (lane(board.places[-1]) // VECTOR + 1) * VECTOR
-    rules.lane[: rules.cells] = [MARGIN + lane(place) for place in board.places]
+    first, lanes = board.places[0], [lane(place) for place in board.places]
+    rules.spans = max(lanes) // SPAN + 1
+    rules.lane[: rules.cells] = [MARGIN + lane for lane in lanes]
+    rules.cell_in[rules.lane[: rules.cells]] = range(rules.cells)
     rules.lanes_over[:] = [lane(step(first, edge)) - lane(first) for edge in range(EDGES)]
 
 

@@ -37,9 +37,8 @@ SLOTS = 8  # room for a cell's six ports or a pattern's six faces, padded to a p
 MAX_PORTS = MAX_CELLS * SLOTS
 MAX_FACES = MAX_PATTERNS * SLOTS
 
-MARGIN = 64  # empty lanes before the first cell and after the last: more than any row has cells
-VECTOR = 32  # lanes that the widest instruction handles
-MAX_LANES = MARGIN + 9 * VECTOR + MARGIN
+MARGIN = 16  # empty lanes before the first cell and after the last, for their neighbours
+MAX_LANES = MARGIN + 24 * 16 + MARGIN
 
 # The patterns that every mix has. Those of the land tiles follow.
 HIDDEN, CHICAGO, KANSAS_CITY, WATER, STRAIGHT_BRIDGE, CURVED_BRIDGE, PENINSULA = range(7)
@@ -105,8 +104,9 @@ class Rules(BaseRules):
     across: Array = field("i2", MAX_PORTS)  # the port that a port meets
     from_start: Array = field("i1", MAX_CELLS)  # steps from Chicago
     to_goal: Array = field("i1", MAX_CELLS)  # steps to Kansas City
-    lanes: int  # from the first cell's to the last's, in whole vectors
-    lane: Array = field("u2", MAX_CELLS)
+    spans: int  # of lanes, from the first cell's to the last's
+    lane: Array = field("i2", MAX_CELLS)
+    cell_in: Array = field("i2", MAX_LANES)
     lanes_over: Array = ints(EDGES)  # from a cell to its neighbour over that edge
     courses: Array = ints(MAX_CELLS)  # legal courses of the river from here to the southern rim
     landing_count: Array = field("i1", MAX_CELLS, DIE + 1)

@@ -15,7 +15,7 @@ from balance.engine import (
     next_seat,
     roll,
 )
-from balance.games.zug_nach_westen.driving import drive, explore
+from balance.games.zug_nach_westen.driving import drive, explore, meets_a_piece
 from balance.games.zug_nach_westen.hidden import deal_face_down, draw_tile
 from balance.games.zug_nach_westen.laying import is_isolated, place, track_after_turn
 from balance.games.zug_nach_westen.legal import is_due_in_opening
@@ -213,9 +213,10 @@ def begin_drive(state: State, rules: Rules) -> None:
     """The turn counts as blocked if the locomotive could get nearer with no one in the way."""
     state.stage = DRIVING
     explore(state, rules, state.reach, False)
-    unhindered = state.reach.nearest
-    explore(state, rules, state.reach, True)
-    state.blocked_turns[state.seat] += unhindered < state.reach.nearest
+    if meets_a_piece(state, rules, state.reach):
+        unhindered = state.reach.nearest
+        explore(state, rules, state.reach, True)
+        state.blocked_turns[state.seat] += unhindered < state.reach.nearest
 
 
 @fast_kernel

@@ -7,9 +7,11 @@ import pytest
 
 from balance.engine import Stream, detail_of, kind_of
 from balance.engine.playing.simulator import simulator_for
+from balance.engine.vectors import SPAN
 from balance.games.zug_nach_westen import GAME
 from balance.games.zug_nach_westen import records as r
 from balance.games.zug_nach_westen.bots.jobs import readiness
+from balance.games.zug_nach_westen.bots.lanes import first_lane
 from balance.games.zug_nach_westen.bots.mind import FAR, JOB, PlannerMind
 from balance.games.zug_nach_westen.bots.planner import planner
 from balance.games.zug_nach_westen.bots.ways import own_start, start_at
@@ -191,6 +193,7 @@ BOARDS = [
     {},
     {"river_length": 14, "columns": 18},
     {"river_length": 4, "board": "same-box", "land_tiles": 200},
+    {"river_length": 5, "board": "same-box", "land_tiles": 200},
     {"river_length": 11, "board": "same-box"},
 ]
 
@@ -199,8 +202,8 @@ BOARDS = [
 def test_a_cells_neighbours_lie_at_fixed_distances_among_the_lanes(board):
     rules = new_match(GAME, 2, **board).rules
     cell_in = {rules.lane[cell]: cell for cell in range(rules.cells)}
-    assert r.MARGIN <= min(cell_in) <= max(cell_in) < r.MARGIN + rules.lanes
-    assert max(rules.lanes_over) <= r.MARGIN <= r.MAX_LANES - r.MARGIN - rules.lanes
+    assert r.MARGIN <= min(cell_in) <= max(cell_in) < first_lane(rules.spans)
+    assert max(rules.lanes_over) <= SPAN <= r.MARGIN <= r.MAX_LANES - first_lane(rules.spans)
     for lane, cell in cell_in.items():
         found = [cell_in.get(lane + over, r.OUTSIDE) for over in rules.lanes_over]
         assert found == [r.neighbour(rules, cell, edge) for edge in range(r.EDGES)]
@@ -264,11 +267,11 @@ def test_the_searches_agree_with_dijkstras(deal, board):
         so_far = dijkstra(first_steps, lambda c, e: steps(c, price[:, e, lane[c]]))
         whole = {node: cost + beyond.get(over(*node), FAR) for node, cost in so_far.items()}
         assert ways.best == min(whole.values()) <= mind.limit
-        on_ways = [node for node in whole if whole[node] <= mind.limit]
+        on_ways = [node for node in whole if whole[node] <= ways.limit]
         assert [ways.so_far[e, lane[c]] for c, e in on_ways] == [so_far[node] for node in on_ways]
 
 
-@pytest.mark.parametrize("deal", range(3))
+@pytest.mark.parametrize("deal", [0, 1, 3])
 def test_no_work_is_worth_more_than_the_bound_by_which_it_is_skipped(deal):
     match = mid_game(deal)
     state, rules, bot = match.state, match.rules, bot_for(match, "saboteur")

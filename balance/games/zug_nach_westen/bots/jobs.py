@@ -1,10 +1,12 @@
 """Where the crew will be needed next, and how well a landing places it for that."""
 
 from balance.engine import fast_kernel
-from balance.engine.bits import Word, count_bits
+from balance.engine.bits import Word, count_bits, lowest_bit, without_lowest
+from balance.engine.vectors import SPAN, load_span, places_below, repeated
+from balance.games.zug_nach_westen.bots.lanes import first_lane
 from balance.games.zug_nach_westen.bots.mind import FAR, JOB, MOST_JOBS, PlannerMind, PlannerWeights
 from balance.games.zug_nach_westen.bots.prices import in_prices
-from balance.games.zug_nach_westen.bots.ways import is_on_way
+from balance.games.zug_nach_westen.bots.ways import lanes_on_way
 from balance.games.zug_nach_westen.records import DIE, WATER, Rules, State, pattern_of
 
 _LATER = 0.6  # loss of worth for each job that comes before
@@ -29,13 +31,17 @@ def list_jobs(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
     mind.job_count = 0
     if own.best == FAR:
         return
-    for cell in range(rules.cells):
-        lane = rules.lane[cell]
-        costly = own.through[lane] - own.before[lane] - mind.after[lane] >= work
-        if is_on_way(own, lane) & costly & (mind.occupied[cell] == 0):
-            needs_swap = pattern_of(state.face[cell]) == WATER
-            rolls = 1 << rules.swap_roll >> 1 if needs_swap else _ANY_ROLL
-            _add_job(mind, cell, JOB / (JOB + _LATER * own.before[lane]), rolls)
+    for first in range(first_lane(0), first_lane(rules.spans), SPAN):
+        rest = load_span(own.before, first) + load_span(mind.after, first)
+        costly = places_below(rest + repeated(work - 1), load_span(own.through, first))
+        lanes = Word(lanes_on_way(own, first) & costly)
+        while lanes:
+            lane, lanes = first + lowest_bit(lanes), without_lowest(lanes)
+            cell = rules.cell_in[lane]
+            if mind.occupied[cell] == 0:
+                needs_swap = pattern_of(state.face[cell]) == WATER
+                rolls = 1 << rules.swap_roll >> 1 if needs_swap else _ANY_ROLL
+                _add_job(mind, cell, JOB / (JOB + _LATER * own.before[lane]), rolls)
 
 
 @fast_kernel

@@ -1,62 +1,83 @@
-"""The board as one row of *lanes*, so that a vector instruction handles many cells at once.
+"""The board as one row of *lanes*, so that a vector instruction handles a span of cells at once.
 
-Each cell has a lane, and its neighbour over a given edge always lies the same number of lanes away.
-Empty lanes lie between the rows and at both ends. A *table* holds a price for each [edge, lane].
+Each cell has a lane, and its neighbour over a given edge always lies the same number of lanes away,
+at most a span. The lanes run down each column, from west to east, with empty ones between the
+columns and at both ends. A *table* holds a price for each [edge, lane].
 """
 
-from collections.abc import Iterable
-from typing import Any
-
-import numpy as np
-
-from balance.engine import Array, compiled_as, fast_kernel
-from balance.engine.bits import Word
+from balance.engine import Array, fast_kernel
+from balance.engine.vectors import SPAN, Vector, load_span, minimum, repeated, store_span
 from balance.games.zug_nach_westen.records import EDGES, MARGIN, Rules, opposite
 
-Price = np.int16  # sums are narrowed to this; at 64 bits a vector would hold a quarter as many
-
-
-def _one_by_one(count: int) -> range:
-    return range(count)
-
-
-@compiled_as(_one_by_one)
-def side_by_side(count: int) -> Iterable[Any]:
-    """`range(count)`, for a loop whose rounds do not depend on each other.
-
-    Compiled, it is a plain range. Interpreted, it yields one array of all indices, which is faster.
-    """
-    return [np.arange(count)]
+ByEdge = tuple[Vector, ...]  # a span of a table
 
 
 @fast_kernel
-def lane_of(index: Any) -> Any:
-    return Word(MARGIN + index)
+def first_lane(span: int) -> int:
+    return MARGIN + span * SPAN
 
 
 @fast_kernel
-def _sum(first: Array, second: Array, edge: int, lane: Any) -> Any:
-    return Price(first[edge, lane] + second[edge, lane])
+def spans_around(lane: int) -> int:
+    """A bit for the lane's span, and for the two in which its neighbours may lie."""
+    return 0b111 << (lane - MARGIN) // SPAN >> 1
 
 
 @fast_kernel
-def least_sum(first: Array, second: Array, lane: Any) -> Any:
-    """The least sum of two tables over the six edges. A loop would stop callers vectorising."""
-    level = np.minimum(_sum(first, second, 0, lane), _sum(first, second, 3, lane))
-    north = np.minimum(_sum(first, second, 1, lane), _sum(first, second, 2, lane))
-    south = np.minimum(_sum(first, second, 4, lane), _sum(first, second, 5, lane))
-    return np.minimum(level, np.minimum(north, south))
+def lanes_across(rules: Rules, edge: int, lanes: int) -> int:
+    """The neighbours of some of a span's lanes, as bits that count from the span before it."""
+    return lanes << SPAN + rules.lanes_over[edge]
 
 
 @fast_kernel
-def least(table: Array, lane: Any) -> Any:
-    return least_sum(table, table, lane) >> 1
+def spans_of(lanes: int, span: int) -> int:
+    """A bit for each span that holds any of the `lanes_across` from this one."""
+    whole = (1 << SPAN) - 1
+    before, same, after = lanes & whole, lanes >> SPAN & whole, lanes >> 2 * SPAN
+    return ((before != 0) | (same != 0) << 1 | (after != 0) << 2) << span >> 1
 
 
 @fast_kernel
-def cross_edges(rules: Rules, inside: Array, outside: Array) -> None:
-    """Hand the price at each edge of each cell to the neighbour there."""
-    for edge in range(EDGES):
-        over = rules.lanes_over[edge]
-        for index in side_by_side(rules.lanes):
-            outside[edge, lane_of(index)] = inside[opposite(edge), lane_of(index + over)]
+def fill(rules: Rules, table: Array, price: int) -> None:
+    for lane in range(0, first_lane(rules.spans) + MARGIN, SPAN):
+        for edge in range(EDGES):
+            store_span(table[edge], lane, repeated(price))
+
+
+@fast_kernel
+def by_edge(table: Array, lane: int) -> ByEdge:
+    return (
+        load_span(table[0], lane),
+        load_span(table[1], lane),
+        load_span(table[2], lane),
+        load_span(table[3], lane),
+        load_span(table[4], lane),
+        load_span(table[5], lane),
+    )
+
+
+@fast_kernel
+def least(prices: ByEdge) -> Vector:
+    lowest = prices[0]
+    for edge in range(1, EDGES):
+        lowest = minimum(lowest, prices[edge])
+    return lowest
+
+
+@fast_kernel
+def least_sum(prices: ByEdge, table: Array, lane: int) -> Vector:
+    lowest = prices[0] + load_span(table[0], lane)
+    for edge in range(1, EDGES):
+        lowest = minimum(lowest, prices[edge] + load_span(table[edge], lane))
+    return lowest
+
+
+@fast_kernel
+def across(rules: Rules, table: Array, edge: int, lane: int) -> Vector:
+    """The prices on the other side of an edge."""
+    return load_span(table[opposite(edge)], lane + rules.lanes_over[edge])
+
+
+@fast_kernel
+def put_across(rules: Rules, table: Array, edge: int, lane: int, prices: Vector) -> None:
+    store_span(table[opposite(edge)], lane + rules.lanes_over[edge], prices)

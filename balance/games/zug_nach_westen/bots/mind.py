@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from balance.engine import Array, Bot, Record, Rows, field, ints, weight
+from balance.engine import Array, Bot, Record, Rows, fast_kernel, field, ints, weight
+from balance.engine.vectors import SPAN
 from balance.games.zug_nach_westen.bots.greedy import GreedyMind
 from balance.games.zug_nach_westen.records import (
     EDGES,
@@ -19,6 +20,7 @@ FAR = 15_000  # the price of a way that was not found. Two of these and a toll f
 IMPASSABLE = FAR
 
 MOST_JOBS = 12
+PASSAGES = 3 * SPAN  # room for those from each edge of a tile to each
 
 
 def _untuned_weight(default: float, description: str, high: float) -> Any:
@@ -26,7 +28,14 @@ def _untuned_weight(default: float, description: str, high: float) -> Any:
 
 
 class Tile(Record):
-    price: Array = field("i2", EDGES, EDGES)  # [edge of exit, edge of entry]
+    """A price for each `passage`, in whole spans."""
+
+    price: Array = field("i2", PASSAGES)
+
+
+@fast_kernel
+def passage(leaving: int, entry: int) -> int:
+    return leaving * EDGES + entry
 
 
 class PlannerWeights(Bot):
@@ -70,6 +79,7 @@ class PlannerWeights(Bot):
 
     # Worked out from the weights before play
     land_tiles: Rows[Tile] = field(Tile, MAX_FACES)
+    walls: Array = field("i2", MAX_LANES)  # IMPASSABLE at stations and in empty lanes, else 0
     threat: Array = field("f4", DEAREST + 1)  # of a rival, by the price of its way
 
 
@@ -77,10 +87,12 @@ class Ways(Record):
     """The cheapest ways to Kansas City from one locomotive, or from whichever of several."""
 
     best: int  # price of the very cheapest
+    limit: int  # dearer ways are not followed
     so_far: Array = field("i2", EDGES, MAX_LANES)  # price up to entering a cell by an edge
-    passed: Array = field("i2", EDGES, MAX_LANES)  # up to leaving it by an edge
     before: Array = field("i2", MAX_LANES)  # up to entering it at all
     through: Array = field("i2", MAX_LANES)  # of a whole way that passes it
+    around: Tile  # of a whole way but for the passage through one cell
+    around_lane: int  # that cell's, or 0
 
 
 class CrewTask(Record):
@@ -92,7 +104,10 @@ class CrewTask(Record):
 class PlannerMind(GreedyMind):
     planned_at: int  # `rolls` when it last searched
     price: Array = field("i2", EDGES, EDGES, MAX_LANES)  # [edge of exit, edge of entry, lane]
-    priced_as: Array = ints(MAX_CELLS)  # a key for the inputs of each cell's prices
+    # What `price` stands for: each cell's face and `occupied`, and the price of waiting
+    priced_face: Array = field("i2", MAX_CELLS)
+    priced_occupied: Array = field("i1", MAX_CELLS)
+    priced_waiting: int
     toll: Array = field("i2", MAX_LANES)  # on top of those
     occupied: Array = field("i1", MAX_CELLS)  # the edges that foreign locomotives block
     tile: Tile  # the one last priced
@@ -102,8 +117,7 @@ class PlannerMind(GreedyMind):
     ferry_swap: int
 
     limit: int  # dearer ways are not followed
-    onward: Array = field("i2", EDGES, MAX_LANES)  # price from entering a cell to Kansas City
-    beyond: Array = field("i2", EDGES, MAX_LANES)  # from leaving it
+    beyond: Array = field("i2", EDGES, MAX_LANES)  # price from leaving a cell to Kansas City
     after: Array = field("i2", MAX_LANES)  # from leaving it by its best edge
     own: Ways
     rivals: Ways

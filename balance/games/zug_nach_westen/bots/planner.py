@@ -3,7 +3,7 @@
 from balance.engine import NO_BEST, Array, Stream, better, detail_of, fast_kernel, kind_of
 from balance.games.zug_nach_westen.bots.greedy import BANNED, greedy
 from balance.games.zug_nach_westen.bots.jobs import list_jobs, readiness
-from balance.games.zug_nach_westen.bots.mind import FAR, JOB, PlannerMind, PlannerWeights
+from balance.games.zug_nach_westen.bots.mind import FAR, JOB, PlannerMind, PlannerWeights, passage
 from balance.games.zug_nach_westen.bots.prices import price_board, price_tile
 from balance.games.zug_nach_westen.bots.ways import (
     is_on_rivals_way,
@@ -98,7 +98,9 @@ def _note_own_work(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
     for entry in range(EDGES):
         onward = FAR
         for leaving in range(EDGES):
-            onward = min(onward, mind.tile.price[leaving, entry] + mind.beyond[leaving, lane])
+            onward = min(
+                onward, mind.tile.price[passage(leaving, entry)] + mind.beyond[leaving, lane]
+            )
         mind.beyond[opposite(entry), lane + rules.lanes_over[entry]] = onward
 
 
@@ -145,9 +147,11 @@ def planner(
         return greedy(state, rules, bot, mind, whim, moves)
     if mind.planned_at != state.rolls:
         _plan(state, rules, bot, mind, whim)
+    count, best = legal_moves(state, rules, moves), NO_BEST
+    if count == 1 and state.stage == DRIVING:
+        return moves[0]
     if state.stage == DRIVING:
         _note_own_work(state, rules, bot, mind)
-    count, best = legal_moves(state, rules, moves), NO_BEST
     for index in range(count):
         move = moves[index]
         worth = worth_of(state, rules, bot, mind, move, best[1])

@@ -2,13 +2,17 @@
 
 import numpy as np
 
-from balance.engine import Stream, below, fast_kernel, may
+from balance.engine import Array, Stream, below, fast_kernel, may
+from balance.engine.bits import Word, lowest_bit, without_lowest
+from balance.engine.vectors import SPAN, load_span, minimum, places_below, repeated, store_span
+from balance.games.zug_nach_westen.bots.lanes import first_lane
 from balance.games.zug_nach_westen.bots.mind import (
     DEAREST,
     IMPASSABLE,
     JOB,
     PlannerMind,
     PlannerWeights,
+    passage,
 )
 from balance.games.zug_nach_westen.laying import edges_on_bank
 from balance.games.zug_nach_westen.legal import may_swap_in
@@ -35,6 +39,7 @@ from balance.games.zug_nach_westen.records import (
     rotated,
 )
 
+_STALE = -1  # as a face that was priced
 _HALF_TURN = EDGES // 2
 # Dearer than any detour, but finite, so that it still heads west where nothing spans the river
 _HOPELESS = 50 * JOB
@@ -52,6 +57,9 @@ def price_if_allowed(bot: PlannerWeights, kind: int, jobs: float) -> int:
 
 def prepare(rules: Rules, bot: PlannerWeights) -> None:
     _price_faces(rules, bot)
+    bot.walls[:] = IMPASSABLE
+    for cell in range(rules.cells):
+        bot.walls[rules.lane[cell]] = IMPASSABLE if is_station(rules, cell) else 0
     jobs_to_spare = np.arange(DEAREST + 1) / JOB - bot.alarm
     nearly = bot.wariness * np.exp(-jobs_to_spare.clip(min=0))
     bot.threat[:] = bot.defence * np.where(jobs_to_spare < 0, 1, nearly)
@@ -72,7 +80,8 @@ def _price_faces(rules: Rules, bot: PlannerWeights) -> None:
     price[HIDDEN] = 1 + JOB + np.rint((1 - odds) * riding)
     reversing = np.where(has_entry, in_prices(bot.reverse_price), IMPASSABLE)
     price = np.where(np.eye(EDGES, dtype=bool), reversing, price.clip(max=DEAREST))
-    bot.land_tiles.raw["price"] = price.reshape(-1, EDGES, EDGES)
+    bot.land_tiles.raw["price"] = IMPASSABLE
+    bot.land_tiles.raw["price"][:, : EDGES * EDGES] = price.reshape(-1, EDGES * EDGES)
 
 
 @fast_kernel
@@ -95,6 +104,8 @@ def _price_river(
     new_ferry = (mind.ferry_search if pattern == HIDDEN else mind.ferry_swap) + ferry
     mind.tile.price[:] = IMPASSABLE
     for leaving in range(EDGES):
+        if not has(land, leaving):
+            continue
         for entry in range(EDGES):
             both = 1 << leaving | 1 << entry
             if both & ~land:
@@ -117,7 +128,7 @@ def _price_river(
                     price = min(new_bridge, DEAREST)
                 elif both & curved == both:
                     price = min(new_ferry, DEAREST)
-            mind.tile.price[leaving, entry] = price
+            mind.tile.price[passage(leaving, entry)] = price
 
 
 @fast_kernel
@@ -138,13 +149,16 @@ def _put_tile(mind: PlannerMind, lane: int, blocked: int, waiting: int) -> None:
     Under a foreign locomotive nothing can be turned, so all but the free tracks cost `waiting`
     more.
     """
+    if blocked:
+        for leaving in range(EDGES):
+            for entry in range(EDGES):
+                price = mind.tile.price[passage(leaving, entry)]
+                hindered = (price > 1) | has(blocked, leaving) | has(blocked, entry)
+                mind.price[leaving, entry, lane] = min(price + waiting * hindered, IMPASSABLE)
+        return
     for leaving in range(EDGES):
         for entry in range(EDGES):
-            price = mind.tile.price[leaving, entry]
-            if blocked:
-                hindered = (price > 1) | has(blocked, leaving) | has(blocked, entry)
-                price = min(price + waiting * hindered, IMPASSABLE)
-            mind.price[leaving, entry, lane] = price
+            mind.price[leaving, entry, lane] = mind.tile.price[passage(leaving, entry)]
 
 
 @fast_kernel
@@ -170,7 +184,7 @@ def _supply(state: State, rules: Rules, bot: PlannerWeights, pattern: int) -> tu
 def _note_hindrances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
-    mind.toll[:] = 0
+    mind.toll[: first_lane(rules.spans)] = 0
     mind.occupied[:] = 0
     if state.stalled[state.seat] > bot.patience:
         # It is stuck, so its prices have missed something. Random tolls make it try other ways.
@@ -185,26 +199,56 @@ def _note_hindrances(
 
 
 @fast_kernel
+def _price_hidden_land(rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Price every cell as a face-down land tile, which is what a blank mind takes them for."""
+    for leaving in range(EDGES):
+        for entry in range(EDGES):
+            price = repeated(bot.land_tiles[HIDDEN].price[passage(leaving, entry)])
+            for span in range(rules.spans):
+                walled = price + load_span(bot.walls, first_lane(span))
+                prices = minimum(walled, repeated(IMPASSABLE))
+                store_span(mind.price[leaving, entry], first_lane(span), prices)
+
+
+@fast_kernel
+def _differing(one: Array, other: Array, start: int) -> int:
+    first, second = load_span(one, start), load_span(other, start)
+    return places_below(first, second) | places_below(second, first)
+
+
+@fast_kernel
 def price_board(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> None:
     """Bring the prices up to date. Only cells on which something changed are priced again."""
     if not mind.planned_at:
-        mind.price[:] = IMPASSABLE
+        _price_hidden_land(rules, bot, mind)
     bridge = _supply(state, rules, bot, STRAIGHT_BRIDGE)
     ferry = _supply(state, rules, bot, PENINSULA)
     as_priced = (mind.bridge_search, mind.bridge_swap), (mind.ferry_search, mind.ferry_swap)
     if (bridge, ferry) != as_priced:
+        are_swaps_the_same = (bridge[1], ferry[1]) == (mind.bridge_swap, mind.ferry_swap)
         mind.bridge_search, mind.bridge_swap = bridge
         mind.ferry_search, mind.ferry_swap = ferry
-        for row in range(rules.rows):
-            mind.priced_as[state.river[row]] = 0
+        for cell in state.river[: rules.rows]:
+            if state.face[cell] == HIDDEN or not are_swaps_the_same:
+                mind.priced_face[cell] = _STALE
     _note_hindrances(state, rules, bot, mind, whim)
     waiting = waiting_price(state, bot)
-    for cell in range(rules.cells):
-        blocked = mind.occupied[cell]
-        key = 1 + state.face[cell] + ((blocked | waiting * (blocked != 0) << EDGES) << 12)
-        if mind.priced_as[cell] != key and not is_station(rules, cell):
-            price_tile(state, rules, bot, mind, cell, state.face[cell])
-            _put_tile(mind, rules.lane[cell], blocked, waiting)
-            mind.priced_as[cell] = key
+    if waiting != mind.priced_waiting:
+        mind.priced_waiting = waiting
+        for other in range(rules.players):
+            if other != state.seat:
+                mind.priced_face[state.locomotive[other]] = _STALE
+    for start in range(0, rules.cells, SPAN):
+        changed = Word(
+            _differing(state.face, mind.priced_face, start)
+            | _differing(mind.occupied, mind.priced_occupied, start)
+        )
+        while changed:
+            cell, changed = start + lowest_bit(changed), without_lowest(changed)
+            face, blocked = state.face[cell], mind.occupied[cell]
+            mind.priced_face[cell], mind.priced_occupied[cell] = face, blocked
+            if not is_station(rules, cell):
+                price_tile(state, rules, bot, mind, cell, face)
+                _put_tile(mind, rules.lane[cell], blocked, waiting)

@@ -1,21 +1,23 @@
 """The cheapest ways to Kansas City, found by one search from each end.
 
 Together the two give the price of the best way through any tile, however it were turned. A search
-makes all ways one tile longer at a time, on the whole board at once, until none gets cheaper.
+makes ways one tile longer, a span of cells at a time, wherever one has just got cheaper.
 """
 
-from typing import Any
-
-import numpy as np
-
 from balance.engine import fast_kernel, may
+from balance.engine.bits import Word, bit, highest_bit, lowest_bit
+from balance.engine.vectors import load_span, minimum, places_below, repeated, store_span
 from balance.games.zug_nach_westen.bots.lanes import (
-    Price,
-    cross_edges,
-    lane_of,
+    across,
+    by_edge,
+    fill,
+    first_lane,
+    lanes_across,
     least,
     least_sum,
-    side_by_side,
+    put_across,
+    spans_around,
+    spans_of,
 )
 from balance.games.zug_nach_westen.bots.mind import FAR, PlannerMind, PlannerWeights, Ways
 from balance.games.zug_nach_westen.bots.prices import (
@@ -38,6 +40,7 @@ from balance.games.zug_nach_westen.records import (
     State,
     has,
     is_station,
+    opposite,
     pattern_of,
     rotated,
 )
@@ -98,90 +101,87 @@ def _margin(state: State, rules: Rules, bot: PlannerWeights) -> int:
 
 
 @fast_kernel
-def _back(mind: PlannerMind, entry: int, lane: Any, too_dear: Price) -> Any:
-    old = mind.onward[entry, lane]
-    new = Price(least_sum(mind.price[:, entry], mind.beyond, lane) + mind.toll[lane])
-    mind.onward[entry, lane] = np.minimum(old, new)
-    return new < np.minimum(old, too_dear)
-
-
-@fast_kernel
-def _step_back(rules: Rules, mind: PlannerMind) -> bool:
-    """Extend all ways one tile back from the goal. Returns whether any in the limit got cheaper.
-
-    The edges are written out, because a loop over them does not vectorise.
-    """
-    fell, dear = False, Price(mind.limit + 1)
-    for index in side_by_side(rules.lanes):
-        lane = lane_of(index)
-        fell |= _back(mind, 0, lane, dear) | _back(mind, 3, lane, dear)
-        fell |= _back(mind, 1, lane, dear) | _back(mind, 4, lane, dear)
-        fell |= _back(mind, 2, lane, dear) | _back(mind, 5, lane, dear)
-    cross_edges(rules, mind.onward, mind.beyond)
-    return bool(np.any(fell))
+def _step_back(rules: Rules, mind: PlannerMind, span: int) -> int:
+    """Extend ways back through a span. Returns the spans where one in the limit got cheaper."""
+    lane = first_lane(span)
+    beyond, toll = by_edge(mind.beyond, lane), load_span(mind.toll, lane)
+    too_dear, fell = repeated(mind.limit + 1), 0
+    for entry in range(EDGES):
+        old = across(rules, mind.beyond, entry, lane)
+        new = least_sum(beyond, mind.price[:, entry], lane) + toll
+        put_across(rules, mind.beyond, entry, lane, minimum(old, new))
+        fell |= lanes_across(rules, entry, places_below(new, minimum(old, too_dear)))
+    return spans_of(fell, span)
 
 
 @fast_kernel
 def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """Fill `onward`, `beyond`, `after` and `limit`. Prices above the limit may be too high."""
-    mind.onward[:] = FAR
+    """Fill `beyond`, `after` and `limit`. Prices above the limit may be too high."""
+    fill(rules, mind.beyond, FAR)
+    goal, cell = rules.lane[rules.kansas_city], state.locomotive[state.seat]
     for edge in range(EDGES):
         if has(rules.ends[state.face[rules.kansas_city]], edge):
-            mind.onward[edge, rules.lane[rules.kansas_city]] = 0
-    cross_edges(rules, mind.onward, mind.beyond)
-    cell = state.locomotive[state.seat]
+            mind.beyond[opposite(edge), goal + rules.lanes_over[edge]] = 0
     start = own_start(state, rules, bot, mind, cell, state.track[state.seat])
     margin, mind.limit = _margin(state, rules, bot), FAR - 1
-    while _step_back(rules, mind):
+    due, on_board = spans_around(goal), (1 << rules.spans) - 1
+    while due & on_board:
+        sweep = Word(due & on_board)
+        while sweep:  # from the west
+            span = lowest_bit(sweep)
+            due = due & ~(1 << span) | _step_back(rules, mind, span)
+            sweep ^= bit(span)
         mind.limit = min(price_from(mind, rules.lane[cell], start) + margin, FAR - 1)
-    for index in side_by_side(rules.lanes):
-        mind.after[lane_of(index)] = least(mind.beyond, lane_of(index))
+    for span in range(rules.spans):
+        store_span(mind.after, first_lane(span), least(by_edge(mind.beyond, first_lane(span))))
 
 
 @fast_kernel
-def _on(mind: PlannerMind, ways: Ways, edge: int, lane: Any, too_dear: Price) -> Any:
-    old = ways.passed[edge, lane]
-    new = Price(least_sum(mind.price[edge], ways.so_far, lane) + mind.toll[lane])
-    ways.passed[edge, lane] = np.minimum(old, new)
-    return new < np.minimum(old, Price(too_dear - mind.beyond[edge, lane]))
+def _step_on(rules: Rules, mind: PlannerMind, ways: Ways, span: int) -> int:
+    """Returns the spans where a way that can end within the limit got cheaper."""
+    lane = first_lane(span)
+    so_far, toll = by_edge(ways.so_far, lane), load_span(mind.toll, lane)
+    too_dear, fell = repeated(ways.limit + 1), 0
+    for edge in range(EDGES):
+        old = across(rules, ways.so_far, edge, lane)
+        new = least_sum(so_far, mind.price[edge], lane) + toll
+        put_across(rules, ways.so_far, edge, lane, minimum(old, new))
+        to_beat = minimum(old, too_dear - load_span(mind.beyond[edge], lane))
+        fell |= lanes_across(rules, edge, places_below(new, to_beat))
+    return spans_of(fell, span)
 
 
 @fast_kernel
-def _step_on(rules: Rules, mind: PlannerMind, ways: Ways) -> bool:
-    """Returns whether a way that can end within the limit got cheaper."""
-    fell, dear = False, Price(mind.limit + 1)
-    for index in side_by_side(rules.lanes):
-        lane = lane_of(index)
-        fell |= _on(mind, ways, 0, lane, dear) | _on(mind, ways, 3, lane, dear)
-        fell |= _on(mind, ways, 1, lane, dear) | _on(mind, ways, 4, lane, dear)
-        fell |= _on(mind, ways, 2, lane, dear) | _on(mind, ways, 5, lane, dear)
-    cross_edges(rules, ways.passed, ways.so_far)
-    return bool(np.any(fell))
-
-
-@fast_kernel
-def _search_on(rules: Rules, mind: PlannerMind, ways: Ways) -> None:
+def _search_on(rules: Rules, mind: PlannerMind, ways: Ways, due: int) -> None:
     """Prices are right along the ways within the limit. Elsewhere they may be too high."""
-    cross_edges(rules, ways.passed, ways.so_far)
-    while _step_on(rules, mind, ways):
-        pass
-    for index in side_by_side(rules.lanes):
-        lane = lane_of(index)
-        ways.through[lane] = least_sum(ways.passed, mind.beyond, lane)
-        ways.before[lane] = least(ways.so_far, lane)
+    on_board = (1 << rules.spans) - 1
+    while due & on_board:
+        sweep = Word(due & on_board)
+        while sweep:  # from the east
+            span = highest_bit(sweep)
+            due = due & ~(1 << span) | _step_on(rules, mind, ways, span)
+            sweep ^= bit(span)
+    for span in range(rules.spans):
+        lane, through = first_lane(span), repeated(2 * FAR)
+        for edge in range(EDGES):
+            passed = across(rules, ways.so_far, edge, lane)
+            through = minimum(through, passed + load_span(mind.beyond[edge], lane))
+        store_span(ways.through, lane, through)
+        store_span(ways.before, lane, least(by_edge(ways.so_far, lane)))
 
 
 @fast_kernel
-def _clear(ways: Ways) -> None:
-    ways.best = FAR
-    ways.passed[:] = FAR
+def _clear(rules: Rules, ways: Ways) -> None:
+    ways.best, ways.around_lane = FAR, 0
+    fill(rules, ways.so_far, FAR)
 
 
 @fast_kernel
-def _set_out(mind: PlannerMind, ways: Ways, lane: int, start: Start) -> None:
+def _set_out(rules: Rules, mind: PlannerMind, ways: Ways, lane: int, start: Start) -> None:
     ways.best = min(ways.best, price_from(mind, lane, start))
     for edge in range(EDGES):
-        ways.passed[edge, lane] = min(ways.passed[edge, lane], _price_to_leave(start, edge))
+        port = opposite(edge), lane + rules.lanes_over[edge]
+        ways.so_far[port] = min(ways.so_far[port], _price_to_leave(start, edge))
 
 
 @fast_kernel
@@ -189,29 +189,40 @@ def search_from_locomotive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> None:
     cell, track = state.locomotive[state.seat], state.track[state.seat]
-    _clear(mind.own)
-    _set_out(mind, mind.own, rules.lane[cell], own_start(state, rules, bot, mind, cell, track))
-    _search_on(rules, mind, mind.own)
-    mind.own.before[rules.lane[cell]] = 0
+    lane = rules.lane[cell]
+    _clear(rules, mind.own)
+    _set_out(rules, mind, mind.own, lane, own_start(state, rules, bot, mind, cell, track))
+    mind.own.limit = mind.limit
+    _search_on(rules, mind, mind.own, spans_around(lane))
+    mind.own.before[lane] = 0
 
 
 @fast_kernel
 def search_from_rivals(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Search from all rivals at once, at the seat's own prices, to find the best placed one."""
-    _clear(mind.rivals)
+    _clear(rules, mind.rivals)
+    due = 0
     for other in range(rules.players):
         cell = state.locomotive[other]
         if other != state.seat and cell != rules.kansas_city:
             start = start_at(state, rules, bot, cell, state.track[other], 0)
-            _set_out(mind, mind.rivals, rules.lane[cell], start)
+            _set_out(rules, mind, mind.rivals, rules.lane[cell], start)
+            due |= spans_around(rules.lane[cell])
     mind.watching = mind.rivals.best <= mind.limit
     if mind.watching:
-        _search_on(rules, mind, mind.rivals)
+        mind.rivals.limit = min(mind.limit, mind.rivals.best + mind.limit - mind.own.best)
+        _search_on(rules, mind, mind.rivals, due)
 
 
 @fast_kernel
 def is_on_way(ways: Ways, lane: int) -> bool:
     return ways.through[lane] <= ways.best + _AS_CHEAP
+
+
+@fast_kernel
+def lanes_on_way(ways: Ways, first: int) -> int:
+    """The same for a span, as a bit for each lane."""
+    return places_below(load_span(ways.through, first), repeated(ways.best + _AS_CHEAP + 1))
 
 
 @fast_kernel

@@ -1,14 +1,17 @@
 """What work on a tile is worth, in jobs: the gain for its own way and the harm to a rival's."""
 
 from balance.engine import detail_of, fast_kernel, kind_of
+from balance.engine.vectors import SPAN, load_span, minimum, repeated, smallest
 from balance.games.zug_nach_westen.bots.greedy import joined_lines
 from balance.games.zug_nach_westen.bots.mind import (
     DEAREST,
     FAR,
     JOB,
+    PASSAGES,
     PlannerMind,
     PlannerWeights,
     Ways,
+    passage,
 )
 from balance.games.zug_nach_westen.bots.prices import in_prices, price_tile
 from balance.games.zug_nach_westen.bots.ways import is_on_rivals_way, own_start, price_from
@@ -32,13 +35,17 @@ _MOST_HARM = 2 * JOB  # beyond this, a rival goes another way
 @fast_kernel
 def price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
     """The price of the best way through a cell, if `tile` lay there."""
-    through = FAR
-    for leaving in range(EDGES):
-        passed = FAR
-        for entry in range(EDGES):
-            passed = min(passed, ways.so_far[entry, lane] + mind.tile.price[leaving, entry])
-        through = min(through, passed + mind.beyond[leaving, lane])
-    return through
+    if ways.around_lane != lane:
+        ways.around_lane = lane
+        for leaving in range(EDGES):
+            for entry in range(EDGES):
+                around = ways.so_far[entry, lane] + mind.beyond[leaving, lane]
+                ways.around.price[passage(leaving, entry)] = min(around, FAR)
+    through = repeated(FAR)
+    for start in range(0, PASSAGES, SPAN):
+        prices = load_span(ways.around.price, start) + load_span(mind.tile.price, start)
+        through = minimum(through, prices)
+    return smallest(through)
 
 
 @fast_kernel
@@ -46,8 +53,7 @@ def _gain(bot: PlannerWeights, mind: PlannerMind, lane: int, new: int) -> float:
     """The worth of a new price through a cell. Off the best way it counts for less."""
     old, new = min(mind.own.through[lane], mind.limit + JOB), min(new, mind.limit + JOB)
     saved = (old - new) * JOB / (JOB + bot.focus * max(0, old - mind.own.best))
-    if new < old:
-        saved = max(saved, float(mind.own.best - new))
+    saved = max(saved, float(mind.own.best - new) if new < old else saved)
     opens = int(new < JOB) - int(old < JOB)
     before = min(mind.own.before[lane], mind.limit)
     return saved / (JOB + bot.urgency * before) + _LAST_JOB * opens
