@@ -35,7 +35,6 @@ def tidy(module: Any, codegen: Any) -> None:
     passes = binding.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
-    passes.add_instruction_combine_pass()
     passes.add_global_dead_code_eliminate_pass()
     passes.run(module, codegen._pass_builder())
 
