@@ -9,25 +9,26 @@ from llvmlite import binding
 from numba.core import ir, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
-# A game's loops are short, so unrolling those of unknown length only adds branches. And its
-# choices are close to coin tosses, so a conditional move must not be turned back into a branch.
-_SWITCHED_OFF = ["unroll-runtime"] + (
-    ["x86-cmov-converter"] if platform.machine().lower() in ("x86_64", "amd64") else []
-)
+# Each of LLVM's options with our value and its usual one. A game's loops are short, so to unroll or
+# interleave those of unknown length only adds branches. And its choices are close to coin tosses, so
+# a conditional move must not be turned back into a branch.
+_OPTIONS = {"unroll-runtime": ("false", "true"), "force-vector-interleave": ("1", "0")}
+if platform.machine().lower() in ("x86_64", "amd64"):
+    _OPTIONS["x86-cmov-converter"] = ("false", "true")
 _LIGHT_INLINING = 40  # the size up to which a call is inlined; LLVM's usual one is 250
 _NEVER_WRITTEN = ("arg.rules", "arg.bot")
 
 
 @contextmanager
 def llvm_for_games() -> Iterator[None]:
-    """LLVM's options hold for the whole process, so they are switched on again afterwards."""
-    for option in _SWITCHED_OFF:
-        binding.set_option("balance", f"-{option}=false")
+    """LLVM's options hold for the whole process, so they are set back afterwards."""
+    for option, (ours, _) in _OPTIONS.items():
+        binding.set_option("balance", f"-{option}={ours}")
     try:
         yield
     finally:
-        for option in _SWITCHED_OFF:
-            binding.set_option("balance", f"-{option}=true")
+        for option, (_, usual) in _OPTIONS.items():
+            binding.set_option("balance", f"-{option}={usual}")
 
 
 def tidy(module: Any, codegen: Any) -> None:

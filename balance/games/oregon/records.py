@@ -28,7 +28,7 @@ OFF_BOARD = MAX_CELLS
 NEIGHBORS = 8
 SIDES = 4  # the first four neighbours share a side with the cell
 APART, AT_CORNER, AT_SIDE, SAME_CELL = range(4)  # how close two cells are
-BLOCK = 64  # maps cover whole blocks of this many cells, so that vector loops have no remainder
+BLOCK = 32  # maps cover whole blocks of this many cells, so that vector loops have no remainder
 SCORED = 64  # stands for the size of a group that has scored, and is above any real size
 
 TERRAIN_LETTERS = ".MRW"
