@@ -10,8 +10,8 @@ from numba.core import ir, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
 # Each of LLVM's options with our value and its usual one. A game's loops are short, so to unroll or
-# interleave those of unknown length only adds branches. And its choices are close to coin tosses, so
-# a conditional move must not be turned back into a branch.
+# interleave those of unknown length only adds branches. And its choices are close to coin tosses,
+# so a conditional move must not be turned back into a branch.
 _OPTIONS = {"unroll-runtime": ("false", "true"), "force-vector-interleave": ("1", "0")}
 if platform.machine().lower() in ("x86_64", "amd64"):
     _OPTIONS["x86-cmov-converter"] = ("false", "true")

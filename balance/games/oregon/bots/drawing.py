@@ -2,7 +2,7 @@
 
 from balance.engine import fast_kernel, may, pile_size
 from balance.games.oregon.bots.hand import hand_of, lacking, symbols_in
-from balance.games.oregon.bots.maps import ZERO, Value, span, times, when
+from balance.games.oregon.bots.maps import ZERO, Value, overlap, span, times, when
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.bots.values import group_prices, group_worth
 from balance.games.oregon.pieces import piece_bit
@@ -30,7 +30,7 @@ def _best_sites(state: State, rules: Rules, building: int) -> tuple[float, float
     for cell in range(span(rules)):
         farmers = Value(times(players, Value(near[cell])) - Value(state.crowd[cell]))
         green = max(green, when(state.open_to[cell] & piece_bit(POST) > 0, farmers))
-        fitting = max(fitting, when(Value(state.open_to[cell] & Value(fits)) != 0, farmers))
+        fitting = max(fitting, when(overlap(state.open_to[cell], Value(fits)), farmers))
     share = 1 / (rules.players - 1)
     return int(green) * share, int(fitting) * share
 
@@ -44,8 +44,8 @@ def _further_reach(state: State, rules: Rules, mind: PlannerMind) -> int:
     for cell in range(span(rules)):
         worth = Value(mind.worth[0, cell] + group_worth(Value(links[cell]), prices))
         worth = when(state.open_to[cell] > 0, worth)
-        by_pair = max(by_pair, when(Value(rules.pair[cell] & missing) == 0, worth))
-        by_line = max(by_line, when(Value(rules.symbols[cell] & lines) != 0, worth))
+        by_pair = max(by_pair, when(not overlap(rules.pair[cell], missing), worth))
+        by_line = max(by_line, when(overlap(rules.symbols[cell], lines), worth))
     return int(by_line) - int(by_pair)
 
 

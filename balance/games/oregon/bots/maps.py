@@ -48,6 +48,12 @@ def times(price: Value, count: Value) -> Value:
 
 
 @fast_kernel
+def overlap(bits: int, others: Value) -> bool:
+    """Whether two sets have a member in common. With `&` they would be compared at 64 bits."""
+    return np.bitwise_and(Value(bits), others) != ZERO
+
+
+@fast_kernel
 def when(holds: bool, value: Value) -> Value:
     return value if holds else ZERO
 

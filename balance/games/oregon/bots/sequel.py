@@ -4,7 +4,7 @@ import numpy as np
 
 from balance.engine import NOTHING, fast_kernel
 from balance.games.oregon.bots.hand import lacking, symbols_in
-from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, span, when
+from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, overlap, span, when
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.bots.values import group_prices, group_worth, marker_gain
 from balance.games.oregon.records import (
@@ -72,8 +72,8 @@ def _next_farmer(
             + when(near[STATION, cell] > 0, station)
         )
         value = or_none(closeness[cell] != SAME_CELL, value)
-        by_pair = max(by_pair, or_none(Value(rules.pair[cell] & missing) == 0, value))
-        by_line = max(by_line, or_none(Value(rules.symbols[cell] & lines) != 0, value))
+        by_pair = max(by_pair, or_none(not overlap(rules.pair[cell], missing), value))
+        by_line = max(by_line, or_none(overlap(rules.symbols[cell], lines), value))
     return int(by_pair), int(by_line)
 
 
@@ -102,7 +102,7 @@ def _next_building(
             worths[cell] + when(is_helped, more[cell]) + when(is_helped | (near[cell] > 0), marker)
         )
         value = or_none(closeness[cell] != SAME_CELL, value)
-        reached = max(reached, or_none(Value(rules.symbols[cell] & lines) != 0, value))
+        reached = max(reached, or_none(overlap(rules.symbols[cell], lines), value))
         anywhere = max(anywhere, value)
     return int(reached), int(anywhere)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from balance.engine import Stream, below, fast_kernel
 from balance.games.oregon.bots.hand import lacking, symbols_in
-from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, span, when
+from balance.games.oregon.bots.maps import NO_VALUE, Value, or_none, overlap, span, when
 from balance.games.oregon.bots.mind import PlannerMind, PlannerWeights
 from balance.games.oregon.bots.values import group_prices, group_worth, marker_gain
 from balance.games.oregon.records import MAX_CELLS, STATION, STORE, Rules, State
@@ -34,7 +34,7 @@ def value_farmers(state: State, rules: Rules, mind: PlannerMind, hand: int, joke
     store, station = Value(mind.store_gain), Value(mind.station_gain)
     refund = Value(mind.joker_price - mind.store_gain)
     for cell in range(span(rules)):
-        is_dear, by_store = Value(rules.pair[cell] & missing) != 0, near[STORE, cell] > 0
+        is_dear, by_store = overlap(rules.pair[cell], missing), near[STORE, cell] > 0
         value = Value(
             mind.worth[0, cell]
             + group_worth(Value(links[cell]), prices)
@@ -42,7 +42,7 @@ def value_farmers(state: State, rules: Rules, mind: PlannerMind, hand: int, joke
             + when(by_store, store)
             + when(is_dear, Value(when(by_store, refund) - toll))
         )
-        is_reached = (not is_dear) | (Value(rules.symbols[cell] & lines) != 0)
+        is_reached = (not is_dear) | (overlap(rules.symbols[cell], lines))
         mind.value[cell] = or_none(is_reached & (state.open_to[cell] > 0), value)
 
 
@@ -55,7 +55,7 @@ def value_sites(
     refund = marker_gain(building, mind.joker_price - mind.store_gain, 0)
     worths, lines, toll = mind.worth[index], Value(symbols_in(hand)), _toll(state, mind)
     for cell in range(span(rules)):
-        is_dear, pays_seat = Value(rules.symbols[cell] & lines) == 0, near[cell] > 0
+        is_dear, pays_seat = not overlap(rules.symbols[cell], lines), near[cell] > 0
         value = Value(
             worths[cell]
             + when(pays_seat, marker)

@@ -11,6 +11,7 @@ from balance.games.oregon.bots.maps import (
     fine_part,
     most_around,
     or_none,
+    overlap,
     part,
     span,
     stride,
@@ -110,7 +111,7 @@ def _map_sites(
             crowd = Value(crowd + near)
         now = times(farmers, min(max(crowd, least), most))
         later = times(Value(farmers + pay), min(Value(crowd + 1), most))
-        worth[cell] = or_none(Value(state.open_to[cell] & fits) != 0, Value(now + rest))
+        worth[cell] = or_none(overlap(state.open_to[cell], fits), Value(now + rest))
         one_more[cell] = Value(later - now)
 
 
