@@ -105,10 +105,10 @@ def draw(pile: Array, stream: Stream) -> int:
 def draw_among(pile: Array, size: int, stream: Stream) -> int:
     """`draw` for a pile whose size is known, and not 0."""
     position = below(stream, size)
-    drawn = 0
+    drawn = cards_so_far = 0
     for kind in range(len(pile) - 1):  # no early exit: the branch would be a coin toss
-        position -= pile[kind]
-        drawn += position >= 0
+        cards_so_far += pile[kind]
+        drawn += cards_so_far <= position
     pile[drawn] -= 1
     return drawn
 

@@ -3,6 +3,14 @@
 from balance.engine import Array, fast_kernel
 from balance.games.ticket_to_ride.records import MAX_CITIES, Rules
 
+_BLOCK = 16  # cities
+
+
+@fast_kernel
+def padded_cities(rules: Rules) -> int:
+    """A loop over whole blocks compiles to a few vector instructions, with none left over."""
+    return (rules.cities + _BLOCK - 1) // _BLOCK * _BLOCK
+
 
 @fast_kernel
 def copy_network(source: Array, target: Array) -> None:

@@ -1,5 +1,9 @@
 """The planner's cards: which link each is meant for, and which to take next."""
 
+from typing import Any
+
+import numpy as np
+
 from balance.engine import NO_MOVE, NOTHING, fast_kernel, make_move, may
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.bots.bans import may_claim
@@ -21,6 +25,7 @@ from balance.games.ticket_to_ride.records import (
 
 # The processor cannot predict most choices here, so they are made without branches: a candidate's
 # worth, its place among equals and its number go into one integer, and the largest wins.
+Key: Any = np.int32  # eight of them fit into a vector
 _NEVER = -(1 << 24)
 _ANY_COLOR = 1000  # the fit of a gray track
 _BLIND = 1000  # the worth of a blind card. A face-up one that is merely spare counts its cards
@@ -46,12 +51,12 @@ def tightest_color(mind: PlannerMind, cards: int) -> int:
 
     That way a short gray route does not break up the cards for a long one.
     """
-    best = _NEVER
+    best, needed = Key(_NEVER), Key(cards)
     for color in range(COLORS):
         spare = mind.spare[color]
-        fit = _ANY_COLOR - spare if spare >= cards else spare
-        best = max(best, (fit * COLORS + mind.color_rank[color]) * COLORS + color)
-    return best % COLORS
+        fit = Key(_ANY_COLOR - spare) if spare >= needed else spare
+        best = max(best, Key((fit * COLORS + mind.color_rank[color]) * COLORS + color))
+    return int(best) % COLORS
 
 
 @fast_kernel
@@ -66,6 +71,8 @@ def _fit(state: State, rules: Rules, mind: PlannerMind, track: int) -> int:
 def _best_track(state: State, rules: Rules, mind: PlannerMind, link: int) -> int:
     """Of a link's open tracks, the one that the spare cards suit best."""
     first, last = int(rules.link_start[link]), rules.link_start[link + 1] - 1
+    if first == last:
+        return first
     best = max(_fit(state, rules, mind, first), _fit(state, rules, mind, last))
     for track in range(first + 1, last):
         best = max(best, _fit(state, rules, mind, track))

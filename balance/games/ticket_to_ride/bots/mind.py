@@ -15,8 +15,6 @@ from balance.games.ticket_to_ride.records import (
     Loans,
 )
 
-FRONTIER = 2 * MAX_ROUTES
-
 
 class PlannerWeights(Bot):
     """Prices are in points."""
@@ -140,7 +138,7 @@ class PlannerMind(Mind):
     keep_trains: Array = field("i2", 1 << MAX_OFFER)  # that the plan would then need
     drafts: Rows[Plan] = field(Plan, MAX_OFFER + 1)
     reached: Array = ints(MAX_CITIES)  # price * MAX_ROUTES + the last link of the best way so far
-    frontier: Array = ints(FRONTIER)
+    queue: Array = ints(MAX_CITIES)  # estimate * MAX_CITIES + the city, while it waits its turn
 
     # Scratch space for cards and for routes outside the plan
     grays: Array = field("u1", MAX_CITIES)

@@ -5,9 +5,9 @@ import numpy as np
 from balance.engine import Array, Stream, below, fast_kernel, lot, shuffle
 from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
 from balance.games.ticket_to_ride.bots.loans import note_lendable
-from balance.games.ticket_to_ride.bots.mind import FRONTIER, Plan, PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.odds import mean_surcharge
-from balance.games.ticket_to_ride.networks import copy_network, join_cities
+from balance.games.ticket_to_ride.networks import copy_network, join_cities, padded_cities
 from balance.games.ticket_to_ride.records import (
     CLOSED,
     COLORS,
@@ -25,7 +25,7 @@ _TASTE = POINT // 4  # a random surcharge below this breaks ties between ways
 _FAR = 0xFFFF  # the most that a table holds
 _UNREACHED = 1 << 22  # dearer than any way
 _CLOSED = 2 * _UNREACHED  # the surcharge on a closed link
-_PLACES = 1024  # more than the frontier holds
+_NOT_WAITING = 2**31 - 1
 NOWHERE = -1
 
 
@@ -61,10 +61,10 @@ def draw_tastes(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stre
 
 
 @fast_kernel
-def _touch(bot: PlannerWeights, plan: Plan, city: int) -> None:
+def _touch(rules: Rules, bot: PlannerWeights, plan: Plan, city: int) -> None:
     """Make a city part of the plan's network."""
     near, between = plan.near, bot.between[city]
-    for other in range(MAX_CITIES):  # a fixed count compiles to a few vector instructions
+    for other in range(padded_cities(rules)):
         near[other] = min(near[other], between[other])
 
 
@@ -72,8 +72,8 @@ def _touch(bot: PlannerWeights, plan: Plan, city: int) -> None:
 def _join_links(rules: Rules, bot: PlannerWeights, plan: Plan, links: Array, count: int) -> None:
     for index in range(count):
         first, second = rules.link_ends[links[index], 0], rules.link_ends[links[index], 1]
-        _touch(bot, plan, first)
-        _touch(bot, plan, second)
+        _touch(rules, bot, plan, first)
+        _touch(rules, bot, plan, second)
         join_cities(plan.network, first, second)
 
 
@@ -85,8 +85,8 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
     copy_network(state.network[seat], plan.network)
     for index in range(state.joining_count[seat]):
         route = state.joining[seat, index]
-        _touch(bot, plan, rules.route_ends[route, 0])
-        _touch(bot, plan, rules.route_ends[route, 1])
+        _touch(rules, bot, plan, rules.route_ends[route, 0])
+        _touch(rules, bot, plan, rules.route_ends[route, 1])
     _join_links(rules, bot, plan, plan.links, plan.count)
     if rules.stations:
         _join_links(rules, bot, plan, plan.loans, plan.loan_count)
@@ -133,32 +133,33 @@ def _search(
     """A* from `start` to the first city that the plan joins to `goal`. Returns it, or NOWHERE.
 
     The heuristic is the cheaper of the direct way and the way over the network, both on an open
-    board and before any discount. The frontier is short, so a scan is faster than a heap.
+    board and before any discount. The cities are few, so a scan is faster than a heap.
     """
-    frontier, reached, network = mind.frontier, mind.reached, plan.network
+    queue, reached, network = mind.queue, mind.reached, plan.network
     to_goal, last_leg = bot.between[goal], plan.near[goal]
-    reached[:] = _UNREACHED * MAX_ROUTES
-    reached[start], city, waiting = 0, start, 0
+    for other in range(padded_cities(rules)):
+        reached[other], queue[other] = _UNREACHED * MAX_ROUTES, _NOT_WAITING
+    reached[start], city = 0, start
     while network[city] != network[goal]:
         so_far, label = reached[city] // MAX_ROUTES, network[city]
+        queue[city], first = _NOT_WAITING, np.int32(_NOT_WAITING)
+        for other in range(padded_cities(rules)):
+            first = min(first, queue[other])
+        best = int(first)
         for way in range(rules.exit_start[city], rules.exit_start[city + 1]):
             # No branches in here: the processor cannot predict whether a way is better.
             link, neighbour = rules.exit_link[way], rules.exit_city[way]
             total = so_far + mind.price[link] * (network[neighbour] != label)
-            is_better = total < reached[neighbour] // MAX_ROUTES
-            reached[neighbour] = total * MAX_ROUTES + link if is_better else reached[neighbour]
             left = min(to_goal[neighbour], plan.near[neighbour] + last_leg)
-            frontier[waiting] = (total + int(left)) * MAX_CITIES + neighbour
-            waiting += is_better
-        if waiting == 0:
+            way_in = total * MAX_ROUTES + link
+            is_better = total < reached[neighbour] // MAX_ROUTES
+            reached[neighbour] += (way_in - reached[neighbour]) * is_better
+            place = (total + int(left)) * MAX_CITIES + neighbour
+            place = min(queue[neighbour], place | _NOT_WAITING * (not is_better))
+            queue[neighbour], best = place, min(best, place)
+        if best == _NOT_WAITING:
             return NOWHERE
-        waiting = min(waiting, FRONTIER - MAX_CITIES)  # leaves room for any city's exits
-        best = frontier[0] * _PLACES
-        for place in range(1, waiting):
-            best = min(best, frontier[place] * _PLACES + place)
-        waiting -= 1
-        frontier[best % _PLACES] = frontier[waiting]
-        city = best // _PLACES % MAX_CITIES
+        city = best % MAX_CITIES
     return city
 
 
@@ -208,7 +209,7 @@ def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ti
     if city == NOWHERE:
         return False
     plan.cost += mind.reached[city] // MAX_ROUTES
-    _touch(bot, plan, city)
+    _touch(rules, bot, plan, city)
     while city != start:
         link = mind.reached[city] % MAX_ROUTES
         first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
@@ -222,5 +223,5 @@ def connect(rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, ti
             plan.loan_count += 1
         join_cities(plan.network, first, second)
         city = int(first + second) - city
-        _touch(bot, plan, city)
+        _touch(rules, bot, plan, city)
     return True
