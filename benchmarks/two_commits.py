@@ -1,6 +1,6 @@
 """Time two commits of this project in alternation, and say whether the second is slower.
 
-python benchmarks/two_commits.py OLD [NEW] [--rounds 5] [--max-slowdown 0.15] [--game NAME]
+python benchmarks/two_commits.py OLD [NEW] [--rounds 5] [--game NAME] [--bots A,B]
 
 Without NEW it times the working tree. Both sides use the packages of the Python that runs this.
 The exit status is that of `balance bench --against`: 1 if slower, 3 if there is no verdict.
@@ -39,6 +39,7 @@ def checked_out(commit: str, folder: Path) -> Path:
 @click.argument("old")
 @click.argument("new", required=False)
 @click.option("--game", "games", multiple=True, help="Time only this game.")
+@click.option("--bots", help="Time only these bots.")
 @click.option("--rounds", type=click.IntRange(2), default=5, help="Quick benchmarks of each.  [5]")
 @click.option("--max-slowdown", type=float, default=MAX_SLOWDOWN, help="Extra time.  [0.15]")
 @click.option("--out", type=Path, help="Keep old.json and new.json in this folder.")
@@ -46,10 +47,12 @@ def main(
     old: str,
     new: str | None,
     games: tuple[str, ...],
+    bots: str | None,
     rounds: int,
     max_slowdown: float,
     out: Path | None,
 ) -> None:
+    work = [*games, "--bots", bots] if bots else games
     with tempfile.TemporaryDirectory() as scratch:
         trees = {"old": checked_out(old, Path(scratch, "old"))}
         trees["new"] = checked_out(new, Path(scratch, "new")) if new else ROOT
@@ -57,7 +60,7 @@ def main(
         for number in range(rounds):
             for side in sorted(trees, reverse=number % 2 == 0):  # so that a drift hits both alike
                 click.echo(f"Round {number + 1} of {rounds}: {side}", err=True)
-                printed = output_of(*BENCH, "--quick", "--json", *games, folder=trees[side])
+                printed = output_of(*BENCH, "--quick", "--json", *work, folder=trees[side])
                 runs[side].append(from_json(json.loads(printed)))
         out = (out or Path(scratch)).resolve()
         out.mkdir(parents=True, exist_ok=True)

@@ -17,8 +17,8 @@ LAYERS = [
     {"study"},
     {"runs"},
     {"learning"},
-    {"analysis", "starters", "benchmarking", "panel"},
-    {"precision", "weighing"},
+    {"analysis", "starters", "panel"},
+    {"benchmarking", "precision", "weighing"},
     {"playing"},
     {"questions"},
     {"report", "replays", "result_rows"},
@@ -31,7 +31,7 @@ LAYERS = [
 ]
 ENGINE_ROOMS = [
     {"compiler"},
-    {"kernel"},
+    {"kernel", "vectors"},
     {"authoring"},
     {"bits", "playing"},
     {"network"},

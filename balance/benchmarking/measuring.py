@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from joblib import cpu_count
 
+from balance.benchmarking.editing import waiting_times
 from balance.benchmarking.figures import Measurement
 from balance.benchmarking.speed import speeds
 from balance.benchmarking.startup import startup_costs
@@ -15,12 +16,14 @@ from balance.runs.trial import try_plugins
 
 @dataclass(frozen=True)
 class Effort:
-    samples: int
+    samples: range  # the fewest and the most of each speed
     starts: int
     compiles: int
+    edits: int
 
 
-FULL, QUICK = Effort(samples=31, starts=5, compiles=2), Effort(samples=15, starts=2, compiles=0)
+FULL = Effort(samples=range(31, 63), starts=5, compiles=2, edits=3)
+QUICK = Effort(samples=range(9, 45), starts=2, compiles=0, edits=0)
 
 
 def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[Measurement]:
@@ -32,4 +35,6 @@ def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[M
         own = [one for one in work if one.study.game is game]
         usual = next((one for one in own if one.bot == game.default_bot), own[0])
         costs += startup_costs(usual, effort.compiles, effort.starts, progress)
+        if effort.edits and not usual.study.source.plugins:
+            costs += waiting_times(game, effort.edits, progress)
     return speeds(work, options.jobs or cpu_count(), effort.samples, progress) + costs

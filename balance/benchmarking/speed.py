@@ -14,6 +14,8 @@ from balance.errors import InputError
 from balance.runs.progress import Progress
 from balance.words import counted
 
+STEADY = 0.03  # how far a calibrated figure's interval may reach, as a share of it
+
 
 @dataclass
 class _Series:
@@ -24,6 +26,16 @@ class _Series:
     seconds: list[float] = field(default_factory=list)
     step_seconds: list[float] = field(default_factory=list)  # of the calibration, on each thread
     decisions: int = 0
+
+    @property
+    def steps(self) -> list[float]:
+        """Of the calibration loop, for a game."""
+        pairs = zip(self.seconds, self.step_seconds, strict=True)
+        return [seconds / self.work.study.games / step for seconds, step in pairs]
+
+    @property
+    def is_steady(self) -> bool:
+        return Measurement.of("", CALIBRATED, self.steps, {}).noise <= STEADY
 
     def figures(self, proof: str) -> list[Measurement]:
         games, decisions = self.work.study.games, self.decisions
@@ -40,9 +52,7 @@ class _Series:
             ("decision", PER_DECISION): [
                 1e9 * s / self.threads / max(1, decisions) for s in self.seconds
             ],
-            ("calibrated", CALIBRATED): [
-                s / games / step for s, step in zip(self.seconds, self.step_seconds, strict=True)
-            ],
+            ("calibrated", CALIBRATED): self.steps,
         }
         return [
             Measurement.of(f"{name}: {what}", unit, samples, details)
@@ -51,17 +61,21 @@ class _Series:
 
 
 def speeds(
-    work: Sequence[Work], threads: int, samples: int, progress: Progress
+    work: Sequence[Work], threads: int, samples: range, progress: Progress
 ) -> list[Measurement]:
-    """Every series gets one sample in each round, so a busy moment spoils few of any."""
+    """Each series gets one sample in a round, so a busy moment spoils few of any.
+
+    It leaves once it has `samples.start` and is steady, or else at `samples.stop`.
+    """
     calibration_loop()
     all_series = [_Series(one, count) for one in work for count in sorted({1, threads})]
     with ThreadPoolExecutor(threads) as pool:
         proofs = {one.name: _proof(one, pool) for one in work}
-        for number in range(samples):
-            if number % 10 == 0:
-                progress.notice(f"Timing: round {number + 1} of {samples}.")
-            for series in all_series:
+        for number in range(samples.stop):
+            due = [one for one in all_series if number < samples.start or not one.is_steady]
+            if due and number % 10 == 0:
+                progress.notice(f"Timing {len(due)} of {len(all_series)}: round {number + 1}.")
+            for series in due:
                 _sample(series, pool, proofs[series.work.name])
     return [f for series in all_series for f in series.figures(proofs[series.work.name])]
 
@@ -74,13 +88,19 @@ def _proof(work: Work, pool: Executor) -> str:
 
 def _sample(series: _Series, pool: Executor, proof: str) -> None:
     sample = series.work.sample(series.threads, pool)
-    calibration = [calibration_loop] * series.threads
-    before = _timed(pool, calibration)
+    before = _step_seconds(pool, series.threads)
     series.seconds.append(_timed(pool, sample.tasks) * series.threads / sample.copies)
-    series.step_seconds.append((before + _timed(pool, calibration)) / 2 / STEPS)
+    series.step_seconds.append((before + _step_seconds(pool, series.threads)) / 2)
     (checksum, series.decisions), *others = sample.outcomes()
     if others or checksum != proof:
         raise InputError(f"{series.work.name}: the same deals gave other results the second time")
+
+
+def _step_seconds(pool: Executor, threads: int) -> float:
+    """Each thread times itself, since waking one takes a part of the loop's time that varies."""
+    others = [pool.submit(_timed, pool, [calibration_loop]) for _ in range(threads - 1)]
+    own = _timed(pool, [calibration_loop])
+    return statistics.fmean([own, *(other.result() for other in others)]) / STEPS
 
 
 def _timed(pool: Executor, tasks: Sequence[Callable[[], Any]]) -> float:

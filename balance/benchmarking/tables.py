@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from balance.benchmarking.editing import EDIT_TO_REPORT, RUN_TO_REPORT
 from balance.benchmarking.figures import CALIBRATED, PER_DECISION, PER_GAME, Measurement
 from balance.benchmarking.gate import Change, overall
 from balance.benchmarking.startup import COMPILE, PEAK_MEMORY, WARM_START
@@ -10,13 +11,14 @@ from balance.sections import ReportTable, Section
 from balance.words import NO_VALUE, listed, number
 
 _COSTS = (COMPILE, WARM_START, PEAK_MEMORY)
+_WAITS = (RUN_TO_REPORT, EDIT_TO_REPORT)
 
 
 def figure_sections(figures: Sequence[Measurement]) -> Iterator[Section]:
     by_work: dict[str, dict[str, Measurement]] = {}
     for figure in figures:
         work, _, what = figure.name.rpartition(": ")
-        by_work.setdefault(work, {})[what if what in _COSTS else figure.unit] = figure
+        by_work.setdefault(work, {})[what if what in _COSTS + _WAITS else figure.unit] = figure
     speeds = [
         _speed_row(work, own, by_work.get(f"{work.rpartition(', ')[0]}, 1 thread", {}))
         for work, own in by_work.items()
@@ -33,6 +35,14 @@ def figure_sections(figures: Sequence[Measurement]) -> Iterator[Section]:
     if costs:
         headings = ("Game", *(what.capitalize() for what in _COSTS), "Checksum")
         yield Section("Starting", [ReportTable(headings, costs)])
+    waits = [
+        (game, *(_cost(own.get(what)) for what in _WAITS))
+        for game, own in by_work.items()
+        if own.keys() & {*_WAITS}
+    ]
+    if waits:
+        headings = ("A copy of", *(what.capitalize() for what in _WAITS))
+        yield Section("Waiting for 2,000 games", [ReportTable(headings, waits)])
 
 
 def change_section(changes: Sequence[Change]) -> Section:

@@ -12,7 +12,7 @@ from balance.engine.authoring.bots import LEARNED, SEARCH
 from balance.engine.playing.simulator import Batch
 from balance.engine.training.stages import practise
 from balance.engine.training.trainer import Lesson, Trainer, fixtures_for
-from balance.games import game_names
+from balance.games import game_names, template_names
 from balance.learning.seating import is_learner, with_models
 from balance.learning.shelf import shipped_models
 from balance.plugins import game_with, games_of
@@ -99,13 +99,13 @@ def ready(work: Work, options: RunOptions) -> Work:
 def chosen_work(
     games: Sequence[str], bots: Sequence[str], players: int | None, plugins: Sequence[str]
 ) -> list[Work]:
-    """By default every game, with four players or the nearest count, and its main bots."""
+    """By default every game and template, with its main bots and four players or the nearest."""
     files, names = read_plugins(plugins), []
     for given in games:
         name, files = game_in(given, files)
         names.append(name)
     work: dict[str, Work] = {}
-    for name in names or [*game_names(), *games_of(files)]:
+    for name in names or [*game_names(), *template_names(), *games_of(files)]:
         game = game_with(name, files)
         usual = min(max(USUAL_PLAYERS, game.players[0]), game.players[1])
         for bot in bots or _main_bots(game):

@@ -3,16 +3,17 @@
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 
 def run_module(
-    name: str, order: bytes, environment: Mapping[str, str]
+    name: str, order: bytes, environment: Mapping[str, str], words: Sequence[str] = ()
 ) -> subprocess.CompletedProcess[bytes]:
     """It imports the same code as this process does, and reads `order` from standard input."""
-    return subprocess.run(_command(name), input=order, env=_with(environment), capture_output=True)
+    command = [*_command(name), *words]
+    return subprocess.run(command, input=order, env=_with(environment), capture_output=True)
 
 
 def start_module(name: str, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:

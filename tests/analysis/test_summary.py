@@ -5,6 +5,14 @@ import pytest
 from scipy import stats
 
 import balance
+from balance.analysis.columns import as_array, moved
+from balance.analysis.estimates import (
+    change_estimates,
+    changes_of,
+    estimates_of,
+    level_estimates,
+    measure_play,
+)
 from tests.helpers import estimate
 
 
@@ -82,3 +90,19 @@ def test_every_mean_and_share_has_a_change(dice):
     levels = {metric for metric in metrics if not metric.endswith("_change") and "." not in metric}
     assert {f"{metric}_change" for metric in levels} <= metrics
     assert not summary[summary.variant == "baseline"].metric.str.endswith("_change").any()
+
+
+def test_metrics_in_batches_have_the_figures_of_each_one_alone():
+    sweep = {"sale_price": [2, 4]}
+    store = balance.run("taschkent", bots=["planner", "greedy"], games=90, sweep=sweep).store
+    new, old = (measure_play(store, play).ratios for play in (1, 0))
+    levels, changes = level_estimates(new), change_estimates(new, old, tallies=new.keys())
+    assert len(new) > 100
+    for metric, ratios in new.items():
+        alone = estimates_of(ratios, len(ratios.of))
+        np.testing.assert_allclose(as_array(levels[metric]), as_array(alone), atol=1e-9)
+        if metric in old:
+            alone = changes_of(ratios, old[metric], len(ratios.of))
+            found = changes[f"{metric}_change"]
+            np.testing.assert_allclose(as_array(found), as_array(alone), atol=1e-9)
+            assert moved(found) == {of for of in alone if alone[of].has_moved}

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.benchmarking import gate, speed
+from balance.benchmarking import editing, gate, speed
 from balance.benchmarking.calibration import STEPS, calibration_loop
 from balance.benchmarking.figures import (
     CALIBRATED,
@@ -16,9 +16,12 @@ from balance.benchmarking.figures import (
     median_interval,
     merged,
 )
+from balance.benchmarking.tables import figure_sections
 from balance.benchmarking.work import checksum, chosen_work
-from balance.games import game_names
+from balance.games import find_game, game_names, template_names
 from balance.runs.progress import Progress
+from balance.starters import init
+from balance.study import load_study
 from tests.helpers import ROOT
 
 NAME = "dice, 4 players, planner, 1 thread: calibrated"
@@ -65,7 +68,7 @@ def test_figures_follow_from_the_clock(dice, monkeypatch):
         return 0.01 if tasks[0] is calibration_loop else {1: 0.2, 2: 0.25}[len(tasks)]
 
     monkeypatch.setattr(speed, "_timed", timed)
-    figures = speed.speeds(chosen_work([dice], ["planner"], None, []), 2, 2, Progress())
+    figures = speed.speeds(chosen_work([dice], ["planner"], None, []), 2, range(2, 9), Progress())
     assert {f.name.removeprefix("dice, 4 players, planner, "): f.value for f in figures} == (
         pytest.approx(
             {
@@ -81,6 +84,38 @@ def test_figures_follow_from_the_clock(dice, monkeypatch):
     assert (figures[3].details["games/s"], figures[3].details["decisions/s"]) == ("8000", "32000")
 
 
+@pytest.mark.parametrize(("noise", "samples"), [(0.001, 9), (0.5, 20)])
+def test_only_unsteady_work_gets_more_samples(dice, monkeypatch, noise, samples):
+    rng = np.random.default_rng(1)
+
+    def timed(pool, tasks):
+        tasks[0]()
+        return 0.01 if tasks[0] is calibration_loop else rng.lognormal(0, noise)
+
+    monkeypatch.setattr(speed, "_timed", timed)
+    figures = speed.speeds(chosen_work([dice], ["planner"], None, []), 1, range(9, 20), Progress())
+    assert figures[0].details["samples"] == str(samples)
+
+
+@pytest.mark.parametrize("name", [*game_names(), *template_names()])
+def test_the_timed_edit_changes_the_code_of_the_rules(name, tmp_path):
+    def rules_code():
+        return load_study(tmp_path / "study.toml").simulator.fingerprint()["rules"]
+
+    init(name, tmp_path, (), True, ())
+    before = rules_code()
+    editing.edit_apply(tmp_path, 1)
+    assert rules_code() != before
+
+
+@pytest.mark.slow
+def test_the_waiting_times_of_a_template():
+    figures = editing.waiting_times(find_game("duel"), 1, Progress())
+    assert [figure.name for figure in figures] == ["duel: run to report", "duel: edit to report"]
+    (section,) = figure_sections(figures)
+    assert list(section.blocks[0].columns) == ["A copy of", "Run to report", "Edit to report"]
+
+
 def test_the_checksum_covers_games_seats_and_tallies(dice):
     (work,) = chosen_work([dice], ["planner"], 2, [])
     batch = work.study.simulator.play(work.batch())
@@ -93,11 +128,14 @@ def test_the_checksum_covers_games_seats_and_tallies(dice):
 
 
 def test_the_usual_work_is_every_games_main_bots():
-    assert [work.name for work in chosen_work([], [], None, [])] == [
+    work = chosen_work([], [], None, [])
+    expected = [
         f"{game}, 4 players, {bot}"
         for game in game_names()
         for bot in ("random", "greedy", "planner", "learned", "training")
     ]
+    assert [one.name for one in work[: len(expected)]] == expected
+    assert {one.study.game.name for one in work[len(expected) :]} == set(template_names())
 
 
 @pytest.mark.slow

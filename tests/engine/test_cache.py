@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from balance.engine.compiler import cache
+from balance.engine.compiler import cache, kernel_cache
 from balance.engine.compiler.stamp import Stamper
 from balance.engine.playing.simulator import simulator_for
 from balance.games import find_game, game_names
@@ -74,6 +74,59 @@ def test_edits_take_effect_and_comments_cost_no_compile(project):
     assert project.run() == (True, points + 100)
     project.edit("game.py", "return ROLL if may", "return TAKE_THREE if may")
     assert project.run() == (True, 300)
+
+
+NAMING_WHAT_IS_COMPILED = """
+from balance.engine.compiler import keeping
+keep = keeping.keep
+def named(cache, key, result):
+    print(result.fndesc.qualname, file=open("compiled.txt", "a"))
+    keep(cache, key, result)
+keeping.keep = named
+"""
+
+
+@pytest.mark.slow
+def test_an_edit_compiles_only_the_kernels_that_it_reaches_and_any_that_are_damaged(project):
+    def run():
+        log = project.folder / "compiled.txt"
+        log.write_text("")
+        points = project.run(NAMING_WHAT_IS_COMPILED)[1]
+        return {name.rpartition(".")[2] for name in log.read_text().split()}, points
+
+    everything, points = run()
+    project.edit("helper.py", "EXTRA = 0", "EXTRA = 1")
+    assert run() == ({"points", "apply", "step"}, points + 100)
+    assert {"setup", "below", "decide"} < everything
+    shutil.rmtree(project.cache / "loops")
+    for file in (project.cache / "kernels").iterdir():
+        file.write_bytes(file.read_bytes()[:-9])
+    assert run() == (everything, points + 100)
+
+
+def test_a_kernel_that_prints_is_not_kept(project):
+    project.edit("helper.py", "    return pips", "    print(pips)\n    return pips")
+    points = project.run()[1]
+    project.edit("game.py", "return ROLL if may", "return ROLL + 0 if may")
+    assert project.run() == (True, points)
+
+
+def test_a_stamp_in_a_circle_covers_too_little_to_keep_a_kernel():
+    stampers = Stamper(), Stamper()
+    stamp("def X(): return 1", stampers[0])
+    stamp("def X(): return user()", stampers[1])
+    assert [cache._kernel_cache(one) is None for one in stampers] == [False, True]
+
+
+def test_old_kernels_are_pruned(tmp_path, monkeypatch):
+    monkeypatch.setattr(kernel_cache, "KEPT_KERNELS", 2)
+    kernels = kernel_cache.KernelCache(tmp_path, {}, "")
+    for number in range(4):
+        kernels.write(str(number), number)
+        cache.os.utime(tmp_path / str(number), (number, number))
+    assert kernels.read("0") == 0  # which uses it
+    kernel_cache.prune_kernels(tmp_path)
+    assert [kernels.read(str(number)) for number in range(4)] == [0, None, None, 3]
 
 
 def test_a_copy_of_the_package_needs_no_compile_and_a_plugin_counts_from_the_back(project):

@@ -1,0 +1,55 @@
+"""How long a designer waits for a report, with and without an edit to a copy of the game."""
+
+import ast
+import tempfile
+import time
+from pathlib import Path
+
+from balance.benchmarking.figures import Measurement
+from balance.engine import Game
+from balance.runs.processes import run_module
+from balance.runs.progress import Progress
+from balance.starters import init
+
+RUN_TO_REPORT, EDIT_TO_REPORT = "run to report", "edit to report"
+
+_FLAGS = ("--games", "2000", "--no-panel", "--overwrite", "--quiet")
+
+
+def waiting_times(game: Game, edits: int, progress: Progress) -> list[Measurement]:
+    """Of a built-in game or a template. The copy has a cache of its own, which one run fills."""
+    progress.notice(f"Editing a copy of {game.title}. Its first run takes a while.")
+    seconds: dict[str, list[float]] = {RUN_TO_REPORT: [], EDIT_TO_REPORT: []}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        init(game.name, folder / "copy", sources=(), code=True, plugins=())
+        _seconds_to_report(folder)
+        for number in range(edits):
+            seconds[RUN_TO_REPORT].append(_seconds_to_report(folder))
+            edit_apply(folder / "copy", number)
+            seconds[EDIT_TO_REPORT].append(_seconds_to_report(folder))
+    return [
+        Measurement.of(f"{game.name}: {what}", "s", samples, {})
+        for what, samples in seconds.items()
+    ]
+
+
+def edit_apply(folder: Path, number: int) -> None:
+    """Add a statement to the `apply` kernel. It changes the code, and no game."""
+    for file in folder.rglob("rules.py"):
+        module = ast.parse(file.read_bytes())
+        for function in module.body:
+            if isinstance(function, ast.FunctionDef) and function.name == "apply":
+                function.body[:0] = ast.parse(f"edited = {number}").body
+                file.write_text(ast.unparse(module), encoding="utf-8")
+                return
+    raise LookupError(f"{folder} has no rules.py with an apply")
+
+
+def _seconds_to_report(folder: Path) -> float:
+    words = ("run", str(folder / "copy/study.toml"), "--out", str(folder / "report"), *_FLAGS)
+    began = time.perf_counter()
+    done = run_module("balance", b"", {"BALANCE_CACHE_DIR": str(folder / "cache")}, words)
+    if done.returncode:
+        raise RuntimeError(f"the copy failed in a new process:\n{done.stderr.decode()}")
+    return time.perf_counter() - began

@@ -1,0 +1,59 @@
+"""Work in forks. Each test starts a new Python, since a process with threads never forks."""
+
+import sys
+
+import pytest
+
+from tests.helpers import python
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+
+START = """
+import os, signal, sys, time
+from balance import cores
+cores.cpu_count = lambda: 2
+parent = os.getpid()
+"""
+
+
+def run(code, **options):
+    return python("-c", START + code, **options)
+
+
+def test_results_come_in_order_from_other_processes():
+    code = "print([*cores.on_all_cores(lambda n: (n, os.getpid() != parent), range(4))])"
+    assert run(code).stdout.strip() == str([(n, True) for n in range(4)])
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "os._exit(1)"])
+def test_what_fails_in_a_fork_is_done_again(fault):
+    work = f"lambda n: {fault} if n == 2 and os.getpid() != parent else n"
+    assert run(f"print(*cores.on_all_cores({work}, range(6)))").stdout.split() == [*"012345"]
+
+
+def test_an_error_is_raised_where_it_can_be_explained():
+    done = run("[*cores.on_all_cores(lambda n: 1 / n, range(4))]", check=False)
+    assert "ZeroDivisionError" in done.stderr
+    assert "RemoteTraceback" not in done.stderr
+
+
+def test_forks_do_not_outlive_a_killed_parent():
+    """The output's pipe closes only once they are gone."""
+    work = "lambda n: (os.kill(parent, 9) if n == 0 else 0, time.sleep(60), print('alive'))"
+    done = run(f"[*cores.on_all_cores({work}, range(4))]", check=False)
+    assert (done.returncode, done.stdout) == (-9, "")
+
+
+def test_a_large_sweep_is_the_same_on_one_core_and_on_two(tmp_path):
+    code = f"""
+import balance
+from pathlib import Path
+folder = Path({str(tmp_path)!r})
+sweep = {{"target": list(range(1, 102))}}
+balance.run("examples/pig.py", sweep=sweep, games=20, out=folder, report=False)
+forked = (folder / "summary.csv").read_bytes()
+cores.cpu_count = lambda: 1
+balance.load(folder).save_summary()
+print(forked == (folder / "summary.csv").read_bytes(), forked.count(b",seat_gap,"))
+"""
+    assert run(code).stdout.split() == ["True", "102"]
