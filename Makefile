@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 endif
 INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: serve demo test lint examples models
+.PHONY: serve demo test quick lint examples models
 
 demo: $(VENV)/.installed
 	$(BIN)/balance run configs/demo.toml
@@ -18,6 +18,9 @@ serve: $(VENV)/.installed-web
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal
+
+quick: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto --dist worksteal --quick -q -rfE
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -6,6 +7,7 @@ from hypothesis import settings
 
 from balance import checking_findings, games
 from balance.cli import main
+from balance.runs.trial import keeping_the_process
 from tests import stall as stall_game
 from tests import toys
 
@@ -20,12 +22,41 @@ def pytest_addoption(parser):
         action="store_true",
         help="Store each game's narrated playthrough again, after raising its rules version.",
     )
+    parser.addoption(
+        "--quick", action="store_true", help="Skip every test that needs a compiled loop."
+    )
     parser.addoption("--runs", type=int, default=30, help="Runs for each rate of false alarms.")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Slow tests go first, so that no worker is left with one at the end."""
     items.sort(key=lambda item: not item.get_closest_marker("slow"))
+    if config.getoption("--quick"):
+        items[:] = [
+            item
+            for item in items
+            if not item.get_closest_marker("slow") and item.path.parent.name != "web"
+        ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_process_for_trials():
+    with keeping_the_process():
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_compiling_if_quick(request):
+    def skip(*_, **__):
+        pytest.skip("it needs a compiled loop or a new process")
+
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("--quick"):
+            patch.setattr("balance.engine.compiler.cache._load_or_compile", skip)
+            patch.setattr("balance.runs.describing.fingerprint", skip)  # a run's first step
+            patch.setattr("balance.runs.processes._command", skip)
+            patch.setattr("tests.helpers.subprocess", SimpleNamespace(run=skip))
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -166,6 +166,9 @@ _kept: list[_Process] = []
 @contextmanager
 def keeping_the_process() -> Iterator[None]:
     """For many trials in a row. To start a process takes far longer than a trial."""
+    if _kept:
+        yield
+        return
     with closing(_Process()) as process:
         _kept.append(process)
         try:

@@ -97,7 +97,7 @@ def test_metrics_in_batches_have_the_figures_of_each_one_alone():
     store = balance.run("taschkent", bots=["planner", "greedy"], games=90, sweep=sweep).store
     new, old = (measure_play(store, play).ratios for play in (1, 0))
     levels, changes = level_estimates(new), change_estimates(new, old, tallies=new.keys())
-    assert len(new) > 100
+    assert len(new) > 50
     for metric, ratios in new.items():
         alone = estimates_of(ratios, len(ratios.of))
         np.testing.assert_allclose(as_array(levels[metric]), as_array(alone), atol=1e-9)

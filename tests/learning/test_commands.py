@@ -190,7 +190,7 @@ def test_bench_times_play_and_training():
         ready(replace(one, study=replace(one.study, learn=LearnSpec(**BRIEF))), RunOptions())
         for one in chosen_work(["draft"], ["learned"], None, [])
     ]
-    figures = {figure.name: figure for figure in speeds(work, 2, 2, Progress())}
+    figures = {figure.name: figure for figure in speeds(work, 2, range(2, 2), Progress())}
     for what in ("learned", "training"):  # it raises if a sample has another checksum
         one, two = (
             figures[f"draft, 4 players, {what}, {n}: game"] for n in ("1 thread", "2 threads")

@@ -71,6 +71,7 @@ def test_killed_at_twenty_random_moments(tmp_path):
     assert not list(tmp_path.rglob("*.unfinished"))
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_a_balanced_partial_report(tmp_path, cli):
     with started(tmp_path / "o") as process:
         for _ in range(6):
