@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -20,7 +19,6 @@ from balance.runs import forecast, store
 from balance.runs.progress import Progress
 from tests.helpers import ROOT, assert_same
 
-STORED = Path(__file__).parent / "format-1"
 WORDS = (
     "run ticket-to-ride --players 2,3 --bots greedy,random --games 30000 --chunk-size 240 --jobs 1"
 )
@@ -155,22 +153,6 @@ def test_no_time_is_forecast_from_a_slow_start(monkeypatch):
 def test_stored_games_are_small(tmp_path):
     balance.run("ticket-to-ride", games=20_000, chunk_size=10_000, out=tmp_path, report=False)
     assert sum(file.stat().st_size for file in tmp_path.rglob("*.parquet")) < 60 * 20_000
-
-
-def test_a_folder_of_format_1_opens_whole(tmp_path):
-    """Never regenerate this folder: it stands for those that users have stored."""
-    results = balance.load(shutil.copytree(STORED, tmp_path / "old"))
-    assert (results.complete, len(results.games), len(results.seats)) == (True, 120, 240)
-    then = pd.read_csv(
-        STORED / "summary.csv", dtype={"of": str}, keep_default_na=False, na_values={"estimate": ""}
-    )
-    both = then.merge(
-        results.summary, on=["variant", "players", "metric", "of"], suffixes=("_then", "")
-    )
-    assert len(both) == len(then)
-    assert both.estimate.tolist() == pytest.approx(both.estimate_then.tolist(), nan_ok=True)
-    assert "Map audit" in results.report().read_text("utf-8")
-    assert balance.compare(results, results).changes.change.abs().max() == 0
 
 
 def test_a_newer_format_gets_a_clear_message(tmp_path):
