@@ -196,14 +196,6 @@ class Document:
         return [finding for finding in self.ranked if id(finding) not in shown]
 
     @property
-    def main_findings(self) -> Sequence[str]:
-        return [finding.text for finding in (*self.warnings, *self.leading)]
-
-    @property
-    def further_findings(self) -> Sequence[str]:
-        return [finding.text for finding in self.further]
-
-    @property
     def pictures(self) -> list[Picture]:
         blocks = (block for section in self.sections for block in section.blocks)
         return [block for block in (self.picture, *blocks) if isinstance(block, Picture)]

@@ -111,6 +111,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def quoted_title(title: str) -> str:
+    """For the middle of a sentence, so without its capital."""
+    return f"“{title[:1].lower()}{title[1:]}”"
+
+
 def sentence(text: str) -> str:
     """With a capital and a full stop. `text` must not start with a user's name for something."""
     return f"{capital(text)}."

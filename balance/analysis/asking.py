@@ -10,7 +10,7 @@ from balance.analysis.conditions import Condition, parse
 from balance.analysis.estimates import estimates_of, figures
 from balance.analysis.intervals import Ratios
 from balance.analysis.stored_games import StoredGames, fields_of, names_in
-from balance.analysis.totals import GROUPS
+from balance.analysis.totals import GROUPS, limits_of_mean
 from balance.errors import InputError
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
@@ -71,10 +71,7 @@ def _rows(
         groups = own.index.get_level_values("_group")
         amounts[groups, 0], counts[groups, 0] = own["amount"], own["count"]
         share = field.kind != "number" or measure == "win"
-        limits = (
-            0 if own["least"].min() >= 0 else -np.inf,
-            0 if own["most"].max() <= 0 else np.inf,
-        )
+        limits = limits_of_mean(own["least"].min(), own["most"].max())
         deals = int(own["deals"].sum())
         found = estimates_of(Ratios([""], amounts, counts, deals, share, limits=limits), 1)[""]
         values = [int(v) if isinstance(v, float) and v.is_integer() else v for v in key]

@@ -12,7 +12,7 @@ import numpy as np
 
 from balance.analysis.estimates import changes_of, estimates_of
 from balance.analysis.intervals import Ratios
-from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.analysis.verdicts import is_often_capped
 from balance.engine import WHOLE_WIN
 from balance.runs.component_records import Experiments, Offers, TableOfComponents, Wins
 from balance.runs.manifest import GameInfo, Manifest
@@ -216,7 +216,7 @@ def _verdict(found: ComponentSet, component: Component) -> Verdict:
     least, most = found.typical - found.tolerance, found.typical + found.tolerance
     if component.verdict or not effect.n:
         return component.verdict
-    if cell.is_degenerate or cell.capped > MOST_UNFINISHED * cell.games or len(found.judged) < 2:
+    if cell.is_degenerate or is_often_capped(cell) or len(found.judged) < 2:
         return "undecided"
     if effect.is_above(most):
         return "too strong"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from balance.analysis.verdicts import FAIRNESS, MOST_UNFINISHED
+from balance.analysis.verdicts import FAIRNESS, is_often_capped
 from balance.sections import Claim, PanelCheck
 from balance.views import Fact, RunView, span_of
 from balance.words import few_of, spelled
@@ -41,7 +41,7 @@ def _figures(claim: Claim, panel: Panel) -> dict[str, Fact]:
     for name, games in list(panel.items())[1:] if math.isfinite(fact.low) else ():
         cell = games.cell(fact.variant, fact.players)
         if cell and math.isfinite((figure := cell.get(fact.metric, fact.of)).low):
-            is_void = cell.is_degenerate or cell.capped > MOST_UNFINISHED * cell.games
+            is_void = cell.is_degenerate or is_often_capped(cell)
             if not (is_void and fact.metric.removesuffix("_change") in FAIRNESS):
                 figures[name] = figure
     return figures

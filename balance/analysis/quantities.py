@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from balance.runs.manifest import GameInfo, Manifest
 from balance.views import CellView, Estimate, Fact
-from balance.words import capital, ordinal, spaced
+from balance.words import capital, ordinal, quoted_title, spaced
 
 POINTS = "percentage points"
 SETTLED_AT_HALFWAY = "the share settled at halfway"
@@ -44,8 +44,7 @@ class Quantity:
     @property
     def phrase(self) -> str:
         """For the middle of a sentence."""
-        quoted = f"“{self.title[:1].lower()}{self.title[1:]}”"
-        return self.words or _PHRASES.get(self.name) or quoted
+        return self.words or _PHRASES.get(self.name) or quoted_title(self.title)
 
     @property
     def axis(self) -> str:

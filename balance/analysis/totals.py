@@ -130,7 +130,7 @@ class Totals:
                 least, most = self._seen[measure]
             else:
                 least, most = ratios.amounts.min(initial=0), ratios.amounts.max(initial=0)
-            low, high = _limits(least, most)
+            low, high = limits_of_mean(least, most)
             is_length = name in ("rounds", "turns") and least >= 1
             yield name, replace(ratios, limits=(1 if is_length else low, high))
 
@@ -261,7 +261,7 @@ def overlaps(spans: Sequence[range], others: Sequence[range]) -> list[range]:
     return [span for span in common if span]
 
 
-def _limits(least: float, most: float) -> tuple[float, float]:
+def limits_of_mean(least: float, most: float) -> tuple[float, float]:
     """What was never seen on one side of zero has no mean there."""
     return (0 if least >= 0 else -np.inf), (0 if most <= 0 else np.inf)
 

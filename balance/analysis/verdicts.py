@@ -13,6 +13,7 @@ Outcome = Literal["met", "missed", "undecided"]
 
 SEAT_TOLERANCE = TargetInfo(name="seat_gap", metric="seat_gap", of="", max=0.04)
 SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
+SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}  # of a limit
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
 _SEATS = ("seat_gap", "seat_win")
@@ -69,6 +70,11 @@ class Verdict:
         return f"if it stays there, about {self.games_needed:,} more games will tell"
 
 
+def is_often_capped(cell: CellView) -> bool:
+    """Whether so many games are capped that its fairness is undecided."""
+    return cell.capped > MOST_UNFINISHED * cell.games
+
+
 def caveat(verdict: Verdict, cell: CellView) -> str:
     """Where one bot wins from any seat, the seats look fairer than they are."""
     unequal = any(win.is_above(cell.fair) for win in cell.all("bot_win").values())
@@ -97,7 +103,7 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
         estimate = members[of]
         each = together or target.of == "*"
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
-        if target.metric in FAIRNESS and cell.capped > MOST_UNFINISHED * cell.games:
+        if target.metric in FAIRNESS and is_often_capped(cell):
             yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
         elif target.metric in FAIRNESS and cell.is_degenerate:
             yield Verdict(target, of, estimate, "undecided", reason="the scores are all equal")

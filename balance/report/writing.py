@@ -29,14 +29,14 @@ def markdown_text(text: str) -> str:
     return _MARKDOWN_NUMBERING.sub(r"\1\\\2", text)
 
 
-def report_files(document: Document, stem: str = "report") -> dict[str, bytes]:
+def report_files(document: Document) -> dict[str, bytes]:
     """By their paths within a result folder."""
-    return _files([document], stem)
+    return _files([document])
 
 
 def combined_files(documents: Sequence[Document]) -> dict[str, bytes]:
     """One report that starts with every run's answer."""
-    return _files([_numbered(one, number) for number, one in enumerate(documents, 1)], "report")
+    return _files([_numbered(one, number) for number, one in enumerate(documents, 1)])
 
 
 def _numbered(document: Document, number: int) -> Document:
@@ -51,7 +51,7 @@ def _numbered(document: Document, number: int) -> Document:
     return replace(document, sections=sections, picture=own(document.picture))
 
 
-def _files(documents: Sequence[Document], stem: str) -> dict[str, bytes]:
+def _files(documents: Sequence[Document]) -> dict[str, bytes]:
     figures: dict[str, bytes] = {}
     noted = []
     for document in documents:
@@ -64,17 +64,13 @@ def _files(documents: Sequence[Document], stem: str) -> dict[str, bytes]:
         noted.append(document)
     return {
         **{f"{FIGURES}/{name}.png": png for name, png in figures.items()},
-        f"{stem}.md": as_markdown(*noted).encode(),
-        f"{stem}.html": _page(noted, figures).encode(),
+        "report.md": as_markdown(*noted).encode(),
+        "report.html": _page(noted, figures).encode(),
     }
 
 
 def as_markdown(document: Document, *more: Document) -> str:
     return _template("report.md.j2").render(documents=[document, *more], figures=FIGURES)
-
-
-def as_html(document: Document, figures: dict[str, bytes]) -> str:
-    return _page([document], figures)
 
 
 def _page(documents: Sequence[Document], figures: dict[str, bytes]) -> str:

@@ -26,7 +26,7 @@ def play_forks(
     deals: int,
     stages: Sequence[int],
     threads: int,
-    on_games: Callable[[int], None] = lambda games: None,
+    on_games: Callable[[int], None],
 ) -> Forks:
     """A mixed line-up shares the deals out among its seatings."""
     count = min(len(cell.seatings), max(1, deals // _DEALS_FOR_A_SEATING))

@@ -4,11 +4,10 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import tomli_w
-
 from balance.engine import Game
 from balance.engine.authoring.parameter_info import ParameterInfo, show_value
 from balance.study.spec import DEFAULT_GAMES
+from balance.study.toml import toml_text
 
 
 def commented_study(
@@ -40,10 +39,7 @@ def commented_study(
 
 
 def _toml(value: Any) -> str:
-    is_text = isinstance(value, str)
-    return (
-        tomli_w.dumps({"v": value}).removeprefix("v = ").strip() if is_text else show_value(value)
-    )
+    return toml_text(value) if isinstance(value, str) else show_value(value)
 
 
 def _rule(info: ParameterInfo, settings: Mapping[str, Any]) -> Iterator[str]:

@@ -4,11 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import tomli_w
-
 from balance.errors import InputError
 from balance.study.spec import dotted
-from balance.study.toml import MAX_DEPTH, NotToml, parse_toml
+from balance.study.toml import MAX_DEPTH, NotToml, parse_toml, toml_text
 from balance.words import command_line
 
 _RANGE = re.compile(r"(-?\d{1,18})\.\.(-?\d{1,18})(?::(\d{1,18}))?")
@@ -73,7 +71,7 @@ def _exact_value(value: Any) -> str:
     if not isinstance(value, str) or (_PLAIN_TEXT.fullmatch(value) and parse_value(value) == value):
         return flag_value(value)
     if "'" in value or not value.isprintable():
-        return tomli_w.dumps({"v": value}).removeprefix("v = ").strip()
+        return toml_text(value)
     return f"'{value}'"
 
 

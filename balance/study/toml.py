@@ -5,6 +5,8 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+import tomli_w
+
 from balance.errors import InputError
 
 MAX_DEPTH = 20  # of tables and lists within each other
@@ -34,6 +36,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise InputError(_TOO_LARGE) from None
     check_size(keys)
     return keys
+
+
+def toml_text(text: str) -> str:
+    """With its quotes and escapes."""
+    return tomli_w.dumps({"v": text}).removeprefix("v = ").strip()
 
 
 def check_size(value: Any, depth: int = 0) -> None:

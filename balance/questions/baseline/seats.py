@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from balance.analysis.labels import parameter_label
 from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import MOST_UNFINISHED, Verdict, caveat, judge, seat_tolerance
+from balance.analysis.verdicts import Verdict, caveat, judge, seat_tolerance
 from balance.runs.manifest import Manifest
 from balance.sections import GRADES, OVERVIEW, SEATS, VERDICT, Claim, Example, Finding
 from balance.views import CellView, Fact, RunView, span_of
@@ -17,7 +17,7 @@ def seat_finding(manifest: Manifest, view: RunView, cell: CellView) -> Iterator[
     if cell.outcome not in ("ranked", "dealt teams") or cell.players < 2:
         return  # the question `outcome` tells it in the right words
     verdict = next(judge(seat_tolerance(manifest.targets), cell))
-    if cell.is_degenerate or cell.capped > MOST_UNFINISHED * cell.games or verdict.reason:
+    if verdict.reason:
         brief = f"{view.at_count(cell)}nothing can be said of the seats, as {verdict.reason}"
         text = sentence(f"{cell.with_players} fairness is undecided: {verdict.reason}")
         yield Finding(

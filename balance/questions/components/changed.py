@@ -11,7 +11,7 @@ from balance.runs.manifest import CellOfTable, Manifest, TallyInfo
 from balance.sections import LEAD, VERDICT, Block, Entry, Finding, Picture, ReportTable, Section
 from balance.study.flags import flag_value
 from balance.views import CellView, RunView
-from balance.words import NO_VALUE
+from balance.words import NO_VALUE, quoted_title
 
 _MOST_ROWS = 6  # of tables, that get a section
 _MOST_CURVES = 3
@@ -101,7 +101,7 @@ def _findings(
                 f"{row}, {cells[0].with_players}. {tally.description}: "
                 f"from {low} {at(known[0])} to {high} {at(known[-1])}."
             )
-            figure = f"“{tally.description[:1].lower()}{tally.description[1:]}”"
+            figure = quoted_title(tally.description)
             brief = f"for {row}, {figure} runs from {low.plain} {at(known[0])}"
             brief += f" to {high.plain} {at(known[-1])}"
             yield Finding(text, LEAD + 0.3, [low, high], "moved", brief=brief, picture=picture)

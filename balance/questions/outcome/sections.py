@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import Verdict, judge, seat_tolerance
+from balance.analysis.verdicts import SIDES, Verdict, judge, seat_tolerance
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
@@ -32,7 +32,6 @@ _OPENING = VERDICT + 10  # after the answer to a question that was asked for
 _MOST_VARIANTS_TOLD = 4
 _MOST_BARS = 40
 _WORTH_PLAYING = 0.05, 0.95  # the share of games won
-_SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
@@ -109,7 +108,7 @@ def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
     tolerance = seat_tolerance(manifest.targets)  # teams go by seat, so it is their gap too
     judged = next(judge(tolerance, cell))
     gap = judged.estimate.in_unit(POINTS)
-    text += f"{cell.aside}. The gap of {gap} is {_SIDES[judged.outcome]} the tolerance of "
+    text += f"{cell.aside}. The gap of {gap} is {SIDES[judged.outcome]} the tolerance of "
     text += f"{100 * (tolerance.max or 0):g}"
     if judged.outlook:
         text += f": {judged.outlook}"
@@ -126,7 +125,7 @@ def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
     least, most = manifest.game.payoffs or (0, 1)
     tolerance = seat_tolerance(manifest.targets)
     judged = next(judge(tolerance, cell))
-    text += f". The gap between the seats is {_SIDES[judged.outcome]} the tolerance of "
+    text += f". The gap between the seats is {SIDES[judged.outcome]} the tolerance of "
     text += f"{(tolerance.max or 0) * (most - least):.3g}"
     if judged.outlook:
         text += f": {judged.outlook}"

@@ -7,7 +7,7 @@ from balance.questions.playtests.analysis import Compared, Fit, fits
 from balance.runs.store import Store
 from balance.sections import LEAD, VERDICT, Block, Finding, ReportTable, Section
 from balance.views import RunView
-from balance.words import NO_VALUE, counted, few_of, listed, rounded, sentence
+from balance.words import NO_VALUE, counted, few_of, listed, quoted_title, rounded, sentence
 
 _MOST_TOLD = 2
 _FEW_GAMES = 100
@@ -52,7 +52,7 @@ def _kinds_table(found: Sequence[Fit]) -> Iterator[Block]:
 
 
 def _name(measure: Compared) -> str:
-    return f"“{measure.title[:1].lower()}{measure.title[1:]}”"
+    return quoted_title(measure.title)
 
 
 def _verdict(fit: Fit, games: str) -> Finding:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from balance.analysis.estimates import place
 from balance.analysis.quantities import Quantity, quantities
-from balance.analysis.verdicts import MOST_UNFINISHED, judge, seat_tolerance
+from balance.analysis.verdicts import is_often_capped, judge, seat_tolerance
 from balance.runs.manifest import Manifest, TargetInfo
 from balance.runs.store import Store
 from balance.views import CellView, Estimate, Fact, RunView
@@ -91,7 +91,7 @@ def _moves(quantity: Quantity, sign: int) -> Test:
 
 def _is_favoured(seat: str) -> Test:
     def test(cell: CellView) -> Status:
-        if cell.capped > MOST_UNFINISHED * cell.games:
+        if is_often_capped(cell):
             return "undecided"
         return _status(cell.get("seat_win", seat), cell.fair)
 

@@ -11,7 +11,7 @@ from balance.questions.robustness.analysis import Claim, claims
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
 from balance.views import CellView, RunView
-from balance.words import counted, listed
+from balance.words import capital, counted, listed
 
 _MOST_TOLD = 3
 _MOST_ROWS_SHOWN = 25
@@ -26,7 +26,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     bots = list(dict.fromkeys(other.role.bots[0] for _, others in groups for other in others))
     rows = [
         [
-            f"{c.cell.where.capitalize()[0]}{c.cell.where[1:]}: {c.text}",
+            f"{capital(c.cell.where)}: {c.text}",
             *(c.by_bot.get(b, "") for b in bots),
         ]
         for c in found

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.cycles import shortest_cycle
-from balance.analysis.verdicts import MOST_UNFINISHED, seat_tolerance
+from balance.analysis.verdicts import SIDES, is_often_capped, seat_tolerance
 from balance.runs.store import Store
 from balance.sections import (
     GRADES,
@@ -71,22 +71,23 @@ def _findings(
             told, VERDICT + 3, wins, "undecided", brief=text, topic=ROLES, grade="undecided"
         )
         return
-    if len(wins) < 2 or cell.capped > MOST_UNFINISHED * cell.games:
+    if len(wins) < 2 or is_often_capped(cell):
         return
     best, worst = wins[0], wins[-1]
     if best.sure_low - worst.sure_high > tolerance:
-        verdict, side = "missed", "outside"
+        verdict = "missed"
     elif max(w.sure_high for w in wins) - min(w.sure_low for w in wins) <= tolerance:
-        verdict, side = "met", "within"
+        verdict = "met"
     else:
-        verdict, side = "undecided", "undecided against"
+        verdict = "undecided"
     if best.is_above(worst.sure_high):
         text = f"the strongest role is {best.of}, which wins {best} against a fair "
         text += f"{round_percent(cell.fair)}, and the weakest is {worst.of} with {worst}"
         brief = f"the role {best.of} wins {best.plain} and {worst.of} {worst.plain}"
     else:
         text = brief = "no role is shown to be stronger than another"
-    text += f"{cell.aside}. Their gap is {side} the tolerance of {100 * tolerance:g} points"
+    text += f"{cell.aside}. Their gap is {SIDES[verdict]} the tolerance of "
+    text += f"{100 * tolerance:g} points"
     importance = VERDICT + 9 if verdict == "missed" else VERDICT - 1
     yield Finding(
         sentence(f"{where} {text}"),

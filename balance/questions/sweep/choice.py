@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.analysis.verdicts import MOST_UNFINISHED, SEAT_TOLERANCE, judge
+from balance.analysis.verdicts import MOST_UNFINISHED, SEAT_TOLERANCE, is_often_capped, judge
 from balance.questions.targets.analysis import (
     Judged,
     by_variant,
@@ -50,7 +50,7 @@ def choice_of(manifest: Manifest, view: RunView) -> Choice:
 
 
 def is_broken(verdicts: Sequence[Judged]) -> bool:
-    return any(c.is_degenerate or c.capped > MOST_UNFINISHED * c.games for c, _ in verdicts)
+    return any(c.is_degenerate or is_often_capped(c) for c, _ in verdicts)
 
 
 def is_confirmed(manifest: Manifest, fresh: RunView, variant: str) -> bool:

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from balance import drawing
 from balance.analysis.labels import parameter_label
 from balance.analysis.quantities import Quantity
-from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.analysis.verdicts import is_often_capped
 from balance.runs.manifest import Manifest, TargetInfo
 from balance.sections import Picture
 from balance.study.flags import flag_value
@@ -33,7 +33,7 @@ def sweep_pictures(
     manifest: Manifest, view: RunView, measures: Sequence[Quantity]
 ) -> tuple[list[Picture], dict[str, str]]:
     """The pictures, and by each quantity's name that of the first one to show it."""
-    marked = f" {_CAPPED_MARK}" if any(map(_is_capped, view.variants)) else ""
+    marked = f" {_CAPPED_MARK}" if any(map(is_often_capped, view.variants)) else ""
     shown = [
         *_of_the_sweep(manifest, view, measures),
         *_of_named_variants(manifest, view, measures),
@@ -103,10 +103,6 @@ def _noise(quantity: Quantity, cells: Sequence[CellView]) -> str:
     return f" Each 95% interval reaches at most {text} either way." if reach else ""
 
 
-def _is_capped(cell: CellView) -> bool:
-    return cell.capped > MOST_UNFINISHED * cell.games
-
-
 def _grouped(cells: Sequence[CellView], key: Callable[[CellView], Any]) -> list[list[CellView]]:
     groups: dict[Any, list[CellView]] = {}
     for cell in cells:
@@ -147,7 +143,7 @@ def _draw_curves(
             cells.sort(key=place)
             x, levels = np.array([place(c) for c in cells]), [quantity.level(c) for c in cells]
             handles[family], y = drawing.curve(axes, x, levels, index), drawing.values_of(levels)
-            capped = np.array([_is_capped(cell) for cell in cells], bool)
+            capped = np.array([is_often_capped(cell) for cell in cells], bool)
             axes.plot(x[capped], y[capped], "x", color=drawing.INK, markersize=8)
         if quantity.level(baseline).n:
             drawing.fair_line(axes, quantity.level(baseline).estimate)
@@ -195,7 +191,7 @@ def _draw_heat_maps(
             heat[y, x] = value = quantity.level(cell).estimate
             fits = heat.size <= _MOST_LABELLED_CELLS and np.isfinite(value)
             text = f"{value * (100 if share else 1):.{decimals}f}" if fits else ""
-            if _is_capped(cell):
+            if is_often_capped(cell):
                 text += "×"
             ink = drawing.ink_on(drawing.AMOUNT(scale(value))) if fits else drawing.MUTED
             size = min(10, 150 / columns / len(across))
@@ -240,7 +236,7 @@ def _draw_changes(
                 markersize=4.5,
                 color=drawing.color(index),
             )
-            capped = np.array([_is_capped(cell) for cell in group], bool)
+            capped = np.array([is_often_capped(cell) for cell in group], bool)
             axes.plot(x[capped], y[capped], "x", color=drawing.INK, markersize=9)
         drawing.fair_line(axes, 0, upright=True)
         axes.set_title(drawing.label(quantity.title, 22), size=9.5)

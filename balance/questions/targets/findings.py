@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from balance.analysis.effects import NOTABLE, largest_effects
 from balance.analysis.quantities import quantities, quantity_of
-from balance.analysis.verdicts import Verdict
+from balance.analysis.verdicts import SIDES, Verdict
 from balance.questions.targets.analysis import Judged, judged, overall, shortfall, worth_telling
 from balance.runs.manifest import Manifest
 from balance.sections import (
@@ -71,7 +71,7 @@ def unmet(manifest: Manifest, verdicts: Sequence[Judged]) -> str:
 
 
 def _in_brief(manifest: Manifest, view: RunView, cell: CellView, verdict: Verdict) -> str:
-    side = {"met": "within", "missed": "outside", "undecided": "undecided against"}[verdict.outcome]
+    side = SIDES[verdict.outcome]
     figure = f"{phrase_of(manifest, verdict)} is {verdict.estimate.plain}"
     return f"{view.at_count(cell)}{figure}, {side} its target of {verdict.limits}"
 

@@ -102,10 +102,9 @@ def outcome_for_all(verdicts: Sequence[Judged], checks: Sequence[Checked]) -> Ou
 def check_document(
     manifest: Manifest,
     verdicts: Sequence[Judged],
-    checks: Sequence[Checked] = (),
-    outcome: Outcome | None = None,
+    checks: Sequence[Checked],
+    outcome: Outcome,
 ) -> Document:
-    outcome = outcome or overall(verdicts)
     headline = {"met": "passed", "missed": "failed", "undecided": "is undecided"}[outcome]
     about = f"{manifest.game.title} · played by {listed(manifest.line_up)} · seed {manifest.seed}"
     usual = "The study has no targets, so the usual tolerance is checked."
@@ -114,7 +113,7 @@ def check_document(
     if outcome != overall(verdicts):
         text = f"The check failed with other players. With the study's own: {tally_of(verdicts)}."
     findings = [Finding(text, VERDICT, facts, outcome)]
-    for (cell, verdict), found in zip(verdicts, checks, strict=False):
+    for (cell, verdict), found in zip(verdicts, checks, strict=True):
         if found and found.against:
             text = f"That {verdict.name} is {verdict.outcome} {cell.where} {found.text}."
             findings.append(Finding(text, VERDICT - 1, list(found.figures.values()), "depends"))

@@ -11,7 +11,7 @@ from scipy.special import expit, stdtrit
 from balance.analysis.cycles import shortest_cycle
 from balance.analysis.estimates import changes_of, estimates_of, figures, place
 from balance.analysis.intervals import ALPHA, Floats
-from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.analysis.verdicts import is_often_capped
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.views import CellView, Estimate, Fact, RunView
@@ -91,7 +91,7 @@ def _tournament(cell: CellView, matches: Sequence[CellView]) -> Tournament:
             shares = estimates_of(replace(wins, counts=games / wins.scale), len(matches))
             for bot, rival in ((one, other), (other, one)):
                 pairs[bot, rival] = cell.fact(shares[bot], "pair_win", f"{bot} vs {rival}")
-        if match.capped > MOST_UNFINISHED * match.games:
+        if is_often_capped(match):
             doubtful |= {(one, other), (other, one)}
     capped = {match.variant: match for match in matches if match.capped}
     rated = _ratings([match for match in matches if match.role.kind == "pair"])

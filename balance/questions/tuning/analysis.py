@@ -93,14 +93,14 @@ def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
     return Tuned("no gain", None)
 
 
-def trade_offs(trials: Sequence[Trial]) -> Iterator[tuple[str, str, float]]:
+def trade_offs(trials: Sequence[Trial]) -> Iterator[tuple[str, str]]:
     """Pairs of targets that the search's candidates met at each other's cost."""
     misses = pd.DataFrame([trial.misses for trial in trials if trial.loss is not None])
     varied = misses.loc[:, misses.nunique() > 1]
     correlation = varied.rank().corr()
     for one, other in combinations(varied.columns, 2):
         if correlation[one][other] < min(_TRADE, -3 / np.sqrt(len(varied))):
-            yield one, other, float(correlation[one][other])
+            yield one, other
 
 
 def tuned_settings(store: Store, view: RunView) -> dict[str, Any]:

@@ -16,8 +16,6 @@ from balance.study.flags import flag_value
 from balance.views import RunView
 from balance.words import counted, sentence
 
-_MOST_FIGURES_TOLD = 3
-
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
     manifest = store.manifest
@@ -63,7 +61,7 @@ def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
 
 
 def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
-    for one, other, _ in list(trade_offs(tuning.trials))[:2]:
+    for one, other in list(trade_offs(tuning.trials))[:2]:
         yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", LEAD - 3)
     if illegal := [trial.illegal for trial in tuning.trials if trial.illegal]:
         text = f"{len(illegal):,} of {len(tuning.trials):,} candidates were illegal rules"
@@ -93,7 +91,7 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
         draw = partial(_draw_importances, importances=tuning.importances)
         yield Picture("importance", caption, draw, 0.9 + 0.26 * len(tuning.importances))
     if played and not tuning.bot:
-        pair = next((trade[:2] for trade in trade_offs(played)), None)
+        pair = next(trade_offs(played), None)
         caption = "The search's candidates; larger dots got more games. Lower left is better."
         yield Picture("trade-off", caption, partial(_draw_trade_off, trials=played, pair=pair), 3.2)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from balance.analysis.conditions import condition
 from balance.analysis.quantities import quantity_of
-from balance.analysis.verdicts import MOST_UNFINISHED
+from balance.analysis.verdicts import MOST_UNFINISHED, is_often_capped
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
@@ -63,7 +63,7 @@ def _equal_scores(cell: CellView) -> Iterator[Finding]:
 
 def _capped(cell: CellView) -> Iterator[Finding]:
     capped = cell.get("unfinished")
-    if cell.capped <= MOST_UNFINISHED * cell.games:
+    if not is_often_capped(cell):
         return
     if cell.capped == cell.games:
         text = f"no game finished: all {cell.games:,} were capped, "
@@ -111,7 +111,7 @@ def _stalled(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
 def _in_variants(view: RunView) -> Iterator[Finding]:
     """Where the baseline is sound, these rank below the answer, which names them too."""
     among = f"of {len(view.variants)} variant cells"
-    if cells := [cell for cell in view.variants if cell.capped > MOST_UNFINISHED * cell.games]:
+    if cells := [cell for cell in view.variants if is_often_capped(cell)]:
         worst = max(cells, key=lambda cell: cell.capped / cell.games)
         text = (
             f"Over 1% of games were capped in {len(cells)} {among}, so their fairness is "
