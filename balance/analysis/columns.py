@@ -34,7 +34,8 @@ class EstimateRows(Mapping[str, Estimate]):
         return len(self._places)
 
     def as_array(self) -> Floats:
-        return self._table[self._first : self._first + len(self._places)]
+        """Of members that share a name, the last one counts."""
+        return self._table[self._first :].take(list(self._places.values()), axis=0)
 
 
 @lru_cache(maxsize=4096)
