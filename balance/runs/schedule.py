@@ -89,4 +89,5 @@ class Schedule:
         if last is None or self._plays[last].seatings != self._plays[play].seatings:
             return _FIRST_PART_GAMES
         games, seconds = self._timed[last]
-        return whole if whole * seconds / games <= _SHORTEST_SECONDS else _FIRST_PART_GAMES
+        is_quick = whole * seconds / games <= _SHORTEST_SECONDS
+        return min(whole, _MOST_PART_GAMES) if is_quick else _FIRST_PART_GAMES
