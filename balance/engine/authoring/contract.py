@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from balance.engine.authoring.base import MAX_SEATS, BaseRules, BaseState, name_members
+from balance.engine.authoring.base import BaseRules, BaseState, name_members
 from balance.engine.authoring.bots import LEARNED, RANDOM, Player, Strategy
 from balance.engine.authoring.chance import Luck, Stream
 from balance.engine.authoring.choices import ChoosingState, forgetting_choices
@@ -188,7 +188,7 @@ class Game:
     pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
 
     def __post_init__(self) -> None:
-        for mistake in mistakes(self, MAX_SEATS):
+        for mistake in mistakes(self):
             raise ValueError(mistake)
         if self.default_bot not in self.own_strategies:
             object.__setattr__(self, "default_bot", (*self.bots, RANDOM)[0].name)

@@ -94,7 +94,7 @@ class Story:
     lines: list[str]
     match: Match  # at its end, scored
     moves: Sequence[int]
-    steps: Sequence[Step] = ()
+    steps: Sequence[Step]
 
     def __str__(self) -> str:
         return "\n".join(self.lines)

@@ -1,6 +1,6 @@
 """Moves that take a component: the tallies that follow from them, and bans on one component."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from balance.engine.authoring.base import BaseRules
@@ -19,6 +19,11 @@ from balance.tables.names import find_row
 def detail_is_component(state: Any, rules: Any, move: int, index: int) -> int:
     """The usual `component_of`: a move is about one component, whose number is its detail."""
     return detail_of(move) if index == 0 else NOTHING
+
+
+def kind_bits(game: Any, kinds: Iterable[str]) -> int:
+    """A bit for each of these kinds of move."""
+    return sum(1 << game.move_kinds.index(kind) for kind in kinds)
 
 
 def taken_tables(game: Any) -> dict[str, type[Components]]:

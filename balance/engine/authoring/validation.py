@@ -10,7 +10,7 @@ from balance.engine.authoring.measures import TEAM, GameRow, Holding, Measure, S
 from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.outcomes import Cooperative, Outcome, Payoff, Teams
 from balance.engine.authoring.roles import MAX_ROLES, has_role_fields
-from balance.engine.authoring.visibility import declarations
+from balance.engine.authoring.visibility import MAX_SEATS, declarations
 from balance.engine.kernel import is_kernel
 from balance.errors import unknown
 
@@ -30,9 +30,9 @@ _POLICY = "state, rules, bot, mind, whim, moves"
 _RESERVED = ("variant", "players", "game", "deal", "seat", "bot", "tie", "top_score", "unfinished")
 
 
-def mistakes(game: Any, most_seats: int) -> Iterator[str]:
-    if not 1 <= game.players[0] <= game.players[1] <= most_seats:
-        yield f"players must be (fewest, most), from 1 to {most_seats}"
+def mistakes(game: Any) -> Iterator[str]:
+    if not 1 <= game.players[0] <= game.players[1] <= MAX_SEATS:
+        yield f"players must be (fewest, most), from 1 to {MAX_SEATS}"
     if not 1 <= len(game.move_kinds) <= MAX_KINDS or isinstance(game.move_kinds, str):
         yield f"move_kinds must list 1 to {MAX_KINDS} names"
     if isinstance(game.endings, str) or "capped" in game.endings:
@@ -45,7 +45,7 @@ def mistakes(game: Any, most_seats: int) -> Iterator[str]:
             yield f"there is a bot called {bot.name} already"
         names.append(bot.name)
         yield from _kernel_mistakes(f"the policy of {bot.name}", bot.policy, _POLICY)
-    yield from _outcome_mistakes(game, most_seats)
+    yield from _outcome_mistakes(game)
     yield from _role_mistakes(game)
     yield from _state_mistakes(game)
     yield from _component_mistakes(game)
@@ -63,7 +63,7 @@ def _kernel_mistakes(name: str, function: Any, arguments: str) -> Iterator[str]:
             yield f"{name} must take ({arguments})"
 
 
-def _outcome_mistakes(game: Any, most_seats: int) -> Iterator[str]:
+def _outcome_mistakes(game: Any) -> Iterator[str]:
     outcome = game.outcome
     own = {**game.game_row.fields, **game.seat_row.fields, **game.tallies.fields}
     if not isinstance(outcome, Outcome):
@@ -77,8 +77,8 @@ def _outcome_mistakes(game: Any, most_seats: int) -> Iterator[str]:
             yield "the name success is taken, so no measure can have it"
     if isinstance(outcome, Teams):
         names = outcome.names
-        if isinstance(names, str) or not 2 <= len(set(names)) == len(names) <= most_seats:
-            yield f"Teams needs 2 to {most_seats} different names"
+        if isinstance(names, str) or not 2 <= len(set(names)) == len(names) <= MAX_SEATS:
+            yield f"Teams needs 2 to {MAX_SEATS} different names"
         if "team" in own and getattr(own["team"].about, "description", "") != TEAM:
             yield "the name team is taken, so no measure can have it"
         yield from _kernel_mistakes("team_of", outcome.team_of, "state, rules, seat")

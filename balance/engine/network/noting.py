@@ -12,6 +12,7 @@ from balance.engine.authoring.contract import Game
 from balance.engine.authoring.features import MOST_NOTES, Notes, add_row
 from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, detail_of, kind_of
 from balance.engine.authoring.records import Array, field, ints, layout
+from balance.engine.authoring.taking import kind_bits
 from balance.engine.kernel import fast_kernel
 from balance.engine.network.inputs import Inputs
 from balance.engine.network.layers import BLANK_ROW, KIND_ROWS
@@ -65,7 +66,7 @@ def _note_component(glossary: Any, kind: int, component: int, notes: Notes) -> N
 @cache
 def note_move_kernel(game: Game) -> NoteMove:
     of_move, component_of, exact = game.features.of_move, game.component_of, exact_kinds(game)
-    taking = sum(1 << game.move_kinds.index(kind) for kind in game.takes)
+    taking = kind_bits(game, game.takes)
     naming = sum(1 << kind for kind in named_tables(game)) & ~taking
 
     @fast_kernel

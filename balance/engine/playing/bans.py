@@ -11,7 +11,7 @@ from balance.engine.authoring.components import MOST_ROOM
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.moves import NO_MOVE, detail_of, kind_of
 from balance.engine.authoring.records import Array
-from balance.engine.authoring.taking import banned_takes
+from balance.engine.authoring.taking import banned_takes, kind_bits
 from balance.engine.kernel import fast_kernel
 from balance.errors import InputError
 
@@ -47,7 +47,7 @@ def allows_kernel(game: Game) -> Callable[[Any, Any, Bot, int], bool]:
     if not game.takes:
         return _allows_kind
     component_of = game.component_of
-    taking_kinds = sum(1 << game.move_kinds.index(kind) for kind in game.takes)
+    taking_kinds = kind_bits(game, game.takes)
 
     @fast_kernel
     def allows(state: Any, rules: Any, bot: Bot, move: int) -> bool:

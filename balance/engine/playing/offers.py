@@ -9,7 +9,7 @@ from balance.engine.authoring.contract import Game
 from balance.engine.authoring.measures import hold, note
 from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array, field, ints, layout
-from balance.engine.authoring.taking import taken_tables, tallied_tables
+from balance.engine.authoring.taking import kind_bits, taken_tables, tallied_tables
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.recording import Recorder
@@ -70,7 +70,7 @@ def _counting(game: Game, components: type[Components], then: Any) -> Any:
     """A forced move is no choice, so it counts only towards the win share of its taker."""
     component_of, name, room = game.component_of, counts_of(components.table), components.room
     kinds = (kind for kind, taken in game.takes.items() if taken is components)
-    taking_kinds = sum(1 << game.move_kinds.index(kind) for kind in kinds)
+    taking_kinds = kind_bits(game, kinds)
 
     @fast_kernel
     def nth_taken(state: Any, rules: Any, move: int, index: int) -> int:

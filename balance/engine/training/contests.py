@@ -20,8 +20,8 @@ _SURELY = 2.0  # standard errors
 _CONTEST_DEALS = 0xC0DE  # xor-ed into the seed
 
 
-def learned_player(game: Game, model: Model, name: str = LEARNED) -> Player:
-    return replace(game.player(LEARNED, name), model=model)
+def learned_player(game: Game, model: Model) -> Player:
+    return replace(game.player(LEARNED), model=model)
 
 
 def contested(lessons: Sequence[Lesson]) -> list[Lesson]:

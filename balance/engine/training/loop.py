@@ -12,6 +12,7 @@ from balance.engine.authoring.moves import detail_of, kind_of
 from balance.engine.authoring.outcomes import Ranked
 from balance.engine.authoring.records import Array, Record, field, ints, layout
 from balance.engine.authoring.referee import win_kernel
+from balance.engine.authoring.taking import kind_bits
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.network.choosing import learner_layouts, list_options_kernel, pick_kernel
@@ -99,9 +100,7 @@ def _taped_chooser(game: Game) -> Callable[[Any, Any, Any, Net, Fixture], int]:
 
 def _watcher(game: Game) -> Callable[..., None]:
     component_of = game.component_of
-    taking, naming = (
-        sum(1 << game.move_kinds.index(k) for k in t) for t in (game.takes, game.details)
-    )
+    taking, naming = kind_bits(game, game.takes), kind_bits(game, game.details)
 
     @fast_kernel
     def watch(desk: Any, rules: Any, fixture: int, move: int, deeds: Any, states: Any) -> None:

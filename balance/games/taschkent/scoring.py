@@ -3,7 +3,7 @@
 from balance.engine import CAPPED, fast_kernel, pile_size
 from balance.games.taschkent.records import Rules, State
 
-_RICHEST = 1 << 30
+RICHEST = 1 << 30
 _SAFE_SALES = 2  # a lead in money over the poorest rival counts up to this many sale prices
 
 
@@ -55,9 +55,9 @@ def sets_of(state: State, rules: Rules, seat: int) -> tuple[int, int, int]:
 @fast_kernel
 def money_lead(state: State, rules: Rules, seat: int) -> int:
     """The seat's money less that of the poorest other seat."""
-    least = _RICHEST
+    least = RICHEST
     for other in range(rules.players):
-        least = min(least, _RICHEST if other == seat else state.money[other])
+        least = min(least, RICHEST if other == seat else state.money[other])
     return state.money[seat] - least
 
 

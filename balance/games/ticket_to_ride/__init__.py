@@ -1,7 +1,7 @@
 """Ticket to Ride (Zug um Zug), classic USA edition."""
 
 from balance.engine import Game, Gift
-from balance.games.ticket_to_ride import drafting, hidden, legal, measures, rules, scoring
+from balance.games.ticket_to_ride import drafting, hidden, legal, maps, measures, rules, scoring
 from balance.games.ticket_to_ride.bots import BOTS
 from balance.games.ticket_to_ride.bots.features import FEATURES
 from balance.games.ticket_to_ride.narration import TicketNarrator
@@ -24,7 +24,7 @@ GAME = Game(
     default_players=4,
     parameters=TicketToRide,
     pack=pack,
-    read=drafting.read_files,
+    read=maps.read_files,
     complete=drafting.complete,
     readings=READINGS,
     extremes=(

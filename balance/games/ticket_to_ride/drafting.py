@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from balance.games.ticket_to_ride.layout import distances
-from balance.games.ticket_to_ride.maps import Map, read_map
+from balance.games.ticket_to_ride.maps import Map, read_files
 from balance.games.ticket_to_ride.parameters import TicketToRide
 from balance.games.ticket_to_ride.records import MAX_PLAYERS, MAX_TICKETS
 from balance.tables import DataFile
@@ -17,10 +17,6 @@ _TICKETS_PER_CITY = 30 / 36  # as on the USA map
 _FEWEST_TICKETS = 20
 _SHORTEST, _LONGEST = 0.1, 0.97  # as quantiles of the distances between cities
 _MOST_SHARE_OF_TRAINS = 0.5  # that one ticket may need
-
-
-def read_files(parameters: TicketToRide) -> Map:
-    return read_map(parameters.routes, parameters.tickets, parameters.cities)
 
 
 def complete(parameters: TicketToRide) -> tuple[dict[str, Any], list[str]]:

@@ -102,14 +102,14 @@ class Map:
             if tracks[route.ends] > 1:
                 name += f" ({self.color_name(route.color)})"
             names.append(name)
-        return _numbered(names, Counter())
+        return _numbered(names)
 
     def ticket_names(self) -> list[str]:
-        return _numbered(["–".join(ticket.ends) for ticket in self.tickets], Counter())
+        return _numbered(["–".join(ticket.ends) for ticket in self.tickets])
 
 
-def _numbered(names: list[str], seen: Counter[str]) -> list[str]:
-    numbered = []
+def _numbered(names: list[str]) -> list[str]:
+    numbered, seen = [], Counter[str]()
     for name in names:
         seen[name] += 1
         numbered.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
@@ -145,8 +145,12 @@ def _edited(board: Map, name: str, route: Route, file: DataFile) -> Route:
     return edited
 
 
+def read_files(parameters: Any) -> Map:
+    return read_map(parameters.routes, parameters.tickets, parameters.cities)
+
+
 def route_cells(parameters: Any) -> dict[str, dict[str, Any]]:
-    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    board = read_files(parameters)
     cells = (
         {
             "length": r.length,
@@ -160,13 +164,13 @@ def route_cells(parameters: Any) -> dict[str, dict[str, Any]]:
 
 
 def ticket_cells(parameters: Any) -> dict[str, dict[str, Any]]:
-    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    board = read_files(parameters)
     cells = ({"points": ticket.points} for ticket in board.tickets)
     return dict(zip(board.ticket_names(), cells, strict=True))
 
 
 def ticket_source(parameters: Any) -> tuple[Table, dict[str, Row]]:
-    board = read_map(parameters.routes, parameters.tickets, parameters.cities)
+    board = read_files(parameters)
     named = zip(board.ticket_names(), board.tickets, strict=True)
     return board.ticket_table, {name: ticket.row for name, ticket in named if ticket.row}
 

@@ -6,8 +6,7 @@ from itertools import groupby
 from balance.engine import Setup
 from balance.engine.bits import add_member, words_for
 from balance.errors import InputError
-from balance.games.ticket_to_ride.drafting import read_files
-from balance.games.ticket_to_ride.maps import Map, Route
+from balance.games.ticket_to_ride.maps import Map, Route, read_files
 from balance.games.ticket_to_ride.parameters import TicketToRide
 from balance.games.ticket_to_ride.records import (
     COLORS,

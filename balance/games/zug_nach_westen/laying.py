@@ -47,7 +47,7 @@ def place(state: State, rules: Rules, cell: int, face: int) -> None:
 
 
 @fast_kernel
-def touches_track(state: State, rules: Rules, cell: int) -> bool:
+def touches_track(state: State, cell: int) -> bool:
     """Whether a neighbour lies face up and is not plain water."""
     return state.tracks_beside[cell] != 0
 
@@ -57,7 +57,7 @@ def is_isolated(state: State, rules: Rules, cell: int) -> bool:
     """Whether the tile is hidden, and a crew cannot reveal it."""
     if state.face[cell] != HIDDEN or rules.isolated_tile == REVEALED:
         return False
-    return not touches_track(state, rules, cell)
+    return not touches_track(state, cell)
 
 
 @fast_kernel

@@ -50,7 +50,7 @@ MOST_LEGAL_MOVES = MAX_CELLS * TRACKS
 def is_due_in_opening(state: State, rules: Rules, cell: int) -> bool:
     if rules.from_start[cell] > rules.opening_radius or state.face[cell] != HIDDEN:
         return False
-    return state.bank[cell] != RIVER and touches_track(state, rules, cell)
+    return state.bank[cell] != RIVER and touches_track(state, cell)
 
 
 @fast_kernel

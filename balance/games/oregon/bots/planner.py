@@ -203,6 +203,4 @@ def planner(
         return _next_step(state, mind)
     if not _plan(state, rules, bot, mind, whim):
         return NO_EXTRA_TURN if is_offered else moves[below(whim, legal_moves(state, rules, moves))]
-    if state.stage == PLACING:
-        return make_move(PLACE, mind.cell)
     return EXTRA_TURN if is_offered else _next_step(state, mind)

@@ -27,7 +27,7 @@ from balance.games.taschkent.records import (
     Rules,
     State,
 )
-from balance.games.taschkent.scoring import card_points, only_money_counts
+from balance.games.taschkent.scoring import RICHEST, card_points, only_money_counts
 from balance.games.taschkent.trade import cards_for
 
 _CERTAIN = 0.02  # lots or points of doubt when nothing can change any more
@@ -38,7 +38,6 @@ _KEEP_LEVEL = 0.45  # lots that a kept post gains for each hut that will lack a 
 _SURE = 0.05  # what a lot sold now is worth over one that is only forecast
 _TIE = 0.5  # of a Tugrik or a point
 _NEARLY = 0.5  # lots over what it holds out for, up to which it still tries a pass
-_RICHEST = 1 << 30
 
 
 @fast_kernel
@@ -49,9 +48,9 @@ def _chance_ahead(lead: float, doubt: float) -> float:
 
 @fast_kernel
 def _poorest_other(mind: PlannerMind, seat: int) -> int:
-    least = _RICHEST
+    least = RICHEST
     for other in range(MAX_PLAYERS):
-        least = min(least, _RICHEST if other == seat else mind.means[other])
+        least = min(least, RICHEST if other == seat else mind.means[other])
     return least
 
 
@@ -67,7 +66,7 @@ def _share_out_cards(
     ahead, slot = mind.ahead, state.row_start
     for seat in range(MAX_PLAYERS):
         means = state.money[seat] + rules.sale_price * ahead.lots[seat]
-        mind.means[seat] = means if seat < rules.players else _RICHEST
+        mind.means[seat] = means if seat < rules.players else RICHEST
         for suit in range(SUITS):
             mind.suits[seat, suit] = state.won[seat, suit]
     for sale in range(ahead.sales):
@@ -150,9 +149,7 @@ def _choose_yield(
 
 
 @fast_kernel
-def _worth_trying(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
-) -> tuple[int, bool]:
+def _worth_trying(state: State, bot: PlannerWeights, mind: PlannerMind) -> tuple[int, bool]:
     """(the least demand for which it might sell a good, whether it might pass)."""
     seat, top, holds_out = state.seat, 0, False
     for good in range(GOODS):
@@ -170,7 +167,7 @@ def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     """The good, or the pass, after which the rest of the trade round goes best for it."""
     seat, market, ahead = state.seat, state.market, mind.ahead
     survey_market(state, rules, bot, mind)
-    least, may_pass = _worth_trying(state, rules, bot, mind)
+    least, may_pass = _worth_trying(state, bot, mind)
     best, choice = -UNTHINKABLE, PASS
     for good in range(NO_GOOD if may_pass else 0, GOODS):
         region, lacking = market, 0

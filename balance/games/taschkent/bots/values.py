@@ -152,7 +152,7 @@ def _price_ending(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
 
 
 @fast_kernel
-def _stone_worth(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
+def _stone_worth(state: State, bot: PlannerWeights, mind: PlannerMind) -> float:
     """The start stone's worth: the rival posts that it would sell ahead of, or stay ahead of."""
     passed, regions, protect = 0.0, mind.own_regions, 1 - mind.ending
     while regions:
@@ -182,7 +182,7 @@ def price_fields(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
     seat, extra = state.seat, mind.extra
     extra[:], mind.price[:], mind.links_at[:], mind.ends_at[:] = 0.0, 0, 0, 0
     if state.stone_on_field:
-        extra[HORSES] = _stone_worth(state, rules, bot, mind)
+        extra[HORSES] = _stone_worth(state, bot, mind)
     plays = mind.later_turns + (not state.card_played) - state.action_hand_size[seat]
     card = bot.card_appeal * bot.playable_cards * clamp(plays * (1 / _PLAYS_WANTED), 0.0, 1.0)
     extra[CARDS] = card * (state.supply[CARDS] > 0)
