@@ -8,6 +8,7 @@ from inspect import Parameter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from balance.cores import using_at_most
 from balance.playing import play
 from balance.plugins import blamed_on_plugins
 from balance.questions import Question, all_questions, by_verb
@@ -162,7 +163,7 @@ def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study
 def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
     """Results are imported late, since pandas is not needed to start playing."""
     question = by_verb()[study.verb]
-    with (question.play or play)(study, options, **flags) as store:
+    with using_at_most(options.jobs), (question.play or play)(study, options, **flags) as store:
         results = _checked_results(store, options)
         if store.path and options.report:
             results.report()

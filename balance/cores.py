@@ -7,7 +7,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from joblib import cpu_count
@@ -18,7 +20,17 @@ Result = TypeVar("Result")
 _FEWEST_FOR_A_PROCESS = 2  # items
 _MOST_PROCESSES = 8  # each takes memory
 
+_most_cores = ContextVar("most_cores", default=_MOST_PROCESSES)
 _inherited: list[Any] = []  # in a forked process: the function and the items
+
+
+@contextmanager
+def using_at_most(cores: int | None) -> Iterator[None]:
+    earlier = _most_cores.set(cores or _MOST_PROCESSES)
+    try:
+        yield
+    finally:
+        _most_cores.reset(earlier)
 
 
 def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
@@ -26,20 +38,36 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
 
     An item that fails there is done again here, where its error can be explained.
     """
-    processes = min(cpu_count(), len(items) // _FEWEST_FOR_A_PROCESS, _MOST_PROCESSES)
+    most = min(cpu_count(), _most_cores.get(), _MOST_PROCESSES)
+    processes = min(most, len(items) // _FEWEST_FOR_A_PROCESS)
     if processes < 2 or not _can_fork():
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(
-        processes, multiprocessing.get_context("fork"), _start, (function, items)
-    )
-    try:
-        futures = deque(pool.submit(_do, number) for number in range(len(items)))
+    with _forks(processes, function, items) as futures:
         for item in items:
-            future = futures.popleft()  # so that its result is not kept
-            yield function(item) if future.exception() else future.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+            future = futures.popleft() if futures else None  # so that its result is not kept
+            yield future.result() if future and not future.exception() else function(item)
+
+
+@contextmanager
+def _forks(processes: int, function: Any, items: Sequence[Any]) -> Iterator[deque[Future[Any]]]:
+    """A future for each item, or for fewer if the system has no room for processes."""
+    futures: deque[Future[Any]] = deque()
+    context, others = multiprocessing.get_context("fork"), multiprocessing.active_children()
+    with ExitStack() as stack:
+        with suppress(OSError, BrokenExecutor):
+            stack.callback(_end_children, others)
+            pool = ProcessPoolExecutor(processes, context, _start, (function, items))
+            stack.callback(pool.shutdown, cancel_futures=True)
+            futures.extend(pool.submit(_do, number) for number in range(len(items)))
+        yield futures
+
+
+def _end_children(but: Sequence[Any]) -> None:
+    """A pool that could start only some of its processes leaves those waiting."""
+    for child in multiprocessing.active_children():
+        if child not in but:
+            child.kill()
 
 
 def _can_fork() -> bool:

@@ -31,6 +31,23 @@ def test_what_fails_in_a_fork_is_done_again(fault):
     assert run(f"print(*cores.on_all_cores({work}, range(6)))").stdout.split() == [*"012345"]
 
 
+WHERE = "print(*cores.on_all_cores(lambda n: os.getpid() == parent, range(4)))"
+
+
+def test_one_job_forks_nothing():
+    assert run(f"with cores.using_at_most(1): {WHERE}").stdout.split() == ["True"] * 4
+
+
+@pytest.mark.parametrize("room", [0, 1])
+def test_without_room_for_processes_the_work_is_done_here(room):
+    code = f"""
+forks = [os.fork] * {room}
+os.fork = lambda: forks.pop()() if forks else os.stat("no room")
+{WHERE}
+"""
+    assert run(code).stdout.split() == ["True"] * 4
+
+
 def test_an_error_is_raised_where_it_can_be_explained():
     done = run("[*cores.on_all_cores(lambda n: 1 / n, range(4))]", check=False)
     assert "ZeroDivisionError" in done.stderr

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from balance.analysis.estimates import SUMMARY_COLUMNS, summary_table
 from balance.cores import on_all_cores
@@ -44,4 +45,7 @@ def _guarded(cell: Any) -> Any:
 
 def _written(numbers: "pd.Series[float]") -> Any:
     """Arrow writes a number several times as fast as pandas does."""
-    return pa.array(numbers).cast(pa.string()).to_numpy(zero_copy_only=False)
+    texts = pa.array(numbers).cast(pa.string())
+    is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-"))  # it would be read as an integer
+    with_point = pc.if_else(is_whole, pc.binary_join_element_wise(texts, ".0", ""), texts)
+    return with_point.to_numpy(zero_copy_only=False)

@@ -33,6 +33,11 @@ seating = [game.GAME.player("planner")] * 2
 print(simulator.play(simulator.batch(rules, [seating], 1, range(50))).seats["score"].sum())
 """
 
+MODULES = (
+    "import types; outer = types.ModuleType('outer'); outer.inner = types.ModuleType('inner'); "
+    "outer.inner.outer, outer.inner.inner, outer.N = outer, outer.inner, 0"
+)
+
 
 class Project:
     def __init__(self, folder):
@@ -174,6 +179,11 @@ def test_old_entries_are_pruned(tmp_path, monkeypatch):
         ("X = numba.njit(lambda: 1)", "X = numba.njit(lambda: 2)"),
         ("X = (lambda n: lambda: n)(1)", "X = (lambda n: lambda: n)(2)"),
         ("def X(n=1): return n", "def X(n=2): return n"),
+        ("def X(*, n=1): return n", "def X(*, n=2): return n"),
+        tuple(
+            f"{MODULES}; outer.inner.N = {n}\ndef X(): return outer.N + outer.inner.N"
+            for n in (1, 2)
+        ),
         ("X = np.sin", "X = np.cos"),
         ("X = numba.njit(lambda: 1)", "X = numba.njit(fastmath=True)(lambda: 1)"),
         ("X = numba.vectorize(lambda n: n + 1)", "X = numba.vectorize(lambda n: n + 2)"),

@@ -1,13 +1,16 @@
 """Findings and tables as data."""
 
+import io
 import json
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import balance
 from balance.games import game_names
+from balance.report.csv_files import csv_bytes
 from tests.helpers import estimate, python
 
 INTERVAL = re.compile(r"\([−+\d.,]+(?:–| to )[−+\d.,]+\)")
@@ -55,3 +58,16 @@ def test_loading_and_reporting_import_no_numba(cli):
     cli("run", "zug-nach-westen", "--games", 20, "--out", "o", "--no-report")
     code = "import balance, sys; r = balance.load('o'); r.games, r.report(); print(*sys.modules)"
     assert "numba" not in python("-c", code, cwd=Path.cwd()).stdout.split()
+
+
+def test_a_csv_file_reads_back_with_the_same_values_and_types():
+    table = pd.DataFrame(
+        {
+            "name": ["a, b", 'say "hi"', "line\nbreak"],
+            "whole": [0.0, -2.0, 3.0],
+            "other": [1e-7, float("nan"), float("inf")],
+            "count": [1, 2, 3],
+            "flag": [True, False, True],
+        }
+    )
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(csv_bytes(table))), table)

@@ -80,9 +80,10 @@ def _key(stamper: Stamper, play: Any, example: Sequence[Any], lightly: bool) -> 
 
 def _tools() -> str:
     numba = import_module("numba")
-    versions = sys.version, numba.__version__, numba.config.BOUNDSCHECK, numba.config.OPT
+    versions = [import_module(name).__version__ for name in ("llvmlite", "numba", "numpy")]
+    settings = sys.version, numba.config.BOUNDSCHECK, numba.config.OPT
     compiler = [digest(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
-    return digest(repr((back_end().identity(), versions, compiler)).encode())
+    return digest(repr((back_end().identity(), versions, settings, compiler)).encode())
 
 
 def _kernels_folder() -> Path:

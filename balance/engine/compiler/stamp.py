@@ -49,6 +49,7 @@ class Stamper:
         self.functions: dict[FunctionType, str] = {}
         self.unreadable: list[Any] = []  # callables whose code no stamp covers
         self.has_met_a_circle = False  # then only the outermost stamp covers all that it reaches
+        self._open_modules: list[tuple[ModuleType, tuple[str, ...]]] = []  # being stamped
         self._extensions: Extensions | _NoExtensions
         try:
             from balance.engine.compiler import extensions
@@ -65,9 +66,7 @@ class Stamper:
         if isinstance(value, FunctionType) and not is_from_library(value.__module__):
             return self._stamp_function(value)
         if isinstance(value, ModuleType) and not is_from_library(value.__name__):
-            used = [name for name in attributes if name in vars(value)]
-            others = [name for name in attributes if name not in used]
-            return self._combine([(name, vars(value)[name]) for name in used], others)
+            return self._stamp_module(value, attributes)
         if isinstance(value, ModuleType):
             return value.__name__
         if isinstance(value, CodeType):
@@ -86,6 +85,16 @@ class Stamper:
             return self._stamp_by_name(value, attributes)
         return repr(value)
 
+    def _stamp_module(self, module: ModuleType, attributes: Sequence[str]) -> str:
+        step = module, tuple(attributes)
+        if step in self._open_modules:  # modules may import each other
+            return _UNFINISHED
+        self._open_modules.append(step)
+        used = [(name, vars(module)[name]) for name in attributes if name in vars(module)]
+        stamp = self._combine(used, attributes)
+        self._open_modules.pop()
+        return stamp
+
     def _stamp_function(self, function: FunctionType) -> str:
         self.has_met_a_circle |= self.functions.get(function) == _UNFINISHED
         if function not in self.functions:
@@ -95,6 +104,7 @@ class Stamper:
             parts = [
                 *_code_without_layout(code),
                 function.__defaults__,
+                *(function.__kwdefaults__ or {}).items(),
                 *(vars(function).get(mark) for mark in ("is_fast_kernel", "compiled_twin")),
                 *(cell.cell_contents for cell in function.__closure__ or ()),
                 *(scope[name] for name in _globals_read(code) if name in scope),
