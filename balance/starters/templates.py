@@ -39,5 +39,5 @@ def template_files(game: Game, sources: Sequence[str]) -> tuple[dict[str, bytes]
     sheets = [f"{plugin}/{path}" for path in code if not path.endswith(".py")]
     return files, [
         *messages,
-        f"To make it your own, edit {', '.join(sheets)} and {plugin}/rules.py.",
+        f"To make it your own, edit {', '.join(sheets)} and {plugin}/rules.py in that folder.",
     ]

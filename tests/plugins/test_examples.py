@@ -114,7 +114,8 @@ def follow(page, cli, place):
         for command in block.splitlines() if kind == "sh" else ():
             result = cli(*shlex.split(command)[1:])
             assert result.exit_code == 0, result.output
-    return balance.load("report")
+    (manifest,) = Path().glob("*/manifest.json")
+    return balance.load(manifest.parent)
 
 
 @pytest.mark.slow
@@ -151,4 +152,4 @@ def test_the_tutorial_on_a_new_rule(cli, monkeypatch):
     assert results.read("seats", variant="baseline").score.equals(built_in.score)
     assert estimate(results, "score_change", variant="globetrotter=20").low > 5
     assert estimate(results, "rounds_change", variant="globetrotter=20").high == 0
-    assert Path("report/figures/game-map.png").exists()
+    assert Path("bonus/figures/game-map.png").exists()
