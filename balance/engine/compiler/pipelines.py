@@ -15,6 +15,7 @@ from balance.engine.compiler.kernel_cache import KernelCache
 from balance.engine.compiler.linking import Fragment, Program
 from balance.engine.compiler.numba_types import copying_records_as_bytes
 from balance.engine.compiler.optimising import IndexFromTheFront
+from balance.engine.compiler.shortcuts import with_a_deep_stack
 
 
 @dataclass
@@ -103,6 +104,6 @@ class LoopPipeline(_Pipeline):
     def compile_extra(self, function: Any) -> Any:
         """Numba buries a kernel's error in one for each caller. The first to fail is the cause."""
         try:
-            return super().compile_extra(function)
+            return with_a_deep_stack(super().compile_extra, function)
         except Exception:
             raise _builds[-1].failures[0] from None

@@ -1,13 +1,24 @@
 """Work that Numba is spared while it compiles a loop. None of it changes the machine code."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+
+_LARGE_FRAME = 1 << 16  # slots; Python then takes a block of twice that for its stack
+
+
+def with_a_deep_stack(function: Callable[[Any], Any], argument: Any) -> Any:
+    """Python gets its stack from the system in small blocks, and gives each back on return.
+    Numba's deep calls would do that 100,000 times for one game. This frame leaves them room."""
+    return function(argument)
+
+
+with_a_deep_stack.__code__ = with_a_deep_stack.__code__.replace(co_stacksize=_LARGE_FRAME)
 
 
 @contextmanager
