@@ -1,12 +1,14 @@
 """The commands for bringing your own map, bot or game."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from balance.cli.options import plugin_flag
+from balance.errors import InputError
 from balance.words import command_line, listed
 
 if TYPE_CHECKING:
@@ -71,7 +73,7 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
     click.echo(f"Checking {checked.title}. New code is compiled for that first.", err=True)
     try:
         model = _model_to_verify(checked, files, deals) if LEARNED in names else None
-        counts = trial.verify(name, files, deals, model)
+        counts = trial.verify(name, files, deals, model, lambda: _compile_for_gifts(checked, names))
         click.echo(f"{checked.title} passed: {counts} were checked.")
         if not checked.says_what_is_hidden:
             click.echo(f"Note: {ALL_PUBLIC}")
@@ -103,6 +105,16 @@ def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) ->
             trial.verify(game.name, plugins, deals, blank_model(game, curriculum.is_advised, 1))
 
     return model_for(curriculum, RunOptions(progress=progress_display(False)), check_untrained)
+
+
+def _compile_for_gifts(game: "Game", bots: list[str]) -> None:
+    from balance.engine.checking.gifts import gift_rules
+    from balance.engine.playing.simulator import simulator_for
+    from balance.plugins import blamed_on_plugins
+
+    with suppress(InputError), blamed_on_plugins():  # one of the checks will name the mistake
+        if rules := gift_rules(game):
+            simulator_for(game, bots).compile(rules[0])
 
 
 def _verify_gifts(game: "Game", games: int, bots: list[str], model: "Model | None") -> str:

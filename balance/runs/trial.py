@@ -54,10 +54,16 @@ class Order:
     model: bytes = b""  # for the learned bot, if the whole check is to cover it
 
 
-def verify(game: str, plugins: Sequence[DataFile], deals: int, model: Model | None = None) -> str:
-    """Says what was checked, or raises ConformanceError."""
+def verify(
+    game: str,
+    plugins: Sequence[DataFile],
+    deals: int,
+    model: Model | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> str:
+    """Says what was checked, or raises ConformanceError. `meanwhile` may compile a loop here."""
     content = model_bytes(model) if model else b""
-    return _carried_out(Order(game, plugins, deals=deals, model=content))
+    return _carried_out(Order(game, plugins, deals=deals, model=content), meanwhile)
 
 
 def try_plugins(study: Study, progress: Progress) -> None:
@@ -70,14 +76,9 @@ def try_plugins(study: Study, progress: Progress) -> None:
     if os.path.exists(passed):  # noqa: PTH110 (Path.exists raises if it may not look)
         return
     progress.notice("Trying the plugin with every move checked. New code is compiled first.")
-
-    def compile_for_the_run() -> None:
-        with suppress(KernelError):  # the trial meets the same mistake, and explains it
-            study.simulator.compile(study.cells[0].setup.rules)
-
     try:
         order = Order(manifest.game.name, plugins, manifest.model_dump_json())
-        _carried_out(order, meanwhile=compile_for_the_run)
+        _carried_out(order, lambda: study.simulator.compile(study.cells[0].setup.rules))
     except ConformanceError as error:
         raise InputError(f"{', '.join(plugin.name for plugin in plugins)}: {error}") from None
     with suppress(OSError):
@@ -139,7 +140,8 @@ class _Process:
         with ThreadPoolExecutor(1) as background:
             asking = background.submit(_ask, self._running, order)
             try:
-                meanwhile()
+                with suppress(KernelError):  # the check meets the same mistake, and explains it
+                    meanwhile()
                 return asking.result()
             finally:
                 if not asking.done():
@@ -177,7 +179,7 @@ def keeping_the_process() -> Iterator[None]:
             _kept.remove(process)
 
 
-def _carried_out(order: Order, meanwhile: Callable[[], None] = lambda: None) -> str:
+def _carried_out(order: Order, meanwhile: Callable[[], None]) -> str:
     with nullcontext(_kept[-1]) if _kept else closing(_Process()) as process:
         return process.carry_out(order, meanwhile)
 
