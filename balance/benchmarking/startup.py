@@ -11,6 +11,7 @@ from pathlib import Path
 
 from balance.benchmarking.figures import Measurement
 from balance.benchmarking.work import Work, checksum, ready, work_for
+from balance.engine.compiler.cache import KERNELS_ELSEWHERE
 from balance.plugins import game_with
 from balance.runs.processes import run_module
 from balance.runs.progress import Progress
@@ -41,7 +42,8 @@ def startup_costs(work: Work, compiles: int, starts: int, progress: Progress) ->
     """If the usual cache lacks the game, filling it is timed too, and counts among `compiles`."""
     game = work.study.game
     progress.notice(f"Starting {game.title} in new processes. Each compile takes a while.")
-    probes = [_probe(work, {}) for _ in range(starts)]
+    with tempfile.TemporaryDirectory() as empty:  # kept kernels would shorten the compile
+        probes = [_probe(work, {KERNELS_ELSEWHERE: empty}) for _ in range(starts)]
     if probes[0].compiled_from:
         probes.append(_probe(work, {}))
     while sum(bool(probe.compiled_from) for probe in probes) < compiles:

@@ -16,6 +16,7 @@ from balance.benchmarking.figures import (
     median_interval,
     merged,
 )
+from balance.benchmarking.startup import startup_costs
 from balance.benchmarking.tables import figure_sections
 from balance.benchmarking.work import checksum, chosen_work
 from balance.games import find_game, game_names, template_names
@@ -139,6 +140,14 @@ def test_the_usual_work_is_every_games_main_bots():
 
 
 @pytest.mark.slow
+@pytest.mark.slow
+def test_a_timed_compile_takes_no_kept_kernel(tmp_path, monkeypatch):
+    monkeypatch.setenv("BALANCE_CACHE_DIR", str(tmp_path))
+    costs = startup_costs(chosen_work(["duel"], ["random"], None, [])[0], 0, 1, Progress())
+    assert "duel: compile" in [cost.name for cost in costs]
+    assert [folder.name for folder in tmp_path.iterdir()] == ["loops"]
+
+
 def test_a_whole_benchmark_in_the_trackers_format(cli):
     result = cli(
         "bench", ROOT / "examples/pig.py", "--quick", "--json", "--jobs", 2, "--bots", "planner"

@@ -23,7 +23,8 @@ from balance.engine.compiler import back_end
 from balance.engine.compiler.kernel_cache import KernelCache, prune_kernels
 from balance.engine.compiler.stamp import Stamper, digest
 
-KEPT_LOOPS = 48  # the least recently used ones beyond these are removed
+KEPT_LOOPS = 200  # the least recently used ones beyond these are removed
+KERNELS_ELSEWHERE = "BALANCE_KERNEL_CACHE_DIR"
 
 _one_at_a_time = threading.Lock()
 _loaded: dict[str, Callable[..., None]] = {}
@@ -87,7 +88,7 @@ def _tools() -> str:
 
 
 def _kernels_folder() -> Path:
-    return cache_folder().parent / "kernels"
+    return Path(os.environ.get(KERNELS_ELSEWHERE) or cache_folder().parent / "kernels")
 
 
 def _kernel_cache(stamper: Stamper) -> KernelCache | None:
