@@ -12,6 +12,7 @@ import numpy as np
 
 from balance.analysis.estimates import changes_of, estimates_of
 from balance.analysis.intervals import Ratios
+from balance.analysis.medians import with_doubt_of_the_median
 from balance.analysis.verdicts import is_often_capped
 from balance.engine import WHOLE_WIN
 from balance.runs.component_records import Experiments, Offers, TableOfComponents, Wins
@@ -77,6 +78,14 @@ class ComponentSet:
     @property
     def judged(self) -> list[Component]:
         return [c for c in self.components if c.effect.n and c.verdict != "staple"]
+
+    @property
+    def effects_to_judge(self) -> dict[str, Estimate]:
+        """By name, with intervals that can be held against the typical effect."""
+        effects: Sequence[Estimate] = [component.effect for component in self.judged]
+        if self.method == "chosen" and effects:
+            effects = with_doubt_of_the_median(effects)
+        return {c.name: effect for c, effect in zip(self.judged, effects, strict=True)}
 
     @property
     def are_roles(self) -> bool:
@@ -182,7 +191,9 @@ def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> Com
         typical = median([component.effect.estimate for component in found.judged] or [0])
         games = experiments.deals * cell.players
         found = replace(found, typical=typical, games=games, capped=experiments.capped)
-    return replace(found, components=[replace(c, verdict=_verdict(found, c)) for c in components])
+    verdicts = _verdicts(found)
+    judged = [replace(c, verdict=verdicts.get(c.name, c.verdict)) for c in components]
+    return replace(found, components=judged)
 
 
 def _cost(manifest: Manifest, cell: CellView, table: TableOfComponents, row: str) -> float | None:
@@ -211,13 +222,15 @@ def _offer_estimates(
     }
 
 
-def _verdict(found: ComponentSet, component: Component) -> Verdict:
-    effect, cell = component.effect, found.cell
+def _verdicts(found: ComponentSet) -> dict[str, Verdict]:
+    effects = found.effects_to_judge
+    if found.cell.is_degenerate or is_often_capped(found.cell) or len(effects) < 2:
+        return dict.fromkeys(effects, "undecided")
+    return {name: _verdict(found, effect) for name, effect in effects.items()}
+
+
+def _verdict(found: ComponentSet, effect: Estimate) -> Verdict:
     least, most = found.typical - found.tolerance, found.typical + found.tolerance
-    if component.verdict or not effect.n:
-        return component.verdict
-    if cell.is_degenerate or is_often_capped(cell) or len(found.judged) < 2:
-        return "undecided"
     if effect.is_above(most):
         return "too strong"
     if effect.is_below(least):

@@ -29,13 +29,10 @@ def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Eff
     for found in (
         s for cell in cells for s in component_sets(manifest, cell) if s.table.table == table
     ):
-        for component in found.judged:
-            effect = component.effect
+        for name, effect in found.effects_to_judge.items():
             if math.isfinite(effect.low):
                 error = (effect.high - effect.low) / 2 / _REACH
-                by_row.setdefault(component.name, []).append(
-                    (effect.estimate - found.typical, error)
-                )
+                by_row.setdefault(name, []).append((effect.estimate - found.typical, error))
     return {
         row: (
             fmean(effect for effect, _ in own),
