@@ -4,6 +4,7 @@ import pytest
 
 import balance
 from balance.questions.pricing import flow
+from balance.questions.pricing.analysis import is_worth_a_change
 from tests.stall import cards
 
 WRONG = [("A", 2, 5), ("B", 4, 4), ("C", 5, 5), ("D", 7, 3), ("E", 3, 4), ("F", 6, 6)]
@@ -61,6 +62,14 @@ def test_it_keeps_to_the_targets(stall):
     results = priced(stall, targets={"score": {"min": 9.9}})
     values = new_values(results)
     assert max(WORTH[name] - values[name] for name in WORTH) >= 3
+
+
+@pytest.mark.parametrize(("error", "is_worth_it"), [(0.005, False), (0.001, True)])
+def test_a_gain_on_fresh_deals_must_be_more_than_noise(error, is_worth_it):
+    """Beyond the tolerance they lie 4 points in all, and then 3."""
+    before = {"A": (0.04, error), "B": (-0.04, error), "C": (-0.05, error)}
+    after = {"A": (-0.05, error), "B": (0.04, error), "C": (-0.02, error)}
+    assert is_worth_a_change(before, after, 0.03) == is_worth_it
 
 
 def test_a_column_that_moves_nothing_stays(stall):

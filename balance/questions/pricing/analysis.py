@@ -21,6 +21,7 @@ Effects = dict[str, tuple[float, float]]  # by row: beyond the typical one, and 
 
 _WORTH_A_CHANGE = 0.8  # of how far the rows lay outside the tolerance, at most, that may be left
 _REACH = NormalDist().inv_cdf(0.975)
+_ONE_SIDED_REACH = NormalDist().inv_cdf(0.95)
 
 
 def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:
@@ -95,18 +96,26 @@ class Priced:
         return self.after if self.is_suggested else self.before
 
 
+def is_worth_a_change(before: Effects, after: Effects, tolerance: float) -> bool:
+    """Whether the rows lie clearly less far outside the tolerance, and by more than noise."""
+    worst = max([2 * tolerance, *(abs(effect) for effect, _ in before.values())])
+
+    def miss(effects: Effects) -> tuple[float, float]:
+        """With its standard error. A row that is never offered counts as the worst."""
+        rows = (effects.get(row, (worst, 0)) for row in before | after)
+        outside = [(abs(e) - tolerance, error) for e, error in rows if abs(e) > tolerance]
+        return sum(size for size, _ in outside), math.hypot(*(error for _, error in outside))
+
+    (old, old_error), (new, new_error) = miss(before), miss(after)
+    noise = _ONE_SIDED_REACH * math.hypot(old_error, new_error)
+    return new < _WORTH_A_CHANGE * old and old - new > noise
+
+
 def outcome(manifest: Manifest, pricing: Pricing, view: RunView) -> Priced:
     old, new = view.baselines, view.variants
     before, after = (effects_in(manifest, cells, pricing.table) for cells in (old, new or old))
     broken = sorted(missed_targets(manifest, new).keys() - missed_targets(manifest, old).keys())
-    tolerance, worst = manifest.component_tolerance, max([0, *(abs(e) for e, _ in before.values())])
-
-    def miss(effects: Effects) -> float:
-        """A row that is never offered counts as the worst."""
-        sizes = (abs(effects.get(row, (max(worst, 2 * tolerance), 0))[0]) for row in before | after)
-        return sum(max(0, size - tolerance) for size in sizes)
-
-    is_better = bool(new) and miss(after) < _WORTH_A_CHANGE * miss(before)
+    is_better = bool(new) and is_worth_a_change(before, after, manifest.component_tolerance)
     return Priced(pricing, before, after, view.main.games, broken, is_better and not broken)
 
 

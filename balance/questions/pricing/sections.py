@@ -106,7 +106,7 @@ def _why_keep(manifest: Manifest, found: Priced) -> str:
     if found.broken:
         return f"the values that we found miss the target for {listed(found.broken)}"
     if pricing.new != pricing.old:
-        return "other values looked better, but not on fresh deals"
+        return "other values looked better, but did not prove so on fresh deals"
     if not pricing.moves_effects:
         return "that column is not shown to move their effects"
     if len(pricing.rounds) > 1:
