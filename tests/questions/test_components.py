@@ -41,6 +41,7 @@ def test_what_winners_merely_hold_is_not_called_strong(stall):
     cup = by_name(results.components).loc["Cup"]
     assert cup.holders_win > 0.8
     assert (cup.effect, cup.verdict) == (0, "fine")
+    assert any("where a typical card makes" in text for text in results.findings)
 
 
 def test_a_staple_gets_no_verdict_and_the_tolerance_can_be_set(stall):

@@ -33,6 +33,7 @@ def verdict_findings(
     sides = [some for some in (found.called("too strong"), found.called("too weak")[::-1]) if some]
     importance, grade = _importance(manifest, view, found), _grade(found)
     best, worst = _ends(found)
+    named_first = (worst, best) if sides and sides[0][0] is worst else (best, worst)
     findings = [_outside(found, some) for some in sides] or [_inside(found)]
     yield replace(
         findings[0],
@@ -42,7 +43,7 @@ def verdict_findings(
         advice=_advice(found) if sides else "",
         topic=COMPONENTS,
         grade=grade,
-        claims=[claim for one in (best, worst) for claim in _claims(found, one, grade)],
+        claims=[claim for one in named_first for claim in _claims(found, one, grade)],
         picture=picture,
     )
     for finding in findings[1:]:
@@ -86,6 +87,11 @@ def _facts(found: ComponentSet, component: Component) -> list[Fact]:
     return [component.effect, component.with_it, component.without_it, component.taken]
 
 
+def _where_typical(found: ComponentSet) -> str:
+    typical = replace(found.judged[0].effect, estimate=found.typical)
+    return f"where a typical {found.noun} makes {typical.plain}"
+
+
 def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
     first, *others = some
     text = f"the {found.noun} “{first.name}” is {first.verdict}: "
@@ -94,8 +100,8 @@ def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
         text += f", against a fair {round_percent(found.cell.fair)}"
     else:
         text += f"a seat that must take it wins {first.with_it.plain}, and one that may not "
-        text += f"{first.without_it.plain}. That is {first.effect.text(POINTS)}, where a typical "
-        text += f"{found.noun} makes {replace(first.effect, estimate=found.typical).plain}"
+        text += f"{first.without_it.plain}. That is {first.effect.text(POINTS)}, "
+        text += _where_typical(found)
     text += found.cell.aside
     if first.use in ("never taken", "always taken"):
         text += f". It is {'hardly ever' if first.use == 'never taken' else 'nearly always'} taken"
@@ -119,7 +125,7 @@ def _inside(found: ComponentSet) -> Finding:
         text += f", and one with “{worst.name}” {worst.with_it}"
     else:
         text = f"taking the {found.noun} “{best.name}” moves a seat's wins by {best.effect}"
-        text += f", and “{worst.name}” by {worst.effect}"
+        text += f", and “{worst.name}” by {worst.effect}, {_where_typical(found)}"
     lead = f"every {found.noun} is within" if is_fine else f"no {found.noun} is shown to go beyond"
     told = sentence(f"{cell.with_players} {lead} the tolerance of {limit}: {text}{cell.aside}")
     return Finding(told, 0, _facts(found, best), "hardly matters" if is_fine else "not shown")
