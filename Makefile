@@ -37,14 +37,14 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "balance needs Python 3.11 or later")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(INSTALL) --editable .
+$(VENV)/.installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) --constraint constraints.txt --editable .
 	touch $@
 
-$(VENV)/.installed-web: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(INSTALL) --editable '.[web]'
+$(VENV)/.installed-web: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) --constraint constraints.txt --editable '.[web]'
 	touch $@ $(VENV)/.installed
 
-$(VENV)/.installed-dev: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(INSTALL) --editable '.[dev]'
+$(VENV)/.installed-dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
 	touch $@ $(VENV)/.installed $(VENV)/.installed-web

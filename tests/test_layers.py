@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import ROOT
 
 LAYERS = [
-    {"version", "errors", "words", "cores", "released", "numba_hook"},
+    {"version", "errors", "words", "cores", "released"},
     {"views", "fonts", "tables"},
     {"sections"},
     {"drawing", "engine"},

@@ -23,7 +23,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [windows-latest, macos-latest]
+        os: [windows-latest, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 20
     steps:
@@ -48,7 +48,7 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: pip install --editable .
+      - run: pip install --constraint constraints.txt --editable .
       - name: Time both commits in alternation
         shell: bash
         run: |

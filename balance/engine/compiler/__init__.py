@@ -7,6 +7,7 @@ Numba is not imported until something has to be compiled.
 """
 
 import os
+import platform
 import sys
 import warnings
 from functools import cache
@@ -39,17 +40,21 @@ def back_end() -> BackEnd:
 
 
 def choose(setting: str, numba_version: str) -> tuple[str, str]:
-    """A back end's name, and what the user should know about that choice."""
+    """Return a back end's name, and what the user should know about that choice."""
     if setting not in ("", "tuned", "stock"):
         raise InputError(f"{SETTING} must be tuned or stock, not {setting}")
     is_tested = ".".join(numba_version.split(".")[:2]) in TESTED_NUMBA
     if setting == "tuned" or (is_tested and not setting):
         return "tuned", ""
-    advice = f"Numba {TESTED_NUMBA[-1]} is faster."
+    tested = TESTED_NUMBA[-1]
     if setting:
         cause, advice = f"{SETTING} is stock", "Unset it for full speed."
+    elif (sys.platform, platform.machine()) == ("darwin", "x86_64"):
+        cause = f"Numba {tested} is not built for Intel Macs"
+        advice = "They take longer to compile and to play."
     else:
         cause = f"balance was not tested with Numba {numba_version}"
+        advice = f'For full speed, run pip install "numba=={tested}.*".'
     return "stock", f"{cause}, so the stock compiler is used. The games are the same. {advice}"
 
 

@@ -7,8 +7,8 @@ loop gets a folder named after its content, and a checksum seals the folder.
 import os
 import shutil
 import sys
-import tempfile
 import threading
+import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from importlib import import_module
@@ -92,7 +92,7 @@ def _kernels_folder() -> Path:
 
 
 def _kernel_cache(stamper: Stamper) -> KernelCache | None:
-    """None unless each kernel's own stamp covers all of its code."""
+    """Return the cache of kernels, or None if some kernel's stamp misses part of its code."""
     if stamper.unreadable or stamper.has_met_a_circle:
         return None
     return KernelCache(_kernels_folder(), stamper.functions, _tools())
@@ -113,9 +113,9 @@ def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[
     seal = folder / "seal"
     with ExitStack() as stack:
         try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder.parent).close()
+            _try_writing(folder.parent)
             stack.enter_context(FileLock(folder.with_suffix(".lock")))
+            _try_writing(folder)
         except OSError:  # nowhere to write: compile for this process alone
             on_compile()
             return _uncached(play, signature)
@@ -133,6 +133,19 @@ def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[
                 loop = _uncached(play, signature)
         loop.disable_compile()
         return loop
+
+
+def _try_writing(folder: Path) -> None:
+    """Raise OSError if no file can be made in the folder.
+
+    `tempfile` cannot tell: on Windows with Python 3.11, it retries in a protected folder without
+    end. Numba calls it too, so such a folder must never reach Numba.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    probe = folder / f"probe-{uuid.uuid4().hex}"
+    probe.write_bytes(b"")
+    with suppress(OSError):  # a virus scanner may hold it
+        probe.unlink()
 
 
 def _uncached(play: Any, signature: Any) -> Any:
