@@ -2,6 +2,7 @@
 
 import base64
 import io
+import mimetypes
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
@@ -36,6 +37,9 @@ _LIBRARIES = {
     "report.css": ("balance.report", "templates/report.css"),
 }
 _DRAFTS_LISTED = 12
+# Python takes these from the Windows registry, where another program may have changed them.
+_FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB"
 
 # One thread draws all boards, since each thread that does so holds on to that memory.
 _painter = ThreadPoolExecutor(1)
@@ -59,6 +63,8 @@ class Picking(pydantic.BaseModel):
 
 
 def make_app(workspace: Workspace, tabs: Tabs, token: str, port: int) -> Flask:
+    for ending, kind in _FILE_TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config.update(WORKSPACE=workspace, TABS=tabs, MAX_CONTENT_LENGTH=MAX_FILE_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
@@ -80,8 +86,7 @@ def make_app(workspace: Workspace, tabs: Tabs, token: str, port: int) -> Flask:
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> tuple[Json, int]:
-        too_large = f"the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB"
-        return {"error": too_large if error.code == 413 else error.description}, error.code or 500
+        return {"error": _TOO_LARGE if error.code == 413 else error.description}, error.code or 500
 
     return app
 
@@ -118,6 +123,12 @@ def catalogue() -> Json:
         "drafts": {name: draft.model_dump() for name, draft in drafts},
         "picks": list(PICKS),
     }
+
+
+@api.get("/upload-limit")
+def upload_limit() -> Json:
+    """The page checks a file's size itself, since the server hangs up on one that is far over."""
+    return {"bytes": MAX_FILE_BYTES, "error": _TOO_LARGE}
 
 
 @api.post("/tabs")
@@ -235,7 +246,7 @@ def _stored_results() -> Results:
 
 
 def _file_of(results: Results, what: str) -> Response:
-    """Written afresh, since a page that lies in a folder could hold anything."""
+    """Write the report or workbook afresh, since a file in a folder could hold anything."""
     name = WORKBOOK if what == "workbook" else "report.html"
     content = results.workbook() if what == "workbook" else report_files(results.document)[name]
     return send_file(io.BytesIO(content), download_name=name, as_attachment=True)

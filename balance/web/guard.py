@@ -1,6 +1,7 @@
 """Only the page itself may drive the server: no other site, and no other user of the machine."""
 
 import secrets
+from http.client import HTTP_PORT
 
 from flask import Flask, Response, abort, request
 
@@ -14,12 +15,18 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # the address holds the token
     "X-Content-Type-Options": "nosniff",
 }
+_OWN_NAMES = ("127.0.0.1", "localhost")
 _PUBLIC = ("static", "library")  # the page's code, which is the same for all
 
 
 def guard(app: Flask, token: str, port: int) -> None:
-    """The token travels in no cookie, since other servers on this machine would get that too."""
-    hosts = {f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
+    """Make the app refuse other hosts, other origins and requests without the token.
+
+    The token travels in no cookie, since other servers on this machine would get that too.
+    """
+    hosts = {f"{name}:{port}" for name in _OWN_NAMES}
+    if port == HTTP_PORT:  # browsers leave this one out of an address
+        hosts.update(_OWN_NAMES)
 
     @app.before_request
     def check() -> None:

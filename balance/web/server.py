@@ -22,7 +22,7 @@ _THREADS = 12  # a picture or a compile may keep one busy for a while
 
 
 def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `on_ready` gets the page's address."""
+    """Serve the page until Ctrl-C. `on_ready` gets the page's address."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     pa.set_memory_pool(pa.system_memory_pool())  # its own keeps much of what short threads free
     token, tabs = secrets.token_urlsafe(24), Tabs(workspace)
@@ -40,7 +40,7 @@ def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None
 
 
 def _listening(port: int | None) -> socket.socket:
-    """Without a port, the usual one or else any that is free."""
+    """Listen on the port. Without one, take the usual port or else any that is free."""
     try:
         return socket.create_server((_LOOPBACK, _USUAL_PORT if port is None else port))
     except OSError as error:

@@ -84,6 +84,8 @@ def test_tables_pins_and_downloads_keep_users_text_as_text(visit, server):
     page.get_by_role("tab", name="Tables and files").click()
     cards = f"name,count,cost,points\n{MARKUP},40,1,2\nMill,40,3,5\n"
     chooser = page.get_by_label("Another file for the Cards")
+    chooser.set_input_files({"name": "big.csv", "mimeType": "text/csv", "buffer": b"1" * 12**7})
+    expect(page.locator("[data-name=cards] .problem")).to_contain_text("limit of 5 MB")
     chooser.set_input_files({"name": "own.csv", "mimeType": "text/csv", "buffer": cards.encode()})
     expect(page.locator("[data-name=cards]")).to_contain_text("Read uploads/own.csv as the cards")
     box(page, "Mill, cost").fill("-4")

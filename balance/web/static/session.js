@@ -116,6 +116,8 @@ export function change(name, value, usual) {
 }
 
 export async function dropFile(parameter, file) {
+  const limit = await ask("GET", "upload-limit");
+  if (file.size > limit.bytes) throw new Error(limit.error);
   await flush();
   const path = `files/${encodeURIComponent(parameter)}?name=${encodeURIComponent(file.name)}`;
   session.touched = parameter;
