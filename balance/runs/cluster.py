@@ -4,38 +4,37 @@ It uses Dask's futures directly. joblib's Dask back end hangs when workers die.
 """
 
 import logging
-import sys
 import threading
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 from balance.errors import InputError
+from balance.runs.cluster_workers import Workers
 from balance.runs.parts import Part
 from balance.runs.progress import Progress
 from balance.runs.schedule import Schedule
 from balance.runs.store import Store
 from balance.runs.worker import order_for, play_part
 from balance.study import Study
-from balance.version import __version__
 
 CONNECT_SECONDS = 8.0
 ALONE_SECONDS = 20.0  # without any worker, which is time for one to be restarted
 
 _POLL_SECONDS = 0.2
+_FIRST_POLL_SECONDS = 0.02  # while no worker is ready; a tuning starts many short runs
 _PARTS_PER_THREAD = 2  # in flight
-_MOST_TRIES = 2  # of a part, each of which Dask has tried on several workers
+_MOST_TRIES = 4  # of a part whose workers die or freeze
 _KEPT = "The parts played so far are kept; the same command goes on"
 
 
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
-    """A client of the scheduler, once it has a worker and all have balance and this Python."""
+    """Connect to the scheduler, and give the client once the cluster has a worker."""
     try:
         import distributed
     except ImportError:
@@ -52,26 +51,10 @@ def connected(address: str) -> Iterator[Any]:
             client.wait_for_workers(1, timeout=ALONE_SECONDS)
         except TimeoutError:
             raise InputError(f"the scheduler at {address} has no workers") from None
-        _check_workers(client)
         yield client
     finally:
         with suppress(OSError):
             client.close(timeout=1)
-
-
-def _check_workers(client: Any) -> None:
-    """No code of ours is sent for this, since another version of Python could not run it.
-
-    A worker compares balance's version and code itself, before it plays.
-    """
-    ours = "{}.{}".format(*sys.version_info)
-    for worker, found in client.get_versions()["workers"].items():
-        python = ".".join(found["host"]["python"].split(".")[:2])
-        if python != ours:
-            raise InputError(f"the worker {worker} has Python {python}, but this is {ours}")
-    for worker, package in client.run(find_spec, "balance").items():
-        if package is None:
-            raise InputError(f"the worker {worker} has no balance; install {__version__} there")
 
 
 def threads_of(client: Any) -> int:
@@ -84,45 +67,82 @@ def threads_of(client: Any) -> int:
 def play_on_cluster(
     client: Any, study: Study, store: Store, schedule: Schedule, progress: Progress
 ) -> None:
-    from distributed import KilledWorker
-
-    plugins = tuple((plugin.name, plugin.content) for plugin in study.source.plugins)
-    order = cache(lambda play: order_for(store.manifest, play))
-    in_flight, news = dict[Any, Part](), threading.Event()
-    tries, stored, last_worker = Counter[Part](), store.games, time.monotonic()
-
-    def submit(part: Part) -> None:
-        tries[part] += 1
-        arguments = order(part.play), plugins, part.first_deal, part.deals
-        future = client.submit(play_part, *arguments, pure=False)
-        future.add_done_callback(lambda _: news.set())
-        in_flight[future] = part
-
-    while True:
-        if threads := threads_of(client):
+    """Play every part of the schedule on the workers that are ready, and store the results."""
+    parts, workers = _Parts(client, study, store, schedule), Workers(client)
+    stored, last_worker = store.games, time.monotonic()
+    ready, last_look = dict[str, int](), 0.0
+    while not parts.are_done():
+        if not ready or time.monotonic() - last_look > _POLL_SECONDS:
+            threads_of(client)  # it raises if the scheduler is lost
+            ready, last_look = workers.ready(), time.monotonic()
+        if ready or workers.is_checking():
             last_worker = time.monotonic()
         elif time.monotonic() - last_worker > ALONE_SECONDS:
             raise InputError(f"the cluster has lost every worker. {_KEPT}")
-        while len(in_flight) < max(1, threads) * _PARTS_PER_THREAD and (part := schedule.take()):
-            submit(part)
-        if not in_flight:
-            return
-        news.wait(_POLL_SECONDS)
-        news.clear()
-        for future in [future for future in in_flight if future.done()]:
-            part = in_flight.pop(future)
-            try:
-                tables, seconds = future.result(timeout=ALONE_SECONDS)
-            except (
-                KilledWorker,
-                CancelledError,
-                OSError,
-            ):  # its result may be lost with its worker
-                if tries[part] >= _MOST_TRIES:
-                    raise InputError(f"workers keep dying on the same games. {_KEPT}") from None
-                threads_of(client)
-                submit(part)
-            else:
-                schedule.timed(part, seconds)
-                store.add(part, tables)
+        parts.hand_out(ready)
+        parts.collect(_POLL_SECONDS if ready else _FIRST_POLL_SECONDS)
         progress.advance(store.games - stored)
+
+
+class _Parts:
+    """Each part goes to one named worker, so it is known which parts a lost worker had."""
+
+    def __init__(self, client: Any, study: Study, store: Store, schedule: Schedule) -> None:
+        self._client, self._store, self._schedule = client, store, schedule
+        self._plugins = tuple((plugin.name, plugin.content) for plugin in study.source.plugins)
+        self._order = cache(lambda play: order_for(store.manifest, play))
+        self._in_flight: dict[Any, tuple[Part, str]] = {}  # by future, with the worker's address
+        self._waiting = deque[Part]()
+        self._tries = Counter[Part]()
+        self._news = threading.Event()
+
+    def are_done(self) -> bool:
+        return not self._in_flight and not self._has_waiting()
+
+    def hand_out(self, ready: dict[str, int]) -> None:
+        """Take parts back from workers that are not ready, and keep the others' threads busy."""
+        for future, (_, address) in list(self._in_flight.items()):
+            if address not in ready:
+                self._take_back(future)
+        load = Counter(address for _, address in self._in_flight.values())
+        for per_thread in range(1, _PARTS_PER_THREAD + 1):
+            for address, threads in ready.items():
+                while load[address] < per_thread * threads and self._has_waiting():
+                    self._submit(self._waiting.popleft(), address)
+                    load[address] += 1
+
+    def collect(self, seconds: float) -> None:
+        """Wait up to so long for a part to finish, and store those that have."""
+        from distributed import KilledWorker
+
+        self._news.wait(seconds)
+        self._news.clear()
+        for future in [future for future in self._in_flight if future.done()]:
+            try:
+                tables, taken = future.result(timeout=ALONE_SECONDS)
+            except (KilledWorker, CancelledError, OSError):  # it was lost with its worker
+                threads_of(self._client)  # or with the scheduler
+                self._take_back(future)
+                return
+            part, _ = self._in_flight.pop(future)
+            self._schedule.timed(part, taken)
+            self._store.add(part, tables)
+
+    def _has_waiting(self) -> bool:
+        if not self._waiting and (part := self._schedule.take()):
+            self._waiting.append(part)
+        return bool(self._waiting)
+
+    def _submit(self, part: Part, address: str) -> None:
+        self._tries[part] += 1
+        arguments = self._order(part.play), self._plugins, part.first_deal, part.deals
+        future = self._client.submit(play_part, *arguments, workers=[address], pure=False)
+        future.add_done_callback(lambda _: self._news.set())
+        self._in_flight[future] = part, address
+
+    def _take_back(self, future: Any) -> None:
+        part, _ = self._in_flight.pop(future)
+        future.release()
+        if self._tries[part] >= _MOST_TRIES:
+            raise InputError(f"workers keep dying on the same games. {_KEPT}")
+        self._waiting.append(part)

@@ -7,14 +7,17 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
+from importlib.util import find_spec
 from pathlib import Path
-from types import SimpleNamespace
+from platform import python_version
 
+import psutil
 import pytest
 
 import balance
 from balance import InputError
-from balance.runs import cluster
+from balance.runs import cluster, cluster_workers
 from balance.runs.progress import Progress
 from balance.runs.store import Folder
 from tests.helpers import ROOT, assert_same, write_pig_folder
@@ -135,16 +138,52 @@ def test_a_worker_with_other_code_is_refused(dask, tmp_path, file, old, new, mes
         balance.run("ticket-to-ride", games=10, cluster=dask.address)
 
 
+def test_a_frozen_worker_holds_up_neither_this_run_nor_the_next(dask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "examples/pig.py", "pig.py")
+    victim, _ = psutil.Process(dask.worker().pid), dask.worker()
+    with cluster.connected(dask.address) as client:
+        client.wait_for_workers(2, timeout=60)
+
+    def freeze(games):
+        if games >= 500:
+            victim.suspend()
+            monkeypatch.setattr(cluster_workers, "SILENT_SECONDS", 4)
+
+    freezer, expected = Progress(), balance.run("pig.py", games=4000)
+    freezer.advance = freeze
+    study = {"games": 4000, "chunk_size": 100, "cluster": dask.address}
+    assert_same(balance.run("pig.py", **study, progress=freezer), expected)
+    assert victim.status() == psutil.STATUS_STOPPED
+    assert_same(balance.run("pig.py", **study), expected)
+
+
+class FakeClient:
+    """Each worker is its answers to the two checks: its Python's version, and its package."""
+
+    def __init__(self, **workers):
+        self.workers = workers
+
+    def scheduler_info(self, n_workers):
+        return {"workers": {name: {"nthreads": 3, "last_seen": 0} for name in self.workers}}
+
+    def submit(self, function, *arguments, workers, pure):
+        future = Future()
+        future.set_result(self.workers[workers[0]][function is find_spec])
+        return future
+
+
 @pytest.mark.parametrize(
-    ("python", "message"), [("3.99.1.final.0", "has Python 3.99, but"), (None, "no balance")]
+    ("answers", "message"),
+    [(("3.99.1", "found"), "has Python 3.99, but"), ((python_version(), None), "has no balance")],
 )
-def test_a_worker_with_another_python_or_no_package_is_refused(python, message):
-    host = {"python": python or ".".join(map(str, sys.version_info))}
-    client = SimpleNamespace(
-        get_versions=lambda: {"workers": {"w": {"host": host}}}, run=lambda *_: {"w": None}
-    )
-    with pytest.raises(InputError, match=message):
-        cluster._check_workers(client)
+def test_a_late_worker_with_another_python_or_no_package_is_refused(answers, message):
+    client = FakeClient(early=(python_version(), "found"))
+    workers = cluster_workers.Workers(client)
+    assert workers.ready() == {"early": 3}
+    client.workers["late"] = answers
+    with pytest.raises(InputError, match=f"the worker late {message}"):
+        workers.ready()
 
 
 def test_a_plugins_folder_travels_whole(dask, tmp_path, monkeypatch):
