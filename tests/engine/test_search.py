@@ -1,7 +1,9 @@
+import pytest
+
 import balance
 from balance.engine import Bot, Game, Mind, Strategy, kernel, weight
 from tests.helpers import estimate, play
-from tests.toys import DICE_GAME, ROLL, TAKE_NOTHING, TAKE_THREE
+from tests.toys import DICE_GAME, GAME, ROLL, TAKE_NOTHING, TAKE_THREE
 
 
 def test_search_finds_what_the_default_bot_misses(dice):
@@ -74,3 +76,12 @@ def test_weights_and_memories_of_the_same_name_do_not_collide():
     scores = play(game, ["planner", "counter", "search", unsearching], 30, length=2).seats["score"]
     assert (scores[:, [0, 1, 3]] == [0, 3, 0]).all()
     assert scores[:, 2].min() > 0
+
+
+@pytest.mark.parametrize("default_bot", ["greedy", "planner"], ids=["banks", "gambles"])
+def test_search_never_gives_up_a_sure_win_for_a_margin(default_bot):
+    """The first seat stays at 2. Three sure points win by one; a roll may lose, or win by 13."""
+    game = GAME if default_bot == "planner" else Game(**DICE_GAME | {"default_bot": default_bot})
+    idle = game.player("greedy", banned=["roll", "take-three"])
+    rules = {"head_start": [2, 0], "bonus.six": 9}
+    assert set(play(game, [idle, "search"], 500, **rules).seats["score"][:, 1]) == {3}

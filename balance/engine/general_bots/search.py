@@ -4,6 +4,9 @@ It starts from the move of the game's default bot. Then it races other moves aga
 it redeals what its seat cannot see, plays each move out in that same world with the default bot in
 every seat, and repeats with fresh worlds. A challenger drops out as soon as it looks worse, and
 replaces the default move only if it is clearly better, since playouts are noisy.
+
+A playout gives a share of the win, and a value that adds the margin of points. The value tells
+close moves apart sooner, but wins come first: no margin makes up for fewer wins.
 """
 
 from collections.abc import Callable
@@ -38,12 +41,20 @@ class SearchWeights(Bot):
     switch_at: float = weight(1.5, "Standard errors ahead that a move needs", low=0, high=5)
 
 
+class Gains(Record):
+    """Sums of a challenger's gains over the default move, world by world."""
+
+    total: float
+    squares: float
+
+
 class Challenger(Record):
-    """Its gains over the default move, world by world."""
+    """A move, and how it has done against the default move."""
 
     move: int
-    gains: float
-    squares: float
+    wins: Gains = field(Gains)
+    value: Gains = field(Gains)
+    has_lost: int  # whether it has missed the whole win in any world
 
 
 class Race(Record):
@@ -64,7 +75,7 @@ def _is_due(race: Race, move: int, usual: int, allowed: int) -> bool:
 def _enter_challengers(
     race: Race, moves: Array, count: int, usual: int, most: int, whim: Stream
 ) -> None:
-    """At random, but one of each kind of move before two of any."""
+    """Choose challengers at random, but one of each kind of move before two of any."""
     shuffle(moves, count, whim)
     race.running = 0
     race.listed[:] = 0
@@ -73,7 +84,8 @@ def _enter_challengers(
             move = moves[index]
             if _is_due(race, move, usual, allowed) and race.running < most:
                 challenger = race.challengers[race.running]
-                challenger.move, challenger.gains, challenger.squares = move, 0.0, 0.0
+                wipe(challenger)
+                challenger.move = move
                 race.listed[kind_of(move)] += 1
                 race.running += 1
                 moves[index] = NO_MOVE
@@ -82,26 +94,49 @@ def _enter_challengers(
 
 
 @fast_kernel
-def _lead(challenger: Challenger) -> float:
-    """Its mean gain in standard errors. The spread is about zero, so few worlds prove little."""
-    return challenger.gains / challenger.squares**0.5 if challenger.squares else 0.0
+def _add(gains: Gains, gain: float) -> None:
+    gains.total += gain
+    gains.squares += gain * gain
+
+
+@fast_kernel
+def _lead(gains: Gains) -> float:
+    """The mean gain in standard errors. The spread is about zero, so few worlds prove little."""
+    return gains.total / gains.squares**0.5 if gains.squares else 0.0
 
 
 @fast_kernel
 def _drop_laggards(race: Race, worlds: int, drop_at: float) -> None:
-    """A move that has made no difference in many worlds drops out too."""
+    """Drop the moves that look worse, and those that have made no difference in many worlds.
+
+    A move that is behind in its margin alone stays if it wins more often, or may be a sure win.
+    """
     kept = 0
     for index in range(race.running):
         challenger = race.challengers[index]
-        if _lead(challenger) > -drop_at and (challenger.squares or worlds < 3 * _FIRST_LOOK):
+        may_win_more = challenger.wins.total > 0 or not challenger.has_lost
+        is_hopeful = may_win_more or _lead(challenger.value) > -drop_at
+        if is_hopeful and (challenger.value.squares or worlds < 3 * _FIRST_LOOK):
             race.challengers[kept] = challenger
             kept += 1
     race.running = kept
 
 
 @fast_kernel
+def _best_move(race: Race, usual: int, switch_at: float) -> int:
+    """Of the default move and those clearly ahead, take the one with most wins, then most value."""
+    choice, best = usual, (0.0, 0.0)
+    for index in range(race.running):
+        challenger = race.challengers[index]
+        gains = challenger.wins.total, challenger.value.total
+        if max(_lead(challenger.wins), _lead(challenger.value)) >= switch_at and gains > best:
+            choice, best = challenger.move, gains
+    return choice
+
+
+@fast_kernel
 def _playout_value(race: Race, state: BaseState, players: int, seat: int) -> float:
-    """Of a scored game. The margin tells close moves apart far sooner than winning alone would."""
+    """Value a scored game by its win and its margin."""
     best_other = -(1 << 30)
     for other in range(players):
         if other != seat and not state.out[other]:
@@ -116,18 +151,25 @@ def _playout_value(race: Race, state: BaseState, players: int, seat: int) -> flo
     return _WORTH_OF_WINNING * won + margin / (abs(margin) + race.typical_margin + 1e-9)
 
 
-def _valuer(game: Game) -> Callable[[Any, Any, int], float]:
-    """A kernel that says what the scored game in `mind.trial` is worth to a seat."""
-    outcome, win_of = game.outcome, win_kernel(game)
-
-    def own_value(mind: Any, rules: Any, seat: int) -> float:
-        return _playout_value(mind.race, mind.trial, rules.players, seat)
+def _win_sharer(game: Game) -> Callable[[Any, Any, int], float]:
+    """Make a kernel that gives a seat's share of the win in the scored game in `mind.trial`."""
+    win_of = win_kernel(game)
 
     def share_of_win(mind: Any, rules: Any, seat: int) -> float:
         return win_of(mind.trial, rules, mind.trial_sides, seat) / WHOLE_WIN
 
+    return fast_kernel(share_of_win)
+
+
+def _valuer(game: Game) -> Callable[[Any, Any, int], float]:
+    """Make a kernel that says what the scored game in `mind.trial` is worth to a seat."""
+    outcome = game.outcome
+
+    def own_value(mind: Any, rules: Any, seat: int) -> float:
+        return _playout_value(mind.race, mind.trial, rules.players, seat)
+
     if not isinstance(outcome, Teams):
-        return fast_kernel(own_value if isinstance(outcome, Ranked) else share_of_win)
+        return fast_kernel(own_value) if isinstance(outcome, Ranked) else _win_sharer(game)
     pool, team_of, count = pool_kernel(outcome), team_kernel(outcome), len(outcome.names)
 
     def team_value(mind: Any, rules: Any, seat: int) -> float:
@@ -138,7 +180,7 @@ def _valuer(game: Game) -> Callable[[Any, Any, int], float]:
 
 
 def search_strategy(game: Game) -> Strategy:
-    """It takes the default bot's weights too, but where both have a name, it means its own."""
+    """Make the search bot. It takes the default bot's weights too, unless it has the same name."""
     default = game.own_strategies[game.default_bot]
     taken = {*SearchWeights.fields, "adviser"}
     passed_on = [name for name in default.declared if name not in taken]
@@ -173,14 +215,17 @@ def search_strategy(game: Game) -> Strategy:
     return Strategy(SEARCH, description, policy, weights, mind, values, prepare)
 
 
-def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
+def _playout(game: Game, scripted: Policy) -> Callable[..., tuple[float, float]]:
     apply, redeal, score, move_cap = game.apply, game.hide, game.score, game.move_cap
-    value_of = _valuer(game)
+    win_of, value_of = _win_sharer(game), _valuer(game)
 
     def play_out(
         state: Any, rules: Any, bot: Any, mind: Any, moves: Array, move: int, world: int
-    ) -> float:
-        """The world's number alone decides what is hidden, every die and every whim."""
+    ) -> tuple[float, float]:
+        """Play the move out, and return the seat's share of the win and the game's value.
+
+        The world's number alone decides what is hidden, every die and every whim.
+        """
         race, trial, seat = mind.race, mind.trial, state.seat
         for purpose in range(LUCK_STREAMS):
             start(race.luck[purpose], world, 0, purpose)
@@ -199,7 +244,7 @@ def _playout(game: Game, scripted: Policy) -> Callable[..., float]:
         if not trial.over:
             end_game(trial, CAPPED)
         score(trial, rules)
-        return value_of(mind, rules, seat)
+        return win_of(mind, rules, seat), value_of(mind, rules, seat)
 
     return fast_kernel(play_out)
 
@@ -219,19 +264,15 @@ def _search_policy(game: Game, default: Policy | None) -> Policy:
             world = below(whim, 1 << 31)
             left -= race.running + 1
             worlds += 1
-            baseline = play_out(state, rules, bot, mind, moves, usual, world)
+            usual_win, usual_value = play_out(state, rules, bot, mind, moves, usual, world)
             for index in range(race.running):
                 challenger = race.challengers[index]
-                gain = play_out(state, rules, bot, mind, moves, challenger.move, world) - baseline
-                challenger.gains += gain
-                challenger.squares += gain * gain
+                win, value = play_out(state, rules, bot, mind, moves, challenger.move, world)
+                _add(challenger.wins, win - usual_win)
+                _add(challenger.value, value - usual_value)
+                challenger.has_lost |= win < 1
             if worlds >= _FIRST_LOOK:
                 _drop_laggards(race, worlds, bot.drop_at)
-        choice, best = usual, 0.0
-        for index in range(race.running):
-            challenger = race.challengers[index]
-            if _lead(challenger) >= bot.switch_at and challenger.gains > best:
-                choice, best = challenger.move, challenger.gains
-        return choice
+        return _best_move(race, usual, bot.switch_at)
 
     return fast_kernel(search)
