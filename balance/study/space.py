@@ -1,7 +1,9 @@
 """The `[search]` table: what `tune` may change, and within what."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,34 @@ class Dimension:
     @property
     def name(self) -> str:
         return self.parameter if self.seat is None else f"{self.parameter}, seat {self.seat + 1}"
+
+    @property
+    def steps(self) -> int | None:
+        """How many steps lead from `low` to `high`, or None if any number between them will do."""
+        step = self.step or int(self.whole)
+        return _steps_between(self.low, self.high, step) if step else None
+
+    def after(self, steps: int) -> float:
+        """The value that lies so many steps above `low`."""
+        return _after(self.low, steps, self.step or 1, self.whole)
+
+    def nearest(self, value: float) -> float:
+        """The nearest value on a step, free of rounding errors such as 0.30000000000000004."""
+        return self.after(round((value - self.low) / self.step)) if self.step else value
+
+
+def _as_written(number: float) -> Fraction:
+    """Take 0.1 as a tenth. In binary it is a little more, so only nine of it fit into 1."""
+    return Fraction(str(number))
+
+
+def _steps_between(low: float, high: float, step: float) -> int:
+    return (_as_written(high) - _as_written(low)) // _as_written(step)
+
+
+def _after(low: float, steps: int, step: float, whole: bool) -> float:
+    value = _as_written(low) + steps * _as_written(step)
+    return int(value) if whole else float(value)
 
 
 def read_space(
@@ -78,6 +108,8 @@ def _range(info: ParameterInfo, span: Any) -> tuple[float, float, float | None, 
     info.check([low, high])
     if not low < high:
         raise InputError(f"the range from {low} to {high} is empty; min must be below max")
-    if step is not None and not 0 < step <= high - low:
+    if step is None:
+        return low, high, None, whole
+    if not 0 < step < math.inf or not (steps := _steps_between(low, high, step)):
         raise InputError(f"a step of {step} does not fit the range")
-    return low, high if step is None else low + round((high - low) // step) * step, step, whole
+    return low, _after(low, steps, step, whole), step, whole

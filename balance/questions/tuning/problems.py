@@ -77,9 +77,10 @@ class RulesProblem:
             value = point[dimension.name]
             if dimension.seat is not None:
                 settings.setdefault(dimension.parameter, []).append(value)
+            elif dimension.choices:
+                settings[dimension.parameter] = dimension.choices[value]
             else:
-                value = dimension.choices[value] if dimension.choices else _rounded(value)
-                settings[dimension.parameter] = value
+                settings[dimension.parameter] = value if dimension.step else _rounded(value)
         return settings
 
     def distance(self, point: Point) -> float:
@@ -231,13 +232,12 @@ def _position(dimension: Dimension, value: Any) -> Any:
 def _random_position(dimension: Dimension, rng: Random) -> Any:
     if dimension.choices:
         return rng.randrange(len(dimension.choices))
-    if step := dimension.step or int(dimension.whole):
-        return dimension.low + step * rng.randint(0, int((dimension.high - dimension.low) / step))
+    if dimension.steps is not None:
+        return dimension.after(rng.randint(0, dimension.steps))
     return rng.uniform(dimension.low, dimension.high)
 
 
 def _is_within(dimension: Dimension, position: Any) -> bool:
     if dimension.choices or position is None:
         return position is not None
-    on_step = not dimension.step or (position - dimension.low) % dimension.step == 0
-    return dimension.low <= position <= dimension.high and on_step
+    return dimension.low <= position <= dimension.high and dimension.nearest(position) == position

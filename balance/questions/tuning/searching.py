@@ -67,9 +67,10 @@ class Search:
             seen: dict[str, Trial] = {}
             while not self.stopped:
                 asked = search.ask(self._space)
-                key = _key(asked.params)
+                point = self._point_of(asked)
+                key = _key(point)
                 if key not in seen:
-                    seen[key] = self._try(asked.params, budget)
+                    seen[key] = self._try(point, budget)
                     self.stopped = self._reason_to_stop(budget)
                     if neighbour := self._neighbour(seen):
                         search.enqueue_trial(neighbour)
@@ -77,8 +78,12 @@ class Search:
                     search.enqueue_trial(untried)
                 else:
                     self.stopped = "it found no new candidate"
+                # Samplers ignore a failed trial, so illegal rules count as the worst result.
                 loss = seen[key].loss
-                search.tell(asked, loss, optuna.trial.TrialState.FAIL if loss is None else None)
+                search.tell(asked, math.inf if loss is None else loss)
+
+    def _point_of(self, asked: optuna.Trial) -> dict[str, Any]:
+        return {d.name: d.nearest(asked.params[d.name]) for d in self.problem.dimensions}
 
     def _reason_to_stop(self, budget: Budget) -> str:
         """Why the search must end now, if it must."""
@@ -136,7 +141,7 @@ class Search:
         return optuna.samplers.TPESampler(seed=seed, multivariate=True)
 
     def _neighbour(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
-        """For every second trial: an untried step from the best so far, which TPE often misses."""
+        """For every second trial, give an untried step from the best, which TPE often misses."""
         if isinstance(self.problem, WeightsProblem) or len(seen) < _FIRST_STEP or len(seen) % 2:
             return None
         played = (trial for trial in self.trials if trial.loss is not None)
@@ -145,7 +150,7 @@ class Search:
         return next((point for point in steps if _key(point) not in seen), None)
 
     def _untried(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
-        points = (self._random.ask(self._space).params for _ in range(_MOST_DRAWS))
+        points = (self._point_of(self._random.ask(self._space)) for _ in range(_MOST_DRAWS))
         return next((point for point in points if _key(point) not in seen), None)
 
     def _try(self, point: Point, budget: Budget) -> Trial:
@@ -216,9 +221,7 @@ def _distribution(dimension: Dimension) -> BaseDistribution:
 
 
 def _size(dimension: Dimension) -> float:
-    step = dimension.step or dimension.whole
-    steps = round((dimension.high - dimension.low) / step) + 1 if step else math.inf
-    return len(dimension.choices) or steps
+    return len(dimension.choices) or (math.inf if dimension.steps is None else dimension.steps + 1)
 
 
 @contextmanager

@@ -1,0 +1,80 @@
+"""Which candidates a tuning tries. No game is played."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from balance import InputError
+from balance.engine import Parameters, parameter
+from balance.questions.tuning.problems import RulesProblem
+from balance.questions.tuning.searching import Budget, Search
+from balance.runs.manifest import Trial
+from balance.runs.running import RunOptions
+from balance.study.space import Dimension, read_space
+
+
+class Odds(Parameters):
+    chance: float = parameter(0.5, "A real number", low=-9, high=9999)
+
+
+def dimension(**span):
+    (found,) = read_space(SimpleNamespace(parameters=Odds), {"chance": span}, 2, Path())
+    return found
+
+
+def tried(dimensions, trials, loss_of, start=None, seed=1):
+    """The points of a search in which `loss_of` stands in for the games. None is illegal."""
+    problem = SimpleNamespace(dimensions=dimensions, start=start, study=SimpleNamespace(seed=seed))
+    problem.distance = lambda point: 0
+    search = Search(problem, RunOptions(), [], lambda trials: None)
+    search._play = lambda point: Trial(point=point, settings={}, distance=0, loss=loss_of(point))
+    search.run(Budget(trials, None))
+    return search.trials
+
+
+@pytest.mark.parametrize(
+    ("span", "values"),
+    [
+        ({"min": 0, "max": 1, "step": 0.1}, [n / 10 for n in range(11)]),
+        ({"min": 0, "max": 0.9, "step": 0.3}, [0, 0.3, 0.6, 0.9]),
+        ({"min": 0.1, "max": 0.3, "step": 0.2}, [0.1, 0.3]),
+        ({"min": -0.3, "max": 0.45, "step": 0.3}, [-0.3, 0, 0.3]),
+    ],
+)
+def test_every_step_is_tried_once_as_it_would_be_written(span, values):
+    trials = tried([dimension(**span)], 50, lambda point: point["chance"], {"chance": 0.3})
+    assert sorted(trial.point["chance"] for trial in trials) == values
+
+
+def problem_of(**span):
+    cell = SimpleNamespace(players=2, parameters=Odds())
+    targets = [SimpleNamespace(metric="unfinished")]
+    return RulesProblem(SimpleNamespace(space=[dimension(**span)], targets=targets, cells=[cell]))
+
+
+def test_the_search_starts_from_a_default_that_is_on_a_step():
+    assert problem_of(min=0, max=1, step=0.1).start == {"chance": 0.5}
+    assert problem_of(min=0, max=0.9, step=0.3).start is None
+
+
+def test_a_step_is_played_with_all_its_digits():
+    point = {"chance": 1000.25}
+    assert problem_of(min=1000, max=1001, step=0.25).settings(point) == point
+
+
+@pytest.mark.parametrize("step", [0, -0.1, 1.1, float("inf"), float("nan")])
+def test_a_step_must_fit(step):
+    with pytest.raises(InputError, match="does not fit"):
+        dimension(min=0, max=1, step=step)
+
+
+def test_the_search_steers_away_from_illegal_rules():
+    """Half of the range is illegal. Unaware of that, a sampler keeps exploring the empty half."""
+    space = [Dimension("x", 0, 1), Dimension("y", 0, 1)]
+
+    def loss_of(point):
+        return None if point["x"] > 0.5 else abs(point["x"] - 0.2) + abs(point["y"] - 0.5)
+
+    late = [trial for seed in range(4) for trial in tried(space, 50, loss_of, seed=seed)[20:]]
+    assert sum(trial.loss is None for trial in late) / len(late) < 0.25
