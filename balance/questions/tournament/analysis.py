@@ -6,21 +6,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, stdtrit
 
 from balance.analysis.cycles import shortest_cycle
 from balance.analysis.estimates import changes_of, estimates_of, figures, place
-from balance.analysis.intervals import ALPHA, Floats
 from balance.analysis.verdicts import is_often_capped
+from balance.questions.tournament.ratings import BLOCKS, rate
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.views import CellView, Estimate, Fact, RunView
 
 CLEAR_WIN = 0.52  # of a pair's wins: the usual tolerance of 4 points between the two
 
-_ELO = 400 / np.log(10)
-_BLOCKS = 32  # of deals, left out in turn for the ratings' intervals
-_PRIOR_WINS = 0.5  # each way in each pair, so that a clean sweep has a finite rating
 
 Pair = tuple[str, str]
 
@@ -38,14 +34,14 @@ class Tournament:
     fields: dict[Pair, Fact]  # its win share alone among the second
     capped: dict[str, CellView]  # the matches that have capped games, by name
     doubtful: set[Pair]  # too many games capped to tell
-    ratings: dict[str, Fact]  # best first
+    ratings: dict[str, Fact]  # best first; a bot without a finished game is last, with NaN
 
     def beats(self, one: str, other: str) -> bool:
         share = self.pairs.get((one, other), Estimate())
         return share.is_above(CLEAR_WIN) and (one, other) not in self.doubtful
 
     def cannot_dominate(self, bot: str) -> bool:
-        """It surely fails to beat someone, or someone alone among its kind wins too often."""
+        """Whether the bot surely fails to beat a rival, or a lone rival among it wins too often."""
         others = [other for other in self.ratings if (bot, other) not in self.doubtful]
         return any(
             self.pairs.get((bot, other), Estimate()).is_below(CLEAR_WIN)
@@ -100,47 +96,21 @@ def _tournament(cell: CellView, matches: Sequence[CellView]) -> Tournament:
 
 
 def _ratings(matches: Sequence[CellView]) -> dict[str, Estimate]:
-    """Bradley and Terry's, on Elo's scale, with a jackknife over blocks of deals."""
+    """Rate the bots of the pairs' matches, best first."""
     bots = list(dict.fromkeys(bot for match in matches for bot in match.role.bots))
-    wins = np.zeros((_BLOCKS, len(bots), len(bots)))
+    wins, games_per_deal = np.zeros((BLOCKS, len(bots), len(bots))), 1.0
     for match in matches:
         totals = match.bot_wins.pick(list(match.role.bots))
         one, other = map(bots.index, match.role.bots)
-        blocks = totals.amounts.reshape(-1, _BLOCKS, 2).sum(axis=0) / totals.scale
+        blocks = totals.amounts.reshape(-1, BLOCKS, 2).sum(axis=0) / totals.scale
         wins[:, one, other], wins[:, other, one] = blocks.T
-    if not bots:
-        return {}
-    whole, used = wins.sum(axis=0), wins[wins.any(axis=(1, 2))]
-    ratings, reach = _fit(whole), np.full(len(bots), np.nan)
-    if len(used) > 1:
-        spread = np.var([_fit(whole - block) for block in used], axis=0) * (len(used) - 1)
-        reach = stdtrit(len(used) - 1, 1 - ALPHA / 2) * np.sqrt(spread)
-    games = np.rint((whole + whole.T).sum(axis=1)).astype(int)
-    # Without a win, or without a loss, the prior sets a rating and the data only bound it.
-    reach[(whole.sum(axis=0) == 0) | (whole.sum(axis=1) == 0)] = np.nan
-    return {
-        bots[i]: Estimate(ratings[i], ratings[i] - reach[i], ratings[i] + reach[i], int(games[i]))
-        for i in np.argsort(-ratings, kind="stable")
-    }
-
-
-def _fit(wins: Floats) -> Floats:
-    """Newton's method on the likelihood. The mean rating is 0."""
-    wins = wins + _PRIOR_WINS * (1 - np.eye(len(wins)))
-    games, strength = wins + wins.T, np.zeros(len(wins))
-    for _ in range(200):
-        chance = expit(strength[:, None] - strength)
-        weight = games * chance * (1 - chance)
-        curvature = np.diag(weight.sum(axis=1)) - weight + 1  # the 1 pins the mean
-        step = np.linalg.solve(curvature, (wins - games * chance).sum(axis=1))
-        strength += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-9:
-            break
-    return _ELO * (strength - strength.mean())
+        games_per_deal = max(games_per_deal, blocks.sum() / max(1, totals.deals))
+    rated = zip(bots, rate(wins, games_per_deal), strict=True)
+    return dict(sorted(rated, key=lambda one: -one[1].estimate if one[1].n else np.inf))
 
 
 def whole_tables(view: RunView) -> list[tuple[CellView, dict[str, tuple[Fact, Fact]]]]:
-    """In a co-operative game: each bot's success, and how far it is behind. Best first."""
+    """Give each bot's success in a co-operative game, and how far it is behind, best first."""
     found = []
     for cell, added in view.with_added("table"):
         ranked = sorted(added, key=lambda table: -np.nan_to_num(table.get("success").estimate))

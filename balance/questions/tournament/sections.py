@@ -1,5 +1,6 @@
 """The section on a tournament."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -78,6 +79,11 @@ def _blocks(found: Tournament) -> Iterator[Block]:
         "share alone among its kind. Ratings are on Elo's scale, where 100 points mean 64% of the "
         "wins; they cannot show a cycle."
     )
+    if any(map(_is_open, found.ratings.values())):
+        yield (
+            "Some bots never took a win from the others, so the games do not show how far apart "
+            "they are. Read the ratings as an order: more games would spread them further."
+        )
     yield ratings_table(found)
 
 
@@ -87,11 +93,26 @@ def ratings_table(found: Tournament) -> ReportTable:
             bot,
             listed([other for other in found.ratings if found.beats(bot, other)]) or NO_VALUE,
             number(rating.estimate, 0, signed=True),
-            number((rating.high - rating.low) / 2, 0),
+            _interval(rating),
         ]
         for bot, rating in found.ratings.items()
     ]
-    return ReportTable(["Bot", "Beats", "Rating", "± (95%)"], rows, 2)
+    return ReportTable(["Bot", "Beats", "Rating", "95% interval"], rows, 2)
+
+
+def _interval(rating: Estimate) -> str:
+    if not rating.n:
+        return "no finished game"
+    low, high = (number(end, 0, signed=True) for end in (rating.low, rating.high))
+    if math.isfinite(rating.low):
+        return f"{low} to {high}" if math.isfinite(rating.high) else f"{low} or more"
+    if math.isfinite(rating.high):
+        return f"{high} or less"
+    return "open at both ends" if _is_open(rating) else "too few deals"
+
+
+def _is_open(rating: Estimate) -> bool:
+    return math.isinf(rating.low) or math.isinf(rating.high)
 
 
 def _is_all_round(manifest: Manifest, found: Tournament, bot: str) -> bool:
