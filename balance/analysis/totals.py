@@ -48,7 +48,7 @@ class Totals:
         histograms: Collection[str] = (),
         deals: Sequence[range] = (range(2**62),),
     ) -> "Totals":
-        """Of the stored ones among `deals`. Tallies cannot be cut, so they count whole parts."""
+        """Add up the stored games of `deals`. Tallies cannot be cut, so they count whole parts."""
         totals = cls(store.manifest.game, store.manifest.plays[play], histograms)
         parts = [part for part in store.parts_of(play) if overlaps([part.span], deals)]
         seatings, players = len(totals.play.seatings), totals.play.players
@@ -63,13 +63,13 @@ class Totals:
 
     @property
     def columns(self) -> dict[str, list[str] | None]:
-        """Those that it adds up, by table. None is all."""
+        """The columns that are added up, by table. None means all."""
         of_games = ["deal", "finished", "end", *(m.name for m in self.game.measures_of("games"))]
         of_seats = ["win", *(measure.name for measure in self.game.measures_of("seats"))]
         return {"games": of_games, "seats": of_seats, "tallies": None}
 
     def add(self, games: Any, seats: Any) -> None:
-        """Arrow tables of whole deals, in the order in which they are stored."""
+        """Add Arrow tables of whole deals, in the order in which they are stored."""
         players, seatings = self.play.players, len(self.play.seatings)
         group = games["deal"].to_numpy() % GROUPS
         finished = games["finished"].to_numpy()
@@ -96,7 +96,9 @@ class Totals:
         for measure in self.game.measures_of("seats"):
             column = seats[measure.name]
             self._add_measure(measure, seat_group, place, width, column)
-            if measure.kind == "label":
+            if self._is_team(measure):
+                self._add_team_wins(measure, group, column, wins)
+            elif measure.kind == "label":
                 self._add_labels((measure.name, "win"), seat_group, column, measure.labels, wins)
                 key = measure.name, "finished"
                 self._add_labels(key, seat_group, column, measure.labels, seat_finished)
@@ -165,7 +167,11 @@ class Totals:
         if measure.kind == "label":
             yield name, self._ratios(sums[name], _across(sums[name]), True, measure.labels)
             if measure.table == "seats":
-                wins, finished = sums[name, "win"], sums[name, "finished"]
+                wins = sums[name, "win"]
+                if self._is_team(measure):  # a team that never had a seat has no share
+                    finished = sums["finished"] * sums[name].any(axis=0)
+                else:
+                    finished = sums[name, "finished"]
                 yield f"{name}_win", self._ratios(wins, finished, True, measure.labels, WHOLE_WIN)
             return
         counts, share = sums[measure.table] - sums.get((name, "missing"), 0), measure.kind == "flag"
@@ -220,6 +226,16 @@ class Totals:
         known = codes >= 0
         place = (group * len(labels) + codes)[known]
         self._add(key, place, len(labels), None if amounts is None else amounts[known])
+
+    def _is_team(self, measure: MeasureInfo) -> bool:
+        return measure.name == "team" and self.game.outcome in ("teams", "dealt teams")
+
+    def _add_team_wins(self, measure: MeasureInfo, group: Array, column: Any, wins: Array) -> None:
+        """Count a team's win once for each game, however many seats the team has in it."""
+        teams, count = _codes(column, measure.labels), len(measure.labels)
+        by_team = [_largest(wins * (teams == team), self.play.players) for team in range(count)]
+        place = group[:, None] * count + np.arange(count)
+        self._add((measure.name, "win"), place.ravel(), count, np.column_stack(by_team).ravel())
 
     def _add_measure(
         self, measure: MeasureInfo, group: Array, place: Array, width: int, column: Any
