@@ -215,17 +215,20 @@ def board_axes(figure: Figure) -> Axes:
 
 
 def seat_legend(
-    figure: Figure, bots: Sequence[str], scores: Sequence[int], remarks: Sequence[str] = ()
+    figure: Figure,
+    bots: Sequence[str],
+    scores: Sequence[int],
+    remarks: Sequence[str] = (),
+    is_over: bool = True,
 ) -> None:
-    """For the picture of one game. `remarks` are those of `Match.remarks`."""
+    """Name the seats above the picture of one game. `remarks` are those of `Match.remarks`."""
     results = [
         ", ".join(filter(None, [str(scores[seat]), *remarks[seat : seat + 1]]))
         for seat in range(len(bots))
     ]
     names = [f"{seat + 1}: {bot} ({results[seat]})" for seat, bot in enumerate(bots)]
-    legend_above(
-        figure, [Patch(color=color(seat)) for seat in range(len(bots))], names, "Seat: bot (score)"
-    )
+    title = "Seat: bot (score)" if is_over else "Seat: bot (score if the game ended now)"
+    legend_above(figure, [Patch(color=color(seat)) for seat in range(len(bots))], names, title)
 
 
 def key_below(figure: Figure, signs: Mapping[str, tuple[str, Any]]) -> None:

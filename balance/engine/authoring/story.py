@@ -64,12 +64,12 @@ class Match:
         return [seat for seat in seats if win_of(self.state, self.rules, BaseState(), seat)]
 
     def remarks(self) -> list[str]:
-        """By seat: "wins", "out" or nothing."""
+        """Give "wins", "out" or nothing for each seat."""
         winners, seats = self.winners(), range(self.rules.players)
         return ["wins" if s in winners else "out" if self.state.out[s] else "" for s in seats]
 
     def ranks(self) -> list[int]:
-        """By seat. In a game of teams, each has its team's."""
+        """Give each seat's rank. In a game of teams, a seat has its team's rank."""
         outcome, seats = self.game.outcome, range(self.rules.players)
         if isinstance(outcome, Cooperative):
             return [1 for _ in seats]
@@ -100,20 +100,19 @@ class Story:
         return "\n".join(self.lines)
 
     def match_after(self, step: int) -> Match:
-        """To draw. Until the result, a seat's score is its standing."""
+        """The match after a step, to draw. Its scores are those of the game if it ended there."""
         if step == len(self.steps) - 1:
             return self.match
-        match = copy.copy(self.match)
-        match.state = state = self._states[step].copy()
-        with np.errstate(over="ignore"):
-            seats = range(match.rules.players)
-            state.score[: len(seats)] = [match.game.standing(state, match.rules, s) for s in seats]
-        state.over = False  # not even after the last move, as it is not scored yet
+        match, ended = copy.copy(self.match), copy.copy(self.match)
+        match.state, ended.state = self._states[step].copy(), self._states[step].copy()
+        ended.score()  # on a copy, since scoring may also put seats out or change the board
+        match.state.score[:] = ended.state.score
+        match.state.over = False  # not even after the last move, as it is not scored yet
         return match
 
     @cached_property
     def _states(self) -> list[Any]:
-        """After the deal and each move. Only one who steps through the game needs so many."""
+        """The states after the deal and after each move, made only for stepping through."""
         match = Match(self.match.game, self.match.setup, self.match.seed, self.match.deal)
         states = [match.state.copy()]
         for move in self.moves:

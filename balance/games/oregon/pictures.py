@@ -50,7 +50,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 axes.add_patch(Rectangle((x - 0.45, y - 0.45), 0.9, 0.9, color=drawing.INK))
                 text = _SIGNS[state.building[cell]]
             axes.text(x, y, text, ha="center", va="center", color="white", size=size)
-        drawing.seat_legend(figure, bots, state.score, match.remarks())
+        drawing.seat_legend(figure, bots, state.score, match.remarks(), state.over)
 
     caption = "The board at the end. Each farmer shows the points that it earned."
     return Picture("board", caption, draw, _height(facts), is_wide=True)

@@ -64,7 +64,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 good, along = link // MAX_LINKS, (there - here) / np.hypot(*(there - here))
                 middle = (here + there) / 2 + 0.16 * (good - 1) * np.array([-along[1], along[0]])
                 axes.scatter(middle[0], middle[1], 70, _TRIGGER_SHADES[good], marker="D", zorder=4)
-        drawing.seat_legend(figure, bots, state.score, match.remarks())
+        drawing.seat_legend(figure, bots, state.score, match.remarks(), state.over)
         links = {f"Link for {good}": ("D", _TRIGGER_SHADES[n]) for n, good in enumerate(GOOD_NAMES)}
         drawing.key_below(
             figure, {"Hut": ("^", drawing.MUTED), "Post": ("s", drawing.MUTED), **links}

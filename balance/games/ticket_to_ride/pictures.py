@@ -48,7 +48,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         if match.rules.stations:
             _draw_stations(axes, match)
             signs["Station"] = STATION, drawing.GRAY
-        drawing.seat_legend(figure, bots, match.state.score, match.remarks())
+        drawing.seat_legend(figure, bots, match.state.score, match.remarks(), match.state.over)
         drawing.key_below(figure, signs | signs_of(facts))
 
     caption = "The board at the end."

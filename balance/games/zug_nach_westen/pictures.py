@@ -242,7 +242,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         _draw_tiles(axes, match, middles, scale)
         _draw_pieces(axes, match, middles, scale)
         hexagons.name_stations(axes, middles, facts["stations"], scale)
-        drawing.seat_legend(figure, bots, state.score, match.remarks())
+        drawing.seat_legend(figure, bots, state.score, match.remarks(), state.over)
         signs = {"Locomotive": ("o", drawing.MUTED), "Crew": ("^", drawing.MUTED)}
         signs |= {"Land": ("h", _LAND), "Hidden land": ("h", _FACE_DOWN)}
         drawing.key_below(
