@@ -40,7 +40,7 @@ from balance.games.zug_nach_westen.records import (
 _NO_LINE = 100.0  # steps from Kansas City, for a tile that the locomotive cannot get through
 _JOIN = 0.1  # steps that each joined line is worth
 _SLIGHTLY = 0.01
-BANNED = 1e6  # taken off a move's worth, so that it is made only when forced
+_BANNED = 1e6  # taken off a move's worth, so that any other move is better
 
 
 class GreedyMind(Mind):
@@ -116,10 +116,20 @@ def _site_worth(
 
 
 @fast_kernel
+def price_of_ban(bot: Bot, moves: Array, count: int) -> float:
+    """What to take off a banned move's worth. A ban that leaves no move must change nothing."""
+    for index in range(count):
+        if may_make(bot, moves[index]):
+            return _BANNED
+    return 0.0
+
+
+@fast_kernel
 def greedy(
     state: State, rules: Rules, bot: Bot, mind: GreedyMind, whim: Stream, moves: Array
 ) -> int:
     count, best, approaches = legal_moves(state, rules, moves), NO_BEST, 0
+    ban = price_of_ban(bot, moves, count)
     if state.stage != DRIVING:
         explore(state, rules, mind.reach, True)
     if state.stage == WORKING:
@@ -135,5 +145,5 @@ def greedy(
             worth = -float(rules.to_goal[stop_cell(detail_of(move))])
         elif kind == WAIT:
             worth = -float(rules.to_goal[state.locomotive[state.seat]])
-        best = better(best, move, worth - BANNED * (not may_make(bot, move)), whim)
+        best = better(best, move, worth - ban * (not may_make(bot, move)), whim)
     return best[0]

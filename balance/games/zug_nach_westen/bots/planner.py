@@ -1,7 +1,7 @@
 """The planner: each turn it does the work that most cheapens its way, and not a rival's."""
 
 from balance.engine import NO_BEST, Array, Stream, better, detail_of, fast_kernel, kind_of
-from balance.games.zug_nach_westen.bots.greedy import BANNED, greedy
+from balance.games.zug_nach_westen.bots.greedy import greedy, price_of_ban
 from balance.games.zug_nach_westen.bots.jobs import list_jobs, readiness
 from balance.games.zug_nach_westen.bots.mind import FAR, JOB, PlannerMind, PlannerWeights, passage
 from balance.games.zug_nach_westen.bots.prices import price_board, price_tile
@@ -152,10 +152,11 @@ def planner(
         return moves[0]
     if state.stage == DRIVING:
         _note_own_work(state, rules, bot, mind)
+    ban = price_of_ban(bot, moves, count)
     for index in range(count):
         move = moves[index]
         worth = worth_of(state, rules, bot, mind, move, best[1])
-        best = better(best, move, worth - BANNED * (not may_make(bot, move)), whim)
+        best = better(best, move, worth - ban * (not may_make(bot, move)), whim)
     mind.best_worth = best[1]
     if kind_of(best[0]) == DRIVE:
         here = state.locomotive[state.seat]
