@@ -21,13 +21,13 @@ from balance.engine.training.survey import blank_model
 from balance.engine.training.trainer import Lesson, Trainer
 from balance.learning.curriculum import Curriculum
 from balance.learning.shelf import Drawer, shipped_models
+from balance.runs.forecast import Pace
 from balance.runs.progress import Progress
 from balance.words import counted, duration, listed, percent
 
 _DECISIONS_FOR_A_ROW, _MOST_DECISIONS = 220_000, 250_000_000  # where the game names no number
 _HEAD_START = 0.15  # the part of a whole training that it takes to adapt a model to one more cell
 _CONTEST_SHARE, _CONTEST_GAMES = 0.03, (200, 50_000)  # of a stage's games, for each contest
-_SECONDS_TO_JUDGE_PACE = 3.0
 _DONE = "done"
 
 
@@ -107,6 +107,7 @@ class _Training:
         self._curriculum, self._trainer, self._pool = curriculum, trainer, pool
         self._drawer, self._progress = drawer, progress
         self._has_said_compiling = self._has_said_length = False
+        self._pace = Pace(1.0)  # of the share of the training that is done
 
     def run(self) -> Model:
         curriculum, progress = self._curriculum, self._progress
@@ -115,7 +116,7 @@ class _Training:
         latest, best = self._resumed() or 2 * (self._first_model(),)
         course = Course(curriculum.seed, latest.training.decisions, curriculum.is_alone)
         first = len(latest.training.curve)
-        self._began, self._done_before = time.monotonic(), first / STAGES
+        began = time.monotonic()
         for stage in range(first, STAGES):
             self._games_before = latest.training.curve[-1].games if stage else 0
             latest, games = train_stage(self._trainer, latest, course, stage, self._tell)
@@ -127,7 +128,7 @@ class _Training:
                 f"Checkpoint {stage + 1} of {STAGES}: after {counted(point.games, 'game')} it wins "
                 f"{percent(point.wins)} {yardstick(curriculum)}."
             )
-        progress.notice(f"Trained in {duration(time.monotonic() - self._began)}.")
+        progress.notice(f"Trained in {duration(time.monotonic() - began)}.")
         return replace(best, training=latest.training)
 
     def _resumed(self) -> tuple[Model, Model] | None:
@@ -181,10 +182,10 @@ class _Training:
             self._progress.compiling(f"the learned bot for {self._curriculum.game.title}")
 
     def _tell(self, games: int, done: float) -> None:
-        seconds, since = time.monotonic() - self._began, done - self._done_before
-        if not self._has_said_length and seconds > _SECONDS_TO_JUDGE_PACE and since > 0:
+        seconds = None if self._has_said_length else self._pace.seconds_left(done)
+        if seconds is not None:
             self._has_said_length = True
-            left = duration(seconds * (1 - done) / since * (1 + 4 * _CONTEST_SHARE))
+            left = duration(seconds * (1 + 4 * _CONTEST_SHARE))
             self._progress.notice(
                 f"Training will take about {left} more. If it is interrupted, it goes on from its "
                 "last checkpoint."
