@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from inspect import Parameter
 from pathlib import Path
@@ -12,6 +12,7 @@ from balance.cores import using_at_most
 from balance.playing import play
 from balance.plugins import blamed_on_plugins
 from balance.questions import Question, all_questions, by_verb
+from balance.runs.layout import VERDICTS
 from balance.runs.progress import Progress
 from balance.runs.running import RunOptions
 from balance.runs.store import Folder, Store
@@ -111,13 +112,20 @@ def compare(old: "Results | str | Path", new: "Results | str | Path") -> "Compar
     return Comparison(*stores)
 
 
-def combine(runs: Sequence["Results | str | Path"], out: str | Path, xlsx: bool = False) -> Path:
-    """Write one report, and perhaps one workbook, on several runs. Returns the path of the page."""
+def combine(
+    runs: Sequence["Results | str | Path"],
+    out: str | Path,
+    xlsx: bool = False,
+    overwrite: bool = False,
+) -> Path:
+    """Write one report, and perhaps one workbook, on several runs. Returns the path of the page.
+
+    A folder that holds the report on other runs needs `overwrite`.
+    """
     from balance.combining import write_combined
 
-    return write_combined(
-        [load(r) if isinstance(r, str | Path) else r for r in runs], Path(out), xlsx
-    )
+    loaded = [load(run) if isinstance(run, str | Path) else run for run in runs]
+    return write_combined(loaded, Path(out), xlsx, overwrite)
 
 
 def load(folder: str | Path, plugins: Sequence[str | Path] = ()) -> "Results":
@@ -165,25 +173,37 @@ def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
     question = by_verb()[study.verb]
     with using_at_most(options.jobs), (question.play or play)(study, options, **flags) as store:
         results = _checked_results(store, options)
-        if store.path and options.report:
-            results.report()
-        elif store.path:
-            results.save_summary()
-        if store.path and (extra := question.extra_file):
-            content = extra.content(study, store, results.view)
-            files = {extra.name: content} if isinstance(content, bytes) else content
-            for name in files:
-                results.write(name, files[name])
+        if isinstance(store, Folder):
+            _write_results(question, study, results, store, options.report)
         return results
+
+
+def _write_results(
+    question: Question, study: Study, results: "Results", folder: Folder, has_report: bool
+) -> None:
+    """Write the report and the question's own files. None of an earlier run's are left."""
+    if has_report:
+        results.report()
+    else:
+        results.save_summary()
+    files: Mapping[str, bytes] = {}
+    outdated = [VERDICTS]
+    if extra := question.extra_file:
+        content = extra.content(study, folder, results.view)
+        files = {extra.name: content} if isinstance(content, bytes) else content
+        outdated.append(extra.name.split("/")[0])
+    folder.write(files, outdated)
 
 
 def _checked_results(store: Store, options: RunOptions) -> "Results":
     """With the further games that its findings rest on."""
     from balance import checking_findings, weighing
+    from balance.panel.playing import drop_stale_panel
     from balance.results import Results
 
     study = store.study
     assert study is not None
+    drop_stale_panel(study, store)
     checking_findings.measure_decided(study, store, options)
     results = Results(store, study.source.plugins)
     if options.report and not by_verb()[study.verb].play and weighing.can_experiment(study):

@@ -8,7 +8,6 @@ from joblib import cpu_count
 from balance.analysis.decided import DECIDED
 from balance.engine.authoring.measures import FORK_STAGES
 from balance.engine.authoring.taking import taken_tables
-from balance.panel.players import other_players
 from balance.panel.playing import LEAST_SECONDS, SHARE_OF_THE_RUN, play_panel
 from balance.plugins import blamed_on_plugins
 from balance.questions import by_verb
@@ -18,8 +17,9 @@ from balance.runs.claiming import side_run
 from balance.runs.describing import describe_study
 from balance.runs.experimenting import Chosen
 from balance.runs.forking import games_for_a_deal, play_forks
+from balance.runs.layout import FRESH
 from balance.runs.running import RunOptions, play_missing
-from balance.runs.store import FRESH, PANEL, Store
+from balance.runs.store import Store
 from balance.sections import Finding
 from balance.study import Study
 from balance.views import CellView, RunView
@@ -89,11 +89,7 @@ def confirm(study: Study, store: Store, view: RunView, options: RunOptions) -> b
 
 @blamed_on_plugins()
 def ask_the_panel(study: Study, store: Store, view: RunView, options: RunOptions) -> None:
-    """A run that added no games keeps its panel, unless it sets its time or has new bots."""
-    earlier, kinds = store.side_runs.get(PANEL), {bot.name for bot in other_players(study)}
-    is_current = earlier and earlier.is_complete and kinds <= view.panel.keys()
-    if is_current and not (store.seconds_played or study.panel_seconds):
-        return
+    """Play the headlines again with other kinds of player."""
     found = headlines(store, view)
     wanted = {cell.number: cell for cell in _cells_that_matter(store, view, found)}
     seconds = study.panel_seconds or max(LEAST_SECONDS, SHARE_OF_THE_RUN * store.seconds_played)

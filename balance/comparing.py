@@ -6,18 +6,19 @@ from pathlib import Path
 import pandas as pd
 
 from balance.analysis.comparison import changes_table, compared_cells, setup_differences
-from balance.errors import InputError
 from balance.report.comparison import compose_comparison
 from balance.report.csv_files import csv_bytes
-from balance.report.data import FINDINGS, findings_json
-from balance.report.writing import FIGURES, report_files
-from balance.runs.store import MANIFEST, Folder, Store
+from balance.report.data import findings_json
+from balance.report.writing import report_files
+from balance.runs.claiming import report_folder
+from balance.runs.layout import CHANGES, FINDINGS, PAGE, REPORT_FILES
+from balance.runs.store import Store
 from balance.sections import Document
 
 
 class Comparison:
     def __init__(self, old: Store, new: Store) -> None:
-        self._manifest = new.manifest
+        self._runs, self._manifest = (old, new), new.manifest
         self._names = [str(store.path or "(in memory)") for store in (old, new)]
         with old.reading(), new.reading():
             self.cells = list(compared_cells(old, new))
@@ -41,12 +42,13 @@ class Comparison:
     def findings(self) -> list[str]:
         return list(self.document.findings)
 
-    def report(self, folder: str | Path) -> Path:
-        """Write the report and `changes.csv`. Returns the path of the HTML page."""
-        if (Path(folder) / MANIFEST).exists():
-            raise InputError(f"{folder} holds a run; give the comparison a folder of its own")
-        target = Folder(Path(folder), self._manifest)
-        target.remove(FIGURES)
-        tables = {"changes.csv": csv_bytes(self.changes), FINDINGS: findings_json(self.document)}
-        target.write(report_files(self.document) | tables)
-        return target.path / "report.html"
+    def report(self, folder: str | Path | None = None, overwrite: bool = False) -> Path:
+        """Write the report and `changes.csv`. Returns the path of the HTML page.
+
+        The default folder is `reports/OLD-vs-NEW`. One that holds another report needs `overwrite`.
+        """
+        name = "-vs-".join(run.path.resolve().name if run.path else "run" for run in self._runs)
+        target = report_folder(self._runs, Path(folder) if folder else None, name, overwrite)
+        tables = {CHANGES: csv_bytes(self.changes), FINDINGS: findings_json(self.document)}
+        target.write(report_files(self.document) | tables, outdated=REPORT_FILES)
+        return target.path / PAGE

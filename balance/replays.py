@@ -12,7 +12,7 @@ from balance.engine.authoring.bots import LEARNED
 from balance.engine.authoring.story import Story
 from balance.engine.network.model import Model
 from balance.learning.chances import Chances, judge
-from balance.learning.curriculum import rule_key, self_play
+from balance.learning.curriculum import self_play, was_trained_on
 from balance.learning.shelf import shipped_models
 from balance.learning.teaching import finished_model
 from balance.plugins import blamed_on_plugins
@@ -65,7 +65,7 @@ class Replay:
         if not (self._judged and self._model):
             return []
         lines, match = list(self._judged.lines()), self.story.match
-        if rule_key(match.game, match.rules) not in self._model.training.rules:
+        if not was_trained_on(self._model, match.game, match.rules):
             lines.append("  Its model was trained on other rules, so take these as rough.")
         return lines
 

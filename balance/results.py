@@ -18,12 +18,16 @@ from balance.plugins import blamed_on_plugins, game_with
 from balance.questions import all_questions
 from balance.replays import Replay
 from balance.report.csv_files import summary_csv
-from balance.report.data import FINDINGS, findings_frame, findings_json, scorecard_frame
+from balance.report.data import findings_frame, findings_json, scorecard_frame
 from balance.result_rows import ResultRows
-from balance.runs.disk import Content, write_atomically
+from balance.runs.claiming import report_folder
+from balance.runs.disk import Content
+from balance.runs.layout import FINDINGS, PAGE, REPORT_FILES, SUMMARY, WORKBOOK
 from balance.runs.manifest import CellInfo
+from balance.runs.output import OutputFolder
 from balance.runs.progress import Progress
 from balance.runs.replaying import replay
+from balance.runs.single_files import write_single_file
 from balance.runs.store import Folder, Store
 from balance.sections import Document
 from balance.study.spec import read_plugins
@@ -140,15 +144,13 @@ class Results(ResultRows):
 
     def to_excel(self, path: str | Path | None = None) -> Path:
         """Write the answer and the tables as a workbook, by default into the result folder."""
-        from balance.report.workbook import WORKBOOK
-
-        if path is not None:
-            write_atomically(Path(path), self.workbook())
+        if path is not None and not (self.path and _is_same(Path(path), self.path / WORKBOOK)):
+            write_single_file(Path(path), self.workbook())
             return Path(path)
-        if self.path is None:
+        if not isinstance(self.store, Folder):
             raise InputError("these results are in memory, so name a file for the workbook")
-        self.write(WORKBOOK, self.workbook())
-        return self.path / WORKBOOK
+        self.store.write({WORKBOOK: self.workbook()})
+        return self.store.path / WORKBOOK
 
     def workbook(self) -> bytes:
         """What `to_excel` writes."""
@@ -170,34 +172,33 @@ class Results(ResultRows):
                 found |= {f"{name} {part}": frame for part, frame in table._asdict().items()}
         return {name: table for name, table in found.items() if len(table)}
 
-    def report(self, folder: str | Path | None = None) -> Path:
+    def report(
+        self, folder: str | Path | None = None, *, xlsx: bool = False, overwrite: bool = False
+    ) -> Path:
         """Write the report and the summary, by default into the result folder.
 
-        Returns the path of the HTML page.
+        Returns the path of the HTML page. A folder that holds the report on another run needs
+        `overwrite`, and one that holds another run's games is refused.
         """
-        from balance.report.writing import FIGURES, report_files
+        from balance.report.writing import report_files
 
-        if folder is None and self.path is None:
+        target: Folder | OutputFolder
+        if folder is not None and not (self.path and _is_same(Path(folder), self.path)):
+            target = report_folder([self.store], Path(folder), "", overwrite)
+        elif isinstance(self.store, Folder):
+            target = self.store
+        else:
             raise InputError("these results are in memory, so name a folder for the report")
         self.ask_the_panel()
         with self.store.reading():
             files = self._data_files() | report_files(self.document)
-        target = self._folder(folder)
-        target.remove(FIGURES, "tables.xlsx")
-        target.write(files)
-        return target.path / "report.html"
+        target.write(files | ({WORKBOOK: self.workbook()} if xlsx else {}), outdated=REPORT_FILES)
+        return target.path / PAGE
 
     def save_summary(self) -> None:
         """Write `summary.csv` and `findings.json`, and remove any report, as it is out of date."""
-        from balance.report.writing import FIGURES
-
-        folder = self._folder(None)
-        folder.remove(FIGURES, "report.html", "report.md", "tables.xlsx")
-        folder.write(self._data_files())
-
-    def write(self, name: str, content: bytes, folder: str | Path | None = None) -> None:
-        """Add a file to the result folder, so that `overwrite` knows it."""
-        self._folder(folder).write({name: content})
+        assert isinstance(self.store, Folder)
+        self.store.write(self._data_files(), outdated=REPORT_FILES)
 
     def replay(
         self,
@@ -256,12 +257,11 @@ class Results(ResultRows):
         )
 
     def _data_files(self) -> dict[str, Content]:
-        return {"summary.csv": summary_csv(self.view), FINDINGS: findings_json(self.document)}
+        return {SUMMARY: summary_csv(self.view), FINDINGS: findings_json(self.document)}
 
-    def _folder(self, path: str | Path | None) -> Folder:
-        if path is None and isinstance(self.store, Folder):
-            return self.store
-        return Folder(Path(path or ""), self.manifest)
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.resolve() == other.resolve()
 
 
 def _property_of(name: str, table: Callable[[Store, RunView], Any]) -> property:

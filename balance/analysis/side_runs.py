@@ -7,8 +7,9 @@ import pandas as pd
 from balance.analysis.components import chosen_estimates, experiments_on
 from balance.analysis.estimates import SUMMARY_COLUMNS, analyse, summary_table
 from balance.analysis.minutes import minutes_per_turn, with_minutes
+from balance.runs.layout import FRESH, PANEL
 from balance.runs.manifest import Manifest
-from balance.runs.store import FRESH, PANEL, Store
+from balance.runs.store import Store
 from balance.views import CellView, RunView
 from balance.words import listed
 

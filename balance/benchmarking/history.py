@@ -10,7 +10,8 @@ from typing import Any
 from balance import drawing
 from balance.benchmarking.figures import CALIBRATED, Measurement, from_json, parsed
 from balance.errors import InputError, located
-from balance.runs.disk import write_atomically, writing
+from balance.runs.disk import numbered_names, write_atomically, writing
+from balance.runs.single_files import is_replaceable, write_single_file
 from balance.sections import Picture
 from balance.tables import decode
 
@@ -24,13 +25,9 @@ class Entry:
     figures: Sequence[Measurement]
 
 
-def plot_of(path: Path) -> Path:
-    return path.with_suffix(".png")
-
-
 def check_history(path: Path) -> None:
     """Refuse a file that could not be read or extended."""
-    if path == plot_of(path):
+    if path.suffix == ".png":
         raise InputError(f"{path}: the plot gets that name; call the history something.jsonl")
     _entries(path)
     with writing(path):
@@ -38,8 +35,11 @@ def check_history(path: Path) -> None:
         path.open("ab").close()
 
 
-def extend_history(path: Path, figures: Sequence[Measurement], label: str | None) -> None:
-    """Add the figures, and draw the plot beside the file again."""
+def extend_history(path: Path, figures: Sequence[Measurement], label: str | None) -> Path:
+    """Add the figures, and draw the plot beside the file again. Returns the plot's path.
+
+    The plot takes a numbered name if a picture of the user's has its usual one.
+    """
     now = datetime.now(UTC)
     entry = {
         "time": now.isoformat(timespec="seconds"),
@@ -47,7 +47,9 @@ def extend_history(path: Path, figures: Sequence[Measurement], label: str | None
         "figures": [figure.as_json() for figure in figures],
     }
     write_atomically(path, "\n".join([*_lines(path), json.dumps(entry), ""]).lstrip().encode())
-    write_atomically(plot_of(path), drawing.render(trend(_entries(path))))
+    plot = next(filter(is_replaceable, numbered_names(path.with_suffix(".png"))))
+    write_single_file(plot, drawing.render(trend(_entries(path))))
+    return plot
 
 
 def trend(entries: Sequence[Entry]) -> Picture:

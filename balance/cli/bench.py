@@ -35,7 +35,7 @@ def bench(against: Path | None, history: Path | None, **flags: Any) -> None:
     or a changed checksum prevents a verdict.
     """
     from balance.benchmarking import figures, gate, tables
-    from balance.benchmarking.history import check_history, extend_history, plot_of
+    from balance.benchmarking.history import check_history, extend_history
     from balance.cli.terminal import show_sections
 
     _refuse_idle_flags({"against": against, "history": history, **flags})
@@ -51,9 +51,9 @@ def bench(against: Path | None, history: Path | None, **flags: Any) -> None:
     elif talks:
         show_sections(list(tables.figure_sections(new)))
     if history:
-        extend_history(history, new, flags["label"])
+        plot = extend_history(history, new, flags["label"])
         if talks:
-            click.echo(f"Trend: {plot_of(history)}", err=aside)
+            click.echo(f"Trend: {plot}", err=aside)
     if old:
         changes = gate.changes(old, new, limit)
         if talks:

@@ -80,6 +80,8 @@ def _check(
     from balance.questions.targets.sections import check_document, outcome_for_all, panel_checks
     from balance.report.writing import as_markdown
     from balance.runs.disk import writing
+    from balance.runs.layout import VERDICTS
+    from balance.runs.store import Folder
 
     if markdown:
         with writing(markdown):
@@ -92,7 +94,8 @@ def _check(
     outcome = outcome_for_all(verdicts, checks) if for_all_players else overall(verdicts)
     document = check_document(results.manifest, verdicts, checks, outcome)
     text = as_markdown(document).encode()
-    results.write("check.md", text)
+    assert isinstance(results.store, Folder)
+    results.store.write({VERDICTS: text})
     if markdown:
         with writing(markdown), markdown.open("ab") as file:
             file.write(text)
@@ -100,5 +103,5 @@ def _check(
         show_json(results.summary)
     elif not flags["quiet"] and results.path:
         show_sections(document.sections)
-        click.echo("\n".join([*document.findings, f"Summary: {results.path / 'check.md'}"]))
+        click.echo("\n".join([*document.findings, f"Summary: {results.path / VERDICTS}"]))
     raise SystemExit(EXIT_STATUS[outcome])

@@ -6,16 +6,22 @@ import click
 
 from balance.cli.options import output_flags, plugin_flag
 
+_overwrite_flag = click.option(
+    "--overwrite", is_flag=True, help="Replace the report on other runs that --out holds."
+)
+
 
 @click.command()
 @click.argument("folders", type=Path, metavar="DIR...", nargs=-1, required=True)
 @click.option("--out", type=Path, metavar="DIR", help="Write the report here instead.")
+@_overwrite_flag
 @click.option("--xlsx", is_flag=True, help="Write a workbook of the tables too.")
 @plugin_flag
 @output_flags
 def report(
     folders: tuple[Path, ...],
     out: Path | None,
+    overwrite: bool,
     xlsx: bool,
     plugins: tuple[str, ...],
     as_json: bool,
@@ -30,20 +36,17 @@ def report(
 
     from balance.cli.terminal import show_findings, show_json, show_results
     from balance.combining import write_combined
-    from balance.report.workbook import WORKBOOK
     from balance.results import Results
-    from balance.runs.claiming import REPORTS
+    from balance.runs.layout import WORKBOOK
     from balance.runs.store import Folder
     from balance.study.spec import read_plugins
 
     runs = [Results(Folder.open(folder), read_plugins(plugins)) for folder in folders]
     if len(runs) == 1:
-        page = runs[0].report(out)
-        if xlsx:
-            runs[0].write(WORKBOOK, runs[0].workbook(), out)
+        page = runs[0].report(out, xlsx=xlsx, overwrite=overwrite)
         show_results(runs[0], as_json, quiet, page)
     else:
-        page = write_combined(runs, out or REPORTS / "combined", xlsx)
+        page = write_combined(runs, out, xlsx, overwrite)
         if as_json:
             show_json(pd.concat([run.summary.assign(study=str(run.path)) for run in runs]))
         elif not quiet:
@@ -111,7 +114,8 @@ def replay(
     """
     from balance.cli.terminal import progress_display
     from balance.results import Results
-    from balance.runs.disk import write_atomically
+    from balance.runs.layout import REPLAYS
+    from balance.runs.single_files import write_single_file
     from balance.runs.store import Folder
 
     store = Folder.open(folder)
@@ -127,9 +131,9 @@ def replay(
         """Where --picture says, or else in the result folder."""
         if picture:
             path = picture.with_stem(picture.stem + ending) if ending else picture
-            write_atomically(path, png)
+            write_single_file(path, png)
             return path
-        name = f"replays/cell-{replayed.cell}-game-{replayed.game}{ending}.png"
+        name = f"{REPLAYS}/cell-{replayed.cell}-game-{replayed.game}{ending}.png"
         store.write({name: png})
         return folder / name
 
@@ -144,10 +148,17 @@ def replay(
 @click.argument("old", type=Path)
 @click.argument("new", type=Path)
 @click.option("--out", type=Path, metavar="DIR", help="For the report.  [reports/<old>-vs-<new>]")
+@_overwrite_flag
 @click.option("--no-report", is_flag=True, help="Write no files.")
 @output_flags
 def compare(
-    old: Path, new: Path, out: Path | None, no_report: bool, as_json: bool, quiet: bool
+    old: Path,
+    new: Path,
+    out: Path | None,
+    overwrite: bool,
+    no_report: bool,
+    as_json: bool,
+    quiet: bool,
 ) -> None:
     """Show what differs between two result folders.
 
@@ -155,11 +166,9 @@ def compare(
     """
     from balance import api
     from balance.cli.terminal import show_findings, show_json, show_sections
-    from balance.runs.claiming import REPORTS
 
     comparison = api.compare(old, new)
-    folder = out or REPORTS / f"{old.resolve().name}-vs-{new.resolve().name}"
-    report = None if no_report else comparison.report(folder)
+    report = None if no_report else comparison.report(out, overwrite)
     if as_json:
         show_json(comparison.changes)
     elif not quiet:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from balance.engine import BaseRules, Game
-from balance.engine.compiler.stamp import digest
 from balance.engine.network.model import Model
 from balance.engine.training.trainer import Lesson
 from balance.errors import InputError
+from balance.games import find_game, is_game
+from balance.runs.identity import rules_digest
 from balance.study.spec import LearnSpec
 
 USUAL_SEED = 1
@@ -33,7 +34,7 @@ class Curriculum:
         return has_adviser and not self.settings.unadvised
 
     def is_covered_by(self, model: Model) -> bool:
-        return set(self.rule_keys) <= set(model.training.rules)
+        return all(was_trained_on(model, self.game, one.rules) for one in self.lessons)
 
 
 def self_play(
@@ -46,10 +47,30 @@ def self_play(
 
 
 def rule_key(game: Game, rules: BaseRules) -> str:
-    """The game's usual rules keep their key even when their packing changes."""
-    packed = rules.raw.tobytes()
-    is_usual = packed == _usual_rules(game, rules.players)
-    return f"{rules.players} players, {'usual rules' if is_usual else digest(packed)}"
+    """How a model records the rules that it was trained on.
+
+    A built-in game's usual rules keep their key even when their packing changes. A plugin's usual
+    rules change with any edit to its tables, so they are recorded by their hash like all others.
+    """
+    is_built_in = is_game(game.name) and game.pack is find_game(game.name).pack
+    if is_built_in and _are_usual(game, rules):
+        return _usual_key(rules)
+    return f"{rules.players} players, {rules_digest(rules)}"
+
+
+def was_trained_on(model: Model, game: Game, rules: BaseRules) -> bool:
+    known = model.training.rules  # version 0.1 recorded a plugin's usual rules by name too
+    return rule_key(game, rules) in known or (
+        _are_usual(game, rules) and _usual_key(rules) in known
+    )
+
+
+def _are_usual(game: Game, rules: BaseRules) -> bool:
+    return rules.raw.tobytes() == _usual_rules(game, rules.players)
+
+
+def _usual_key(rules: BaseRules) -> str:
+    return f"{rules.players} players, usual rules"
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import Any
 
 from joblib import cpu_count
 
-from balance.engine import Cooperative, Features, Ranked, network, training
+from balance.engine import Cooperative, Features, Game, Ranked, network, training
 from balance.engine.authoring.bots import LEARNED
 from balance.engine.compiler.stamp import digest
 from balance.engine.network.model import Checkpoint, Model, Training
@@ -22,6 +22,7 @@ from balance.engine.training.trainer import Lesson, Trainer
 from balance.learning.curriculum import Curriculum
 from balance.learning.shelf import Drawer, shipped_models
 from balance.runs.forecast import Pace
+from balance.runs.identity import bots_digest, fingerprint, rules_digest
 from balance.runs.progress import Progress
 from balance.words import counted, duration, listed, percent
 
@@ -43,7 +44,7 @@ def start_of(curriculum: Curriculum) -> Model | None:
 def drawer_for(curriculum: Curriculum) -> Drawer:
     """Its name covers all that the model depends on."""
     game, start = curriculum.game, start_of(curriculum)
-    code = simulator_for(game, [LEARNED]).fingerprint()
+    code = fingerprint(simulator_for(game, [LEARNED]))
     packages = (Path(package.__path__[0]) for package in (network, training))
     files = [Path(__file__), *(file for folder in packages for file in sorted(folder.glob("*.py")))]
     parts = (
@@ -54,7 +55,7 @@ def drawer_for(curriculum: Curriculum) -> Drawer:
             [digest(file.read_bytes()) for file in files],
         ),
         (curriculum.seed, curriculum.settings, curriculum.is_alone, start and start.digest),
-        [_identity(lesson) for lesson in curriculum.lessons],
+        [_identity(game, lesson) for lesson in curriculum.lessons],
     )
     return Drawer(game, digest(repr(parts).encode()))
 
@@ -64,12 +65,11 @@ def _plain_settings(features: Features) -> list[Any]:
     return [value for value in vars(features).values() if not callable(value)]
 
 
-def _identity(lesson: Lesson) -> tuple[str, list[Any]]:
-    bots = [
-        (bot.strategy.name, bot.weights, bot.banned, bot.model and bot.model.digest)
-        for bot in lesson.others
-    ]
-    return digest(lesson.rules.raw.tobytes()), [*bots, lesson.banned]
+def _identity(game: Game, lesson: Lesson) -> tuple[str, str]:
+    """The hashes of a lesson's rules, and of its bots. The learner's record has its adviser's."""
+    bots = [game.player(LEARNED, banned=lesson.banned), *lesson.others]
+    simulator = simulator_for(game, [bot.strategy.name for bot in bots])
+    return rules_digest(lesson.rules), bots_digest(simulator, lesson.rules, bots)
 
 
 def finished_model(curriculum: Curriculum) -> Model | None:

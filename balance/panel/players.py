@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from balance.engine.authoring.bots import LEARNED, Player
 from balance.engine.network.model import Model
-from balance.learning.curriculum import rule_key, self_play
+from balance.learning.curriculum import self_play, was_trained_on
 from balance.learning.shelf import has_trainings, shipped_models
 from balance.learning.teaching import finished_model
 from balance.study import Cell, Study
@@ -53,4 +53,4 @@ def _learned_bots(study: Study) -> Iterator[Player]:
 
 def can_play(study: Study, bot: Player, cell: Cell) -> bool:
     """A learned bot plays only the rules that it was trained on."""
-    return not bot.model or rule_key(study.game, cell.setup.rules) in bot.model.training.rules
+    return not bot.model or was_trained_on(bot.model, study.game, cell.setup.rules)

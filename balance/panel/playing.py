@@ -2,19 +2,22 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from joblib import cpu_count
 
 from balance.errors import InputError
 from balance.panel.players import can_play, other_players
-from balance.runs.claiming import side_run
+from balance.runs.claiming import drop_side_run, side_run
 from balance.runs.describing import describe_study
-from balance.runs.experimenting import Chosen, Lab, experiment, treatments_for
+from balance.runs.differences import differences
+from balance.runs.experimenting import Chosen, Lab, experiment, stale_experiments, treatments_for
 from balance.runs.forking import games_for_a_deal, play_forks
+from balance.runs.layout import PANEL
 from balance.runs.progress import Muted
 from balance.runs.running import RunOptions, play_missing
-from balance.runs.store import PANEL, Store
+from balance.runs.store import Store
 from balance.runs.trial import try_plugins
 from balance.study import Cell, Study
 from balance.study.designs import Added, extended
@@ -44,23 +47,19 @@ def play_panel(
     """`wanted` are the study's cells that matter, the most first. The main baseline leads.
 
     Each other kind also repeats the experiments on `components` in that one. The
-    time that it takes to compile, or to try a plugin, does not count.
+    time that it takes to compile, or to try a plugin, does not count. A run that added no games
+    keeps a panel that covers all this, unless the study sets the panel's time.
     """
     study, progress, began = store.study, options.progress, time.perf_counter()
     assert study is not None
-    bots = other_players(study)
-    room = int(_SHARE_FOR_CELLS * seconds / _SECONDS_FOR_A_CELL) // (1 + len(bots))
+    room = int(_SHARE_FOR_CELLS * seconds / _SECONDS_FOR_A_CELL) // (1 + len(other_players(study)))
     wanted = wanted[: max(2, room)]
+    if not (store.seconds_played or study.panel_seconds) and _is_stored(store, wanted, components):
+        return
     own = [study.cells[cell.number] for cell in sorted(wanted, key=lambda cell: cell.number)]
-
-    def tables(_: Study, players: int) -> Iterator[Added]:
-        return (Added(f"all {bot.name}", [[bot] * players], "robust", (bot,)) for bot in bots)
-
     paused = time.perf_counter()
     try:
-        panel = extended(replace(study, cells=tuple(own), seed=study.seed ^ _OTHER_DEALS), tables)
-        cells = [c for c in panel.cells if not c.role or can_play(study, c.seatings[0][0], c)]
-        panel = _as_a_side_run(panel, cells)
+        panel = _panel_study(study, own)
         try_plugins(panel, progress)
     except InputError as error:
         progress.notice(f"Note: The panel of other players is left out. {error}")
@@ -73,9 +72,44 @@ def play_panel(
     _play(store, panel, wanted, components, began + seconds, options)
 
 
-def _as_a_side_run(study: Study, cells: Sequence[Cell]) -> Study:
+def _panel_study(study: Study, own: Sequence[Cell]) -> Study:
+    """These cells on other deals, and each of them again with each other kind of player."""
+    bots = other_players(study)
+
+    def tables(_: Study, players: int) -> Iterator[Added]:
+        return (Added(f"all {bot.name}", [[bot] * players], "robust", (bot,)) for bot in bots)
+
+    panel = extended(replace(study, cells=tuple(own), seed=study.seed ^ _OTHER_DEALS), tables)
+    cells = [c for c in panel.cells if not c.role or can_play(study, c.seatings[0][0], c)]
     title = f"{study.title} The panel"
-    return replace(study, cells=tuple(cells), title=title, verb="run", playtests=None)
+    return replace(panel, cells=tuple(cells), title=title, verb="run", playtests=None)
+
+
+def _is_stored(store: Store, wanted: Sequence[CellView], components: Chosen) -> bool:
+    earlier = store.side_runs.get(PANEL)
+    if not earlier or not earlier.is_complete:
+        return False
+    cells = {(cell.variant, cell.players) for cell in earlier.manifest.own_cells}
+    has_others = len(earlier.manifest.cells) > len(cells)
+    tried = next((found.tried for found in earlier.manifest.experiments), {})
+    has_components = all(tried.get(t, {}).keys() >= set(names) for t, names in components.items())
+    has_cells = cells >= {(cell.variant, cell.players) for cell in wanted}
+    return has_cells and (has_components or not has_others)
+
+
+def drop_stale_panel(study: Study, store: Store) -> None:
+    """Remove a stored panel whose kinds of player would now play other games."""
+    if not (earlier := store.side_runs.get(PANEL)):
+        return
+    places = {(cell.variant, cell.players) for cell in earlier.manifest.own_cells}
+    own = [cell for cell in study.cells if (cell.variant, cell.players) in places]
+    with suppress(InputError):
+        if own:
+            panel = _panel_study(study, own)
+            is_other = differences(earlier.manifest, describe_study(panel))
+            if not (is_other or stale_experiments(panel, earlier.manifest)):
+                return
+    drop_side_run(store, PANEL)
 
 
 def _play(

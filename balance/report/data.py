@@ -11,8 +11,6 @@ from balance.sections import Document, Entry, Finding, PanelCheck, Picture, Repo
 from balance.views import Estimate, Fact
 from balance.words import sentence
 
-FINDINGS = "findings.json"
-
 _FORMAT = 1
 _LEADING = ("metric", "of", "variant", "players", "estimate", "low", "high", "n")
 _COLUMNS = ["question", *_LEADING, "verdict", "importance", "text"]

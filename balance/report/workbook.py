@@ -15,8 +15,6 @@ from balance.report.data import findings_frame, scorecard_frame
 from balance.sections import Document
 from balance.words import capital
 
-WORKBOOK = "tables.xlsx"
-
 _MOST_ROWS = 1_000_000  # on a worksheet. A longer table goes on on another
 _WIDTHS = 9, 90  # of a column, in letters
 _FIGURES = "0.0000"

@@ -13,10 +13,9 @@ from markupsafe import Markup
 from balance.cores import on_all_cores
 from balance.drawing import render_checked
 from balance.fonts import lacking_notice
+from balance.runs.layout import FIGURES, MARKDOWN, PAGE
 from balance.sections import Document, Picture
 from balance.words import sentence
-
-FIGURES = "figures"
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=:)//")
 _MARKDOWN_NUMBERING = re.compile(r"^(\d+)([.)])(?=\s)")
@@ -64,8 +63,8 @@ def _files(documents: Sequence[Document]) -> dict[str, bytes]:
         noted.append(document)
     return {
         **{f"{FIGURES}/{name}.png": png for name, png in figures.items()},
-        "report.md": as_markdown(*noted).encode(),
-        "report.html": _page(noted, figures).encode(),
+        MARKDOWN: as_markdown(*noted).encode(),
+        PAGE: _page(noted, figures).encode(),
     }
 
 

@@ -44,6 +44,7 @@ class Experiments(pydantic.BaseModel):
     """On the components of one play. All have the same deals, with each seat in turn."""
 
     play: int
+    treatments_digest: str = ""  # of the bots' records under the bans
     deals: int
     capped: int  # games, in all of them
     usual: Wins

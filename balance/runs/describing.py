@@ -12,12 +12,11 @@ from balance.engine.authoring.components import number_columns
 from balance.engine.authoring.measures import Holding, Measure
 from balance.engine.authoring.parameter_parts import TableCell
 from balance.engine.authoring.taking import taken_tables, tallied_tables
-from balance.engine.compiler.stamp import digest
 from balance.engine.network.model_file import model_bytes, read_model
 from balance.errors import InputError
 from balance.games import owner_of
-from balance.plugins import fingerprint
 from balance.runs.component_records import TableOfComponents
+from balance.runs.identity import bots_digest, fingerprint, rules_digest, seated_in
 from balance.runs.manifest import (
     BotInfo,
     CellInfo,
@@ -105,7 +104,7 @@ def describe_study(study: Study) -> Manifest:
     cells: list[CellInfo] = []
     files: dict[str, StoredFile] = {}
     bots: dict[str, Player] = {}
-    set_cells = _set_cells(study)
+    set_cells, simulator = _set_cells(study), study.simulator
     parts = [name for name in (*study.swept, *set_cells) if study.game.parameters.part(name)]
     for cell in study.cells:
         values = cell.parameters.flat() | {name: _value_if_any(cell, name) for name in parts}
@@ -113,11 +112,12 @@ def describe_study(study: Study) -> Manifest:
             players=cell.players,
             seatings=[[player.name for player in seating] for seating in cell.seatings],
             deals=study.deals(cell),
-            rules_digest=rules_digest(cell.setup),
+            rules_digest=rules_digest(cell.setup.rules),
             members={key: list(names) for key, names in cell.setup.members.items()},
         )
         number = numbers.setdefault(play.model_dump_json(), len(plays))
         if number == len(plays):
+            play.bots_digest = bots_digest(simulator, cell.setup.rules, seated_in(cell))
             plays.append(play)
             bots |= {player.name: player for seating in cell.seatings for player in seating}
         cells.append(
@@ -154,7 +154,7 @@ def describe_study(study: Study) -> Manifest:
         component_tables=list(_component_tables(study)),
         component_tolerance=study.component_tolerance,
         versions={"balance": __version__, "python": platform.python_version(), **libraries},
-        fingerprint=fingerprint(study.simulator, study.source.plugins),
+        fingerprint=fingerprint(simulator),
         game=describe_game(study.game).model_copy(update={"unused": study.unused}),
         bots={name: _describe_bot(player) for name, player in bots.items()},
         cells=cells,
@@ -208,10 +208,6 @@ def _value_if_any(cell: Cell, name: str) -> Any:
         return cell.parameters.value_of(name)
     except InputError:
         return None
-
-
-def rules_digest(setup: Setup) -> str:
-    return digest(setup.rules.raw.tobytes())
 
 
 def restore_setup(game: Game, manifest: Manifest, cell: CellInfo) -> Setup:

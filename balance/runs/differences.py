@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from balance.engine.authoring.parameter_info import show_value
+from balance.runs.identity import run_identity
 from balance.runs.manifest import Manifest, shown
 from balance.words import listed
 
@@ -23,18 +24,25 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     if old.game.name != new.game.name:
         return [f"the game was {old.game.name} and is {new.game.name}"]
     found = list(code_differences(old, new.fingerprint, new.versions["python"]))
+    if (then := old.versions.get("balance")) != (now := new.versions.get("balance")):
+        found.append(f"balance was version {then} and is {now}")
     if old.seed != new.seed:
         found.append(f"the seed was {old.seed} and is {new.seed}")
     found += _cell_differences(old, new)
     found += _bot_differences(old, new)
-    if not found and _played(old) != _played(new):
-        found.append("the packed rules or the order of the cells have changed")
+    if not found and run_identity(old) != run_identity(new):
+        found.append(_hidden_difference(old, new))
     return list(dict.fromkeys(found))
 
 
-def _played(manifest: Manifest) -> list[Any]:
-    plays = [play.model_dump(exclude={"deals"}) for play in manifest.plays]
-    return [plays, [(cell.variant, cell.players, cell.play) for cell in manifest.cells]]
+def _hidden_difference(old: Manifest, new: Manifest) -> str:
+    """What differs between two runs whose studies and kernels look alike."""
+    pairs = list(zip(old.plays, new.plays, strict=False))
+    if any(then.rules_digest != now.rules_digest for then, now in pairs):
+        return "the packed rules or the order of the cells have changed"
+    if any(then.bots_digest != now.bots_digest for then, now in pairs):
+        return "a bot's prepare now gives other values"
+    return "the game's endings, measures or components have other names"
 
 
 def _cell_differences(old: Manifest, new: Manifest) -> Iterator[str]:

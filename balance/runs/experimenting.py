@@ -1,6 +1,6 @@
 """Playing a cell again with one seat banned from a component, or forced to take it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +16,8 @@ from balance.engine.network.model import Model
 from balance.engine.playing.offers import counts_of
 from balance.engine.playing.simulator import Batch
 from balance.runs.component_records import GROUPS, Experiments, Offers, Tried, Wins
+from balance.runs.identity import bots_digest, seated_in
+from balance.runs.manifest import Manifest
 from balance.study import Cell, Study
 
 _BATCH_GAMES = 4_000
@@ -64,6 +66,28 @@ def components_of(study: Study, cell: Cell) -> dict[str, Sequence[str]]:
     """By table, all that the game's moves take."""
     tables = taken_tables(study.game).items()
     return {table: names_of(components, cell.setup.rules) for table, components in tables}
+
+
+def treatments_digest(study: Study, cell: Cell, components: Mapping[str, Iterable[str]]) -> str:
+    """A hash of the cell's bots when banned from each component, or forced to take it.
+
+    A strategy's `prepare` may heed bans, so an edit can change these records and no other.
+    """
+    rows = [f"{table}.{name}" for table, names in components.items() for name in names]
+    bots = [bot for bot in seated_in(cell) if bot.strategy.prepare]
+    banned = (replace(bot, banned=(*bot.banned, row), model=None) for bot in bots for row in rows)
+    forced = (replace(bot, insists_on=row, model=None) for bot in bots for row in rows)
+    return bots_digest(study.simulator, cell.setup.rules, [*banned, *forced])
+
+
+def stale_experiments(study: Study, manifest: Manifest) -> list[Experiments]:
+    """Those in the study's manifest that its bots would now play otherwise."""
+    cells = {info.play: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
+    return [
+        found
+        for found in manifest.experiments
+        if found.treatments_digest != treatments_digest(study, cells[found.play], found.tried)
+    ]
 
 
 @dataclass(frozen=True)
@@ -177,6 +201,7 @@ def experiment(lab: Lab, play: int, banned: Chosen, forced: Chosen) -> Experimen
 
     return Experiments(
         play=play,
+        treatments_digest=treatments_digest(lab.study, lab.cell, banned),
         deals=lab.deals,
         capped=sum(int((~outcomes.finished).sum()) for outcomes in played.values()),
         usual=played[USUAL].summed(),

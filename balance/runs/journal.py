@@ -1,96 +1,124 @@
 """The folder of a search, with a file from which the search goes on after an interruption."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pydantic
 
 from balance.engine.compiler.stamp import digest
 from balance.errors import InputError
-from balance.runs.claiming import WAY_OUT, clear, free_folder, hold, open_folder
+from balance.runs.claiming import WAY_OUT, Request, clear, hold, open_folder
+from balance.runs.describing import describe_study
 from balance.runs.differences import differences
+from balance.runs.layout import JOURNAL, MANIFEST
 from balance.runs.manifest import Manifest
+from balance.runs.output import OutputFolder
 from balance.runs.running import RunOptions
-from balance.runs.store import MANIFEST, Folder, Store, read_manifest, written_files
-
-JOURNAL = "trials.json"
+from balance.runs.store import Store, read_manifest
+from balance.study import Study
 
 Entry = TypeVar("Entry", bound=pydantic.BaseModel)
 
+# All else in a manifest counts as something that a search's scores may depend on.
+_ONLY_FOR_THE_REPORT: Any = {
+    **dict.fromkeys(("name", "title", "command", "plugins", "focus"), True),
+    "cells": {"__all__": {"notices"}},
+    "versions": {"python", "numba", "numpy"},
+}
+
 
 class _Stored(pydantic.BaseModel, Generic[Entry]):
-    identity: str  # of all that an entry depends on
+    identity: str  # of the study and the search
     trials: list[Entry] = []
+    played: list[str] = []  # for each trial, a hash of the rules and bots that it played
+
+
+@dataclass(frozen=True)
+class SearchKind(Generic[Entry]):
+    entry: type[Entry]
+    settings: str  # they tell apart two searches on one study
+    result: str  # the name of a file that the search will write
+    digest_of: Callable[[Entry], str]  # the hash of the rules and bots that it would play today
 
 
 @dataclass
 class Journal(Generic[Entry]):
-    """Without a folder, it is kept in memory."""
+    """The trials of a search so far. Without a folder, it is kept in memory."""
 
+    _kind: SearchKind[Entry]
     _stored: _Stored[Entry]
-    _folder: Folder | None
+    _folder: tuple[Path, Request] | None = None
 
     @property
     def entries(self) -> list[Entry]:
         return self._stored.trials
 
     def save(self, entries: list[Entry]) -> None:
-        self._stored.trials = entries
+        """`entries` start with those that were saved before."""
+        stored = self._stored
+        stored.trials = entries
         if self._folder:
-            self._folder.write({JOURNAL: self._stored.model_dump_json().encode()})
+            stored.played += map(self._kind.digest_of, entries[len(stored.played) :])
+            OutputFolder(self._folder[0]).write({JOURNAL: stored.model_dump_json().encode()})
 
     def confirming_store(self, manifest: Manifest) -> Store:
-        """For the run that ends the search. An earlier one with the same cells goes on."""
+        """The store of the run that ends the search. An earlier one of the same games goes on."""
         if not self._folder:
             return Store(manifest)
-        with suppress(InputError):
-            if differences(read_manifest(self._folder.path), manifest):
-                clear(self._folder.path, keep=(JOURNAL,))
-        return open_folder(self._folder.path, manifest)
+        path, request = self._folder
+        if (path / MANIFEST).exists() and differences(read_manifest(path), manifest):
+            clear(path, keep=(JOURNAL,))
+            request.mark_as_own(path)
+        return open_folder(path, manifest)
 
 
 @contextmanager
 def open_journal(
-    entry: type[Entry], manifest: Manifest, search: str, options: RunOptions, result: str
+    kind: SearchKind[Entry], study: Study, options: RunOptions
 ) -> Iterator[Journal[Entry]]:
-    """`search` tells apart searches on one study. `result` is a file that it will write."""
-    decisive = {"seed", "targets", "fingerprint", "bots", "plays"}
-    identity = digest(f"{manifest.model_dump_json(include=decisive)}{search}".encode())
-    kind = _Stored[entry]  # type: ignore[valid-type]
+    """A search goes on only if its study, and every trial so far, would play and score alike."""
+    described = describe_study(study).model_dump_json(exclude=_ONLY_FOR_THE_REPORT)
+    identity = digest(f"{described}{kind.settings}".encode())
+    stored_type = _Stored[kind.entry]  # type: ignore[name-defined]
 
-    def stored(path: Path) -> _Stored[Entry] | None:
-        with suppress(OSError, ValueError):
-            found = kind.model_validate_json((path / JOURNAL).read_bytes())
-            return found if found.identity == identity else None
+    def stored_in(path: Path) -> _Stored[Entry] | None:
+        with suppress(OSError, pydantic.ValidationError):
+            found = stored_type.model_validate_json((path / JOURNAL).read_bytes())
+            if found.identity == identity and found.played == [*map(kind.digest_of, found.trials)]:
+                return found
         return None
 
-    path = options.out
-    if path is None and options.default_out:
-        path = free_folder(manifest.name, options.overwrite, lambda place: bool(stored(place)))
-    if path is None:
-        yield Journal(kind(identity=identity), None)
+    if not (request := options.request(study, JOURNAL, kind.result)):
+        yield Journal(kind, stored_type(identity=identity))
         return
+    path = request.folder(lambda place: bool(stored_in(place)))
     with hold(path):
-        earlier = None if options.overwrite else stored(path)
+        earlier = None if options.overwrite else stored_in(path)
+        if earlier is None and not options.overwrite:
+            _refuse_other_contents(path)
+        request.check(path, is_starting_afresh=earlier is None)
         if earlier is None:
-            if not options.overwrite:
-                _refuse_other_contents(path)
-            clear(path, also=(JOURNAL, result))
-        yield Journal(earlier or kind(identity=identity), Folder(path, manifest))
+            clear(path)
+        request.mark_as_own(path)
+        journal = Journal(kind, earlier or stored_type(identity=identity), (path, request))
+        journal.save(journal.entries)
+        yield journal
 
 
 def _refuse_other_contents(path: Path) -> None:
-    file = path / JOURNAL
-    try:
-        _Stored[pydantic.RootModel[dict[str, object]]].model_validate_json(file.read_bytes())
-    except (OSError, ValueError):
-        if file.exists() and JOURNAL in written_files(path):
+    written = OutputFolder(path).written()
+    if JOURNAL in written:
+        try:
+            _Stored[pydantic.RootModel[dict[str, object]]].model_validate_json(
+                (path / JOURNAL).read_bytes()
+            )
+        except (OSError, ValueError):
             raise InputError(
-                f"{file} is damaged, so the search cannot go on from it. "
+                f"{path / JOURNAL} is damaged, so the search cannot go on from it. "
                 "Search afresh with --overwrite, or in another folder"
             ) from None
-    if file.exists() or (path / MANIFEST).exists():
+    if written or (path / MANIFEST).exists():
         raise InputError(f"{path} holds another study. {WAY_OUT}")

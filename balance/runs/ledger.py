@@ -1,37 +1,33 @@
-"""Reading a result folder's ledger, of which any line may be cut short or damaged."""
+"""A folder's ledger: a line of JSON for each file that balance wrote. Any line may be damaged."""
 
-import re
-from collections.abc import Iterator
+import json
+import os
+import threading
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pydantic
 
 from balance.errors import InputError
+from balance.runs.disk import remove_file, write_atomically, writing
+from balance.runs.layout import LEDGER
 from balance.runs.parts import TABLES, Part
 
-LEDGER = "ledger.jsonl"
-
-_LINE_STARTS = (b'{"part"', b'{"dropped"', b'{"files"')
-# What only the files of a report hold
-_MARKS = {
-    "summary.csv": b"variant,players,metric,of,estimate,low,high,n",
-    "report.md": b"\n## Repeat this run\n",
-    "report.html": b">Repeat this run<",
-    "findings.json": b'{"findings_format":',
-    "trials.json": b'{"identity":"',
-}
-_FIGURE = re.compile(rb"\]\((figures/[\w-]+\.png)\)")
+_LINE_STARTS = (b'{"part"', b'{"dropped"', b'{"files"', b'{"study"', b'{"report_on"')
 
 
 class Entry(pydantic.BaseModel):
-    """A line: a finished part with its checksums, a dropped part, or other files' names."""
+    """One line: a finished part, a dropped part, other files, or whom the folder belongs to."""
 
     part: Part | None = None
-    crc32: dict[str, int] = {}
+    crc32: dict[str, int] = {}  # of the part's file for each table
     dropped: Part | None = None
     files: list[str] = []
+    sha256: dict[str, str] = {}  # of each of those files. Version 0.1 wrote none
+    study: list[str] = []  # the study's file, or its game and plugins, as seen from the folder
+    report_on: list[str] = []  # the runs, in a folder that holds no games of its own
 
     @pydantic.model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -41,40 +37,66 @@ class Entry(pydantic.BaseModel):
         return self
 
 
-def read_ledger(folder: Path) -> Iterator[Entry]:
-    """The lines that are whole."""
-    return filter(None, map(_entry, _lines(folder)))
+class Ledger:
+    def __init__(self, folder: Path) -> None:
+        self._file, self._lock = folder / LEDGER, threading.Lock()
 
+    def entries(self) -> Iterator[Entry]:
+        """The lines that are whole."""
+        return filter(None, map(_entry, self._lines()))
 
-def damaged_lines(folder: Path) -> list[int]:
-    return [number for number, line in enumerate(_lines(folder), 1) if not _entry(line)]
+    def checksums(self) -> dict[str, set[str] | None]:
+        """By name, every checksum that a file has had. None if the ledger lists it without any."""
+        found: dict[str, set[str] | None] = {}
+        lines = (line for line in self._lines() if line.startswith(b'{"files"'))
+        for entry in filter(None, map(_entry, lines)):
+            for name in entry.files:
+                known = entry.sha256.get(name)
+                found[name] = {known, *(found.get(name) or ())} if known else None
+        return found
 
+    def study(self) -> list[str]:
+        """The study that last played into the folder. A side run has none."""
+        return next((e.study for e in reversed(list(self.entries())) if e.study), [])
 
-def is_foreign(folder: Path) -> bool:
-    """Whether another program wrote the file of that name."""
-    lines = _lines(folder)
-    return bool(lines) and not any(line.startswith(_LINE_STARTS) for line in lines)
+    def report_on(self) -> list[str]:
+        """The runs that the folder's report is on, if they lie elsewhere."""
+        return next((e.report_on for e in reversed(list(self.entries())) if e.report_on), [])
 
+    def damaged_lines(self) -> list[int]:
+        return [number for number, line in enumerate(self._lines(), 1) if not _entry(line)]
 
-def recognised_files(folder: Path) -> set[str]:
-    """The files of a report, by what they hold."""
-    names = set()
-    for name, mark in _MARKS.items():
-        with suppress(OSError):
-            with (folder / name).open("rb") as file:
-                content = file.readline() if name.endswith(".csv") else file.read()
-            if mark in content:
-                names |= {name, *(figure.decode() for figure in _FIGURE.findall(content))}
-    return names
+    def is_foreign(self) -> bool:
+        """Whether another program wrote the file of that name."""
+        lines = self._lines()
+        return bool(lines) and not any(line.startswith(_LINE_STARTS) for line in lines)
 
+    def add(self, entry: Mapping[str, Any]) -> None:
+        if self._file.is_symlink():
+            raise InputError(f"{self._file} is a link; remove the link")
+        with self._lock, writing(self._file):
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            with self._file.open("a+b") as ledger:
+                if ledger.tell():  # a kill can leave the last line without its end
+                    ledger.seek(-1, os.SEEK_END)
+                    ledger.write(b"" if ledger.read(1) == b"\n" else b"\n")
+                ledger.write(json.dumps(entry).encode() + b"\n")
 
-def _lines(folder: Path) -> list[bytes]:
-    try:
-        return (folder / LEDGER).read_bytes().splitlines()
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except OSError as error:
-        raise InputError(f"cannot read {folder / LEDGER}: {error.strerror}") from None
+    def drop_all_but(self, files: Container[str]) -> None:
+        """Start afresh, with only the lines on these files."""
+        kept = [e for e in self.entries() if any(name in files for name in e.files)]
+        if lines := [json.dumps({"files": e.files, "sha256": e.sha256}) + "\n" for e in kept]:
+            write_atomically(self._file, "".join(lines).encode())
+        else:
+            remove_file(self._file)
+
+    def _lines(self) -> list[bytes]:
+        try:
+            return self._file.read_bytes().splitlines()
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise InputError(f"cannot read {self._file}: {error.strerror}") from None
 
 
 def _entry(line: bytes) -> Entry | None:

@@ -126,6 +126,7 @@ class Play(pydantic.BaseModel):
     seatings: list[list[str]]
     deals: int  # planned
     rules_digest: str = ""
+    bots_digest: str = ""  # version 0.1 wrote none
     members: dict[str, list[str]] = {}
 
     @property
@@ -282,19 +283,18 @@ class Manifest(pydantic.BaseModel):
     def parse(cls, content: bytes) -> "Manifest":
         try:
             version = json.loads(content)["format_version"]
-            if version > FORMAT_VERSION:
-                raise InputError(
-                    f"it has format version {version}, and this balance reads up to "
-                    f"{FORMAT_VERSION}; upgrade balance"
-                )
-            manifest = cls.model_validate_json(content)
-            if contradiction := next(manifest._contradictions(), ""):
-                raise InputError(f"it is damaged: {contradiction}")
-            return manifest
-        except InputError:
-            raise
+            is_newer = version > FORMAT_VERSION
+            manifest = None if is_newer else cls.model_validate_json(content)
         except (ValueError, KeyError, TypeError, RecursionError):
             raise InputError("it is damaged, or is not a manifest of balance") from None
+        if manifest is None:
+            raise InputError(
+                f"it has format version {version}, and this balance reads up to "
+                f"{FORMAT_VERSION}; upgrade balance"
+            )
+        if contradiction := next(manifest._contradictions(), ""):
+            raise InputError(f"it is damaged: {contradiction}")
+        return manifest
 
     def _contradictions(self) -> Iterator[str]:
         """What no run would have written, and the readers rely on."""

@@ -8,9 +8,10 @@ from balance.engine.authoring.bots import Player
 from balance.engine.authoring.story import Match, Story, tell
 from balance.engine.playing.simulator import Batch, simulator_for
 from balance.errors import InputError, located
-from balance.plugins import fingerprint, game_with
-from balance.runs.describing import restore_player, restore_setup, rules_digest
+from balance.plugins import game_with
+from balance.runs.describing import restore_player, restore_setup
 from balance.runs.differences import code_differences
+from balance.runs.identity import bots_digest, fingerprint, rules_digest
 from balance.runs.manifest import CellInfo, StoredFile, model_file
 from balance.runs.parts import Part
 from balance.runs.progress import Progress
@@ -33,15 +34,18 @@ def replay(
         raise InputError(f"this run was played with a plugin. To run that code again, add {flags}")
     game = game_with(manifest.game.name, plugins)
     simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
-    code = fingerprint(simulator, plugins)
+    code = fingerprint(simulator)
     changes = list(code_differences(manifest, code, platform.python_version()))
     if changes:
         raise _not_the_same(store, "; ".join(changes))
     setup = restore_setup(game, manifest, cell)
-    if rules_digest(setup) != play.rules_digest:
+    if rules_digest(setup.rules) != play.rules_digest:
         raise _not_the_same(store, "the same parameters now give other rules")
     bots = play.seatings[seating]
-    players = [stored_player(store, game, name) for name in bots]
+    seated = {name: stored_player(store, game, name) for name in play.bots}
+    if play.bots_digest not in ("", bots_digest(simulator, setup.rules, seated.values())):
+        raise _not_the_same(store, "a bot's prepare now gives other values")
+    players = [seated[name] for name in bots]
     simulator.compile(setup.rules, lambda: progress.compiling(game.title))
     deals = range(deal, deal + 1)
     batch = simulator.batch(

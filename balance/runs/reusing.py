@@ -1,17 +1,16 @@
 """Games that an earlier run has played, and a new one would play again."""
 
 from dataclasses import replace
-from typing import Any
 
-from balance.runs.manifest import Manifest, Play
+from balance.runs.identity import play_identities
 from balance.runs.parts import TABLES
 from balance.runs.store import Store
 
 
 def take_over(earlier: Store, store: Store) -> None:
     """Add the parts of each play that both have, such as a baseline's."""
-    old = {_identity(earlier.manifest, play): n for n, play in enumerate(earlier.manifest.plays)}
-    new = {n: _identity(store.manifest, play) for n, play in enumerate(store.manifest.plays)}
+    old = {identity: number for number, identity in enumerate(play_identities(earlier.manifest))}
+    new = dict(enumerate(play_identities(store.manifest)))
     shared = {number: old[identity] for number, identity in new.items() if identity in old}
     if earlier.totals:
         store.totals = earlier.totals.continued(store.manifest, shared)
@@ -20,9 +19,3 @@ def take_over(earlier: Store, store: Store) -> None:
             if part.span.stop <= store.manifest.plays[number].deals:
                 tables = {table: earlier.content(part.file(table)) for table in TABLES}
                 store.add(replace(part, play=number), tables)
-
-
-def _identity(manifest: Manifest, play: Play) -> str:
-    """All that decides its games."""
-    of_run: Any = {"seed": True, "fingerprint": True, "bots": set(play.bots), "game": {"name"}}
-    return manifest.model_dump_json(include=of_run) + play.model_dump_json(exclude={"deals"})

@@ -10,9 +10,10 @@ from typing import Any, Self
 from joblib import cpu_count
 
 from balance.errors import InputError
-from balance.runs.claiming import claim, default_folder
+from balance.runs.claiming import Request, claim
 from balance.runs.cluster import connected, play_on_cluster, threads_of
 from balance.runs.describing import describe_study
+from balance.runs.experimenting import stale_experiments
 from balance.runs.forecast import Forecasting
 from balance.runs.progress import Progress
 from balance.runs.reusing import take_over
@@ -48,6 +49,12 @@ class RunOptions:
         given |= {"out": Path(given["out"])} if "out" in given else {}
         return cls(**given), {key: v for key, v in keywords.items() if key not in names}
 
+    def request(self, study: Study, *more_files: str) -> Request | None:
+        """What the run asks of its folder. None if it stays in memory."""
+        if self.out is None and not self.default_out:
+            return None
+        return Request(study, self.out, self.overwrite, more_files)
+
     def __post_init__(self) -> None:
         for name, most in (("jobs", MAX_JOBS), ("chunk_size", MAX_CHUNK_GAMES)):
             value = getattr(self, name)
@@ -58,17 +65,18 @@ class RunOptions:
 @contextmanager
 def open_store(study: Study, options: RunOptions) -> Iterator[Store]:
     """The study's store, with any parts of earlier runs. A folder is held until the end."""
-    manifest, out = describe_study(study), options.out
-    if out is None and options.default_out:
-        out = default_folder(manifest, options.overwrite)
-    if out is None:
-        store = Store(manifest)
-        if options.earlier:
-            take_over(options.earlier, store)
-        yield store
+    manifest = describe_study(study)
+    if request := options.request(study):
+        with claim(request, manifest) as folder:
+            stale = {found.play for found in stale_experiments(study, manifest)}
+            manifest.experiments = [e for e in manifest.experiments if e.play not in stale]
+            manifest.pairs = [pairs for pairs in manifest.pairs if pairs.play not in stale]
+            yield folder
         return
-    with claim(out, manifest, options.overwrite) as folder:
-        yield folder
+    store = Store(manifest)
+    if options.earlier:
+        take_over(options.earlier, store)
+    yield store
 
 
 def play_missing(study: Study, store: Store, options: RunOptions) -> None:

@@ -1,9 +1,5 @@
 """Where a run's parts are kept: in memory, or in a result folder."""
 
-import json
-import os
-import re
-import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,17 +10,14 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from balance.errors import InputError, located
-from balance.runs.disk import UNFINISHED, Content, is_inside, remove_file, write_atomically, writing
-from balance.runs.ledger import LEDGER, damaged_lines, is_foreign, read_ledger, recognised_files
+from balance.runs.disk import Content, remove_file, write_atomically
+from balance.runs.identity import run_identity
+from balance.runs.layout import MANIFEST, SIDE_RUNS, has_our_manifest, part_files
+from balance.runs.ledger import Ledger
 from balance.runs.manifest import Manifest, model_file
+from balance.runs.output import OutputFolder
 from balance.runs.parts import TABLES, Part, decode, rows_in
 from balance.study import Study
-
-MANIFEST = "manifest.json"
-# Further runs that check a study's findings. Each is a result folder inside the study's own.
-SIDE_RUNS = FRESH, PANEL = "fresh", "panel"
-
-_MANIFEST_START = re.compile(rb'\s*\{\s*"format_version": *\d+,\s*"status": *"(partial|complete)"')
 
 
 class PartTaker(Protocol):
@@ -126,27 +119,25 @@ class Store:
 
 
 class Folder(Store):
-    """Parts on disk. A part counts once the ledger has a line with its files' checksums.
-
-    The ledger also lists every other file that was written, so that they alone can be removed.
-    """
+    """Parts on disk. A part counts once the ledger has a line with its files' checksums."""
 
     path: Path
 
     def __init__(self, path: Path, manifest: Manifest) -> None:
         super().__init__(manifest)
         self.path = path
+        self.files = OutputFolder(path)
         self._damaged_parts: list[Part] = []
-        self._read_manifest: Manifest | None = None
-        self._ledger_lock = threading.Lock()
+        self._changed_manifest: Manifest | None = None  # one that is not as balance wrote it
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Damaged parts are left out, and named in `damaged`."""
         folder = cls(path, read_manifest(path))
-        folder._read_manifest = folder.manifest
+        if folder.files.has_changed(MANIFEST):
+            folder._changed_manifest = folder.manifest
         latest: dict[tuple[int, int], tuple[Part, dict[str, int]]] = {}
-        for entry in read_ledger(path):
+        for entry in folder.files.ledger.entries():
             if entry.part and entry.part.play < len(folder.manifest.plays):
                 latest[entry.part.play, entry.part.first_deal] = entry.part, entry.crc32
             if entry.dropped:
@@ -155,7 +146,7 @@ class Folder(Store):
             bad = folder._damaged_tables(part, checksums)
             folder.damaged += [part.file(table) for table in bad]
             (folder._damaged_parts if bad else folder.parts).append(part)
-        for name in (name for name in SIDE_RUNS if is_side_run(path, name)):
+        for name in (name for name in SIDE_RUNS if is_side_run(path / name)):
             try:
                 folder.side_runs[name] = cls.open(path / name)
             except InputError:
@@ -164,21 +155,21 @@ class Folder(Store):
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """A manifest from the disk can be valid in itself, and still not describe these parts."""
+        """Blame an error on the manifest only if its checksum shows that it has changed."""
         try:
             yield
         except (LookupError, ValueError, TypeError, ArithmeticError, AttributeError) as error:
-            if isinstance(error, InputError) or self.manifest is not self._read_manifest:
+            if isinstance(error, InputError) or self.manifest is not self._changed_manifest:
                 raise
             raise InputError(
-                f"{self.path / MANIFEST} does not fit the stored games, and may be damaged "
-                f"({type(error).__name__}: {error})"
+                f"{self.path / MANIFEST} has changed since balance wrote it, and no longer fits "
+                f"the stored games ({type(error).__name__}: {error})"
             ) from error
 
     def drop_damaged(self) -> None:
         """Forget damaged parts, so that parts with other bounds can take their place."""
         for part in self._damaged_parts:
-            self._note({"dropped": asdict(part)})
+            self.files.ledger.add({"dropped": asdict(part)})
         listed = {self.path / part.file(table) for part in self.parts for table in TABLES}
         for file in part_files(self.path):
             if file not in listed:
@@ -187,9 +178,10 @@ class Folder(Store):
 
     def _keep(self, part: Part, tables: Mapping[str, bytes]) -> None:
         for table, content in tables.items():
-            self._write(part.file(table), content)
+            self.files.refuse_links(part.file(table))
+            write_atomically(self.path / part.file(table), content)
         checksums = {table: zlib.crc32(content) for table, content in tables.items()}
-        self._note({"part": asdict(part), "crc32": checksums})
+        self.files.ledger.add({"part": asdict(part), "crc32": checksums})
 
     def content(self, file: str) -> bytes:
         return (self.path / file).read_bytes()
@@ -197,39 +189,14 @@ class Folder(Store):
     def save_manifest(self) -> None:
         super().save_manifest()
         content = self.manifest.model_dump_json(indent=1, exclude={"models"}).encode()
-        write_atomically(self.path / MANIFEST, content, durable=True)  # parts can be played again
         models = self.manifest.models.items()
-        if files := {model_file(digest): model.to_bytes() for digest, model in models}:
-            self.write(files)
+        self.files.write({MANIFEST: content} | {model_file(n): m.to_bytes() for n, m in models})
 
-    def write(self, files: Mapping[str, Content]) -> None:
-        """Write files such as the report's, by their paths within the folder."""
-        ours = written_files(self.path)
-        for name in sorted(files.keys() - ours):
-            if os.path.lexists(self.path / name):
-                raise not_ours(self.path, name, "move it away")
-        if new := sorted(files.keys() - {name for e in read_ledger(self.path) for name in e.files}):
-            if is_foreign(self.path) and not has_our_manifest(self.path):
-                raise not_ours(self.path, LEDGER, "choose another folder")
-            with writing(self.path):
-                self.path.mkdir(parents=True, exist_ok=True)
-            self._note({"files": new})
-        for name, content in files.items():
-            self._write(name, content)
-
-    def remove(self, *places: str) -> None:
-        """Remove what `write` put into these files or subfolders."""
-        for name in written_files(self.path):
-            if name.split("/")[0] in places:
-                remove_file(self.path / name)
-
-    def _write(self, name: str, content: Content) -> None:
-        self._refuse_links(name)
-        write_atomically(self.path / name, content)
-
-    def _refuse_links(self, name: str) -> None:
-        if not is_inside(self.path, name):
-            raise InputError(f"{self.path / name} is a link, or lies behind one; remove the link")
+    def write(self, files: Mapping[str, Content], outdated: Sequence[str] = ()) -> None:
+        """Add files such as the report's, unless another run has taken the folder meanwhile."""
+        if run_identity(read_manifest(self.path)) != run_identity(self.manifest):
+            raise InputError(f"{self.path} now holds another run than these results")
+        self.files.write(files, outdated)
 
     def _damaged_tables(self, part: Part, checksums: Mapping[str, int]) -> list[str]:
         """Those whose file is not the one noted. All, if the ledger's own line is wrong."""
@@ -243,15 +210,6 @@ class Folder(Store):
             return list(TABLES)
         return bad
 
-    def _note(self, entry: Mapping[str, Any]) -> None:
-        self._refuse_links(LEDGER)
-        file = self.path / LEDGER
-        with self._ledger_lock, writing(file), file.open("a+b") as ledger:
-            if ledger.tell():  # a kill can leave the last line without its end
-                ledger.seek(-1, os.SEEK_END)
-                ledger.write(b"" if ledger.read(1) == b"\n" else b"\n")
-            ledger.write(json.dumps(entry).encode() + b"\n")
-
 
 def read_manifest(folder: Path) -> Manifest:
     try:
@@ -263,37 +221,9 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest.parse(content)
 
 
-def written_files(folder: Path) -> set[str]:
-    """Those that balance wrote, besides the parts.
-
-    A folder may come from anywhere, so a listed path counts only if it stays inside.
-    """
-    names = {name for entry in read_ledger(folder) for name in entry.files}
-    if has_our_manifest(folder):
-        names |= recognised_files(folder)  # in case the ledger has lost their line
-    return {name for name in names if is_inside(folder, name)}
-
-
-def has_our_manifest(folder: Path) -> bool:
-    """Also one that is damaged, or of a newer format."""
-    with suppress(OSError), (folder / MANIFEST).open("rb") as file:
-        return bool(_MANIFEST_START.match(file.read(200)) or part_files(folder))
-    return False
-
-
-def is_side_run(folder: Path, name: str) -> bool:
-    return not (folder / name).is_symlink() and has_our_manifest(folder / name)
-
-
-def not_ours(folder: Path, name: str, advice: str) -> InputError:
-    cause = f"{folder / name} was not written by balance"
-    if lines := damaged_lines(folder):
-        cause += f", or line {lines[0]} of {folder / LEDGER}, which is damaged, listed it"
-    return InputError(f"{cause}; {advice}")
-
-
-def part_files(folder: Path) -> list[Path]:
-    pattern = f"{'[0-9]' * 4}-{'[0-9]' * 10}.parquet"
-    endings = ("", f"*{UNFINISHED}")
-    found = (f for t in TABLES for end in endings for f in folder.glob(f"parts/{t}/{pattern}{end}"))
-    return [file for file in found if is_inside(folder, file.relative_to(folder).parent.as_posix())]
+def is_side_run(path: Path) -> bool:
+    """Whether this folder is the `panel/` or `fresh/` of the run around it."""
+    if path.name not in SIDE_RUNS or path.is_symlink() or not has_our_manifest(path):
+        return False
+    is_inside_a_run = has_our_manifest(path.parent) or bool(Ledger(path.parent).study())
+    return is_inside_a_run and not Ledger(path).study()

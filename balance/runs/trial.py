@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from balance.engine import Game
@@ -91,14 +92,11 @@ def _trial_key(study: Study, manifest: Manifest) -> str:
     decisive: Any = {
         "bots": True,
         "fingerprint": True,
-        "plays": {"__all__": {"rules_digest", "seatings"}},
+        "plays": {"__all__": {"rules_digest", "bots_digest", "seatings"}},
     }
     checker = CheckingSimulator(study.game, *_general_bots(manifest))
-    rules = study.cells[0].setup.rules
-    seated = {player.name: player for cell in study.cells for player in cell.seatings[0]}
-    bots = (checker.bot_record(player, rules.copy()) for player in seated.values())
-    tables = [digest(bot.raw.tobytes()) for bot in bots]
-    parts = manifest.model_dump_json(include=decisive), checker.fingerprint(), rules.dtype, tables
+    layout = study.cells[0].setup.rules.dtype
+    parts = manifest.model_dump_json(include=decisive), checker.fingerprint(), layout
     return digest(repr(parts).encode())
 
 
@@ -151,7 +149,7 @@ class _Process:
 def _ask(process: Any, order: Order) -> tuple[int, str]:
     fields = order.game, list(order.plugins), order.manifest, order.deals, order.model
     with suppress(OSError):  # if it has died, its output says why
-        process.stdin.write(pickle.dumps(fields))
+        process.stdin.write(pickle.dumps((Path.cwd(), fields)))
         process.stdin.flush()
     last = ""
     for line in (line.decode(errors="replace").strip() for line in process.stdout):
@@ -256,7 +254,9 @@ def _checked(order: Order) -> tuple[int, str]:
 
 def _main() -> None:
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        _say(*_checked(Order(*pickle.load(sys.stdin.buffer))))
+        folder, fields = pickle.load(sys.stdin.buffer)
+        os.chdir(folder)  # a plugin's path may be relative
+        _say(*_checked(Order(*fields)))
 
 
 if __name__ == "__main__":

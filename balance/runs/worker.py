@@ -8,9 +8,10 @@ from typing import Any
 from balance.engine import Setup
 from balance.engine.playing.simulator import Seating, Simulator, simulator_for
 from balance.errors import InputError
-from balance.plugins import blamed_on_plugins, fingerprint, game_with
-from balance.runs.describing import restore_player, restore_setup, rules_digest
+from balance.plugins import blamed_on_plugins, game_with
+from balance.runs.describing import restore_player, restore_setup
 from balance.runs.differences import code_differences
+from balance.runs.identity import bots_digest, fingerprint, rules_digest
 from balance.runs.manifest import Manifest
 from balance.runs.parts import encode
 from balance.tables import DataFile
@@ -41,20 +42,23 @@ def play_part(
 
 @lru_cache(maxsize=64)
 def _prepared(order: str, plugins: Plugins) -> tuple[Manifest, Simulator, Setup, list[Seating]]:
+    """The order holds the identity of its games, so a cached answer to it is never stale."""
     manifest = Manifest.model_validate_json(order)
     if (wanted := manifest.versions["balance"]) != __version__:
         raise InputError(f"a worker has balance {__version__}, but this is {wanted}")
     files = [DataFile(*plugin) for plugin in plugins]
     game = game_with(manifest.game.name, files)
     simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
-    code = fingerprint(simulator, files)
+    code = fingerprint(simulator)
     for change in code_differences(manifest, code, platform.python_version()):
         raise InputError(f"a worker would play other games: there, {change}")
     setup, play = restore_setup(game, manifest, manifest.cells[0]), manifest.plays[0]
-    if rules_digest(setup) != play.rules_digest:
+    if rules_digest(setup.rules) != play.rules_digest:
         raise InputError("a worker would play other games: there, the parameters give other rules")
     simulator.compile(setup.rules)
     players = {name: restore_player(game, manifest, name) for name in play.bots}
+    if bots_digest(simulator, setup.rules, players.values()) != play.bots_digest:
+        raise InputError("a worker would play other games: there, a bot prepares other values")
     return (
         manifest,
         simulator,

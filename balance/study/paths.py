@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from balance.engine import Game
-from balance.study.spec import dotted
+from balance.plugins import files_read_by
+from balance.study.spec import Source, dotted
+from balance.tables import DataFile
 
 
 def parameter_of(key: str) -> str:
@@ -54,3 +57,24 @@ def with_paths(game: Game, keys: Mapping[str, Any], change: Callable[[str], str]
     if "bot" in keys:
         new["bot"] = {name: entries(table, {"model"}) for name, table in keys["bot"].items()}
     return new
+
+
+def input_files(source: Source) -> list[Path]:
+    """Every file that the study reads: itself, its plugins and theirs, tables, logs and models."""
+    own = [source.file] if source.file else []
+    found = [*own, *(Path(p.name) for p in source.plugins), *files_read_by(source.plugins)]
+
+    def collect(folder: Path, name: str) -> str:
+        found.append(folder / os.path.expanduser(DataFile(name, b"").path))  # noqa: PTH111
+        return name
+
+    with_paths(source.game, source.keys, partial(collect, own[0].parent if own else Path()))
+    with_paths(source.game, source.overrides, partial(collect, Path()))
+    return found
+
+
+def origin_of(source: Source, folder: Path) -> list[str]:
+    """What tells this study from others of its name: its file, or else its game and plugins."""
+    if source.file:
+        return [relative(source.file, folder)]
+    return [source.keys["game"], *(relative(Path(p.name), folder) for p in source.plugins)]

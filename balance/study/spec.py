@@ -159,7 +159,11 @@ class Source:
 
     @property
     def name(self) -> str:
-        return self.file.stem if self.file else self.keys["game"]
+        """The name of its result folder. A file called `study.toml` goes by its directory."""
+        if not self.file:
+            return self.keys["game"]
+        is_unnamed = self.file.stem == "study"
+        return (is_unnamed and self.file.resolve().parent.name) or self.file.stem
 
     def spec(self) -> StudySpec:
         """Overrides replace a key's value. In a table they replace single entries."""

@@ -1,6 +1,7 @@
 """The longer questions that the page can start: a sweep, `tune`, `price` and `learn`."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 import pydantic
@@ -11,13 +12,15 @@ from balance.engine.authoring.bots import LEARNED
 from balance.questions import by_verb
 from balance.questions.sweep.choice import choice_of
 from balance.results import Results
+from balance.runs.disk import numbered_names
 from balance.runs.running import RunOptions
+from balance.runs.single_files import is_replaceable
 from balance.study.spec import Source
 from balance.web import figures
 from balance.web.drafts import Draft
 from balance.web.jobs import Job
 from balance.web.live import PART_SECONDS
-from balance.web.workspace import inside, save_study
+from balance.web.workspace import inside, plain_name, save_study
 
 
 class Order(pydantic.BaseModel, extra="forbid"):
@@ -41,7 +44,8 @@ class Task(Job):
         tables = order.model_dump(exclude={"kind", "trials"}, exclude_defaults=True)
         inside("reports")
         source = draft.present(start, **tables)
-        file = save_study(f"{draft.name}-{order.kind}", source)
+        names = numbered_names(Path(f"{plain_name(f'{draft.name}-{order.kind}')}.toml"))
+        file = save_study(next(filter(is_replaceable, names)).name, source)
         self._study = replace(study_for(self._verb, file, {}), name=file.removesuffix(".toml"))
         self._flags = {flag.name: None for flag in by_verb()[self._verb].flags}
         self._flags |= order.model_dump(include={"trials"} & self._flags.keys())

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import tomli_w
@@ -12,11 +12,12 @@ import tomli_w
 from balance.errors import InputError
 from balance.games import game_names, template_names
 from balance.plugins import added_bots, game_with, games_of
-from balance.runs.disk import write_atomically
-from balance.runs.store import MANIFEST
+from balance.runs.disk import numbered_names, write_atomically
+from balance.runs.layout import MANIFEST
+from balance.runs.single_files import write_single_file
 from balance.study.paths import moved_path, relative, with_paths
 from balance.study.spec import Source, StudySpec, read_keys, read_plugins, read_source
-from balance.tables import DataFile, read_bytes
+from balance.tables import DataFile
 from balance.tables.files import MAX_FILE_BYTES
 from balance.words import command_line, listed
 
@@ -114,8 +115,7 @@ def keep_upload(name: str, content: bytes) -> str:
         raise InputError(f"{name}: a table's name ends in {listed(_TABLE_ENDINGS, 'or')}")
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-    for number in count(1):
-        path = wanted if number == 1 else wanted.with_stem(f"{wanted.stem}-{number}")
+    for path in numbered_names(wanted):
         if not os.path.lexists(path):
             write_atomically(path, content)
         if not path.is_symlink() and path.is_file() and path.read_bytes() == content:
@@ -124,12 +124,10 @@ def keep_upload(name: str, content: bytes) -> str:
 
 
 def save_study(name: str, source: Source) -> str:
-    """Returns its path. It replaces only a study that the page has saved."""
+    """Returns its path. It replaces only a study that is still as the page saved it."""
     path = Path(inside(f"{plain_name(name).removesuffix('.toml') or 'study'}.toml"))
-    if path.exists() and not read_bytes(path).startswith(SAVED_BY_THE_PAGE.encode()):
-        raise InputError(f"{path} exists already, and is not the page's own; choose another name")
     keys = dict(source.keys)
     if source.plugins:
         keys["plugins"] = [relative(Path(plugin.name), Path()) for plugin in source.plugins]
-    write_atomically(path, (SAVED_BY_THE_PAGE + tomli_w.dumps(keys)).encode())
+    write_single_file(path, (SAVED_BY_THE_PAGE + tomli_w.dumps(keys)).encode())
     return path.as_posix()

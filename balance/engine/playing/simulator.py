@@ -94,7 +94,16 @@ class Simulator:
 
     def fingerprint(self) -> dict[str, str]:
         """A hash of the code behind the rules, the measures and the bots, and of their memory."""
-        game, stamper = self.game, Stamper()
+        return self._stamped(Stamper())
+
+    def calls_foreign_code(self) -> bool:
+        """Whether its kernels call anything that `fingerprint` cannot read, such as C."""
+        stamper = Stamper()
+        self._stamped(stamper)
+        return bool(stamper.unreadable)
+
+    def _stamped(self, stamper: Stamper) -> dict[str, str]:
+        game = self.game
         layouts = game.game_row, game.seat_row, game.tallies
         sizes = game.state.dtype, game.most_legal_moves, game.players[1]
         code = {

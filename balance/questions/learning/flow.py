@@ -16,7 +16,7 @@ from balance.learning.seating import is_learner, seated, try_untrained, with_mod
 from balance.learning.teaching import finished_model, trained_model, yardstick
 from balance.playing import introduce, play_ready
 from balance.questions.learning.cells import exploited, in_self_play
-from balance.runs.claiming import check_folder
+from balance.runs.claiming import check_before_training
 from balance.runs.describing import describe_study
 from balance.runs.manifest import Learning
 from balance.runs.running import RunOptions
@@ -48,7 +48,8 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
     study, curriculum, name = prepare(replace(study, command=command), options, settings)
     if finished_model(curriculum) is None:
         untrained = seated(study, blank_model(game, curriculum.is_advised, curriculum.seed))
-        check_folder(options.out, describe_study(untrained), options.overwrite)
+        if request := options.request(study, "learned.npz"):
+            check_before_training(request, describe_study(untrained))
         try_untrained(study, curriculum, options)
     model = trained_model(curriculum, options.jobs, options.progress)
     study = seated(study, model)

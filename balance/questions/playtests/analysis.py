@@ -13,8 +13,9 @@ from balance.analysis.quantities import quantity_of
 from balance.analysis.side_runs import own_table
 from balance.analysis.stored_games import StoredGames
 from balance.questions.playtests.testing import Stratum, Tested, tested
+from balance.runs.layout import PANEL
 from balance.runs.manifest import CellInfo, Manifest
-from balance.runs.store import PANEL, Store
+from balance.runs.store import Store
 from balance.study.playtests import Noted, Playtests
 from balance.views import Fact, RunView, fact_of
 from balance.words import capital, spaced

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from balance.analysis.estimates import analyse
@@ -17,8 +18,9 @@ from balance.questions.pricing.column import PricedColumn, Values, priced_column
 from balance.questions.pricing.searching import Search, outside
 from balance.runs.component_records import Pricing, Round
 from balance.runs.describing import describe_study
-from balance.runs.experimenting import components_of
-from balance.runs.journal import Journal, open_journal
+from balance.runs.experimenting import Chosen, components_of, treatments_digest
+from balance.runs.identity import cells_digest
+from balance.runs.journal import Journal, SearchKind, open_journal
 from balance.runs.progress import Muted, Progress
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import Store
@@ -54,9 +56,8 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
     search = repr(
         (column.table, column.name, column.fixed, column.keeps_total, study.component_tolerance)
     )
-    with open_journal(
-        Round, describe_study(study), search, options, "priced/study.toml"
-    ) as journal:
+    kind = SearchKind(Round, search, "priced/study.toml", partial(_digest_of, column))
+    with open_journal(kind, study, options) as journal:
         if not options.cluster:
             rules, title = study.cells[0].setup.rules, study.game.title
             study.simulator.compile(rules, lambda: options.progress.compiling(title))
@@ -78,6 +79,31 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
         yield store
 
 
+def _digest_of(column: PricedColumn, played: Round) -> str:
+    """The hash of what a round plays. It is empty if its values are illegal."""
+    study = column.study
+    try:
+        cells = column.cells_with(played.values)
+    except InputError:
+        return ""
+    if played.player:
+        bot = next((bot for bot in other_players(study) if bot.name == played.player), None)
+        if bot is None:
+            return ""
+        cells = _at_a_table_of(bot, cells)
+    study = replace(study, cells=cells)
+    treated = (treatments_digest(study, c, _rows_to_try(column, study, c)) for c in cells)
+    return cells_digest(study, cells) + "".join(treated)
+
+
+def _rows_to_try(column: PricedColumn, study: Study, cell: Cell) -> Chosen:
+    """The components that need experiments. Those that are dealt need none."""
+    if column.is_dealt:
+        return {}
+    names = components_of(study, cell)[column.table]
+    return {column.table: [name for name in names if name not in column.staples]}
+
+
 def _games(column: PricedColumn, times: float) -> int:
     return max(1, round(times * column.study.games))
 
@@ -86,8 +112,7 @@ def _experiment(
     column: PricedColumn, study: Study, store: Store, games: int, options: RunOptions
 ) -> None:
     for number, cell in enumerate(() if column.is_dealt else study.cells):
-        names = components_of(study, cell)[column.table]
-        rows = {column.table: [name for name in names if name not in column.staples]}
+        rows = _rows_to_try(column, study, cell)
         weigh(study, store, number, rows, rows, games, options)
 
 

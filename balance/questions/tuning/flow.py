@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from balance.engine import BaseRules
 from balance.errors import InputError, located
@@ -12,7 +13,8 @@ from balance.questions.tuning.problems import Problem, RulesProblem, Settings, W
 from balance.questions.tuning.searching import Budget, Search
 from balance.questions.tuning.surface import fitted_best, middle_of_best
 from balance.runs.describing import describe_study
-from balance.runs.journal import open_journal
+from balance.runs.identity import cells_digest
+from balance.runs.journal import SearchKind, open_journal
 from balance.runs.manifest import Finalist, Trial, Tuning
 from balance.runs.running import RunOptions, play_missing
 from balance.runs.store import Store
@@ -66,11 +68,12 @@ def problem_of(study: Study, bot: str | None) -> Problem:
 @contextmanager
 def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Store]:
     """The confirming run, with the search in its manifest. A folder is held until the end."""
-    study, manifest = problem.study, describe_study(problem.study)
+    study = problem.study
     bot = problem.bot.name if isinstance(problem, WeightsProblem) else None
     if not (budget.trials or budget.seconds):
         budget = Budget(DEFAULT_TRIALS["weights" if bot else "rules"], None)
-    with open_journal(Trial, manifest, str(problem.dimensions), options, "tuned.toml") as journal:
+    kind = SearchKind(Trial, str(problem.dimensions), "tuned.toml", partial(_digest_of, problem))
+    with open_journal(kind, study, options) as journal:
         rules, progress = study.cells[0].setup.rules, options.progress
         if not options.cluster:
             study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
@@ -99,6 +102,15 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
         keep_totals(store, progress)
         play_missing(final, store, options)
         yield store
+
+
+def _digest_of(problem: Problem, trial: Trial) -> str:
+    """The hash of what a candidate plays. It is empty if its rules are illegal."""
+    try:
+        study = problem.trial(problem.settings(trial.point))
+    except InputError:
+        return ""
+    return cells_digest(study, study.cells)
 
 
 def _finalists(problem: Problem, trials: Sequence[Trial]) -> list[tuple[Settings, float]]:

@@ -1,0 +1,151 @@
+"""The local modules and files that a plugin reads by itself.
+
+A plugin's code runs once in a process. It has to run again if one of those files was edited, or
+a second run in a notebook or on the live page would play the game as it was before.
+"""
+
+import ast
+import os
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import invalidate_caches
+from importlib.util import source_from_cache
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+_READING_EVENTS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
+_WRITING_FLAGS = os.O_WRONLY | os.O_RDWR
+_LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]))
+
+FileStatus = tuple[int, ...] | None  # None for a file that does not exist
+
+_readers: dict[str, "OwnFiles"] = {}  # by the top-level name of a module that belongs to a plugin
+_imported_by_plugins: set[str] = set()  # the names of local modules
+
+
+class OwnFiles:
+    """The files that one plugin has read so far, each as it was at that time."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Path, FileStatus] = {}
+
+    @property
+    def paths(self) -> list[Path]:
+        return list(self._seen)
+
+    def note(self, path: Path) -> None:
+        if path not in self._seen and _is_local(path):
+            self._seen[path] = _status(path)
+
+    def have_changed(self) -> bool:
+        return any(_status(path) != status for path, status in list(self._seen.items()))
+
+    def forget_modules(self) -> None:
+        """Make Python import the plugin's local modules afresh."""
+        for name, module in list(sys.modules.items()):
+            if name != "__main__" and _file_of(module) in self._seen:
+                del sys.modules[name]
+
+    @contextmanager
+    def importing(self, name: str, sources: list[bytes], folder: Path) -> Iterator[None]:
+        """Put this around the run of a plugin's code. Modules in `folder` can then be imported."""
+        _start_listening()
+        _readers[name] = self
+        while _imported_by_plugins:  # another plugin may have a module of the same name
+            sys.modules.pop(_imported_by_plugins.pop(), None)
+        before = set(sys.modules)
+        try:
+            with _importing_from(folder):
+                yield
+        finally:
+            added = {new for new in sys.modules.keys() - before if new.partition(".")[0] != name}
+            local = {new for new in added if _is_local(_file_of(sys.modules[new]))}
+            _imported_by_plugins.update(local)
+            _readers.update({new.partition(".")[0]: self for new in local})
+        for source in sources:
+            self._note_imports(source)
+
+    def _note_imports(self, source: bytes) -> None:
+        """Python opens no file for a module that the user's own program had imported before."""
+        for name in _imported_names(source):
+            file = _file_of(sys.modules.get(name))
+            if file and file.suffix == ".py" and file not in self._seen and _is_local(file):
+                self.note(file)
+                with suppress(OSError):
+                    self._note_imports(file.read_bytes())
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """No bytecode is written meanwhile, since a .pyc can outlive an edit in the same second."""
+    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.path.append(str(folder))
+    invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = usual
+        with suppress(ValueError):
+            sys.path.remove(str(folder))
+
+
+@cache
+def _start_listening() -> None:
+    sys.addaudithook(_on_event)
+
+
+def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
+    """Python calls this for every file that is opened. Note those that a plugin's code reads."""
+    if event not in _READING_EVENTS or not isinstance(arguments[0], str | bytes | os.PathLike):
+        return
+    caller = sys._getframe().f_back
+    if event == "open" and arguments[2] & _WRITING_FLAGS:
+        return
+    if event == "os.listdir" and caller and "importlib" in caller.f_code.co_filename:
+        return
+    if reader := _reader_behind(caller):
+        name = os.fsdecode(arguments[0])
+        with suppress(ValueError):  # it is raised for any name but a .pyc's
+            name = source_from_cache(name)
+        reader.note(Path(name).absolute())
+
+
+def _reader_behind(frame: FrameType | None) -> OwnFiles | None:
+    while frame:
+        if reader := _readers.get(str(frame.f_globals.get("__name__")).partition(".")[0]):
+            return reader
+        frame = frame.f_back
+    return None
+
+
+def _imported_names(source: bytes) -> Iterator[str]:
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield node.module
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def _file_of(module: ModuleType | None) -> Path | None:
+    name = getattr(module, "__dict__", {}).get("__file__")
+    return Path(name).absolute() if isinstance(name, str) else None
+
+
+def _is_local(path: Path | None) -> bool:
+    """Whether the file is the user's, and not one of Python, a library or balance."""
+    if path is None or {"site-packages", "dist-packages"} & set(path.parts):
+        return False
+    return not any(path.is_relative_to(folder) for folder in _LIBRARY_FOLDERS)
+
+
+def _status(path: Path) -> FileStatus:
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return None

@@ -1,0 +1,89 @@
+"""The identity of games: a hash of all that decides them. It keys whatever is stored or cached.
+
+It is made of what the compiled loop is given, not of where that came from: the loaded code with
+its constants, the packed rules, and each bot's record after its `prepare`. So a table, a weight, a
+model, a local module or a file that a plugin reads by itself all count, whenever they matter.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from balance.engine import BaseRules
+from balance.engine.authoring.bots import Player
+from balance.engine.compiler.stamp import digest
+from balance.engine.playing.simulator import Simulator
+from balance.plugins import plugins_behind
+from balance.plugins.folders import is_folder
+from balance.runs.manifest import Manifest, Play
+from balance.study import Cell, Study
+
+# The parts of a game's description that say how its stored tables are to be read
+_LAYOUT: dict[str, Any] = {
+    **dict.fromkeys(("name", "endings", "outcome", "roles", "payoffs", "holdings"), True),
+    "measures": {"__all__": {"name", "table", "kind", "labels"}},
+    "tallies": {"__all__": {"name", "of", "scale"}},
+}
+
+
+def fingerprint(simulator: Simulator) -> dict[str, str]:
+    """A hash of each part of the code that plays. A plugin that is a folder counts whole.
+
+    A plugin's source counts too if its kernels call code that cannot be hashed, such as C.
+    """
+    code, plugins = simulator.fingerprint(), plugins_behind(simulator.game)
+    if folders := sorted(plugin.digest for plugin in plugins if is_folder(plugin)):
+        code["plugin's folder"] = digest("".join(folders).encode())
+    if plugins and simulator.calls_foreign_code():
+        code["plugin"] = _digest_of(sorted(plugin.digest for plugin in plugins))
+    return code
+
+
+def rules_digest(rules: BaseRules) -> str:
+    return digest(rules.raw.tobytes())
+
+
+def bots_digest(simulator: Simulator, rules: BaseRules, players: Iterable[Player]) -> str:
+    """A hash of these bots' records: their weights, bans and models, and what `prepare` adds."""
+    records = (simulator.bot_record(player, rules.copy()) for player in players)
+    return _digest_of([digest(record.raw.tobytes()) for record in records])
+
+
+def seated_in(cell: Cell) -> list[Player]:
+    """Each of the cell's bots once, in the order of `Play.bots`."""
+    return list({bot.name: bot for seating in cell.seatings for bot in seating}.values())
+
+
+def cells_digest(study: Study, cells: Iterable[Cell]) -> str:
+    """A hash of the rules and bots of cells that a search tries, and that no manifest describes."""
+    parts = [
+        (
+            rules_digest(cell.setup.rules),
+            bots_digest(study.simulator, cell.setup.rules, seated_in(cell)),
+            cell.setup.members,
+        )
+        for cell in cells
+    ]
+    return _digest_of(parts)
+
+
+def play_identities(manifest: Manifest) -> list[str]:
+    """The identity of each play. Two plays with the same one have the same game on each deal."""
+    of_the_run = (
+        manifest.versions.get("balance"),
+        manifest.model_dump_json(include={"seed": True, "fingerprint": True, "game": _LAYOUT}),
+    )
+    return [_digest_of([of_the_run, _without_its_size(play)]) for play in manifest.plays]
+
+
+def run_identity(manifest: Manifest) -> str:
+    """The identity of a run. It stays the same when the run is extended by more games."""
+    cells = [(cell.variant, cell.players, cell.play) for cell in manifest.cells]
+    return _digest_of([play_identities(manifest), cells])
+
+
+def _without_its_size(play: Play) -> str:
+    return play.model_dump_json(exclude={"deals"})
+
+
+def _digest_of(parts: list[Any]) -> str:
+    return digest(repr(parts).encode())

@@ -1,0 +1,54 @@
+"""The names of a result folder's files, and how to tell them from other programs' files."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from balance.runs.disk import UNFINISHED, is_inside
+from balance.runs.parts import TABLES
+
+MANIFEST, LEDGER, JOURNAL, LOCK = "manifest.json", "ledger.jsonl", "trials.json", ".lock"
+MODELS, REPLAYS, KEPT = "models", "replays", "kept"
+SUMMARY, FINDINGS, CHANGES = "summary.csv", "findings.json", "changes.csv"
+PAGE, MARKDOWN, FIGURES, WORKBOOK = "report.html", "report.md", "figures", "tables.xlsx"
+VERDICTS = "check.md"
+# Each new report replaces or removes all of these, so that none is left from an older one.
+REPORT_FILES = (SUMMARY, FINDINGS, CHANGES, PAGE, MARKDOWN, FIGURES, WORKBOOK)
+# Further runs that check a study's findings. Each is a result folder inside the study's own.
+SIDE_RUNS = FRESH, PANEL = "fresh", "panel"
+
+_MANIFEST_START = re.compile(rb'\s*\{\s*"format_version": *\d+,\s*"status": *"(partial|complete)"')
+_MARKS = {  # bytes that only the files of a report hold
+    SUMMARY: b"variant,players,metric,of,estimate,low,high,n",
+    MARKDOWN: b"\n## Repeat this run\n",
+    PAGE: b">Repeat this run<",
+    FINDINGS: b'{"findings_format":',
+    JOURNAL: b'{"identity":"',
+}
+_FIGURE = re.compile(rb"\]\((figures/[\w-]+\.png)\)")
+
+
+def has_our_manifest(folder: Path) -> bool:
+    """Whether the folder holds a run, even with a manifest that is damaged or of a newer format."""
+    with suppress(OSError), (folder / MANIFEST).open("rb") as file:
+        return bool(_MANIFEST_START.match(file.read(200)) or part_files(folder))
+    return False
+
+
+def recognised_files(folder: Path) -> set[str]:
+    """The files of a report, known by what they hold."""
+    names = set()
+    for name, mark in _MARKS.items():
+        with suppress(OSError):
+            with (folder / name).open("rb") as file:
+                content = file.readline() if name.endswith(".csv") else file.read()
+            if mark in content:
+                names |= {name, *(figure.decode() for figure in _FIGURE.findall(content))}
+    return names
+
+
+def part_files(folder: Path) -> list[Path]:
+    pattern = f"{'[0-9]' * 4}-{'[0-9]' * 10}.parquet"
+    endings = ("", f"*{UNFINISHED}")
+    found = (f for t in TABLES for end in endings for f in folder.glob(f"parts/{t}/{pattern}{end}"))
+    return [file for file in found if is_inside(folder, file.relative_to(folder).parent.as_posix())]
