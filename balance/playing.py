@@ -52,6 +52,8 @@ def introduce(study: Study, progress: Progress) -> None:
         progress.notice(text)
     for text in dict.fromkeys(text for setup in setups for text in setup.notices):
         progress.notice(f"Note: {text}")
+    for text in study.playtests.notices if study.playtests else ():
+        progress.notice(f"Note: {text}")
     if not study.game.bots and list(study.bots) == [RANDOM.name]:
         progress.notice(
             f"Note: {study.game.title} has no bot of its own, so every seat moves at random. "

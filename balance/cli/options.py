@@ -55,7 +55,7 @@ study_flags = _all_of(
         help="Force and forbid each component.  [with a report]",
     ),
     click.option("--focus", metavar="MEASURES", help="What the report should lead with."),
-    click.option("--playtests", metavar="FILE", help="Real games to compare with, a row each."),
+    click.option("--playtests", metavar="FILE", help="A log of real games to compare with."),
     click.option("--minutes-per-turn", metavar="0.5", help="Give lengths in minutes too."),
 )
 

@@ -48,7 +48,7 @@ def test_real_minutes_give_the_pace_and_other_counts_are_left_out(dice):
         ("rounds,end\n3,tme\n", "row 2.*'time'"),
         ("rounds,players\n3,9\n", "row 2.*takes 2, 3 or 4"),
         ("rounds,score 3\n3,9\n", "row 2.*had 2 players"),
-        ("rounds,winner\n0,1\n", "row 2.*above 0"),
+        ("rounds,winner\n-1,1\n", "row 2.*above 0"),
         ("ronds,winner\n3,1\n", "rounds"),
         ("rounds,winner\n", "no game|no rows"),
     ],
@@ -56,3 +56,15 @@ def test_real_minutes_give_the_pace_and_other_counts_are_left_out(dice):
 def test_bad_sheets_are_refused_with_their_cause(dice, sheet, said):
     with pytest.raises(balance.InputError, match=f"real.csv.*({said})"):
         with_sheet(dice, sheet)
+
+
+def test_a_log_without_a_game_at_the_studys_count_says_which_to_play(dice, tmp_path):
+    results = with_sheet(dice, "P1,P2,P3\n9,8,7\n", out=tmp_path / "out")
+    assert results.playtests.empty
+    assert "Use --players 3" in " ".join(results.document.notices)
+
+
+def test_the_command_says_which_real_games_it_left_out(dice, cli):
+    Path("real.csv").write_text("P1,P2,P3\n9,8,7\n", "utf-8")
+    said = cli("run", dice, "--players", 2, "--games", 20, "--playtests", "real.csv").stderr
+    assert "Note: real.csv: Left out: 1 game of 3 players" in said

@@ -104,7 +104,16 @@ def test_data_files(name, parameter, data):
     prepare(name, parameter, data.draw(damaged(b"".join(lines))))
 
 
-@given(content=damaged(b"players,rounds,winner,end,score 1\n2,40,1,trains,99\n2,38,tie,,\n"))
+LOGS = [
+    b"players,rounds,winner,end,score 1\n2,40,1,trains,99\n2,38,tie,,\n",
+    b"game,P1,P2,winner,time (h)\nTicket to Ride,red,blue,red,1:15\nOther,a,b,b,0.5\n",
+    b"game,seat,name,points,winner,minutes\n1,1,red,70,1,1h 5m\n1,2,blue,61,,\n",
+    b'{"games": [{"id": 1, "name": "A"}], "plays": [{"gameRefId": 1, "durationMin": 50, '
+    b'"playerScores": [{"score": "4+1", "startPlayer": true}, {"score": 7, "winner": true}]}]}',
+]
+
+
+@given(content=st.sampled_from(LOGS).flatmap(damaged))
 def test_playtests(content):
     with suppress(InputError):
         read_playtests(DataFile("mine", content), find_game("ticket-to-ride"), [2])

@@ -1,0 +1,78 @@
+"""A log of real games, read into columns that can be compared with the simulated ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pydantic
+
+from balance.engine import Game
+from balance.errors import InputError
+from balance.study.playtests.bg_stats import read_export
+from balance.study.playtests.columns import measures_of
+from balance.study.playtests.plays import NOBODY_WINS, SHARED, Play
+from balance.study.playtests.table import read_log_table
+from balance.tables import DataFile
+from balance.words import counted
+
+__all__ = ["NOBODY_WINS", "SHARED", "Noted", "Playtests", "read_playtests"]
+
+
+class Noted(pydantic.BaseModel):
+    """One measure's values in the real games."""
+
+    measure: str
+    seat: int = 0  # from 1, for a measure of seats
+    values: list[float | str | None]  # None where a game has no entry
+
+
+class Playtests(pydantic.BaseModel):
+    file: str
+    players: list[int]  # in each game
+    columns: list[Noted]
+    notices: list[str] = []
+
+    def values_of(self, measure: str) -> list[Any]:
+        found = (column.values for column in self.columns if column.measure == measure)
+        return next(found, [None] * len(self.players))
+
+
+def read_playtests(file: DataFile, game: Game, counts: Sequence[int]) -> Playtests:
+    """Read this game's plays at the study's player counts. A notice tells of any others."""
+    plays, notices = read_export(file, game) or read_log_table(file, game)
+    if not plays:
+        raise InputError(f"{file.name}: it lists no game")
+    said = {play.players for play in plays} - {0}
+    if not said and len(counts) > 1:
+        raise InputError(
+            f"{file.name}: it does not say how many played, and the study has several player "
+            "counts. Give the study one count, or the log a column 'players'"
+        )
+    if len(counts) == 1 and said <= {counts[0]}:
+        plays = [replace(play, players=counts[0]) for play in plays]
+    for play in plays:
+        play.check_seats()
+    notices += [f"{file.name}: {notice}" for notice in _left_out(plays, game, counts)]
+    kept = [play for play in plays if play.players in counts]
+    order = [measure.name for measure in measures_of(game)]
+    noted = {key for play in kept for key in play.values}
+    columns = [
+        Noted(measure=name, seat=seat, values=[play.values.get((name, seat)) for play in kept])
+        for name, seat in sorted(noted, key=lambda key: (order.index(key[0]), key[1]))
+    ]
+    players = [play.players for play in kept]
+    return Playtests(file=file.name, players=players, columns=columns, notices=notices)
+
+
+def _left_out(plays: Sequence[Play], game: Game, counts: Sequence[int]) -> Iterator[str]:
+    for players, number in sorted(Counter(play.players for play in plays).items()):
+        games = counted(number, "game")
+        if not players:
+            yield f"Left out: {games} whose number of players is not known."
+        elif players not in counts:
+            way_in = f" Use --players {players} for those." if players in game.player_counts else ""
+            yield (
+                f"Left out: {games} of {counted(players, 'player')}, a count that this study does "
+                f"not play.{way_in}"
+            )
