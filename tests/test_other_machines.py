@@ -1,5 +1,6 @@
 """Windows, Intel Macs and other programs in the same environment, each simulated."""
 
+import json
 import mimetypes
 import os
 import platform
@@ -10,9 +11,11 @@ from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from balance.engine import compiler
 from balance.engine.compiler import cache
+from balance.version import __version__
 from balance.web.app import make_app
 from tests.helpers import ROOT, python
 
@@ -51,6 +54,12 @@ def test_make_installs_the_newest_tested_numba():
 
 def test_an_openpyxl_that_refuses_filters_is_not_allowed():
     assert allowed(PROJECT["dependencies"], "openpyxl", ["3.1.2", "3.1.3"]) == ["3.1.3"]
+
+
+def test_the_version_tells_this_code_from_the_release_that_stored_a_folder():
+    """A replay that fails names the version to go back to."""
+    stored = json.loads((ROOT / "tests/runs/format-1/manifest.json").read_bytes())
+    assert Version(__version__) > Version(stored["versions"]["balance"])
 
 
 def test_an_intel_mac_is_not_told_to_install_what_does_not_exist(monkeypatch):
