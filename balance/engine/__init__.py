@@ -24,7 +24,7 @@ from balance.engine.authoring.chance import (
 )
 from balance.engine.authoring.choices import ChoosingState, choose
 from balance.engine.authoring.component_files import read_components, table
-from balance.engine.authoring.components import Components, column, names_of, pile, slots
+from balance.engine.authoring.components import Components, column, names_of, pile, row, slots
 from balance.engine.authoring.contract import (
     CAPPED,
     NOBODY,
@@ -160,6 +160,7 @@ __all__ = [
     "read_components",
     "redeal_hands",
     "roll",
+    "row",
     "seat_number",
     "shuffle",
     "slots",

@@ -39,7 +39,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def toml_text(text: str) -> str:
-    """With its quotes and escapes."""
+    """The text as a TOML string, with its quotes and escapes."""
     return tomli_w.dumps({"v": text}).removeprefix("v = ").strip()
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from balance.errors import InputError
-from balance.tables.entries import NESTED, NUMBER, UNCOMPUTED
+from balance.tables.entries import NESTED, NUMBER, UNCOMPUTED, tidy
 
 OPEN_AND_SAVE = (
-    "is a formula that was never computed. Open the workbook in a spreadsheet, and save it once"
+    "is a formula that was never computed. Open the workbook in a spreadsheet, and save it once "
+    "(in LibreOffice, after Data > Calculate > Recalculate Hard)"
 )
-SHEET_ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A|NV)")
+SHEET_ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A|NV)|Err:\d{3}")
 NOTHING_WORDS = {"na", "n/a", "n.a.", "nan", "nil", "null", "none", "keine"}
 NOTHING_WORDS |= {"-", "--", "–", "—", "−"}
 YES_WORDS, NO_WORDS = {"yes", "true", "ja", "wahr"}, {"no", "false", "nein", "falsch"}
@@ -57,9 +58,20 @@ class Row:
 
 
 def heading_key(heading: str) -> str:
-    """A heading without its case, punctuation and any unit in brackets."""
+    """A heading without its case, punctuation and any unit in brackets. A symbol stays itself."""
     without_unit = re.sub(r"(?<=.)[(\[].*[)\]]", "", heading[:_LONGEST_HEADING])
-    return re.sub(r"[\W_]", "", without_unit).casefold()
+    return re.sub(r"[\W_]", "", without_unit).casefold() or as_written(heading)
+
+
+def as_written(heading: str) -> str:
+    """A whole heading, without only its case, its spaces and the marks that colour an emoji."""
+    return re.sub("[ \ufe0e\ufe0f]", "", tidy(heading)).casefold()
+
+
+def number_in(cell: str) -> float | None:
+    """The number that a cell holds, or None."""
+    numeral = cell.replace("−", "-").removeprefix("'")
+    return float(numeral.replace(",", ".")) if NUMBER.fullmatch(numeral) else None
 
 
 def value_of(cell: str, column: Column, row: Row) -> Any:
@@ -74,8 +86,7 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
         raise row.error(f"'{column.name}' must be one value, not a list or an object")
     if SHEET_ERROR.fullmatch(cell):
         raise row.error(f"'{column.name}' holds the spreadsheet error {cell}")
-    numeral = cell.replace("−", "-").removeprefix("'")
-    number = float(numeral.replace(",", ".")) if NUMBER.fullmatch(numeral) else None
+    number = number_in(cell)
     if column.kind == "flag":
         yes, no = ({*words.split(",")} - {""} for words in column.yes_and_no)
         if number is None and cell.casefold() not in _YES | _NO | yes | no:
@@ -94,7 +105,7 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
         raise row.error(f"'{column.name}' is too large")
     if column.kind == "real":
         return number
-    if _THOUSANDS.fullmatch(numeral) and 1000 * number <= column.most:
+    if _THOUSANDS.fullmatch(cell.removeprefix("'")) and 1000 * number <= column.most:
         raise row.error(f"'{cell}' could be {number:g} or {round(1000 * number)}; write it plainly")
     if not number.is_integer():
         raise row.error(f"'{column.name}' must be a whole number, not '{cell}'")

@@ -50,11 +50,20 @@ def _sheet(lines: Sequence[str], delimiter: str) -> Sheet:
 def _quote_swallows_rows(lines: Sequence[str], delimiter: str) -> bool:
     """Whether a quoted cell that spans these lines is a mistake.
 
-    A note may span several lines, if it ends at its closing quote and holds no rows of data.
+    A note may span several lines, if it ends at its closing quote and holds no rows of data. Such
+    a row would be spaced like the first line, and have its numbers in the same columns.
     """
     try:
         (cells,) = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     except csv.Error:
         return True
-    inner = (line.split(delimiter) for cell in cells for line in cell.split("\n")[1:])
-    return any(len(line) > 1 and any(NUMBER.fullmatch(x.strip()) for x in line) for line in inner)
+    numbered = [at for at, cell in enumerate(cells) if NUMBER.fullmatch(cell.strip())]
+    is_spaced = f"{delimiter} " in lines[0].partition('"')[0]
+
+    def is_row(line: str) -> bool:
+        parts = [part.strip() if is_spaced else part for part in line.split(delimiter)]
+        if len(parts) <= max(numbered, default=1):
+            return False
+        return any(NUMBER.fullmatch(parts[at]) for at in numbered or range(len(parts)))
+
+    return any(is_row(line) for cell in cells for line in cell.split("\n")[1:])

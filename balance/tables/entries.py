@@ -10,6 +10,7 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 200
 UNCOMPUTED = "#UNCOMPUTED!"  # stands for a formula whose result the workbook does not hold
 NESTED = "#NESTED!"  # stands for a JSON value that has other values inside it
+KEYS = "(key)"  # the heading of the column that holds the keys of a JSON object of rows
 
 NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1b\x7f\ud800-\udfff]")

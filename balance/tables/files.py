@@ -3,7 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, replace
-from os.path import expanduser
+from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,13 +21,19 @@ _ENCODINGS = (
 )
 # A file's name, then perhaps `#worksheet`, then any number of `#column=heading`
 _REFERENCE = re.compile(
-    r"(?:(?P<book>.+?\.(?:xls[xm]|json))#(?P<sheet>(?!\w+=).+?)|(?P<plain>.+?))"
-    r"(?P<headings>(?:#\w+=[^#]+)*)",
+    r"(?:(?P<book>.+?\.(?:xls[xm]?|ods|json))#(?P<sheet>(?!\w+=).+?)|(?P<plain>.+?))"
+    r"(?P<headings>#\w+=.+)?",
     re.IGNORECASE | re.DOTALL,
 )
+_NAMED_HEADING = re.compile(r"#(\w+)=(.+?)(?=#\w+=|\Z)", re.DOTALL)
+# What TOML makes of the backslash in a path such as "maps\routes.csv"
+_ESCAPES = str.maketrans({"\b": r"\b", "\t": r"\t", "\n": r"\n", "\f": r"\f", "\r": r"\r"})
 
 
 def read_bytes(path: Path) -> bytes:
+    as_typed = str(path).translate(_ESCAPES)
+    if (as_typed != str(path) or "\\" in path.name) and not exists(path):  # noqa: PTH110 (never raises)
+        raise InputError(f"there is no file {as_typed}. Write a path with / instead of \\")
     try:
         if path.is_dir():
             raise InputError(f"{path} is a folder, not a file")
@@ -95,8 +101,8 @@ class DataFile:
     @property
     def headings(self) -> dict[str, str]:
         """The headings that the name assigns with `#column=heading`, by column."""
-        pairs = (pair.partition("=") for pair in _parts_of(self.name)[2].split("#")[1:])
-        return {column.casefold(): heading for column, _, heading in pairs}
+        pairs = _NAMED_HEADING.findall(_parts_of(self.name)[2])
+        return {column.casefold(): heading for column, heading in pairs}
 
     def with_sheet(self, sheet: str) -> Self:
         return replace(self, name=f"{self.path}#{sheet}{_parts_of(self.name)[2]}", sheet=sheet)
@@ -130,4 +136,4 @@ def _parts_of(name: str) -> tuple[str, str, str]:
     parts = _REFERENCE.fullmatch(name)
     if not parts:
         return name, "", ""
-    return parts["book"] or parts["plain"], parts["sheet"] or "", parts["headings"]
+    return parts["book"] or parts["plain"], parts["sheet"] or "", parts["headings"] or ""

@@ -9,12 +9,11 @@ from balance.tables.delimited import delimited_sheets
 from balance.tables.entries import UNCOMPUTED, Grid, Sheet, tidy
 from balance.tables.files import DataFile, decode, guessed_encoding
 from balance.tables.json_lists import json_sheets
-from balance.tables.workbooks import workbook_sheets
+from balance.tables.workbooks import XLS_START, ZIP_START, workbook_sheets
 from balance.words import listed
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{])')
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or a locked Excel file",
     b"%PDF": "a PDF",
     b"<?xml": "XML",
     b"<!DOCTYPE": "a web page",
@@ -23,7 +22,7 @@ _OTHER_FORMATS = {
 
 
 def is_workbook(file: DataFile) -> bool:
-    return file.content.startswith(b"PK\x03\x04")
+    return file.content.startswith((ZIP_START, XLS_START))
 
 
 def sheets_of(file: DataFile) -> list[Sheet]:

@@ -12,10 +12,11 @@ from balance.tables.columns import (
     YES_WORDS,
     Column,
     Row,
+    as_written,
     heading_key,
     value_of,
 )
-from balance.tables.entries import NUMBER, Grid, Sheet
+from balance.tables.entries import KEYS, NUMBER, Grid, Sheet
 from balance.words import few_of, listed
 
 _HEADER_WITHIN = 30  # rows
@@ -70,16 +71,37 @@ def _match_headings(
     """The position of each column whose heading is among the cells.
 
     A column tries its names in order, and takes the first heading that is still free. `named` holds
-    the headings that the user chose, and those columns choose first.
+    the headings that the user chose. Those columns choose first, and match only as written.
     """
     keys, positions = [heading_key(cell) for cell in cells], dict[str, int]()
     for column in sorted(columns, key=lambda column: column.name not in named):
-        names = [heading_key(named[column.name])] if column.name in named else column.keys
-        fitting = (at for name in names for at, key in enumerate(keys) if key == name)
+        if column.name in named:
+            wanted = as_written(named[column.name])
+            fitting = [at for at, cell in enumerate(cells) if as_written(cell) == wanted]
+        else:
+            fitting = [at for name in column.keys for at, key in enumerate(keys) if key == name]
+            if cells[0] == KEYS and "name" in column.keys:
+                fitting.append(0)  # a JSON object's keys are the names of rows that have no other
         free = next((at for at in fitting if at not in positions.values()), None)
         if free is not None:
             positions[column.name] = free
     return positions
+
+
+def _refuse_twins(
+    place: str, cells: Sequence[str], positions: Mapping[str, int], named: Mapping[str, str]
+) -> None:
+    """Refuse a header in which an unused heading fits a column as well as the one it got."""
+    unused = [cell for at, cell in enumerate(cells) if at not in positions.values()]
+    for name, at in positions.items():
+        for other in unused:
+            if as_written(other) == as_written(cells[at]):
+                raise InputError(f"{place}: two columns are headed '{other}'")
+            if name not in named and heading_key(other) == heading_key(cells[at]):
+                raise InputError(
+                    f"{place}: '{cells[at]}' and '{other}' could both be '{name}'. "
+                    f"Say which, by adding #{name}=HEADING to the file's name"
+                )
 
 
 def _needed_columns(columns: Sequence[Column], named: Mapping[str, str]) -> list[Column]:
@@ -95,10 +117,7 @@ def by_header(sheet: Sheet, columns: Sequence[Column], named: Mapping[str, str])
     for index, (number, cells) in sorted(top, key=lambda row: row[1][1][0].startswith("#")):
         positions = _match_headings(cells, columns, named)
         if positions and all(column.name in positions for column in needed):
-            used = {heading_key(cells[at]) for at in positions.values()}
-            for at, cell in enumerate(cells):
-                if at not in positions.values() and heading_key(cell) in used:
-                    raise InputError(f"{sheet.unit} {number}: two columns are headed '{cell}'")
+            _refuse_twins(f"{sheet.unit} {number}", cells, positions, named)
             above, body = sheet.grid[:index], sheet.grid[index + 1 :]
             return Reading(sheet, columns, positions, cells, above, body)
     return None
@@ -169,28 +188,30 @@ def has_known_heading(sheets: Sequence[Sheet], columns: Sequence[Column]) -> boo
 def no_header(
     file: str, sheets: Sequence[Sheet], columns: Sequence[Column], named: Mapping[str, str]
 ) -> NoSuchTable:
-    """The error for a missing header. It quotes the likeliest row, and suggests `#column=`."""
+    """The error for a missing header. It lists the headings found, and never picks among them."""
     needed = _needed_columns(columns, named)
     if not needed:
         names = few_of([column.name for column in columns], 9)
         return NoSuchTable(f"found no header row. It needs some of the columns {names}")
-    rows = [row for sheet in sheets for row in sheet.grid[:_HEADER_WITHIN]]
-    number, cells = max(
-        rows, key=lambda row: (len(_match_headings(row[1], needed, named)), len(row[1]))
-    )
+
+    def likeness(row: tuple[int, list[str]]) -> tuple[int, int]:
+        return len(_match_headings(row[1], columns, named)), len(row[1])
+
+    number, cells = max((row for one in sheets for row in one.grid[:_HEADER_WITHIN]), key=likeness)
     found = _match_headings(cells, columns, named)
     missing = [column.name for column in needed if column.name not in found]
-    free = [cell for at, cell in enumerate(cells) if cell and at not in found.values()]
-    if missing[0] in named:
-        return NoSuchTable(f"no column is headed '{named[missing[0]]}' ({', '.join(cells)})")
-    pairs = "".join(f"#{name}={cell}" for name, cell in zip(missing, free, strict=False))
-    way_out = f". If it has another heading, name it after the file, as in '{file}{pairs}'"
-    if len(free) < len(missing) or any(NUMBER.fullmatch(cell) for cell in cells):
-        way_out = ""
-    if len(missing) == len(needed):
-        names = ", ".join(missing)
-        return NoSuchTable(f"found no header row. It needs the columns {names}{way_out}")
-    place = f"row {number}: " if number else ""
+    headings = ", ".join(cell for cell in cells if cell and cell != KEYS)
+    if absent := [named[name] for name in missing if name in named]:
+        return NoSuchTable(f"no column is headed '{absent[0]}'. The headings are: {headings}")
+    pairs = "".join(f"#{name}=HEADING" for name in missing)
+    way_out = f"If it has another heading, name it after the file, as in '{file}{pairs}'"
+    if found:
+        place = f"row {number}: " if number else ""
+        return NoSuchTable(
+            f"{place}the header ({headings}) has no column '{missing[0]}'. {way_out}"
+        )
+    where = f"Row {number} has" if number else "Its keys are"
     return NoSuchTable(
-        f"{place}the header ({', '.join(cells)}) has no column '{missing[0]}'{way_out}"
+        f"found no header row. It needs the columns {', '.join(missing)}. {where}: {headings}. "
+        f"If those are headings, say which is which, as in '{file}{pairs}'"
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from balance.errors import InputError
-from balance.tables.entries import MAX_COLUMNS, NESTED, Sheet
+from balance.tables.entries import KEYS, MAX_COLUMNS, NESTED, Sheet
 
 
 def json_sheets(text: str) -> list[Sheet]:
@@ -43,7 +43,7 @@ def _is_table(rows: Any) -> bool:
 
 
 def _row_with_name(name: str, row: Any) -> Any:
-    return {"name": name, **row} if isinstance(row, dict) else [name, *row]
+    return {KEYS: name, **row} if isinstance(row, dict) else [name, *row]
 
 
 def _sheet(name: str, rows: list[Any]) -> Sheet:

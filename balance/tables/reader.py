@@ -1,13 +1,15 @@
 """One reader for every table. It reports what it skipped, and refuses what is ambiguous."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from balance.errors import InputError, NoSuchTable, located, unknown
-from balance.tables.columns import Column, Row, heading_key
-from balance.tables.entries import NUMBER, UNCOMPUTED, Grid
+from balance.tables.columns import Column, Row, heading_key, number_in, value_of
+from balance.tables.entries import KEYS, NESTED, NUMBER, UNCOMPUTED, Grid
 from balance.tables.files import DataFile
 from balance.tables.formats import sheets_of
 from balance.tables.headers import (
@@ -23,6 +25,7 @@ from balance.words import few_of, listed
 _TOTALS = {"total", "totals", "sum", "summe", "gesamt"}
 _MISSPELLED = 0.75  # how alike two headings must be, from 0 to 1
 _MOST_VALUES_SHOWN = 3  # of a column that is not used
+_LONGEST_VALUE_SHOWN = 30
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,32 @@ class Table:
         return iter(self.rows)
 
     def refuse_misspelled(self, optional: Iterable[str]) -> None:
-        """Refuse an unused heading that looks like that of a missing column."""
+        """Refuse an unused heading that looks like that of a missing column, and has its values."""
         missing = {heading_key(name): name for name in optional if name not in self.columns}
         for heading in self.unused_headings:
-            if close := get_close_matches(heading_key(heading), missing, 1, _MISSPELLED):
+            close = get_close_matches(heading_key(heading), missing, 1, _MISSPELLED)
+            if close and self._could_be(heading, missing[close[0]]):
                 raise InputError(
                     f"{self.header_place}: unknown column '{heading}'. Did you mean "
                     f"'{missing[close[0]]}'? If not, give it a heading that is less alike"
                 )
+
+    def cells_under(self, heading: str) -> list[str]:
+        """Each row's text in the column with this heading."""
+        assert self.reading
+        at, cells = self.reading.header.index(heading), dict(self.reading.body)
+        return [cell_at(cells[row.number], at) for row in self.rows]
+
+    def _could_be(self, heading: str, name: str) -> bool:
+        """Whether the column `name` could hold the cells under a heading, or at least one."""
+        assert self.reading
+        column = next((c for c in self.reading.columns if c.name == name), Column(name))
+        cells = set(self.cells_under(heading)) - {""}
+        for cell in cells:
+            with suppress(InputError):
+                value_of(cell, column, Row("", {}))
+                return True
+        return not cells
 
 
 def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] = ()) -> Table:
@@ -62,6 +83,10 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
             skipped[reason].append(str(number))
         else:
             data.append((number, cells))
+    nameless = _nameless_rows(reading, data)
+    for number, reason in nameless.items():
+        skipped[reason].append(str(number))
+    data = [(number, cells) for number, cells in data if number not in nameless]
     rows = [replace(reading.row(f"{file.name}, {unit} {n}", cells), number=n) for n, cells in data]
 
     notices = list(reading.sheet.notices)
@@ -82,7 +107,7 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
         notices.append(f"Columns that are not used: {listed(unused)}.")
     notices = [f"{file.name}: {notice}" for notice in notices]
     used = reading.positions.values()
-    headings = [text for at, text in enumerate(reading.header) if text and at not in used]
+    headings = [h for at, h in enumerate(reading.header) if h not in ("", KEYS) and at not in used]
     header_number = reading.sheet.grid[len(reading.above)][0]
     place = f"{file.name}, row {header_number}" if unit == "row" else file.name
     return Table(
@@ -135,14 +160,45 @@ def _reason_to_skip(cells: list[str], reading: Reading) -> str:
     return ""
 
 
+def _nameless_rows(reading: Reading, data: Grid) -> dict[int, str]:
+    """Why to skip rows that lack the text that names a row. Any other such row is refused later."""
+    names = [reading.positions[c.name] for c in reading.columns if c.required and c.kind == "text"]
+    nameless, named = Grid(), Grid()
+    for row in data if names else ():
+        (named if any(cell_at(row[1], at) for at in names) else nameless).append(row)
+    totals = {
+        at: sum(number_in(cell_at(cells, at)) or 0 for _, cells in named)
+        for at in reading.positions.values()
+    }
+
+    def is_total(cell: str, at: int) -> bool:
+        number = number_in(cell)
+        return cell == UNCOMPUTED or (number is not None and math.isclose(number, totals[at]))
+
+    reasons = {}
+    for number, cells in nameless:
+        filled = [at for at in totals if cell_at(cells, at)]
+        if not filled:
+            reasons[number] = "empty in the columns that are used"
+        elif len(named) > 1 and all(is_total(cells[at], at) for at in filled):
+            reasons[number] = "totals"
+    return reasons
+
+
 def _unused_columns(reading: Reading, data: Grid) -> Iterator[str]:
     """Name each unused column by its heading or number, with its values if they are few."""
     width = max([len(reading.header), *(len(cells) for _, cells in data)])
     for at in (at for at in range(width) if at not in reading.positions.values()):
         heading = cell_at(reading.header, at)
+        if heading == KEYS:
+            continue
         values = list(dict.fromkeys(cell for _, cells in data if (cell := cell_at(cells, at))))
         name = f"'{heading}'" if heading else f"column {at + 1}"
-        if 0 < len(values) <= _MOST_VALUES_SHOWN and all(len(value) < 30 for value in values):
+        if 0 < len(values) <= _MOST_VALUES_SHOWN and all(map(_is_short_text, values)):
             yield f"{name} ({', '.join(values)})"
         elif heading or values:
             yield name
+
+
+def _is_short_text(cell: str) -> bool:
+    return len(cell) < _LONGEST_VALUE_SHOWN and cell not in (UNCOMPUTED, NESTED)

@@ -4,38 +4,65 @@ import io
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
 
-from balance.tables.entries import NUMBER
+from balance.tables import ods, xlsx
+from balance.tables.columns import number_in
+from balance.tables.entries import KEYS, NUMBER
 from balance.tables.files import DataFile, encoding_of
 from balance.tables.formats import is_workbook
 from balance.tables.headers import Reading, cell_at
 from balance.tables.json_lists import rows_in
+from balance.tables.workbooks import format_of
+from balance.tables.worksheets import shown
+from balance.words import listed
 
 Numbers = Mapping[int, float]  # by `Row.number`
 
 _LINE_END = re.compile(r"(\r{1,2}\n|\r|\n)")
 
 
-def rewritten(file: DataFile, reading: Reading, column: str, numbers: Numbers) -> bytes:
-    at = reading.positions[column]
-    if is_workbook(file):
-        return _workbook(file.content, reading.sheet.name, at, numbers)
-    encoding = encoding_of(file.content) or "utf-8"
-    rewrite = _delimited if reading.sheet.delimiter else _json
-    return rewrite(file.content.decode(encoding), reading, at, numbers).encode(encoding)
+@dataclass(frozen=True)
+class Rewritten:
+    name: str  # of the file, without a folder
+    content: bytes
+    loss: str = ""  # a sentence on what the original has and this file lacks
 
 
-def _workbook(content: bytes, sheet: str, at: int, numbers: Numbers) -> bytes:
+def rewritten(file: DataFile, reading: Reading, column: str, numbers: Numbers) -> Rewritten:
+    at, name, sheet = reading.positions[column], Path(file.path).name, reading.sheet.name
+    if not is_workbook(file):
+        encoding = encoding_of(file.content) or "utf-8"
+        rewrite = _delimited if reading.sheet.delimiter else _json
+        text = rewrite(file.content.decode(encoding), reading, at, numbers)
+        return Rewritten(name, text.encode(encoding))
+    if format_of(file.content) == "ods":
+        return Rewritten(name, ods.with_numbers(file.content, sheet, at + 1, numbers))
+    if format_of(file.content) == "xls":
+        new = f"{Path(name).stem}.xlsx"
+        loss = f"An .xls file cannot be written, so {new} has only the values of '{sheet}'."
+        return Rewritten(new, _as_new_workbook(reading, at, numbers), loss)
+    content, lost = xlsx.with_numbers(file.content, sheet, at + 1, numbers)
+    loss = f"The new {name} leaves out {listed(lost)}." if lost else ""
+    return Rewritten(name, content, loss)
+
+
+def _as_new_workbook(reading: Reading, at: int, numbers: Numbers) -> bytes:
     import openpyxl
 
-    book, saved = openpyxl.load_workbook(io.BytesIO(content), rich_text=True), io.BytesIO()
-    for area in list(book[sheet].merged_cells.ranges):
-        if area.min_col == at + 1 and any(area.min_row <= row <= area.max_row for row in numbers):
-            shared = book[sheet].cell(area.min_row, at + 1).value
-            book[sheet].unmerge_cells(area.coord)
-            numbers = {**dict.fromkeys(range(area.min_row, area.max_row + 1), shared), **numbers}
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    sheet = book.active
+    sheet.title = reading.sheet.name
+    for row, cells in reading.sheet.grid:
+        for column, text in enumerate(cells, 1):
+            number = number_in(text)
+            if number is not None and shown(number) == text:
+                sheet.cell(row, column, number)
+            elif text:
+                sheet.cell(row, column, text).data_type = "s"  # also if it starts with =
     for row, number in numbers.items():
-        book[sheet].cell(row, at + 1).value = number
+        sheet.cell(row, at + 1, number)
     book.save(saved)
     return saved.getvalue()
 
@@ -47,7 +74,7 @@ def _json(text: str, reading: Reading, at: int, numbers: Numbers) -> str:
     for entry, number in numbers.items():
         row = rows[entry - 1]
         if isinstance(row, dict):
-            keys = [*(["name"] if has_names else []), *(key for other in rows for key in other)]
+            keys = [*([KEYS] if has_names else []), *(key for other in rows for key in other)]
             row[list(dict.fromkeys(keys))[at]] = number
         else:
             place = at - 1 if has_names else at

@@ -24,7 +24,7 @@ from balance.words import command_line, listed
 UPLOADS = "uploads"
 SAVED_BY_THE_PAGE = "# Saved by balance serve.\n"
 
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm")
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm", ".xls", ".ods")
 _DEEPEST, _MOST_LISTED = 3, 200
 _LONGEST_NAME = 100
 

@@ -34,8 +34,8 @@ def test_a_sheet_is_read_whatever_its_order_headings_and_format():
     for file in ("cards.xlsx", "cards.csv"):
         rules = rules_of("draft", cards=file)
         cards = rules.cards
-        assert list(names_of(type(cards), rules)) == ["Inn", "Hütte"]
-        assert (cards.kinds, cards.copies[1], cards.cost[0], cards.cost[1]) == (2, 50, 3, 0)
+        assert list(names_of(type(cards), rules)) == ["Hütte", "Inn"]
+        assert (cards.kinds, cards.copies[0], cards.cost[1], cards.cost[0]) == (2, 50, 3, 0)
         assert cards.set_size[0] == 1
 
 
@@ -43,12 +43,12 @@ def test_a_sheet_is_read_whatever_its_order_headings_and_format():
     ("old", "new", "message"),
     [
         ("cost", "cots", "row 1: unknown column 'cots'. Did you mean 'cost'"),
-        ("copies", "kopies", "has no column 'copies'.*cards.csv#copies=kopies"),
+        ("copies", "kopies", "unknown column 'kopies'. Did you mean 'copies'"),
         ("Tower,8,4", "Tower,8,four", "row 4: 'cost' must be a number, not 'four'"),
         ("Tower,8,4", "Tower,8,400", r"row 4: 'cost': 400 is out of range \(0 to 50\)"),
         ("Tower,8", "Tower,", "row 4.*'copies'"),
         ("Tower", "MILL", "row 4: 'MILL' is in row 3 already"),
-        ("Tower", "".join(f"Card {n},1,1,1,,,,\n" for n in range(40)) + "Tower", "needs 1 to 48"),
+        ("Tower", "".join(f"Card {n},1,1,1,,,,\n" for n in range(40)) + "Tower", "room for 48"),
     ],
 )
 def test_a_wrong_sheet_is_refused_with_its_place(old, new, message):

@@ -16,7 +16,7 @@ def with_b_at(value, content, name="cards"):
     file = DataFile(name, content, name.partition("#")[2])
     table = read_table(file, COLUMNS, ["name", "cost"])
     numbers = {row.number: value for row in table if row["name"].startswith("B")}
-    new = rewritten(file, table.reading, "cost", numbers)
+    new = rewritten(file, table.reading, "cost", numbers).content
     before, after = (
         [
             row["cost"]

@@ -125,7 +125,7 @@ def test_older_encodings_are_read_with_a_notice(encoding, cities):
 
 def test_a_refusal_shows_how_to_name_a_column(tmp_path):
     (tmp_path / "t.csv").write_text("city,Umfang\nAda,3\n")
-    with pytest.raises(InputError, match=r"as in 't\.csv#size=Umfang'"):
+    with pytest.raises(InputError, match=r"as in 't\.csv#size=HEADING'"):
         read_table(DataFile.read("t.csv", tmp_path), COLUMNS)
     assert read_table(DataFile.read("t.csv#size=Umfang", tmp_path), COLUMNS).rows[0]["size"] == 3
     (tmp_path / "t.xlsx").write_bytes(workbook(A=[["x"]], B=[["city", "size", "b"], ["Ada", 3, 4]]))
@@ -179,8 +179,8 @@ def test_worksheets():
         ('<?xml version="1.0"?>', "this is XML"),
         (workbook(A=[["city", "size"], ["=B1", "=1+1"]]), "row 2: .*never computed.*save it once"),
         (b"\x00\x01\x02", "not text"),
-        (b"PK\x03\x04broken", "not a readable .xlsx workbook"),
-        (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+        (b"PK\x03\x04broken", "not a readable workbook"),
+        (b"\xd0\xcf\x11\xe0", "If it has a password"),
         ("city,size\n" + "a,1\n" * 20_001, "limit of 20,000 rows"),
     ],
     ids=lambda value: str(value)[:20],

@@ -1,6 +1,6 @@
 """A table of components as a parameter: read from its file, checked, and packed for kernels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -8,23 +8,20 @@ from typing import Any
 
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.chance import NOTHING
-from balance.engine.authoring.components import ColumnInfo, Components, columns_of
+from balance.engine.authoring.component_order import in_order
+from balance.engine.authoring.component_sheets import Cells, read_sheet
+from balance.engine.authoring.components import MOST_ROOM, Components, columns_of, named_rows
 from balance.engine.authoring.parameter_info import ASSUMED, Provenance, TableInfo, declare
 from balance.engine.authoring.parameters import Parameters
-from balance.errors import InputError, located
-from balance.tables import Column, DataFile, Row, Table, read_table
+from balance.errors import InputError
+from balance.tables import DataFile, Row, Table
 from balance.tables.names import row_key
 from balance.words import counted
-
-Cells = Mapping[str, Mapping[str, Any]]  # by row, then by column
-
-_KINDS: dict[type, Any] = {int: "whole", float: "real", bool: "flag", str: "text"}
-_LONGEST_NAME = 100
 
 
 @dataclass(frozen=True)
 class ComponentTable:
-    rows: Cells  # in the order of the file
+    rows: Cells  # in the order in which kernels number them
     notices: tuple[str, ...]
 
 
@@ -50,6 +47,7 @@ def table(
     if rows:
         about = TableInfo(components, columns, rows, False, source)
     else:
+        components.own_sheets += [default] if default else []
         about = TableInfo(
             components,
             columns,
@@ -64,14 +62,11 @@ def _rows_in(components: Any, parameters: Parameters) -> Cells:
     return read_components(components, getattr(parameters, components.table)).rows
 
 
-def _source_of(components: Any, parameters: Parameters) -> tuple[Table, dict[str, Row]]:
-    found = _read(components, getattr(parameters, components.table))
-    return found, {row["name"]: row for row in found}
-
-
-def _read(components: Any, file: DataFile) -> Table:
-    declared = columns_of(components)
-    return read_table(file, [_name_column(components), *map(_column, declared, declared.values())])
+def _source_of(
+    components: Any, parameters: Parameters
+) -> tuple[Table, Mapping[str, Sequence[Row]]]:
+    sheet = read_sheet(components, getattr(parameters, components.table).unedited)
+    return sheet.table, sheet.places
 
 
 @lru_cache(maxsize=32)
@@ -81,49 +76,19 @@ def read_components(components: Any, file: DataFile) -> ComponentTable:
         plain = read_components(components, file.unedited)
         rows = {name: {**cells, **file.edits_of(name)} for name, cells in plain.rows.items()}
         return replace(plain, rows=rows)
-    declared = columns_of(components)
-    found = _read(components, file)
-    found.refuse_misspelled(declared)
-    if not 1 <= len(found.rows) <= components.room:
+    sheet = read_sheet(components, file)
+    keys = set(map(row_key, sheet.cells))
+    for name in named_rows(components).values():
+        if row_key(name) not in keys:
+            raise InputError(f"{file.name}: it has no row '{name}', which the game's rules name")
+    ordered, notices = in_order(components, file)
+    if len(ordered) > components.room:
         raise InputError(
-            f"{file.name}: it has {counted(len(found.rows), 'row')}, "
-            f"but needs 1 to {components.room:,}"
+            f"{file.name}: it has {counted(len(ordered), 'row')}, but the game has room for "
+            f"{components.room:,}. Raise room= in its class {components.__name__}, to at most "
+            f"{MOST_ROOM:,}. For a template, `balance init TEMPLATE DIR --from FILE` does that"
         )
-    _check_names(found)
-    rows = {row["name"]: _checked_cells(row, declared) for row in found}
-    return ComponentTable(rows, tuple(found.notices))
-
-
-def _name_column(components: type[Components]) -> Column:
-    plural = components.table
-    words = plural.removesuffix("s"), plural.removesuffix("es"), plural
-    return Column("name", ",".join([*(f"{word},{word} name" for word in words), "title"]))
-
-
-def _column(name: str, about: ColumnInfo) -> Column:
-    cell = about.cell
-    most = int(cell.about.high or 0)
-    return Column(name, about.aliases, _KINDS[cell.annotation], cell.default is None, most=most)
-
-
-def _check_names(found: Table) -> None:
-    earlier: dict[str, Row] = {}
-    for row in found:
-        if len(row["name"]) > _LONGEST_NAME:
-            raise row.error(f"the name has more than {_LONGEST_NAME} letters")
-        first = earlier.setdefault(row_key(row["name"]), row)
-        if first is not row:
-            where = first.place.rpartition(", ")[2]
-            raise row.error(f"'{row['name']}' is in {where} already; each row needs its own name")
-
-
-def _checked_cells(row: Row, declared: Mapping[str, ColumnInfo]) -> dict[str, Any]:
-    cells = {}
-    for name, column in declared.items():
-        with located(f"{row.place}: '{name}'"):
-            is_empty = name in row.empty and column.cell.default is not None
-            cells[name] = column.cell.default if is_empty else column.cell.as_cell(row[name])
-    return cells
+    return ComponentTable(ordered, (*sheet.notices, *(f"{file.name}: {n}" for n in notices)))
 
 
 def pack_tables(
@@ -139,12 +104,14 @@ def pack_tables(
                 _pack(found.rows, rules[name])
             members[components.members] = list(found.rows)
             notices += found.notices
-            contents += file.read_as(name, counted(len(found.rows), "row"))
+            contents += file.read_as(name, read_sheet(components, file.unedited).contents)
     return members, notices, contents
 
 
 def _pack(rows: Cells, packed: Components) -> None:
     packed.kinds = len(rows)
+    for field, name in named_rows(type(packed)).items():
+        setattr(packed, field, [*map(row_key, rows)].index(row_key(name)))
     for name, column in columns_of(type(packed)).items():
         values = [cells[name] for cells in rows.values()]
         if column.cell.annotation is str:

@@ -9,6 +9,7 @@ from balance.engine.authoring.base import BaseRules, member_names
 from balance.engine.authoring.parameter_info import ASSUMED, About, ParameterInfo
 from balance.engine.authoring.records import Field, Record
 from balance.engine.authoring.visibility import MAX_SEATS, Declared, SeenBy
+from balance.tables import DataFile
 
 MOST_ROOM = 1024
 
@@ -20,6 +21,12 @@ _ELEMENTS = {int: "i4", float: "f8", bool: "u1", str: "i4"}
 class ColumnInfo:
     cell: ParameterInfo  # what each cell may hold. Without a default, none may be empty
     aliases: str
+    counts_copies: bool | None = None  # None leaves that to the column's name
+
+
+@dataclass(frozen=True)
+class NamedRow:
+    name: str
 
 
 def column(
@@ -31,12 +38,15 @@ def column(
     high: float = _LARGEST,
     choices: tuple[str, ...] = (),
     aliases: str = "",
+    counts_copies: bool | None = None,
 ) -> Any:
     """A column of a table. With a default, a cell may be empty and the column may be missing.
 
     kind:    int, float, bool or str. A kernel gets a text as a number: its place in `choices`, or
              else among the column's texts in the order of the rows. An empty one is NOTHING.
     aliases: other headings, with commas between them.
+    counts_copies: whether it says how many copies of the row the game has. A column that is called
+             `copies` does. Then a sheet may have a row for each copy, and `setup` may deal no more.
     """
     kind = str if choices else kind
     if kind not in _ELEMENTS:
@@ -45,7 +55,15 @@ def column(
     if kind not in (int, float):
         about = replace(about, low=None, high=None)
     cell = ParameterInfo("", kind, default, description, about)
-    return Field(_ELEMENTS[kind], about=ColumnInfo(cell, aliases))
+    return Field(_ELEMENTS[kind], about=ColumnInfo(cell, aliases, counts_copies))
+
+
+def row(name: str) -> Any:
+    """A field of a table that holds the number of the row with this name. Each sheet must have it.
+
+    With `guard: int = row("Guard")` in the class, a kernel writes `card == rules.cards.guard`.
+    """
+    return Field("i4", about=NamedRow(name))
 
 
 class Components(Record):
@@ -56,6 +74,9 @@ class Components(Record):
 
     room:    the most rows that it can have. Piles are this long.
     names:   the kinds, where the rules fix them and no file is read.
+    order:   the names of the rows that are numbered first, if a sheet has them. The others follow
+             by name, so that no sorting of a sheet changes a game. Without it, the game's own
+             sheet gives the order.
     members: its key in `Setup.members`, if that is not the table's name.
     """
 
@@ -63,15 +84,22 @@ class Components(Record):
     room: ClassVar[int] = 0
     fixed_names: ClassVar[tuple[str, ...]] = ()
     members: ClassVar[str] = ""
+    row_order: ClassVar[tuple[str, ...] | None] = None
+    own_sheets: ClassVar[list[DataFile]] = []  # the defaults of the parameters that name its file
 
     kinds: int  # the rows in use
 
     def __init_subclass__(
-        cls, room: int = 64, names: Sequence[str] = (), members: str = ""
+        cls,
+        room: int = 64,
+        names: Sequence[str] = (),
+        members: str = "",
+        order: Sequence[str] | None = None,
     ) -> None:
         cls.table = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", cls.__name__).lower()
         cls.room, cls.fixed_names = len(names) or room, tuple(names)
         cls.members = members or cls.table
+        cls.row_order, cls.own_sheets = None if order is None else tuple(order), []
         if not 1 <= cls.room <= MOST_ROOM:
             raise ValueError(f"{cls.__name__} needs room for 1 to {MOST_ROOM:,} rows")
         for name, spec in list(vars(cls).items()):
@@ -85,6 +113,21 @@ class Components(Record):
 def columns_of(components: type[Components]) -> dict[str, ColumnInfo]:
     fields = components.fields.items()
     return {name: spec.about for name, spec in fields if isinstance(spec.about, ColumnInfo)}
+
+
+def named_rows(components: type[Components]) -> dict[str, str]:
+    """The name of the row behind each field that `row` declares."""
+    fields = components.fields.items()
+    return {name: spec.about.name for name, spec in fields if isinstance(spec.about, NamedRow)}
+
+
+def copies_column(components: type[Components]) -> str:
+    """The name of the column that counts each row's copies, or "" if there is none."""
+    for name, about in columns_of(components).items():
+        counts = name == "copies" if about.counts_copies is None else about.counts_copies
+        if counts and about.cell.annotation is int:
+            return name
+    return ""
 
 
 def number_columns(components: type[Components]) -> list[str]:

@@ -29,14 +29,14 @@ Names = Annotated[tuple[str, ...], pydantic.BeforeValidator(as_list)]
 
 @dataclass(frozen=True)
 class TableInfo:
-    """Of a parameter that names the file of a table of components."""
+    """Describes a parameter that names the file of a table of components."""
 
     components: Any  # the Components class
     columns: Mapping[str, "ParameterInfo"]  # what a cell of each may hold
     rows: Callable[[Any], Mapping[str, Mapping[str, Any]]]  # from parameters to its cells
     is_read_by_engine: bool
-    # From parameters to the table as read, and each row's place in it by the row's name
-    source: Callable[[Any], tuple[Table, Mapping[str, Row]]] | None = None
+    # From parameters to the table as read, and by each name its row, or a row for each copy
+    source: Callable[[Any], tuple[Table, Mapping[str, Row | Sequence[Row]]]] | None = None
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def declare(
     table: TableInfo | None = None,
     label: str = "",
 ) -> Any:
-    """For `parameter` and `table`. It notes the line that called them."""
+    """Make the field behind `parameter` or `table`, and note the line that called them."""
     info = pydantic.Field(default, description=description)
     author = sys._getframe(2)
     place = f"{author.f_code.co_filename}, line {author.f_lineno}"

@@ -87,7 +87,7 @@ class PricedColumn:
         return tuple(cells)
 
     def spread_of_rules(self) -> list[BaseRules]:
-        """For a learned bot to train on. Most rows stay near their values, and a few go far."""
+        """Rules for a learned bot to train on. Most rows stay near their values; a few go far."""
         rng, rows, rules = np.random.default_rng(1), self.movable, []
         usual = [self.old[row] for row in rows]
         low, high = min(usual) - 3 * self.nudge, max(usual) + 3 * self.nudge
@@ -158,7 +158,7 @@ def _number_column(table: str, info: TableInfo, written: str) -> str:
 
 
 def _chosen(what: str, written: str, keys: Mapping[str, Sequence[str]]) -> str:
-    """Where there is no choice, it need not be named."""
+    """The table or column that the user named. Where there is only one, it needs no naming."""
     choices = listed(list(keys), "or")
     if not written and len(keys) > 1:
         raise InputError(f"say which {what} to price, with --{what}: {choices}")
