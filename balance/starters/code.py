@@ -9,7 +9,7 @@ from balance.games import find_game, folder_of, is_game, package_of
 
 
 def copied_code(game: Game, name: str) -> dict[str, bytes]:
-    """Its files by their paths within the folder. The game in them is called `name`."""
+    """The game's files by their paths within its folder, with the game renamed to `name`."""
     if not is_game(game.name) or game.parameters is not find_game(game.name).parameters:
         raise InputError(f"{game.title} is a plugin already, so --code has nothing to add")
     own, base = package_of(game.name), game.setup.__module__.rpartition(".")[0]
@@ -26,7 +26,7 @@ def copied_code(game: Game, name: str) -> dict[str, bytes]:
 
 
 def _files_of(package: str) -> Iterator[tuple[Path, Path]]:
-    """Each by its path within the package, and in full."""
+    """Each file's path within the package, and its full path."""
     folder = folder_of(package)
     for file in sorted(folder.rglob("*")):
         path = file.relative_to(folder)

@@ -31,7 +31,9 @@ def starting_data(game: Game, sources: Sequence[str]) -> StartingData:
             if info.is_file and info.default:
                 data.add(name, info.default)
         return data
-    roles, notices = assign_roles(game, sources)
+    roles, notices = assign_roles(
+        game, sources, lambda files: game.read_files(game.parameters.resolve(files))
+    )
     settings: dict[str, Any] = dict(roles)
     if game.complete:
         added, remarks = game.complete(game.parameters.resolve(settings))

@@ -1,6 +1,6 @@
 """Which of a user's files is which: the routes, the tickets, and so on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,11 +20,13 @@ class Misfit:
     error: InputError
 
 
-def assign_roles(game: Game, sources: Sequence[str]) -> tuple[Roles, list[str]]:
+def assign_roles(
+    game: Game, sources: Sequence[str], read: Callable[[Roles], object]
+) -> tuple[Roles, list[str]]:
     """The one way in which the files fit the game's parameters, whatever their order; and notices.
 
     A source is a file's name, or `ROLE=FILE`. A workbook may hold other sheets too, but each file
-    must be of some use.
+    must be of some use. `read` raises InputError for files that do not fit their roles.
     """
     roles = [name for name, info in game.parameters.described().items() if info.is_file]
     if not roles:
@@ -39,7 +41,7 @@ def assign_roles(game: Game, sources: Sequence[str]) -> tuple[Roles, list[str]]:
     if len(tables) > _MOST_TABLES:
         raise InputError(f"there are over {_MOST_TABLES} tables; name them, as in FILE.xlsx#Sheet")
     tables.sort(key=lambda table: table.name)
-    search = _Search(game, roles, given, tables)
+    search = _Search(game, roles, given, tables, read)
     found = search.best()
     unused = [table for table in tables if table not in found.values()]
     for table in unused:
@@ -55,8 +57,16 @@ def _tables(source: DataFile) -> list[DataFile]:
 class _Search:
     """The first role must be filled. Each later one is read along with those before it."""
 
-    def __init__(self, game: Game, roles: list[str], given: Roles, tables: list[DataFile]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        roles: list[str],
+        given: Roles,
+        tables: list[DataFile],
+        read: Callable[[Roles], object],
+    ) -> None:
         self._game, self._roles, self._given, self._tables = game, roles, given, tables
+        self._read = read
         self._misfits: list[Misfit] = []
 
     def best(self) -> Roles:
@@ -111,11 +121,8 @@ class _Search:
                 fitting.append(table)
         return [table for table in fitting if _is_named(table, role)] or fitting
 
-    def _read(self, found: Roles) -> None:
-        self._game.read_files(self._game.parameters.resolve(found))
-
     def _likeliest(self, misfits: Sequence[Misfit]) -> InputError:
-        """That of a table named after its role, or else of one that has the role's columns."""
+        """The error of a table named after its role, or else of one with the role's columns."""
 
         def unlikeliness(misfit: Misfit) -> tuple[bool, bool, bool]:
             is_named_otherwise = any(_is_named(misfit.table, role) for role in self._roles)

@@ -5,8 +5,11 @@ from pathlib import Path
 from balance.engine import RULES, Array, BaseRules, Components, Parameters, column, parameter, table
 from balance.tables import DataFile
 
+# These rows are numbered first, and any others by name, so sorting the sheet changes no game.
+ORDER = ("Apple", "Pear", "Cherry", "Plum")
 
-class Trees(Components, room=12):
+
+class Trees(Components, room=12, order=ORDER):
     fruit: Array = column("Fruit on it at the start", low=1, high=99)
 
 

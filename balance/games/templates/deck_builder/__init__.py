@@ -5,11 +5,31 @@ The treasures, the estates and the smith follow the money game of Dominion, by D
 
 from pathlib import Path
 
-from balance.engine import Game, plain_pack
+from balance.engine import Game, Setup, plain_pack
+from balance.errors import InputError
 
 from . import rules
 from .buy_lists import read_bots
 from .parts import Cards, DeckBuilder, Rules
+
+
+def pack(parameters: DeckBuilder, players: int) -> Setup:
+    setup = plain_pack(Rules)(parameters, players)
+    if not any(setup.rules["cards"].start):
+        raise InputError("the starting deck is empty; give some cards copies in a column 'start'")
+    return setup
+
+
+def fit_the_supply(parameters: DeckBuilder) -> tuple[dict[str, int], list[str]]:
+    """For `balance init --from`: an end that the bots can reach. They buy no free card."""
+    cards = plain_pack(Rules)(parameters, 2).rules["cards"]
+    piles = max(1, int(sum((cards.pile > 0) & (cards.cost > 0))))
+    if piles >= parameters.empty_piles:
+        return {}, []
+    return {"empty_piles": piles}, [
+        f"The supply is small, so the study sets empty_piles = {piles}."
+    ]
+
 
 GAME = Game(
     name="deck-builder",
@@ -17,7 +37,8 @@ GAME = Game(
     players=(2, 4),
     default_players=2,
     parameters=DeckBuilder,
-    pack=plain_pack(Rules),
+    pack=pack,
+    complete=fit_the_supply,
     state=rules.State,
     endings=rules.ENDINGS,
     move_kinds=rules.MOVE_KINDS,

@@ -8,14 +8,20 @@ from balance.tables import DataFile
 KINDS = ("treasure", "estate", "action")
 TREASURE, ESTATE, ACTION = range(len(KINDS))
 
+# These rows are numbered first, and any others by name, so sorting the sheet changes no game.
+ORDER = (
+    "Copper", "Silver", "Gold", "Small estate", "Middle estate", "Large estate",
+    "Smith", "Almanac", "Relay", "Carter", "Workroom", "Stall", "Feast day",
+)  # fmt: skip
 
-class Cards(Components, room=32):
+
+class Cards(Components, room=32, order=ORDER):
     kind: Array = column("A treasure gives its coins from the hand", choices=KINDS, aliases="type")
     cost: Array = column("Coins to pay for it", low=0, high=50, aliases="price")
-    pile: Array = column("Copies in the supply", low=0, high=200)
+    pile: Array = column("Copies in the supply", low=0, high=200, counts_copies=True)
     start: Array = column("Copies in each starting deck", 0, low=0, high=50)
     coins: Array = column("Coins that it gives", 0, low=0, high=50)
-    points: Array = column("Points for owning it", 0, low=-99, high=99)
+    points: Array = column("Points for owning it", 0, low=-99, high=99, aliases="vp,victory points")
     cards: Array = column("Cards that an action draws", 0, low=0, high=20)
     actions: Array = column("Further actions that an action gives", 0, low=0, high=20)
     buys: Array = column("Further purchases that an action gives", 0, low=0, high=20)

@@ -7,6 +7,8 @@ from . import rules
 from .bots import BOTS
 from .parts import Cards, Draft, Rules
 
+USUAL_PLAYERS = 4
+
 
 def pack(parameters: Draft, players: int) -> Setup:
     setup = plain_pack(Rules)(parameters, players)
@@ -17,13 +19,26 @@ def pack(parameters: Draft, players: int) -> Setup:
     return setup
 
 
+def fit_the_deck(parameters: Draft) -> tuple[dict[str, int], list[str]]:
+    """For `balance init --from`: fewer or smaller hands, if the deck is too small for them."""
+    cards = sum(plain_pack(Rules)(parameters, USUAL_PLAYERS).rules["cards"].copies)
+    each = max(1, cards // USUAL_PLAYERS)
+    if each >= parameters.hands * parameters.hand_size:
+        return {}, []
+    hand_size = min(parameters.hand_size, each)
+    hands = each // hand_size
+    notice = f"The deck has only {cards} cards, so the study sets {hands = } and {hand_size = }."
+    return {"hands": hands, "hand_size": hand_size}, [notice]
+
+
 GAME = Game(
     name="draft",
     title="Draft",
     players=(2, 5),
-    default_players=4,
+    default_players=USUAL_PLAYERS,
     parameters=Draft,
     pack=pack,
+    complete=fit_the_deck,
     state=rules.State,
     endings=("last card",),
     move_kinds=("buy", "sell"),

@@ -5,11 +5,17 @@ from pathlib import Path
 from balance.engine import Array, BaseRules, Components, Parameters, column, parameter, table
 from balance.tables import DataFile
 
+# These rows are numbered first, and any others by name, so sorting the sheet changes no game.
+ORDER = (
+    "Cottage", "Mill", "Tower", "Palace", "Mine", "Harbour",
+    "Vineyard", "Sheepfold", "Library", "Guard", "Banner",
+)  # fmt: skip
 
-class Cards(Components, room=48):
-    copies: Array = column("Copies in the deck", low=0, high=200, aliases="count,quantity")
+
+class Cards(Components, room=48, order=ORDER):
+    copies: Array = column("Copies in the deck", low=0, high=200)
     cost: Array = column("Coins to pay for it", 0, low=0, high=50, aliases="price")
-    points: Array = column("Points for each copy", 0, low=-99, high=99)
+    points: Array = column("Points for each copy", 0, low=-99, high=99, aliases="vp,victory points")
     coins: Array = column("Coins that its buyer gets at once", 0, low=0, high=50)
     set_size: Array = column("Copies that make a set", 1, low=1, high=20)
     set_points: Array = column("Points for each whole set", 0, low=-99, high=99)

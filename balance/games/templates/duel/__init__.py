@@ -18,7 +18,7 @@ ROLES = hero_names(Duel())
 def pack(parameters: Duel, players: int) -> Setup:
     if hero_names(parameters) != ROLES:
         raise InputError(
-            f"{parameters.heroes.name} must list {', '.join(ROLES)}, in this order. "
+            f"{parameters.heroes.name} must list {', '.join(ROLES)}. "
             "To change who the heroes are, edit the file in the game's own folder"
         )
     return plain_pack(Rules)(parameters, players)

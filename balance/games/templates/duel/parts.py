@@ -5,9 +5,12 @@ from pathlib import Path
 from balance.engine import Array, BaseRules, Components, Parameters, column, parameter, table
 from balance.tables import DataFile
 
+# These rows are numbered first, and any others by name, so sorting the sheet changes no game.
+ORDER = ("Knight", "Rogue", "Monk", "Witch")
 
-class Heroes(Components, room=24):
-    health: Array = column("Health at the start", low=1, high=999)
+
+class Heroes(Components, room=24, order=ORDER):
+    health: Array = column("Health at the start", low=1, high=999, aliases="hp,hit points")
     strike: Array = column("Damage of a strike against a feint", low=0, high=99)
     feint: Array = column("Damage of a feint against a guard", low=0, high=99)
     guard: Array = column("Damage of a guard against a strike", low=0, high=99)
