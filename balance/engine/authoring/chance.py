@@ -9,7 +9,12 @@ from balance.engine.kernel import fast_kernel
 
 _GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
-NOTHING = -1  # drawn from an empty pile
+
+class _Nothing(int):
+    """The number -1 as an object of its own, so that the checks can tell it from any other -1."""
+
+
+NOTHING: int = _Nothing(-1)  # drawn from an empty pile
 
 # A game's luck is an array of streams: eight for it to name (one a deck), then one a seat.
 SEAT_LUCK = 8
@@ -103,7 +108,7 @@ def draw(pile: Array, stream: Stream) -> int:
 
 @fast_kernel
 def draw_among(pile: Array, size: int, stream: Stream) -> int:
-    """`draw` for a pile whose size is known, and not 0."""
+    """Do as `draw` does, for a pile whose size is known and not 0."""
     position = below(stream, size)
     drawn = cards_so_far = 0
     for kind in range(len(pile) - 1):  # no early exit: the branch would be a coin toss

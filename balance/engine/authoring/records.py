@@ -47,7 +47,7 @@ def ints(*shape: int) -> Any:
     return Field("i4", shape)
 
 
-class _PlainItems(np.ndarray[Any, Any]):
+class PlainItems(np.ndarray[Any, Any]):
     """An array whose single items are Python numbers. Unsigned 64-bit words keep their type."""
 
     def __getitem__(self, index: Any) -> Any:
@@ -101,7 +101,7 @@ class Record:
         if spec.is_nested:
             view = Rows(spec.element, column[0]) if spec.shape else spec.element(column)
         elif spec.shape:
-            view = column[0].view(_PlainItems)
+            view = column[0].view(PlainItems)
         else:
             return column[0] if column.dtype == np.uint64 else column.item(0)
         vars(self)[name] = view
@@ -152,7 +152,7 @@ def layout(name: str, *bases: type[Record], **fields: Any) -> Any:
 
 
 def _dtype_of(fields: dict[str, Field]) -> np.dtype[Any]:
-    """As in C, but a large field starts a cache line, so that vectors do too."""
+    """Lay fields out as C does, but start a large one at a cache line, so that vectors do too."""
     formats = [
         np.dtype((spec.dtype, spec.shape)) if spec.shape else spec.dtype for spec in fields.values()
     ]
@@ -166,7 +166,7 @@ def _dtype_of(fields: dict[str, Field]) -> np.dtype[Any]:
 
 
 def _blank(dtype: np.dtype[Any], count: int) -> Array:
-    """Starting at a cache line."""
+    """Zeroed records, of which the first starts at a cache line."""
     size = count * dtype.itemsize
     space = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -space.ctypes.data % _CACHE_LINE

@@ -101,6 +101,7 @@ def _pile_checker(game: Game) -> Callable[[Any, Any, bool], int]:
         for kind in range(len(work.counted)):
             if is_set_up:
                 work.dealt[kind] = work.counted[kind]
+                work.most_dealt[kind] = max(work.most_dealt[kind], work.counted[kind])
             elif work.counted[kind] != work.dealt[kind]:
                 return MISCOUNT
         return 0
@@ -123,9 +124,10 @@ class CheckingSimulator(Simulator):
     """Plays the same games as `Simulator`, and ends the job at the first fault."""
 
     plays_few_games = True
+    harmless_marks: frozenset[int] = frozenset()  # places that use an index of -1 on purpose
 
     def explain(self, error: Exception) -> str:
-        """Of an error that a kernel raised in Python."""
+        """Describe an error that a kernel raised in Python."""
         return f"{type(error).__name__}: {error}"
 
     def make_step(self) -> Step:
@@ -141,6 +143,7 @@ class CheckingSimulator(Simulator):
             spare=field(Stream),
             dealt=totals,
             counted=totals,
+            most_dealt=totals,  # in any game of the job
         )
         legal_moves, apply, redeal, audit = game.legal_moves, game.apply, game.hide, game.audit
         endings, move_cap, watch_offers = len(game.endings), game.move_cap, offer_watcher(game)

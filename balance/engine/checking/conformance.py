@@ -2,12 +2,15 @@
 
 Games end, components are conserved, bots make legal moves and keep their bans, a won game's wins
 sum to one, nothing hidden leaks, rules and bots are never written to, and compiled code equals
-interpreted code. Array indexes are checked too if Python was started with NUMBA_BOUNDSCHECK=1.
+interpreted code. Array indexes are checked too if Python was started with NUMBA_BOUNDSCHECK=1:
+none may be out of range, or NOTHING.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
+from functools import partial
+from itertools import cycle, islice, product
 from typing import Any
 
 import numpy as np
@@ -23,6 +26,9 @@ from balance.engine.authoring.records import Array
 from balance.engine.authoring.story import Match, tell
 from balance.engine.authoring.taking import taken_tables
 from balance.engine.checking.checker import CheckingSimulator, fault_text
+from balance.engine.checking.copies import surplus_dealt
+from balance.engine.checking.nothing import NothingAsIndex, following_nothing
+from balance.engine.compiler.wrapping import take_marks
 from balance.engine.network.model import Model
 from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.errors import InputError
@@ -92,6 +98,7 @@ def play_checked(
     """Play with every decision checked, and raise ConformanceError at the first fault."""
     game, batch = checker.game, checker.batch(setup.rules, seatings, seed, deals)
     job, bots_before = batch.job, batch.bots.raw.tobytes()
+    take_marks()
     try:
         checker.play(batch)
         cause = fault_text(game, batch.work, setup.rules)
@@ -100,11 +107,14 @@ def play_checked(
     _refuse_writes("rules", setup.rules.raw.tobytes(), batch.rules.raw)
     _refuse_writes("bot", bots_before, batch.bots.raw)
     changed = f", rules {dict(settings)}" if settings else ""
+    if take_marks() - checker.harmless_marks:
+        played = deals[: job.done + 1]
+        _refuse_index_of_nothing(checker, setup, seatings, played, seed, changed)
     if cause:
-        bots = ", ".join(player.name for player in seatings[job.seating])
+        raise _stopped(game, seatings[job.seating], changed, batch, cause)
+    if surplus := surplus_dealt(game, batch.work, setup.rules):
         raise ConformanceError(
-            f"{game.name} with {bots}{changed}: in deal {deals.start + job.done} of seed {seed}, "
-            f"at move {job.move_number + 1} (seat {batch.work.state.seat + 1}), {cause}"
+            f"{game.name} with {setup.rules.players} players{changed}: {surplus}"
         )
     for cause, wrong_games in _wrong_rows(game, batch):
         if np.any(wrong_games):
@@ -115,6 +125,47 @@ def play_checked(
                 f"{cause}"
             )
     return batch
+
+
+def _stopped(game: Game, bots: Seating, changed: str, batch: Batch, cause: str) -> ConformanceError:
+    job, names = batch.job, ", ".join(player.name for player in bots)
+    return ConformanceError(
+        f"{game.name} with {names}{changed}: in deal {job.first_deal + job.done} of seed "
+        f"{job.seed}, at move {job.move_number + 1} (seat {batch.work.state.seat + 1}), {cause}"
+    )
+
+
+def _refuse_index_of_nothing(
+    checker: CheckingSimulator,
+    setup: Setup,
+    seatings: Sequence[Seating],
+    deals: range,
+    seed: int,
+    changed: str,
+) -> None:
+    """For each place in the code that used an index of -1, play one such game again in Python.
+
+    That shows whether the index was NOTHING. `random` sits in for bots that are too slow there.
+    """
+    game, stand_in = checker.game, checker.game.player("random")
+    for deal, (number, seating) in product(deals, enumerate(seatings)):
+        bots = [bot if bot.strategy.name in game.own_strategies else stand_in for bot in seating]
+        one_game = partial(
+            checker.batch, setup.rules, [bots], seed, range(deal, deal + 1), first_seating=number
+        )
+        with suppress(IndexError):
+            checker.play(one_game())
+        if marks := take_marks() - checker.harmless_marks:
+            batch = one_game()
+            try:
+                with following_nothing():
+                    checker.play(batch, interpreted=True)
+            except NothingAsIndex as error:
+                cause = f"an index is NOTHING ({checker.explain(error)})"
+                raise _stopped(game, bots, changed, batch, cause) from None
+            except IndexError:
+                return  # the caller has met this one in compiled code, and reports it
+            checker.harmless_marks |= marks
 
 
 def _where_in_python(checker: CheckingSimulator, batch: Batch) -> str:

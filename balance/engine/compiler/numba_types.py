@@ -1,4 +1,4 @@
-"""What both back ends teach Numba about records and small integers."""
+"""What both back ends teach Numba about records, small integers and indexes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +9,9 @@ from numba.extending import lower_builtin, type_callable
 
 from balance.engine.compiler import numba_vectors  # noqa: F401 (it registers itself)
 from balance.engine.compiler.interface import wipe
+from balance.engine.compiler.wrapping import mark_wrapped_indexes
+
+mark_wrapped_indexes()
 
 
 @type_callable(wipe)  # type: ignore[untyped-decorator]
