@@ -22,7 +22,7 @@ WARNING = 91
 TOPICS = ("Fair seats", "Difficulty", "Length", "Endings", "Roles", "Components", "Suspense")
 SEATS, DIFFICULTY, LENGTH, ENDINGS, ROLES, COMPONENTS, SUSPENSE = TOPICS
 
-Grade = Literal["", "fine", "undecided", "a problem"]
+Grade = Literal["", "fine", "not tested", "undecided", "a problem"]
 GRADES: dict[str, Grade] = {"met": "fine", "undecided": "undecided", "missed": "a problem"}
 PanelStatus = Literal["holds", "undecided", "depends"]
 PANEL_MARKS = {

@@ -75,7 +75,7 @@ def weigh(
         ):
             return earlier
     options.progress.notice(
-        "Forcing and forbidding each component for one seat, to see what it does."
+        "Forcing, forbidding or watching each component, to see what it does for a seat."
         if banned
         else "Counting how often each component is offered and taken."
     )

@@ -1,6 +1,7 @@
 """What each component does to a seat's chance to win, and whether that is too much or too little.
 
-What is dealt is an experiment already. What is chosen is forced on one seat, and forbidden to it.
+What is dealt or drawn is an experiment already. What is chosen is forced on one seat, and
+forbidden to it. Without the experiment that fits, a component gets no verdict.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,8 +21,8 @@ from balance.runs.manifest import GameInfo, Manifest
 from balance.views import CellView, Estimate, Fact
 from balance.words import spaced
 
-Verdict = Literal["", "too strong", "too weak", "fine", "undecided", "staple"]
-Method = Literal["", "dealt", "chosen"]
+Verdict = Literal["too strong", "too weak", "fine", "undecided", "not tested", "staple"]
+Method = Literal["", "dealt", "drawn", "chosen"]
 
 ROLES = "role_win"
 _FEWEST_GAMES = 30  # that offer a component, for it to get an effect
@@ -40,7 +41,7 @@ class Component:
     taken: Fact
     holders_win: Fact  # a correlation
     cost: float | None
-    verdict: Verdict = ""
+    verdict: Verdict = "not tested"
 
     @property
     def use(self) -> str:
@@ -64,8 +65,9 @@ class ComponentSet:
     components: Sequence[Component]
     typical: float  # the effect against which they are judged
     tolerance: float
-    games: int = 0  # in each experiment on a chosen one
+    games: int = 0  # in each experiment on a chosen one, or in which draws were watched
     capped: int = 0  # in all those together
+    are_only_played: bool = False  # seats play them from their hands, and no draw could be seen
 
     @property
     def title(self) -> str:
@@ -80,10 +82,14 @@ class ComponentSet:
         return [c for c in self.components if c.effect.n and c.verdict != "staple"]
 
     @property
+    def untested(self) -> list[Component]:
+        return self.called("not tested")
+
+    @property
     def effects_to_judge(self) -> dict[str, Estimate]:
         """By name, with intervals that can be held against the typical effect."""
         effects: Sequence[Estimate] = [component.effect for component in self.judged]
-        if self.method == "chosen" and effects:
+        if self.method != "dealt" and effects:
             effects = with_doubt_of_the_median(effects)
         return {c.name: effect for c, effect in zip(self.judged, effects, strict=True)}
 
@@ -161,36 +167,40 @@ def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> Com
     if experiments and not dealt:
         added |= chosen_estimates(experiments, key)
     known = replace(cell, estimates={**added, **cell.estimates})
-    method: Method = "chosen"
+    is_drawn = bool(experiments and key in experiments.drawn)
+    method: Method = "drawn" if is_drawn else "chosen"
     effects = known.all(f"{key}_effect") if f"{key}_effect" in added else {}
     with_it = f"{key}_forced_win"
-    if not effects:
-        with_it = dealt or f"{key}_dealt_win"
+    if dealt:
+        method, with_it = "dealt", dealt
         is_random = cell.players > 1 and not (dealt == ROLES and cell.parameters["roles"])
         effects = dealt_effects(cell, with_it) if is_random else {}
-        method = "dealt" if effects else ""
+    method = method if effects else ""
     holders = (
         t.name for t in game.tallies if t.of == table.members and t.scale > 1 and not t.dealt
     )
     others = f"{key}_banned_win", f"{key}_offered", f"{key}_taken", next(holders, "")
+    untested = () if dealt else cell.members.get(table.members, ())
     components = [
         Component(
             name,
             effects.get(name) or cell.fact(Estimate(), f"{key}_effect", name),
             *(known.get(metric, name) for metric in (with_it, *others)),  # type: ignore[arg-type,misc]
             cost=_cost(manifest, cell, table, name),
-            verdict="staple" if name in table.staples else "",
+            verdict="staple" if name in table.staples else "not tested",
         )
-        for name in dict.fromkeys([*effects, *known.all(f"{key}_offered")])
+        for name in dict.fromkeys([*effects, *known.all(f"{key}_offered"), *untested])
     ]
     components.sort(
         key=lambda c: (-np.nan_to_num(c.effect.estimate, nan=-2), -np.nan_to_num(c.taken.estimate))
     )
     found = ComponentSet(table, cell, method, components, 0.0, manifest.component_tolerance)
-    if method == "chosen" and experiments:
+    if method in ("chosen", "drawn") and experiments:
         typical = median([component.effect.estimate for component in found.judged] or [0])
-        games = experiments.deals * cell.players
-        found = replace(found, typical=typical, games=games, capped=experiments.capped)
+        games = experiments.drawn.get(key) or experiments.deals * cell.players
+        capped = 0 if is_drawn else experiments.capped
+        found = replace(found, typical=typical, games=games, capped=capped)
+    found = replace(found, are_only_played=is_drawn and not effects)
     verdicts = _verdicts(found)
     judged = [replace(c, verdict=verdicts.get(c.name, c.verdict)) for c in components]
     return replace(found, components=judged)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from balance.analysis.grades import GRAVITY
 from balance.analysis.labels import parameter_label
 from balance.runs.manifest import Manifest
 from balance.sections import DIFFICULTY, LEAD, LENGTH, SEATS, TOPICS, Finding, PanelCheck
@@ -9,13 +10,13 @@ from balance.views import RunView
 from balance.words import listed, sentence, spelled
 
 _MOST_LEADS = 2
-_GRAVITY = {"a problem": 2, "undecided": 1}
+_TOPICS_IN_A_SENTENCE = {topic: f"the {topic.lower()}" for topic in TOPICS} | {SEATS: "the seats"}
 
 
 def gravity(finding: Finding) -> tuple[int, bool, float]:
     depends = bool(finding.panel and finding.panel.against)
     return (
-        _GRAVITY.get(finding.grade, 0),
+        GRAVITY[finding.grade],
         depends and finding.grade == "undecided",
         finding.importance,
     )
@@ -83,9 +84,17 @@ def _on_the_scorecard(scorecard: Sequence[Finding], told: str, advice: str) -> t
         lead = "one problem" if problems == 1 else f"{spelled(problems)} problems"
         lead += ", above all" if problems > _MOST_LEADS else ""
         return f"we find {lead}: {told}", advice
-    if undecided := [f.topic.lower() for f in scorecard if f.grade == "undecided"]:
-        advice = f"Change nothing yet, but we cannot tell about {listed(undecided)}."
-    return f"we find no problem: {told}", advice or "Nothing here calls for a change."
+    if grades and set(grades) == {"fine"}:
+        return f"we find no problem: {told}", advice or "Nothing here calls for a change."
+    doubts = [
+        f"{lead} {listed([_TOPICS_IN_A_SENTENCE[f.topic] for f in rows], 'or')}"
+        for grade, lead in (("undecided", "cannot tell about"), ("not tested", "did not test"))
+        if (rows := [finding for finding in scorecard if finding.grade == grade])
+    ]
+    return (
+        f"{told}; but we {', and '.join(doubts)}" if doubts else told,
+        advice or "Change nothing yet.",
+    )
 
 
 def _trust(manifest: Manifest, view: RunView, leads: Sequence[Finding]) -> str:

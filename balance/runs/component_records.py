@@ -28,7 +28,8 @@ class Tried(pydantic.BaseModel):
 
     banned: Wins
     adapted: Wins | None = None  # the same, of a learned bot that has trained under the ban
-    # In the games that offer it to the seat:
+    # In the games that offer it to the seat. For one that is drawn, after drawing it, and after
+    # any draw that could have given it:
     with_it: Wins | None = None
     without_it: Wins | None = None
 
@@ -50,6 +51,7 @@ class Experiments(pydantic.BaseModel):
     usual: Wins
     usual_adapted: Wins | None = None  # of a learned bot that has trained as long without a ban
     tried: dict[str, dict[str, Tried]]  # by table, then by component
+    drawn: dict[str, int] = {}  # the tables that no seat chooses to get, with the games watched
     offers: dict[str, dict[str, Offers]] = {}  # in the usual games, if the game has no such tallies
 
 

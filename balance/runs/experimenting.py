@@ -1,4 +1,4 @@
-"""Playing a cell again with one seat banned from a component, or forced to take it."""
+"""Experiments on components: bans, forced choices, and the draws that luck makes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,20 +10,24 @@ from typing import TypeVar
 import numpy as np
 
 from balance.engine import Array, names_of
-from balance.engine.authoring.bots import Player
+from balance.engine.authoring.bots import RANDOM, Player
 from balance.engine.authoring.taking import taken_tables
 from balance.engine.network.model import Model
+from balance.engine.playing.draws import draws_of, watched_tables
 from balance.engine.playing.offers import counts_of
-from balance.engine.playing.simulator import Batch
+from balance.engine.playing.simulator import Batch, Seating
 from balance.runs.component_records import GROUPS, Experiments, Offers, Tried, Wins
+from balance.runs.draw_effects import Draws, acquiring_kinds, wins_after_draws
 from balance.runs.identity import bots_digest, seated_in
 from balance.runs.manifest import Manifest
 from balance.study import Cell, Study
 
 _BATCH_GAMES = 4_000
 _PILOT_DEALS = 16
+_GAMES_TO_CLASSIFY = 50  # of random play, which show how seats get a table's components
 _FORCING_SHARE = 0.6  # of a usual game's rounds, so that a chance to take it mostly still comes
 
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 Chosen = Mapping[str, Sequence[str]]  # by table, the components to try
 
@@ -111,10 +115,40 @@ class Lab:
         batch = self.study.simulator.play_with_traceback(self._batch(USUAL, range(_PILOT_DEALS)))
         return max(1, round(_FORCING_SHARE * float(np.median(batch.games["rounds"]))))
 
+    @cached_property
+    def acquired_by(self) -> dict[str, tuple[str, ...]]:
+        """By table, the kinds of move by which a seat chooses to get its components."""
+        game = self.study.game
+        at_random = [game.player(RANDOM.name)] * self.cell.players
+        seen = self._watched(at_random, range(_GAMES_TO_CLASSIFY)) if watched_tables(game) else {}
+        return {t: acquiring_kinds(game, t, seen.get(t)) for t in taken_tables(game)}
+
+    def draws(self, table: str, games: int) -> dict[str, tuple[Wins, Wins]]:
+        """For each component, a seat's wins after drawing it, and after any draw."""
+        if table not in watched_tables(self.study.game):
+            return {}
+        seatings = self.cell.seatings
+        spans = _spans(games, GROUPS)
+
+        def watched(group: int) -> Draws:
+            return self._watched(seatings[group * len(seatings) // GROUPS], spans[group])[table]
+
+        groups = self._on_all_threads(watched, range(GROUPS), lambda group: len(spans[group]))
+        return wins_after_draws(groups, components_of(self.study, self.cell)[table])
+
+    def _watched(self, seating: Seating, deals: range) -> dict[str, Draws]:
+        simulator = self.study.simulator
+        batch = simulator.batch(self.cell.setup.rules, [seating], self.seed, deals)
+        batch.job.watches_draws = True
+        work = simulator.play_with_traceback(batch).work
+        return {table: work[draws_of(table)].copy() for table in watched_tables(self.study.game)}
+
     def play(self, treatments: Sequence[Treatment]) -> list[Outcomes]:
         parts = max(-(-self.games // _BATCH_GAMES), -(-self.threads // max(1, len(treatments))))
         jobs = [(one, span) for one in treatments for span in _spans(self.deals, parts)]
-        found = self._on_all_threads(self._outcomes, jobs)
+        found = self._on_all_threads(
+            lambda job: self._outcomes(*job), jobs, lambda job: self._games_in(job[1])
+        )
         own = (found[first : first + parts] for first in range(0, len(found), parts))
         return [Outcomes(*map(np.concatenate, zip(*some, strict=True))) for some in own]
 
@@ -122,14 +156,14 @@ class Lab:
         """How often any seat could take each component, and did."""
         names = components_of(self.study, self.cell)
 
-        def counted(_: Treatment, span: range) -> dict[str, tuple[Array, Array]]:
+        def counted(span: range) -> dict[str, tuple[Array, Array]]:
             batch = self._batch(USUAL, span)
             batch.job.counts_offers = True
             work = self.study.simulator.play_with_traceback(batch).work
             counts = {table: work[counts_of(table)] for table in names}
             return {table: (own.offered.copy(), own.taken.copy()) for table, own in counts.items()}
 
-        groups = self._on_all_threads(counted, [(USUAL, s) for s in _spans(self.deals, GROUPS)])
+        groups = self._on_all_threads(counted, _spans(self.deals, GROUPS), self._games_in)
         return {
             table: {
                 name: Offers(
@@ -141,14 +175,17 @@ class Lab:
             for table in names
         }
 
+    def _games_in(self, deals: range) -> int:
+        return len(deals) * self.cell.players
+
     def _on_all_threads(
-        self, work: Callable[[Treatment, range], Result], jobs: Sequence[tuple[Treatment, range]]
+        self, work: Callable[[Job], Result], jobs: Sequence[Job], games_of: Callable[[Job], int]
     ) -> list[Result]:
         pool, found = ThreadPoolExecutor(self.threads), []
         try:
-            for job, result in zip(jobs, pool.map(lambda job: work(*job), jobs), strict=True):
+            for job, result in zip(jobs, pool.map(work, jobs), strict=True):
                 found.append(result)
-                self.on_games(len(job[1]) * self.cell.players)
+                self.on_games(games_of(job))
         finally:
             pool.shutdown(cancel_futures=True)
         return found
@@ -171,8 +208,9 @@ class Lab:
             seating[seat] = treated.setdefault(id(bot), replace(bot, banned=bans, model=model))
             seatings.append(seating)
         if treatment.forced:
+            kinds = self.acquired_by[treatment.forced.partition(".")[0]]
             return simulator.forced_batch(
-                rules, seatings, self.seed, span, treatment.forced, self._forcing_rounds
+                rules, seatings, self.seed, span, treatment.forced, self._forcing_rounds, kinds
             )
         return simulator.batch(rules, seatings, self.seed, span)
 
@@ -183,13 +221,28 @@ def treatments_for(banned: Chosen, forced: Chosen) -> list[Treatment]:
     return [USUAL, *bans, *forces]
 
 
-def experiment(lab: Lab, play: int, banned: Chosen, forced: Chosen) -> Experiments:
-    """Whatever is forced must also be banned."""
+def experiment(lab: Lab, play: int, banned: Chosen, judged: Chosen) -> Experiments:
+    """Ban each of `banned`, and measure what each of `judged` is worth to a seat that gets it.
+
+    One that seats choose to get is forced on a seat. For one that they draw, the draws of as many
+    games are watched. Whatever is judged must also be banned.
+    """
+    forced = {table: names for table, names in judged.items() if lab.acquired_by[table]}
+    drawn = {table: lab.games * len(judged[table]) for table in judged if table not in forced}
     treatments = treatments_for(banned, forced)
     played = dict(zip(treatments, lab.play(treatments), strict=True))
+    after_draws = {
+        f"{table}.{name}": wins
+        for table, games in drawn.items()
+        for name, wins in lab.draws(table, games).items()
+        if name in judged[table]
+    }
 
     def tried(component: str) -> Tried:
         without = played[Treatment((component,))]
+        if component in after_draws:
+            with_it, with_any = after_draws[component]
+            return Tried(banned=without.summed(), with_it=with_it, without_it=with_any)
         if not (taking := played.get(Treatment(forced=component))):
             return Tried(banned=without.summed())
         offered = taking.was_offered & taking.finished & without.finished
@@ -205,6 +258,7 @@ def experiment(lab: Lab, play: int, banned: Chosen, forced: Chosen) -> Experimen
         deals=lab.deals,
         capped=sum(int((~outcomes.finished).sum()) for outcomes in played.values()),
         usual=played[USUAL].summed(),
+        drawn=drawn,
         tried={
             table: {name: tried(f"{table}.{name}") for name in banned[table]} for table in banned
         },

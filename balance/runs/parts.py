@@ -37,7 +37,8 @@ def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
     games, seats, seatings = batch.games, batch.seats.reshape(-1), len(play.seatings)
     numbers = batch.job.first_deal * seatings + np.arange(len(games))
     by_seat = np.repeat(numbers, play.players)
-    bots = np.array([[play.bots.index(bot) for bot in seating] for seating in play.seatings])
+    places = {bot: place for place, bot in enumerate(play.bots)}
+    bots = np.array([[places[bot] for bot in seating] for seating in play.seatings])
     tables = {
         "games": {
             "game": numbers,

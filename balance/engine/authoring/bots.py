@@ -124,3 +124,4 @@ class Player:
     banned: tuple[str, ...] = ()  # kinds of move, and components as TABLE.ROW
     model: Any = None  # what the learned bot has learned: a network.model.Model
     insists_on: str = ""  # a component as TABLE.ROW. Every move that does not take it is banned
+    insists_by: tuple[str, ...] = ()  # the kinds of move that may take it, if not all

@@ -157,6 +157,10 @@ class Game:
     # By kind of move, the components that it takes. A bot can be banned from taking one.
     takes: Mapping[str, type[Components]] = field(default_factory=dict)
     details: Mapping[str, type[Components]] = field(default_factory=dict)  # that it only names
+    # Kinds of move in `takes` by which a seat gets a component, and by which it only plays one
+    # that it has. The engine works out any other from the piles.
+    acquires: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
     component_of: Callable[[Any, Any, int, int], int] = detail_is_component
     tallies_takes: bool = True  # that lists the legal moves once more for each decision
     most_legal_moves: int

@@ -118,6 +118,13 @@ def _component_mistakes(game: Any) -> Iterator[str]:
             yield f"takes or details: {unknown('kind of move', kind, game.move_kinds)}"
         if not _is_components(components):
             yield f"takes or details: {kind} must name a subclass of Components"
+    if isinstance(game.acquires, str) or isinstance(game.uses, str):
+        yield 'acquires and uses must list kinds of move, as in uses=("play",)'
+    for kind in (*game.acquires, *game.uses):
+        if kind not in game.takes:
+            yield f"acquires or uses: {unknown('kind of move in takes', kind, game.takes)}"
+        if kind in game.acquires and kind in game.uses:
+            yield f"{kind} cannot be in both acquires and uses"
     for name, info in game.parameters.described().items():
         if info.about.table and name != (wanted := info.about.table.components.table):
             yield f"the parameter {name} must be called {wanted}, like its components"

@@ -21,7 +21,8 @@ def set_bans(game: Game, bot: Bot, player: Player, rules: BaseRules) -> None:
     takes = banned_takes(game, player.banned, rules)
     if player.insists_on:
         wanted = banned_takes(game, [player.insists_on], rules)
-        banned |= set(range(len(game.move_kinds))) - {kind_of(move) for move in wanted}
+        kinds = player.insists_by or [game.move_kinds[kind_of(move)] for move in wanted]
+        banned |= {number for number, kind in enumerate(game.move_kinds) if kind not in kinds}
         bot.only_take = 1 + detail_of(wanted[0])
         takes = takes or [NO_MOVE]  # bots look at single components only if some are banned
     if len(takes) > MAX_COMPONENT_BANS:

@@ -16,6 +16,7 @@ from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import free_move_finder
 from balance.engine.playing.dealing import also_recording_the_deal, deal_watcher
 from balance.engine.playing.drama import Leads, lead_watcher
+from balance.engine.playing.draws import also_recording_draws, draw_fields
 from balance.engine.playing.offers import also_recording_offers, offer_fields, offer_watcher
 from balance.engine.playing.recording import recorder
 
@@ -52,6 +53,7 @@ class Job(Record):
     forcing_rounds: int
     insisting_bots: Array = ints(MAX_SEATS)
     counts_offers: bool  # in a game that does not tally them
+    watches_draws: bool
 
 
 class Workspace(Record):
@@ -74,6 +76,7 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
         sides=field(BaseState),  # the teams, as if they were seats
         side_rows=field(SeatRow, MAX_SEATS),
         **offer_fields(game),
+        **draw_fields(game),
     )
 
 
@@ -112,7 +115,9 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
     game.deal_roles, game.can_insist = definition.deal_roles, free_move_finder(definition)
     game.note_deal, game.kinds_of_move = deal_watcher(definition), len(definition.move_kinds)
-    record = also_recording_offers(definition, recorder(definition))
+    record = also_recording_draws(
+        definition, also_recording_offers(definition, recorder(definition))
+    )
     game.record = also_recording_the_deal(definition, record)
 
     def play(

@@ -1,6 +1,5 @@
 """Counting which components a seat is offered, which it takes, and how it then does."""
 
-from collections.abc import Callable
 from typing import Any
 
 from balance.engine.authoring.chance import NOTHING
@@ -12,9 +11,8 @@ from balance.engine.authoring.records import Array, field, ints, layout
 from balance.engine.authoring.taking import kind_bits, taken_tables, tallied_tables
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
+from balance.engine.playing.draws import Watch, also_watching_draws
 from balance.engine.playing.recording import Recorder
-
-Watch = Callable[[Any, Any, int], None]  # (work, rules, move), before the move is made
 
 
 def offer_fields(game: Game) -> dict[str, Any]:
@@ -63,7 +61,7 @@ def offer_watcher(game: Game) -> Watch:
             count = legal_moves(work.state, rules, work.moves)
             count_offers(work, rules, move, work.moves[:count])
 
-    return watch_offers
+    return also_watching_draws(game, watch_offers)
 
 
 def _counting(game: Game, components: type[Components], then: Any) -> Any:

@@ -167,13 +167,17 @@ class Simulator:
         deals: range,
         component: str,
         rounds: int,
+        kinds: tuple[str, ...] = (),
     ) -> Batch:
         """In seating N, seat N has to take the component, `TABLE.ROW`, once.
 
-        It does so at its first chance from a random one of the first `rounds` on.
+        It does so at its first chance from a random one of the first `rounds` on, and by
+        one of these `kinds` of move if any are given.
         """
         insisting = {
-            id(bot): replace(bot, insists_on=component) for seating in seatings for bot in seating
+            id(bot): replace(bot, insists_on=component, insists_by=kinds)
+            for seating in seatings
+            for bot in seating
         }
         stand_ins = [insisting[id(seating[seat])] for seat, seating in enumerate(seatings)]
         batch = self.batch(rules, [*seatings, stand_ins], seed, deals)

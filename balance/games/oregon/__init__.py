@@ -48,6 +48,7 @@ GAME = Game(
     move_kinds=MOVE_KINDS,
     last_resorts=("new-hand",),
     takes={"building": Buildings},
+    uses=("building",),
     component_of=legal.building_played,
     tallies_takes=False,
     most_legal_moves=legal.MOST_LEGAL_MOVES,

@@ -45,6 +45,7 @@ GAME = Game(
     move_kinds=MOVE_KINDS,
     last_resorts=("stay", "pass"),
     takes=dict.fromkeys(MOVE_KINDS[PLAY_MONEY : PLAY_FREE_DRIVE + 1], ActionCards),
+    uses=MOVE_KINDS[PLAY_MONEY : PLAY_FREE_DRIVE + 1],
     component_of=legal.card_played,
     tallies_takes=False,
     most_legal_moves=legal.MOST_LEGAL_MOVES,

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from balance.analysis.conditions import condition
+from balance.analysis.grades import endings_grade, gravest, has_a_long_tail, length_grade
 from balance.analysis.quantities import POINTS, quantity_of
+from balance.analysis.verdicts import is_often_capped
 from balance.questions.baseline.seats import seat_finding
 from balance.runs.manifest import Manifest
 from balance.sections import (
@@ -18,12 +20,10 @@ from balance.sections import (
     Claim,
     Example,
     Finding,
-    Grade,
 )
 from balance.views import CellView, RunView
 from balance.words import listed, number, round_percent, sentence, spaced
 
-_LONG_TAIL = 2  # times the median, which a tenth of the games should not pass
 _MOST_ENDINGS_TOLD = 3
 _OFTEN = 0.05  # of games without a winner: then that comes before all else
 
@@ -113,18 +113,18 @@ def _length(view: RunView) -> Iterator[Finding]:
         over = f"nine in ten are over by round {number(longest.estimate, 0)}"
         text += f" {sentence(view.at_count(main) + over)}"
         facts.append(longest)
-    grade: Grade = "undecided"
-    if longest.low > _LONG_TAIL * main.get("rounds.median").high:
-        grade, brief = "a problem", f"{brief}, but one in ten runs over twice as long as usual"
-    elif longest.high <= _LONG_TAIL * main.get("rounds.median").low:
-        grade = "fine"
+    if long := [cell.with_players for cell in cells if has_a_long_tail(cell)]:
+        where = f"{listed(long)} " if len(cells) > 1 else ""
+        brief += f", but {where}one in ten runs over twice as long as usual"
+    elif any(is_often_capped(cell) for cell in view.baselines):
+        brief += ", but some never finish"
     yield Finding(
         text,
         OVERVIEW,
         facts,
         brief=brief,
         topic=LENGTH,
-        grade=grade,
+        grade=gravest(map(length_grade, view.baselines)),
         claims=[Claim.about(main.get("rounds"), "the mean number of rounds")],
         picture="length",
         example=Example(main, "A long game", pick="longest"),
@@ -149,7 +149,7 @@ def _endings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         seen,
         brief=view.at_count(cell) + listed(parts),
         topic=ENDINGS,
-        grade="fine",
+        grade=gravest(endings_grade(manifest, other) for other in view.baselines),
         claims=[Claim.about(s, quantity_of(manifest, "end", s.of).phrase) for s in shares],
         picture="endings",
         example=Example(cell, "Its rarest ending", where=condition("end", rarest))

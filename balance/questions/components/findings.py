@@ -29,6 +29,7 @@ def verdict_findings(
 ) -> Iterator[Finding]:
     """One on each side that has a component outside the tolerance, or else one on them all."""
     if len(found.judged) < 2:
+        yield from _not_tested(view, found)
         return
     sides = [some for some in (found.called("too strong"), found.called("too weak")[::-1]) if some]
     importance, grade = _importance(manifest, view, found), _grade(found)
@@ -51,6 +52,35 @@ def verdict_findings(
         yield replace(finding, importance=importance - 0.01, claims=claims, picture=picture)
 
 
+def why_not_tested(found: ComponentSet) -> str:
+    if found.are_only_played:
+        return (
+            "Seats play them from their hands, and the game's piles show no draw to judge them by."
+        )
+    return "No experiment has measured what each is worth to a seat. balance ablate runs them."
+
+
+def _not_tested(view: RunView, found: ComponentSet) -> Iterator[Finding]:
+    """Only the main cell counts, since a report experiments in no other."""
+    if found.cell is view.main and len(found.untested) > 1:
+        brief = f"the {found.title} were not tested"
+        yield Finding(
+            f"{sentence(brief)} {why_not_tested(found)}",
+            OVERVIEW - 5,
+            verdict="not tested",
+            cell=found.cell,
+            brief=brief,
+            topic=COMPONENTS,
+            grade="not tested",
+        )
+
+
+def _untested_aside(found: ComponentSet) -> str:
+    """To end a sentence with: the components that too few games offered, or gave to a seat."""
+    names = few_of([f"“{component.name}”" for component in found.untested], 3)
+    return f", but too few games let us test {names}" if names else ""
+
+
 def _ends(found: ComponentSet) -> tuple[Component, Component]:
     """The strongest and the weakest, of those that are surely outside the tolerance if any are."""
     strong, weak = found.called("too strong"), found.called("too weak")
@@ -61,7 +91,7 @@ def _grade(found: ComponentSet) -> Grade:
     verdicts = {component.verdict for component in found.judged}
     if verdicts & {"too strong", "too weak"}:
         return "a problem"
-    return "fine" if verdicts == {"fine"} else "undecided"
+    return "fine" if verdicts == {"fine"} and not found.untested else "undecided"
 
 
 def _importance(manifest: Manifest, view: RunView, found: ComponentSet) -> float:
@@ -87,6 +117,10 @@ def _facts(found: ComponentSet, component: Component) -> list[Fact]:
     return [component.effect, component.with_it, component.without_it, component.taken]
 
 
+def _getting(found: ComponentSet) -> str:
+    return "drawing" if found.method == "drawn" else "taking"
+
+
 def _where_typical(found: ComponentSet) -> str:
     typical = replace(found.judged[0].effect, estimate=found.typical)
     return f"where a typical {found.noun} makes {typical.plain}"
@@ -98,17 +132,22 @@ def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
     if found.method == "dealt":
         text += f"a seat that is dealt it wins {first.with_it}"
         text += f", against a fair {round_percent(found.cell.fair)}"
+    elif found.method == "drawn":
+        text += f"a seat that draws it wins {first.with_it.plain}, and after any draw "
+        text += f"{first.without_it.plain}. That is {first.effect.text(POINTS)}, "
+        text += _where_typical(found)
     else:
         text += f"a seat that must take it wins {first.with_it.plain}, and one that may not "
         text += f"{first.without_it.plain}. That is {first.effect.text(POINTS)}, "
         text += _where_typical(found)
     text += found.cell.aside
     if first.use in ("never taken", "always taken"):
-        text += f". It is {'hardly ever' if first.use == 'never taken' else 'nearly always'} taken"
+        often = "hardly ever" if first.use == "never taken" else "nearly always"
+        text += f". It is {often} {'played' if found.method == 'drawn' else 'taken'}"
     if found.method == "chosen" and first.verdict == "too strong" and first.taken.high < _SELDOM:
         text += f". These bots take it at only {first.taken.plain} of its offers, "
         text += "so they may underrate it"
-    if first.without_it.is_above(found.cell.fair + found.tolerance):
+    if found.method == "chosen" and first.without_it.is_above(found.cell.fair + found.tolerance):
         text += ". A seat gains by leaving it alone, so these bots take it too readily"
     if others:
         names = few_of([f"“{other.name}”" for other in others], 4)
@@ -124,10 +163,13 @@ def _inside(found: ComponentSet) -> Finding:
         text = f"a seat that is dealt the {found.noun} “{best.name}” wins {best.with_it}"
         text += f", and one with “{worst.name}” {worst.with_it}"
     else:
-        text = f"taking the {found.noun} “{best.name}” moves a seat's wins by {best.effect}"
+        text = (
+            f"{_getting(found)} the {found.noun} “{best.name}” moves a seat's wins by {best.effect}"
+        )
         text += f", and “{worst.name}” by {worst.effect}, {_where_typical(found)}"
     lead = f"every {found.noun} is within" if is_fine else f"no {found.noun} is shown to go beyond"
-    told = sentence(f"{cell.with_players} {lead} the tolerance of {limit}: {text}{cell.aside}")
+    text += cell.aside + _untested_aside(found)
+    told = sentence(f"{cell.with_players} {lead} the tolerance of {limit}: {text}")
     return Finding(told, 0, _facts(found, best), "hardly matters" if is_fine else "not shown")
 
 
@@ -142,7 +184,8 @@ def _in_brief(found: ComponentSet, grade: Grade) -> str:
         text = f"a seat that is dealt the {noun} “{best.name}” wins {best.with_it.plain}"
         return f"{text}, and one with “{worst.name}” {worst.with_it.plain}"
     if grade != "a problem":
-        return f"no {noun} is {'' if grade == 'fine' else 'shown to be '}too strong or too weak"
+        how = "" if grade == "fine" else "shown to be "
+        return f"no {noun} is {how}too strong or too weak{_untested_aside(found)}"
     ends = [one for one in (best, worst) if one.verdict in ("too strong", "too weak")]
     parts = [f"“{one.name}” is {one.verdict} ({one.effect.plain} of win share)" for one in ends]
     return f"the {noun} {' and '.join(parts)}"
@@ -157,9 +200,9 @@ def _advice(found: ComponentSet) -> str:
 
 def _claims(found: ComponentSet, component: Component, grade: Grade) -> Iterator[Claim]:
     """The panel experiments only on what is outside the tolerance."""
-    if found.method == "chosen":
+    if found.method != "dealt":
         if component.verdict in ("too strong", "too weak"):
-            label = f"the win share by taking the {found.noun} “{component.name}”"
+            label = f"the win share by {_getting(found)} the {found.noun} “{component.name}”"
             yield Claim.effect(component.effect, label, found.typical)
         return
     win, fair = component.with_it, found.cell.fair
@@ -179,18 +222,18 @@ def use_findings(found: ComponentSet) -> Iterator[Finding]:
     def names(some: Sequence[Component]) -> str:
         return few_of([f"“{component.name}”" for component in some])
 
-    where = found.cell.with_players
+    where, take = found.cell.with_players, "play" if found.method == "drawn" else "take"
     if never := [
         c for c in of_use("never taken") if c.verdict != "too weak"
     ]:  # else told with that
         label = "the share of offers at which “{}” is taken"
         claims = [Claim(c.taken, label.format(c.name), high=_NOW_AND_THEN) for c in never]
         often = "hardly ever" if any(component.taken.estimate for component in never) else "never"
-        text = sentence(f"{where} these bots {often} take {names(never)}")
+        text = sentence(f"{where} these bots {often} {take} {names(never)}")
         facts = [component.taken for component in never]
         yield Finding(text, WARNING - 0.2, facts, "never taken", is_warning=True, claims=claims)
     if always := of_use("always taken"):
-        text = sentence(f"{where} these bots take {names(always)} nearly whenever they can")
+        text = sentence(f"{where} these bots {take} {names(always)} nearly whenever they can")
         yield Finding(text, EFFECT + 2, [component.taken for component in always], "always taken")
     if absent := of_use("never offered"):
         text = sentence(f"{where} no seat is ever offered {names(absent)}")

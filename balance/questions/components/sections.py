@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from balance import drawing
 from balance.analysis.components import Component, ComponentSet, component_sets
 from balance.questions.components.changed import changed_rows
-from balance.questions.components.findings import use_findings, verdict_findings
+from balance.questions.components.findings import use_findings, verdict_findings, why_not_tested
 from balance.questions.components.pictures import cost_picture, ranking_picture
 from balance.runs.store import Store
 from balance.sections import Block, Entry, Picture, ReportTable, Section
@@ -45,7 +45,7 @@ def _blocks(found: ComponentSet, picture: str) -> Iterator[Block]:
         if len({component.cost for component in found.judged} - {None}) > 1:
             yield cost_picture(f"{picture}-cost", found)
     else:
-        yield "What each does to a seat's chance was not measured here. balance ablate does that."
+        yield why_not_tested(found)
         taken = {c.name: c.taken for c in found.components if c.taken.n}
         if 0 < len(taken) <= _MOST_PICTURED:
             caption = (
@@ -58,6 +58,12 @@ def _blocks(found: ComponentSet, picture: str) -> Iterator[Block]:
 def _method(found: ComponentSet) -> str:
     if found.method == "dealt":
         text = "Chance alone deals these, so a seat's win share with one is its true effect."
+    elif found.method == "drawn":
+        text = (
+            f"Seats get these by luck, so we watched the draws in {counted(found.games, 'game')}. "
+            f"The effect is a seat's win share after drawing the {found.noun}, less that after all "
+            f"draws that could have given it. It is judged against the median {found.noun}'s."
+        )
     else:
         text = (
             f"For each {found.noun}, {counted(found.games, 'game')} were played twice on the same "
@@ -78,9 +84,10 @@ def _table(found: ComponentSet) -> ReportTable:
 
     def entries(component: Component) -> dict[str, Entry]:
         cost = NO_VALUE if component.cost is None else f"{component.cost:g}"
+        verdict = component.verdict if found.judged or component.verdict == "staple" else ""
         return {
             capital(found.noun): component.name,
-            "Verdict": ", ".join(filter(None, (component.verdict, component.use))) or NO_VALUE,
+            "Verdict": ", ".join(filter(None, (verdict, component.use))) or NO_VALUE,
             capital(spaced(found.table.cost_column)): cost,
             "Effect": component.effect,
             "Offers to a seat in a game": component.offered,

@@ -7,6 +7,7 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from balance import drawing
+from balance.analysis.grades import difficulty_grade, gravest
 from balance.analysis.quantities import POINTS
 from balance.analysis.verdicts import SIDES, Verdict, judge, seat_tolerance
 from balance.runs.manifest import Manifest
@@ -20,7 +21,6 @@ from balance.sections import (
     Block,
     Claim,
     Finding,
-    Grade,
     Picture,
     ReportTable,
     Section,
@@ -31,7 +31,6 @@ from balance.words import NO_VALUE, counted, listed, ordinal, round_percent, sen
 _OPENING = VERDICT + 10  # after the answer to a question that was asked for
 _MOST_VARIANTS_TOLD = 4
 _MOST_BARS = 40
-_WORTH_PLAYING = 0.05, 0.95  # the share of games won
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
@@ -83,10 +82,8 @@ def _success(view: RunView) -> Section:
 
 def _as_difficulty(finding: Finding) -> Finding:
     """Without a target, only a game that is nearly always won or lost is a problem."""
-    shares, (least, most) = finding.facts, _WORTH_PLAYING
-    grade: Grade = "fine" if all(least < s.low and s.high < most for s in shares) else "undecided"
-    if any(share.high < least or share.low > most for share in shares):
-        grade = "a problem"
+    shares = finding.facts
+    grade = gravest(map(difficulty_grade, shares))
     claims = [Claim.about(share, "the share of games won") for share in shares]
     brief = f"the table wins {span_of(shares)} of its games"
     return replace(

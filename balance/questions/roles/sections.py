@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from balance import drawing
 from balance.analysis.cycles import shortest_cycle
+from balance.analysis.grades import roles_grade
 from balance.analysis.verdicts import SIDES, is_often_capped, seat_tolerance
 from balance.runs.store import Store
 from balance.sections import (
@@ -74,12 +75,8 @@ def _findings(
     if len(wins) < 2 or is_often_capped(cell):
         return
     best, worst = wins[0], wins[-1]
-    if best.sure_low - worst.sure_high > tolerance:
-        verdict = "missed"
-    elif max(w.sure_high for w in wins) - min(w.sure_low for w in wins) <= tolerance:
-        verdict = "met"
-    else:
-        verdict = "undecided"
+    grade = roles_grade(cell, tolerance)
+    verdict = next(outcome for outcome in GRADES if GRADES[outcome] == grade)
     if best.is_above(worst.sure_high):
         text = f"the strongest role is {best.of}, which wins {best} against a fair "
         text += f"{round_percent(cell.fair)}, and the weakest is {worst.of} with {worst}"
@@ -97,7 +94,7 @@ def _findings(
         brief=brief if is_the_only_count else f"{where} {brief}",
         advice=f"Weaken {best.of} or strengthen {worst.of}." if verdict == "missed" else "",
         topic=ROLES,
-        grade=GRADES[verdict],
+        grade=grade,
         claims=[
             _claim(cell, win, verdict, tolerance)
             for win in (wins if verdict == "met" else (best, worst))

@@ -1,8 +1,9 @@
-"""Which variant to suggest, if any, and which ones are sound."""
+"""Which variant to suggest, if any."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from balance.analysis.grades import stalls
 from balance.analysis.verdicts import MOST_UNFINISHED, SEAT_TOLERANCE, is_often_capped, judge
 from balance.questions.targets.analysis import (
     Judged,
@@ -37,7 +38,7 @@ def choice_of(manifest: Manifest, view: RunView) -> Choice:
         for name, own in others.items()
         if has_gained(own, usual, len(others))
         and total_shortfall(own) <= most
-        and not is_broken(own)
+        and not _is_broken(manifest, own)
     }
     if not better or (not manifest.targets and overall(usual) != "missed"):
         return Choice(usual, others, None)
@@ -49,8 +50,8 @@ def choice_of(manifest: Manifest, view: RunView) -> Choice:
     return Choice(usual, others, min(best, key=lambda name: _distance(view, better[name][0][0])))
 
 
-def is_broken(verdicts: Sequence[Judged]) -> bool:
-    return any(c.is_degenerate or is_often_capped(c) for c, _ in verdicts)
+def _is_broken(manifest: Manifest, verdicts: Sequence[Judged]) -> bool:
+    return any(c.is_degenerate or is_often_capped(c) or stalls(manifest, c) for c, _ in verdicts)
 
 
 def is_confirmed(manifest: Manifest, fresh: RunView, variant: str) -> bool:

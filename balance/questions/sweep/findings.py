@@ -10,7 +10,8 @@ from balance.analysis.effects import NOTABLE, Effect, largest_effects
 from balance.analysis.labels import parameter_label, value_label
 from balance.analysis.quantities import POINTS, Quantity, in_words, named_quantities, quantities
 from balance.analysis.verdicts import Verdict, judge, seat_tolerance
-from balance.questions.sweep.advice import choice_finding, described
+from balance.questions.sweep.advice import choice_finding
+from balance.questions.sweep.naming import described
 from balance.runs.manifest import Manifest
 from balance.sections import EFFECT, LEAD, Claim, Finding
 from balance.views import CellView, RunView

@@ -98,7 +98,7 @@ def present_rules(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         facts,
         overall(verdicts),
         brief=brief,
-        advice=advice or "Nothing needs to change.",
+        advice=advice or "The targets call for no change.",
         claims=claims_of(manifest, verdicts),
         picture="targets-1",
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from balance.analysis.conditions import condition
+from balance.analysis.grades import FEWEST_GAMES, has_one_ending, planned_endings, stalls
 from balance.analysis.quantities import quantity_of
 from balance.analysis.verdicts import MOST_UNFINISHED, is_often_capped
 from balance.runs.manifest import Manifest
@@ -21,8 +22,6 @@ from balance.sections import (
 from balance.views import CellView, RunView
 from balance.words import few_of, listed, rounded, sentence, spaced
 
-_NEARLY_ALL = 0.99
-_FEWEST_GAMES = 100  # before anything counts as never happening
 _NOW_AND_THEN = 0.05  # as a share of games, or as moves in a game
 
 
@@ -30,9 +29,11 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     manifest, findings = store.manifest, []
     for cell in view.baselines:
         findings += [*_equal_scores(cell), *_capped(cell), *_stalled(manifest, cell)]
-    findings += [*_in_variants(view), *_flagged_measures(manifest, view)]
-    if view.main.games - view.main.capped >= _FEWEST_GAMES:
-        findings += [*_one_ending(manifest, view.main), *_unused_moves(manifest, view)]
+    findings += [*_in_variants(manifest, view), *_flagged_measures(manifest, view)]
+    crowded = [cell for cell in (view.main, *view.baselines) if has_one_ending(manifest, cell)]
+    findings += [_one_ending(manifest, view, cell) for cell in crowded[:1]]
+    if view.main.games - view.main.capped >= FEWEST_GAMES:
+        findings += _unused_moves(manifest, view)
     yield Section("Warnings", [], [replace(finding, is_warning=True) for finding in findings])
 
 
@@ -89,27 +90,26 @@ def _capped(cell: CellView) -> Iterator[Finding]:
 
 
 def _stalled(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
-    for ending in manifest.game.last_resorts or ():
-        if (share := cell.get("end", ending)).low > MOST_UNFINISHED:
-            what = f"of games stall, and end by “{spaced(ending)}”"
-            label = quantity_of(manifest, "end", ending).phrase
-            yield Finding(
-                sentence(f"{cell.with_players} {share} {what}"),
-                DOUBT - 1,
-                [share],
-                "stalls",
-                brief=f"{cell.with_players} {share.plain} {what}",
-                advice="Read such a game, to see whether the rules or the bots are stuck.",
-                topic=ENDINGS,
-                grade="a problem",
-                claims=[Claim(share, label, low=MOST_UNFINISHED)],
-                picture="endings",
-                example=Example(cell, "A game that stalls", where=condition("end", ending)),
-            )
+    for share in stalls(manifest, cell):
+        what = f"of games stall, and end by “{spaced(share.of)}”"
+        label = quantity_of(manifest, "end", share.of).phrase
+        yield Finding(
+            sentence(f"{cell.with_players} {share} {what}"),
+            DOUBT - 1,
+            [share],
+            "stalls",
+            brief=f"{cell.with_players} {share.plain} {what}",
+            advice="Read such a game, to see whether the rules or the bots are stuck.",
+            topic=ENDINGS,
+            grade="a problem",
+            claims=[Claim(share, label, low=MOST_UNFINISHED)],
+            picture="endings",
+            example=Example(cell, "A game that stalls", where=condition("end", share.of)),
+        )
 
 
-def _in_variants(view: RunView) -> Iterator[Finding]:
-    """Where the baseline is sound, these rank below the answer, which names them too."""
+def _in_variants(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+    """Warnings on variants. They rank below the answer, which names those variants too."""
     among = f"of {len(view.variants)} variant cells"
     if cells := [cell for cell in view.variants if is_often_capped(cell)]:
         worst = max(cells, key=lambda cell: cell.capped / cell.games)
@@ -119,6 +119,11 @@ def _in_variants(view: RunView) -> Iterator[Finding]:
         )
         example = Example(worst, "A game that stalls", pick="capped")
         yield Finding(text, WARNING, [worst.get("unfinished")], "undecided", example=example)
+    if stalled := [(cell, found[0]) for cell in view.variants if (found := stalls(manifest, cell))]:
+        worst, share = max(stalled, key=lambda pair: pair[1].estimate)
+        text = f"Over 1% of games stall in {len(stalled)} {among}. Most {worst.where}: {share}."
+        example = Example(worst, "A game that stalls", where=condition("end", share.of))
+        yield Finding(text, WARNING, [share], "stalls", example=example)
     if cells := [
         c for c in view.variants if c.is_degenerate and not view.baseline_of(c).is_degenerate
     ]:
@@ -136,29 +141,23 @@ def _flagged_measures(manifest: Manifest, view: RunView) -> Iterator[Finding]:
             yield Finding(text, DOUBT - 1, shares, "warning")
 
 
-def _one_ending(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
-    if (last_resorts := manifest.game.last_resorts) is None:
-        return
-    shares = [share for share in cell.all("end").values() if share.of not in last_resorts]
-    if len(shares) < 2:
-        return
-    usual, *others = sorted(shares, key=lambda share: -share.estimate)
-    if usual.estimate >= _NEARLY_ALL:
-        often = "never" if not any(share.estimate for share in others) else "hardly ever"
-        rest = listed([f"“{spaced(share.of)}”" for share in others], "or")
-        what = f"of games end by “{spaced(usual.of)}”, and {often} by {rest}"
-        label = quantity_of(manifest, "end", usual.of).phrase
-        yield Finding(
-            sentence(f"{cell.with_players} {usual} {what}"),
-            WARNING,
-            [usual, *others],
-            "one ending",
-            brief=f"{usual.plain} {what}",
-            advice=f"Make {rest} come sooner, or drop that ending.",
-            topic=ENDINGS,
-            grade="a problem",
-            claims=[Claim(usual, label, low=1 - _NOW_AND_THEN)],
-        )
+def _one_ending(manifest: Manifest, view: RunView, cell: CellView) -> Finding:
+    usual, *others = planned_endings(manifest, cell)
+    often = "never" if not any(share.estimate for share in others) else "hardly ever"
+    rest = listed([f"“{spaced(share.of)}”" for share in others], "or")
+    what = f"of games end by “{spaced(usual.of)}”, and {often} by {rest}"
+    label = quantity_of(manifest, "end", usual.of).phrase
+    return Finding(
+        sentence(f"{cell.with_players} {usual} {what}"),
+        WARNING,
+        [usual, *others],
+        "one ending",
+        brief=f"{view.at_count(cell)}{usual.plain} {what}",
+        advice=f"Make {rest} come sooner, or drop that ending.",
+        topic=ENDINGS,
+        grade="a problem",
+        claims=[Claim(usual, label, low=1 - _NOW_AND_THEN)],
+    )
 
 
 def _unused_moves(manifest: Manifest, view: RunView) -> Iterator[Finding]:
