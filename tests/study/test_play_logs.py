@@ -86,14 +86,10 @@ def test_zero_is_an_unknown_length_but_a_real_score():
 
 @pytest.mark.parametrize(
     "form",
-    ["Score {}", "P{} Score", "Player {}", "P{}", "Seat {}", "player{}_points"],
+    ["Score {}", "P{} Score", "Player {}", "P{}", "Seat {}", "player{}_points", "Score (P{})"],
 )
 def test_seat_columns_by_their_usual_headings(form):
     assert values(f"{form.format(2)},{form.format(1)}\n61,70\n83,55\n", counts=(2, 3)) == SCORES
-
-
-def test_a_seat_in_brackets_is_no_unit():
-    assert values("Score (P1),Score (P2)\n70,61\n55,83\n") == SCORES
 
 
 def test_the_seats_that_are_filled_in_count_the_players():
@@ -126,6 +122,7 @@ def test_colours_are_seats_only_if_the_user_says_so():
         "play,seat,score,winner\na,1,70,1\na,2,61,1\nb,2,83,2\nb,1,55,2\n",
         "play,seat,score,winner\na,1,70,1\n,2,61,\nb,1,55,2\n,2,83,\n",
         "id,seat,score,winner\n1,1,70,1\n2,2,61,0\n3,1,55,0\n4,2,83,1\n",
+        "play,seat,score,winner\n1,1E+00,70,x\n1,2E+00,61,\n2,1.0,55,\n2,2.0,83,x\n",
         "id,seat,score,winner\n1,0,70,x\n1,1,61,\n2,0,55,\n2,1,83,x\n",
         "date,seat,name,vp,winner\nMon,1,red,70,red\nMon,2,blue,61,red\n"
         "Mon,1,blue,55,red\nMon,2,red,83,red\n",

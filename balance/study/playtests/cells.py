@@ -9,7 +9,7 @@ from balance.study.playtests.columns import Known, measures_of
 from balance.study.playtests.durations import minutes_in
 from balance.study.playtests.plays import NOBODY_WINS, SHARED, Value
 from balance.tables import Column, Row, Table, find_row
-from balance.tables.columns import NO_WORDS, UNKNOWN, YES_WORDS, value_of
+from balance.tables.columns import NO_WORDS, UNKNOWN, YES_WORDS, number_in, value_of
 from balance.words import listed, spaced
 
 # The marks in a player's own row
@@ -103,6 +103,8 @@ def names_in(text: str) -> list[str]:
 
 def seats_in(text: str) -> list[int]:
     """Read `2`, `P2`, `seat 2` or `1 3`. Any other text gives no seat."""
+    if (number := number_in(text)) is not None:
+        return [int(number)] if number.is_integer() else []
     text = text.casefold().removeprefix("'")
     is_seats = re.fullmatch(rf"{_SEAT}(?:[ -]{_SEAT})*", text)
     return [int(seat) for seat in re.findall(_SEAT, text)] if is_seats else []
