@@ -1,9 +1,10 @@
-"""`init TEMPLATE --from FILE` gives a study that plays. Games are played in Python here."""
+"""`init TEMPLATE --from FILE` gives a study that plays."""
 
 from pathlib import Path
 
 import pytest
 
+import balance
 from balance.engine.playing.simulator import Simulator
 from balance.study import load_study
 from tests.study.books import ods
@@ -77,6 +78,17 @@ def test_init_says_what_it_read_and_what_it_left(cli):
 )
 def test_nothing_names_the_templates_own_rows_any_more(cli, template, content):
     assert finishes(started(cli, template, content)[0])
+
+
+@pytest.mark.slow
+def test_the_buy_lists_do_not_choke_on_cheap_estates(cli):
+    cards = (
+        "Name,Type,Cost,Pile,Start,Coins,VP\nBit,treasure,0,40,7,1,\nBar,treasure,5,30,,3,\n"
+        "Shed,estate,2,8,3,,1\nHall,estate,8,8,,,6\n"
+    )
+    started(cli, "deck-builder", cards)
+    results = balance.run("new/study.toml", games=200, panel=False, experiments=False)
+    assert results.games.finished.mean() > 0.98
 
 
 @pytest.mark.parametrize(
