@@ -20,6 +20,8 @@ _SEATS = ("seat_gap", "seat_win")
 FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win", "role_win")
 _POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
 _MOST_GAMES_NAMED = 10**9
+_FEWEST_TO_EXTRAPOLATE = 100  # games. With fewer, the estimate is mostly noise and will not stay
+_FIRST_LOOK = 1_000  # games, which such a run is told to reach
 
 
 @dataclass(frozen=True)
@@ -143,6 +145,8 @@ def _games_needed(
             if math.isnan(reach):
                 return max(100, games)
     needed = games * (_POWER * factor - 1)
+    if games < _FEWEST_TO_EXTRAPOLATE:
+        needed = max(needed, _FIRST_LOOK - games)
     if needed > _MOST_GAMES_NAMED:
         return None
     step = 10 ** max(1, math.floor(math.log10(needed)) - 1)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from balance.engine import Array, Game
+from balance.engine.playing.draws import CERTAIN
 from balance.runs.component_records import Wins
 
 Draws = Any  # the engine's record of the draws in one batch of games
@@ -50,8 +51,8 @@ def wins_after_draws(groups: Sequence[Draws], names: Sequence[str]) -> dict[str,
     untraced = stacked("cards_untraced").sum()
     if untraced <= _MOST_UNTRACED * (untraced + stacked("cards_drawn").sum()):
         got, got_wins = got + stacked("drawn"), got_wins + stacked("drawn_wins")
-        expected += stacked("expected")
-        expected_wins += stacked("expected_wins")
+        expected += stacked("expected") / CERTAIN
+        expected_wins += stacked("expected_wins") / CERTAIN
     return {
         name: (_wins(got_wins[:, n], got[:, n]), _wins(expected_wins[:, n], expected[:, n]))
         for n, name in enumerate(names)

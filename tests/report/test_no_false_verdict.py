@@ -23,6 +23,7 @@ def test_one_game_settles_nothing(sweep):
     results = balance.run("ticket-to-ride", games=1, sweep=sweep)
     assert not {"fine", "a problem"} & set(grades(results).values())
     assert not re.search(ALL_CLEAR, " ".join([results.answer, *results.findings]))
+    assert results.verdicts.games_needed.min() >= 999
 
 
 def test_undecided_variants_are_counted_apart_from_those_that_are_fine(dice):

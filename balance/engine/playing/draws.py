@@ -23,6 +23,7 @@ from balance.engine.playing.recording import Recorder
 Watch = Callable[[Any, Any, int], None]  # (work, rules, move), before the move is made
 Look = Callable[[Any, int, Array], None]  # (state, players, rows): it adds piles to the rows
 
+CERTAIN = 1 << 20  # chances are whole numbers in this unit, so their sums are exact in any order
 _ANY_SEAT = -1
 
 
@@ -66,7 +67,7 @@ def _layout(game: Game, components: type[Components]) -> Any:
         "DrawsOfAGame",
         dealt=ints(seats, room),
         drawn=ints(seats, room),
-        expected=field("f8", seats, room),  # the sum of each kind's chances at the seat's draws
+        expected=field("i8", seats, room),  # the sum of each kind's chances at the seat's draws
     )
     return layout(
         "Draws",
@@ -81,8 +82,8 @@ def _layout(game: Game, components: type[Components]) -> Any:
         fewest_dealt=ints(seats, room),
         drawn=field("i8", room),
         drawn_wins=field("i8", room),
-        expected=field("f8", room),
-        expected_wins=field("f8", room),
+        expected=field("i8", room),
+        expected_wins=field("i8", room),
         cards_drawn=field("i8"),
         cards_untraced=field("i8"),  # that left a deck, and were not seen to reach a hand
         cards_passed=field("i8"),  # from one hand to another
@@ -157,7 +158,9 @@ def _note_draws(draws: Any, deck: int, owner: int, players: int) -> None:
                 draws.cards_drawn += count
                 draws.game.drawn[seat, kind] += count
                 for other in range(len(now[deck])):
-                    draws.game.expected[seat, other] += count * before[deck, other] / size
+                    draws.game.expected[seat, other] += (
+                        CERTAIN * count * before[deck, other] // size
+                    )
         draws.cards_untraced += left
 
 

@@ -33,6 +33,8 @@ def ranking_picture(name: str, found: ComponentSet) -> Picture:
         shown = shown[: MOST_PICTURED // 4] + shown[-MOST_PICTURED // 4 :]
     if found.method == "dealt":
         caption = f"A seat's win share when it is dealt each {found.noun}, less a fair share"
+    elif found.method == "drawn":
+        caption = f"A seat's win share after it draws each {found.noun}, less that after any draw"
     else:
         caption = f"A seat's win share when it must take a {found.noun}, less that when it may not"
     effects = {component.name: component.effect for component in shown}

@@ -43,6 +43,7 @@ GAME = Game(
     endings=rules.ENDINGS,
     move_kinds=rules.MOVE_KINDS,
     takes={"buy": Cards},
+    acquires=("buy",),
     details={"play": Cards},
     most_legal_moves=Cards.room + 1,
     bench_games=10_000,

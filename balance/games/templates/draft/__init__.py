@@ -43,6 +43,7 @@ GAME = Game(
     endings=("last card",),
     move_kinds=("buy", "sell"),
     takes={"buy": Cards},
+    acquires=("buy",),
     details={"sell": Cards},
     most_legal_moves=2 * Cards.room,
     setup=rules.setup,
