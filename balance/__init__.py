@@ -9,7 +9,6 @@ The names are imported on first use, so that `balance --help` starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from balance import released
 from balance.errors import InputError
 from balance.questions import by_verb
 from balance.version import __version__ as __version__
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from balance.api import run as run
     from balance.results import Results as Results
 
-released.keep_old_imports()
 
 __all__ = ["InputError", "Results", "__version__", "bench", "combine", "compare", "load"]
 __all__ += by_verb()  # a function for each question

@@ -34,7 +34,7 @@ PANEL_MARKS = {
 
 @dataclass(frozen=True)
 class Claim:
-    """What a finding says, in a form that the panel can test: its figure lies in this range."""
+    """What a finding says, in a form that other players can test: its figure is in this range."""
 
     fact: Fact
     label: str  # of the figure, as in "the seat gap"
@@ -42,6 +42,7 @@ class Claim:
     high: float = math.inf
     is_graded: bool = True  # whether the finding's grade rests on it
     otherwise: str = ""  # what it means if it fails, as in "the favoured seat changes"
+    is_singled_out: bool = False  # from a family, so that the family's interval must show it
 
     @classmethod
     def about(cls, fact: Fact, label: str) -> "Claim":

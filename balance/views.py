@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from statistics import NormalDist
 from typing import Any, Self
 
+from balance.stats import critical
 from balance.words import capital, counted, plain_percent, rounded, spelled, with_interval
 
 _NAN = float("nan")
@@ -45,8 +45,7 @@ class Estimate:
 
     def among(self, comparisons: int) -> Self:
         """With its 95% interval stretched into a sure one for so many comparisons."""
-        quantile = NormalDist().inv_cdf
-        stretch = quantile(1 - 0.025 / max(1, comparisons)) / quantile(0.975)
+        stretch = critical.normal(comparisons) / critical.normal()
         low, high = (self.estimate + stretch * (x - self.estimate) for x in (self.low, self.high))
         return replace(self, sure_low=low, sure_high=high)
 
@@ -255,8 +254,6 @@ class RunView:
             for cell in self.cells
         ]
         return [(cell, added) for cell, added in found if added]
-
-    experiments = with_added  # its released name
 
     @cached_property
     def baselines(self) -> list[CellView]:

@@ -7,7 +7,7 @@ import sys
 
 import balance
 from balance.games import find_game, game_names
-from balance.learning.shelf import shipped_folder
+from balance.learning.model_cache import shipped_folder
 
 PLAYERS, GAMES = 4, 20_000
 

@@ -8,13 +8,13 @@ Each is the model of `balance learn GAME --fresh --seed N` at every player count
 import argparse
 
 from balance.cli.terminal import ProgressLines
-from balance.engine.network.model_file import model_bytes
 from balance.games import find_game, game_names
 from balance.learning.curriculum import self_play
-from balance.learning.shelf import shipped_folder
+from balance.learning.model_cache import shipped_folder
+from balance.learning.network.model_file import model_bytes
+from balance.learning.settings import LearnSpec
 from balance.learning.teaching import trained_model
-from balance.runs.disk import write_atomically
-from balance.study.spec import LearnSpec
+from balance.system.disk import write_atomically
 
 
 def main() -> None:

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from balance import checking_findings, games
+from balance import games
+from balance.api import follow_ups
 from balance.cli import main
 from balance.runs.trial import keeping_the_process
 from tests import stall as stall_game
@@ -54,7 +55,7 @@ def _no_compiling_if_quick(request):
         if request.config.getoption("--quick"):
             patch.setattr("balance.engine.compiler.cache._load_or_compile", skip)
             patch.setattr("balance.runs.describing.fingerprint", skip)  # a run's first step
-            patch.setattr("balance.runs.processes._command", skip)
+            patch.setattr("balance.system.processes._command", skip)
             patch.setattr("tests.helpers.subprocess", SimpleNamespace(run=skip))
         yield
 
@@ -63,11 +64,11 @@ def _no_compiling_if_quick(request):
 def _no_panel_unless_asked(request, monkeypatch):
     """It would add seconds to every test that writes a report."""
     if not request.node.get_closest_marker("panel"):
-        play = checking_findings.ask_the_panel
+        play = follow_ups.with_panel
         monkeypatch.setattr(
-            checking_findings,
-            "ask_the_panel",
-            lambda study, *more: study.panel and play(study, *more),
+            follow_ups,
+            "with_panel",
+            lambda store, view, options: play(store, view, options) if store.study.panel else view,
         )
 
 

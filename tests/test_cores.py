@@ -10,7 +10,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 START = """
 import os, signal, sys, time
-from balance import cores
+from balance.system import cores
 cores.cpu_count = lambda: 2
 parent = os.getpid()
 """

@@ -8,12 +8,12 @@ import pandas as pd
 
 from balance.analysis.conditions import Condition, parse
 from balance.analysis.estimates import estimates_of, figures
-from balance.analysis.intervals import Ratios
 from balance.analysis.stored_games import StoredGames, fields_of, names_in
 from balance.analysis.totals import GROUPS, limits_of_mean
 from balance.errors import InputError
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
+from balance.stats.intervals import Ratios
 
 MOST_ROWS = 2_000  # of an answer, in one cell
 _OF_FINISHED_GAMES = ("win", "success", "winner")

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from balance.analysis.intervals import Floats
+from balance.stats.intervals import Floats
 from balance.views import Estimate
 
 FIELDS = ("estimate", "low", "high", "n", "sure_low", "sure_high")

@@ -12,12 +12,12 @@ from typing import Literal
 import numpy as np
 
 from balance.analysis.estimates import changes_of, estimates_of
-from balance.analysis.intervals import Ratios
 from balance.analysis.medians import with_doubt_of_the_median
 from balance.analysis.verdicts import is_often_capped
 from balance.engine import WHOLE_WIN
-from balance.runs.component_records import Experiments, Offers, TableOfComponents, Wins
 from balance.runs.manifest import GameInfo, Manifest
+from balance.runs.records import Experiments, Offers, TableOfComponents, Wins
+from balance.stats.intervals import Ratios
 from balance.views import CellView, Estimate, Fact
 from balance.words import spaced
 

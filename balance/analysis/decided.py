@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.analysis.intervals import Ratios
-from balance.runs.manifest import Forks
+from balance.runs.records import Forks
+from balance.stats.intervals import Ratios
 from balance.views import Estimate
 
 DECIDED, HALFWAY = "decided", "50%"

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from balance.analysis.quantities import Quantity
+from balance.stats import critical
 from balance.views import CellView, Estimate
 
 NOTABLE = 0.1  # a size below this is not worth a sentence
@@ -43,7 +44,7 @@ def _size(low: Estimate, high: Estimate) -> float:
         return 2 * abs(next(angles) - next(angles))
     change = abs(high.estimate - low.estimate)
     relative = change / max(abs(low.estimate), abs(high.estimate), change, 1e-12)
-    spread = max((e.high - e.low) / 3.92 * math.sqrt(e.n) for e in (low, high))
+    spread = max((e.high - e.low) / 2 / critical.normal() * math.sqrt(e.n) for e in (low, high))
     return min(change / spread if spread > 0 else math.inf, 2 * _SIZE_OF_DOUBLING * relative)
 
 

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from balance.analysis import intervals
 from balance.analysis.columns import EstimateRows, as_array
 from balance.analysis.decided import DECIDED, as_shares, decided_ratios
-from balance.analysis.intervals import Counts, Floats, Ratios
 from balance.analysis.labels import cell_label
 from balance.analysis.minutes import minutes_per_turn, with_minutes
 from balance.analysis.running_totals import histograms_wanted, quantiles_wanted, totals_of
 from balance.analysis.totals import Totals
-from balance.cores import on_all_cores
 from balance.runs.manifest import Manifest, shown
 from balance.runs.store import Store
+from balance.stats import intervals
+from balance.stats.intervals import Counts, Floats, Ratios
+from balance.system.cores import on_all_cores
 from balance.views import CellView, Estimate, RunView
 
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import NormalDist
 
 import numpy as np
 
-from balance.analysis.intervals import ALPHA
+from balance.stats import critical
 from balance.views import Estimate
 
 _DRAWS = 2_000
@@ -19,7 +18,7 @@ def with_doubt_of_the_median(effects: Sequence[Estimate]) -> list[Estimate]:
     A well-measured effect would otherwise stand out from a few badly measured ones by chance. The
     median's error has no formula, so all effects are drawn again from their intervals.
     """
-    errors = [(effect.high - effect.low) / 2 / _critical(1) for effect in effects]
+    errors = [(effect.high - effect.low) / 2 / critical.normal() for effect in effects]
     chance = np.random.default_rng(0)
     draws = chance.normal([effect.estimate for effect in effects], errors, (_DRAWS, len(effects)))
     from_median = draws - np.median(draws, axis=1, keepdims=True)
@@ -31,7 +30,11 @@ def with_doubt_of_the_median(effects: Sequence[Estimate]) -> list[Estimate]:
 
 def _widened(effect: Estimate, doubt: float, comparisons: int) -> Estimate:
     """By an independent error with the standard deviation `doubt`."""
-    middle, usual, sure = effect.estimate, doubt * _critical(1), doubt * _critical(comparisons)
+    middle, usual, sure = (
+        effect.estimate,
+        doubt * critical.normal(),
+        doubt * critical.normal(comparisons),
+    )
     return replace(
         effect,
         low=middle - math.hypot(middle - effect.low, usual),
@@ -39,7 +42,3 @@ def _widened(effect: Estimate, doubt: float, comparisons: int) -> Estimate:
         sure_low=middle - math.hypot(middle - effect.sure_low, sure),
         sure_high=middle + math.hypot(effect.sure_high - middle, sure),
     )
-
-
-def _critical(comparisons: int) -> float:
-    return NormalDist().inv_cdf(1 - ALPHA / 2 / comparisons)

@@ -4,11 +4,11 @@ Win shares cannot add up near 0% or 100%, so two effects are taken to multiply t
 """
 
 import numpy as np
-from scipy.special import expit, logit, stdtrit
+from scipy.special import expit, logit
 
 from balance.analysis.components import ratios_of
-from balance.analysis.intervals import ALPHA
-from balance.runs.component_records import Pair
+from balance.runs.records import Pair
+from balance.stats import critical
 from balance.views import Estimate
 
 _FEWEST_GAMES = 30
@@ -31,6 +31,6 @@ def together(pair: Pair, deals: int, comparisons: int) -> Estimate:
     error = np.sqrt(((ratios.errors @ slopes) ** 2).sum() * groups / (groups - 1))
     error = max(error, 1 / ratios.n.min())  # games that all came out alike prove no exact figure
     excess = float(ratios.estimate[3] - expected)
-    reach, sure = (float(error * stdtrit(groups - 1, 1 - ALPHA / 2 / n)) for n in (1, comparisons))
+    reach, sure = (float(error * critical.student(groups - 1, n)) for n in (1, comparisons))
     ends = excess - reach, excess + reach, int(ratios.n[3]), excess - sure, excess + sure
     return Estimate(excess, *ends, share=True, change=True)

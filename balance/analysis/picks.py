@@ -1,7 +1,6 @@
 """Finding a telling game among the stored ones."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -24,11 +23,12 @@ _TOLD = ("rounds", "end", "margin")
 
 
 def picked(
-    store: Store, cell: CellInfo, pick: str, where: Sequence[str] = (), parts: int | None = None
+    store: Store, cell: CellInfo, pick: str, where: Sequence[str] = (), among: int | None = None
 ) -> dict[str, Any] | None:
-    """The best game's number and some of its measures, or None if no game will do.
+    """Return the best game's number and some of its measures, or None if no game will do.
 
-    Without a pick it is the first that meets the conditions. `parts` limits the search.
+    Without a pick it is the first that meets the conditions. `among` limits the search to so
+    many first games.
     """
     if pick and pick not in PICKS:
         raise unknown("pick", pick, PICKS)
@@ -36,7 +36,9 @@ def picked(
     conditions = [parse(text) for text in (*where, needed) if text]
     names = [*_TOLD, *order, *names_in(conditions, fields_of(store.manifest, cell))]
     games, order, best = StoredGames(store, cell, names), {**order, "game": True}, []
-    for frame in islice(games, parts):
+    for frame in games:
+        if among and not len(frame := frame[frame["game"] < among]):
+            break
         fitting = games.meeting(frame, conditions)
         if len(fitting):
             best.append(fitting.sort_values(list(order), ascending=list(order.values()))[:1])

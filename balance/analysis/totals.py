@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from balance.analysis.intervals import Ratios
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.records import Array
 from balance.engine.playing.loop import TALLY_GROUPS
 from balance.runs.manifest import GameInfo, MeasureInfo, Play
 from balance.runs.store import Store
+from balance.stats.intervals import Ratios
 
 GROUPS = 1024  # a deal's group is its number modulo this
 _DENSE_SPAN = 4096  # a histogram over a wider span of values sorts them first

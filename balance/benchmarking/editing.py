@@ -7,9 +7,9 @@ from pathlib import Path
 
 from balance.benchmarking.figures import Measurement
 from balance.engine import Game
-from balance.runs.processes import run_module
 from balance.runs.progress import Progress
 from balance.starters import init
+from balance.system.processes import run_module
 
 RUN_TO_REPORT, EDIT_TO_REPORT = "run to report", "edit to report"
 

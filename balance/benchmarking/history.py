@@ -10,9 +10,9 @@ from typing import Any
 from balance import drawing
 from balance.benchmarking.figures import CALIBRATED, Measurement, from_json, parsed
 from balance.errors import InputError, located
-from balance.runs.disk import numbered_names, write_atomically, writing
 from balance.runs.single_files import is_replaceable, write_single_file
 from balance.sections import Picture
+from balance.system.disk import numbered_names, write_atomically, writing
 from balance.tables import decode
 
 _ONE_THREAD = ", 1 thread: calibrated"

@@ -10,7 +10,7 @@ from balance.benchmarking.figures import Measurement
 from balance.benchmarking.speed import speeds
 from balance.benchmarking.startup import startup_costs
 from balance.benchmarking.work import Work, ready
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
 from balance.runs.trial import try_plugins
 
 

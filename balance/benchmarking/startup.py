@@ -13,10 +13,11 @@ from balance.benchmarking.figures import Measurement
 from balance.benchmarking.work import Work, checksum, ready, work_for
 from balance.engine.compiler.cache import KERNELS_ELSEWHERE
 from balance.plugins import game_with
-from balance.runs.processes import run_module
+from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
-from balance.runs.running import RunOptions, open_store, play_missing
+from balance.runs.running import open_store, play_missing
 from balance.study.spec import read_plugins
+from balance.system.processes import run_module
 
 COMPILE, WARM_START, PEAK_MEMORY = "compile", "warm start", "peak memory"
 

@@ -10,13 +10,13 @@ from typing import Any
 from balance.engine import Game
 from balance.engine.authoring.bots import LEARNED, SEARCH
 from balance.engine.playing.simulator import Batch
-from balance.engine.training.stages import practise
-from balance.engine.training.trainer import Lesson, Trainer, fixtures_for
+from balance.experiments.models import is_learner, with_models
 from balance.games import game_names, template_names
-from balance.learning.seating import is_learner, with_models
-from balance.learning.shelf import shipped_models
+from balance.learning.model_cache import shipped_models
+from balance.learning.training.stages import practise
+from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
 from balance.plugins import game_with, games_of
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
 from balance.study import Study, load_study
 from balance.study.spec import game_in, read_plugins
 

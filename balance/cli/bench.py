@@ -67,7 +67,7 @@ def bench(against: Path | None, history: Path | None, **flags: Any) -> None:
 def _measured(flags: dict[str, Any]) -> Any:
     from balance.api import bench_figures
     from balance.cli.terminal import progress_display
-    from balance.runs.running import RunOptions
+    from balance.runs.options import RunOptions
 
     def names(*texts: str) -> list[str]:
         return [name.strip() for text in texts for name in text.split(",")]

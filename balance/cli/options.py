@@ -9,7 +9,7 @@ import click
 from balance.errors import InputError
 
 if TYPE_CHECKING:
-    from balance.runs.running import RunOptions
+    from balance.runs.options import RunOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -48,7 +48,9 @@ study_flags = _all_of(
         default=None,
         help="Check with other kinds of player.  [with a report]",
     ),
-    click.option("--panel-seconds", metavar="N", help="Its time.  [a fifth of the run's, or 3]"),
+    click.option(
+        "--panel-games", metavar="N", help="Its games in a cell.  [a twentieth of --games]"
+    ),
     click.option(
         "--experiments/--no-experiments",
         default=None,
@@ -88,7 +90,7 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
         "seed",
         "precision",
         "max_games",
-        "panel_seconds",
+        "panel_games",
         "minutes_per_turn",
     ):
         parse = parse_values if key == "players" else parse_value
@@ -107,7 +109,7 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
 def options_from(flags: dict[str, Any]) -> "RunOptions":
     """What `run_flags` set."""
     from balance.cli.terminal import progress_display
-    from balance.runs.running import RunOptions
+    from balance.runs.options import RunOptions
 
     return RunOptions(
         out=flags["out"],

@@ -13,7 +13,7 @@ from balance.words import command_line, listed
 
 if TYPE_CHECKING:
     from balance.engine import Game
-    from balance.engine.network.model import Model
+    from balance.learning.network.model import Model
     from balance.tables import DataFile
 
 
@@ -86,13 +86,13 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
 def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) -> "Model | None":
     """Trained with every gift, once a plugin has passed the check with the untrained bot."""
     from balance.cli.terminal import progress_display
-    from balance.engine.checking.gifts import gift_rules
-    from balance.engine.training.survey import blank_model
+    from balance.experiments.models import is_learner, model_for
+    from balance.experiments.monotonicity import gift_rules
     from balance.learning.curriculum import self_play
-    from balance.learning.seating import is_learner, model_for
+    from balance.learning.settings import LearnSpec
+    from balance.learning.training.survey import blank_model
     from balance.runs import trial
-    from balance.runs.running import RunOptions
-    from balance.study.spec import LearnSpec
+    from balance.runs.options import RunOptions
 
     if not is_learner(game, game.player("learned")):
         return None
@@ -108,8 +108,8 @@ def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) ->
 
 
 def _compile_for_gifts(game: "Game", bots: list[str]) -> None:
-    from balance.engine.checking.gifts import gift_rules
     from balance.engine.playing.simulator import simulator_for
+    from balance.experiments.monotonicity import gift_rules
     from balance.plugins import blamed_on_plugins
 
     with suppress(InputError), blamed_on_plugins():  # one of the checks will name the mistake
@@ -118,14 +118,16 @@ def _compile_for_gifts(game: "Game", bots: list[str]) -> None:
 
 
 def _verify_gifts(game: "Game", games: int, bots: list[str], model: "Model | None") -> str:
-    from balance.engine.checking.gifts import check_gifts
+    from balance.cli.terminal import progress_display
+    from balance.experiments.monotonicity import check_gifts
     from balance.plugins import blamed_on_plugins
+    from balance.runs.options import RunOptions
 
     if not game.gifts:
         return "The game names no gifts, so its bots were not checked with any."
     gifts = listed([gift.parameter for gift in game.gifts])
     click.echo(f"Giving each seat more of {gifts}.", err=True)
     with blamed_on_plugins():
-        curves = check_gifts(game, games, bots, model)
+        curves = check_gifts(game, games, bots, model, RunOptions(progress=progress_display(False)))
     played = sum(len(wins) for curve in curves for wins in curve.wins.values())
     return f"No gift is shown to hurt {listed(bots, 'or')}, in {played:,} games."

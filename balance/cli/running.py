@@ -45,7 +45,7 @@ def _command(question: Question, action: Callable[..., None], text: str = "") ->
 
 
 def _play(question: Question, study: str, flags: dict[str, Any]) -> "Results":
-    from balance.api import answer
+    from balance.api.pipeline import answer
     from balance.runs.trial import keeping_the_process
     from balance.study.flags import parse_values
 
@@ -79,9 +79,9 @@ def _check(
     from balance.questions.targets.analysis import judged, overall
     from balance.questions.targets.sections import check_document, outcome_for_all, panel_checks
     from balance.report.writing import as_markdown
-    from balance.runs.disk import writing
     from balance.runs.layout import VERDICTS
     from balance.runs.store import Folder
+    from balance.system.disk import writing
 
     if markdown:
         with writing(markdown):

@@ -35,8 +35,8 @@ def report(
     import pandas as pd
 
     from balance.cli.terminal import show_findings, show_json, show_results
-    from balance.combining import write_combined
     from balance.results import Results
+    from balance.results.combining import write_combined
     from balance.runs.layout import WORKBOOK
     from balance.runs.store import Folder
     from balance.study.spec import read_plugins

@@ -12,9 +12,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from balance.runs.forecast import Pace
 from balance.runs.progress import Progress
 from balance.sections import PANEL_MARKS, Document, ReportTable, Section
+from balance.system.pace import Pace
 from balance.words import counted, duration, sentence
 
 if TYPE_CHECKING:

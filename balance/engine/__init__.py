@@ -1,6 +1,5 @@
 """The compiled core. A game's code needs only the names here."""
 
-from balance.engine import general_bots  # noqa: F401 (it offers them to every game)
 from balance.engine.authoring.base import BaseRules, BaseState
 from balance.engine.authoring.bots import Bot, Mind, Strategy, may, may_take, weight
 from balance.engine.authoring.chance import (

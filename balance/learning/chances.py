@@ -8,9 +8,9 @@ import numpy as np
 from balance.engine import WHOLE_WIN, Array, BaseState, Cooperative, Match, Ranked
 from balance.engine.authoring.referee import win_kernel
 from balance.engine.authoring.story import Story
-from balance.engine.network.model import Model
-from balance.engine.training.following import chances
-from balance.runs.progress import Progress
+from balance.learning.network.model import Model
+from balance.learning.progress import TrainingProgress
+from balance.learning.training.following import chances
 
 _FEWEST_ROUNDS = 5  # a shorter game is judged move by move
 _TURNING_POINTS = 3
@@ -52,7 +52,7 @@ class Chances:
             yield f"  None: no chance swings by {100 * _SWING:.0f} points in one {self.unit}."
 
 
-def judge(story: Story, model: Model, progress: Progress) -> Chances:
+def judge(story: Story, model: Model, progress: TrainingProgress) -> Chances:
     """A round's figure is the mean over its choices, so it draws on what each seat knows."""
     end, game = story.match, story.match.game
     fresh, title = Match(game, end.setup, end.seed, end.deal), f"the judge of {game.title}"

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from balance.engine import BaseRules, Game
-from balance.engine.network.model import Model
-from balance.engine.training.trainer import Lesson
+from balance.engine.playing.digests import rules_digest
 from balance.errors import InputError
 from balance.games import find_game, is_game
-from balance.runs.identity import rules_digest
-from balance.study.spec import LearnSpec
+from balance.learning.network.model import Model
+from balance.learning.settings import LearnSpec
+from balance.learning.training.trainer import Lesson
 
 USUAL_SEED = 1
 

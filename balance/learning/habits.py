@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from balance.engine import NOTHING, Array, Cooperative, Game, kind_of, names_of
-from balance.engine.general_bots.learned import LEAST_ODDS
-from balance.engine.network.model import Model
-from balance.engine.network.numbers import named_tables
-from balance.engine.training.trainer import Lesson, Trainer, fixtures_for
-from balance.runs.manifest import HABIT_STAGES, Habit
+from balance.learning.bot import LEAST_ODDS
+from balance.learning.network.model import Model
+from balance.learning.network.numbers import named_tables
+from balance.learning.records import HABIT_STAGES, Habit
+from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
 
 _GAMES = 2000
 _MOST_MOVES = 2_000_000  # that are kept, so very long games are fewer

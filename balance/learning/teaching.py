@@ -9,21 +9,23 @@ from typing import Any
 
 from joblib import cpu_count
 
-from balance.engine import Cooperative, Features, Game, Ranked, network, training
+from balance.engine import Cooperative, Features, Game, Ranked
 from balance.engine.authoring.bots import LEARNED
 from balance.engine.compiler.stamp import digest
-from balance.engine.network.model import Checkpoint, Model, Training
-from balance.engine.network.numbers import seen_numbers
+from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.engine.playing.simulator import simulator_for
-from balance.engine.training.contests import Contests, contested, mean_and_error
-from balance.engine.training.stages import STAGES, Course, survey, train_stage
-from balance.engine.training.survey import blank_model
-from balance.engine.training.trainer import Lesson, Trainer
+from balance.learning import network, training
 from balance.learning.curriculum import Curriculum
-from balance.learning.shelf import Drawer, shipped_models
-from balance.runs.forecast import Pace
-from balance.runs.identity import bots_digest, fingerprint, rules_digest
-from balance.runs.progress import Progress
+from balance.learning.model_cache import Drawer, shipped_models
+from balance.learning.network.model import Checkpoint, Model, Training
+from balance.learning.network.numbers import seen_numbers
+from balance.learning.progress import TrainingProgress
+from balance.learning.training.contests import Contests, contested, mean_and_error
+from balance.learning.training.stages import STAGES, Course, survey, train_stage
+from balance.learning.training.survey import blank_model
+from balance.learning.training.trainer import Lesson, Trainer
+from balance.plugins.fingerprint import fingerprint
+from balance.system.pace import Pace
 from balance.words import counted, duration, listed, percent
 
 _DECISIONS_FOR_A_ROW, _MOST_DECISIONS = 220_000, 250_000_000  # where the game names no number
@@ -76,7 +78,7 @@ def finished_model(curriculum: Curriculum) -> Model | None:
     return drawer_for(curriculum).get(_DONE)
 
 
-def trained_model(curriculum: Curriculum, jobs: int | None, progress: Progress) -> Model:
+def trained_model(curriculum: Curriculum, jobs: int | None, progress: TrainingProgress) -> Model:
     """From the cache, or else trained now, going on from any checkpoint."""
     drawer, threads = drawer_for(curriculum), jobs or cpu_count()
     with drawer.held(progress):
@@ -102,7 +104,7 @@ class _Training:
         trainer: Trainer,
         pool: ThreadPoolExecutor,
         drawer: Drawer,
-        progress: Progress,
+        progress: TrainingProgress,
     ) -> None:
         self._curriculum, self._trainer, self._pool = curriculum, trainer, pool
         self._drawer, self._progress = drawer, progress

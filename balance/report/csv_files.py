@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from balance.analysis.estimates import SUMMARY_COLUMNS, summary_table
-from balance.cores import on_all_cores
+from balance.system.cores import on_all_cores
 from balance.views import RunView
 
 _CELLS_AT_A_TIME = 25

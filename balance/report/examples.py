@@ -9,7 +9,7 @@ from balance.sections import Example, Finding, GameToRead
 from balance.words import command_line, counted, spaced
 
 _MOST_GAMES = 5
-_PARTS_SEARCHED = 4  # the first ones are small
+_GAMES_SEARCHED = 10_000
 
 
 def games_to_read(store: Store, findings: Iterable[Finding]) -> list[GameToRead]:
@@ -20,7 +20,7 @@ def games_to_read(store: Store, findings: Iterable[Finding]) -> list[GameToRead]
 
 def _game(store: Store, example: Example) -> GameToRead | None:
     cell = store.manifest.cells[example.cell.number]
-    row = picked(store, cell, example.pick, [example.where], _PARTS_SEARCHED)
+    row = picked(store, cell, example.pick, [example.where], _GAMES_SEARCHED)
     if row is None:
         return None
     about = f"{counted(cell.players, 'player')}, {counted(row['rounds'], 'round')}, "

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
-from balance.analysis import panel
-from balance.panel.players import MISTAKES
+from balance.analysis.claims import check_claims, comparisons
+from balance.experiments.other_players import MISTAKES
 from balance.sections import (
     OVERVIEW,
     PANEL_MARKS,
@@ -31,8 +31,10 @@ _ADVICE = "Change nothing yet, but watch for this in playtests."
 
 def panel_checks(headlines: Sequence[Finding], view: RunView) -> dict[str, PanelCheck]:
     """By the findings' texts."""
-    among = panel.comparisons((claim for f in headlines for claim in f.claims), view.panel)
-    checks = {finding.text: panel.check(finding.claims, view.panel, among) for finding in headlines}
+    among = comparisons((claim for f in headlines for claim in f.claims), view.panel)
+    checks = {
+        finding.text: check_claims(finding.claims, view.panel, among) for finding in headlines
+    }
     return {text: check for text, check in checks.items() if check}
 
 
@@ -111,7 +113,7 @@ def _introduction(view: RunView) -> str:
     if absent := [name for name, cells in others.items() if len(cells) < most]:
         text += " A learned bot plays only rules that it was trained on, "
         text += f"so some cells lack {few_of(absent)}."
-    return f"{text} With --panel-seconds they play more games, and more cells."
+    return f"{text} With --panel-games they play more."
 
 
 def _every_figure(checks: Sequence[PanelCheck], view: RunView) -> ReportTable:

@@ -10,11 +10,11 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from balance.cores import on_all_cores
 from balance.drawing import render_checked
 from balance.fonts import lacking_notice
 from balance.runs.layout import FIGURES, MARKDOWN, PAGE
 from balance.sections import Document, Picture
+from balance.system.cores import on_all_cores
 from balance.words import sentence
 
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|$)|(?<=:)//")

@@ -10,7 +10,6 @@ from filelock import FileLock, Timeout
 
 from balance.errors import InputError
 from balance.runs.differences import differences
-from balance.runs.disk import remove_file, writing
 from balance.runs.identity import run_identity
 from balance.runs.layout import (
     FINDINGS,
@@ -23,6 +22,7 @@ from balance.runs.layout import (
     SIDE_RUNS,
     SUMMARY,
     WORKBOOK,
+    checkpoint_files,
     part_files,
 )
 from balance.runs.manifest import Manifest
@@ -30,6 +30,7 @@ from balance.runs.output import OutputFolder
 from balance.runs.store import Folder, Store, is_side_run, read_manifest
 from balance.study import Study
 from balance.study.paths import input_files, origin_of, relative
+from balance.system.disk import remove_file, writing
 
 REPORTS = Path("reports")
 WAY_OUT = "Choose another folder, or replace it with --overwrite"
@@ -238,6 +239,6 @@ def clear(path: Path, keep: Sequence[str] = ()) -> None:
         clear(path / name)
     # The ledger goes last, so that after a kill the files that are left are still known.
     files.remove(files.written().keys() - set(keep))
-    for file in part_files(path):
+    for file in (*part_files(path), *checkpoint_files(path)):
         remove_file(file)
     files.ledger.drop_all_but(files.written())

@@ -7,28 +7,28 @@ import logging
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
+from balance.engine.playing.simulator import Simulator
 from balance.errors import InputError
+from balance.plugins.fingerprint import fingerprint
 from balance.runs.cluster_workers import Workers
-from balance.runs.parts import Part
-from balance.runs.progress import Progress
+from balance.runs.jobs import Chunk
 from balance.runs.schedule import Schedule
-from balance.runs.store import Store
-from balance.runs.worker import order_for, play_part
-from balance.study import Study
+from balance.runs.worker import order_for, play_chunk
+from balance.version import __version__
 
 CONNECT_SECONDS = 8.0
 ALONE_SECONDS = 20.0  # without any worker, which is time for one to be restarted
 
 _POLL_SECONDS = 0.2
 _FIRST_POLL_SECONDS = 0.02  # while no worker is ready; a tuning starts many short runs
-_PARTS_PER_THREAD = 2  # in flight
-_MOST_TRIES = 4  # of a part whose workers die or freeze
+_CHUNKS_PER_THREAD = 2  # in flight
+_MOST_TRIES = 4  # of a chunk whose workers die or freeze
 _KEPT = "The parts played so far are kept; the same command goes on"
 
 
@@ -65,13 +65,13 @@ def threads_of(client: Any) -> int:
 
 
 def play_on_cluster(
-    client: Any, study: Study, store: Store, schedule: Schedule, progress: Progress
+    client: Any, simulator: Simulator, schedule: Schedule, advance: Callable[[int], None]
 ) -> None:
-    """Play every part of the schedule on the workers that are ready, and store the results."""
-    parts, workers = _Parts(client, study, store, schedule), Workers(client)
-    stored, last_worker = store.games, time.monotonic()
+    """Play every chunk of the schedule on the workers that are ready, and keep the results."""
+    chunks, workers = _Chunks(client, simulator, schedule), Workers(client)
+    last_worker = time.monotonic()
     ready, last_look = dict[str, int](), 0.0
-    while not parts.are_done():
+    while not chunks.are_done():
         if not ready or time.monotonic() - last_look > _POLL_SECONDS:
             threads_of(client)  # it raises if the scheduler is lost
             ready, last_look = workers.ready(), time.monotonic()
@@ -79,40 +79,39 @@ def play_on_cluster(
             last_worker = time.monotonic()
         elif time.monotonic() - last_worker > ALONE_SECONDS:
             raise InputError(f"the cluster has lost every worker. {_KEPT}")
-        parts.hand_out(ready)
-        parts.collect(_POLL_SECONDS if ready else _FIRST_POLL_SECONDS)
-        progress.advance(store.games - stored)
+        chunks.hand_out(ready)
+        chunks.collect(_POLL_SECONDS if ready else _FIRST_POLL_SECONDS)
+        advance(chunks.games_done)
 
 
-class _Parts:
-    """Each part goes to one named worker, so it is known which parts a lost worker had."""
+class _Chunks:
+    """Each chunk goes to one named worker, so it is known which chunks a lost worker had."""
 
-    def __init__(self, client: Any, study: Study, store: Store, schedule: Schedule) -> None:
-        self._client, self._store, self._schedule = client, store, schedule
-        self._plugins = tuple((plugin.name, plugin.content) for plugin in study.source.plugins)
-        self._order = cache(lambda play: order_for(store.manifest, play))
-        self._in_flight: dict[Any, tuple[Part, str]] = {}  # by future, with the worker's address
-        self._waiting = deque[Part]()
-        self._tries = Counter[Part]()
+    def __init__(self, client: Any, simulator: Simulator, schedule: Schedule) -> None:
+        self._client, self._schedule, self.games_done = client, schedule, 0
+        self._order = cache(partial(order_for, simulator, fingerprint(simulator)))
+        self._in_flight: dict[Any, tuple[Chunk, str]] = {}  # by future, with the worker's address
+        self._waiting = deque[Chunk]()
+        self._tries = Counter[Chunk]()
         self._news = threading.Event()
 
     def are_done(self) -> bool:
         return not self._in_flight and not self._has_waiting()
 
     def hand_out(self, ready: dict[str, int]) -> None:
-        """Take parts back from workers that are not ready, and keep the others' threads busy."""
+        """Take chunks back from workers that are not ready, and keep the others' threads busy."""
         for future, (_, address) in list(self._in_flight.items()):
             if address not in ready:
                 self._take_back(future)
         load = Counter(address for _, address in self._in_flight.values())
-        for per_thread in range(1, _PARTS_PER_THREAD + 1):
+        for per_thread in range(1, _CHUNKS_PER_THREAD + 1):
             for address, threads in ready.items():
                 while load[address] < per_thread * threads and self._has_waiting():
                     self._submit(self._waiting.popleft(), address)
                     load[address] += 1
 
     def collect(self, seconds: float) -> None:
-        """Wait up to so long for a part to finish, and store those that have."""
+        """Wait up to so long for a chunk to finish, and store those that have."""
         from distributed import KilledWorker
 
         self._news.wait(seconds)
@@ -124,25 +123,26 @@ class _Parts:
                 threads_of(self._client)  # or with the scheduler
                 self._take_back(future)
                 return
-            part, _ = self._in_flight.pop(future)
-            self._schedule.timed(part, taken)
-            self._store.add(part, tables)
+            chunk, _ = self._in_flight.pop(future)
+            self._schedule.timed(chunk, taken)
+            chunk.job.keep(chunk.deals, tables)
+            self.games_done += chunk.games
 
     def _has_waiting(self) -> bool:
-        if not self._waiting and (part := self._schedule.take()):
-            self._waiting.append(part)
+        if not self._waiting and (chunk := self._schedule.take()):
+            self._waiting.append(chunk)
         return bool(self._waiting)
 
-    def _submit(self, part: Part, address: str) -> None:
-        self._tries[part] += 1
-        arguments = self._order(part.play), self._plugins, part.first_deal, part.deals
-        future = self._client.submit(play_part, *arguments, workers=[address], pure=False)
+    def _submit(self, chunk: Chunk, address: str) -> None:
+        self._tries[chunk] += 1
+        arguments = __version__, self._order(chunk.job), chunk.deals
+        future = self._client.submit(play_chunk, *arguments, workers=[address], pure=False)
         future.add_done_callback(lambda _: self._news.set())
-        self._in_flight[future] = part, address
+        self._in_flight[future] = chunk, address
 
     def _take_back(self, future: Any) -> None:
-        part, _ = self._in_flight.pop(future)
+        chunk, _ = self._in_flight.pop(future)
         future.release()
-        if self._tries[part] >= _MOST_TRIES:
+        if self._tries[chunk] >= _MOST_TRIES:
             raise InputError(f"workers keep dying on the same games. {_KEPT}")
-        self._waiting.append(part)
+        self._waiting.append(chunk)

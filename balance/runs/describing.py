@@ -12,11 +12,12 @@ from balance.engine.authoring.components import number_columns
 from balance.engine.authoring.measures import Holding, Measure
 from balance.engine.authoring.parameter_parts import TableCell
 from balance.engine.authoring.taking import taken_tables, tallied_tables
-from balance.engine.network.model_file import model_bytes, read_model
+from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.errors import InputError
 from balance.games import owner_of
-from balance.runs.component_records import TableOfComponents
-from balance.runs.identity import bots_digest, fingerprint, rules_digest, seated_in
+from balance.learning.network.model_file import model_bytes, read_model
+from balance.plugins.fingerprint import fingerprint
+from balance.runs.identity import seated_in
 from balance.runs.manifest import (
     BotInfo,
     CellInfo,
@@ -34,6 +35,7 @@ from balance.runs.manifest import (
     TallyInfo,
     TargetInfo,
 )
+from balance.runs.records import TableOfComponents
 from balance.study import Cell, Study
 from balance.tables import DataFile
 from balance.version import __version__

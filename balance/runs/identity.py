@@ -5,17 +5,16 @@ its constants, the packed rules, and each bot's record after its `prepare`. So a
 model, a local module or a file that a plugin reads by itself all count, whenever they matter.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from balance.engine import BaseRules
 from balance.engine.authoring.bots import Player
 from balance.engine.compiler.stamp import digest
-from balance.engine.playing.simulator import Simulator
-from balance.plugins import plugins_behind
-from balance.plugins.folders import is_folder
+from balance.engine.playing.digests import bots_digest, rules_digest
+from balance.engine.playing.simulator import Batch
 from balance.runs.manifest import Manifest, Play
 from balance.study import Cell, Study
+from balance.version import __version__
 
 # The parts of a game's description that say how its stored tables are to be read
 _LAYOUT: dict[str, Any] = {
@@ -23,29 +22,6 @@ _LAYOUT: dict[str, Any] = {
     "measures": {"__all__": {"name", "table", "kind", "labels"}},
     "tallies": {"__all__": {"name", "of", "scale"}},
 }
-
-
-def fingerprint(simulator: Simulator) -> dict[str, str]:
-    """A hash of each part of the code that plays. A plugin that is a folder counts whole.
-
-    A plugin's source counts too if its kernels call code that cannot be hashed, such as C.
-    """
-    code, plugins = simulator.fingerprint(), plugins_behind(simulator.game)
-    if folders := sorted(plugin.digest for plugin in plugins if is_folder(plugin)):
-        code["plugin's folder"] = digest("".join(folders).encode())
-    if plugins and simulator.calls_foreign_code():
-        code["plugin"] = _digest_of(sorted(plugin.digest for plugin in plugins))
-    return code
-
-
-def rules_digest(rules: BaseRules) -> str:
-    return digest(rules.raw.tobytes())
-
-
-def bots_digest(simulator: Simulator, rules: BaseRules, players: Iterable[Player]) -> str:
-    """A hash of these bots' records: their weights, bans and models, and what `prepare` adds."""
-    records = (simulator.bot_record(player, rules.copy()) for player in players)
-    return _digest_of([digest(record.raw.tobytes()) for record in records])
 
 
 def seated_in(cell: Cell) -> list[Player]:
@@ -79,6 +55,12 @@ def run_identity(manifest: Manifest) -> str:
     """The identity of a run. It stays the same when the run is extended by more games."""
     cells = [(cell.variant, cell.players, cell.play) for cell in manifest.cells]
     return _digest_of([play_identities(manifest), cells])
+
+
+def batch_identity(code: Mapping[str, str], batch: Batch, probe: str) -> str:
+    """The identity of a probe's games, from a batch of them that has no deals yet."""
+    given = batch.work.raw, batch.rules.raw, batch.bots.raw, batch.seatings
+    return _digest_of([__version__, code, probe, [digest(array.tobytes()) for array in given]])
 
 
 def _without_its_size(play: Play) -> str:

@@ -15,8 +15,8 @@ from balance.runs.describing import describe_study
 from balance.runs.differences import differences
 from balance.runs.layout import JOURNAL, MANIFEST
 from balance.runs.manifest import Manifest
+from balance.runs.options import RunOptions
 from balance.runs.output import OutputFolder
-from balance.runs.running import RunOptions
 from balance.runs.store import Store, read_manifest
 from balance.study import Study
 
@@ -56,6 +56,10 @@ class Journal(Generic[Entry]):
     def entries(self) -> list[Entry]:
         return self._stored.trials
 
+    @property
+    def path(self) -> Path | None:
+        return self._folder[0] if self._folder else None
+
     def save(self, entries: list[Entry]) -> None:
         """`entries` start with those that were saved before."""
         stored = self._stored
@@ -64,8 +68,12 @@ class Journal(Generic[Entry]):
             stored.played += map(self._kind.digest_of, entries[len(stored.played) :])
             OutputFolder(self._folder[0]).write({JOURNAL: stored.model_dump_json().encode()})
 
-    def confirming_store(self, manifest: Manifest) -> Store:
-        """The store of the run that ends the search. An earlier one of the same games goes on."""
+    def confirming_store(self, manifest: Manifest, **record: Any) -> Store:
+        """Open the store of the run that ends the search. An earlier one of the same games goes on.
+
+        `record` is the search's field of the manifest.
+        """
+        manifest = manifest.model_copy(update=record)
         if not self._folder:
             return Store(manifest)
         path, request = self._folder

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from balance.runs.disk import UNFINISHED, is_inside
 from balance.runs.parts import TABLES
+from balance.system.disk import UNFINISHED, is_inside
 
 MANIFEST, LEDGER, JOURNAL, LOCK = "manifest.json", "ledger.jsonl", "trials.json", ".lock"
-MODELS, REPLAYS, KEPT = "models", "replays", "kept"
+MODELS, REPLAYS, KEPT, CHECKPOINTS = "models", "replays", "kept", "checkpoints"
 SUMMARY, FINDINGS, CHANGES = "summary.csv", "findings.json", "changes.csv"
 PAGE, MARKDOWN, FIGURES, WORKBOOK = "report.html", "report.md", "figures", "tables.xlsx"
 VERDICTS = "check.md"
@@ -25,6 +25,7 @@ _MARKS = {  # bytes that only the files of a report hold
     FINDINGS: b'{"findings_format":',
     JOURNAL: b'{"identity":"',
 }
+_CHECKPOINT = re.compile(rf"[0-9a-f]+-\d{{12}}-\d{{12}}\.npz(\.\w+{re.escape(UNFINISHED)})?")
 _FIGURE = re.compile(rb"\]\((figures/[\w-]+\.png)\)")
 
 
@@ -45,6 +46,12 @@ def recognised_files(folder: Path) -> set[str]:
             if mark in content:
                 names |= {name, *(figure.decode() for figure in _FIGURE.findall(content))}
     return names
+
+
+def checkpoint_files(folder: Path) -> list[Path]:
+    """The chunks of follow-up games that a command has played and not yet summed up."""
+    files = (folder / CHECKPOINTS).glob("*") if is_inside(folder, CHECKPOINTS) else ()
+    return [file for file in files if _CHECKPOINT.fullmatch(file.name)]
 
 
 def part_files(folder: Path) -> list[Path]:

@@ -11,9 +11,9 @@ from typing import Any, Self
 import pydantic
 
 from balance.errors import InputError
-from balance.runs.disk import remove_file, write_atomically, writing
 from balance.runs.layout import LEDGER
 from balance.runs.parts import TABLES, Part
+from balance.system.disk import remove_file, write_atomically, writing
 
 _LINE_STARTS = (b'{"part"', b'{"dropped"', b'{"files"', b'{"study"', b'{"report_on"')
 

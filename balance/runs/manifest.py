@@ -9,14 +9,21 @@ import pydantic
 
 from balance.engine.authoring.base import MAX_SEATS
 from balance.engine.authoring.measures import HOLDING_BITS
-from balance.engine.network.model import Training
 from balance.errors import InputError
-from balance.runs.component_records import Experiments, Pairs, Pricing, TableOfComponents
+from balance.learning.records import Learning
+from balance.runs.records import (
+    Experiments,
+    Forks,
+    Pairs,
+    Pricing,
+    Stopping,
+    TableOfComponents,
+    Tuning,
+)
 from balance.study.playtests import Playtests
 from balance.study.spec import COMPONENT_TOLERANCE
 
 FORMAT_VERSION = 1
-HABIT_STAGES = ("early", "in the middle", "late")  # thirds of a game's moves
 
 OutcomeKind = Literal["ranked", "cooperative", "teams", "dealt teams", "payoff"]
 Kind = Literal["count", "real", "flag", "label"]
@@ -154,81 +161,6 @@ class CellInfo(pydantic.BaseModel):
     facts: dict[str, Any] = {}
     notices: list[str] = []
     role: Purpose | None = None
-
-
-class Stopping(pydantic.BaseModel):
-    """How `precision` chose the number of games."""
-
-    precision: float
-    pilot: int
-    needed: int | None  # by the pilot's reckoning; None if it had no finished game
-    cap: int
-
-
-class Trial(pydantic.BaseModel):
-    """One candidate of a tuning's search."""
-
-    point: dict[str, Any]  # as the sampler sees it
-    settings: dict[str, Any]  # as a study file would have it
-    distance: float  # from the baseline, 0 to 1
-    illegal: str = ""  # why its rules cannot be played
-    loss: float | None = None
-    games: int = 0
-    misses: dict[str, float] = {}  # each target's shortfall
-    seconds: float = 0
-
-
-class Finalist(pydantic.BaseModel):
-    name: str  # of its variant, or of its bot
-    settings: dict[str, Any]
-    distance: float
-
-
-class Tuning(pydantic.BaseModel):
-    """The search behind a run that confirms its finalists."""
-
-    bot: str | None  # whose weights were fitted; None for the rules
-    stopped: str
-    trials: list[Trial]
-    importances: dict[str, float]
-    is_by_undoing: bool = False  # they come from undoing the best candidate's changes in turn
-    finalists: list[Finalist]
-
-
-class Habit(pydantic.BaseModel):
-    """How often in a game a seat does something, when it is the learned bot and when it is not."""
-
-    kind: str  # of move
-    component: str = ""
-    stage: str = ""  # of the game; empty for the whole of it
-    learned: float
-    scripted: float
-    error: float  # the standard error of their difference
-
-
-class Learning(pydantic.BaseModel):
-    """The training behind a run of `learn`."""
-
-    bot: str  # that plays with its model
-    is_advised: bool
-    is_exploiting: bool
-    training: Training
-    yardstick: str  # where its checkpoints were measured, as in "against planner"
-    compared_with: str  # the bot behind `scripted`
-    compared_in: int  # the cell of the habits
-    compared_games: int
-    habits: list[Habit]
-
-
-class Forks(pydantic.BaseModel):
-    """Sums over games that went on twice from the same position, by (group of deals, stage)."""
-
-    play: int
-    deals: int
-    stages: list[int]  # in per cent of a game's moves
-    pairs: list[int]  # by stage: those in which both games finished
-    shared: list[list[float]]  # of the products of their outcomes, less the seat's mean
-    total: list[list[float]]  # of the squares
 
 
 class StoredFile(pydantic.BaseModel):

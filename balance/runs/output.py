@@ -12,16 +12,6 @@ from pathlib import Path
 from typing import Literal
 
 from balance.errors import InputError
-from balance.runs.disk import (
-    Content,
-    checksum,
-    checksum_of_file,
-    free_name,
-    is_inside,
-    move_file,
-    remove_file,
-    write_atomically,
-)
 from balance.runs.layout import (
     JOURNAL,
     KEPT,
@@ -32,6 +22,16 @@ from balance.runs.layout import (
     recognised_files,
 )
 from balance.runs.ledger import Ledger
+from balance.system.disk import (
+    Content,
+    checksum,
+    checksum_of_file,
+    free_name,
+    is_inside,
+    move_file,
+    remove_file,
+    write_atomically,
+)
 
 # Only balance reads these. One that has changed is damaged, and must not block a fresh start.
 _FOR_BALANCE_ALONE = (MANIFEST, JOURNAL, MODELS)

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from balance.engine.authoring.measures import MISSING, WHOLE_WIN
 from balance.engine.authoring.records import Array
 from balance.engine.playing.simulator import Batch
+from balance.runs.jobs import Recorded, Recording
 from balance.runs.manifest import GameInfo, MeasureInfo, Play
 
 TABLES = ("games", "seats", "tallies")
@@ -30,6 +31,17 @@ class Part:
 
     def file(self, table: str) -> str:
         return f"parts/{table}/{self.play:04}-{self.first_deal:010}.parquet"
+
+
+@dataclass(frozen=True)
+class EveryGame(Recording):
+    """Records a row for every game and every seat, and the tallies."""
+
+    game: GameInfo
+    play: Play
+
+    def encode(self, batch: Batch) -> Recorded:
+        return encode(batch, self.game, self.play)
 
 
 def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:

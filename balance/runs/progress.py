@@ -49,6 +49,9 @@ class Muted(Progress):
     def __init__(self, outer: Progress) -> None:
         self._outer = outer
 
+    def compiling(self, title: str) -> None:
+        self._outer.compiling(title)
+
     def advance(self, games: int) -> None:
         self._outer.heartbeat()
 

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from balance.engine import WHOLE_WIN, Game
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.story import Match, Story, tell
+from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.engine.playing.simulator import Batch, simulator_for
 from balance.errors import InputError, located
 from balance.plugins import game_with
+from balance.plugins.fingerprint import fingerprint
 from balance.runs.describing import restore_player, restore_setup
 from balance.runs.differences import code_differences
-from balance.runs.identity import bots_digest, fingerprint, rules_digest
 from balance.runs.manifest import CellInfo, StoredFile, model_file
 from balance.runs.parts import Part
 from balance.runs.progress import Progress

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from balance.errors import InputError
-from balance.runs.disk import checksum, write_atomically
+from balance.system.disk import checksum, write_atomically
 
 _LABEL = b"balance checksum "
 _MARK_BYTES = len(_LABEL) + len(checksum(b""))

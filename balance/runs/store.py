@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from balance.errors import InputError, located
-from balance.runs.disk import Content, remove_file, write_atomically
 from balance.runs.identity import run_identity
+from balance.runs.jobs import gaps_in
 from balance.runs.layout import MANIFEST, SIDE_RUNS, has_our_manifest, part_files
 from balance.runs.ledger import Ledger
 from balance.runs.manifest import Manifest, model_file
 from balance.runs.output import OutputFolder
 from balance.runs.parts import TABLES, Part, decode, rows_in
 from balance.study import Study
+from balance.system.disk import Content, remove_file, write_atomically
 
 
 class PartTaker(Protocol):
@@ -41,13 +42,14 @@ class Store:
         self.totals: PartTaker | None = None
         self.side_runs: dict[str, Store] = {}
         self.study: Study | None = None  # as it was played, unless the games were only loaded
-        self.seconds_played = 0.0  # by this process, without compiling
+        self.new_games = 0  # that this process has added
         self._files: dict[str, bytes] = {}
 
     def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
         self._keep(part, tables)
         self.parts.append(part)
         games = part.deals * len(self.manifest.plays[part.play].seatings)
+        self.new_games += games
         size = sum(map(len, tables.values())) / games
         self.bytes_per_game = min(size, self.bytes_per_game or size)
         if self.totals:
@@ -98,12 +100,8 @@ class Store:
 
     def missing(self, play: int) -> list[range]:
         """The planned deals that no part holds."""
-        gaps, reached = [], 0
-        for part in self.parts_of(play):
-            gaps.append(range(reached, part.first_deal))
-            reached = part.span.stop
-        gaps.append(range(reached, self.manifest.plays[play].deals))
-        return [gap for gap in gaps if gap]
+        stored = [part.span for part in self.parts_of(play)]
+        return gaps_in(range(self.manifest.plays[play].deals), stored)
 
     @property
     def games(self) -> int:

@@ -25,17 +25,17 @@ from balance.engine.checking.conformance import ConformanceError, check_game, pl
 from balance.engine.compiler import KernelError
 from balance.engine.compiler.cache import cache_folder
 from balance.engine.compiler.stamp import digest
-from balance.engine.network.model import Model
-from balance.engine.network.model_file import model_bytes, read_model
 from balance.engine.playing.simulator import Batch
 from balance.errors import InputError
+from balance.learning.network.model import Model
+from balance.learning.network.model_file import model_bytes, read_model
 from balance.plugins import blamed_on_plugins, game_with
 from balance.plugins.faults import cause_of, place_of
 from balance.runs.describing import describe_study, restore_player, restore_setup
 from balance.runs.manifest import Manifest
-from balance.runs.processes import start_module
 from balance.runs.progress import Progress
 from balance.study import Study
+from balance.system.processes import start_module
 from balance.tables import DataFile
 
 _TRIAL_GAMES = 400

@@ -1,67 +1,116 @@
-"""What a cluster's worker does. It needs only the package: all else travels with the work."""
+"""What a cluster's worker does. It needs only the package, since all else travels in an order."""
 
-import platform
+import pickle
 import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from balance.engine import Setup
+from balance.engine import BaseRules, Game
+from balance.engine.authoring.bots import Player
+from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.engine.playing.simulator import Seating, Simulator, simulator_for
 from balance.errors import InputError
+from balance.learning.network.model_file import model_bytes, read_model
 from balance.plugins import blamed_on_plugins, game_with
-from balance.runs.describing import restore_player, restore_setup
-from balance.runs.differences import code_differences
-from balance.runs.identity import bots_digest, fingerprint, rules_digest
-from balance.runs.manifest import Manifest
-from balance.runs.parts import encode
+from balance.plugins.fingerprint import fingerprint
+from balance.plugins.loading import plugins_behind
+from balance.runs.jobs import Job, Recorded, Recording
 from balance.tables import DataFile
 from balance.version import __version__
-
-Plugins = tuple[tuple[str, bytes], ...]  # each one's path, and its source or packed folder
-
-
-def order_for(manifest: Manifest, play: int) -> str:
-    """The manifest cut down to one play."""
-    cell = next(cell for cell in manifest.cells if cell.play == play)
-    only = {"cells": [cell.model_copy(update={"facts": {}})], "plays": [manifest.plays[play]]}
-    unneeded: dict[str, Any] = {"tuning": None, "learning": None, "playtests": None, "forks": []}
-    return manifest.model_copy(update=only | unneeded).model_dump_json()
+from balance.words import listed
 
 
-def play_part(
-    order: str, plugins: Plugins, first: int, deals: int
-) -> tuple[dict[str, bytes], float]:
-    """The part's tables, and the seconds that playing it took."""
+@dataclass(frozen=True)
+class _Bot:
+    """A player without its code."""
+
+    name: str
+    base: str
+    weights: Mapping[str, float]
+    banned: Sequence[str]
+    model: bytes
+
+    @classmethod
+    def of(cls, bot: Player) -> "_Bot":
+        model = model_bytes(bot.model) if bot.model else b""
+        return cls(bot.name, bot.strategy.name, dict(bot.weights), bot.banned, model)
+
+    def in_game(self, game: Game) -> Player:
+        model = read_model(self.model, game) if self.model else None
+        return replace(game.player(self.base, self.name, self.banned, self.weights), model=model)
+
+
+@dataclass(frozen=True)
+class _Order:
+    """A job without its code, and hashes by which a worker checks that it would play it alike."""
+
+    game: str
+    plugins: Sequence[DataFile]
+    general_bots: Sequence[str]
+    parameters: Mapping[str, Any]
+    bots: Sequence[_Bot]
+    seatings: Sequence[Sequence[int]]  # of places in `bots`
+    seed: int
+    recording: Recording
+    fingerprint: Mapping[str, str]
+    rules_digest: str
+    bots_digest: str
+
+
+def order_for(simulator: Simulator, code: Mapping[str, str], job: Job) -> bytes:
+    """Pack a job for the workers. `code` is the simulator's fingerprint."""
+    cell, rules = job.cell, job.cell.setup.rules
+    bots = {id(bot): bot for seating in cell.seatings for bot in seating}
+    places = {key: place for place, key in enumerate(bots)}
+    order = _Order(
+        game=simulator.game.name,
+        plugins=plugins_behind(simulator.game),
+        general_bots=simulator.general_bots,
+        parameters=cell.parameters.flat(),
+        bots=[_Bot.of(bot) for bot in bots.values()],
+        seatings=[[places[id(bot)] for bot in seating] for seating in cell.seatings],
+        seed=job.seed,
+        recording=job.recording,
+        fingerprint=code,
+        rules_digest=rules_digest(rules),
+        bots_digest=bots_digest(simulator, rules, bots.values()),
+    )
+    return pickle.dumps(order)
+
+
+def play_chunk(version: str, packed: bytes, deals: range) -> tuple[Recorded, float]:
+    """Return what these deals of an order record, and the seconds that playing them took."""
+    if version != __version__:
+        raise InputError(f"a worker has balance {__version__}, but this is {version}")
     with blamed_on_plugins():
-        manifest, simulator, setup, seatings = _prepared(order, plugins)
+        order, simulator, rules, seatings = _prepared(packed)
         began = time.perf_counter()
-        batch = simulator.batch(setup.rules, seatings, manifest.seed, range(first, first + deals))
+        batch = order.recording.batch(simulator, rules, seatings, order.seed, deals)
         simulator.play_with_traceback(batch)
-    return encode(batch, manifest.game, manifest.plays[0]), time.perf_counter() - began
+    return order.recording.encode(batch), time.perf_counter() - began
 
 
 @lru_cache(maxsize=64)
-def _prepared(order: str, plugins: Plugins) -> tuple[Manifest, Simulator, Setup, list[Seating]]:
+def _prepared(packed: bytes) -> tuple[_Order, Simulator, BaseRules, list[Seating]]:
     """The order holds the identity of its games, so a cached answer to it is never stale."""
-    manifest = Manifest.model_validate_json(order)
-    if (wanted := manifest.versions["balance"]) != __version__:
-        raise InputError(f"a worker has balance {__version__}, but this is {wanted}")
-    files = [DataFile(*plugin) for plugin in plugins]
-    game = game_with(manifest.game.name, files)
-    simulator = simulator_for(game, [bot.base for bot in manifest.bots.values()])
+    order: _Order = pickle.loads(packed)
+    game = game_with(order.game, order.plugins)
+    simulator = simulator_for(game, order.general_bots)
     code = fingerprint(simulator)
-    for change in code_differences(manifest, code, platform.python_version()):
-        raise InputError(f"a worker would play other games: there, {change}")
-    setup, play = restore_setup(game, manifest, manifest.cells[0]), manifest.plays[0]
-    if rules_digest(setup.rules) != play.rules_digest:
-        raise InputError("a worker would play other games: there, the parameters give other rules")
-    simulator.compile(setup.rules)
-    players = {name: restore_player(game, manifest, name) for name in play.bots}
-    if bots_digest(simulator, setup.rules, players.values()) != play.bots_digest:
-        raise InputError("a worker would play other games: there, a bot prepares other values")
-    return (
-        manifest,
-        simulator,
-        setup,
-        [[players[name] for name in order] for order in play.seatings],
-    )
+    if changed := [part for part in code if code[part] != order.fingerprint.get(part)]:
+        raise _other_games(f"the code of the {listed(changed)} has changed")
+    parameters = game.parameters.resolve(order.parameters)
+    rules = game.prepare(parameters, len(order.seatings[0])).rules
+    if rules_digest(rules) != order.rules_digest:
+        raise _other_games("the parameters give other rules")
+    simulator.compile(rules)
+    bots = [bot.in_game(game) for bot in order.bots]
+    if bots_digest(simulator, rules, bots) != order.bots_digest:
+        raise _other_games("a bot prepares other values")
+    return order, simulator, rules, [[bots[place] for place in places] for places in order.seatings]
+
+
+def _other_games(cause: str) -> InputError:
+    return InputError(f"a worker would play other games: there, {cause}")

@@ -8,11 +8,11 @@ from balance.errors import InputError
 from balance.games import template_names
 from balance.plugins import game_with
 from balance.plugins.folders import files_of, is_folder
-from balance.runs.disk import write_atomically
 from balance.starters.code import copied_code
 from balance.starters.data import starting_data
 from balance.starters.study import commented_study
 from balance.starters.templates import STUDY, template_files
+from balance.system.disk import write_atomically
 from balance.tables import DataFile
 
 

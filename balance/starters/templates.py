@@ -16,9 +16,9 @@ from balance.engine.authoring.roles import MAX_ROLES
 from balance.errors import InputError, located
 from balance.plugins import game_with
 from balance.plugins.folders import read_plugin
-from balance.runs.disk import write_atomically
 from balance.starters.code import copied_code
 from balance.starters.roles import assign_roles
+from balance.system.disk import write_atomically
 from balance.tables import DataFile, Table
 from balance.tables.names import row_key
 

@@ -8,18 +8,18 @@ from typing import Any
 from balance.engine import Game, Parameters, Setup
 from balance.engine.authoring.bots import LEARNED, Player
 from balance.engine.authoring.taking import taken_tables
-from balance.engine.network.model import Model
-from balance.engine.network.model_file import read_model
 from balance.engine.playing.roster import Roster
 from balance.engine.playing.simulator import Simulator, simulator_for
 from balance.errors import InputError, located, unknown
+from balance.learning.network.model import Model
+from balance.learning.network.model_file import read_model
+from balance.learning.settings import LearnSpec
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
 from balance.study.playtests import Playtests, read_playtests
 from balance.study.space import Dimension, read_space
 from balance.study.spec import (
     COMPONENT_TOLERANCE,
-    LearnSpec,
     PriceSpec,
     Source,
     StudySpec,
@@ -31,7 +31,6 @@ from balance.study.variants import BASELINE, Variant, read_variants
 from balance.tables import DataFile, read_bytes
 
 MAX_BOTS = 500
-MAX_SEATINGS = 5_040
 MAX_STUDY_GAMES = 10**10
 
 
@@ -70,7 +69,7 @@ class Study:
     budgets: tuple[int, ...] = ()
     learn: LearnSpec = field(default_factory=LearnSpec)
     panel: bool | None = None
-    panel_seconds: float | None = None
+    panel_games: int | None = None
     focus: tuple[Target, ...] = ()  # without limits
     playtests: Playtests | None = None
     minutes_per_turn: float | None = None
@@ -181,8 +180,8 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         price=price,
         experiments=spec.experiments,
         component_tolerance=spec.component_tolerance,
-        panel=True if spec.panel_seconds and spec.panel is None else spec.panel,
-        panel_seconds=spec.panel_seconds,
+        panel=True if spec.panel_games and spec.panel is None else spec.panel,
+        panel_games=spec.panel_games,
         focus=focus,
         playtests=playtests,
         minutes_per_turn=spec.minutes_per_turn,
@@ -260,8 +259,6 @@ def _tables(
     if spec.fixed_seats and len(names) > most:
         raise InputError(f"with fixed seats, {len(names)} bots do not fit {most} seats")
     orders = seatings(names, players, spec.fixed_seats)
-    if len(orders) > MAX_SEATINGS:
-        raise InputError(f"these bots make {len(orders):,} seatings; the limit is {MAX_SEATINGS:,}")
     return tuple(tuple(bots[name] for name in order) for order in orders)
 
 

@@ -16,7 +16,7 @@ _QUOTES = "'\""
 _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
 _FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
 _FLAGS |= {"effort", "unadvised", "fresh", "exploit"}
-_FLAGS |= {"panel", "panel_seconds", "focus", "playtests", "minutes_per_turn", "experiments"}
+_FLAGS |= {"panel", "panel_games", "focus", "playtests", "minutes_per_turn", "experiments"}
 _FLAGS |= {"table", "column", "fixed", "free_total"}
 
 

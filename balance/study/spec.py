@@ -11,8 +11,8 @@ import pydantic
 
 from balance.engine import Game
 from balance.engine.authoring.parameter_info import show_value
-from balance.engine.authoring.parameters import explain
-from balance.errors import InputError, located, unknown
+from balance.engine.authoring.parameters import checked_keys
+from balance.errors import InputError, located
 from balance.games import is_game, template_names
 from balance.plugins import game_with, games_of
 from balance.plugins.folders import is_plugin_path, read_plugin
@@ -51,12 +51,6 @@ def _precision(value: Any) -> float:
 _Several = pydantic.BeforeValidator(_one_or_more)
 
 
-def _effort(value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 1e-4 <= value <= 1000:
-        raise ValueError(f"must be a number from 0.0001 to 1000, not {show_value(value)}")
-    return float(value)
-
-
 def _positive(most: float) -> Any:
     def check(value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
@@ -64,28 +58,6 @@ def _positive(most: float) -> Any:
         return float(value)
 
     return pydantic.BeforeValidator(check)
-
-
-class LearnSpec(pydantic.BaseModel, frozen=True):
-    """The keys of its `[learn]` table."""
-
-    effort: Annotated[float, pydantic.BeforeValidator(_effort)] = 1.0  # times the usual length
-    unadvised: pydantic.StrictBool = False  # without the default bot's advice
-    fresh: pydantic.StrictBool = False  # from nothing, even where a model is shipped
-
-    @classmethod
-    def checked(cls, keys: Mapping[str, Any]) -> Self:
-        return _checked(cls, keys)
-
-
-def _checked(model: Any, keys: Mapping[str, Any]) -> Any:
-    for key in keys:
-        if key not in model.model_fields:
-            raise unknown("key", key, model.model_fields)
-    try:
-        return model.model_validate(keys)
-    except pydantic.ValidationError as error:
-        raise explain(error) from None
 
 
 class PriceSpec(pydantic.BaseModel, frozen=True):
@@ -98,7 +70,7 @@ class PriceSpec(pydantic.BaseModel, frozen=True):
 
     @classmethod
     def checked(cls, keys: Mapping[str, Any]) -> Self:
-        return _checked(cls, keys)
+        return checked_keys(cls, keys)
 
 
 class StudySpec(pydantic.BaseModel):
@@ -118,7 +90,7 @@ class StudySpec(pydantic.BaseModel):
     max_games: Annotated[int, _whole(1, MAX_GAMES)] = DEFAULT_MOST_GAMES
     robust: pydantic.StrictBool = False
     panel: pydantic.StrictBool | None = None  # None plays it if a report is written
-    panel_seconds: Annotated[float | None, _positive(100_000)] = None
+    panel_games: Annotated[int | None, _whole(1, MAX_GAMES)] = None
     experiments: pydantic.StrictBool = True  # on the components that seats choose
     component_tolerance: Annotated[float, _positive(1)] = COMPONENT_TOLERANCE
     focus: Annotated[list[str], _Several] = []
@@ -136,7 +108,7 @@ class StudySpec(pydantic.BaseModel):
 
     @classmethod
     def checked(cls, keys: Mapping[str, Any]) -> Self:
-        return _checked(cls, keys)
+        return checked_keys(cls, keys)
 
 
 @dataclass(frozen=True)

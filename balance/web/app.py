@@ -17,9 +17,9 @@ from balance.api import load
 from balance.engine.authoring.parameters import explain
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins
-from balance.replays import Replay
 from balance.report.writing import report_files
 from balance.results import Results
+from balance.results.replays import Replay
 from balance.runs.layout import WORKBOOK
 from balance.tables.files import MAX_FILE_BYTES
 from balance.web import figures

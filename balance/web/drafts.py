@@ -10,11 +10,11 @@ import pydantic
 
 from balance.engine.authoring.bots import LEARNED
 from balance.errors import InputError
-from balance.runs.disk import write_atomically
 from balance.study.paths import parameter_of, with_paths
 from balance.study.spec import Source, dotted
 from balance.study.toml import check_size
 from balance.study.variants import layered
+from balance.system.disk import write_atomically
 from balance.tables import read_bytes
 from balance.web.workspace import inside
 

@@ -3,14 +3,16 @@
 import gc
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from balance.analysis.estimates import analyse
-from balance.api import run_study
+from balance.api.follow_ups import with_panel
+from balance.api.pipeline import run_study
 from balance.drawing import render
 from balance.report.own_pictures import own_sections
 from balance.results import Results
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
 from balance.runs.store import Store
 from balance.sections import Picture
 from balance.study import Study
@@ -52,14 +54,23 @@ class LiveRun(Job):
                 self.heartbeat()
         finally:
             self._before = []
-        results = run_study(self.study, self._options(self._earlier))
-        own = run_study(self._present, self._options(self.store)) if self._present else results
+        results = self._without_panel(self.study, self._earlier)
+        own = self._without_panel(self._present, self.store) if self._present else results
         self._show_verdict(results, own)
-        for checked in dict.fromkeys([results, own]):
-            checked.ask_the_panel()
-            self._show_verdict(results, own)
+        if self.study.panel is not False:
+            results = self._with_panel(results)
+            self._show_verdict(results, own if self._present else results)
+            if self._present:
+                self._show_verdict(results, self._with_panel(own))
         self.results = results
         gc.collect()  # pictures leave much behind, and now nobody waits
+
+    def _without_panel(self, study: Study, earlier: Store | None) -> Results:
+        return run_study(replace(study, panel=False), self._options(earlier))
+
+    def _with_panel(self, results: Results) -> Results:
+        view = with_panel(results.store, results.view, self._options(None))
+        return Results(results.store, self.study.source.plugins, view)
 
     def _show_verdict(self, results: Results, own: Results) -> None:
         changed = figures.scorecard(own.document) if self._present else None

@@ -10,8 +10,8 @@ from typing import Any
 from balance.errors import InputError, unknown
 from balance.plugins import blamed_on_plugins
 from balance.questions import by_verb
-from balance.replays import Replay
 from balance.results import Results
+from balance.results.replays import Replay
 from balance.study import Study
 from balance.study.cells import resolve
 from balance.study.spec import Source

@@ -7,15 +7,15 @@ from typing import Any, Literal
 import pydantic
 
 from balance.analysis.estimates import analyse
-from balance.api import run_study, study_for
+from balance.api.pipeline import run_study, study_for
 from balance.engine.authoring.bots import LEARNED
 from balance.questions import by_verb
 from balance.questions.sweep.choice import choice_of
 from balance.results import Results
-from balance.runs.disk import numbered_names
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
 from balance.runs.single_files import is_replaceable
 from balance.study.spec import Source
+from balance.system.disk import numbered_names
 from balance.web import figures
 from balance.web.drafts import Draft
 from balance.web.jobs import Job

@@ -12,11 +12,11 @@ import tomli_w
 from balance.errors import InputError
 from balance.games import game_names, template_names
 from balance.plugins import added_bots, game_with, games_of
-from balance.runs.disk import numbered_names, write_atomically
 from balance.runs.layout import MANIFEST
 from balance.runs.single_files import write_single_file
 from balance.study.paths import moved_path, relative, with_paths
 from balance.study.spec import Source, StudySpec, read_keys, read_plugins, read_source
+from balance.system.disk import numbered_names, write_atomically
 from balance.tables import DataFile
 from balance.tables.files import MAX_FILE_BYTES
 from balance.words import command_line, listed

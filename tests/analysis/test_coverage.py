@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from balance.analysis import intervals
 from balance.analysis.estimates import estimates_of
-from balance.analysis.intervals import Ratios
 from balance.analysis.totals import GROUPS
 from balance.analysis.verdicts import SEAT_TOLERANCE, outcome_of
 from balance.engine.playing.loop import TALLY_GROUPS
-from balance.precision import games_needed
+from balance.experiments.precision import games_needed
+from balance.stats import intervals
+from balance.stats.intervals import Ratios
 
 RUNS = 2000
 

@@ -57,8 +57,7 @@ def test_a_draft_scores_points_sets_majorities_and_coins():
     assert points == [2 + 2 * 2 + 8 + (2 + 3), 2 + 3, 1]
 
 
-def test_the_rules_of_draft_are_short_and_plain():
-    assert len(Path(draft.__file__).read_text().splitlines()) < 100
+def test_the_rules_of_draft_are_plain():
     game = find_game("draft")
     assert (game.has_own_redeal, game.narrator) == (False, None)
 

@@ -12,14 +12,14 @@ from balance import InputError
 from balance.benchmarking.speed import speeds
 from balance.benchmarking.work import chosen_work, ready
 from balance.engine import Strategy
-from balance.engine.network.model_file import read_model
 from balance.games import find_game
 from balance.learning.chances import Chances
+from balance.learning.network.model_file import read_model
+from balance.learning.settings import LearnSpec
 from balance.questions.tuning.winner import tuned_study
+from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
-from balance.runs.running import RunOptions
 from balance.study import load_study
-from balance.study.spec import LearnSpec
 from tests.helpers import ROOT, assert_same, estimate
 
 BRIEF = {"effort": 0.002}
@@ -123,7 +123,9 @@ def test_a_replay_refuses_another_model_in_the_folder(tmp_path, taught):
 
 
 def test_it_trains_once_for_all_cells_and_then_takes_the_cache(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr("balance.learning.shelf.cache_folder", lambda: tmp_path / "cache/loops")
+    monkeypatch.setattr(
+        "balance.learning.model_cache.cache_folder", lambda: tmp_path / "cache/loops"
+    )
     Path("s.toml").write_text(
         'game = "draft"\nplayers = [2, 3]\ngames = 60\nbots = ["learned", "planner"]\n'
         '[learn]\neffort = 0.001\n[sweep]\n"cards.Library.cost" = [1, 3]\n'

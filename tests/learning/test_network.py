@@ -29,15 +29,15 @@ from balance.engine import (
 )
 from balance.engine.bits import add_member, bit_set
 from balance.engine.checking.conformance import ConformanceError, check_game
-from balance.engine.network.choosing import learner_layouts
-from balance.engine.network.layers import LOOK, MARGIN, ROW_TABLES, ROW_UNIT, Net
-from balance.engine.network.numbers import FLOAT_UNIT, OWN_SEAT
-from balance.engine.network.seeing import look
-from balance.engine.training.slopes import SLOPE_UNIT
-from balance.engine.training.stages import Course, survey
-from balance.engine.training.survey import blank_model
-from balance.engine.training.trainer import Lesson, Trainer, fixtures_for
 from balance.games import find_game
+from balance.learning.network.choosing import learner_layouts
+from balance.learning.network.layers import LOOK, MARGIN, ROW_TABLES, ROW_UNIT, Net
+from balance.learning.network.numbers import FLOAT_UNIT, OWN_SEAT
+from balance.learning.network.seeing import look
+from balance.learning.training.slopes import SLOPE_UNIT
+from balance.learning.training.stages import Course, survey
+from balance.learning.training.survey import blank_model
+from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
 from tests.helpers import new_match, play
 
 

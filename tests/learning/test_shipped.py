@@ -7,14 +7,14 @@ import pytest
 from balance.engine import WHOLE_WIN
 from balance.engine.checking.checker import CheckingSimulator
 from balance.engine.checking.conformance import play_checked
-from balance.engine.training.contests import learned_player
+from balance.experiments.models import model_at_hand
 from balance.games import find_game, game_names
 from balance.learning.curriculum import self_play
-from balance.learning.seating import model_at_hand
-from balance.learning.shelf import shipped_folder, shipped_models
+from balance.learning.model_cache import shipped_folder, shipped_models
+from balance.learning.settings import LearnSpec
 from balance.learning.teaching import start_of
+from balance.learning.training.contests import learned_player
 from balance.study.designs import alone
-from balance.study.spec import LearnSpec
 from tests.helpers import new_match
 
 GAMES = [find_game(name) for name in game_names()]

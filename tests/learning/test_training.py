@@ -14,14 +14,14 @@ from hypothesis import strategies as st
 
 from balance import InputError
 from balance.engine import WHOLE_WIN, Stream
-from balance.engine.network.model_file import model_bytes, read_model
 from balance.engine.playing.simulator import simulator_for
-from balance.engine.training.contests import learned_player
 from balance.games import find_game
 from balance.learning import teaching
 from balance.learning.curriculum import self_play
+from balance.learning.network.model_file import model_bytes, read_model
+from balance.learning.settings import LearnSpec
+from balance.learning.training.contests import learned_player
 from balance.runs.progress import Progress
-from balance.study.spec import LearnSpec
 from examples import pig
 from tests.helpers import new_match, play, python
 from tests.learning import kuhn
@@ -43,7 +43,7 @@ def new_shelf(monkeypatch, tmp_path):
     def empty():
         shutil.rmtree(tmp_path / "models", ignore_errors=True)
 
-    monkeypatch.setattr("balance.learning.shelf.cache_folder", lambda: tmp_path / "loops")
+    monkeypatch.setattr("balance.learning.model_cache.cache_folder", lambda: tmp_path / "loops")
     return empty
 
 

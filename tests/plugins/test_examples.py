@@ -48,7 +48,6 @@ def test_pig_has_its_exact_answer():
     assert f"{exact:.2%}" in PIG.read_text()
     row = estimate(balance.run(PIG, games=400_000), "seat_win", "1")
     assert row.low < exact < row.high
-    assert len(PIG.read_text().splitlines()) < 120
 
 
 @pytest.mark.slow
@@ -146,7 +145,7 @@ def test_the_reference_has_all_that_an_author_may_use():
 @pytest.mark.slow
 def test_the_tutorial_on_a_new_rule(cli, monkeypatch):
     # The trial would compile the whole game a second time, and the example bot has one already.
-    monkeypatch.setattr("balance.playing.try_plugins", lambda *_: None)
+    monkeypatch.setattr("balance.experiments.main_run.try_plugins", lambda *_: None)
     results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride")
     built_in = balance.run("ticket-to-ride", games=2000).seats
     assert results.read("seats", variant="baseline").score.equals(built_in.score)

@@ -9,7 +9,7 @@ import pytest
 
 import balance
 from balance import games
-from balance.runs.draw_effects import acquiring_kinds
+from balance.experiments.draws import acquiring_kinds
 from tests.questions import deal as toy
 from tests.questions.deal import cards
 

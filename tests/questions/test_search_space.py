@@ -9,8 +9,8 @@ from balance import InputError
 from balance.engine import Parameters, parameter
 from balance.questions.tuning.problems import RulesProblem
 from balance.questions.tuning.searching import Budget, Search
-from balance.runs.manifest import Trial
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
+from balance.runs.records import Trial
 from balance.study.space import Dimension, read_space
 
 

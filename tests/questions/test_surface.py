@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balance.questions.tuning.surface import fitted_best
-from balance.runs.manifest import Trial
+from balance.runs.records import Trial
 from balance.study.space import Dimension
 
 DIMENSIONS = [Dimension(f"w{n}", -1, 1) for n in range(30)]

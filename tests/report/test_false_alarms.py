@@ -12,7 +12,7 @@ from scipy.stats import binom
 
 import balance
 from balance import games
-from balance.panel import players
+from balance.experiments import other_players as players
 from tests import toys
 from tests.stall import cards
 

@@ -59,7 +59,7 @@ def test_check_tells_of_a_dependence_and_fails_only_if_asked(study, cli):
 
 
 def test_the_deck_builders_favoured_seat_depends_on_the_players():
-    results = balance.run("deck-builder", players=2, bots="money", games=20_000, panel_seconds=20)
+    results = balance.run("deck-builder", players=2, bots="money", games=20_000, panel_games=20_000)
     wins = results.panel.query("metric == 'seat_win' and of == '1'").set_index("table")
     assert wins.high["money"] < 0.5 < wins.low["tuned-money"]
     assert "the favoured seat changes" in results.answer

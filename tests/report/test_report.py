@@ -78,7 +78,7 @@ def test_the_page_stands_alone_and_markdown_has_its_figures(tmp_path):
 
 
 def test_users_text_stays_text(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.cores.cpu_count", lambda: 1)  # so that it is drawn here
+    monkeypatch.setattr("balance.system.cores.cpu_count", lambda: 1)  # so that it is drawn here
     drawn, draw = set(), Text.draw
     monkeypatch.setattr(
         Text, "draw", lambda self, renderer: drawn.add(self.get_text()) or draw(self, renderer)

@@ -14,9 +14,10 @@ from PIL import Image
 
 import balance
 from balance import drawing
-from balance.runs import disk, store
+from balance.runs import store
 from balance.runs.single_files import is_replaceable, write_single_file
 from balance.sections import Picture
+from balance.system import disk
 from tests.helpers import ROOT
 
 CARDS = "card,worth,cost\nA,3,3\nB,4,4\nC,5,5\nDragon,6,2\n"
@@ -147,9 +148,9 @@ def test_a_run_in_a_folder_called_panel_is_nobodys_side_run(dice, cli):
     balance.run(dice, games=30, out="R/panel")
     before = contents("R/panel")
     assert cli("run", dice, "--games", 30, "--out", "R", "--overwrite").exit_code == 0
-    refused(cli("run", dice, "--games", 30, "--out", "R", "--panel-seconds", 0.1), "other results")
+    refused(cli("run", dice, "--games", 30, "--out", "R", "--panel-games", 30), "other results")
     assert contents("R/panel") == before
-    cli("run", dice, "--games", 30, "--out", "S", "--panel-seconds", 0.1)
+    cli("run", dice, "--games", 30, "--out", "S", "--panel-games", 30)
     refused(cli("run", dice, "--out", "S/panel", "--overwrite"), "is a part of the run in S")
 
 

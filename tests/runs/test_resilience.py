@@ -129,7 +129,7 @@ def test_a_replay_must_end_as_the_stored_game(dice, tmp_path):
 def test_a_long_run_tells_its_time_and_space(dice, tmp_path, monkeypatch):
     results, notices = balance.run(dice, games=8000, out=tmp_path, report=False), []
     monkeypatch.setattr(Progress, "notice", lambda self, text: notices.append(text))
-    watcher = forecast.Forecasting(Progress(), results.store, 10**8)
+    watcher = forecast.Forecast(Progress(), results.store, 10**8)
     for second in range(1, 10):
         monkeypatch.setattr(forecast.time, "monotonic", lambda now=second: now)
         watcher.advance(second * 10**6)

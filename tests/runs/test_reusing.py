@@ -2,9 +2,9 @@
 
 import pytest
 
-from balance.api import run_study, study_for
+from balance.api.pipeline import run_study, study_for
+from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
-from balance.runs.running import RunOptions
 from tests.helpers import assert_same
 
 KEYS = {"players": 2, "games": 300, "variants": {"long": {"length": 3}}}

@@ -8,16 +8,17 @@ import pandas as pd
 import pytest
 
 import balance
-from balance.api import answer
-from balance.engine.network.model_file import model_bytes
-from balance.engine.training.survey import blank_model
+from balance.api.pipeline import answer
 from balance.learning.curriculum import self_play
+from balance.learning.network.model_file import model_bytes
+from balance.learning.settings import LearnSpec
 from balance.learning.teaching import drawer_for
+from balance.learning.training.survey import blank_model
 from balance.plugins import game_with, loading
 from balance.questions import by_verb
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
 from balance.study import load_study
-from balance.study.spec import LearnSpec, read_plugins
+from balance.study.spec import read_plugins
 from tests.helpers import ROOT
 
 BOT = """
@@ -148,7 +149,7 @@ def test_after_each_edit_a_second_run_equals_a_run_from_nothing(verb, edits, mon
 def test_without_an_edit_nothing_is_played_again():
     for verb in ("run", "tune", "price"):
         first, second = in_the_default_folder(verb), in_the_default_folder(verb)
-        assert (second.path, second.store.seconds_played) == (first.path, 0)
+        assert (second.path, second.store.new_games) == (first.path, 0)
 
 
 def test_an_edit_to_prepare_is_named_and_blends_no_games():
@@ -163,7 +164,7 @@ def test_an_edit_to_prepare_is_named_and_blends_no_games():
 def test_an_edit_that_changes_no_game_keeps_the_folder():
     balance.run("s.toml", out="R", report=False)
     edit("game.py", "Has tastes", "Has its likings")
-    assert balance.run("s.toml", out="R", report=False).store.seconds_played == 0
+    assert balance.run("s.toml", out="R", report=False).store.new_games == 0
 
 
 @pytest.mark.panel
@@ -172,7 +173,7 @@ def test_the_panel_plays_an_edited_bot_again():
         panel = balance.run("s.toml", out="R", **keys).panel
         return panel.query("table == 'bold' and metric == 'score'").estimate.tolist()
 
-    (before,) = bolds_cost(panel_seconds=0.5)
+    (before,) = bolds_cost(panel_games=300)
     edit("game.py", "thrift=0.5", "thrift=0.5, noise=1")
     assert bolds_cost(panel=False) == []
     (after,) = bolds_cost()

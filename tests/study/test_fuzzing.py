@@ -167,7 +167,7 @@ def test_study_files(data):
                 "sweep",
                 "plugins",
             ),
-            *("panel_seconds", "focus", "playtests", "minutes_per_turn"),
+            *("panel_games", "focus", "playtests", "minutes_per_turn"),
         ]
     ),
     name=st.sampled_from(
@@ -180,7 +180,7 @@ def test_flags(study, flag, name, text):
         ["fixed_seats", "robust", "players", "games", "seed", "precision", "max_games", "bots"]
     )
     flags |= dict.fromkeys(
-        ["panel", "experiments", "panel_seconds", "focus", "playtests", "minutes_per_turn"]
+        ["panel", "experiments", "panel_games", "focus", "playtests", "minutes_per_turn"]
     )
     flags |= {"rules": [], "sweep": [], "plugins": []}
     flags[flag] = [name + text] if flags.get(flag) == [] else text

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from balance.engine.authoring.base import BaseRules, BaseState, name_members
-from balance.engine.authoring.bots import LEARNED, RANDOM, Player, Strategy
+from balance.engine.authoring.bots import LEARNED, RANDOM, SEARCH, Player, Strategy
 from balance.engine.authoring.chance import Luck, Stream
 from balance.engine.authoring.choices import ChoosingState, forgetting_choices
 from balance.engine.authoring.component_files import pack_tables
@@ -47,8 +48,12 @@ ALL_PUBLIC = (
     "secret cards and choices too, and no bot is checked for peeking. Declare who sees its piles, "
     "or give the game a redeal: redeal=nothing_hidden if it has no secrets."
 )
-# Bots that play any game, by name. Each is built from the game; `general_bots` fills this in.
-GENERAL_BOTS: dict[str, Callable[["Game"], Strategy]] = {}
+# The bots that play any game, and the function that builds each for a game. They are built on the
+# engine, so it names them here, and imports them only when a game first needs its bots.
+_GENERAL_BOTS = {
+    SEARCH: "balance.engine.search:search_strategy",
+    LEARNED: "balance.learning.bot:learned_strategy",
+}
 
 
 @fast_kernel
@@ -225,7 +230,7 @@ class Game:
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
-        general = {name: strategy_for(self) for name, strategy_for in GENERAL_BOTS.items()}
+        general = {name: resolve_name(builder)(self) for name, builder in _GENERAL_BOTS.items()}
         if LEARNED in self.own_strategies:  # a plugin may have had a bot of that name first
             del general[LEARNED]
         return {**self.own_strategies, **general}

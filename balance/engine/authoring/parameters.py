@@ -17,7 +17,7 @@ from balance.engine.authoring.parameter_info import (
 )
 from balance.engine.authoring.parameter_parts import Element, Part, TableCell, part_named
 from balance.engine.authoring.records import Record
-from balance.errors import InputError, located
+from balance.errors import InputError, located, unknown
 from balance.tables import DataFile
 
 
@@ -173,3 +173,14 @@ def _walk(model: type[Parameters], prefix: str) -> Iterator[ParameterInfo]:
 def _about(info: FieldInfo) -> About:
     declared = (item for item in info.metadata if isinstance(item, About))
     return next(declared, About(ASSUMED, None, None, (), False))
+
+
+def checked_keys(model: Any, keys: Mapping[str, Any]) -> Any:
+    """Fill a Pydantic model from a table of a study file, or raise an error that names the key."""
+    for key in keys:
+        if key not in model.model_fields:
+            raise unknown("key", key, model.model_fields)
+    try:
+        return model.model_validate(keys)
+    except pydantic.ValidationError as error:
+        raise explain(error) from None

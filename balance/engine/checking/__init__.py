@@ -1,4 +1,4 @@
-"""Checks that a game and its bots keep the contract, and that no gift hurts."""
+"""Checks that a game and its bots keep the contract."""
 
 from balance.engine.checking.checker import CheckingSimulator
 

@@ -29,7 +29,6 @@ from balance.engine.checking.checker import CheckingSimulator, fault_text
 from balance.engine.checking.copies import surplus_dealt
 from balance.engine.checking.nothing import NothingAsIndex, following_nothing
 from balance.engine.compiler.wrapping import take_marks
-from balance.engine.network.model import Model
 from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.errors import InputError
 from balance.words import few_of
@@ -58,7 +57,7 @@ def check_game(
     deals: int = 20,
     search: bool = True,
     simulator: type[CheckingSimulator] = CheckingSimulator,
-    model: Model | None = None,
+    model: Any = None,
 ) -> Checked:
     """Run the whole check, with `deals` deals for each set-up and seating.
 
@@ -243,7 +242,7 @@ def _seatings(game: Game, setup: Setup) -> Iterator[Seating]:
         yield [*banned, game.player(game.default_bot)]
 
 
-def _learned_seatings(game: Game, setup: Setup, model: Model) -> list[Seating]:
+def _learned_seatings(game: Game, setup: Setup, model: Any) -> list[Seating]:
     """Self-play: plain, with noise, and with a ban on each kind of move in turn."""
     bots = [game.player(LEARNED), game.player(LEARNED, "noisy learned", weights={"noise": _NOISE})]
     bots += [game.player(LEARNED, f"learned without {kind}", [kind]) for kind in game.move_kinds]

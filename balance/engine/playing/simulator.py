@@ -81,6 +81,7 @@ class Simulator:
         self.game = game
         asked = {SEARCH: searching, LEARNED: learned}
         general = {name: game.strategies[name] for name in asked if asked[name]}
+        self.general_bots = tuple(general)
         strategies = {**game.own_strategies, **general}.values()
         self._roster = Roster(game, strategies)
         self.bot_layout, self.mind_layout = self._roster.bot_layout, self._roster.mind_layout

@@ -10,8 +10,8 @@ import pandas as pd
 from balance.analysis.components import dealt_effects, dealt_metrics, experiments_on, ratios_of
 from balance.analysis.estimates import changes_of, estimates_of, figures, place
 from balance.analysis.pairs import together
-from balance.runs.component_records import Experiments, Pairs, Wins
 from balance.runs.manifest import Manifest
+from balance.runs.records import Experiments, Pairs, Wins
 from balance.runs.store import Store
 from balance.views import CellView, Estimate, Fact, RunView
 from balance.words import spaced

@@ -4,21 +4,26 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from balance import playing
-from balance.engine.network.model import Model
-from balance.engine.training.trainer import Lesson
+from balance.experiments import main_run
+from balance.experiments.components import (
+    add_experiments,
+    can_experiment,
+    chosen_tables,
+    treatment_count,
+)
+from balance.experiments.pairs import confirmed_pairs
+from balance.experiments.treatments import Lab, Treatment, components_of
 from balance.learning.curriculum import Curriculum
+from balance.learning.network.model import Model
+from balance.learning.settings import LearnSpec
 from balance.learning.teaching import trained_model
+from balance.learning.training.trainer import Lesson
 from balance.questions.ablation.analysis import losses
-from balance.questions.ablation.pairing import confirmed_pairs
-from balance.runs.component_records import Experiments
-from balance.runs.experimenting import Lab, Treatment, components_of, treatments_for
+from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
-from balance.runs.running import RunOptions
+from balance.runs.records import Experiments
 from balance.runs.store import Store
 from balance.study import Study
-from balance.study.spec import LearnSpec
-from balance.weighing import can_experiment, chosen_tables, lab_for, weigh
 
 # Times the study's games, for all experiments on a cell together
 _FOR_SINGLES, _FOR_PAIRS, _FOR_DEALT_PAIRS = 20, 10, 5
@@ -30,23 +35,27 @@ _EFFORT_FOR_ALL = 6.0  # adaptations take 15% of a training each, so this is abo
 
 @contextmanager
 def play(study: Study, options: RunOptions) -> Iterator[Store]:
-    study = playing.get_ready(study, options)
-    with playing.play_ready(study, options) as store:
+    study = main_run.get_ready(study, options)
+    with main_run.play_ready(study, options) as store:
         for number in range(len(store.manifest.own_cells) if can_experiment(study) else 0):
-            _weigh_cell(study, store, number, options)
+            _experiment_in_cell(study, store, number, options)
         yield store
 
 
-def _weigh_cell(study: Study, store: Store, number: int, options: RunOptions) -> None:
+def _experiment_in_cell(study: Study, store: Store, number: int, options: RunOptions) -> None:
     manifest, cell = store.manifest, study.cells[number]
     banned, forced = components_of(study, cell), chosen_tables(study, manifest, cell)
-    games = min(study.games, _FOR_SINGLES * study.games // len(treatments_for(banned, forced)))
+    games = min(study.games, _FOR_SINGLES * study.games // treatment_count(banned, forced))
     earlier = list(manifest.experiments)
-    found = weigh(study, store, number, banned, forced, games, options)
+    found = add_experiments(study, store, number, banned, forced, games, options)
     if found not in earlier:
         manifest.pairs = [pairs for pairs in manifest.pairs if pairs.play != found.play]
     if cell.seatings[0][0].model and not found.usual_adapted:
-        _adapt(replace(lab_for(study, cell, games, options), deals=found.deals), found, options)
+        _adapt(
+            replace(Lab.with_games(study, cell, games, options, store.path), deals=found.deals),
+            found,
+            options,
+        )
     done = {pairs.table for pairs in manifest.pairs if pairs.play == found.play}
     for table in (table for table in banned if table not in done and len(banned[table]) > 1):
         names: Sequence[str] = banned[table]
@@ -63,7 +72,7 @@ def _weigh_cell(study: Study, store: Store, number: int, options: RunOptions) ->
             if not holding:
                 continue
         options.progress.notice(f"Looking for pairs of {table} that help or hinder each other.")
-        lab, again = (lab_for(study, cell, count, options) for count in counts)
+        lab, again = (Lab.with_games(study, cell, count, options, store.path) for count in counts)
         manifest.pairs.append(confirmed_pairs(lab, again, found.play, table, names, holding))
     store.save_manifest()
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from balance.analysis.quantities import POINTS
 from balance.questions.ablation.analysis import Without, judged_pairs, withouts
 from balance.questions.components.pictures import effects_picture
-from balance.runs.component_records import Pairs
 from balance.runs.manifest import Manifest
+from balance.runs.records import Pairs
 from balance.sections import DETAIL, LEAD, VERDICT, Block, Finding, ReportTable, Section
 from balance.views import CellView
 from balance.words import capital, counted, few_of, round_percent, sentence, spaced

@@ -1,14 +1,13 @@
 """A training's record as estimates and tables."""
 
 from dataclasses import dataclass, replace
-from statistics import NormalDist
 
 import pandas as pd
 
-from balance.analysis.intervals import ALPHA
 from balance.errors import InputError
-from balance.runs.manifest import Habit, Learning
+from balance.learning.records import Habit, Learning
 from balance.runs.store import Store
+from balance.stats import critical
 from balance.views import Estimate, RunView
 
 
@@ -24,7 +23,7 @@ class Difference:
 
 
 def _around(value: float, error: float, count: int, family: int = 1) -> Estimate:
-    reach, sure = (NormalDist().inv_cdf(1 - ALPHA / 2 / size) * error for size in (1, family))
+    reach, sure = (critical.normal(size) * error for size in (1, family))
     return Estimate(value, value - reach, value + reach, count, value - sure, value + sure)
 
 

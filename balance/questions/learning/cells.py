@@ -6,6 +6,7 @@ from dataclasses import replace
 from balance.engine import Cooperative
 from balance.engine.authoring.bots import Player
 from balance.errors import InputError
+from balance.experiments.other_players import played_by
 from balance.study import Study
 from balance.study.designs import Added, alone, extended
 
@@ -26,7 +27,7 @@ def in_self_play(study: Study, learner: Player, rival: Player) -> Study:
             name = f"{one.name} among {field.name}"
             yield Added(name, alone(one, field, players), kind, (one, field))
 
-    cells = tuple(replace(cell, seatings=((learner,) * cell.players,)) for cell in study.cells)
+    cells = played_by(learner, study.cells)
     bots = {**study.bots, learner.name: learner}
     return extended(replace(study, cells=cells, bots=bots), matches)
 

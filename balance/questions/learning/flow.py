@@ -6,26 +6,26 @@ from dataclasses import replace
 from typing import Any
 
 from balance.engine.authoring.bots import LEARNED, Player
-from balance.engine.network.model import Model
-from balance.engine.training.survey import blank_model
-from balance.engine.training.trainer import Lesson
 from balance.errors import InputError
+from balance.experiments.main_run import introduce, play_ready
+from balance.experiments.models import is_learner, seated, try_untrained, with_models
 from balance.learning.curriculum import Curriculum, self_play
 from balance.learning.habits import habits
-from balance.learning.seating import is_learner, seated, try_untrained, with_models
+from balance.learning.network.model import Model
+from balance.learning.records import Learning
+from balance.learning.settings import LearnSpec
 from balance.learning.teaching import finished_model, trained_model, yardstick
-from balance.playing import introduce, play_ready
+from balance.learning.training.survey import blank_model
+from balance.learning.training.trainer import Lesson
 from balance.questions.learning.cells import exploited, in_self_play
 from balance.runs.claiming import check_before_training
 from balance.runs.describing import describe_study
-from balance.runs.manifest import Learning
-from balance.runs.running import RunOptions
+from balance.runs.options import RunOptions
 from balance.runs.store import Store
 from balance.runs.trial import try_plugins
 from balance.study import Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
-from balance.study.spec import LearnSpec
 from balance.views import USUAL_PLAYERS, RunView
 from balance.words import listed
 

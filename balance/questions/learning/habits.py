@@ -1,7 +1,7 @@
 """The section on where a trained bot plays unlike a scripted one."""
 
+from balance.learning.records import HABIT_STAGES, Learning
 from balance.questions.learning.analysis import Difference, differences
-from balance.runs.manifest import HABIT_STAGES, Learning
 from balance.sections import VERDICT, Block, Entry, Finding, ReportTable, Section
 from balance.views import CellView
 from balance.words import NO_VALUE, number, sentence

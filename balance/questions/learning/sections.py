@@ -6,10 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from balance import drawing
+from balance.learning.records import Learning
 from balance.questions.learning.analysis import checkpoints
 from balance.questions.learning.cells import ALONE, EXPLOITING, OUTNUMBERED, TABLE
 from balance.questions.learning.habits import habits_section
-from balance.runs.manifest import Learning
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Entry, Finding, Picture, ReportTable, Section
 from balance.views import CellView, Fact, RunView

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from balance.analysis.estimates import estimates_of, figures, place
-from balance.analysis.intervals import Floats, Ratios
 from balance.analysis.totals import GROUPS
 from balance.runs.store import Store
+from balance.stats.intervals import Floats, Ratios
 from balance.views import CellView, Estimate, Fact, RunView
 
 OUTCOMES = ("win", "score")

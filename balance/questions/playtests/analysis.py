@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from balance.analysis.estimates import estimates_of, figures
-from balance.analysis.intervals import ALPHA, Floats, Ratios
 from balance.analysis.minutes import minutes_per_turn
 from balance.analysis.quantities import quantity_of
 from balance.analysis.side_runs import own_table
@@ -16,6 +15,9 @@ from balance.questions.playtests.testing import Stratum, Tested, tested
 from balance.runs.layout import PANEL
 from balance.runs.manifest import CellInfo, Manifest
 from balance.runs.store import Store
+from balance.stats import critical
+from balance.stats.critical import ALPHA
+from balance.stats.intervals import Floats, Ratios
 from balance.study.playtests import Noted, Playtests
 from balance.views import Fact, RunView, fact_of
 from balance.words import capital, spaced
@@ -172,7 +174,7 @@ def _compared(
     share = bool(label) or column.measure in flags
     place = column.measure, label or str(column.seat or ""), manifest.cells[0].variant, 0
     games = sum(len(simulated) for _, simulated in strata)
-    reach = 1.96 * np.sqrt(weights**2 @ [s.var() / len(s) for _, s in strata])
+    reach = critical.normal() * np.sqrt(weights**2 @ [s.var() / len(s) for _, s in strata])
     figure = _mean(real, share, place)
     simulated = replace(figure, estimate=mean, low=mean - reach, high=mean + reach, n=games)
     simulated = replace(simulated, sure_low=np.nan, sure_high=np.nan)

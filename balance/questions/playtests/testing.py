@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.analysis.intervals import Floats
+from balance.stats.intervals import Floats
 
 Stratum = tuple[Floats, Floats]  # the real and the simulated values at one player count
 

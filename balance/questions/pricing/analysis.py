@@ -3,16 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean
+from statistics import fmean
 
 import pandas as pd
 
 from balance.analysis.components import component_sets
 from balance.analysis.verdicts import MOST_UNFINISHED, judge
 from balance.questions.targets.analysis import shortfall
-from balance.runs.component_records import Pricing
 from balance.runs.manifest import Manifest
+from balance.runs.records import Pricing
 from balance.runs.store import Store
+from balance.stats import critical
 from balance.views import CellView, Estimate, RunView
 
 PRICED = "priced"  # the variant with the new values
@@ -20,8 +21,6 @@ PRICED = "priced"  # the variant with the new values
 Effects = dict[str, tuple[float, float]]  # by row: beyond the typical one, and the standard error
 
 _WORTH_A_CHANGE = 0.8  # of how far the rows lay outside the tolerance, at most, that may be left
-_REACH = NormalDist().inv_cdf(0.975)
-_ONE_SIDED_REACH = NormalDist().inv_cdf(0.95)
 
 
 def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:
@@ -32,7 +31,7 @@ def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Eff
     ):
         for name, effect in found.effects_to_judge.items():
             if math.isfinite(effect.low):
-                error = (effect.high - effect.low) / 2 / _REACH
+                error = (effect.high - effect.low) / 2 / critical.normal()
                 by_row.setdefault(name, []).append((effect.estimate - found.typical, error))
     return {
         row: (
@@ -61,7 +60,14 @@ def missed_targets(manifest: Manifest, cells: Sequence[CellView]) -> dict[str, f
 
 def as_estimates(effects: Effects, games: int) -> dict[str, Estimate]:
     found = (
-        Estimate(e, e - _REACH * error, e + _REACH * error, games, share=True, change=True)
+        Estimate(
+            e,
+            e - critical.normal() * error,
+            e + critical.normal() * error,
+            games,
+            share=True,
+            change=True,
+        )
         for e, error in effects.values()
     )
     return {row: one.among(len(effects)) for row, one in zip(effects, found, strict=True)}
@@ -107,7 +113,7 @@ def is_worth_a_change(before: Effects, after: Effects, tolerance: float) -> bool
         return sum(size for size, _ in outside), math.hypot(*(error for _, error in outside))
 
     (old, old_error), (new, new_error) = miss(before), miss(after)
-    noise = _ONE_SIDED_REACH * math.hypot(old_error, new_error)
+    noise = critical.one_sided() * math.hypot(old_error, new_error)
     return new < _WORTH_A_CHANGE * old and old - new > noise
 
 

@@ -1,42 +1,45 @@
 """A pricing from start to end: search, ask the panel, and confirm on fresh deals."""
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from balance.analysis.estimates import analyse
 from balance.engine.authoring.bots import Player
+from balance.engine.playing.deals import Deals
 from balance.errors import InputError, located
-from balance.learning.seating import is_learner
-from balance.panel.players import can_play, other_players
-from balance.playing import get_ready, keep_totals
+from balance.experiments.components import add_experiments
+from balance.experiments.confirming import confirm
+from balance.experiments.main_run import get_ready, keep_totals
+from balance.experiments.models import is_learner
+from balance.experiments.other_players import can_play, other_players, played_by
+from balance.experiments.treatments import Chosen, components_of, treatments_digest
 from balance.questions.pricing.analysis import PRICED, effects_in, missed_targets
 from balance.questions.pricing.column import PricedColumn, Values, priced_column
 from balance.questions.pricing.searching import Search, outside
-from balance.runs.component_records import Pricing, Round
 from balance.runs.describing import describe_study
-from balance.runs.experimenting import Chosen, components_of, treatments_digest
 from balance.runs.identity import cells_digest
 from balance.runs.journal import Journal, SearchKind, open_journal
-from balance.runs.progress import Muted, Progress
-from balance.runs.running import RunOptions, play_missing
+from balance.runs.options import RunOptions
+from balance.runs.probes import discard_checkpoints
+from balance.runs.progress import Progress
+from balance.runs.records import Pricing, Round
+from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.runs.trial import try_plugins
 from balance.study import Cell, Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
 from balance.study.spec import PriceSpec
-from balance.weighing import weigh
 
 # Times the study's games: for a cell whose components are dealt, and for each experiment if not
 _IN_A_ROUND = {True: 3, False: 0.3}
 _TO_CONFIRM = {True: 6, False: 1}
 _FOR_THE_PANEL = 0.5  # of a round's
 _FEWEST_GAMES = 200  # of the plain ones that go with experiments
-_SEARCH_DEALS, _FRESH_DEALS = 0x5EA2C4, 0xF4E54  # xor-ed into the seed
 
 
 @contextmanager
@@ -52,30 +55,20 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
     study = get_ready(
         replace(study, command=command), options, column.spread_of_rules() if learns else []
     )
-    column, began = replace(column, study=study), time.perf_counter()
+    column = replace(column, study=study)
     search = repr(
         (column.table, column.name, column.fixed, column.keeps_total, study.component_tolerance)
     )
     kind = SearchKind(Round, search, "priced/study.toml", partial(_digest_of, column))
     with open_journal(kind, study, options) as journal:
-        if not options.cluster:
-            rules, title = study.cells[0].setup.rules, study.game.title
-            study.simulator.compile(rules, lambda: options.progress.compiling(title))
         pricing = _searched(column, _Rounds(column, journal, options))
         cells = study.cells
         if pricing.new != pricing.old:
             cells += column.cells_with(pricing.new, PRICED)
         games = _games(column, _TO_CONFIRM[column.is_dealt])
-        final = replace(study, cells=cells, seed=study.seed ^ _FRESH_DEALS, games=games)
-        manifest = describe_study(final)
-        manifest.pricing = pricing
-        options.progress.notice("Confirming on fresh deals.")
-        store = journal.confirming_store(manifest)
-        keep_totals(store, options.progress)
-        play_missing(final, store, options)
-        _experiment(column, final, store, games, options)
-        if store.seconds_played:
-            store.seconds_played = time.perf_counter() - began  # the panel's time goes by it
+        store_for = partial(journal.confirming_store, pricing=pricing)
+        store = confirm(study, cells, games, Deals.CONFIRM_PRICES, store_for, options)
+        _experiment(column, store, games, options, store.path)
         yield store
 
 
@@ -90,7 +83,7 @@ def _digest_of(column: PricedColumn, played: Round) -> str:
         bot = next((bot for bot in other_players(study) if bot.name == played.player), None)
         if bot is None:
             return ""
-        cells = _at_a_table_of(bot, cells)
+        cells = played_by(bot, cells)
     study = replace(study, cells=cells)
     treated = (treatments_digest(study, c, _rows_to_try(column, study, c)) for c in cells)
     return cells_digest(study, cells) + "".join(treated)
@@ -109,11 +102,13 @@ def _games(column: PricedColumn, times: float) -> int:
 
 
 def _experiment(
-    column: PricedColumn, study: Study, store: Store, games: int, options: RunOptions
+    column: PricedColumn, store: Store, games: int, options: RunOptions, folder: Path | None
 ) -> None:
+    study = store.study
+    assert study is not None
     for number, cell in enumerate(() if column.is_dealt else study.cells):
         rows = _rows_to_try(column, study, cell)
-        weigh(study, store, number, rows, rows, games, options)
+        add_experiments(study, store, number, rows, rows, games, options, folder)
 
 
 def _searched(column: PricedColumn, rounds: "_Rounds") -> Pricing:
@@ -140,7 +135,7 @@ class _Rounds:
 
     def __init__(self, column: PricedColumn, journal: Journal[Round], options: RunOptions) -> None:
         self._column, self._journal, self._progress = column, journal, options.progress
-        self._options = replace(options, progress=Muted(options.progress))
+        self._options = options.muted
         self._count = 0
 
     def of_the_search(self, values: Values, deals: int) -> Round:
@@ -165,7 +160,7 @@ class _Rounds:
         for bot in bots:
             self._progress.notice(f"Playing the old and the new values with {bot.name}.")
             try:
-                try_plugins(replace(study, cells=_at_a_table_of(bot, study.cells)), self._progress)
+                try_plugins(replace(study, cells=played_by(bot, study.cells)), self._progress)
             except InputError as error:
                 self._progress.notice(f"Note: {bot.name} is left out. {error}")
                 continue
@@ -176,7 +171,7 @@ class _Rounds:
         return found
 
     def _round(self, values: Values, deals: int, times: float, bot: Player | None) -> Round:
-        seed = ((self._column.study.seed ^ _SEARCH_DEALS) + deals) % 2**63
+        seed = (Deals.PRICE_SEARCH.seed(self._column.study.seed) + deals) % 2**63
         wanted = Round(values=dict(values), seed=seed, player=bot.name if bot else "")
         for earlier in self._journal.entries:
             if (earlier.values, earlier.seed, earlier.player) == (
@@ -187,6 +182,7 @@ class _Rounds:
                 return earlier
         found = self._played(wanted, _games(self._column, times), bot)
         self._journal.save([*self._journal.entries, found])
+        discard_checkpoints(self._journal.path)
         return found
 
     def _played(self, wanted: Round, games: int, bot: Player | None) -> Round:
@@ -195,19 +191,15 @@ class _Rounds:
             cells = column.cells_with(wanted.values)
         except InputError as error:
             return wanted.model_copy(update={"illegal": str(error)})
-        cells = _at_a_table_of(bot, cells) if bot else cells
+        cells = played_by(bot, cells) if bot else cells
         plain = games if column.is_dealt or column.study.targets else _FEWEST_GAMES
         study = replace(column.study, cells=cells, seed=wanted.seed, games=plain)
         store = Store(describe_study(study))
         keep_totals(store, Progress())
         play_missing(study, store, self._options)
-        _experiment(column, study, store, games, self._options)
+        _experiment(column, store, games, self._options, self._journal.path)
         played = analyse(store).cells
         effects = effects_in(store.manifest, played, column.table)
         return wanted.model_copy(
             update={"effects": effects, "missed": missed_targets(store.manifest, played)}
         )
-
-
-def _at_a_table_of(bot: Player, cells: Sequence[Cell]) -> tuple[Cell, ...]:
-    return tuple(replace(cell, seatings=((bot,) * cell.players,)) for cell in cells)

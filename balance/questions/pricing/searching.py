@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 
-from balance.analysis.intervals import Floats
 from balance.questions.pricing.column import PricedColumn, Values
 from balance.questions.pricing.solving import Measured, next_values, own_slopes, slopes_from
-from balance.runs.component_records import Round
+from balance.runs.records import Round
+from balance.stats import critical
+from balance.stats.intervals import Floats
 
 MOST_ROUNDS = 12
 
@@ -25,7 +25,7 @@ _WORTH_A_ROUND = 0.9  # of the change, at most, that other values need once the 
 
 def outside(found: Round, rows: Collection[str], tolerance: float) -> list[str]:
     """Those that surely are, allowing for their number."""
-    surely = NormalDist().inv_cdf(1 - 0.025 / max(1, len(found.effects)))
+    surely = critical.normal(len(found.effects))
     effects = {row: found.effects[row] for row in rows if row in found.effects}
     return [
         row for row, (effect, error) in effects.items() if abs(effect) - surely * error > tolerance

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.analysis.intervals import Floats
+from balance.stats.intervals import Floats
 
 _SURELY = 3.0  # standard errors
 _LEAST_SLOPE = 0.6  # of the typical one, so that no row leaps on a slope that noise made flat

@@ -1,25 +1,27 @@
 """A study's main findings, each put to the test with every sensible bot."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from balance.analysis.claims import Status, status_in
 from balance.analysis.estimates import place
-from balance.analysis.quantities import Quantity, quantities
-from balance.analysis.verdicts import is_often_capped, judge, seat_tolerance
-from balance.runs.manifest import Manifest, TargetInfo
+from balance.analysis.quantities import quantities
+from balance.analysis.verdicts import SIDES, judge, seat_tolerance
+from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.views import CellView, Estimate, Fact, RunView
+from balance.sections import Claim
+from balance.views import CellView, Fact, RunView
 from balance.words import ordinal
 
-Status = Literal["holds", "fails", "undecided"]
-Test = Callable[[CellView], Status]
+_JUST_OVER = 1e-12  # so that a figure exactly on a line counts as being on neither side
 
 
 @dataclass(frozen=True)
-class Claim:
+class Tested:
+    """A claim that holds with the study's own bots, and how it fares with each other bot."""
+
     cell: CellView
     text: str
     by_bot: dict[str, Status]
@@ -31,79 +33,50 @@ class Claim:
         return "fails" if "fails" in found else "holds" if found == {"holds"} else "undecided"
 
 
-def claims(manifest: Manifest, view: RunView) -> list[Claim]:
-    """The claims are those that hold with the study's own bots."""
-    found = []
-    for cell, others in view.with_added("robust"):
-        for text, figure, test in _candidates(manifest, cell):
-            if test(cell) == "holds":
-                by_bot = {other.role.bots[0]: test(other) for other in others}
-                found.append(Claim(cell, text, by_bot, [c.get(*figure) for c in (cell, *others)]))
-    return found
+def tested_claims(manifest: Manifest, view: RunView) -> list[Tested]:
+    return [
+        Tested(
+            cell,
+            claim.label,
+            {other.role.bots[0]: status_in(other, claim) for other in others},
+            [one.get(claim.fact.metric, claim.fact.of) for one in (cell, *others)],
+        )
+        for cell, others in view.with_added("robust")
+        for claim in _candidates(manifest, cell)
+        if status_in(cell, claim) == "holds"
+    ]
 
 
-def _candidates(manifest: Manifest, cell: CellView) -> Iterator[tuple[str, tuple[str, str], Test]]:
-    """Each one's words, the (metric, of) that it is about, and its test."""
+def _candidates(manifest: Manifest, cell: CellView) -> Iterator[Claim]:
     tolerance = seat_tolerance(manifest.targets)
-    if cell.has_seat_gap:
-        for outcome, side in (("met", "within"), ("missed", "outside")):
-            text = f"the seat gap is {side} the tolerance"
-            yield text, ("seat_gap", ""), _verdict_is(outcome, tolerance, "")
+    for verdict in judge(tolerance, cell) if cell.has_seat_gap else ():
+        if verdict.outcome != "undecided":
+            yield verdict.claim(f"the seat gap is {SIDES[verdict.outcome]} the tolerance")
     for target in (target for target in manifest.targets if target != tolerance):
-        for verdict in judge(target, cell):
-            for outcome in ("met", "missed"):
-                text = f"the target for {verdict.name} is {outcome}"
-                yield text, (target.metric, verdict.of), _verdict_is(outcome, target, verdict.of)
+        for verdict in (v for v in judge(target, cell) if v.outcome != "undecided"):
+            claim = verdict.claim(f"the target for {verdict.name} is {verdict.outcome}")
+            yield replace(claim, is_singled_out=target.of == "*")
     if cell.all("rounds_change"):
         for quantity in (q for q in quantities(manifest.game, []) if q.key):
-            change = f"{quantity.metric}_change", quantity.of
-            yield f"{quantity.phrase} rises", change, _moves(quantity, 1)
-            yield f"{quantity.phrase} falls", change, _moves(quantity, -1)
+            yield _above(quantity.change(cell), 0, f"{quantity.phrase} rises")
+            yield _below(quantity.change(cell), 0, f"{quantity.phrase} falls")
         return
     if cell.has_seat_gap:
-        best = max(cell.all("seat_win"), key=lambda seat: cell.get("seat_win", seat).estimate)
-        yield f"the {ordinal(int(best))} seat is favoured", ("seat_win", best), _is_favoured(best)
+        best = max(cell.all("seat_win").values(), key=lambda win: win.estimate)
+        yield _above(best, cell.fair, f"the {ordinal(int(best.of))} seat is favoured")
     if cell.outcome == "cooperative":
-        for text, sign in (("most games are won", 1), ("most games are lost", -1)):
-            yield text, ("success", ""), _is_success_past_half(sign)
-    for ending in cell.all("end") if len(cell.all("end")) > 1 else ():
-        yield f"most games end by {ending}", ("end", ending), _is_usual(ending)
+        yield _above(cell.get("success"), 0.5, "most games are won")
+        yield _below(cell.get("success"), 0.5, "most games are lost")
+    for ending, share in cell.all("end").items() if len(cell.all("end")) > 1 else ():
+        yield _above(share, 0.5, f"most games end by {ending}")
 
 
-def _status(estimate: Estimate, line: float, sign: int = 1) -> Status:
-    above, below = estimate.is_above(line), estimate.is_below(line)
-    if not (above or below):
-        return "undecided"
-    return "holds" if above == (sign > 0) else "fails"
+def _above(fact: Fact, line: float, text: str) -> Claim:
+    return Claim(fact, text, low=line + _JUST_OVER, is_singled_out=True)
 
 
-def _verdict_is(outcome: str, target: TargetInfo, of: str) -> Test:
-    def test(cell: CellView) -> Status:
-        found = next((v.outcome for v in judge(target, cell) if v.of == of), "undecided")
-        return "undecided" if found == "undecided" else "holds" if found == outcome else "fails"
-
-    return test
-
-
-def _moves(quantity: Quantity, sign: int) -> Test:
-    return lambda cell: _status(quantity.change(cell), 0, sign)
-
-
-def _is_favoured(seat: str) -> Test:
-    def test(cell: CellView) -> Status:
-        if is_often_capped(cell):
-            return "undecided"
-        return _status(cell.get("seat_win", seat), cell.fair)
-
-    return test
-
-
-def _is_success_past_half(sign: int) -> Test:
-    return lambda cell: _status(cell.get("success"), 0.5, sign)
-
-
-def _is_usual(ending: str) -> Test:
-    return lambda cell: _status(cell.get("end", ending), 0.5)
+def _below(fact: Fact, line: float, text: str) -> Claim:
+    return Claim(fact, text, high=line - _JUST_OVER, is_singled_out=True)
 
 
 def robustness_table(store: Store, view: RunView) -> pd.DataFrame:
@@ -116,7 +89,7 @@ def robustness_table(store: Store, view: RunView) -> pd.DataFrame:
             "status": status,
             "with_all": claim.status,
         }
-        for claim in claims(store.manifest, view)
+        for claim in tested_claims(store.manifest, view)
         for bot, status in claim.by_bot.items()
     ]
     return pd.DataFrame(

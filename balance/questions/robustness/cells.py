@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from balance.experiments.other_players import in_self_play
 from balance.study import Study
 from balance.study.designs import Added, scripted_bots
 
 
 def self_play(study: Study, players: int) -> Iterator[Added]:
     """Self-play by each bot that plays with any sense, which is all but `random`."""
-    for bot in (bot for bot in scripted_bots(study) if bot.strategy.policy):
-        yield Added(f"all {bot.name}", [[bot] * players], "robust", (bot,))
+    return in_self_play([bot for bot in scripted_bots(study) if bot.strategy.policy], players)

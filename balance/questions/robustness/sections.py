@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from balance import drawing
-from balance.questions.robustness.analysis import Claim, claims
+from balance.questions.robustness.analysis import Tested, tested_claims
 from balance.runs.store import Store
 from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
 from balance.views import CellView, RunView
@@ -22,7 +22,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     groups = [pair for pair in view.with_added("robust") if pair[0].number in baselines]
     if not groups:
         return
-    found = claims(store.manifest, view)
+    found = tested_claims(store.manifest, view)
     bots = list(dict.fromkeys(other.role.bots[0] for _, others in groups for other in others))
     rows = [
         [
@@ -44,7 +44,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     yield Section("Robustness", blocks, list(_findings(found, bots)))
 
 
-def _findings(found: Sequence[Claim], bots: Sequence[str]) -> Iterator[Finding]:
+def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]:
     if not found:
         yield Finding("No finding is firm enough to be repeated with other bots.", VERDICT + 8)
         return

@@ -6,7 +6,7 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from balance import drawing
-from balance.analysis import panel
+from balance.analysis.claims import check_claims, comparisons
 from balance.analysis.quantities import quantity_of
 from balance.analysis.verdicts import Outcome, caveat
 from balance.questions.targets.analysis import Judged, judged, overall, ranking, worth_telling
@@ -87,9 +87,9 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 def panel_checks(manifest: Manifest, view: RunView, verdicts: Sequence[Judged]) -> list[Checked]:
     """For each verdict that is decided, how it fares with other kinds of player."""
     claims = [verdict.claim(phrase_of(manifest, verdict)) for _, verdict in verdicts]
-    among = panel.comparisons(claims, view.panel)
+    among = comparisons(claims, view.panel)
     return [
-        None if verdict.outcome == "undecided" else panel.check([claim], view.panel, among)
+        None if verdict.outcome == "undecided" else check_claims([claim], view.panel, among)
         for claim, (_, verdict) in zip(claims, verdicts, strict=True)
     ]
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
-from scipy.special import expit, stdtrit
+from scipy.special import expit
 
-from balance.analysis.intervals import ALPHA, Floats
+from balance.stats import critical
+from balance.stats.critical import ALPHA
+from balance.stats.intervals import Floats
 from balance.views import Estimate
 
 BLOCKS = 32  # of deals, left out in turn for the intervals
@@ -49,7 +51,7 @@ def _interval(wins: Floats, games_per_deal: float) -> tuple[Floats, Floats]:
     if len(used) > 1:
         refits = [_fit(narrowest - block, _FAINT_PRIOR) for block in used]
         spread = np.var(refits, axis=0) * (len(used) - 1)
-        reach = stdtrit(len(used) - 1, 1 - ALPHA / 2) * np.sqrt(spread)
+        reach = critical.student(len(used) - 1) * np.sqrt(spread)
     low = np.where(reaches.all(axis=1), ratings - reach, -np.inf)
     high = np.where(reaches.all(axis=0), ratings + reach, np.inf)
     return low, high

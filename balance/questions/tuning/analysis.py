@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from balance.analysis.estimates import changes_of, estimates_of
-from balance.analysis.intervals import Ratios
 from balance.questions.targets.analysis import has_gained, judged, overall, ranking, worst_shortfall
-from balance.runs.manifest import Finalist, Manifest, Trial, Tuning
+from balance.runs.manifest import Manifest
+from balance.runs.records import Finalist, Trial, Tuning
 from balance.runs.store import Store
+from balance.stats.intervals import Ratios
 from balance.views import CellView, Estimate, Fact, RunView, fact_of
 
 Result = Literal["already met", "met", "nearer", "stronger", "no gain"]

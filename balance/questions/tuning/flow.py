@@ -6,17 +6,18 @@ from dataclasses import replace
 from functools import partial
 
 from balance.engine import BaseRules
+from balance.engine.playing.deals import Deals
 from balance.errors import InputError, located
-from balance.learning.seating import is_learner
-from balance.playing import get_ready, keep_totals
+from balance.experiments.confirming import confirm
+from balance.experiments.main_run import get_ready
+from balance.experiments.models import is_learner
 from balance.questions.tuning.problems import Problem, RulesProblem, Settings, WeightsProblem
 from balance.questions.tuning.searching import Budget, Search
 from balance.questions.tuning.surface import fitted_best, middle_of_best
-from balance.runs.describing import describe_study
 from balance.runs.identity import cells_digest
 from balance.runs.journal import SearchKind, open_journal
-from balance.runs.manifest import Finalist, Trial, Tuning
-from balance.runs.running import RunOptions, play_missing
+from balance.runs.options import RunOptions
+from balance.runs.records import Finalist, Trial, Tuning
 from balance.runs.store import Store
 from balance.study import Study
 from balance.study.designs import line_up
@@ -27,7 +28,6 @@ DEFAULT_TRIALS = {"rules": 60, "weights": 240}
 _FINALISTS = 4
 _STRIDES = (0.5, 1.0)  # toward the fitted best. Weights that act alike overshoot in a whole one
 _CONFIRMING_GAMES = 2  # times the study's
-_FRESH = 0x5DEECE66D  # xor-ed into the seed for deals that the search never saw
 
 
 def play(
@@ -74,20 +74,16 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
         budget = Budget(DEFAULT_TRIALS["weights" if bot else "rules"], None)
     kind = SearchKind(Trial, str(problem.dimensions), "tuned.toml", partial(_digest_of, problem))
     with open_journal(kind, study, options) as journal:
-        rules, progress = study.cells[0].setup.rules, options.progress
-        if not options.cluster:
-            study.simulator.compile(rules, lambda: progress.compiling(study.game.title))
+        progress = options.progress
         search = Search(problem, options, journal.entries, journal.save)
         try:
             search.run(budget)
         finally:
             progress.stop()
         chosen = _finalists(problem, search.trials)
-        progress.notice(f"The search ended as {search.stopped}. Confirming on fresh deals.")
+        progress.notice(f"The search ended as {search.stopped}.")
         final, names = problem.with_finalists([settings for settings, _ in chosen])
-        final = replace(final, seed=study.seed ^ _FRESH, games=study.games * _CONFIRMING_GAMES)
-        manifest = describe_study(final)
-        manifest.tuning = Tuning(
+        record = Tuning(
             bot=bot,
             stopped=search.stopped,
             trials=search.trials,
@@ -98,10 +94,9 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
                 for name, (settings, distance) in zip(names, chosen, strict=True)
             ],
         )
-        store = journal.confirming_store(manifest)
-        keep_totals(store, progress)
-        play_missing(final, store, options)
-        yield store
+        store_for = partial(journal.confirming_store, tuning=record)
+        games = study.games * _CONFIRMING_GAMES
+        yield confirm(final, final.cells, games, Deals.CONFIRM_TUNING, store_for, options)
 
 
 def _digest_of(problem: Problem, trial: Trial) -> str:

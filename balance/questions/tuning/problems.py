@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from balance.engine import BaseRules, for_seats
 from balance.engine.authoring.bots import Player
 from balance.errors import InputError, unknown
+from balance.experiments.other_players import played_by
 from balance.questions.targets.analysis import judged, shortfall
 from balance.questions.tuning.analysis import strength
 from balance.runs.manifest import Manifest
@@ -158,8 +159,7 @@ class WeightsProblem:
         if name not in study.bots and name not in study.game.strategies:
             raise unknown("bot", name, [*study.game.strategies, *study.bots])
         self.bot = study.bots.get(name) or study.game.player(name)
-        cells = (replace(cell, seatings=((self.bot,) * cell.players,)) for cell in study.cells)
-        self.study = replace(study, cells=tuple(cells), targets=())
+        self.study = replace(study, cells=played_by(self.bot, study.cells), targets=())
         self.dimensions: Sequence[Dimension] = list(self._dimensions())
         if not self.dimensions:
             raise InputError(f"the bot {name} has no weights to tune")

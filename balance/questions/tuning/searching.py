@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -22,9 +22,9 @@ from balance.analysis.estimates import analyse
 from balance.errors import InputError
 from balance.questions.tuning.problems import Point, Problem, RulesProblem, WeightsProblem
 from balance.runs.describing import describe_study
-from balance.runs.manifest import Trial
-from balance.runs.progress import Muted
-from balance.runs.running import RunOptions, play_missing
+from balance.runs.options import RunOptions
+from balance.runs.records import Trial
+from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.study.space import Dimension
 
@@ -53,7 +53,7 @@ class Search:
         save: Callable[[list[Trial]], None],
     ) -> None:
         self.problem, self._save, self._progress = problem, save, options.progress
-        self._options = replace(options, progress=Muted(options.progress))
+        self._options = options.muted
         self._stored = {_key(trial.point): trial for trial in stored}
         self._space = {d.name: _distribution(d) for d in problem.dimensions}
         self.trials: list[Trial] = []

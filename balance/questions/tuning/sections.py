@@ -9,7 +9,8 @@ from balance import drawing
 from balance.questions.targets.analysis import Judged, by_variant, judged, overall
 from balance.questions.targets.findings import claims_of, suggestion, unmet
 from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
-from balance.runs.manifest import Manifest, Trial, Tuning
+from balance.runs.manifest import Manifest
+from balance.runs.records import Trial, Tuning
 from balance.runs.store import Store
 from balance.sections import DOUBT, LEAD, Block, Entry, Finding, Picture, ReportTable, Section
 from balance.study.flags import flag_value

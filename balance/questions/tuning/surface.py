@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from balance.runs.manifest import Trial
+from balance.runs.records import Trial
 from balance.study.space import Dimension
 
 _RIDGE = 2.0  # pulls each slope and curvature toward 0 with the weight of this many trials

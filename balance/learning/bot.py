@@ -1,0 +1,52 @@
+"""The `learned` bot, written once for every game. A player's model says how it plays."""
+
+from typing import Any
+
+from balance.engine.authoring.base import BaseRules
+from balance.engine.authoring.bots import LEARNED, Bot, Mind, Strategy, copy_bans, weight
+from balance.engine.authoring.chance import Stream
+from balance.engine.authoring.contract import Game
+from balance.engine.authoring.records import Array, field, layout
+from balance.engine.kernel import fast_kernel
+from balance.learning.network.choosing import choose_kernel, learner_layouts
+from balance.learning.network.layers import Net
+
+LEAST_ODDS = 0.15
+
+
+class LearnedWeights(Bot):
+    least_odds: float = weight(
+        LEAST_ODDS,
+        "Odds against its favourite move under which it drops a move; 1 never mixes",
+        low=0,
+        high=1,
+        tuned=False,
+    )
+
+
+def prepare_adviser(game: Game, rules: BaseRules, learner: Any) -> None:
+    """A study's weights for the default bot do not count: the model never met that adviser."""
+    default = game.own_strategies[game.default_bot]
+    for name, value in default.weighted(game.features.adviser).items():
+        setattr(learner.adviser, name, value)
+    copy_bans(learner, learner.adviser)
+    if default.prepare:
+        default.prepare(rules, learner.adviser)
+
+
+def learned_strategy(game: Game) -> Strategy:
+    (learner, learner_mind), choose = learner_layouts(game), choose_kernel(game)
+    weights = layout("LearnedBot", LearnedWeights, learner=field(learner), net=field(Net))
+    mind = layout("LearnedMind", Mind, learner=field(learner_mind))
+
+    @fast_kernel
+    def learned(state: Any, rules: Any, bot: Any, mind: Any, whim: Stream, moves: Array) -> int:
+        return choose(state, rules, bot.learner, bot.net, mind.learner, whim, moves)
+
+    def prepare(rules: Any, bot: Any) -> None:
+        copy_bans(bot, bot.learner)
+        bot.learner.least_odds = bot.least_odds
+        prepare_adviser(game, rules, bot.learner)
+
+    description = "Has taught itself the rules in play; strong, and trains first if it has to"
+    return Strategy(LEARNED, description, learned, weights, mind, prepare=prepare)

@@ -1,0 +1,98 @@
+"""A model: what the learned bot has learned of one game."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pydantic
+
+from balance.engine.authoring.base import BaseRules
+from balance.engine.authoring.contract import Game
+from balance.engine.authoring.records import Array
+from balance.learning.network.choosing import learner_layouts
+from balance.learning.network.inputs import Inputs
+from balance.learning.network.layers import Net
+from balance.learning.network.noting import fill_glossary
+from balance.learning.network.seeing import fill_view
+
+
+class Checkpoint(pydantic.BaseModel, frozen=True):
+    """How the bot did after so many games of training."""
+
+    games: int
+    wins: float  # its share, with the other seats taken by fixed bots
+    error: float  # the standard error of that
+    played: int  # games behind it
+    is_kept: bool  # it did no worse than the best so far
+
+
+class Training(pydantic.BaseModel, frozen=True):
+    """How a model came to be."""
+
+    rules: tuple[str, ...] = ()  # a key for each cell that it was trained on
+    seed: int = 0
+    started_from: str = ""  # the digest of another model
+    decisions: int = 0  # that the whole training was to take
+    curve: tuple[Checkpoint, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    game: str
+    game_version: int
+    is_advised: bool
+    inputs: Mapping[str, Inputs]  # of each table of rows
+    weights: Mapping[str, Array]  # by field of the net
+    training: Training = field(default_factory=Training)
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """All but the weights, as JSON."""
+        inputs = {
+            table: [asdict(one) for one in inputs.by_name.values()]
+            for table, inputs in self.inputs.items()
+        }
+        return {
+            "game": self.game,
+            "game_version": self.game_version,
+            "is_advised": self.is_advised,
+            "training": self.training.model_dump(),
+            "inputs": inputs,
+        }
+
+    @cached_property
+    def digest(self) -> str:
+        hashed = hashlib.sha256(json.dumps(self.description, sort_keys=True).encode())
+        for name in Net.fields:
+            hashed.update(np.ascontiguousarray(self.weights[name]).tobytes())
+        return hashed.hexdigest()
+
+    def fill_net(self, net: Net) -> None:
+        for name, weights in self.weights.items():
+            net[name][: len(weights)] = weights
+
+    def fit_into(self, bot: Any, game: Game, rules: BaseRules) -> None:
+        """Into the record of a `learned` bot that is to play under these rules."""
+        self.fill_net(bot.net)
+        self.fill_learner(bot.learner, game, rules)
+
+    def fill_learner(self, learner: Any, game: Game, rules: BaseRules) -> None:
+        layout: Any = type(rules)
+        fitted = _fitted(self, game, layout, rules.raw.tobytes())
+        learner.viewpoint, learner.glossary = fitted.viewpoint, fitted.glossary
+        has_adviser = game.own_strategies[game.default_bot].policy is not None
+        learner.is_advised = self.is_advised and has_adviser
+        learner.uses_features = self.is_advised or not has_adviser
+
+
+@lru_cache(maxsize=32)
+def _fitted(model: Model, game: Game, layout: type[BaseRules], packed: bytes) -> Any:
+    """Every part of a run asks again, and this takes longer than many games."""
+    rules, learner = layout(np.frombuffer(packed, layout.dtype)), learner_layouts(game)[0]()
+    fill_view(learner.viewpoint, game, rules, model.inputs["position"])
+    fill_glossary(learner.glossary, game, rules, model.inputs["moves"])
+    return learner

@@ -1,0 +1,158 @@
+"""A training, stage by stage. Each stage starts from the last one's model and from nothing else,
+so a training that was interrupted ends with the same model as one that was not."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance.engine.authoring.contract import Game
+from balance.engine.authoring.outcomes import Cooperative
+from balance.engine.authoring.records import Array
+from balance.engine.playing.deals import Deals
+from balance.learning.network.model import Model
+from balance.learning.training.slopes import Teaching
+from balance.learning.training.survey import widened
+from balance.learning.training.trainer import Trainer, fixtures_for
+
+STAGES = 10
+
+_ROUND_DECISIONS = 4096  # between two moves of the weights
+_FEWEST_GAMES = 8  # in a round
+_SURVEY_GAMES, _SURVEY_MOVES, _SURVEY_STATES = 50, 40_000, 2000  # for each number of players
+_WARM_UP_ROUNDS = 300  # while the means of the slopes' squares fill
+# A stage ends with the mean of the weights in this last part of it. That takes out noise, and the
+# circling that self-play shows where the best play mixes its choices.
+_AVERAGED = 0.5
+
+_LONE_SHARE, _MIXED_SHARE = 0.6, 0.2  # of an advised learner's games; the rest are pure self-play
+
+
+@dataclass(frozen=True)
+class Fading:
+    """A setting that goes from one value to another in the course of a training."""
+
+    first: float
+    last: float
+
+    def at(self, done: float) -> float:
+        left = 1 - done
+        return self.last + (self.first - self.last) * left * left
+
+
+_RATE = 2e-3
+_UNADVISED_RATE = 5e-3  # it starts from nothing, so it has no good play to lose
+_RESTRAINT = Fading(0.12, 0.008)
+_CURIOSITY = Fading(0.015, 0.003)
+_MARGIN_WEIGHT = Fading(1.0, 0.4)
+_VALUE_WEIGHT = 2.0
+
+
+@dataclass(frozen=True)
+class Course:
+    """What is to be learned, from how much play."""
+
+    seed: int
+    decisions: int
+    is_alone: bool  # against a fixed table, instead of mostly against itself
+
+
+class _Dealer:
+    """Makes fixtures: fresh deals, in random cells, with learners in some of the seats."""
+
+    def __init__(self, trainer: Trainer, model: Model, course: Course, stage: int) -> None:
+        self._rng = np.random.default_rng([course.seed, stage])
+        self._next_deal = stage << 40
+        self.players = np.array([lesson.rules.players for lesson in trainer.lessons])
+        is_mixing = model.is_advised and not isinstance(trainer.game.outcome, Cooperative)
+        self._lone, self._mixed = (_LONE_SHARE, _MIXED_SHARE) if is_mixing else (0.0, 0.0)
+        if course.is_alone:
+            self._lone = 1.0
+
+    def deal(self, games: int, players: int | None = None) -> Array:
+        cells = np.arange(len(self.players))
+        cells = cells if players is None else cells[self.players == players]
+        fixtures, lots = fixtures_for(games), self._rng.random((4, games))
+        fixtures["cell"] = cells[(lots[0] * len(cells)).astype(int)]
+        fixtures["deal"] = self._next_deal + np.arange(games)
+        self._next_deal += games
+        seats = self.players[fixtures["cell"]]
+        one, everyone = 1 << (lots[1] * seats).astype(int), (1 << seats) - 1
+        some = one | (lots[2] * (everyone + 1)).astype(int)
+        is_lone, is_mixed = lots[3] < self._lone, lots[3] < self._lone + self._mixed
+        fixtures["learners"] = np.where(is_lone, one, np.where(is_mixed, some, everyone))
+        return fixtures
+
+
+@dataclass(frozen=True)
+class Surveyed:
+    model: Model  # with an input for all that the games showed
+    choices: float  # of the learners, in a game
+    typical_margin: float
+
+
+def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Surveyed:
+    dealer = _Dealer(trainer, model, course, 2 * stage)
+    trainer.seat(model, Deals.TRAINING.seed(course.seed))
+    states, moves, choices, margins = {}, [], [], []
+    for players in sorted(set(dealer.players.tolist())):
+        length = max(1.0, trainer.play(dealer.deal(_SURVEY_GAMES, players))["moves"].mean())
+        games = max(_SURVEY_GAMES, int(_SURVEY_MOVES / length))
+        watched = trainer.watch(dealer.deal(games, players), int(games * length), _SURVEY_STATES)
+        scores = watched.fixtures["scores"][:, :players].astype(np.int64)
+        leads = players * scores - scores.sum(axis=1, keepdims=True)
+        states[players] = watched.states
+        moves.append(watched.deeds["move"])
+        choices.append(watched.fixtures["choices"].sum() / games)
+        margins.append(abs(leads).sum() / leads.size / max(1, players - 1))
+    rules = [lesson.rules for lesson in trainer.lessons]
+    model = widened(model, trainer.game, rules, states, np.concatenate(moves), course.seed)
+    return Surveyed(model, sum(choices) / len(choices), max(sum(margins) / len(margins), 0.5))
+
+
+def _teaching(game: Game, typical_margin: float) -> Teaching:
+    teaching = Teaching()
+    teaching.typical_margin, teaching.typical_gain = typical_margin, 0.2
+    teaching.patience, teaching.value_weight = game.features.patience, _VALUE_WEIGHT
+    return teaching
+
+
+def practise(trainer: Trainer, fixtures: Array) -> None:
+    """Learn from just these games, in rounds of the usual size. It is for timing."""
+    teaching, first, games = _teaching(trainer.game, 1.0), 0, _FEWEST_GAMES
+    while len(part := fixtures[first : first + games]):
+        trainer.improve(part, teaching, _RATE / 100)
+        first += games
+        games = max(
+            _FEWEST_GAMES, _ROUND_DECISIONS * games // max(games, int(part["choices"].sum()))
+        )
+
+
+def train_stage(
+    trainer: Trainer, model: Model, course: Course, stage: int, tell: Callable[[int, float], None]
+) -> tuple[Model, int]:
+    """The model after this stage, and the games that it took.
+
+    `tell` hears of the stage's games so far, and of the share of the course that is done.
+    """
+    found = survey(trainer, model, course, stage)
+    dealer = _Dealer(trainer, model, course, 2 * stage + 1)
+    trainer.seat(found.model, Deals.TRAINING.seed(course.seed))
+    teaching, choices = _teaching(trainer.game, found.typical_margin), max(found.choices, 1.0)
+    top_rate = _RATE if model.is_advised else _UNADVISED_RATE
+    games = decisions = rounds = 0
+    while decisions < course.decisions / STAGES:
+        done, rounds = stage / STAGES + decisions / course.decisions, rounds + 1
+        teaching.restraint, teaching.curiosity = _RESTRAINT.at(done), _CURIOSITY.at(done)
+        teaching.margin_weight = trainer.game.features.margin_weight * _MARGIN_WEIGHT.at(done)
+        fixtures = dealer.deal(max(_FEWEST_GAMES, int(_ROUND_DECISIONS / choices)))
+        rate = top_rate * (1.03 - done) * min(1, rounds / _WARM_UP_ROUNDS)
+        gain = trainer.improve(fixtures, teaching, rate)
+        teaching.typical_gain += (max(gain, 0.01) - teaching.typical_gain) / min(rounds, 20)
+        made = max(int(fixtures["choices"].sum()), len(fixtures))
+        choices += (made / len(fixtures) - choices) / 20
+        games, decisions = games + len(fixtures), decisions + made
+        if decisions > (1 - _AVERAGED) * course.decisions / STAGES and rounds % 8 == 0:
+            trainer.remember()
+        tell(games, min(done, 1.0))
+    return trainer.model, games

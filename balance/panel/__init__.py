@@ -1,1 +1,0 @@
-"""Playing a study's headline cells again with other kinds of player."""

@@ -1,0 +1,119 @@
+"""One stored game: in words, as its final board, and as a curve of each seat's chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from balance.engine.authoring.bots import LEARNED
+from balance.engine.authoring.story import Story
+from balance.learning.chances import Chances, judge
+from balance.learning.curriculum import self_play, was_trained_on
+from balance.learning.model_cache import shipped_models
+from balance.learning.network.model import Model
+from balance.learning.settings import LearnSpec
+from balance.learning.teaching import finished_model
+from balance.plugins import blamed_on_plugins
+from balance.runs.progress import Progress
+from balance.runs.replaying import stored_player
+from balance.runs.store import Store
+from balance.sections import Picture
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One game in words. `str()` gives the text."""
+
+    story: Story
+    bots: Sequence[str]
+    cell: int  # its place in the manifest
+    store: Store | None = None
+    progress: Progress = field(default_factory=Progress)
+    game: int = 0  # its number in its cell
+
+    def __str__(self) -> str:
+        return str(self.story)
+
+    def picture(self, step: int | None = None) -> bytes | None:
+        """The board as a PNG, if the game draws one: at the end, or after one of `story.steps`."""
+        from balance.drawing import render
+
+        match = self.story.match if step is None else self.story.match_after(step)
+        if not match.game.pictures:
+            return None
+        with blamed_on_plugins():
+            draw_game = getattr(import_module(match.game.pictures), "draw_game", None)
+            return render(draw_game(match, self.bots)) if draw_game else None
+
+    @property
+    def chances(self) -> pd.DataFrame | None:
+        """Each seat's chance to win, by round or by move. None if no model is at hand."""
+        if not (found := self._judged):
+            return None
+        seats = pd.RangeIndex(1, len(self.bots) + 1, name="seat")
+        return pd.DataFrame(found.shares, pd.Index(found.times, name=found.unit), seats)
+
+    @property
+    def turning_points(self) -> list[str]:
+        """As lines of text, with a heading."""
+        if not (self._judged and self._model):
+            return []
+        lines, match = list(self._judged.lines()), self.story.match
+        if not was_trained_on(self._model, match.game, match.rules):
+            lines.append("  Its model was trained on other rules, so take these as rough.")
+        return lines
+
+    def chances_picture(self) -> bytes | None:
+        """Those chances as a PNG, with the turning points marked."""
+        from balance.drawing import render
+
+        if not self._judged:
+            return None
+        draw = partial(_draw, found=self._judged, bots=self.bots)
+        return render(Picture("chances", "Each seat's chance to win", draw, 3.4))
+
+    @cached_property
+    def _judged(self) -> Chances | None:
+        with blamed_on_plugins():
+            return judge(self.story, self._model, self.progress) if self._model else None
+
+    @cached_property
+    def _model(self) -> Model | None:
+        """The run's own, or one in the cache for these rules, or the shipped one."""
+        game, rules = self.story.match.game, self.story.match.rules
+        if self.store:
+            for name, bot in self.store.manifest.bots.items():
+                if bot.model:
+                    return stored_player(self.store, game, name).model
+        if LEARNED in game.own_strategies:
+            return None
+        cached = finished_model(self_play(game, [rules], LearnSpec()))
+        return cached or next(iter(shipped_models(game)), None)
+
+
+def _draw(figure: "Figure", found: Chances, bots: Sequence[str]) -> None:
+    from balance import drawing
+
+    axes = figure.subplots()
+    names = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
+    names = ["The table"] if found.is_shared else names
+    lines = [
+        axes.plot(found.times, found.shares[:, seat], color=drawing.color(seat))[0]
+        for seat in range(len(names))
+    ]
+    for number, point in enumerate(found.turning_points, 1):
+        place = found.times[point.place], found.shares[point.place, point.seat]
+        ring = {"boxstyle": "circle", "facecolor": "white", "edgecolor": drawing.color(point.seat)}
+        axes.annotate(str(number), place, ha="center", va="center", bbox=ring)
+    drawing.as_percent(axes.yaxis)
+    drawing.legend_above(figure, lines, names)
+    axes.grid(True, axis="y")
+    axes.locator_params(axis="x", integer=True)
+    label = f"{found.unit.capitalize()}; the last point is the result"
+    axes.set(xlabel=label, ylabel="Chance to win", ylim=(-0.03, 1.03))

@@ -1,0 +1,152 @@
+"""What a result folder keeps of follow-ups and searches: sums and scores, not their games."""
+
+from typing import Any
+
+import pydantic
+
+GROUPS = 32  # of deals, whose spread gives an experiment's intervals
+
+
+class TableOfComponents(pydantic.BaseModel):
+    """As the study's first cell has it."""
+
+    table: str
+    members: str  # the `of` of the tallies that count its rows
+    rows: list[str] = []  # of its file
+    cost_column: str = ""
+    costs: dict[str, float] = {}
+    staples: list[str] = []  # rows that the game is built on, which get no verdict
+
+
+class Wins(pydantic.BaseModel):
+    """Of one seat, by group of deals."""
+
+    wins: list[int]  # in WHOLE_WIN units
+    games: list[int]  # that finished
+
+
+class Tried(pydantic.BaseModel):
+    """One component, with one seat banned from it or forced to take it."""
+
+    banned: Wins
+    adapted: Wins | None = None  # the same, of a learned bot that has trained under the ban
+    # In the games that offer it to the seat. For one that is drawn, after drawing it, and after
+    # any draw that could have given it:
+    with_it: Wins | None = None
+    without_it: Wins | None = None
+
+
+class Offers(pydantic.BaseModel):
+    """Of one component, by group of deals."""
+
+    offered: list[int]
+    taken: list[int]
+
+
+class Experiments(pydantic.BaseModel):
+    """On the components of one play. All have the same deals, with each seat in turn."""
+
+    play: int
+    treatments_digest: str = ""  # of the bots' records under the bans
+    deals: int
+    capped: int  # games, in all of them
+    usual: Wins
+    usual_adapted: Wins | None = None  # of a learned bot that has trained as long without a ban
+    tried: dict[str, dict[str, Tried]]  # by table, then by component
+    drawn: dict[str, int] = {}  # the tables that no seat chooses to get, with the games watched
+    offers: dict[str, dict[str, Offers]] = {}  # in the usual games, if the game has no such tallies
+
+
+class Pair(pydantic.BaseModel):
+    """Two components that stood out among all pairs, as fresh deals then showed them."""
+
+    names: tuple[str, str]
+    usual: Wins
+    first: Wins  # dealt the first, or banned from it
+    second: Wins
+    both: Wins
+
+
+class Pairs(pydantic.BaseModel):
+    play: int
+    table: str
+    are_dealt: bool
+    looked_at: int
+    deals: int  # of the confirmation
+    candidates: list[Pair]
+
+
+class Round(pydantic.BaseModel):
+    """A column's values, and the effects that one kind of player showed with them."""
+
+    values: dict[str, float]
+    seed: int
+    player: str = ""  # empty for the study's own
+    effects: dict[str, tuple[float, float]] = {}  # beyond the typical one, with the standard error
+    missed: dict[str, float] = {}  # each missed target's shortfall
+    illegal: str = ""  # why these values cannot be played
+
+
+class Pricing(pydantic.BaseModel):
+    """The search behind a run that sets a column's old and new values side by side."""
+
+    table: str
+    members: str
+    column: str
+    fixed: list[str]
+    keeps_total: bool
+    old: dict[str, float]
+    new: dict[str, float]
+    rounds: list[Round]
+    moves_effects: bool  # False if the column is not shown to move any
+    panel: dict[str, tuple[Round, Round]] = {}  # by kind of player: before and after
+
+
+class Stopping(pydantic.BaseModel):
+    """How `precision` chose the number of games."""
+
+    precision: float
+    pilot: int
+    needed: int | None  # by the pilot's reckoning; None if it had no finished game
+    cap: int
+
+
+class Trial(pydantic.BaseModel):
+    """One candidate of a tuning's search."""
+
+    point: dict[str, Any]  # as the sampler sees it
+    settings: dict[str, Any]  # as a study file would have it
+    distance: float  # from the baseline, 0 to 1
+    illegal: str = ""  # why its rules cannot be played
+    loss: float | None = None
+    games: int = 0
+    misses: dict[str, float] = {}  # each target's shortfall
+    seconds: float = 0
+
+
+class Finalist(pydantic.BaseModel):
+    name: str  # of its variant, or of its bot
+    settings: dict[str, Any]
+    distance: float
+
+
+class Tuning(pydantic.BaseModel):
+    """The search behind a run that confirms its finalists."""
+
+    bot: str | None  # whose weights were fitted; None for the rules
+    stopped: str
+    trials: list[Trial]
+    importances: dict[str, float]
+    is_by_undoing: bool = False  # they come from undoing the best candidate's changes in turn
+    finalists: list[Finalist]
+
+
+class Forks(pydantic.BaseModel):
+    """Sums over games that went on twice from the same position, by (group of deals, stage)."""
+
+    play: int
+    deals: int
+    stages: list[int]  # in per cent of a game's moves
+    pairs: list[int]  # by stage: those in which both games finished
+    shared: list[list[float]]  # of the products of their outcomes, less the seat's mean
+    total: list[list[float]]  # of the squares

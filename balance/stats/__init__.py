@@ -1,0 +1,1 @@
+"""Statistics that know nothing of games: intervals and critical values."""
