@@ -20,6 +20,9 @@ from balance.runs.parts import TABLES, Part, decode, rows_in
 from balance.study import Study
 from balance.system.disk import Content, remove_file, write_atomically
 
+_CHANGED = "has changed since balance wrote it, and no longer fits the stored games"
+_NO_CHECKSUM = "has no checksum, so we cannot tell whether it is damaged or balance has a fault"
+
 
 class PartTaker(Protocol):
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
@@ -126,14 +129,16 @@ class Folder(Store):
         self.path = path
         self.files = OutputFolder(path)
         self._damaged_parts: list[Part] = []
-        self._changed_manifest: Manifest | None = None  # one that is not as balance wrote it
+        self._doubted: tuple[Manifest, str] | None = None  # a manifest as it was read, and why
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Damaged parts are left out, and named in `damaged`."""
         folder = cls(path, read_manifest(path))
         if folder.files.has_changed(MANIFEST):
-            folder._changed_manifest = folder.manifest
+            folder._doubted = folder.manifest, _CHANGED
+        elif not folder.files.ledger.checksums().get(MANIFEST):
+            folder._doubted = folder.manifest, _NO_CHECKSUM
         latest: dict[tuple[int, int], tuple[Part, dict[str, int]]] = {}
         for entry in folder.files.ledger.entries():
             if entry.part and entry.part.play < len(folder.manifest.plays):
@@ -157,12 +162,11 @@ class Folder(Store):
         try:
             yield
         except (LookupError, ValueError, TypeError, ArithmeticError, AttributeError) as error:
-            if isinstance(error, InputError) or self.manifest is not self._changed_manifest:
+            manifest, doubt = self._doubted or (None, "")
+            if isinstance(error, InputError) or self.manifest is not manifest:
                 raise
-            raise InputError(
-                f"{self.path / MANIFEST} has changed since balance wrote it, and no longer fits "
-                f"the stored games ({type(error).__name__}: {error})"
-            ) from error
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(f"{self.path / MANIFEST} {doubt} ({cause})") from error
 
     def drop_damaged(self) -> None:
         """Forget damaged parts, so that parts with other bounds can take their place."""

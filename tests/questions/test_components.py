@@ -52,7 +52,7 @@ def test_a_staple_gets_no_verdict_and_the_tolerance_can_be_set(stall):
     assert verdicts("X", 0, 1) == "too weak"
     assert verdicts("X", 0, 1, component_tolerance=0.2) == "fine"
     assert verdicts("X", 0, 1, "red", "no", "yes") == "staple"
-    assert verdicts("X", 0, 1, experiments=False) == ""
+    assert verdicts("X", 0, 1, experiments=False) == "not tested"
 
 
 def test_the_experiments_do_not_depend_on_the_threads_and_are_kept(stall, cli):
@@ -78,12 +78,13 @@ def test_a_built_in_game_counts_its_offers(game):
 
 
 def test_ablate_says_what_a_seat_loses_without_each_card_and_finds_the_pair(stall, tmp_path):
-    rules = {"cards": cards(("Bow", 0, 0), ("Arrow", 0, 0), *FAIR), "length": 2, "combo": 3}
+    others = ("X", 3, 3), ("Y", 4, 4), ("Z", 5, 5)
+    rules = {"cards": cards(("Bow", 0, 0), ("Arrow", 0, 0), *others), "length": 2, "combo": 3}
     bans, dealt = balance.ablate(stall, games=4000, rules=rules, out=tmp_path)
     results = balance.load(tmp_path)
     without = by_name(results.without)
     assert without.win["Bow"] == pytest.approx(wins_with_a_lead_of(-3), abs=0.03)
-    assert (without.verdict["Bow"], without.verdict["C"]) == ("wins less", "does about as well")
+    assert (without.verdict["Bow"], without.verdict["Z"]) == ("wins less", "does about as well")
     (pair,) = results.pairs.itertuples()
     assert ({pair.first, pair.second}, pair.verdict) == ({"Bow", "Arrow"}, "more together")
     lone = wins_with_a_lead_of(-3)

@@ -278,7 +278,7 @@ def test_robustness(dice, tmp_path):
         only(table, variant="baseline", finding="the first seat is favoured", bot="greedy").with_all
         == "holds"
     )
-    assert only(table, finding="the mean score rises", bot="greedy").status == "undecided"
+    assert only(table, finding="the mean score rises", bot="greedy").status == "fails"
     assert (
         only(table, variant="baseline", finding="the target for score is met", bot="greedy").status
         == "fails"

@@ -17,7 +17,7 @@ def grades(results):
 def test_a_fair_game_needs_no_change(dice, tmp_path):
     rules = {"length": 50}
     results = balance.run(dice, players=2, games=20_000, rules=rules, bots="random", out=tmp_path)
-    assert results.answer.startswith("We find no problem")
+    assert results.answer.startswith("The seats are fair")
     assert "Every seat moved at random" in results.answer
     assert grades(results)["Fair seats"] == "fine"
     stored = json.loads((tmp_path / "findings.json").read_text("utf-8"))
@@ -72,10 +72,10 @@ def test_the_smallest_change_that_meets_the_targets_is_suggested(dice):
     assert "We suggest length 3" in results.answer
 
 
-def test_a_sweep_without_targets_says_what_is_sound(dice):
+def test_a_sweep_without_targets_says_what_to_avoid(dice):
     results = balance.run(dice, players=2, games=500, rules={"cap": 3}, sweep={"length": [2, 3, 4]})
     assert "Avoid length 4, where games stall" in results.answer
-    assert "sound with length 2 to 3" in results.answer
+    assert "cannot tell about the seats with length 2 to 3" in results.answer
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ import balance
 from balance import InputError
 from balance.runs import forecast, store
 from balance.runs.progress import Progress
+from balance.system.pace import Pace
 from tests.helpers import ROOT, assert_same
 
 WORDS = (
@@ -131,7 +132,7 @@ def test_a_long_run_tells_its_time_and_space(dice, tmp_path, monkeypatch):
     monkeypatch.setattr(Progress, "notice", lambda self, text: notices.append(text))
     watcher = forecast.Forecast(Progress(), results.store, 10**8)
     for second in range(1, 10):
-        monkeypatch.setattr(forecast.time, "monotonic", lambda now=second: now)
+        monkeypatch.setattr(time, "monotonic", lambda now=second: now)
         watcher.advance(second * 10**6)
     (notice,) = notices
     assert notice.startswith("Expect about 96 s more")
@@ -140,10 +141,10 @@ def test_a_long_run_tells_its_time_and_space(dice, tmp_path, monkeypatch):
 
 def test_no_time_is_forecast_from_a_slow_start(monkeypatch):
     """Workers compile for five seconds, play a few small parts, and then 10,000 games a second."""
-    pace, told = forecast.Pace(200_000), {}
+    pace, told = Pace(200_000), {}
     games = [0] * 5 + [8, 16, 24, 800] + [10_000 * second for second in range(1, 12)]
     for second, done in enumerate(games):
-        monkeypatch.setattr(forecast.time, "monotonic", lambda now=second: now)
+        monkeypatch.setattr(time, "monotonic", lambda now=second: now)
         if (left := pace.seconds_left(done)) is not None:
             told[done] = left
     assert told[110_000] == pytest.approx(9)
