@@ -9,7 +9,11 @@ from balance.stats import critical
 from balance.words import capital, counted, plain_percent, rounded, spelled, with_interval
 
 _NAN = float("nan")
-USUAL_PLAYERS = 3.9  # so four is nearest, and three is nearer than five
+
+
+def nearest_to_four(counts: Iterable[int]) -> int:
+    """Pick the player count that is nearest to four. Of two that are as near, pick the lower."""
+    return min(counts, key=lambda count: (abs(count - 4), count))
 
 
 @dataclass(frozen=True)
@@ -143,7 +147,7 @@ class CellView:
     players: int
     family: str
     is_swept: bool
-    play: int  # cells that share one have the very same games
+    matchup: int  # cells that share one have the very same games
     parameters: Mapping[str, Any]
     facts: Mapping[str, Any]
     members: Mapping[str, Sequence[str]]
@@ -153,7 +157,7 @@ class CellView:
     estimates: Mapping[str, Mapping[str, Estimate]]  # by metric, then by `of`
     histograms: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
     number: int = 0  # its place in the manifest
-    role: Any = None  # the manifest's Purpose, if a question added it
+    purpose: Any = None  # the manifest's Purpose, if a question added it
     bot_wins: Any = None  # the totals behind `bot_win`, to pair with another cell's
     outcome: str = "ranked"  # the manifest's OutcomeKind
     label: str = ""  # its rules in words, such as "river length 6"
@@ -250,7 +254,14 @@ class RunView:
     def with_added(self, *kinds: str) -> list[tuple[CellView, list[CellView]]]:
         """Each of the study's own cells that has added cells of these kinds, with them."""
         found = [
-            (cell, [c for c in self.added if c.role.parent == cell.number and c.role.kind in kinds])
+            (
+                cell,
+                [
+                    c
+                    for c in self.added
+                    if c.purpose.parent == cell.number and c.purpose.kind in kinds
+                ],
+            )
             for cell in self.cells
         ]
         return [(cell, added) for cell, added in found if added]
@@ -269,7 +280,8 @@ class RunView:
     @property
     def main(self) -> CellView:
         """The baseline to show where there is room for one: the nearest to four players."""
-        return min(self.baselines, key=lambda cell: abs(cell.players - USUAL_PLAYERS))
+        by_count = {cell.players: cell for cell in self.baselines}
+        return by_count[nearest_to_four(by_count)]
 
     def baseline_of(self, cell: CellView) -> CellView:
         return next(other for other in self.cells if other.players == cell.players)

@@ -63,8 +63,8 @@ def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
         deals = [_stored_deals(old, before), _stored_deals(new, after)]
         if paired:
             deals = [overlaps(*deals)] * 2
-        then = Totals.of_play(old, before.play, deals=deals[0])
-        now = Totals.of_play(new, after.play, deals=deals[1])
+        then = Totals.of_matchup(old, before.matchup, deals=deals[0])
+        now = Totals.of_matchup(new, after.matchup, deals=deals[1])
         if then.games and now.games:
             old_ratios, new_ratios = dict(then.ratios()), dict(now.ratios())
             changes = change_estimates(new_ratios, old_ratios, tallies, len(pairs))
@@ -84,7 +84,7 @@ def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
 def _stored_deals(store: Store, cell: CellInfo) -> list[range]:
     """A damaged part leaves a gap between them."""
     spans: list[range] = []
-    for part in store.parts_of(cell.play):
+    for part in store.parts_of(cell.matchup):
         start = (
             spans.pop().start if spans and spans[-1].stop == part.first_deal else part.first_deal
         )

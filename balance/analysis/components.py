@@ -148,7 +148,7 @@ def chosen_estimates(experiments: Experiments, table: str) -> dict[str, dict[str
 
 
 def experiments_on(manifest: Manifest, cell: CellView) -> Experiments | None:
-    return next((found for found in manifest.experiments if found.play == cell.play), None)
+    return next((found for found in manifest.experiments if found.matchup == cell.matchup), None)
 
 
 def component_sets(manifest: Manifest, cell: CellView) -> Iterator[ComponentSet]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from balance.runs.records import Forks
+from balance.runs.records import Rollouts
 from balance.stats.intervals import Ratios
 from balance.views import Estimate
 
@@ -12,16 +12,18 @@ DECIDED, HALFWAY = "decided", "50%"
 _UNSEEN = 3.7  # among n pairs that all ended alike, so many in n could still differ
 
 
-def decided_ratios(forks: Forks) -> Ratios:
+def decided_ratios(rollouts: Rollouts) -> Ratios:
     """The covariance of the two outcomes over their variance."""
-    names = [f"{stage}%" for stage in forks.stages]
-    return Ratios(names, np.array(forks.shared), np.array(forks.total), forks.deals, share=False)
+    names = [f"{stage}%" for stage in rollouts.stages]
+    return Ratios(
+        names, np.array(rollouts.shared), np.array(rollouts.total), rollouts.deals, share=False
+    )
 
 
-def as_shares(estimates: dict[str, Estimate], forks: Forks) -> dict[str, Estimate]:
+def as_shares(estimates: dict[str, Estimate], rollouts: Rollouts) -> dict[str, Estimate]:
     """Noise can take the ratio below 0, and leave it without any spread near 1."""
     shares = {}
-    for (stage, found), pairs in zip(estimates.items(), forks.pairs, strict=True):
+    for (stage, found), pairs in zip(estimates.items(), rollouts.pairs, strict=True):
         if np.isfinite(found.estimate):  # else every game ends alike
             floor = found.estimate - 2 * _UNSEEN / pairs  # half of all pairs differ by chance
             low, sure_low = (float(np.minimum(end, floor)) for end in (found.low, found.sure_low))

@@ -25,14 +25,14 @@ from balance.views import CellView, Estimate, RunView
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
 _ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
 _NEARLY_ALL = 0.95
-_PLAYS_AT_A_TIME = 25
+_MATCHUPS_AT_A_TIME = 25
 
 Estimates = dict[str, Mapping[str, Estimate]]
 
 
 @dataclass(frozen=True)
 class Measured:
-    """What one play's games say."""
+    """What one matchup's games say."""
 
     games: int
     capped: int
@@ -41,12 +41,16 @@ class Measured:
     histograms: Mapping[str, Mapping[int, int]]
 
 
-def measure_play(store: Store, play: int) -> Measured:
-    with totals_of(store, play) as totals:
+def measure_matchup(store: Store, matchup: int) -> Measured:
+    with totals_of(store, matchup) as totals:
         measured = _measured(store.manifest, totals)
-    for forks in (forks for forks in store.manifest.forks if forks.play == play and measured.games):
-        ratios = decided_ratios(forks)
-        shares = as_shares(estimates_of(ratios, len(forks.stages)), forks)
+    for rollouts in (
+        rollouts
+        for rollouts in store.manifest.rollouts
+        if rollouts.matchup == matchup and measured.games
+    ):
+        ratios = decided_ratios(rollouts)
+        shares = as_shares(estimates_of(ratios, len(rollouts.stages)), rollouts)
         measured.estimates[DECIDED] = shares
         measured = replace(measured, ratios={**measured.ratios, DECIDED: ratios.pick([*shares])})
     return measured
@@ -56,7 +60,7 @@ def _measured(manifest: Manifest, totals: Totals) -> Measured:
     if not totals.games:
         return Measured(0, 0, {}, {}, {})
     ratios = dict(totals.ratios())
-    estimates = level_estimates(ratios, len({cell.play for cell in manifest.own_cells}))
+    estimates = level_estimates(ratios, len({cell.matchup for cell in manifest.own_cells}))
     histograms = {name: totals.histogram(name) for name in histograms_wanted(manifest)}
     for metric in quantiles_wanted(manifest):
         name, _, which = metric.partition(".")
@@ -112,8 +116,8 @@ def _groups_used(sides: Sequence[Ratios]) -> int:
     return max(ratios.groups_used or len(ratios.amounts) for ratios in sides)
 
 
-def level_estimates(ratios: Mapping[str, Ratios], plays: int = 1) -> Estimates:
-    """A metric's members are a family of comparisons, and so are the seat gaps of all plays."""
+def level_estimates(ratios: Mapping[str, Ratios], matchups: int = 1) -> Estimates:
+    """A metric's members are a family of comparisons, and so are the seat gaps of all matchups."""
     levels = _in_batches([ratios], {metric: len(family.of) for metric, family in ratios.items()})
     estimates: Estimates = {}
     for metric, family in ratios.items():
@@ -121,7 +125,7 @@ def level_estimates(ratios: Mapping[str, Ratios], plays: int = 1) -> Estimates:
         if metric == "seat_win":
             wins = family.first_groups(_groups_used([family]))
             gap, low, high = intervals.gap(wins)
-            _, sure_low, sure_high = intervals.gap(wins, plays)
+            _, sure_low, sure_high = intervals.gap(wins, matchups)
             estimate = Estimate(gap, low, high, int(wins.n[0]), sure_low, sure_high, share=True)
             estimates["seat_gap"] = {"": estimate}
     return estimates
@@ -167,21 +171,21 @@ def _gap_change(new: Ratios, old: Ratios, comparisons: int) -> Estimate:
 
 
 def analyse(store: Store) -> RunView:
-    """Only the baselines' totals stay in memory while the other plays are read."""
+    """Only the baselines' totals stay in memory while the other matchups are read."""
     manifest = store.manifest
     against = _baselines(manifest)
-    kept = {play: measure_play(store, play) for play in {*against.values()}}
+    kept = {matchup: measure_matchup(store, matchup) for matchup in {*against.values()}}
     tallies = {tally.name for tally in manifest.game.tallies}
     own = manifest.own_cells
-    variants = max(1, len({cell.play for cell in own}) - len({cell.players for cell in own}))
-    by_play: dict[int, list[int]] = {}
+    variants = max(1, len({cell.matchup for cell in own}) - len({cell.players for cell in own}))
+    by_matchup: dict[int, list[int]] = {}
     for number, cell in enumerate(manifest.cells):
-        by_play.setdefault(cell.play, []).append(number)
+        by_matchup.setdefault(cell.matchup, []).append(number)
 
-    def analysed(play: int) -> Iterator[tuple[int, Measured]]:
+    def analysed(matchup: int) -> Iterator[tuple[int, Measured]]:
         """Each of its cells, with the changes and without the totals that no view needs."""
-        measured = kept.get(play) or measure_play(store, play)
-        for number in by_play[play] if measured.games else ():
+        measured = kept.get(matchup) or measure_matchup(store, matchup)
+        for number in by_matchup[matchup] if measured.games else ():
             old, estimates = (
                 kept[against[number]] if number in against else None,
                 measured.estimates,
@@ -195,49 +199,56 @@ def analyse(store: Store) -> RunView:
             ratios = {"bot_win": measured.ratios["bot_win"]}
             yield number, replace(measured, estimates=estimates, ratios=ratios)
 
-    plays = list(by_play)
-    shares = [plays[at : at + _PLAYS_AT_A_TIME] for at in range(0, len(plays), _PLAYS_AT_A_TIME)]
-    done = on_all_cores(lambda some: [cell for play in some for cell in analysed(play)], shares)
+    matchups = list(by_matchup)
+    shares = [
+        matchups[at : at + _MATCHUPS_AT_A_TIME]
+        for at in range(0, len(matchups), _MATCHUPS_AT_A_TIME)
+    ]
+    done = on_all_cores(
+        lambda some: [cell for matchup in some for cell in analysed(matchup)], shares
+    )
     views = {number: _view(manifest, number, found) for some in done for number, found in some}
     ordered = [views[number] for number in sorted(views)]
-    view = RunView([c for c in ordered if not c.role], [c for c in ordered if c.role])
+    view = RunView([c for c in ordered if not c.purpose], [c for c in ordered if c.purpose])
     return with_minutes(view, minutes_per_turn(manifest, view))
 
 
 def _baselines(manifest: Manifest) -> dict[int, int]:
-    """For each variant's cell, the play that it is compared with: the first with as many players.
+    """Map each variant's cell to its baseline's matchup: the first with as many players.
 
     Cells that repeat the study with another bot have their own first.
     """
     firsts: dict[tuple[int, tuple[str, ...]], int] = {}
     against = {}
     for number, cell in enumerate(manifest.cells):
-        if cell.role is None or cell.role.kind == "robust":
-            first = firsts.setdefault((cell.players, cell.role.bots if cell.role else ()), number)
+        if cell.purpose is None or cell.purpose.kind == "robust":
+            first = firsts.setdefault(
+                (cell.players, cell.purpose.bots if cell.purpose else ()), number
+            )
             if first != number:
-                against[number] = manifest.cells[first].play
+                against[number] = manifest.cells[first].matchup
     return against
 
 
 def _view(manifest: Manifest, number: int, measured: Measured) -> CellView:
     cell = manifest.cells[number]
-    play = manifest.plays[cell.play]
+    matchup = manifest.matchups[cell.matchup]
     return CellView(
         variant=cell.variant,
         players=cell.players,
         family=cell.family,
         is_swept=cell.is_swept,
-        play=cell.play,
+        matchup=cell.matchup,
         parameters={name: shown(value) for name, value in cell.parameters.items()},
         facts=cell.facts,
-        members=play.members,
-        seatings=play.seatings,
+        members=matchup.members,
+        seatings=matchup.seatings,
         games=measured.games,
         capped=measured.capped,
         estimates=measured.estimates,
         histograms=measured.histograms,
         number=number,
-        role=cell.role,
+        purpose=cell.purpose,
         outcome=manifest.game.outcome,
         bot_wins=measured.ratios["bot_win"],
         label=cell_label(manifest, cell),

@@ -33,8 +33,8 @@ def settings_label(manifest: Manifest, settings: dict[str, Any]) -> str:
 
 
 def cell_label(manifest: Manifest, cell: CellInfo) -> str:
-    if cell.role:
-        return cell_label(manifest, manifest.cells[cell.role.parent])
+    if cell.purpose:
+        return cell_label(manifest, manifest.cells[cell.purpose.parent])
     if cell.is_swept:
         point = settings_label(manifest, {name: cell.parameters[name] for name in manifest.swept})
         return point if cell.family == manifest.cells[0].family else f"{point} in “{cell.family}”"

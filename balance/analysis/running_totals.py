@@ -11,7 +11,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.parts import Part, decode
 from balance.runs.store import Store
 
-MOST_PLAYS_KEPT = 200  # each takes about a megabyte. A larger study's parts are read again
+MOST_MATCHUPS_KEPT = 200  # each takes about a megabyte. A larger study's parts are read again
 
 _USUAL_QUANTILES = [f"{name}.median" for name in ("rounds", "turns", "score", "margin")]
 _USUAL_QUANTILES += ["rounds.p90", "turns.p90"]
@@ -36,35 +36,37 @@ class RunningTotals:
         self._taken: set[Part] = set()
 
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
-        if len(self._manifest.plays) <= MOST_PLAYS_KEPT:
+        if len(self._manifest.matchups) <= MOST_MATCHUPS_KEPT:
             with self._lock:
                 self._take(part, tables)
 
-    def continued(self, manifest: Manifest, plays: Mapping[int, int]) -> "RunningTotals":
-        """With a copy of each play's totals that the other run would sum up alike."""
+    def continued(self, manifest: Manifest, matchups: Mapping[int, int]) -> "RunningTotals":
+        """With a copy of each matchup's totals that the other run would sum up alike."""
         other, own = RunningTotals(manifest), self._manifest
         if histograms_wanted(manifest) != histograms_wanted(own):
             return other
         with self._lock:
-            for new, old in plays.items():
-                if old in self._totals and manifest.plays[new] == own.plays[old]:
+            for new, old in matchups.items():
+                if old in self._totals and manifest.matchups[new] == own.matchups[old]:
                     other._totals[new] = copy.deepcopy(self._totals[old])
-                    other._taken |= {replace(p, play=new) for p in self._taken if p.play == old}
+                    other._taken |= {
+                        replace(p, matchup=new) for p in self._taken if p.matchup == old
+                    }
         return other
 
     @contextmanager
-    def of_play(self, store: Store, play: int) -> Iterator[Totals]:
+    def of_matchup(self, store: Store, matchup: int) -> Iterator[Totals]:
         """With the parts of earlier runs too. No part is added until the block is left."""
         with self._lock:
-            for part in store.parts_of(play):
+            for part in store.parts_of(matchup):
                 if part not in self._taken:
-                    names = self._totals_of(play).columns
+                    names = self._totals_of(matchup).columns
                     self._take(part, {name: store.content(part.file(name)) for name in names})
-            yield self._totals_of(play)
+            yield self._totals_of(matchup)
 
     def _take(self, part: Part, tables: Mapping[str, bytes]) -> None:
         if part not in self._taken:
-            totals = self._totals_of(part.play)
+            totals = self._totals_of(part.matchup)
             games, seats, tallies = (
                 decode(tables[t], names) for t, names in totals.columns.items()
             )
@@ -72,18 +74,21 @@ class RunningTotals:
             totals.add_tallies(tallies)
             self._taken.add(part)
 
-    def _totals_of(self, play: int) -> Totals:
-        if play not in self._totals:
+    def _totals_of(self, matchup: int) -> Totals:
+        if matchup not in self._totals:
             game, histograms = self._manifest.game, histograms_wanted(self._manifest)
-            self._totals[play] = Totals(game, self._manifest.plays[play], histograms)
-        return self._totals[play]
+            self._totals[matchup] = Totals(game, self._manifest.matchups[matchup], histograms)
+        return self._totals[matchup]
 
 
 @contextmanager
-def totals_of(store: Store, play: int) -> Iterator[Totals]:
+def totals_of(store: Store, matchup: int) -> Iterator[Totals]:
     """The running ones where the store has them, and otherwise from its parts."""
-    if isinstance(store.totals, RunningTotals) and len(store.manifest.plays) <= MOST_PLAYS_KEPT:
-        with store.totals.of_play(store, play) as totals:
+    if (
+        isinstance(store.totals, RunningTotals)
+        and len(store.manifest.matchups) <= MOST_MATCHUPS_KEPT
+    ):
+        with store.totals.of_matchup(store, matchup) as totals:
             yield totals
     else:
-        yield Totals.of_play(store, play, histograms_wanted(store.manifest))
+        yield Totals.of_matchup(store, matchup, histograms_wanted(store.manifest))

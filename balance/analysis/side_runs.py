@@ -30,7 +30,7 @@ def with_side_runs(store: Store, view: RunView) -> RunView:
     if played := views.get(PANEL):
         tables = {own: list(played.cells)} | _by_kind_of_player(played) | tables
     if tables:
-        tables[own] = [_with_forks(cell, played) for cell in view.cells]
+        tables[own] = [_with_rollouts(cell, played) for cell in view.cells]
     panel = {name: RunView(tables[name]) for name in sorted(tables, key=lambda name: name != own)}
     return replace(view, panel=panel, fresh=views.get(FRESH))
 
@@ -50,11 +50,13 @@ def _by_kind_of_player(view: RunView) -> dict[str, list[CellView]]:
     tables: dict[str, list[CellView]] = {}
     for cell, others in view.with_added("robust"):
         for other in others:
-            tables.setdefault(other.role.bots[0], []).append(replace(other, variant=cell.variant))
+            tables.setdefault(other.purpose.bots[0], []).append(
+                replace(other, variant=cell.variant)
+            )
     return tables
 
 
-def _with_forks(cell: CellView, played: RunView | None) -> CellView:
+def _with_rollouts(cell: CellView, played: RunView | None) -> CellView:
     """The study's own games say most, but `decided` may have been measured only for the panel."""
     twin = played.cell(cell.variant, cell.players) if played else None
     if twin and "decided" in twin.estimates:

@@ -30,7 +30,7 @@ class Field:
 
 
 def fields_of(manifest: Manifest, cell: CellInfo, has_minutes: bool = False) -> dict[str, Field]:
-    game, play, number = manifest.game, manifest.plays[cell.play], Field("games", "number")
+    game, matchup, number = manifest.game, manifest.matchups[cell.matchup], Field("games", "number")
     seats = [str(seat + 1) for seat in range(max(other.players for other in manifest.cells))]
     variants = list(dict.fromkeys(other.variant for other in manifest.cells))
     fields = {"variant": Field("cell", "label", variants), "players": Field("cell", "number")}
@@ -53,7 +53,7 @@ def fields_of(manifest: Manifest, cell: CellInfo, has_minutes: bool = False) -> 
         kind: Any = measure.kind if measure.kind in ("flag", "label") else "number"
         fields[measure.name] = Field(measure.table, kind, measure.labels)
     for holding in game.holdings:
-        fields[holding.name] = Field("seats", "holding", play.members.get(holding.of, []))
+        fields[holding.name] = Field("seats", "holding", matchup.members.get(holding.of, []))
     return fields
 
 
@@ -72,7 +72,7 @@ class StoredGames:
         self.is_by_seat = any(self.fields[name].level == "seats" for name in self.names)
 
     def __iter__(self) -> Iterator[pd.DataFrame]:
-        return map(self._frame, self._store.parts_of(self._cell.play))
+        return map(self._frame, self._store.parts_of(self._cell.matchup))
 
     def having(self, frame: pd.DataFrame, holding: str, member: int) -> Any:
         """Which rows of a frame have this component."""
@@ -108,7 +108,9 @@ class StoredGames:
         for name in self.names:
             field = self.fields[name]
             if field.kind == "holding":
-                words = self._holding(name).columns(self._store.manifest.plays[self._cell.play])
+                words = self._holding(name).columns(
+                    self._store.manifest.matchups[self._cell.matchup]
+                )
                 columns |= {word: self._read(part, "seats", word) for word in words}
             elif field.level == "cell":
                 columns[name] = self._of_the_cell(name)

@@ -1,4 +1,4 @@
-"""One play's parts, added up by group of deals. Memory does not grow with the games."""
+"""One matchup's parts, added up by group of deals. Memory does not grow with the games."""
 
 import sys
 from collections import defaultdict
@@ -11,7 +11,7 @@ import numpy as np
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.records import Array
 from balance.engine.playing.loop import TALLY_GROUPS
-from balance.runs.manifest import GameInfo, MeasureInfo, Play
+from balance.runs.manifest import GameInfo, Matchup, MeasureInfo
 from balance.runs.store import Store
 from balance.stats.intervals import Ratios
 
@@ -22,36 +22,36 @@ _DENSE_SPAN = 4096  # a histogram over a wider span of values sorts them first
 class Totals:
     """Sums are of whole numbers wherever possible, so they do not depend on the parts' bounds."""
 
-    def __init__(self, game: GameInfo, play: Play, histograms: Collection[str] = ()) -> None:
-        self.game, self.play = game, play
+    def __init__(self, game: GameInfo, matchup: Matchup, histograms: Collection[str] = ()) -> None:
+        self.game, self.matchup = game, matchup
         self.deals = self.games = self._groups_used = 0
         self._sums: dict[Any, Array] = {}
         self._seen: dict[str, tuple[float, float]] = {}  # each measure's least and greatest value
         self._histograms: dict[str, dict[int, Array]] = {
             name: defaultdict(lambda: np.zeros(TALLY_GROUPS, np.int64)) for name in histograms
         }
-        numbers = {bot: number for number, bot in enumerate(play.bots)}
-        seats = np.arange(play.players)
+        numbers = {bot: number for number, bot in enumerate(matchup.bots)}
+        seats = np.arange(matchup.players)
         # For each row of a deal's seats, its place among (bot, seat)
         self._places = np.concatenate(
             [
-                np.array([numbers[bot] for bot in order]) * play.players + seats
-                for order in play.seatings
+                np.array([numbers[bot] for bot in order]) * matchup.players + seats
+                for order in matchup.seatings
             ]
         )
 
     @classmethod
-    def of_play(
+    def of_matchup(
         cls,
         store: Store,
-        play: int,
+        matchup: int,
         histograms: Collection[str] = (),
         deals: Sequence[range] = (range(2**62),),
     ) -> "Totals":
         """Add up the stored games of `deals`. Tallies cannot be cut, so they count whole parts."""
-        totals = cls(store.manifest.game, store.manifest.plays[play], histograms)
-        parts = [part for part in store.parts_of(play) if overlaps([part.span], deals)]
-        seatings, players = len(totals.play.seatings), totals.play.players
+        totals = cls(store.manifest.game, store.manifest.matchups[matchup], histograms)
+        parts = [part for part in store.parts_of(matchup) if overlaps([part.span], deals)]
+        seatings, players = len(totals.matchup.seatings), totals.matchup.players
         for part, (games, seats, tallies) in zip(
             parts, store.read_ahead(parts, totals.columns), strict=True
         ):
@@ -70,7 +70,7 @@ class Totals:
 
     def add(self, games: Any, seats: Any) -> None:
         """Add Arrow tables of whole deals, in the order in which they are stored."""
-        players, seatings = self.play.players, len(self.play.seatings)
+        players, seatings = self.matchup.players, len(self.matchup.seatings)
         group = games["deal"].to_numpy() % GROUPS
         finished = games["finished"].to_numpy()
         wins = np.rint(seats["win"].to_numpy() * WHOLE_WIN)
@@ -86,7 +86,7 @@ class Totals:
         for measure in self.game.measures_of("games"):
             self._add_measure(measure, group, group, 1, games[measure.name])
 
-        seat_group, width = np.repeat(group, players), len(self.play.bots) * players
+        seat_group, width = np.repeat(group, players), len(self.matchup.bots) * players
         deals = min(len(group) // seatings, GROUPS)
         place = seat_group[: deals * len(self._places)] * width + np.tile(self._places, deals)
         seat_finished = np.repeat(finished, players)
@@ -108,7 +108,7 @@ class Totals:
         member, group = table["member"].to_numpy(), table["group"].to_numpy()
         columns = {name: table[name].to_numpy() for name in ("amount", "occasions")}
         for number, tally in enumerate(self.game.tallies):
-            width = len(self.play.members.get(tally.of, ()))
+            width = len(self.matchup.members.get(tally.of, ()))
             rows = np.flatnonzero((which == number) & (member < width))
             place = group[rows] * width + member[rows]
             for name, amounts in columns.items():
@@ -142,7 +142,9 @@ class Totals:
         yield from self._by_seat_and_bot(
             "win", sums["win"], sums["seats finished"], True, WHOLE_WIN
         )
-        names = [f"{bot}@{seat + 1}" for bot in self.play.bots for seat in range(self.play.players)]
+        names = [
+            f"{bot}@{seat + 1}" for bot in self.matchup.bots for seat in range(self.matchup.players)
+        ]
         seated = [name for name, games in zip(names, sums["seats"].sum(0), strict=True) if games]
         by_place = self._ratios(sums["win"], sums["seats finished"], True, names, WHOLE_WIN)
         yield "bot_seat_win", by_place.pick(seated)
@@ -159,7 +161,7 @@ class Totals:
             yield from self._measure_ratios(measure)
         for tally in self.game.tallies:
             amounts, occasions = sums[tally.name, "amount"], sums[tally.name, "occasions"]
-            members = self.play.members.get(tally.of, [])
+            members = self.matchup.members.get(tally.of, [])
             yield tally.name, self._ratios(amounts, occasions, tally.share, members, tally.scale)
 
     def _measure_ratios(self, measure: MeasureInfo) -> Iterator[tuple[str, Ratios]]:
@@ -187,7 +189,7 @@ class Totals:
     def _by_seat_and_bot(
         self, name: str, amounts: Array, counts: Array, share: bool, scale: int = 1
     ) -> Iterator[tuple[str, Ratios]]:
-        bots, seats = self.play.bots, [str(seat + 1) for seat in range(self.play.players)]
+        bots, seats = self.matchup.bots, [str(seat + 1) for seat in range(self.matchup.players)]
         amounts, counts = (
             sums.reshape(GROUPS, len(bots), len(seats)) for sums in (amounts, counts)
         )
@@ -233,7 +235,7 @@ class Totals:
     def _add_team_wins(self, measure: MeasureInfo, group: Array, column: Any, wins: Array) -> None:
         """Count a team's win once for each game, however many seats the team has in it."""
         teams, count = _codes(column, measure.labels), len(measure.labels)
-        by_team = [_largest(wins * (teams == team), self.play.players) for team in range(count)]
+        by_team = [_largest(wins * (teams == team), self.matchup.players) for team in range(count)]
         place = group[:, None] * count + np.arange(count)
         self._add((measure.name, "win"), place.ravel(), count, np.column_stack(by_team).ravel())
 

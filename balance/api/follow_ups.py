@@ -61,7 +61,7 @@ def with_panel(store: Store, view: RunView, options: RunOptions) -> RunView:
 
 def _needs_rollouts(study: Study) -> bool:
     named = {measure.metric for measure in (*study.focus, *study.targets)}
-    return by_verb()[study.verb].needs_forks or DECIDED in named
+    return by_verb()[study.verb].needs_rollouts or DECIDED in named
 
 
 def _confirm_the_suggestion(study: Study, store: Store, view: RunView, options: RunOptions) -> None:

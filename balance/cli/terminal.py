@@ -136,11 +136,11 @@ class ProgressLines(Progress):
         seconds = self._pace.seconds_left(games)
         return "" if seconds is None else f", {duration(seconds)} left"
 
-    def searched(self, trials: int, done: float) -> None:
-        if trials == 1 or time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
+    def searched(self, candidates: int, done: float) -> None:
+        if candidates == 1 or time.monotonic() - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
             self.notice(
-                f"Searching: {counted(trials, 'candidate')} tried, {done:.0%} of the budget"
+                f"Searching: {counted(candidates, 'candidate')} tried, {done:.0%} of the budget"
             )
 
     def stop(self) -> None:
@@ -176,9 +176,9 @@ class ProgressBar(ProgressLines):
         description = counted(games, "game") + self._time_left(games)
         self._bar.update(self._task, completed=games, description=description)
 
-    def searched(self, trials: int, done: float) -> None:
+    def searched(self, candidates: int, done: float) -> None:
         self._bar.update(
-            self._task, total=1, completed=done, description=counted(trials, "candidate")
+            self._task, total=1, completed=done, description=counted(candidates, "candidate")
         )
         self._bar.start()
 

@@ -152,29 +152,31 @@ def _playout_value(race: Race, state: BaseState, players: int, seat: int) -> flo
 
 
 def _win_sharer(game: Game) -> Callable[[Any, Any, int], float]:
-    """Make a kernel that gives a seat's share of the win in the scored game in `mind.trial`."""
+    """Make a kernel that gives a seat's share of the win in the scored game in `mind.playout`."""
     win_of = win_kernel(game)
 
     def share_of_win(mind: Any, rules: Any, seat: int) -> float:
-        return win_of(mind.trial, rules, mind.trial_sides, seat) / WHOLE_WIN
+        return win_of(mind.playout, rules, mind.playout_sides, seat) / WHOLE_WIN
 
     return fast_kernel(share_of_win)
 
 
 def _valuer(game: Game) -> Callable[[Any, Any, int], float]:
-    """Make a kernel that says what the scored game in `mind.trial` is worth to a seat."""
+    """Make a kernel that says what the scored game in `mind.playout` is worth to a seat."""
     outcome = game.outcome
 
     def own_value(mind: Any, rules: Any, seat: int) -> float:
-        return _playout_value(mind.race, mind.trial, rules.players, seat)
+        return _playout_value(mind.race, mind.playout, rules.players, seat)
 
     if not isinstance(outcome, Teams):
         return fast_kernel(own_value) if isinstance(outcome, Ranked) else _win_sharer(game)
     pool, team_of, count = pool_kernel(outcome), team_kernel(outcome), len(outcome.names)
 
     def team_value(mind: Any, rules: Any, seat: int) -> float:
-        pool(mind.trial, rules, mind.trial_sides)
-        return _playout_value(mind.race, mind.trial_sides, count, team_of(mind.trial, rules, seat))
+        pool(mind.playout, rules, mind.playout_sides)
+        return _playout_value(
+            mind.race, mind.playout_sides, count, team_of(mind.playout, rules, seat)
+        )
 
     return fast_kernel(team_value)
 
@@ -195,9 +197,9 @@ def search_strategy(game: Game) -> Strategy:
         Mind,
         race=field(Race),
         own_mind=field(default.mind),
-        trial=field(game.state),
-        trial_sides=field(BaseState),
-        trial_minds=field(default.mind, game.players[1]),
+        playout=field(game.state),
+        playout_sides=field(BaseState),
+        playout_minds=field(default.mind, game.players[1]),
     )
 
     def prepare(rules: Any, bot: Any) -> None:
@@ -226,24 +228,24 @@ def _playout(game: Game, scripted: Policy) -> Callable[..., tuple[float, float]]
 
         The world's number alone decides what is hidden, every die and every whim.
         """
-        race, trial, seat = mind.race, mind.trial, state.seat
+        race, playout, seat = mind.race, mind.playout, state.seat
         for purpose in range(LUCK_STREAMS):
             start(race.luck[purpose], world, 0, purpose)
         start(race.whim, world, 0, LUCK_STREAMS)
-        mind.trial = state
-        redeal(trial, rules, seat, race.whim)
+        mind.playout = state
+        redeal(playout, rules, seat, race.whim)
         for other in range(rules.players):
-            wipe(mind.trial_minds[other])
-        mind.trial_minds[seat] = mind.own_mind
+            wipe(mind.playout_minds[other])
+        mind.playout_minds[seat] = mind.own_mind
         for _ in range(move_cap):
-            apply(trial, rules, move, race.luck)
-            if trial.over:
+            apply(playout, rules, move, race.luck)
+            if playout.over:
                 break
-            memory = mind.trial_minds[trial.seat]
-            move = scripted(trial, rules, bot.adviser, memory, race.whim, moves)
-        if not trial.over:
-            end_game(trial, CAPPED)
-        score(trial, rules)
+            memory = mind.playout_minds[playout.seat]
+            move = scripted(playout, rules, bot.adviser, memory, race.whim, moves)
+        if not playout.over:
+            end_game(playout, CAPPED)
+        score(playout, rules)
         return win_of(mind, rules, seat), value_of(mind, rules, seat)
 
     return fast_kernel(play_out)

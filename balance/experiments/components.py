@@ -23,7 +23,7 @@ from balance.runs.records import Experiments, Tried
 from balance.runs.store import Store
 from balance.study import Cell, Study
 from balance.study.designs import line_up
-from balance.views import USUAL_PLAYERS
+from balance.views import nearest_to_four
 
 _FEWEST_GAMES = 50  # in an experiment
 _MOST_ROWS_IN_A_REPORT = 64  # `ablate` tries larger tables
@@ -47,9 +47,10 @@ def experiment_for_a_report(study: Study, store: Store, options: RunOptions) -> 
     """Experiment in the main cell, with three times its games, or fewer if those are very many."""
     manifest = store.manifest
     baselines = [n for n, c in enumerate(manifest.own_cells) if c.variant == study.cells[0].variant]
-    number = min(baselines, key=lambda n: abs(study.cells[n].players - USUAL_PLAYERS))
-    play = manifest.plays[manifest.cells[number].play]
-    games = play.deals * len(play.seatings)
+    players = nearest_to_four(study.cells[n].players for n in baselines)
+    number = next(n for n in baselines if study.cells[n].players == players)
+    matchup = manifest.matchups[manifest.cells[number].matchup]
+    games = matchup.deals * len(matchup.seatings)
     most = max(_BENCH_SAMPLES * study.game.bench_games, _SHARE_OF_A_LONG_RUN * games)
     tables = chosen_tables(study, manifest, study.cells[number]).items()
     small = {table: names for table, names in tables if len(names) <= _MOST_ROWS_IN_A_REPORT}
@@ -78,9 +79,9 @@ def add_experiments(
 
     A store in memory can name a result `folder` for the checkpoints.
     """
-    manifest, play = store.manifest, store.manifest.cells[number].play
+    manifest, matchup = store.manifest, store.manifest.cells[number].matchup
     lab = Lab.with_games(study, study.cells[number], games, options, store.path or folder)
-    for earlier in (found for found in manifest.experiments if found.play == play):
+    for earlier in (found for found in manifest.experiments if found.matchup == matchup):
         if earlier.deals >= lab.deals and earlier.tried.keys() >= {*banned}:
             return earlier
     options.progress.notice(
@@ -88,14 +89,17 @@ def add_experiments(
         if banned
         else "Counting how often each component is offered and taken."
     )
-    found = experiment(lab, play, banned, judged, counts_offers=not study.game.tallies_takes)
-    manifest.experiments = [*(other for other in manifest.experiments if other.play != play), found]
+    found = experiment(lab, matchup, banned, judged, counts_offers=not study.game.tallies_takes)
+    manifest.experiments = [
+        *(other for other in manifest.experiments if other.matchup != matchup),
+        found,
+    ]
     store.save_manifest()
     return found
 
 
 def experiment(
-    lab: Lab, play: int, banned: Chosen, judged: Chosen, counts_offers: bool = False
+    lab: Lab, matchup: int, banned: Chosen, judged: Chosen, counts_offers: bool = False
 ) -> Experiments:
     """Ban each of `banned`, and measure what each of `judged` is worth to a seat that gets it.
 
@@ -130,7 +134,7 @@ def experiment(
             own = tried[f"{table}.{name}"]
             own.with_it, own.without_it = wins[name]
     return Experiments(
-        play=play,
+        matchup=matchup,
         treatments_digest=treatments_digest(lab.study, lab.cell, banned),
         deals=lab.deals,
         capped=sum(int((~own.finished).sum()) for own in outcomes.values()),

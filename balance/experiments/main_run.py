@@ -42,9 +42,9 @@ def play_ready(study: Study, options: RunOptions) -> Iterator[Store]:
 
 
 def _drop_stale_experiments(study: Study, manifest: Manifest) -> None:
-    stale = {found.play for found in stale_experiments(study, manifest)}
-    manifest.experiments = [found for found in manifest.experiments if found.play not in stale]
-    manifest.pairs = [pairs for pairs in manifest.pairs if pairs.play not in stale]
+    stale = {found.matchup for found in stale_experiments(study, manifest)}
+    manifest.experiments = [found for found in manifest.experiments if found.matchup not in stale]
+    manifest.pairs = [pairs for pairs in manifest.pairs if pairs.matchup not in stale]
 
 
 def get_ready(study: Study, options: RunOptions, more_rules: Sequence[BaseRules] = ()) -> Study:

@@ -53,7 +53,7 @@ def _learned_bots(study: Study) -> Iterator[Player]:
     if LEARNED in game.own_strategies:
         return
     models: dict[int, Model] = {model.training.seed: model for model in shipped_models(game)}
-    rules = [cell.setup.rules for cell in study.cells if cell.role is None]
+    rules = [cell.setup.rules for cell in study.cells if cell.purpose is None]
     for seed in _SEEDS if has_trainings(game) else ():
         if model := finished_model(self_play(game, rules, study.learn, seed)):
             models[seed] = model

@@ -20,7 +20,7 @@ Names = tuple[str, str]
 
 
 def confirmed_pairs(
-    lab: Lab, again: Lab, play: int, table: str, names: Sequence[str], holding: str = ""
+    lab: Lab, again: Lab, matchup: int, table: str, names: Sequence[str], holding: str = ""
 ) -> Pairs:
     """Play all pairs in `lab`, and the best few in `again`.
 
@@ -35,7 +35,7 @@ def confirmed_pairs(
     sure = sorted((f for f in found if f[0].has_moved), key=lambda f: -abs(f[0].estimate))
     best = [pair for _, pair in sure[:_MOST_CONFIRMED]]
     return Pairs(
-        play=play,
+        matchup=matchup,
         table=table,
         are_dealt=bool(holding),
         looked_at=len(pairs),

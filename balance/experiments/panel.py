@@ -49,25 +49,25 @@ def play_panel(
     if _is_stored(store, panel, components):
         return
     earlier = store.side_runs.get(PANEL)
-    is_resized = bool(earlier and earlier.manifest.plays != describe_study(panel).plays)
+    is_resized = bool(earlier and earlier.manifest.matchups != describe_study(panel).matchups)
     side = side_run(store, PANEL, describe_study(panel), overwrite=is_resized)
     options.progress.notice("Checking with other kinds of player.")
     play_missing(panel, side, options)
     main = study.cells[wanted[0].number]
-    plays = {
-        info.play: cell
+    matchups = {
+        info.matchup: cell
         for info, cell in zip(side.manifest.cells, panel.cells, strict=True)
         if cell.setup is main.setup
     }
-    _add_rollouts(store, side, panel, plays, options.muted)
+    _add_rollouts(store, side, panel, matchups, options.muted)
     deals = max(1, games // treatment_count(components, components))
     labs = {
-        play: Lab(panel, cell, panel.seed, deals, options.muted, store.path)
-        for play, cell in plays.items()
-        if cell.role and components
+        matchup: Lab(panel, cell, panel.seed, deals, options.muted, store.path)
+        for matchup, cell in matchups.items()
+        if cell.purpose and components
     }
     side.manifest.experiments = [
-        experiment(lab, play, components, components) for play, lab in labs.items()
+        experiment(lab, matchup, components, components) for matchup, lab in labs.items()
     ]
     side.save_manifest()
 
@@ -76,16 +76,20 @@ def _add_rollouts(
     store: Store, side: Store, panel: Study, cells: dict[int, Cell], options: RunOptions
 ) -> None:
     """The study's own bots get rollouts here only if the main run has none."""
-    own = {play: cell for play, cell in cells.items() if not (cell.role or store.manifest.forks)}
-    others = {play: cell for play, cell in cells.items() if cell.role}
-    side.manifest.forks = []
+    own = {
+        matchup: cell
+        for matchup, cell in cells.items()
+        if not (cell.purpose or store.manifest.rollouts)
+    }
+    others = {matchup: cell for matchup, cell in cells.items() if cell.purpose}
+    side.manifest.rollouts = []
     for some, stages, deals in (
         (own, _OWN_STAGES, panel.games),
         (others, _OTHER_STAGES, panel.games // 4),
     ):
         if some and deals >= _FEWEST_ROLLOUTS:
             count = min(deals, _MOST_ROLLOUTS)
-            side.manifest.forks += play_rollouts(panel, some, count, stages, options, store.path)
+            side.manifest.rollouts += play_rollouts(panel, some, count, stages, options, store.path)
 
 
 def _panel_study(study: Study, own: Sequence[Cell]) -> Study:
@@ -93,7 +97,7 @@ def _panel_study(study: Study, own: Sequence[Cell]) -> Study:
     bots = other_players(study)
     moved = replace(study, cells=tuple(own), seed=Deals.OTHER_PLAYERS.seed(study.seed))
     panel = extended(moved, lambda _, players: in_self_play(bots, players))
-    cells = [c for c in panel.cells if not c.role or can_play(study, c.seatings[0][0], c)]
+    cells = [c for c in panel.cells if not c.purpose or can_play(study, c.seatings[0][0], c)]
     title = f"{study.title} The panel"
     return replace(panel, cells=tuple(cells), title=title, verb="run", playtests=None)
 
@@ -103,12 +107,12 @@ def _is_stored(store: Store, panel: Study, components: Chosen) -> bool:
     if (
         not earlier
         or not earlier.is_complete
-        or earlier.manifest.plays != describe_study(panel).plays
+        or earlier.manifest.matchups != describe_study(panel).matchups
     ):
         return False
     tried = next((found.tried for found in earlier.manifest.experiments), {})
     has_components = {table: sorted(names) for table, names in tried.items()} == components
-    return has_components and bool(earlier.manifest.forks)
+    return has_components and bool(earlier.manifest.rollouts)
 
 
 def drop_stale_panel(study: Study, store: Store) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from balance.analysis.totals import Totals
-from balance.runs.manifest import Play
+from balance.runs.manifest import Matchup
 from balance.runs.options import RunOptions
 from balance.runs.records import Stopping
 from balance.runs.running import play_missing
@@ -44,24 +44,25 @@ def games_needed(pilot: Totals, precision: float) -> int | None:
 
 def play_to_precision(study: Study, precision: float, store: Store, options: RunOptions) -> None:
     """`store` is planned for the pilot. Every cell gets the count of the one that needs most."""
-    pilot, plays = pilot_of(study).games, store.manifest.plays
+    pilot, matchups = pilot_of(study).games, store.manifest.matchups
     play_missing(study, store, options)
     pilots = (
-        Totals.of_play(store, n, deals=[range(_deals(pilot, play))]) for n, play in enumerate(plays)
+        Totals.of_matchup(store, n, deals=[range(_deals(pilot, matchup))])
+        for n, matchup in enumerate(matchups)
     )
     needs = [games for totals in pilots if (games := games_needed(totals, precision))]
     needed = _rounded_up(max(needs)) if needs else None
     store.manifest.stopping = Stopping(
         precision=precision, pilot=pilot, needed=needed, cap=study.games
     )
-    store.plan([_deals(min(max(needed or 0, pilot), study.games), play) for play in plays])
+    store.plan([_deals(min(max(needed or 0, pilot), study.games), matchup) for matchup in matchups])
     store.save_manifest()
     if not store.is_complete:
         play_missing(study, store, options)
 
 
-def _deals(games: int, play: Play) -> int:
-    return -(-games // len(play.seatings))
+def _deals(games: int, matchup: Matchup) -> int:
+    return -(-games // len(matchup.seatings))
 
 
 def _rounded_up(games: int) -> int:

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from balance.engine import Array, BaseRules
-from balance.engine.authoring.measures import FORK_STAGES, WHOLE_WIN
+from balance.engine.authoring.measures import ROLLOUT_STAGES, WHOLE_WIN
 from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.runs.options import RunOptions
 from balance.runs.probes import Arrays, Probe, Sample, measure
-from balance.runs.records import Forks
+from balance.runs.records import Rollouts
 from balance.runs.store import Store
 from balance.study import Cell, Study
 
@@ -23,7 +23,7 @@ _DEALS_AT_A_TIME = 100_000  # this bounds the memory
 
 
 @dataclass(frozen=True)
-class _Rollouts(Probe):
+class _RolloutProbe(Probe):
     """Records win shares by (deal, stage, rollout, seat). They are NaN in a capped game."""
 
     stages: tuple[int, ...]
@@ -37,7 +37,7 @@ class _Rollouts(Probe):
         deals: range,
     ) -> Batch:
         twice = [stage for stage in self.stages for _ in range(2)]
-        return simulator.forked_batch(rules, seatings[0], seed, deals, twice)
+        return simulator.rollout_batch(rules, seatings[0], seed, deals, twice)
 
     def games_per_deal(self, seatings: int) -> int:
         return 1 + 2 * len(self.stages)
@@ -52,18 +52,24 @@ class _Rollouts(Probe):
 def add_rollouts(study: Study, store: Store, options: RunOptions) -> None:
     """Measure `decided` at every stage in each of the study's own cells, unless that is stored."""
     manifest = store.manifest
-    cells = {info.play: cell for info, cell in zip(manifest.own_cells, study.cells, strict=False)}
-    games = min(manifest.plays[p].deals * len(manifest.plays[p].seatings) for p in cells)
+    cells = {
+        info.matchup: cell for info, cell in zip(manifest.own_cells, study.cells, strict=False)
+    }
+    games = min(manifest.matchups[p].deals * len(manifest.matchups[p].seatings) for p in cells)
     deals = min(games, max(_FEWEST_DEALS, games // _GAMES_FOR_A_DEAL), _MOST_DEALS)
-    manifest.forks = [forks for forks in manifest.forks if forks.deals == deals]
-    missing = [play for play in cells if all(forks.play != play for forks in manifest.forks)]
+    manifest.rollouts = [rollouts for rollouts in manifest.rollouts if rollouts.deals == deals]
+    missing = [
+        matchup
+        for matchup in cells
+        if all(rollouts.matchup != matchup for rollouts in manifest.rollouts)
+    ]
     if missing:
         text = "Playing on twice from each stage of some games, to see what is decided when."
         options.progress.notice(text)
     step = _DEALS_AT_A_TIME // deals
     for first in range(0, len(missing), step):
-        some = {play: cells[play] for play in missing[first : first + step]}
-        manifest.forks += play_rollouts(study, some, deals, FORK_STAGES, options, store.path)
+        some = {matchup: cells[matchup] for matchup in missing[first : first + step]}
+        manifest.rollouts += play_rollouts(study, some, deals, ROLLOUT_STAGES, options, store.path)
         store.save_manifest()
 
 
@@ -74,21 +80,23 @@ def play_rollouts(
     stages: Sequence[int],
     options: RunOptions,
     folder: Path | None,
-) -> list[Forks]:
-    """Roll out so many deals in each cell. `cells` are keyed by their play in the manifest."""
-    probe = _Rollouts(tuple(stages))
-    planned = {play: _samples(cell, study.seed, deals, probe) for play, cell in cells.items()}
+) -> list[Rollouts]:
+    """Roll out so many deals in each cell. `cells` are keyed by their matchup in the manifest."""
+    probe = _RolloutProbe(tuple(stages))
+    planned = {matchup: _samples(cell, study.seed, deals, probe) for matchup, cell in cells.items()}
     samples = [sample for own in planned.values() for sample in own]
     played = measure(study.simulator, samples, options, folder)
     return [
         _summed(
-            play, stages, np.concatenate([_about_the_seats_means(played[s]["wins"]) for s in own])
+            matchup,
+            stages,
+            np.concatenate([_about_the_seats_means(played[s]["wins"]) for s in own]),
         )
-        for play, own in planned.items()
+        for matchup, own in planned.items()
     ]
 
 
-def _samples(cell: Cell, seed: int, deals: int, probe: _Rollouts) -> list[Sample]:
+def _samples(cell: Cell, seed: int, deals: int, probe: _RolloutProbe) -> list[Sample]:
     """A mixed line-up shares the deals out among its seatings."""
     count = min(len(cell.seatings), max(1, deals // _DEALS_FOR_A_SEATING))
     return [
@@ -110,14 +118,14 @@ def _about_the_seats_means(wins: Array) -> Array:
     return np.where(is_whole, wins - means, np.nan)
 
 
-def _summed(play: int, stages: Sequence[int], deviations: Array) -> Forks:
+def _summed(matchup: int, stages: Sequence[int], deviations: Array) -> Rollouts:
     def by_group(values: Array) -> list[list[float]]:
         sums = [np.nansum(values[group::_GROUPS], axis=0) for group in range(_GROUPS)]
         return np.round(sums, 6).tolist()
 
     shared = deviations.prod(axis=2).sum(axis=2)
-    return Forks(
-        play=play,
+    return Rollouts(
+        matchup=matchup,
         deals=len(deviations),
         stages=list(stages),
         pairs=(~np.isnan(shared)).sum(axis=0).tolist(),

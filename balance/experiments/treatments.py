@@ -182,9 +182,9 @@ def treatments_digest(study: Study, cell: Cell, components: Mapping[str, Iterabl
 
 def stale_experiments(study: Study, manifest: Manifest) -> list[Experiments]:
     """Return the manifest's experiments that the study's bots would now play otherwise."""
-    cells = {info.play: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
+    cells = {info.matchup: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
     return [
         found
         for found in manifest.experiments
-        if found.treatments_digest != treatments_digest(study, cells[found.play], found.tried)
+        if found.treatments_digest != treatments_digest(study, cells[found.matchup], found.tried)
     ]

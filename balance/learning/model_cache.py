@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from balance.engine import Game
 from balance.engine.compiler.cache import cache_folder
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.errors import InputError
 from balance.games import find_game, folder_of, is_game, package_of
 from balance.learning.network.model import Model
@@ -48,7 +48,7 @@ def has_trainings(game: Game) -> bool:
     return False
 
 
-class Drawer:
+class ModelCache:
     """One training's place in the cache. Where that cannot be written, nothing is kept."""
 
     def __init__(self, game: Game, key: str) -> None:

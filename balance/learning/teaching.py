@@ -11,12 +11,12 @@ from joblib import cpu_count
 
 from balance.engine import Cooperative, Features, Game, Ranked
 from balance.engine.authoring.bots import LEARNED
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.engine.playing.simulator import simulator_for
 from balance.learning import network, training
 from balance.learning.curriculum import Curriculum
-from balance.learning.model_cache import Drawer, shipped_models
+from balance.learning.model_cache import ModelCache, shipped_models
 from balance.learning.network.model import Checkpoint, Model, Training
 from balance.learning.network.numbers import seen_numbers
 from balance.learning.progress import TrainingProgress
@@ -43,7 +43,7 @@ def start_of(curriculum: Curriculum) -> Model | None:
     return shipped[(curriculum.seed - 1) % len(shipped)] if shipped else None
 
 
-def drawer_for(curriculum: Curriculum) -> Drawer:
+def model_cache_for(curriculum: Curriculum) -> ModelCache:
     """Its name covers all that the model depends on."""
     game, start = curriculum.game, start_of(curriculum)
     code = fingerprint(simulator_for(game, [LEARNED]))
@@ -59,7 +59,7 @@ def drawer_for(curriculum: Curriculum) -> Drawer:
         (curriculum.seed, curriculum.settings, curriculum.is_alone, start and start.digest),
         [_identity(game, lesson) for lesson in curriculum.lessons],
     )
-    return Drawer(game, digest(repr(parts).encode()))
+    return ModelCache(game, digest(repr(parts).encode()))
 
 
 def _plain_settings(features: Features) -> list[Any]:
@@ -75,23 +75,23 @@ def _identity(game: Game, lesson: Lesson) -> tuple[str, str]:
 
 
 def finished_model(curriculum: Curriculum) -> Model | None:
-    return drawer_for(curriculum).get(_DONE)
+    return model_cache_for(curriculum).get(_DONE)
 
 
 def trained_model(curriculum: Curriculum, jobs: int | None, progress: TrainingProgress) -> Model:
     """From the cache, or else trained now, going on from any checkpoint."""
-    drawer, threads = drawer_for(curriculum), jobs or cpu_count()
-    with drawer.held(progress):
-        if model := drawer.get(_DONE):
+    cache, threads = model_cache_for(curriculum), jobs or cpu_count()
+    with cache.held(progress):
+        if model := cache.get(_DONE):
             return model
         with ThreadPoolExecutor(threads) as pool:
             trainer = Trainer(curriculum.game, curriculum.lessons, pool, threads)
             try:
-                model = _Training(curriculum, trainer, pool, drawer, progress).run()
+                model = _Training(curriculum, trainer, pool, cache, progress).run()
             finally:
                 progress.stop()
-        drawer.put(_DONE, model)
-        drawer.keep_only(_DONE)
+        cache.put(_DONE, model)
+        cache.keep_only(_DONE)
         return model
 
 
@@ -103,11 +103,11 @@ class _Training:
         curriculum: Curriculum,
         trainer: Trainer,
         pool: ThreadPoolExecutor,
-        drawer: Drawer,
+        cache: ModelCache,
         progress: TrainingProgress,
     ) -> None:
         self._curriculum, self._trainer, self._pool = curriculum, trainer, pool
-        self._drawer, self._progress = drawer, progress
+        self._cache, self._progress = cache, progress
         self._has_said_compiling = self._has_said_length = False
         self._pace = Pace(1.0)  # of the share of the training that is done
 
@@ -125,7 +125,7 @@ class _Training:
             latest = self._checked(latest, best, games)
             point = latest.training.curve[-1]
             best = latest if point.is_kept else best
-            self._drawer.put(f"stage-{stage + 1}", latest)
+            self._cache.put(f"stage-{stage + 1}", latest)
             progress.notice(
                 f"Checkpoint {stage + 1} of {STAGES}: after {counted(point.games, 'game')} it wins "
                 f"{percent(point.wins)} {yardstick(curriculum)}."
@@ -135,9 +135,9 @@ class _Training:
 
     def _resumed(self) -> tuple[Model, Model] | None:
         for stages in range(STAGES, 0, -1):
-            if latest := self._drawer.get(f"stage-{stages}"):
+            if latest := self._cache.get(f"stage-{stages}"):
                 kept = [n for n, point in enumerate(latest.training.curve, 1) if point.is_kept]
-                if best := self._drawer.get(f"stage-{kept[-1]}") if kept else self._first_model():
+                if best := self._cache.get(f"stage-{kept[-1]}") if kept else self._first_model():
                     self._progress.notice(f"Going on from checkpoint {stages} of {STAGES}.")
                     return latest, best
         return None

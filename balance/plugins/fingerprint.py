@@ -1,6 +1,6 @@
 """The fingerprint of the code that plays a game, with that of its plugins."""
 
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.simulator import Simulator
 from balance.plugins.folders import is_folder
 from balance.plugins.loading import plugins_behind

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from balance.engine import Game, Strategy
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.errors import InputError, located, unknown
 from balance.games import find_game, game_names, is_game, template_names
 from balance.plugins.faults import PLUGIN_FILES, blamed_on_plugins

@@ -57,7 +57,7 @@ class Question:
 
     cells: "Design | None" = None  # that it adds to each of the study's own
     study_key: str = ""  # that adds them under any command
-    needs_forks: bool = False  # it measures `decided` in every cell, not only for the panel
+    needs_rollouts: bool = False  # it measures `decided` in every cell, not only for the panel
     described_kinds: tuple[str, ...] = ()  # of cells whose first bot its sections describe
     entrants: Callable[["Manifest"], list[str]] | None = None  # who played, if not the study's bots
     # play(study, options, **flags) steers the run itself, and holds the folder until it is left

@@ -85,8 +85,8 @@ def _written(value: object) -> str:
 def _bots(manifest: Manifest) -> Iterator[Block]:
     lines = []
     # A bot that a question gave a ban or noise is described where it is used.
-    roles = {role for question in all_questions() for role in question.described_kinds}
-    made = {c.role.bots[0] for c in manifest.cells if c.role and c.role.kind in roles}
+    kinds = {kind for question in all_questions() for kind in question.described_kinds}
+    made = {c.purpose.bots[0] for c in manifest.cells if c.purpose and c.purpose.kind in kinds}
     for name, bot in (item for item in manifest.bots.items() if item[0] not in made):
         changes = [f"{weight} = {bot.weights[weight]:g}" for weight in bot.changed]
         changes += [f"a ban on {kind}" for kind in bot.banned]

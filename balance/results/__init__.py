@@ -208,7 +208,7 @@ class Results(ResultRows):
             raise InputError("name a game or let one be picked, but not both")
         if game is None:
             game = self._picked(cells[0], pick or "", [where] if isinstance(where, str) else where)
-        seatings = self.manifest.plays[cells[0].play].seatings
+        seatings = self.manifest.matchups[cells[0].matchup].seatings
         files, progress = read_plugins(plugins) or self._plugins, progress or Progress()
         with blamed_on_plugins():
             story = replay(self.store, cells[0], game, progress, files)

@@ -68,7 +68,7 @@ class ResultRows:
                 cell, self.store.read(part, table, self._stored(table, wanted)), wanted, labels
             )
             for cell in cells
-            for part in self.store.parts_of(cell.play)
+            for part in self.store.parts_of(cell.matchup)
         )
 
     def _cells(self, variant: str | None, players: int | None) -> list[CellInfo]:

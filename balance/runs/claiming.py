@@ -131,8 +131,8 @@ def check_before_training(request: Request, manifest: Manifest) -> None:
         old = read_manifest(path)
         for bot in (*old.bots.values(), *manifest.bots.values()):
             bot.model = ""
-        for play in (*old.plays, *manifest.plays):
-            play.bots_digest = ""
+        for matchup in (*old.matchups, *manifest.matchups):
+            matchup.bots_digest = ""
         _refuse_other_study(path, old, manifest)
     request.check(path, request.overwrite)
 
@@ -153,10 +153,10 @@ def open_folder(path: Path, manifest: Manifest) -> Folder:
 def _continued(path: Path, manifest: Manifest) -> Folder:
     folder = Folder.open(path)
     _refuse_other_study(path, folder.manifest, manifest)
-    for kept in ("forks", "experiments", "pairs"):
+    for kept in ("rollouts", "experiments", "pairs"):
         setattr(manifest, kept, getattr(folder.manifest, kept))
     folder.manifest = manifest
-    folder.plan([play.deals for play in manifest.plays])
+    folder.plan([matchup.deals for matchup in manifest.matchups])
     return folder
 
 

@@ -26,10 +26,10 @@ from balance.runs.manifest import (
     HoldingInfo,
     Kind,
     Manifest,
+    Matchup,
     MeasureInfo,
     OutcomeKind,
     ParameterInfo,
-    Play,
     Purpose,
     StoredFile,
     TallyInfo,
@@ -101,8 +101,8 @@ def _measures(game: Game) -> Iterator[MeasureInfo]:
 
 
 def describe_study(study: Study) -> Manifest:
-    plays: list[Play] = []
-    numbers: dict[str, int] = {}  # of the plays, by all that they say
+    matchups: list[Matchup] = []
+    numbers: dict[str, int] = {}  # of the matchups, by all that they say
     cells: list[CellInfo] = []
     files: dict[str, StoredFile] = {}
     bots: dict[str, Player] = {}
@@ -110,32 +110,32 @@ def describe_study(study: Study) -> Manifest:
     parts = [name for name in (*study.swept, *set_cells) if study.game.parameters.part(name)]
     for cell in study.cells:
         values = cell.parameters.flat() | {name: _value_if_any(cell, name) for name in parts}
-        play = Play(
+        matchup = Matchup(
             players=cell.players,
             seatings=[[player.name for player in seating] for seating in cell.seatings],
             deals=study.deals(cell),
             rules_digest=rules_digest(cell.setup.rules),
             members={key: list(names) for key, names in cell.setup.members.items()},
         )
-        number = numbers.setdefault(play.model_dump_json(), len(plays))
-        if number == len(plays):
-            play.bots_digest = bots_digest(simulator, cell.setup.rules, seated_in(cell))
-            plays.append(play)
+        number = numbers.setdefault(matchup.model_dump_json(), len(matchups))
+        if number == len(matchups):
+            matchup.bots_digest = bots_digest(simulator, cell.setup.rules, seated_in(cell))
+            matchups.append(matchup)
             bots |= {player.name: player for seating in cell.seatings for player in seating}
         cells.append(
             CellInfo(
                 variant=cell.variant,
                 players=cell.players,
-                play=number,
+                matchup=number,
                 family=cell.family,
                 is_swept=cell.is_swept,
                 parameters={name: _stored(v, files) for name, v in values.items()},
                 edited=[
                     n for n, at in set_cells.items() if at.name in cell.parameters.edited_cells()
                 ],
-                facts={} if cell.role else dict(cell.setup.facts),
+                facts={} if cell.purpose else dict(cell.setup.facts),
                 notices=list(cell.setup.notices),
-                role=Purpose(**cell.role) if cell.role else None,
+                purpose=Purpose(**cell.purpose) if cell.purpose else None,
             )
         )
     models = {player.model for player in bots.values() if player.model}
@@ -160,7 +160,7 @@ def describe_study(study: Study) -> Manifest:
         game=describe_game(study.game).model_copy(update={"unused": study.unused}),
         bots={name: _describe_bot(player) for name, player in bots.items()},
         cells=cells,
-        plays=plays,
+        matchups=matchups,
         data_files=files,
         models={model.digest: StoredFile.of(model_bytes(model)) for model in models},
     )

@@ -37,7 +37,7 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
 
 def _hidden_difference(old: Manifest, new: Manifest) -> str:
     """What differs between two runs whose studies and kernels look alike."""
-    pairs = list(zip(old.plays, new.plays, strict=False))
+    pairs = list(zip(old.matchups, new.matchups, strict=False))
     if any(then.rules_digest != now.rules_digest for then, now in pairs):
         return "the packed rules or the order of the cells have changed"
     if any(then.bots_digest != now.bots_digest for then, now in pairs):
@@ -59,8 +59,8 @@ def _cell_differences(old: Manifest, new: Manifest) -> Iterator[str]:
             yield from _value_difference(
                 name, before.parameters.get(name), cell.parameters.get(name)
             )
-        if old.plays[before.play].seatings != new.plays[cell.play].seatings:
-            then, now = old.plays[before.play].bots, new.plays[cell.play].bots
+        if old.matchups[before.matchup].seatings != new.matchups[cell.matchup].seatings:
+            then, now = old.matchups[before.matchup].bots, new.matchups[cell.matchup].bots
             same = set(then) == set(now)
             yield (
                 "the seatings differ"

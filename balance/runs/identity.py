@@ -9,10 +9,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from balance.engine.authoring.bots import Player
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.engine.playing.simulator import Batch
-from balance.runs.manifest import Manifest, Play
+from balance.runs.manifest import Manifest, Matchup
 from balance.study import Cell, Study
 from balance.version import __version__
 
@@ -25,7 +25,7 @@ _LAYOUT: dict[str, Any] = {
 
 
 def seated_in(cell: Cell) -> list[Player]:
-    """Each of the cell's bots once, in the order of `Play.bots`."""
+    """Each of the cell's bots once, in the order of `Matchup.bots`."""
     return list({bot.name: bot for seating in cell.seatings for bot in seating}.values())
 
 
@@ -42,19 +42,19 @@ def cells_digest(study: Study, cells: Iterable[Cell]) -> str:
     return _digest_of(parts)
 
 
-def play_identities(manifest: Manifest) -> list[str]:
-    """The identity of each play. Two plays with the same one have the same game on each deal."""
+def matchup_identities(manifest: Manifest) -> list[str]:
+    """Return each matchup's identity. Two with the same one have the same game on each deal."""
     of_the_run = (
         manifest.versions.get("balance"),
         manifest.model_dump_json(include={"seed": True, "fingerprint": True, "game": _LAYOUT}),
     )
-    return [_digest_of([of_the_run, _without_its_size(play)]) for play in manifest.plays]
+    return [_digest_of([of_the_run, _without_its_size(matchup)]) for matchup in manifest.matchups]
 
 
 def run_identity(manifest: Manifest) -> str:
     """The identity of a run. It stays the same when the run is extended by more games."""
-    cells = [(cell.variant, cell.players, cell.play) for cell in manifest.cells]
-    return _digest_of([play_identities(manifest), cells])
+    cells = [(cell.variant, cell.players, cell.matchup) for cell in manifest.cells]
+    return _digest_of([matchup_identities(manifest), cells])
 
 
 def batch_identity(code: Mapping[str, str], batch: Batch, probe: str) -> str:
@@ -63,8 +63,8 @@ def batch_identity(code: Mapping[str, str], batch: Batch, probe: str) -> str:
     return _digest_of([__version__, code, probe, [digest(array.tobytes()) for array in given]])
 
 
-def _without_its_size(play: Play) -> str:
-    return play.model_dump_json(exclude={"deals"})
+def _without_its_size(matchup: Matchup) -> str:
+    return matchup.model_dump_json(exclude={"deals"})
 
 
 def _digest_of(parts: list[Any]) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import pydantic
 
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.errors import InputError
 from balance.runs.claiming import WAY_OUT, Request, clear, hold, open_folder
 from balance.runs.describing import describe_study
@@ -18,6 +18,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.options import RunOptions
 from balance.runs.output import OutputFolder
 from balance.runs.store import Store, read_manifest
+from balance.runs.stored_keys import STORED_KEYS, stored_as
 from balance.study import Study
 
 Entry = TypeVar("Entry", bound=pydantic.BaseModel)
@@ -31,9 +32,11 @@ _ONLY_FOR_THE_REPORT: Any = {
 
 
 class _Stored(pydantic.BaseModel, Generic[Entry]):
+    model_config = STORED_KEYS
+
     identity: str  # of the study and the search
-    trials: list[Entry] = []
-    played: list[str] = []  # for each trial, a hash of the rules and bots that it played
+    candidates: list[Entry] = stored_as("trials", default=[])
+    played: list[str] = []  # for each candidate, a hash of the rules and bots that it played
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class SearchKind(Generic[Entry]):
 
 @dataclass
 class Journal(Generic[Entry]):
-    """The trials of a search so far. Without a folder, it is kept in memory."""
+    """The candidates of a search so far. Without a folder, it is kept in memory."""
 
     _kind: SearchKind[Entry]
     _stored: _Stored[Entry]
@@ -54,7 +57,7 @@ class Journal(Generic[Entry]):
 
     @property
     def entries(self) -> list[Entry]:
-        return self._stored.trials
+        return self._stored.candidates
 
     @property
     def path(self) -> Path | None:
@@ -63,7 +66,7 @@ class Journal(Generic[Entry]):
     def save(self, entries: list[Entry]) -> None:
         """`entries` start with those that were saved before."""
         stored = self._stored
-        stored.trials = entries
+        stored.candidates = entries
         if self._folder:
             stored.played += map(self._kind.digest_of, entries[len(stored.played) :])
             OutputFolder(self._folder[0]).write({JOURNAL: stored.model_dump_json().encode()})
@@ -87,7 +90,7 @@ class Journal(Generic[Entry]):
 def open_journal(
     kind: SearchKind[Entry], study: Study, options: RunOptions
 ) -> Iterator[Journal[Entry]]:
-    """A search goes on only if its study, and every trial so far, would play and score alike."""
+    """Open a search's journal. It goes on only if its study and candidates are unchanged."""
     described = describe_study(study).model_dump_json(exclude=_ONLY_FOR_THE_REPORT)
     identity = digest(f"{described}{kind.settings}".encode())
     stored_type = _Stored[kind.entry]  # type: ignore[name-defined]
@@ -95,7 +98,9 @@ def open_journal(
     def stored_in(path: Path) -> _Stored[Entry] | None:
         with suppress(OSError, pydantic.ValidationError):
             found = stored_type.model_validate_json((path / JOURNAL).read_bytes())
-            if found.identity == identity and found.played == [*map(kind.digest_of, found.trials)]:
+            if found.identity == identity and found.played == [
+                *map(kind.digest_of, found.candidates)
+            ]:
                 return found
         return None
 

@@ -32,7 +32,7 @@ class Entry(pydantic.BaseModel):
     @pydantic.model_validator(mode="after")
     def _is_whole(self) -> Self:
         part = self.part
-        if part and (min(part.play, part.first_deal) < 0 or self.crc32.keys() != set(TABLES)):
+        if part and (min(part.matchup, part.first_deal) < 0 or self.crc32.keys() != set(TABLES)):
             raise ValueError("a part needs its place and a checksum for each table")
         return self
 

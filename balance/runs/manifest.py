@@ -13,13 +13,14 @@ from balance.errors import InputError
 from balance.learning.records import Learning
 from balance.runs.records import (
     Experiments,
-    Forks,
     Pairs,
     Pricing,
+    Rollouts,
     Stopping,
     TableOfComponents,
     Tuning,
 )
+from balance.runs.stored_keys import STORED_KEYS, stored_as
 from balance.study.playtests import Playtests
 from balance.study.spec import COMPONENT_TOLERANCE
 
@@ -57,9 +58,9 @@ class HoldingInfo(pydantic.BaseModel):
     of: str
     dealt: bool
 
-    def columns(self, play: "Play") -> list[str]:
+    def columns(self, matchup: "Matchup") -> list[str]:
         """In the stored seats. Each has a bit for each of 64 components."""
-        words = -(-len(play.members.get(self.of, ())) // HOLDING_BITS)
+        words = -(-len(matchup.members.get(self.of, ())) // HOLDING_BITS)
         return [f"{self.name}.{word}" for word in range(words)]
 
 
@@ -126,8 +127,8 @@ class TargetInfo(pydantic.BaseModel):
     max: float | None = None
 
 
-class Play(pydantic.BaseModel):
-    """Rules and seatings that are played. Cells with equal ones share a play."""
+class Matchup(pydantic.BaseModel):
+    """Rules and seatings that are played. Cells with equal ones share a matchup."""
 
     players: int
     seatings: list[list[str]]
@@ -151,16 +152,18 @@ class Purpose(pydantic.BaseModel, frozen=True):
 
 
 class CellInfo(pydantic.BaseModel):
+    model_config = STORED_KEYS
+
     variant: str
     players: int
-    play: int
+    matchup: int = stored_as("play")
     family: str
     is_swept: bool = False
     parameters: dict[str, Any] = {}  # a data file is {"file", "sheet", "built_in", "digest"}
     edited: list[str] = []  # those of `set_cells` that it sets itself
     facts: dict[str, Any] = {}
     notices: list[str] = []
-    role: Purpose | None = None
+    purpose: Purpose | None = stored_as("role", default=None)
 
 
 class StoredFile(pydantic.BaseModel):
@@ -179,6 +182,8 @@ class StoredFile(pydantic.BaseModel):
 
 
 class Manifest(pydantic.BaseModel):
+    model_config = STORED_KEYS
+
     format_version: int = FORMAT_VERSION
     status: Literal["partial", "complete"] = "partial"
     name: str
@@ -192,7 +197,7 @@ class Manifest(pydantic.BaseModel):
     focus: list[TargetInfo] = []  # without limits
     minutes_per_turn: float | None = None
     playtests: Playtests | None = None
-    forks: list[Forks] = []
+    rollouts: list[Rollouts] = stored_as("forks", default=[])
     component_tables: list[TableOfComponents] = []
     component_tolerance: float = COMPONENT_TOLERANCE
     experiments: list[Experiments] = []
@@ -207,7 +212,7 @@ class Manifest(pydantic.BaseModel):
     game: GameInfo
     bots: dict[str, BotInfo]
     cells: list[CellInfo]
-    plays: list[Play]
+    matchups: list[Matchup] = stored_as("plays")
     data_files: dict[str, StoredFile] = {}  # by digest
     models: dict[str, StoredFile] = {}  # by digest. A folder keeps them as files of their own
 
@@ -230,22 +235,22 @@ class Manifest(pydantic.BaseModel):
 
     def _contradictions(self) -> Iterator[str]:
         """What no run would have written, and the readers rely on."""
-        if not self.cells or self.cells[0].role:
+        if not self.cells or self.cells[0].purpose:
             yield "it has no cell of the study's own"
-        for play in self.plays:
-            if play.deals < 1 or not 1 <= play.players <= MAX_SEATS or not play.seatings:
-                yield "a play has no deals, players or seatings"
-            if any(len(seating) != play.players for seating in play.seatings):
+        for matchup in self.matchups:
+            if matchup.deals < 1 or not 1 <= matchup.players <= MAX_SEATS or not matchup.seatings:
+                yield "a matchup has no deals, players or seatings"
+            if any(len(seating) != matchup.players for seating in matchup.seatings):
                 yield "a seating does not fit its number of players"
-            if not self.bots.keys() >= set(play.bots):
+            if not self.bots.keys() >= set(matchup.bots):
                 yield "a seating names an unknown bot"
         for cell in self.cells:
             if (
-                not 0 <= cell.play < len(self.plays)
-                or self.plays[cell.play].players != cell.players
+                not 0 <= cell.matchup < len(self.matchups)
+                or self.matchups[cell.matchup].players != cell.players
             ):
-                yield f"the cell {cell.variant} has no play"
-            if cell.role and not 0 <= cell.role.parent < len(self.cells):
+                yield f"the cell {cell.variant} has no matchup"
+            if cell.purpose and not 0 <= cell.purpose.parent < len(self.cells):
                 yield f"the cell {cell.variant} has no parent"
             named = {*self.swept, *self.set_cells, *cell.edited}
             named |= {parameter.name for parameter in self.game.parameters}
@@ -257,7 +262,7 @@ class Manifest(pydantic.BaseModel):
     @property
     def own_cells(self) -> list[CellInfo]:
         """The study's own, which come before any that a question added."""
-        return [cell for cell in self.cells if cell.role is None]
+        return [cell for cell in self.cells if cell.purpose is None]
 
     @property
     def is_a_search(self) -> bool:
@@ -267,8 +272,8 @@ class Manifest(pydantic.BaseModel):
     @property
     def line_up(self) -> list[str]:
         """The bots of the study's own cells."""
-        plays = (self.plays[cell.play] for cell in self.own_cells)
-        return list(dict.fromkeys(bot for play in plays for bot in play.bots))
+        matchups = (self.matchups[cell.matchup] for cell in self.own_cells)
+        return list(dict.fromkeys(bot for matchup in matchups for bot in matchup.bots))
 
 
 def model_file(digest: str) -> str:

@@ -1,8 +1,8 @@
-"""A part: some consecutive deals of one play, as three Parquet files."""
+"""A part: some consecutive deals of one matchup, as three Parquet files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,8 @@ from balance.engine.authoring.measures import MISSING, WHOLE_WIN
 from balance.engine.authoring.records import Array
 from balance.engine.playing.simulator import Batch
 from balance.runs.jobs import Recorded, Recording
-from balance.runs.manifest import GameInfo, MeasureInfo, Play
+from balance.runs.manifest import GameInfo, Matchup, MeasureInfo
+from balance.runs.stored_keys import stored_as
 
 TABLES = ("games", "seats", "tallies")
 
@@ -21,7 +22,7 @@ _COUNTING_COLUMNS = ("game", "deal")
 
 @dataclass(frozen=True, order=True)
 class Part:
-    play: int
+    matchup: Annotated[int, stored_as("play")]
     first_deal: int
     deals: int
 
@@ -29,8 +30,12 @@ class Part:
     def span(self) -> range:
         return range(self.first_deal, self.first_deal + self.deals)
 
+    def as_stored(self) -> dict[str, int]:
+        """Return the part as the ledger lists it."""
+        return {"play": self.matchup, "first_deal": self.first_deal, "deals": self.deals}
+
     def file(self, table: str) -> str:
-        return f"parts/{table}/{self.play:04}-{self.first_deal:010}.parquet"
+        return f"parts/{table}/{self.matchup:04}-{self.first_deal:010}.parquet"
 
 
 @dataclass(frozen=True)
@@ -38,19 +43,19 @@ class EveryGame(Recording):
     """Records a row for every game and every seat, and the tallies."""
 
     game: GameInfo
-    play: Play
+    matchup: Matchup
 
     def encode(self, batch: Batch) -> Recorded:
-        return encode(batch, self.game, self.play)
+        return encode(batch, self.game, self.matchup)
 
 
-def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
+def encode(batch: Batch, game: GameInfo, matchup: Matchup) -> dict[str, bytes]:
     """The whole deals of a batch, as the bytes of each table's file."""
-    games, seats, seatings = batch.games, batch.seats.reshape(-1), len(play.seatings)
+    games, seats, seatings = batch.games, batch.seats.reshape(-1), len(matchup.seatings)
     numbers = batch.job.first_deal * seatings + np.arange(len(games))
-    by_seat = np.repeat(numbers, play.players)
-    places = {bot: place for place, bot in enumerate(play.bots)}
-    bots = np.array([[places[bot] for bot in seating] for seating in play.seatings])
+    by_seat = np.repeat(numbers, matchup.players)
+    places = {bot: place for place, bot in enumerate(matchup.bots)}
+    bots = np.array([[places[bot] for bot in seating] for seating in matchup.seatings])
     tables = {
         "games": {
             "game": numbers,
@@ -62,8 +67,8 @@ def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
         "seats": {
             "game": by_seat,
             "deal": by_seat // seatings,
-            "seat": np.tile(np.arange(1, play.players + 1, dtype="i4"), len(games)),
-            "bot": _labelled(np.tile(bots.reshape(-1), batch.job.done), play.bots),
+            "seat": np.tile(np.arange(1, matchup.players + 1, dtype="i4"), len(games)),
+            "bot": _labelled(np.tile(bots.reshape(-1), batch.job.done), matchup.bots),
             "score": seats["score"],
             "win": seats["win"] / WHOLE_WIN,
             "rank": seats["rank"],
@@ -71,10 +76,10 @@ def encode(batch: Batch, game: GameInfo, play: Play) -> dict[str, bytes]:
             **{
                 column: np.ascontiguousarray(seats[holding.name][:, word])
                 for holding in game.holdings
-                for word, column in enumerate(holding.columns(play))
+                for word, column in enumerate(holding.columns(matchup))
             },
         },
-        "tallies": _tallies(batch.tallies, game, play),
+        "tallies": _tallies(batch.tallies, game, matchup),
     }
     return {name: _parquet(pa.table(columns)) for name, columns in tables.items()}
 
@@ -103,11 +108,11 @@ def _column(values: Array, measure: MeasureInfo) -> Any:
     return pa.array(values, mask=missing if missing.any() else None)
 
 
-def _tallies(groups: Array, game: GameInfo, play: Play) -> dict[str, Any]:
+def _tallies(groups: Array, game: GameInfo, matchup: Matchup) -> dict[str, Any]:
     """A row for each tally, member and group of deals that had an occasion."""
     pieces: list[Any] = [np.zeros((5, 0), np.int64)]
     for number, tally in enumerate(game.tallies):
-        counters = groups[tally.name][:, : len(play.members.get(tally.of, ()))]
+        counters = groups[tally.name][:, : len(matchup.members.get(tally.of, ()))]
         amounts, occasions = counters.T  # by (member, group)
         member, group = np.nonzero(amounts | occasions)
         which = np.full(len(member), number)

@@ -30,7 +30,7 @@ class Progress:
     def advance(self, games: int) -> None:
         """So many of them are done. Called several times a second."""
 
-    def searched(self, trials: int, done: float) -> None:
+    def searched(self, candidates: int, done: float) -> None:
         """A tuning has tried so many candidates, and spent this share of its budget."""
 
     def trained(self, games: int, done: float) -> None:

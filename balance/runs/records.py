@@ -4,6 +4,8 @@ from typing import Any
 
 import pydantic
 
+from balance.runs.stored_keys import STORED_KEYS, stored_as
+
 GROUPS = 32  # of deals, whose spread gives an experiment's intervals
 
 
@@ -44,9 +46,11 @@ class Offers(pydantic.BaseModel):
 
 
 class Experiments(pydantic.BaseModel):
-    """On the components of one play. All have the same deals, with each seat in turn."""
+    """On the components of one matchup. All have the same deals, with each seat in turn."""
 
-    play: int
+    model_config = STORED_KEYS
+
+    matchup: int = stored_as("play")
     treatments_digest: str = ""  # of the bots' records under the bans
     deals: int
     capped: int  # games, in all of them
@@ -68,7 +72,9 @@ class Pair(pydantic.BaseModel):
 
 
 class Pairs(pydantic.BaseModel):
-    play: int
+    model_config = STORED_KEYS
+
+    matchup: int = stored_as("play")
     table: str
     are_dealt: bool
     looked_at: int
@@ -111,7 +117,7 @@ class Stopping(pydantic.BaseModel):
     cap: int
 
 
-class Trial(pydantic.BaseModel):
+class Candidate(pydantic.BaseModel):
     """One candidate of a tuning's search."""
 
     point: dict[str, Any]  # as the sampler sees it
@@ -133,18 +139,22 @@ class Finalist(pydantic.BaseModel):
 class Tuning(pydantic.BaseModel):
     """The search behind a run that confirms its finalists."""
 
+    model_config = STORED_KEYS
+
     bot: str | None  # whose weights were fitted; None for the rules
     stopped: str
-    trials: list[Trial]
+    candidates: list[Candidate] = stored_as("trials")
     importances: dict[str, float]
     is_by_undoing: bool = False  # they come from undoing the best candidate's changes in turn
     finalists: list[Finalist]
 
 
-class Forks(pydantic.BaseModel):
+class Rollouts(pydantic.BaseModel):
     """Sums over games that went on twice from the same position, by (group of deals, stage)."""
 
-    play: int
+    model_config = STORED_KEYS
+
+    matchup: int = stored_as("play")
     deals: int
     stages: list[int]  # in per cent of a game's moves
     pairs: list[int]  # by stage: those in which both games finished

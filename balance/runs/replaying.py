@@ -23,11 +23,11 @@ from balance.tables import DataFile, read_bytes
 def replay(
     store: Store, cell: CellInfo, number: int, progress: Progress, plugins: Sequence[DataFile]
 ) -> Story:
-    manifest, play = store.manifest, store.manifest.plays[cell.play]
-    deal, seating = divmod(number, len(play.seatings))
-    part = next((part for part in store.parts_of(cell.play) if deal in part.span), None)
+    manifest, matchup = store.manifest, store.manifest.matchups[cell.matchup]
+    deal, seating = divmod(number, len(matchup.seatings))
+    part = next((part for part in store.parts_of(cell.matchup) if deal in part.span), None)
     if part is None:
-        last = play.deals * len(play.seatings) - 1
+        last = matchup.deals * len(matchup.seatings) - 1
         cause = "was not played yet" if 0 <= number <= last else f"is out of range (0 to {last:,})"
         raise InputError(f"game {number} {cause}")
     if manifest.plugins and not plugins:
@@ -40,11 +40,11 @@ def replay(
     if changes:
         raise _not_the_same(store, "; ".join(changes))
     setup = restore_setup(game, manifest, cell)
-    if rules_digest(setup.rules) != play.rules_digest:
+    if rules_digest(setup.rules) != matchup.rules_digest:
         raise _not_the_same(store, "the same parameters now give other rules")
-    bots = play.seatings[seating]
-    seated = {name: stored_player(store, game, name) for name in play.bots}
-    if play.bots_digest not in ("", bots_digest(simulator, setup.rules, seated.values())):
+    bots = matchup.seatings[seating]
+    seated = {name: stored_player(store, game, name) for name in matchup.bots}
+    if matchup.bots_digest not in ("", bots_digest(simulator, setup.rules, seated.values())):
         raise _not_the_same(store, "a bot's prepare now gives other values")
     players = [seated[name] for name in bots]
     simulator.compile(setup.rules, lambda: progress.compiling(game.title))
@@ -53,7 +53,7 @@ def replay(
         setup.rules, [players], manifest.seed, deals, first_seating=seating, traced=True
     )
     simulator.play(batch)
-    if not _matches(batch, store, part, number - part.first_deal * len(play.seatings)):
+    if not _matches(batch, store, part, number - part.first_deal * len(matchup.seatings)):
         raise _not_the_same(store, f"game {number} now ends otherwise than the stored one")
     return tell(Match(game, setup, manifest.seed, deal), batch.moves, bots)
 

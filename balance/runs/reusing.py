@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from balance.runs.identity import play_identities
+from balance.runs.identity import matchup_identities
 from balance.runs.parts import TABLES
 from balance.runs.store import Store
 
 
 def take_over(earlier: Store, store: Store) -> None:
-    """Add the parts of each play that both have, such as a baseline's."""
-    old = {identity: number for number, identity in enumerate(play_identities(earlier.manifest))}
-    new = dict(enumerate(play_identities(store.manifest)))
+    """Add the parts of each matchup that both have, such as a baseline's."""
+    old = {identity: number for number, identity in enumerate(matchup_identities(earlier.manifest))}
+    new = dict(enumerate(matchup_identities(store.manifest)))
     shared = {number: old[identity] for number, identity in new.items() if identity in old}
     if earlier.totals:
         store.totals = earlier.totals.continued(store.manifest, shared)
     for number, earlier_number in shared.items():
         for part in earlier.parts_of(earlier_number):
-            if part.span.stop <= store.manifest.plays[number].deals:
+            if part.span.stop <= store.manifest.matchups[number].deals:
                 tables = {table: earlier.content(part.file(table)) for table in TABLES}
-                store.add(replace(part, play=number), tables)
+                store.add(replace(part, matchup=number), tables)

@@ -48,17 +48,17 @@ def play_missing(study: Study, store: Store, options: RunOptions) -> None:
 
 def _jobs(study: Study, store: Store) -> Iterator[Job]:
     manifest = store.manifest
-    cells = {info.play: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
+    cells = {info.matchup: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
 
-    def keep(play: int, deals: range, tables: Recorded) -> None:
-        store.add(Part(play, deals.start, len(deals)), tables)
+    def keep(matchup: int, deals: range, tables: Recorded) -> None:
+        store.add(Part(matchup, deals.start, len(deals)), tables)
 
-    for number, play in enumerate(manifest.plays):
-        recording, missing = EveryGame(manifest.game, play), store.missing(number)
+    for number, matchup in enumerate(manifest.matchups):
+        recording, missing = EveryGame(manifest.game, matchup), store.missing(number)
         yield Job(
             cells[number],
             manifest.seed,
-            play.deals,
+            matchup.deals,
             missing,
             recording,
             partial(keep, number),

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -28,7 +27,7 @@ class PartTaker(Protocol):
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
         """Called by the thread that has just stored the part."""
 
-    def continued(self, manifest: Manifest, plays: Mapping[int, int]) -> "PartTaker":
+    def continued(self, manifest: Manifest, matchups: Mapping[int, int]) -> "PartTaker":
         """One for another run, whose plays repeat these: its numbers, to the numbers here."""
 
 
@@ -51,7 +50,7 @@ class Store:
     def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
         self._keep(part, tables)
         self.parts.append(part)
-        games = part.deals * len(self.manifest.plays[part.play].seatings)
+        games = part.deals * len(self.manifest.matchups[part.matchup].seatings)
         self.new_games += games
         size = sum(map(len, tables.values())) / games
         self.bytes_per_game = min(size, self.bytes_per_game or size)
@@ -93,26 +92,30 @@ class Store:
                 assert current is not None
                 yield current.result()
 
-    def parts_of(self, play: int) -> list[Part]:
-        return sorted(part for part in self.parts if part.play == play)
+    def parts_of(self, matchup: int) -> list[Part]:
+        return sorted(part for part in self.parts if part.matchup == matchup)
 
     def plan(self, deals: Sequence[int]) -> None:
-        """Set each play's deals. Stored ones are never given up."""
-        for number, play in enumerate(self.manifest.plays):
-            play.deals = max([deals[number], *(part.span.stop for part in self.parts_of(number))])
+        """Set each matchup's deals. Stored ones are never given up."""
+        for number, matchup in enumerate(self.manifest.matchups):
+            matchup.deals = max(
+                [deals[number], *(part.span.stop for part in self.parts_of(number))]
+            )
 
-    def missing(self, play: int) -> list[range]:
+    def missing(self, matchup: int) -> list[range]:
         """The planned deals that no part holds."""
-        stored = [part.span for part in self.parts_of(play)]
-        return gaps_in(range(self.manifest.plays[play].deals), stored)
+        stored = [part.span for part in self.parts_of(matchup)]
+        return gaps_in(range(self.manifest.matchups[matchup].deals), stored)
 
     @property
     def games(self) -> int:
-        return sum(part.deals * len(self.manifest.plays[part.play].seatings) for part in self.parts)
+        return sum(
+            part.deals * len(self.manifest.matchups[part.matchup].seatings) for part in self.parts
+        )
 
     @property
     def planned_games(self) -> int:
-        return sum(play.deals * len(play.seatings) for play in self.manifest.plays)
+        return sum(matchup.deals * len(matchup.seatings) for matchup in self.manifest.matchups)
 
     @property
     def is_complete(self) -> bool:
@@ -141,10 +144,10 @@ class Folder(Store):
             folder._doubted = folder.manifest, _NO_CHECKSUM
         latest: dict[tuple[int, int], tuple[Part, dict[str, int]]] = {}
         for entry in folder.files.ledger.entries():
-            if entry.part and entry.part.play < len(folder.manifest.plays):
-                latest[entry.part.play, entry.part.first_deal] = entry.part, entry.crc32
+            if entry.part and entry.part.matchup < len(folder.manifest.matchups):
+                latest[entry.part.matchup, entry.part.first_deal] = entry.part, entry.crc32
             if entry.dropped:
-                latest.pop((entry.dropped.play, entry.dropped.first_deal), None)
+                latest.pop((entry.dropped.matchup, entry.dropped.first_deal), None)
         for part, checksums in sorted(latest.values(), key=lambda found: found[0]):
             bad = folder._damaged_tables(part, checksums)
             folder.damaged += [part.file(table) for table in bad]
@@ -171,7 +174,7 @@ class Folder(Store):
     def drop_damaged(self) -> None:
         """Forget damaged parts, so that parts with other bounds can take their place."""
         for part in self._damaged_parts:
-            self.files.ledger.add({"dropped": asdict(part)})
+            self.files.ledger.add({"dropped": part.as_stored()})
         listed = {self.path / part.file(table) for part in self.parts for table in TABLES}
         for file in part_files(self.path):
             if file not in listed:
@@ -183,7 +186,7 @@ class Folder(Store):
             self.files.refuse_links(part.file(table))
             write_atomically(self.path / part.file(table), content)
         checksums = {table: zlib.crc32(content) for table, content in tables.items()}
-        self.files.ledger.add({"part": asdict(part), "crc32": checksums})
+        self.files.ledger.add({"part": part.as_stored(), "crc32": checksums})
 
     def content(self, file: str) -> bytes:
         return (self.path / file).read_bytes()
@@ -207,8 +210,8 @@ class Folder(Store):
             with suppress(OSError):
                 contents[table] = self.content(part.file(table))
         bad = [t for t in TABLES if t not in contents or zlib.crc32(contents[t]) != checksums[t]]
-        play = self.manifest.plays[part.play]
-        if not bad and rows_in(contents["games"]) != part.deals * len(play.seatings):
+        matchup = self.manifest.matchups[part.matchup]
+        if not bad and rows_in(contents["games"]) != part.deals * len(matchup.seatings):
             return list(TABLES)
         return bad
 

@@ -24,7 +24,7 @@ from balance.engine.checking import CheckingSimulator
 from balance.engine.checking.conformance import ConformanceError, check_game, play_checked
 from balance.engine.compiler import KernelError
 from balance.engine.compiler.cache import cache_folder
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.simulator import Batch
 from balance.errors import InputError
 from balance.learning.network.model import Model
@@ -39,7 +39,7 @@ from balance.system.processes import start_module
 from balance.tables import DataFile
 
 _TRIAL_GAMES = 400
-_TRIAL_SECONDS = 4.0  # shared among the plays, each of which gets one batch at least
+_TRIAL_SECONDS = 4.0  # shared among the matchups, each of which gets one batch at least
 _BATCH_GAMES = 20
 _STUCK_SECONDS = 10.0  # in one decision
 _VERDICT = "verdict: "  # starts its line, since a plugin may print too
@@ -92,7 +92,7 @@ def _trial_key(study: Study, manifest: Manifest) -> str:
     decisive: Any = {
         "bots": True,
         "fingerprint": True,
-        "plays": {"__all__": {"rules_digest", "bots_digest", "seatings"}},
+        "matchups": {"__all__": {"rules_digest", "bots_digest", "seatings"}},
     }
     checker = CheckingSimulator(study.game, *_general_bots(manifest))
     layout = study.cells[0].setup.rules.dtype
@@ -214,12 +214,14 @@ def _watch(batch: Batch, finished: threading.Event) -> None:
 def _try_cells(game: Game, manifest: Manifest) -> None:
     checker = _Watched(game, *_general_bots(manifest))
     players = {name: restore_player(game, manifest, name) for name in manifest.bots}
-    for number, cell in {cell.play: cell for cell in manifest.cells}.items():
-        play, setup = manifest.plays[number], restore_setup(game, manifest, cell)
-        seatings = [[players[name] for name in seating] for seating in play.seatings[:_BATCH_GAMES]]
+    for number, cell in {cell.matchup: cell for cell in manifest.cells}.items():
+        matchup, setup = manifest.matchups[number], restore_setup(game, manifest, cell)
+        seatings = [
+            [players[name] for name in seating] for seating in matchup.seatings[:_BATCH_GAMES]
+        ]
         checker.compile(setup.rules)
         searching = any(player.strategy.name == SEARCH for player in seatings[0])
-        stop = time.monotonic() + _TRIAL_SECONDS / len(manifest.plays)
+        stop = time.monotonic() + _TRIAL_SECONDS / len(manifest.matchups)
         step = 1 if searching else max(1, _BATCH_GAMES // len(seatings))
         if not searching:  # one game alone, in case the next undoes what it wrote to the rules
             play_checked(checker, setup, seatings[:1], range(1), seed=manifest.seed)

@@ -45,7 +45,7 @@ class Cell:
     seatings: tuple[tuple[Player, ...], ...]  # each deal is played once in each
     family: str = BASELINE
     is_swept: bool = False
-    role: Mapping[str, Any] | None = None  # for a cell that a question adds
+    purpose: Mapping[str, Any] | None = None  # for a cell that a question adds
     games: int | None = None  # for such a cell, if it is too slow for the study's count
 
 

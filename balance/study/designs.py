@@ -25,13 +25,15 @@ Design = Callable[[Study, int], Iterator[Added]]  # for a number of players
 def extended(study: Study, design: Design) -> Study:
     cells = list(study.cells)
     for parent, cell in enumerate(study.cells):
-        for added in design(study, cell.players) if cell.role is None else ():
+        for added in design(study, cell.players) if cell.purpose is None else ():
             names = tuple(bot.name for bot in added.bots)
-            role = {"kind": added.kind, "parent": parent, "bots": names, "detail": added.detail}
+            purpose = {"kind": added.kind, "parent": parent, "bots": names, "detail": added.detail}
             is_baseline = cell.variant == study.cells[0].variant
             name = added.name if is_baseline else f"{cell.variant}: {added.name}"
             tables = tuple(map(tuple, added.seatings))
-            cells.append(replace(cell, variant=name, seatings=tables, role=role, games=added.games))
+            cells.append(
+                replace(cell, variant=name, seatings=tables, purpose=purpose, games=added.games)
+            )
     if len(cells) > MAX_CELLS:
         raise InputError(f"that makes {len(cells):,} cells, and the limit is {MAX_CELLS:,}")
     _refuse_shared_names(cells)
@@ -50,7 +52,7 @@ def _refuse_shared_names(cells: Sequence[Cell]) -> None:
 
 
 def line_up(study: Study) -> list[Player]:
-    tables = (seating for cell in study.cells if cell.role is None for seating in cell.seatings)
+    tables = (seating for cell in study.cells if cell.purpose is None for seating in cell.seatings)
     return list({bot.name: bot for seating in tables for bot in seating}.values())
 
 

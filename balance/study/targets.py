@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.engine import Cooperative, Game
-from balance.engine.authoring.measures import FORK_STAGES, Measure
+from balance.engine.authoring.measures import ROLLOUT_STAGES, Measure
 from balance.errors import InputError, located, unknown
 
 EACH = "*"
@@ -65,7 +65,7 @@ class Metrics:
             "bot_win": bots,
             "bot_seat_win": [f"{bot}@{seat}" for bot in bots for seat in seats],
             "end": list(game.endings),
-            "decided": [f"{stage}%" for stage in FORK_STAGES],
+            "decided": [f"{stage}%" for stage in ROLLOUT_STAGES],
             **{name: [] for name in ("seat_gap", "unfinished", "tie")},
         }
         if isinstance(game.outcome, Cooperative):

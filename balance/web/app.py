@@ -164,9 +164,9 @@ def live(name: str) -> Json:
     state: Json = {"run": 0, "task": tab.task and tab.task.shown()}
     if tab.runs:
         run = tab.runs[-1]
-        state |= {"run": run.number, "status": run.status(), "stamp": run.stamp}
+        state |= {"run": run.number, "status": run.status(), "revision": run.revision}
         state["runs_going"] = sum(one.is_running for one in tab.runs)
-        state["shown"] = None if state["stamp"] == request.args.get("seen") else run.shown()
+        state["shown"] = None if state["revision"] == request.args.get("seen") else run.shown()
     return state
 
 

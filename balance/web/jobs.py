@@ -96,8 +96,8 @@ class Job(Progress):
     def advance(self, games: int) -> None:
         self.tell(f"Playing {self._games:,} games", games / max(self._games, 1))
 
-    def searched(self, trials: int, done: float) -> None:
-        self.tell(f"Searching: {trials:,} candidates tried", done)
+    def searched(self, candidates: int, done: float) -> None:
+        self.tell(f"Searching: {candidates:,} candidates tried", done)
 
     def trained(self, games: int, done: float) -> None:
         self.tell("Training the learned bot", done)

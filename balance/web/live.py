@@ -87,7 +87,7 @@ class LiveRun(Job):
         self._earlier = None
 
     @property
-    def stamp(self) -> str:
+    def revision(self) -> str:
         """It changes whenever `shown` does."""
         games, is_final = self.store.games if self.store else 0, self.results is not None
         return f"{self.number}.{games}.{self._verdicts}.{is_final}"
@@ -114,8 +114,10 @@ class LiveRun(Job):
         }
 
     def _has_enough_to_show(self, store: Store) -> bool:
-        play = next(cell.play for cell in store.manifest.cells if cell.variant == self.variant)
-        deals = sum(part.deals for part in store.parts_of(play))
+        matchup = next(
+            cell.matchup for cell in store.manifest.cells if cell.variant == self.variant
+        )
+        deals = sum(part.deals for part in store.parts_of(matchup))
         return deals >= _FEWEST_SHOWN or store.is_complete or self.status()["seconds"] > 0
 
     def board(self) -> tuple[bytes, str] | None:

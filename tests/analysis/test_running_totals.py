@@ -40,7 +40,7 @@ def test_a_report_reads_no_part_that_this_run_played(dice, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize("kept", [0, 1])
-def test_plays_beyond_the_limit_are_read_again(dice, monkeypatch, kept):
+def test_matchups_beyond_the_limit_are_read_again(dice, monkeypatch, kept):
     expected = balance.run(dice, games=500, players=[2, 3]).summary
-    monkeypatch.setattr(running_totals, "MOST_PLAYS_KEPT", kept)
+    monkeypatch.setattr(running_totals, "MOST_MATCHUPS_KEPT", kept)
     pd.testing.assert_frame_equal(balance.run(dice, games=500, players=[2, 3]).summary, expected)

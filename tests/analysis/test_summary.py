@@ -11,7 +11,7 @@ from balance.analysis.estimates import (
     changes_of,
     estimates_of,
     level_estimates,
-    measure_play,
+    measure_matchup,
 )
 from tests.helpers import estimate
 
@@ -77,7 +77,7 @@ def test_a_rule_without_effect_is_played_and_changes_exactly_nothing(dice):
     results = balance.run(
         dice, players=3, bots=["random", "planner"], games=5000, variants={"v": {"cap": 70}}
     )
-    assert len(results.manifest.plays) == 2
+    assert len(results.manifest.matchups) == 2
     changes = results.summary[results.summary.metric.str.endswith("_change")]
     assert {"seat_gap_change", "opened_with_change", "bot_win_change"} <= set(changes.metric)
     assert (changes[["estimate", "low", "high"]] == 0).all(axis=None)
@@ -95,7 +95,7 @@ def test_every_mean_and_share_has_a_change(dice):
 def test_metrics_in_batches_have_the_figures_of_each_one_alone():
     sweep = {"sale_price": [2, 4]}
     store = balance.run("taschkent", bots=["planner", "greedy"], games=90, sweep=sweep).store
-    new, old = (measure_play(store, play).ratios for play in (1, 0))
+    new, old = (measure_matchup(store, matchup).ratios for matchup in (1, 0))
     levels, changes = level_estimates(new), change_estimates(new, old, tallies=new.keys())
     assert len(new) > 50
     for metric, ratios in new.items():

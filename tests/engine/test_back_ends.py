@@ -97,4 +97,4 @@ def test_a_numba_with_other_internals_still_plays_but_caches_nothing(tmp_path):
         "print(len(play(GAME, ['planner'] * 2, 5).games))"
     )
     done = python("-c", code, BALANCE_COMPILER="stock", BALANCE_CACHE_DIR=str(tmp_path))
-    assert (done.stdout.strip(), list(tmp_path.rglob("seal"))) == ("5", [])
+    assert (done.stdout.strip(), list(tmp_path.rglob("checksum"))) == ("5", [])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from balance.engine.compiler import cache, kernel_cache
-from balance.engine.compiler.stamp import Stamper
+from balance.engine.compiler.fingerprint import Fingerprinter
 from balance.engine.playing.simulator import simulator_for
 from balance.games import find_game, game_names
 from tests.helpers import ROOT, play, python
@@ -116,11 +116,11 @@ def test_a_kernel_that_prints_is_not_kept(project):
     assert project.run() == (True, points)
 
 
-def test_a_stamp_in_a_circle_covers_too_little_to_keep_a_kernel():
-    stampers = Stamper(), Stamper()
-    stamp("def X(): return 1", stampers[0])
-    stamp("def X(): return user()", stampers[1])
-    assert [cache._kernel_cache(one) is None for one in stampers] == [False, True]
+def test_a_fingerprint_in_a_circle_covers_too_little_to_keep_a_kernel():
+    fingerprinters = Fingerprinter(), Fingerprinter()
+    fingerprint("def X(): return 1", fingerprinters[0])
+    fingerprint("def X(): return user()", fingerprinters[1])
+    assert [cache._kernel_cache(one) is None for one in fingerprinters] == [False, True]
 
 
 def test_old_kernels_are_pruned(tmp_path, monkeypatch):
@@ -163,8 +163,8 @@ def test_old_entries_are_pruned(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "KEPT_LOOPS", 3)
     for number in range(5):
         (tmp_path / f"play_{number}").mkdir()
-        (tmp_path / f"play_{number}/seal").touch()
-        cache.os.utime(tmp_path / f"play_{number}/seal", (number, number))
+        (tmp_path / f"play_{number}/checksum").touch()
+        cache.os.utime(tmp_path / f"play_{number}/checksum", (number, number))
     cache._prune(tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir() if path.is_dir()) == ["play_3", "play_4"]
 
@@ -193,47 +193,55 @@ def test_old_entries_are_pruned(tmp_path, monkeypatch):
         tuple(f"def X(): pass\nnumba.extending.overload(X)(lambda: lambda: {n})" for n in (1, 2)),
     ],
 )
-def test_the_stamp_sees_every_kind_of_frozen_value(one, other):
-    assert stamp(one) == stamp(one) != stamp(other)
+def test_the_fingerprint_sees_every_kind_of_frozen_value(one, other):
+    assert fingerprint(one) == fingerprint(one) != fingerprint(other)
 
 
-def stamp(source, stamper=None):
+def fingerprint(source, fingerprinter=None):
     scope = {"np": np, "__name__": "example"}
     exec(f"import enum, numba\n{source}\ndef user(): return X", scope)
-    return (stamper or Stamper()).stamp(scope["user"])
+    return (fingerprinter or Fingerprinter()).fingerprint(scope["user"])
 
 
-def test_the_stamp_sees_a_method_that_a_plugin_adds():
+def test_the_fingerprint_sees_a_method_that_a_plugin_adds():
     user = "def X(cards): return cards.top_card()"
-    before = stamp(user)
+    before = fingerprint(user)
     method = "numba.extending.overload_method(numba.types.Array, 'top_card')(lambda a: lambda a: 1)"
-    assert stamp(f"{method}\n{user}") != before
+    assert fingerprint(f"{method}\n{user}") != before
 
 
 @pytest.mark.parametrize(
     "body", ["n.x = 1", "return 2 if n else None", "def inner():\n        DOC\n        n.x = 1"]
 )
-def test_a_docstring_is_no_part_of_the_stamp(body):
+def test_a_docstring_is_no_part_of_the_fingerprint(body):
     source = f"def X(n):\n    DOC\n    {body}"
-    assert stamp(source.replace("DOC", "")) == stamp(source.replace("DOC", '"""Words."""'))
+    assert fingerprint(source.replace("DOC", "")) == fingerprint(
+        source.replace("DOC", '"""Words."""')
+    )
 
 
-def test_a_callable_that_cannot_be_stamped_keeps_the_loop_out_of_the_cache(project):
+def test_a_callable_that_cannot_be_fingerprinted_keeps_the_loop_out_of_the_cache(project):
     in_c = "import ctypes\nEXTRA = ctypes.pythonapi.Py_IsInitialized\nEXTRA.argtypes = []"
     project.edit("helper.py", "EXTRA = 0", in_c)
     project.edit("helper.py", "pips + EXTRA", "pips + EXTRA() - 1")
     assert project.run() == (True, play(GAME, ["planner"] * 2, 50).seats["score"].sum())
-    assert not list(project.cache.rglob("seal"))
+    assert not list(project.cache.rglob("checksum"))
 
 
 @pytest.mark.parametrize("name", game_names())
-def test_the_stamp_reaches_every_kernel_of_a_game(name):
+def test_the_fingerprint_reaches_every_kernel_of_a_game(name):
     """Any kernel that the loop does not reach could be edited without effect."""
-    game, stamper = find_game(name), Stamper()
-    stamper.stamp(simulator_for(game)._loop)
+    game, fingerprinter = find_game(name), Fingerprinter()
+    fingerprinter.fingerprint(simulator_for(game)._loop)
     policies = {strategy.policy for strategy in game.bots}
-    assert stamper.unreadable == []
-    assert {game.setup, game.apply, game.score, game.measure, *policies} <= stamper.functions.keys()
+    assert fingerprinter.unreadable == []
+    assert {
+        game.setup,
+        game.apply,
+        game.score,
+        game.measure,
+        *policies,
+    } <= fingerprinter.functions.keys()
     code = (
         "from balance.games import find_game; "
         "from balance.engine.playing.simulator import Simulator; "

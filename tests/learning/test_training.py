@@ -37,7 +37,7 @@ def train(game, players, effort, *, jobs=2, seed=1, progress=None, cells=({},), 
 
 
 @pytest.fixture
-def new_shelf(monkeypatch, tmp_path):
+def new_model_cache(monkeypatch, tmp_path):
     """Each call empties the cache of models. Compiled code stays."""
 
     def empty():
@@ -60,18 +60,18 @@ class Listener(Progress):
             raise KeyboardInterrupt
 
 
-def test_the_seed_alone_decides_the_model(new_shelf):
+def test_the_seed_alone_decides_the_model(new_model_cache):
     first = train(DRAFT, 2, 0.001, jobs=1)
-    new_shelf()
+    new_model_cache()
     assert model_bytes(train(DRAFT, 2, 0.001, jobs=3)) == model_bytes(first)
     assert not np.array_equal(
         train(DRAFT, 2, 0.001, seed=2).weights["to_query"], first.weights["to_query"]
     )
 
 
-def test_an_interrupted_training_goes_on_to_the_same_model(new_shelf):
+def test_an_interrupted_training_goes_on_to_the_same_model(new_model_cache):
     whole = train(DRAFT, 2, 0.001)
-    new_shelf()
+    new_model_cache()
     with pytest.raises(KeyboardInterrupt):
         train(DRAFT, 2, 0.001, progress=Listener(stop_at=0.45))
     heard = Listener()
@@ -83,7 +83,7 @@ def test_an_interrupted_training_goes_on_to_the_same_model(new_shelf):
     assert not again.shares
 
 
-def test_a_checkpoint_that_is_surely_worse_is_not_kept(new_shelf, monkeypatch):
+def test_a_checkpoint_that_is_surely_worse_is_not_kept(new_model_cache, monkeypatch):
     stages, real = [], teaching.train_stage
 
     def spoiling_the_end(trainer, model, course, stage, tell):
@@ -101,7 +101,7 @@ def test_a_checkpoint_that_is_surely_worse_is_not_kept(new_shelf, monkeypatch):
     assert np.array_equal(model.weights["to_query"], stages[8].weights["to_query"])
 
 
-def test_without_advice_it_passes_the_scripted_bot_in_pig(new_shelf):
+def test_without_advice_it_passes_the_scripted_bot_in_pig(new_model_cache):
     learned = learned_player(pig.GAME, train(pig.GAME, 2, 0.25, unadvised=True))
     first = play(pig.GAME, [learned, "planner"], 20_000).seats["win"][:, 0]
     second = play(pig.GAME, ["planner", learned], 20_000).seats["win"][:, 1]
@@ -109,7 +109,7 @@ def test_without_advice_it_passes_the_scripted_bot_in_pig(new_shelf):
 
 
 @pytest.mark.slow
-def test_without_advice_it_nears_the_best_play_in_a_cooperative_game(new_shelf):
+def test_without_advice_it_nears_the_best_play_in_a_cooperative_game(new_model_cache):
     """A quarter of the usual training."""
     game = find_game("co-op")
     learned = learned_player(game, train(game, 4, 0.25, unadvised=True))
@@ -120,7 +120,7 @@ def test_without_advice_it_nears_the_best_play_in_a_cooperative_game(new_shelf):
     assert own > aimless + (best - aimless) / 3
 
 
-def test_one_model_adapts_to_each_cell(new_shelf):
+def test_one_model_adapts_to_each_cell(new_model_cache):
     """The sure points are worth taking above 3.5, and nothing but the rules shows them."""
     game = replace(urn.RANKED, outcome=urn.OUTCOMES["payoff"])
     model = train(game, 2, 0.3, cells=[{"sure": 2}, {"sure": 5}], unadvised=True)
@@ -178,12 +178,12 @@ def test_the_best_response_finds_no_gain_against_kuhns_equilibrium():
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_in_kuhn_poker_it_mixes_its_choices_nearly_as_theory_says(new_shelf, seed):
+def test_in_kuhn_poker_it_mixes_its_choices_nearly_as_theory_says(new_model_cache, seed):
     assert kuhn_exploitability(kuhn_policy(train(kuhn.GAME, 2, 0.4, seed=seed))) < 0.05
 
 
 @pytest.mark.slow
-def test_another_processor_and_compiler_train_the_same_model(new_shelf, tmp_path):
+def test_another_processor_and_compiler_train_the_same_model(new_model_cache, tmp_path):
     """A generic processor has no wide vectors, and no fused multiply-add."""
     code = "from tests.learning.test_training import *; print(train(kuhn.GAME, 2, 0.02).digest)"
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "BALANCE_COMPILER": "stock"}

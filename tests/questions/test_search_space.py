@@ -10,7 +10,7 @@ from balance.engine import Parameters, parameter
 from balance.questions.tuning.problems import RulesProblem
 from balance.questions.tuning.searching import Budget, Search
 from balance.runs.options import RunOptions
-from balance.runs.records import Trial
+from balance.runs.records import Candidate
 from balance.study.space import Dimension, read_space
 
 
@@ -23,14 +23,16 @@ def dimension(**span):
     return found
 
 
-def tried(dimensions, trials, loss_of, start=None, seed=1):
+def tried(dimensions, candidates, loss_of, start=None, seed=1):
     """The points of a search in which `loss_of` stands in for the games. None is illegal."""
     problem = SimpleNamespace(dimensions=dimensions, start=start, study=SimpleNamespace(seed=seed))
     problem.distance = lambda point: 0
-    search = Search(problem, RunOptions(), [], lambda trials: None)
-    search._play = lambda point: Trial(point=point, settings={}, distance=0, loss=loss_of(point))
-    search.run(Budget(trials, None))
-    return search.trials
+    search = Search(problem, RunOptions(), [], lambda candidates: None)
+    search._play = lambda point: Candidate(
+        point=point, settings={}, distance=0, loss=loss_of(point)
+    )
+    search.run(Budget(candidates, None))
+    return search.candidates
 
 
 @pytest.mark.parametrize(
@@ -43,8 +45,8 @@ def tried(dimensions, trials, loss_of, start=None, seed=1):
     ],
 )
 def test_every_step_is_tried_once_as_it_would_be_written(span, values):
-    trials = tried([dimension(**span)], 50, lambda point: point["chance"], {"chance": 0.3})
-    assert sorted(trial.point["chance"] for trial in trials) == values
+    candidates = tried([dimension(**span)], 50, lambda point: point["chance"], {"chance": 0.3})
+    assert sorted(candidate.point["chance"] for candidate in candidates) == values
 
 
 def problem_of(**span):
@@ -76,5 +78,7 @@ def test_the_search_steers_away_from_illegal_rules():
     def loss_of(point):
         return None if point["x"] > 0.5 else abs(point["x"] - 0.2) + abs(point["y"] - 0.5)
 
-    late = [trial for seed in range(4) for trial in tried(space, 50, loss_of, seed=seed)[20:]]
-    assert sum(trial.loss is None for trial in late) / len(late) < 0.25
+    late = [
+        candidate for seed in range(4) for candidate in tried(space, 50, loss_of, seed=seed)[20:]
+    ]
+    assert sum(candidate.loss is None for candidate in late) / len(late) < 0.25

@@ -41,7 +41,7 @@ def test_the_tables(dice):
     by_game = seats.groupby(["variant", "players", "game"], observed=True)
     assert by_game.win.sum().tolist() == pytest.approx([1] * len(games))
     assert (seats["rank"] == by_game.score.rank(method="min", ascending=False)).all()
-    assert len(results.manifest.plays) == 4  # bonus.six=0 is the baseline, played once
+    assert len(results.manifest.matchups) == 4  # bonus.six=0 is the baseline, played once
 
 
 def test_every_seating_and_variant_plays_the_same_deals(dice):

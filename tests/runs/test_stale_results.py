@@ -12,7 +12,7 @@ from balance.api.pipeline import answer
 from balance.learning.curriculum import self_play
 from balance.learning.network.model_file import model_bytes
 from balance.learning.settings import LearnSpec
-from balance.learning.teaching import drawer_for
+from balance.learning.teaching import model_cache_for
 from balance.learning.training.survey import blank_model
 from balance.plugins import game_with, loading
 from balance.questions import by_verb
@@ -130,8 +130,8 @@ def assert_equal(second, fresh):
     assert second.findings == fresh.findings
     assert second.manifest.pricing == fresh.manifest.pricing
     if second.manifest.tuning:
-        trials = (results.manifest.tuning.trials for results in (second, fresh))
-        one, other = ([(t.point, t.loss, t.misses) for t in some] for some in trials)
+        candidates = (results.manifest.tuning.candidates for results in (second, fresh))
+        one, other = ([(t.point, t.loss, t.misses) for t in some] for some in candidates)
         assert one == other
 
 
@@ -186,7 +186,9 @@ def test_the_panel_plays_an_edited_bot_again():
 def test_a_model_in_the_cache_serves_only_the_game_that_trained_it(name):
     def place_in_the_cache():
         study = load_study("s.toml")
-        return drawer_for(self_play(study.game, [study.cells[0].setup.rules], LearnSpec()))._folder
+        return model_cache_for(
+            self_play(study.game, [study.cells[0].setup.rules], LearnSpec())
+        )._folder
 
     before = place_in_the_cache()
     assert place_in_the_cache() == before

@@ -15,7 +15,7 @@ HOLDING_BITS = 64  # components in each word of a holding
 
 TEAM = "Team"  # describes the measure `team`, which the engine adds to a game of teams
 STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # of a game's rounds
-FORK_STAGES = tuple(range(0, 100, 10))  # in per cent of a game's moves, for `decided`
+ROLLOUT_STAGES = tuple(range(0, 100, 10))  # in per cent of a game's moves, for `decided`
 COMEBACKS = ("none", "from-behind", "from-last")
 NO_COMEBACK, FROM_BEHIND, FROM_LAST = range(len(COMEBACKS))
 

@@ -1,7 +1,7 @@
 """A disk cache for compiled loops that never serves the wrong code.
 
 Numba's own cache misses edits in other files, and crashes the process on a damaged file. Here each
-loop gets a folder named after its content, and a checksum seals the folder.
+loop gets a folder named after its content, and a checksum guards the folder.
 """
 
 import os
@@ -20,8 +20,8 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from balance.engine.compiler import back_end
+from balance.engine.compiler.fingerprint import Fingerprinter, digest
 from balance.engine.compiler.kernel_cache import KernelCache, prune_kernels
-from balance.engine.compiler.stamp import Stamper, digest
 
 KEPT_LOOPS = 200  # the least recently used ones beyond these are removed
 KERNELS_ELSEWHERE = "BALANCE_KERNEL_CACHE_DIR"
@@ -55,28 +55,28 @@ def compile_cached(
     if numba.config.DISABLE_JIT:
         return play
     with _one_at_a_time:
-        stamper = Stamper()
-        name = f"play_{_key(stamper, play, example, lightly)}"
+        fingerprinter = Fingerprinter()
+        name = f"play_{_key(fingerprinter, play, example, lightly)}"
         if name not in _loaded:
-            _refuse_changed_kernels(stamper.functions)
+            _refuse_changed_kernels(fingerprinter.functions)
             # Numba's own key pickles the closure, and a module pickles stably, by its name.
             play.__qualname__ = parts.__name__ = name
             sys.modules[name] = parts
             signature = tuple(map(numba.typeof, example))
-            with back_end().compiling(_kernel_cache(stamper), lightly):
-                if stamper.unreadable:  # the name does not cover all of the code
+            with back_end().compiling(_kernel_cache(fingerprinter), lightly):
+                if fingerprinter.unreadable:  # the name does not cover all of the code
                     on_compile()
                     return _uncached(play, signature)
                 _loaded[name] = _load_or_compile(play, signature, name, on_compile)
         return _loaded[name]
 
 
-def _key(stamper: Stamper, play: Any, example: Sequence[Any], lightly: bool) -> str:
-    stamp = stamper.stamp(play)
+def _key(fingerprinter: Fingerprinter, play: Any, example: Sequence[Any], lightly: bool) -> str:
+    fingerprint = fingerprinter.fingerprint(play)
     # Loading a loop imports its kernels' modules.
-    modules = sorted({str(kernel.__module__) for kernel in stamper.functions})
+    modules = sorted({str(kernel.__module__) for kernel in fingerprinter.functions})
     layouts = [(argument.dtype, argument.ndim) for argument in example]
-    return digest(repr((stamp, modules, _tools(), layouts, lightly)).encode())
+    return digest(repr((fingerprint, modules, _tools(), layouts, lightly)).encode())
 
 
 def _tools() -> str:
@@ -91,17 +91,17 @@ def _kernels_folder() -> Path:
     return Path(os.environ.get(KERNELS_ELSEWHERE) or cache_folder().parent / "kernels")
 
 
-def _kernel_cache(stamper: Stamper) -> KernelCache | None:
-    """Return the cache of kernels, or None if some kernel's stamp misses part of its code."""
-    if stamper.unreadable or stamper.has_met_a_circle:
+def _kernel_cache(fingerprinter: Fingerprinter) -> KernelCache | None:
+    """Return the cache of kernels, or None if some kernel's fingerprint misses part of its code."""
+    if fingerprinter.unreadable or fingerprinter.has_met_a_circle:
         return None
-    return KernelCache(_kernels_folder(), stamper.functions, _tools())
+    return KernelCache(_kernels_folder(), fingerprinter.functions, _tools())
 
 
-def _refuse_changed_kernels(stamps: dict[FunctionType, str]) -> None:
+def _refuse_changed_kernels(fingerprints: dict[FunctionType, str]) -> None:
     """Numba keeps a kernel's first compiled form for the life of the process."""
-    for function, stamp in stamps.items():
-        if _compiled_as.setdefault(function, stamp) != stamp:
+    for function, fingerprint in fingerprints.items():
+        if _compiled_as.setdefault(function, fingerprint) != fingerprint:
             raise RuntimeError(
                 f"a value that {function.__name__} uses has changed since it was compiled; "
                 "define the function again, or restart Python"
@@ -110,7 +110,7 @@ def _refuse_changed_kernels(stamps: dict[FunctionType, str]) -> None:
 
 def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[[], None]) -> Any:
     folder = cache_folder() / name
-    seal = folder / "seal"
+    checksum_file = folder / "checksum"
     with ExitStack() as stack:
         try:
             _try_writing(folder.parent)
@@ -119,7 +119,7 @@ def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[
         except OSError:  # nowhere to write: compile for this process alone
             on_compile()
             return _uncached(play, signature)
-        if not seal.is_file() or seal.read_bytes() != _checksum(folder):
+        if not checksum_file.is_file() or checksum_file.read_bytes() != _checksum(folder):
             shutil.rmtree(folder, ignore_errors=True)
             on_compile()
             _prune(folder.parent)
@@ -127,7 +127,7 @@ def _load_or_compile(play: Any, signature: Any, name: str, on_compile: Callable[
         loop = back_end().loop(play, folder)
         try:
             loop.compile(signature)
-            seal.write_bytes(_checksum(folder))
+            checksum_file.write_bytes(_checksum(folder))
         except OSError:  # a full disk loses the cached copy, not the run
             if not loop.signatures:
                 loop = _uncached(play, signature)
@@ -163,7 +163,7 @@ def _checksum(folder: Path) -> bytes:
 def _prune(root: Path) -> None:
     def last_used(folder: Path) -> float:
         with suppress(OSError):
-            return (folder / "seal").stat().st_mtime
+            return (folder / "checksum").stat().st_mtime
         return 0.0
 
     folders = sorted((path for path in root.glob("play_*") if path.is_dir()), key=last_used)

@@ -1,4 +1,4 @@
-"""The Python code behind Numba's decorators, so that a stamp can cover it."""
+"""The Python code behind Numba's decorators, so that a fingerprint can cover it."""
 
 import os
 from collections import defaultdict
@@ -70,7 +70,7 @@ class Extensions:
 
 
 def _is_extension(implementation: Any) -> TypeGuard[FunctionType]:
-    """Not this package's own: it registers kernels, which a stamp reads anyway."""
+    """Not this package's own: it registers kernels, which a fingerprint reads anyway."""
     if not isinstance(implementation, FunctionType):
         return False
     if implementation.__code__.co_filename.startswith(_NUMBA):  # some have no module

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 
 KEPT_KERNELS = 8_000  # the least recently used ones beyond these are removed; a game has about 250
 
@@ -18,12 +18,12 @@ class KernelCache:
     """A file starts with a checksum, so one that is damaged or half written counts as missing."""
 
     folder: Path
-    stamps: Mapping[FunctionType, str]  # each covers its function and all that this calls
+    fingerprints: Mapping[FunctionType, str]  # each covers its function and all that this calls
     tools: str  # all else that the compiled form of any kernel depends on
 
     def key(self, function: FunctionType, details: str) -> str | None:
-        stamp = self.stamps.get(function)
-        return stamp and f"kernel_{digest(repr((stamp, details, self.tools)).encode())}"
+        fingerprint = self.fingerprints.get(function)
+        return fingerprint and f"kernel_{digest(repr((fingerprint, details, self.tools)).encode())}"
 
     def read(self, key: str) -> Any:
         file = self.folder / key

@@ -1,4 +1,4 @@
-"""The libraries whose code a stamp knows by name alone, since their versions cover it."""
+"""The libraries whose code a fingerprint knows by name alone, since their versions cover it."""
 
 _LIBRARIES = {"llvmlite", "numba", "numpy"}
 _LIBRARIES |= {"builtins", "cmath", "math", "operator", "_operator", "typing"}

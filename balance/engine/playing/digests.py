@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import Player
-from balance.engine.compiler.stamp import digest
+from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.simulator import Simulator
 
 

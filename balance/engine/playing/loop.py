@@ -24,9 +24,10 @@ TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread give
 
 GO_ON, STOP_AFTER_DEAL, STOP_NOW = 0, 1, 2
 
-MOST_FORKS = 20  # of one game
-_NO_FORK = -1
-_FIRST_FORK = 1 << 32  # where the purposes of the forks' streams start, far beyond any seating's
+MOST_ROLLOUTS = 20  # of one game
+_NO_ROLLOUT = -1
+# The rollouts' random streams are numbered from here, far beyond any seating's.
+_FIRST_ROLLOUT = 1 << 32
 
 Step = Callable[[Any, Any, Any], int]
 
@@ -44,10 +45,10 @@ class Job(Record):
     seating: int  # of the game in play
     move_number: int  # in the game in play
     fault: int  # set by a checking step, which ends the job
-    # With forks, the seatings of a deal are all the same one. The first game is played as usual.
+    # With rollouts, the seatings of a deal are all the same one. The first game is played as usual.
     # Each other one repeats so many per cent of its moves, and then goes on with fresh luck.
-    has_forks: bool
-    fork_stages: Array = ints(MOST_FORKS)
+    has_rollouts: bool
+    rollout_stages: Array = ints(MOST_ROLLOUTS)
     # When forcing, seating N has an experiment in seat N. From a random one of the first so many
     # rounds on, the bot that insists on a component decides for that seat, once, as soon as it can.
     forcing_rounds: int
@@ -138,10 +139,11 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                 return
             counters, length = tallies[deal % TALLY_GROUPS], 0
             for seating in range(len(seatings)):
-                job.seating, job.move_number, fork = job.first_seating + seating, 0, _NO_FORK
-                if job.has_forks and seating:
+                job.seating, job.move_number = job.first_seating + seating, 0
+                rollout_start = _NO_ROLLOUT
+                if job.has_rollouts and seating:
                     job.seating = job.first_seating
-                    fork = length * job.fork_stages[seating - 1] // 100
+                    rollout_start = length * job.rollout_stages[seating - 1] // 100
                 seats = seat_rows[row * players : (row + 1) * players]
                 wipe(state)
                 for seat in range(players):
@@ -155,8 +157,8 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                     seat_to_force = seating
                     round_to_force = 1 + lot(deal, seating) % job.forcing_rounds
                 while not state.over and job.move_number < game.move_cap:
-                    if job.move_number == fork:
-                        open_streams(work, deal, job.seating, players, seating * _FIRST_FORK)
+                    if job.move_number == rollout_start:
+                        open_streams(work, deal, job.seating, players, seating * _FIRST_ROLLOUT)
                     seat, is_forced = state.seat, False
                     bot = seatings[seating, seat]
                     if seat == seat_to_force and game.can_insist(

@@ -12,7 +12,7 @@ from balance.engine.authoring.bots import LEARNED, SEARCH, Player
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.compiler.cache import compile_cached
-from balance.engine.compiler.stamp import Stamper, digest
+from balance.engine.compiler.fingerprint import Fingerprinter, digest
 from balance.engine.playing.deciding import decider
 from balance.engine.playing.loop import (
     TALLY_GROUPS,
@@ -95,15 +95,15 @@ class Simulator:
 
     def fingerprint(self) -> dict[str, str]:
         """A hash of the code behind the rules, the measures and the bots, and of their memory."""
-        return self._stamped(Stamper())
+        return self._fingerprinted(Fingerprinter())
 
     def calls_foreign_code(self) -> bool:
         """Whether its kernels call anything that `fingerprint` cannot read, such as C."""
-        stamper = Stamper()
-        self._stamped(stamper)
-        return bool(stamper.unreadable)
+        fingerprinter = Fingerprinter()
+        self._fingerprinted(fingerprinter)
+        return bool(fingerprinter.unreadable)
 
-    def _stamped(self, stamper: Stamper) -> dict[str, str]:
+    def _fingerprinted(self, fingerprinter: Fingerprinter) -> dict[str, str]:
         game = self.game
         layouts = game.game_row, game.seat_row, game.tallies
         sizes = game.state.dtype, game.most_legal_moves, game.players[1]
@@ -113,7 +113,9 @@ class Simulator:
             "bots": (self.decide, self.bot_layout.dtype, self.mind_layout.dtype),
             "game loop": (self._loop,),
         }
-        return {name: digest(stamper.stamp(parts).encode()) for name, parts in code.items()}
+        return {
+            name: digest(fingerprinter.fingerprint(parts).encode()) for name, parts in code.items()
+        }
 
     def bot_record(self, player: Player, rules: BaseRules) -> Any:
         return self._roster.bot_record(player, rules)
@@ -151,13 +153,13 @@ class Simulator:
             np.zeros(self.game.move_cap if traced else 0, "i4"),
         )
 
-    def forked_batch(
+    def rollout_batch(
         self, rules: BaseRules, seating: Seating, seed: int, deals: range, stages: Sequence[int]
     ) -> Batch:
         """Each deal's game, and then for each stage, in per cent, another way for it to go on."""
         batch = self.batch(rules, [seating] * (1 + len(stages)), seed, deals)
-        batch.job.has_forks = True
-        batch.job.fork_stages[: len(stages)] = stages
+        batch.job.has_rollouts = True
+        batch.job.rollout_stages[: len(stages)] = stages
         return batch
 
     def forced_batch(

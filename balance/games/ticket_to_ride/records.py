@@ -161,7 +161,7 @@ class Loans(Record):
     choices: Array = field("u1", MAX_STATIONS, MAX_CITIES)  # the routes that each could lend
     choice_count: Array = ints(MAX_STATIONS)
     trying: Array = ints(MAX_STATIONS)  # 1 + an index of its choices, or 0 for none
-    trial: Array = field("u1", MAX_CITIES)  # the network with those
+    tried_network: Array = field("u1", MAX_CITIES)  # the network with those
 
 
 class State(BaseState):

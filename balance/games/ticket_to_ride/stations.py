@@ -92,14 +92,16 @@ def use_stations(state: State, rules: Rules, seat: int, loans: Loans) -> None:
         loans.trying[station], loans.lent[station] = 0, NO_ROUTE
     best = _worth(state, rules, seat, loans.network)
     while _try_next(loans, stations):
-        copy_network(state.network[seat], loans.trial)
+        copy_network(state.network[seat], loans.tried_network)
         for station in range(stations):
             route = _tried_route(loans, station)
             if route != NO_ROUTE:
-                join_cities(loans.trial, rules.route_ends[route, 0], rules.route_ends[route, 1])
-        worth = _worth(state, rules, seat, loans.trial)
+                join_cities(
+                    loans.tried_network, rules.route_ends[route, 0], rules.route_ends[route, 1]
+                )
+        worth = _worth(state, rules, seat, loans.tried_network)
         if worth > best:
             best = worth
-            copy_network(loans.trial, loans.network)
+            copy_network(loans.tried_network, loans.network)
             for station in range(stations):
                 loans.lent[station] = _tried_route(loans, station)

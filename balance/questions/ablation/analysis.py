@@ -48,17 +48,17 @@ def bans(view: RunView) -> Iterator[tuple[CellView, list[Ban]]]:
     """For each of the study's cells, its bans from the costliest on."""
     for cell, added in view.with_added("control", "ban"):
         control, *banned = added
-        if control.role.kind != "control" or not banned:
+        if control.purpose.kind != "control" or not banned:
             continue  # a partial run
-        usual, found = control.bot_wins.pick([control.role.bots[0]]), []
+        usual, found = control.bot_wins.pick([control.purpose.bots[0]]), []
         for other in banned:
-            wins = other.bot_wins.pick([other.role.bots[0]])
+            wins = other.bot_wins.pick([other.purpose.bots[0]])
             (change,) = changes_of(wins, usual, len(banned)).values()
             same = (
                 np.array_equal(wins.amounts, usual.amounts)
                 and other.histograms == control.histograms
             )
-            kind, win = other.role.detail, other.get("bot_win", wins.of[0])
+            kind, win = other.purpose.detail, other.get("bot_win", wins.of[0])
             found.append(Ban(kind, other, win, cell.fact(change, "ban_effect", kind), same))
         yield cell, sorted(found, key=lambda ban: ban.change.estimate if ban.change.n else 1)
 
@@ -203,7 +203,7 @@ def pairs_table(store: Store, view: RunView) -> pd.DataFrame:
         (cell.variant, cell.players, pairs.table, *names, *figures(gain).values(), verdict)
         for cell in view.cells
         for pairs in store.manifest.pairs
-        if pairs.play == cell.play
+        if pairs.matchup == cell.matchup
         for names, gain, verdict in judged_pairs(store.manifest, cell, pairs)
     ]
     return pd.DataFrame(rows, columns=columns)

@@ -49,14 +49,14 @@ def _experiment_in_cell(study: Study, store: Store, number: int, options: RunOpt
     earlier = list(manifest.experiments)
     found = add_experiments(study, store, number, banned, forced, games, options)
     if found not in earlier:
-        manifest.pairs = [pairs for pairs in manifest.pairs if pairs.play != found.play]
+        manifest.pairs = [pairs for pairs in manifest.pairs if pairs.matchup != found.matchup]
     if cell.seatings[0][0].model and not found.usual_adapted:
         _adapt(
             replace(Lab.with_games(study, cell, games, options, store.path), deals=found.deals),
             found,
             options,
         )
-    done = {pairs.table for pairs in manifest.pairs if pairs.play == found.play}
+    done = {pairs.table for pairs in manifest.pairs if pairs.matchup == found.matchup}
     for table in (table for table in banned if table not in done and len(banned[table]) > 1):
         names: Sequence[str] = banned[table]
         if table in forced:
@@ -73,7 +73,7 @@ def _experiment_in_cell(study: Study, store: Store, number: int, options: RunOpt
                 continue
         options.progress.notice(f"Looking for pairs of {table} that help or hinder each other.")
         lab, again = (Lab.with_games(study, cell, count, options, store.path) for count in counts)
-        manifest.pairs.append(confirmed_pairs(lab, again, found.play, table, names, holding))
+        manifest.pairs.append(confirmed_pairs(lab, again, found.matchup, table, names, holding))
     store.save_manifest()
 
 

@@ -22,7 +22,7 @@ def component_sections(manifest: Manifest, cell: CellView) -> Iterator[Section]:
         staples = next(t.staples for t in manifest.component_tables if t.table == table)
         blocks = _blocks(own, picture)
         findings = [_finding(cell, [o for o in own if o.change.of not in staples] or own, picture)]
-        for pairs in (p for p in manifest.pairs if (p.play, p.table) == (cell.play, table)):
+        for pairs in (p for p in manifest.pairs if (p.matchup, p.table) == (cell.matchup, table)):
             blocks += _pair_blocks(manifest, cell, pairs)
             findings += _pair_findings(manifest, cell, pairs)
         yield Section(f"Without each of the {spaced(table)}, {cell.where}", blocks, findings)

@@ -8,7 +8,7 @@ QUESTION = Question(
     verb="drama",
     title="Does the leader run away in {}?",
     help="Show how early games are decided, and their leads, comebacks and margins.",
-    needs_forks=True,
+    needs_rollouts=True,
     tables={"drama": later(__name__, "analysis.drama_table")},
     sections=later(__name__, "sections.sections"),
 )

@@ -26,7 +26,7 @@ from balance.runs.trial import try_plugins
 from balance.study import Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
-from balance.views import USUAL_PLAYERS, RunView
+from balance.views import RunView, nearest_to_four
 from balance.words import listed
 
 EXPLOITER = "exploiter"
@@ -87,9 +87,10 @@ def _against_the_table(
 
 def _described(study: Study, curriculum: Curriculum, model: Model, name: str) -> Learning:
     """Its habits are those in the first cell at the number of players nearest to four."""
-    added = [cell for cell in study.cells if cell.role]
-    match = min(added, key=lambda cell: abs(cell.players - USUAL_PLAYERS))
-    parent = (match.role or {})["parent"]
+    added = [cell for cell in study.cells if cell.purpose]
+    players = nearest_to_four(cell.players for cell in added)
+    match = next(cell for cell in added if cell.players == players)
+    parent = (match.purpose or {})["parent"]
     others: list[Player] = list(study.cells[parent].seatings[0])
     if not curriculum.is_alone:
         rival = next(bot for seating in match.seatings for bot in seating if bot.name != name)

@@ -36,26 +36,28 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 
 
 def _win(match: CellView) -> Fact:
-    return match.get("bot_win", match.role.bots[0])
+    return match.get("bot_win", match.purpose.bots[0])
 
 
 def _strength(cell: CellView, added: list[CellView]) -> Finding:
     match, fair = added[0], cell.fair
-    if match.role.kind == TABLE:
-        facts = [cell.get("bot_win", match.role.bots[1]), _win(match)]
-        text = f"the learned bot wins {facts[0]} of its games, and {match.role.bots[0]} {facts[1]}"
+    if match.purpose.kind == TABLE:
+        facts = [cell.get("bot_win", match.purpose.bots[1]), _win(match)]
+        text = (
+            f"the learned bot wins {facts[0]} of its games, and {match.purpose.bots[0]} {facts[1]}"
+        )
         brief = f"the learned bot wins {facts[0].plain} of its games, "
-        brief += f"and {match.role.bots[0]} {facts[1].plain}"
+        brief += f"and {match.purpose.bots[0]} {facts[1].plain}"
         return _finding(cell, text + cell.aside, brief, facts)
     facts = [_win(one) for one in added]
     share = f"{facts[0]}, where {round_percent(fair)} is fair{match.aside}"
     plain = f"{facts[0].plain}, where {round_percent(fair)} is fair"
-    if match.role.kind == EXPLOITING:
+    if match.purpose.kind == EXPLOITING:
         verdict, reading = _exploitability(facts[0], fair)
         text = "a bot trained against this table wins"
         finding = _finding(cell, f"{text} {share}. {reading}", f"{text} {plain}", facts, verdict)
         return replace(finding, advice=f"{reading}.")
-    rival = match.role.bots[1]
+    rival = match.purpose.bots[1]
     verdict, relation = "undecided", "is not shown to differ in strength from"
     if facts[0].low > fair:
         verdict, relation = "stronger", "is stronger than"
@@ -90,7 +92,7 @@ def _strength_table(matches: list[tuple[CellView, list[CellView]]]) -> ReportTab
         for cell, added in matches
         for match in added
     ]
-    if all(added[0].role.kind == TABLE for _, added in matches):
+    if all(added[0].purpose.kind == TABLE for _, added in matches):
         return ReportTable(["Table", "Players", "Wins", "Games"], [[*r[:3], r[4]] for r in rows])
     return ReportTable(["Match", "Players", "The lone bot wins", "Fair", "Games"], rows)
 

@@ -14,7 +14,7 @@ QUESTION = Question(
     """,
     flags=(Flag("budgets", list, "100,400", "Of the search bot in the ladder, or 'none'."),),
     cells=later(__name__, "cells.ladder_and_repeats"),
-    needs_forks=True,
+    needs_rollouts=True,
     described_kinds=("ladder",),
     tables={"luck": later(__name__, "analysis.luck_tables")},
     sections=later(__name__, "sections.sections"),

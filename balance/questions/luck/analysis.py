@@ -31,19 +31,21 @@ class LuckAndSkill:
 
 
 def rung_win(rung: CellView) -> Fact:
-    return rung.get("bot_win", rung.role.bots[0])
+    return rung.get("bot_win", rung.purpose.bots[0])
 
 
 def luck_and_skill(store: Store, view: RunView) -> list[LuckAndSkill]:
     found = []
     for cell, added in view.with_added("repeat", "ladder"):
-        repeats = next((other for other in added if other.role.kind == "repeat"), None)
+        repeats = next((other for other in added if other.purpose.kind == "repeat"), None)
         decided = {}
         if repeats:
             shares = {name: _decided(store, repeats, name) for name in OUTCOMES}
             decided = {name: cell.fact(e, "deal_decides", name) for name, e in shares.items()}
-        ladder = [other for other in added if other.role.kind == "ladder"]
-        searching = [r for r in ladder if not store.manifest.bots[r.role.bots[0]].weights["noise"]]
+        ladder = [other for other in added if other.purpose.kind == "ladder"]
+        searching = [
+            r for r in ladder if not store.manifest.bots[r.purpose.bots[0]].weights["noise"]
+        ]
         found.append(LuckAndSkill(cell, ladder, searching, repeats, decided))
     return found
 
@@ -51,7 +53,7 @@ def luck_and_skill(store: Store, view: RunView) -> list[LuckAndSkill]:
 def _finished_deals(store: Store, cell: CellView, name: str) -> Iterator[tuple[Floats, Floats]]:
     """Deal numbers, and outcomes by (deal, repeat, seat)."""
     repeats = len(cell.seatings)
-    for part in store.parts_of(cell.play):
+    for part in store.parts_of(cell.matchup):
         whole = (
             store.read(part, "games", ["finished"])[0].to_numpy().reshape(-1, repeats).all(axis=1)
         )
@@ -87,7 +89,7 @@ def luck_tables(store: Store, view: RunView) -> LuckTables:
         ladder += [
             {
                 **where,
-                "step": rung.role.detail,
+                "step": rung.purpose.detail,
                 **figures(rung_win(rung), "win"),
                 "capped": rung.capped,
             }

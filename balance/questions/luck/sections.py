@@ -25,14 +25,15 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 
 
 def ladder_table(luck: LuckAndSkill) -> ReportTable:
-    rows = [[rung.role.bots[0], rung_win(rung), rung.games, rung.capped] for rung in luck.ladder]
+    rows = [[rung.purpose.bots[0], rung_win(rung), rung.games, rung.capped] for rung in luck.ladder]
     return ReportTable(["Bot", "Win share", "Games", "Capped"], rows)
 
 
 def _blocks(luck: LuckAndSkill) -> Iterator[Block]:
     if luck.ladder:
         caption = (
-            f"The ladder: each bot's win share alone among {luck.ladder[0].role.bots[1]}. Noise is "
+            f"The ladder: each bot's win share alone among {luck.ladder[0].purpose.bots[1]}. "
+            "Noise is "
             "the chance of a random move. The faster the share falls, the more a mistake costs. "
             "A budget is the playouts that search has for a decision."
         )
@@ -67,13 +68,15 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
         )
     if gain := next((rung for rung in luck.searching if rung_win(rung).is_above(fair)), None):
         win = rung_win(gain)
-        text = sentence(f"{where} thinking ahead pays: {gain.role.bots[0]} wins {win}{gain.aside}")
+        text = sentence(
+            f"{where} thinking ahead pays: {gain.purpose.bots[0]} wins {win}{gain.aside}"
+        )
         brief = f"skill counts, as a bot that thinks ahead wins {win.plain} {against}"
         yield Finding(text, VERDICT + 15, [win], "search wins", brief=brief, picture=ladder)
     noisy = luck.ladder[len(luck.searching) :]
     halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
     if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):
-        noise, win = float(rung.role.detail.partition("=")[2]), rung_win(rung)
+        noise, win = float(rung.purpose.detail.partition("=")[2]), rung_win(rung)
         bot = f"a bot that makes {round_percent(noise)} of its moves at random wins"
         text = sentence(f"{where} {bot} {win} {against}{rung.aside}")
         yield Finding(
@@ -89,7 +92,7 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
 
 def _draw(figure: Figure, luck: LuckAndSkill) -> None:
     axes, fair = figure.subplots(), luck.cell.fair
-    wins = {rung.role.bots[0]: rung_win(rung) for rung in luck.ladder}
+    wins = {rung.purpose.bots[0]: rung_win(rung) for rung in luck.ladder}
     drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
     drawing.fair_line(axes, fair, upright=True)
     axes.set_xlabel("Win share of finished games (the dashed line is fair)")

@@ -84,14 +84,14 @@ def _cells_by_kind(store: Store, counts: set[int]) -> dict[str, list[tuple[Store
     kinds: dict[str, dict[int, tuple[Store, CellInfo]]] = {own: {}}
     for place in filter(None, (store, store.side_runs.get(PANEL))):
         for cell in place.manifest.cells:
-            rules = place.manifest.cells[cell.role.parent] if cell.role else cell
+            rules = place.manifest.cells[cell.purpose.parent] if cell.purpose else cell
             is_wanted = rules.variant == baseline and cell.players in counts
             if (
                 is_wanted
-                and (not cell.role or cell.role.kind == "robust")
-                and place.parts_of(cell.play)
+                and (not cell.purpose or cell.purpose.kind == "robust")
+                and place.parts_of(cell.matchup)
             ):
-                name = cell.role.bots[0] if cell.role else own
+                name = cell.purpose.bots[0] if cell.purpose else own
                 kinds.setdefault(name, {}).setdefault(cell.players, (place, cell))
     return {name: [*cells.values()] for name, cells in kinds.items() if cells.keys() == counts}
 
@@ -100,7 +100,7 @@ def _sample(
     store: Store, cell: CellInfo, columns: Sequence[Noted], pace: float | None
 ) -> pd.DataFrame:
     """One game of each deal, since those of one deal are not independent."""
-    seatings, frames = len(store.manifest.plays[cell.play].seatings), []
+    seatings, frames = len(store.manifest.matchups[cell.matchup].seatings), []
     games = StoredGames(store, cell, ["seat", *(column.measure for column in columns)], pace)
     for frame in games:
         frames.append(frame[frame["game"] % seatings == frame["deal"] % seatings])

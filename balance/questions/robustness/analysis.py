@@ -38,7 +38,7 @@ def tested_claims(manifest: Manifest, view: RunView) -> list[Tested]:
         Tested(
             cell,
             claim.label,
-            {other.role.bots[0]: status_in(other, claim) for other in others},
+            {other.purpose.bots[0]: status_in(other, claim) for other in others},
             [one.get(claim.fact.metric, claim.fact.of) for one in (cell, *others)],
         )
         for cell, others in view.with_added("robust")

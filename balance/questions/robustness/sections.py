@@ -23,7 +23,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     if not groups:
         return
     found = tested_claims(store.manifest, view)
-    bots = list(dict.fromkeys(other.role.bots[0] for _, others in groups for other in others))
+    bots = list(dict.fromkeys(other.purpose.bots[0] for _, others in groups for other in others))
     rows = [
         [
             f"{capital(c.cell.where)}: {c.text}",
@@ -70,7 +70,7 @@ def _draw(figure: Figure, groups: Sequence[tuple[CellView, Sequence[CellView]]])
         seats = np.arange(1, cell.players + 1)
         for index, other in enumerate(others):
             wins = list(other.all("seat_win").values())
-            handles[other.role.bots[0]] = drawing.curve(axes, seats, wins, index)
+            handles[other.purpose.bots[0]] = drawing.curve(axes, seats, wins, index)
         drawing.fair_line(axes, cell.fair)
         axes.set(xticks=seats, xlabel="Seat")
     row[0].set_ylabel("Win share of finished games")

@@ -186,7 +186,7 @@ def _variant(view: RunView, measures: Sequence[Quantity], name: str) -> Finding:
             facts = [quantity.change(cell) for quantity in moved]
             return Finding(text, EFFECT + min(effects[0].size, 3), facts, "moved")
     label = cells[0].label
-    if all(cell.play == view.baseline_of(cell).play for cell in cells):
+    if all(cell.matchup == view.baseline_of(cell).matchup for cell in cells):
         text = f"The variant {label} has the same rules as the baseline."
         return Finding(text, LEAD - 3, verdict="same rules", cell=cells[0])
     if all(map(is_unchanged, cells)):

@@ -16,7 +16,9 @@ def present_rules(view: RunView) -> str:
     """The present rules in words. They are named as a point of the sweep, if they are one."""
     main = view.main
     twins = (
-        c for c in view.variants if c.is_swept and (c.play, c.family) == (main.play, main.family)
+        c
+        for c in view.variants
+        if c.is_swept and (c.matchup, c.family) == (main.matchup, main.family)
     )
     return next((cell.label for cell in twins), PRESENT_RULES)
 

@@ -196,7 +196,7 @@ def _draw_heat_maps(
             ink = drawing.ink_on(drawing.AMOUNT(scale(value))) if fits else drawing.MUTED
             size = min(10, 150 / columns / len(across))
             axes.text(x, y, text, ha="center", va="center", color=ink, size=size)
-            if cell.play == view.baseline_of(cell).play:
+            if cell.matchup == view.baseline_of(cell).matchup:
                 frame = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * 0.47 + (x, y)
                 axes.plot(frame[:, 0], frame[:, 1], color=drawing.RED, linewidth=1.8)
         image = axes.imshow(heat, drawing.AMOUNT, scale, aspect="auto", origin="lower")

@@ -67,7 +67,9 @@ def standing_of_the_variants(manifest: Manifest, view: RunView, about: str) -> s
 
 def changes_the_rules(view: RunView, names: Collection[str]) -> bool:
     """Whether any of these variants has other rules than the baseline."""
-    return any(c.variant in names and c.play != view.baseline_of(c).play for c in view.variants)
+    return any(
+        c.variant in names and c.matchup != view.baseline_of(c).matchup for c in view.variants
+    )
 
 
 def _sorted_variants(manifest: Manifest, view: RunView) -> tuple[Variants, Variants, Variants]:

@@ -77,9 +77,9 @@ def tournaments(view: RunView) -> list[Tournament]:
 def _tournament(cell: CellView, matches: Sequence[CellView]) -> Tournament:
     pairs, fields, doubtful = {}, {}, set()
     for match in matches:
-        one, other = match.role.bots
+        one, other = match.purpose.bots
         wins = match.bot_wins
-        if match.role.kind == "field":
+        if match.purpose.kind == "field":
             alone = estimates_of(wins, len(matches))[one]
             fields[one, other] = cell.fact(alone, "field_win", f"{one} among {other}")
         else:  # of all wins, not for each seat taken
@@ -90,18 +90,18 @@ def _tournament(cell: CellView, matches: Sequence[CellView]) -> Tournament:
         if is_often_capped(match):
             doubtful |= {(one, other), (other, one)}
     capped = {match.variant: match for match in matches if match.capped}
-    rated = _ratings([match for match in matches if match.role.kind == "pair"])
+    rated = _ratings([match for match in matches if match.purpose.kind == "pair"])
     ratings = {bot: cell.fact(rating, "rating", bot) for bot, rating in rated.items()}
     return Tournament(cell, pairs, fields, capped, doubtful, ratings)
 
 
 def _ratings(matches: Sequence[CellView]) -> dict[str, Estimate]:
     """Rate the bots of the pairs' matches, best first."""
-    bots = list(dict.fromkeys(bot for match in matches for bot in match.role.bots))
+    bots = list(dict.fromkeys(bot for match in matches for bot in match.purpose.bots))
     wins, games_per_deal = np.zeros((BLOCKS, len(bots), len(bots))), 1.0
     for match in matches:
-        totals = match.bot_wins.pick(list(match.role.bots))
-        one, other = map(bots.index, match.role.bots)
+        totals = match.bot_wins.pick(list(match.purpose.bots))
+        one, other = map(bots.index, match.purpose.bots)
         blocks = totals.amounts.reshape(-1, BLOCKS, 2).sum(axis=0) / totals.scale
         wins[:, one, other], wins[:, other, one] = blocks.T
         games_per_deal = max(games_per_deal, blocks.sum() / max(1, totals.deals))
@@ -117,7 +117,7 @@ def whole_tables(view: RunView) -> list[tuple[CellView, dict[str, tuple[Fact, Fa
         pairs, results = len(added) * (len(added) - 1) // 2, {}
         for table in ranked:
             (behind,) = changes_of(table.bot_wins, ranked[0].bot_wins, pairs).values()
-            bot = table.role.bots[0]
+            bot = table.purpose.bots[0]
             results[bot] = table.get("success"), cell.fact(behind, "behind_best", bot)
         found.append((cell, results))
     return found
@@ -130,10 +130,12 @@ def leader_of(results: dict[str, tuple[Fact, Fact]]) -> str | None:
 
 
 def entrants(manifest: Manifest) -> list[str]:
-    roles = (
-        cell.role for cell in manifest.cells if cell.role and cell.role.kind in ("pair", "table")
+    purposes = (
+        cell.purpose
+        for cell in manifest.cells
+        if cell.purpose and cell.purpose.kind in ("pair", "table")
     )
-    return list(dict.fromkeys(bot for role in roles for bot in role.bots))
+    return list(dict.fromkeys(bot for purpose in purposes for bot in purpose.bots))
 
 
 def tournament_tables(store: Store, view: RunView) -> TournamentTables:

@@ -22,7 +22,7 @@ QUESTION = Question(
     described_kinds=("fitted",),
     tables={
         "tuned": later(__name__, "analysis.tuned_settings"),
-        "trials": later(__name__, "analysis.trials_table"),
+        "trials": later(__name__, "analysis.candidates_table"),
     },
     returns_results=True,
     sections=later(__name__, "sections.sections"),

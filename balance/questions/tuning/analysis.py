@@ -11,7 +11,7 @@ import pandas as pd
 from balance.analysis.estimates import changes_of, estimates_of
 from balance.questions.targets.analysis import has_gained, judged, overall, ranking, worst_shortfall
 from balance.runs.manifest import Manifest
-from balance.runs.records import Finalist, Trial, Tuning
+from balance.runs.records import Candidate, Finalist, Tuning
 from balance.runs.store import Store
 from balance.stats.intervals import Ratios
 from balance.views import CellView, Estimate, Fact, RunView, fact_of
@@ -94,9 +94,11 @@ def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
     return Tuned("no gain", None)
 
 
-def trade_offs(trials: Sequence[Trial]) -> Iterator[tuple[str, str]]:
+def trade_offs(candidates: Sequence[Candidate]) -> Iterator[tuple[str, str]]:
     """Pairs of targets that the search's candidates met at each other's cost."""
-    misses = pd.DataFrame([trial.misses for trial in trials if trial.loss is not None])
+    misses = pd.DataFrame(
+        [candidate.misses for candidate in candidates if candidate.loss is not None]
+    )
     varied = misses.loc[:, misses.nunique() > 1]
     correlation = varied.rank().corr()
     for one, other in combinations(varied.columns, 2):
@@ -111,11 +113,14 @@ def tuned_settings(store: Store, view: RunView) -> dict[str, Any]:
     return dict(winner.settings) if winner else {}
 
 
-def trials_table(store: Store, view: RunView) -> pd.DataFrame:
+def candidates_table(store: Store, view: RunView) -> pd.DataFrame:
     """A row for each candidate of the search."""
     if not (tuning := store.manifest.tuning):
         return pd.DataFrame()
     about = ("loss", "distance", "games", "illegal")
     return pd.DataFrame(
-        [trial.settings | trial.model_dump(include={*about}) for trial in tuning.trials]
+        [
+            candidate.settings | candidate.model_dump(include={*about})
+            for candidate in tuning.candidates
+        ]
     )

@@ -17,13 +17,13 @@ from balance.questions.tuning.surface import fitted_best, middle_of_best
 from balance.runs.identity import cells_digest
 from balance.runs.journal import SearchKind, open_journal
 from balance.runs.options import RunOptions
-from balance.runs.records import Finalist, Trial, Tuning
+from balance.runs.records import Candidate, Finalist, Tuning
 from balance.runs.store import Store
 from balance.study import Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
 
-DEFAULT_TRIALS = {"rules": 60, "weights": 240}
+DEFAULT_CANDIDATES = {"rules": 60, "weights": 240}
 
 _FINALISTS = 4
 _STRIDES = (0.5, 1.0)  # toward the fitted best. Weights that act alike overshoot in a whole one
@@ -70,9 +70,11 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
     """The confirming run, with the search in its manifest. A folder is held until the end."""
     study = problem.study
     bot = problem.bot.name if isinstance(problem, WeightsProblem) else None
-    if not (budget.trials or budget.seconds):
-        budget = Budget(DEFAULT_TRIALS["weights" if bot else "rules"], None)
-    kind = SearchKind(Trial, str(problem.dimensions), "tuned.toml", partial(_digest_of, problem))
+    if not (budget.candidates or budget.seconds):
+        budget = Budget(DEFAULT_CANDIDATES["weights" if bot else "rules"], None)
+    kind = SearchKind(
+        Candidate, str(problem.dimensions), "tuned.toml", partial(_digest_of, problem)
+    )
     with open_journal(kind, study, options) as journal:
         progress = options.progress
         search = Search(problem, options, journal.entries, journal.save)
@@ -80,13 +82,13 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
             search.run(budget)
         finally:
             progress.stop()
-        chosen = _finalists(problem, search.trials)
+        chosen = _finalists(problem, search.candidates)
         progress.notice(f"The search ended as {search.stopped}.")
         final, names = problem.with_finalists([settings for settings, _ in chosen])
         record = Tuning(
             bot=bot,
             stopped=search.stopped,
-            trials=search.trials,
+            candidates=search.candidates,
             importances=search.importances() if bot else search.parts_of_the_gain(),
             is_by_undoing=not bot,
             finalists=[
@@ -99,20 +101,22 @@ def tuned(problem: Problem, budget: Budget, options: RunOptions) -> Iterator[Sto
         yield confirm(final, final.cells, games, Deals.CONFIRM_TUNING, store_for, options)
 
 
-def _digest_of(problem: Problem, trial: Trial) -> str:
+def _digest_of(problem: Problem, candidate: Candidate) -> str:
     """The hash of what a candidate plays. It is empty if its rules are illegal."""
     try:
-        study = problem.trial(problem.settings(trial.point))
+        study = problem.candidate_study(problem.settings(candidate.point))
     except InputError:
         return ""
     return cells_digest(study, study.cells)
 
 
-def _finalists(problem: Problem, trials: Sequence[Trial]) -> list[tuple[Settings, float]]:
+def _finalists(problem: Problem, candidates: Sequence[Candidate]) -> list[tuple[Settings, float]]:
     """The best of those that got most games, without the baseline itself."""
-    played = [trial for trial in trials if trial.loss is not None and trial.distance]
-    ranked = sorted(played, key=lambda trial: (-trial.games, trial.loss))
-    points = [trial.point for trial in ranked[:_FINALISTS]]
+    played = [
+        candidate for candidate in candidates if candidate.loss is not None and candidate.distance
+    ]
+    ranked = sorted(played, key=lambda candidate: (-candidate.games, candidate.loss))
+    points = [candidate.point for candidate in ranked[:_FINALISTS]]
     if isinstance(problem, WeightsProblem) and len(played) > 2 * _FINALISTS:
         start, dimensions = problem.start or {}, problem.dimensions
         fitted = [fitted_best(played, dimensions, start, stride) for stride in _STRIDES]

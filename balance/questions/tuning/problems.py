@@ -48,7 +48,7 @@ class Problem(Protocol):
 
     def distance(self, point: Point) -> float: ...
 
-    def trial(self, settings: Settings) -> Study:
+    def candidate_study(self, settings: Settings) -> Study:
         """Only the cells that score a candidate. Raises InputError if its rules are illegal."""
 
     def score(self, manifest: Manifest, view: RunView, point: Point) -> Score: ...
@@ -94,7 +94,7 @@ class RulesProblem:
         ]
         return sum(moves) / len(moves)
 
-    def trial(self, settings: Settings) -> Study:
+    def candidate_study(self, settings: Settings) -> Study:
         return replace(self.study, cells=tuple(self._cells(settings, "candidate")))
 
     def with_each_change_undone(self, point: Point) -> dict[str, Point]:
@@ -109,7 +109,9 @@ class RulesProblem:
         for _ in range(_SPREAD):
             point = {d.name: _random_position(d, rng) for d in self.dimensions}
             with suppress(InputError):  # some cannot be played
-                rules += [cell.setup.rules for cell in self.trial(self.settings(point)).cells]
+                rules += [
+                    cell.setup.rules for cell in self.candidate_study(self.settings(point)).cells
+                ]
         return rules
 
     def score(self, manifest: Manifest, view: RunView, point: Point) -> Score:
@@ -186,7 +188,7 @@ class WeightsProblem:
         ]
         return sum(moves) / len(moves)
 
-    def trial(self, settings: Settings) -> Study:
+    def candidate_study(self, settings: Settings) -> Study:
         bot = self._fitted(settings, "candidate")
         cells = (
             replace(c, seatings=tuple(map(tuple, alone(bot, self.bot, c.players))))

@@ -23,13 +23,13 @@ from balance.errors import InputError
 from balance.questions.tuning.problems import Point, Problem, RulesProblem, WeightsProblem
 from balance.runs.describing import describe_study
 from balance.runs.options import RunOptions
-from balance.runs.records import Trial
+from balance.runs.records import Candidate
 from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.study.space import Dimension
 
 _STAGES = (1 / 16, 1 / 4, 1)  # of the study's games
-_FIRST_STEP = 16  # trials before it also steps from the best
+_FIRST_STEP = 16  # candidates before it also steps from the best
 _FEWEST_GAMES = 400
 _MOST_DRAWS = 2_000  # at random, in looking for a candidate that was not tried
 _FEWEST_FOR_IMPORTANCE = 10
@@ -37,26 +37,26 @@ _FEWEST_FOR_IMPORTANCE = 10
 
 @dataclass(frozen=True)
 class Budget:
-    trials: int | None
+    candidates: int | None
     seconds: float | None
 
 
 class Search:
-    """The sampler is seeded and stored trials are looked up, not played. So going on after an
+    """The sampler is seeded and stored candidates are looked up, not played. So going on after an
     interruption is just starting again, and ends as an undisturbed search would."""
 
     def __init__(
         self,
         problem: Problem,
         options: RunOptions,
-        stored: list[Trial],
-        save: Callable[[list[Trial]], None],
+        stored: list[Candidate],
+        save: Callable[[list[Candidate]], None],
     ) -> None:
         self.problem, self._save, self._progress = problem, save, options.progress
         self._options = options.muted
-        self._stored = {_key(trial.point): trial for trial in stored}
+        self._stored = {_key(candidate.point): candidate for candidate in stored}
         self._space = {d.name: _distribution(d) for d in problem.dimensions}
-        self.trials: list[Trial] = []
+        self.candidates: list[Candidate] = []
         self.stopped = ""
 
     def run(self, budget: Budget) -> None:
@@ -64,7 +64,7 @@ class Search:
             search = optuna.create_study(sampler=self._sampler())
             if self.problem.start is not None:
                 search.enqueue_trial(dict(self.problem.start))
-            seen: dict[str, Trial] = {}
+            seen: dict[str, Candidate] = {}
             while not self.stopped:
                 asked = search.ask(self._space)
                 point = self._point_of(asked)
@@ -78,7 +78,7 @@ class Search:
                     search.enqueue_trial(untried)
                 else:
                     self.stopped = "it found no new candidate"
-                # Samplers ignore a failed trial, so illegal rules count as the worst result.
+                # Samplers ignore a failed candidate, so illegal rules count as the worst result.
                 loss = seen[key].loss
                 search.tell(asked, math.inf if loss is None else loss)
 
@@ -87,25 +87,30 @@ class Search:
 
     def _reason_to_stop(self, budget: Budget) -> str:
         """Why the search must end now, if it must."""
-        if len(self.trials) >= math.prod(map(_size, self.problem.dimensions)):
+        if len(self.candidates) >= math.prod(map(_size, self.problem.dimensions)):
             return "every candidate was tried"
-        if budget.trials and len(self.trials) >= budget.trials:
-            return f"its budget of {budget.trials:,} trials was spent"
-        if budget.seconds and sum(trial.seconds for trial in self.trials) >= budget.seconds:
+        if budget.candidates and len(self.candidates) >= budget.candidates:
+            return f"its budget of {budget.candidates:,} trials was spent"
+        if (
+            budget.seconds
+            and sum(candidate.seconds for candidate in self.candidates) >= budget.seconds
+        ):
             return f"its budget of {budget.seconds:g} seconds was spent"
         return ""
 
     def importances(self) -> dict[str, float]:
-        """Each dimension's part in telling the best trials from the rest (PED-ANOVA)."""
-        losses = {trial.loss for trial in self.trials if trial.loss is not None}
+        """Each dimension's part in telling the best candidates from the rest (PED-ANOVA)."""
+        losses = {candidate.loss for candidate in self.candidates if candidate.loss is not None}
         if len(losses) < _FEWEST_FOR_IMPORTANCE or len(self._space) < 2:
             return {}
         with _without_optuna_logs():
             distinct = optuna.create_study()
-            for trial in (trial for trial in self.trials if trial.loss is not None):
+            for candidate in (
+                candidate for candidate in self.candidates if candidate.loss is not None
+            ):
                 distinct.add_trial(
                     optuna.create_trial(
-                        params=trial.point, distributions=self._space, value=trial.loss
+                        params=candidate.point, distributions=self._space, value=candidate.loss
                     )
                 )
             evaluator = optuna.importance.PedAnovaImportanceEvaluator(target_quantile=0.25)
@@ -113,20 +118,20 @@ class Search:
 
     def parts_of_the_gain(self) -> dict[str, float]:
         """For each rule that the best candidate changes, the part of its gain that needs it."""
-        played = [trial for trial in self.trials if trial.loss is not None]
+        played = [candidate for candidate in self.candidates if candidate.loss is not None]
         if not played or not isinstance(self.problem, RulesProblem):
             return {}
-        best = min(played, key=lambda trial: (-trial.games, trial.loss))
+        best = min(played, key=lambda candidate: (-candidate.games, candidate.loss))
         undone = self.problem.with_each_change_undone(best.point)
         if len(undone) < 2:
             return {}
         losses = {}
         for name, point in undone.items():
-            trial = self._stored.get(_key(point))
-            if not trial or trial.games < best.games:
-                trial = self._play(point, is_raced=False)
-            if not trial.illegal:
-                losses[name] = max(0.0, sum(trial.misses.values()) - sum(best.misses.values()))
+            candidate = self._stored.get(_key(point))
+            if not candidate or candidate.games < best.games:
+                candidate = self._play(point, is_raced=False)
+            if not candidate.illegal:
+                losses[name] = max(0.0, sum(candidate.misses.values()) - sum(best.misses.values()))
         ranked = sorted(losses, key=lambda name: -losses[name])
         return {
             name: losses[name] / sum(losses.values()) for name in ranked if any(losses.values())
@@ -140,55 +145,57 @@ class Search:
             return optuna.samplers.CmaEsSampler(seed=seed, use_separable_cma=True)
         return optuna.samplers.TPESampler(seed=seed, multivariate=True)
 
-    def _neighbour(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
-        """For every second trial, give an untried step from the best, which TPE often misses."""
+    def _neighbour(self, seen: dict[str, Candidate]) -> dict[str, Any] | None:
+        """Make every second candidate an untried step from the best, which TPE often misses."""
         if isinstance(self.problem, WeightsProblem) or len(seen) < _FIRST_STEP or len(seen) % 2:
             return None
-        played = (trial for trial in self.trials if trial.loss is not None)
-        best = sorted(played, key=lambda trial: trial.loss or 0)
-        steps = (point for trial in best for point in _steps(trial.point, self.problem))
+        played = (candidate for candidate in self.candidates if candidate.loss is not None)
+        best = sorted(played, key=lambda candidate: candidate.loss or 0)
+        steps = (point for candidate in best for point in _steps(candidate.point, self.problem))
         return next((point for point in steps if _key(point) not in seen), None)
 
-    def _untried(self, seen: dict[str, Trial]) -> dict[str, Any] | None:
+    def _untried(self, seen: dict[str, Candidate]) -> dict[str, Any] | None:
         points = (self._point_of(self._random.ask(self._space)) for _ in range(_MOST_DRAWS))
         return next((point for point in points if _key(point) not in seen), None)
 
-    def _try(self, point: Point, budget: Budget) -> Trial:
-        trial = self._stored.get(_key(point))
-        if trial is None:
+    def _try(self, point: Point, budget: Budget) -> Candidate:
+        candidate = self._stored.get(_key(point))
+        if candidate is None:
             began = time.perf_counter()
-            trial = self._stored[_key(point)] = self._play(point)
-            trial.seconds = time.perf_counter() - began
+            candidate = self._stored[_key(point)] = self._play(point)
+            candidate.seconds = time.perf_counter() - began
             self._save(list(self._stored.values()))
-        self.trials.append(trial)
-        by_time = sum(t.seconds for t in self.trials) / budget.seconds if budget.seconds else 0
-        done = max(by_time, len(self.trials) / budget.trials if budget.trials else 0)
-        self._progress.searched(len(self.trials), min(done, 1))
-        return trial
+        self.candidates.append(candidate)
+        by_time = sum(t.seconds for t in self.candidates) / budget.seconds if budget.seconds else 0
+        done = max(by_time, len(self.candidates) / budget.candidates if budget.candidates else 0)
+        self._progress.searched(len(self.candidates), min(done, 1))
+        return candidate
 
-    def _play(self, point: Point, is_raced: bool = True) -> Trial:
+    def _play(self, point: Point, is_raced: bool = True) -> Candidate:
         problem, settings = self.problem, self.problem.settings(point)
-        trial = Trial(point=dict(point), settings=settings, distance=problem.distance(point))
+        candidate = Candidate(
+            point=dict(point), settings=settings, distance=problem.distance(point)
+        )
         try:
-            study = problem.trial(settings)
+            study = problem.candidate_study(settings)
         except InputError as error:
-            trial.illegal = str(error)
-            return trial
+            candidate.illegal = str(error)
+            return candidate
         store, full = Store(describe_study(study)), study.games
         to_beat = min(
-            (t.loss for t in self.trials if t.games == full and t.loss is not None),
+            (t.loss for t in self.candidates if t.games == full and t.loss is not None),
             default=math.inf,
         )
         for games in sorted(
             {min(full, max(_FEWEST_GAMES, round(full * part))) for part in _STAGES}
         ):
-            store.plan([-(-games // len(play.seatings)) for play in store.manifest.plays])
+            store.plan([-(-games // len(matchup.seatings)) for matchup in store.manifest.matchups])
             play_missing(study, store, self._options)
             score = problem.score(store.manifest, analyse(store), point)
-            trial.loss, trial.games, trial.misses = score.loss, games, score.misses
+            candidate.loss, candidate.games, candidate.misses = score.loss, games, score.misses
             if is_raced and score.best_case > to_beat:
                 break
-        return trial
+        return candidate
 
 
 def _steps(point: Point, problem: Problem) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from balance.questions.targets.analysis import Judged, by_variant, judged, overa
 from balance.questions.targets.findings import claims_of, suggestion, unmet
 from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
 from balance.runs.manifest import Manifest
-from balance.runs.records import Trial, Tuning
+from balance.runs.records import Candidate, Tuning
 from balance.runs.store import Store
 from balance.sections import DOUBT, LEAD, Block, Entry, Finding, Picture, ReportTable, Section
 from balance.study.flags import flag_value
@@ -62,17 +62,18 @@ def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
 
 
 def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
-    for one, other in list(trade_offs(tuning.trials))[:2]:
+    for one, other in list(trade_offs(tuning.candidates))[:2]:
         yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", LEAD - 3)
-    if illegal := [trial.illegal for trial in tuning.trials if trial.illegal]:
-        text = f"{len(illegal):,} of {len(tuning.trials):,} candidates were illegal rules"
+    if illegal := [candidate.illegal for candidate in tuning.candidates if candidate.illegal]:
+        text = f"{len(illegal):,} of {len(tuning.candidates):,} candidates were illegal rules"
         yield Finding(f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.", LEAD - 4)
 
 
 def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> Iterator[Block]:
-    played = [trial for trial in tuning.trials if trial.loss is not None]
+    played = [candidate for candidate in tuning.candidates if candidate.loss is not None]
     yield (
-        f"The search tried {counted(len(tuning.trials), 'candidate')} on shared deals, and ended "
+        f"The search tried {counted(len(tuning.candidates), 'candidate')} on shared deals, "
+        "and ended "
         f"as {tuning.stopped}. The best of many looks better than it is, so every figure in this "
         "report comes from fresh deals, but for the search's pictures here. The result is the "
         "study file tuned.toml."
@@ -94,7 +95,9 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
     if played and not tuning.bot:
         pair = next(trade_offs(played), None)
         caption = "The search's candidates; larger dots got more games. Lower left is better."
-        yield Picture("trade-off", caption, partial(_draw_trade_off, trials=played, pair=pair), 3.2)
+        yield Picture(
+            "trade-off", caption, partial(_draw_trade_off, candidates=played, pair=pair), 3.2
+        )
 
 
 def _finalists_table(
@@ -143,16 +146,24 @@ def _draw_importances(figure: Figure, importances: dict[str, float]) -> None:
     drawing.as_percent(axes.xaxis)
 
 
-def _draw_trade_off(figure: Figure, trials: Sequence[Trial], pair: tuple[str, str] | None) -> None:
+def _draw_trade_off(
+    figure: Figure, candidates: Sequence[Candidate], pair: tuple[str, str] | None
+) -> None:
     """Two targets that conflict, or else the targets against the size of the change."""
-    axes, most = figure.subplots(), max(trial.games for trial in trials)
+    axes, most = figure.subplots(), max(candidate.games for candidate in candidates)
     if pair:
-        x, y = ([trial.misses.get(name, 0) for trial in trials] for name in pair)
+        x, y = ([candidate.misses.get(name, 0) for candidate in candidates] for name in pair)
         titles = [f"{name}: beyond its limit" for name in pair]
     else:
-        x, y = [t.distance for t in trials], [sum(t.misses.values()) for t in trials]
+        x, y = [t.distance for t in candidates], [sum(t.misses.values()) for t in candidates]
         titles = ["Size of the change (share of the ranges)", "Beyond the limits, in all"]
-    axes.scatter(x, y, [12 + 50 * trial.games / most for trial in trials], alpha=0.6, linewidths=0)
+    axes.scatter(
+        x,
+        y,
+        [12 + 50 * candidate.games / most for candidate in candidates],
+        alpha=0.6,
+        linewidths=0,
+    )
     axes.set(xlabel=titles[0], ylabel=drawing.label(titles[1]))
     axes.grid()
     drawing.as_percent(axes.xaxis)

@@ -1,28 +1,30 @@
-"""From many noisy trials of a bot's weights to a few points worth confirming.
+"""From many noisy candidates of a bot's weights to a few points worth confirming.
 
-Every trial moves all weights at once, so even the best one has moved most of them the wrong way.
-All trials together show which way each should go.
+Every candidate moves all weights at once, so even the best has moved most of them the wrong way.
+All candidates together show which way each should go.
 """
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from balance.runs.records import Trial
+from balance.runs.records import Candidate
 from balance.study.space import Dimension
 
-_RIDGE = 2.0  # pulls each slope and curvature toward 0 with the weight of this many trials
+_RIDGE = 2.0  # pulls each slope and curvature toward 0 with the weight of this many candidates
 _CAUTION = 1.5  # standard errors
 _PLACES = 41  # that are compared for each weight
 
 
-def middle_of_best(trials: Sequence[Trial], dimensions: Sequence[Dimension]) -> dict[str, float]:
-    good = sorted(trials, key=lambda trial: trial.loss or 0)[: len(trials) // 6 + 1]
+def middle_of_best(
+    candidates: Sequence[Candidate], dimensions: Sequence[Dimension]
+) -> dict[str, float]:
+    good = sorted(candidates, key=lambda candidate: candidate.loss or 0)[: len(candidates) // 6 + 1]
     return _as_point(_positions(good, dimensions).mean(axis=0), dimensions)
 
 
 def fitted_best(
-    trials: Sequence[Trial],
+    candidates: Sequence[Candidate],
     dimensions: Sequence[Dimension],
     start: Mapping[str, float],
     stride: float,
@@ -30,14 +32,14 @@ def fitted_best(
     """Fit the loss with a parabola for each weight, and go `stride` of the way to its foot.
 
     A place is judged somewhat worse than it looks, so a weight stays at `start`
-    unless the trials speak for a move. It never leaves the ground that they covered.
+    unless the candidates speak for a move. It never leaves the ground that they covered.
     """
     origin = np.array([start[d.name] for d in dimensions], float)
-    moved = _positions(trials, dimensions) - origin
+    moved = _positions(candidates, dimensions) - origin
     scale = np.sqrt((moved**2).mean(axis=0)).clip(min=1e-12)
     moved /= scale
-    games = np.array([trial.games for trial in trials], float)
-    losses = np.array([trial.loss for trial in trials], float)
+    games = np.array([candidate.games for candidate in candidates], float)
+    losses = np.array([candidate.loss for candidate in candidates], float)
     terms, covariance = _regression(np.hstack([moved, moved**2]), losses, np.sqrt(games))
     best = np.zeros(len(dimensions))
     for index in range(len(dimensions)):
@@ -64,8 +66,10 @@ def _regression(
     return terms, inverse * (weights @ (losses - features @ terms) ** 2) / freedom
 
 
-def _positions(trials: Sequence[Trial], dimensions: Sequence[Dimension]) -> np.ndarray:
-    return np.array([[trial.point[d.name] for d in dimensions] for trial in trials], float)
+def _positions(candidates: Sequence[Candidate], dimensions: Sequence[Dimension]) -> np.ndarray:
+    return np.array(
+        [[candidate.point[d.name] for d in dimensions] for candidate in candidates], float
+    )
 
 
 def _as_point(values: np.ndarray, dimensions: Sequence[Dimension]) -> dict[str, float]:

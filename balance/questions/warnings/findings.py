@@ -132,7 +132,7 @@ def _in_variants(manifest: Manifest, view: RunView) -> Iterator[Finding]:
 
 
 def _flagged_measures(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    played = {cell.play: cell for cell in view.cells}.values()
+    played = {cell.matchup: cell for cell in view.cells}.values()
     for measure in (measure for measure in manifest.game.measures if measure.warning):
         shares = [cell.get(measure.name) for cell in played]
         if count := round(sum(share.estimate * share.n for share in shares if share.n)):

@@ -13,7 +13,7 @@ const REST_PAUSE = 1500;
 const FIRST_ROWS = 4; // of the key figures, as in page.css
 const CHANGED = "Your version"; // the variant that holds the changes
 
-let shown = null; // the figures on the screen, with their run and stamp
+let shown = null; // the figures on the screen, with their run and revision
 let failure = ""; // of the run, or of the connection
 let timer, restTimer;
 
@@ -115,12 +115,12 @@ const poll = latestOnly(async () => {
   try {
     if (failure) await flush();
     const tab = session.tab;
-    const live = await askTab("GET", `live?seen=${shown?.stamp}`);
+    const live = await askTab("GET", `live?seen=${shown?.revision}`);
     if (tab !== session.tab) return;
     failure = capital(live.status?.error ?? "");
     // Figures of a setting that the user has left by now are never shown.
     const isCurrent = live.run === session.run && !isUnsent();
-    if (live.shown && isCurrent) showFigures({ ...live.shown, run: live.run, stamp: live.stamp });
+    if (live.shown && isCurrent) showFigures({ ...live.shown, run: live.run, revision: live.revision });
     showStatus(live.status);
     showTask(live.task);
     isBusy = live.status?.is_running || isTaskRunning() || (isStale() && live.run > 0 && !failure);

@@ -98,9 +98,9 @@ def best_rescue(state: State, rules: Rules, mind: PlannerMind, whim: Stream) -> 
     served = points_served(state, rules, seat, loans.network)
     for link in range(rules.links):
         if rivals_track(state, rules, seat, link) != NO_ROUTE and _has_room(state, rules, link):
-            copy_network(loans.network, loans.trial)
-            join_cities(loans.trial, rules.link_ends[link, 0], rules.link_ends[link, 1])
-            saved = points_served(state, rules, seat, loans.trial) - served
+            copy_network(loans.network, loans.tried_network)
+            join_cities(loans.tried_network, rules.link_ends[link, 0], rules.link_ends[link, 1])
+            saved = points_served(state, rules, seat, loans.tried_network) - served
             if 2 * saved - rules.station_points >= best[1]:  # a ticket counts for, not against
                 best = better(best, link, 2 * saved - rules.station_points, whim)
     if best[0] == NO_ROUTE:

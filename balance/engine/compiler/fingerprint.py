@@ -42,14 +42,16 @@ class _NoExtensions:
         return []
 
 
-class Stamper:
-    """Stamps values, and remembers each function met on the way with its own stamp."""
+class Fingerprinter:
+    """Fingerprints values, and remembers each function met on the way with its own fingerprint."""
 
     def __init__(self) -> None:
         self.functions: dict[FunctionType, str] = {}
-        self.unreadable: list[Any] = []  # callables whose code no stamp covers
-        self.has_met_a_circle = False  # then only the outermost stamp covers all that it reaches
-        self._open_modules: list[tuple[ModuleType, tuple[str, ...]]] = []  # being stamped
+        self.unreadable: list[Any] = []  # callables whose code no fingerprint covers
+        self.has_met_a_circle = (
+            False  # then only the outermost fingerprint covers all that it reaches
+        )
+        self._open_modules: list[tuple[ModuleType, tuple[str, ...]]] = []  # being fingerprinted
         self._extensions: Extensions | _NoExtensions
         try:
             from balance.engine.compiler import extensions
@@ -59,14 +61,14 @@ class Stamper:
             self._extensions = _NoExtensions()
             self.unreadable.append(error)
 
-    def stamp(self, value: Any, attributes: Sequence[str] = ()) -> str:
+    def fingerprint(self, value: Any, attributes: Sequence[str] = ()) -> str:
         """`attributes` are the names that the code at hand might look up on a module."""
         if source := self._extensions.source_of(value):
             return self._combine(source, attributes)
         if isinstance(value, FunctionType) and not is_from_library(value.__module__):
-            return self._stamp_function(value)
+            return self._fingerprint_function(value)
         if isinstance(value, ModuleType) and not is_from_library(value.__name__):
-            return self._stamp_module(value, attributes)
+            return self._fingerprint_module(value, attributes)
         if isinstance(value, ModuleType):
             return value.__name__
         if isinstance(value, CodeType):
@@ -82,20 +84,20 @@ class Stamper:
         if isinstance(value, type) and issubclass(value, tuple):
             return repr((getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())))
         if callable(value):
-            return self._stamp_by_name(value, attributes)
+            return self._fingerprint_by_name(value, attributes)
         return repr(value)
 
-    def _stamp_module(self, module: ModuleType, attributes: Sequence[str]) -> str:
+    def _fingerprint_module(self, module: ModuleType, attributes: Sequence[str]) -> str:
         step = module, tuple(attributes)
         if step in self._open_modules:  # modules may import each other
             return _UNFINISHED
         self._open_modules.append(step)
         used = [(name, vars(module)[name]) for name in attributes if name in vars(module)]
-        stamp = self._combine(used, attributes)
+        fingerprint = self._combine(used, attributes)
         self._open_modules.pop()
-        return stamp
+        return fingerprint
 
-    def _stamp_function(self, function: FunctionType) -> str:
+    def _fingerprint_function(self, function: FunctionType) -> str:
         self.has_met_a_circle |= self.functions.get(function) == _UNFINISHED
         if function not in self.functions:
             self.functions[function] = _UNFINISHED
@@ -114,7 +116,7 @@ class Stamper:
             self.functions[function] = self._combine(parts, names)
         return self.functions[function]
 
-    def _stamp_by_name(self, value: Any, attributes: Sequence[str]) -> str:
+    def _fingerprint_by_name(self, value: Any, attributes: Sequence[str]) -> str:
         """A library's name stands for its code. Any other callable could change unseen."""
         module = getattr(value, "__module__", None) or type(value).__module__
         if not (is_from_library(module) or isinstance(value, np.ufunc)):
@@ -124,7 +126,7 @@ class Stamper:
         return self._combine([module, shown, *self._extensions.of(value)], attributes)
 
     def _combine(self, parts: Sequence[Any], attributes: Sequence[str]) -> str:
-        return digest(repr([self.stamp(part, attributes) for part in parts]).encode())
+        return digest(repr([self.fingerprint(part, attributes) for part in parts]).encode())
 
 
 @cache
