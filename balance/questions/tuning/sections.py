@@ -73,9 +73,8 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
     played = [candidate for candidate in tuning.candidates if candidate.loss is not None]
     yield (
         f"The search tried {counted(len(tuning.candidates), 'candidate')} on shared deals, "
-        "and ended "
-        f"as {tuning.stopped}. The best of many looks better than it is, so every figure in this "
-        "report comes from fresh deals, but for the search's pictures here. The result is the "
+        f"and ended as {tuning.stopped}. The best of many looks better than it is, so every figure "
+        "in this report comes from fresh deals, but for the search's pictures here. The result is the "
         "study file tuned.toml."
     )
     yield (
