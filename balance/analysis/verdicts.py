@@ -151,3 +151,12 @@ def _games_needed(
         return None
     step = 10 ** max(1, math.floor(math.log10(needed)) - 1)
     return math.ceil(needed / step) * step
+
+
+def shortfall(value: float, target: TargetInfo) -> float:
+    """0 within the limits. A figure without a value is as far off as the limit is large."""
+    if math.isnan(value):
+        return 1.0
+    beyond = [(target.min - value, target.min)] if target.min is not None else []
+    beyond += [(value - target.max, target.max)] if target.max is not None else []
+    return sum(distance / (abs(limit) or 1) for distance, limit in beyond if distance > 0)

@@ -1,61 +1,21 @@
 """What a pricing found, judged on the fresh deals alone."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import pandas as pd
 
-from balance.analysis.components import component_sets
-from balance.analysis.verdicts import MOST_UNFINISHED, judge
-from balance.questions.targets.analysis import shortfall
+from balance.experiments.pricing.rounds import Effects, effects_in, missed_targets
 from balance.runs.manifest import Manifest
 from balance.runs.records import Pricing
 from balance.runs.store import Store
 from balance.stats import critical
-from balance.views import CellView, Estimate, RunView
+from balance.views import Estimate, RunView
 
 PRICED = "priced"  # the variant with the new values
 
-Effects = dict[str, tuple[float, float]]  # by row: beyond the typical one, and the standard error
 
 _WORTH_A_CHANGE = 0.8  # of how far the rows lay outside the tolerance, at most, that may be left
-
-
-def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:
-    """Averaged over the cells' player counts."""
-    by_row: dict[str, list[tuple[float, float]]] = {}
-    for found in (
-        s for cell in cells for s in component_sets(manifest, cell) if s.table.table == table
-    ):
-        for name, effect in found.effects_to_judge.items():
-            if math.isfinite(effect.low):
-                error = (effect.high - effect.low) / 2 / critical.normal()
-                by_row.setdefault(name, []).append((effect.estimate - found.typical, error))
-    return {
-        row: (
-            fmean(effect for effect, _ in own),
-            math.hypot(*(error for _, error in own)) / len(own),
-        )
-        for row, own in by_row.items()
-    }
-
-
-def missed_targets(manifest: Manifest, cells: Sequence[CellView]) -> dict[str, float]:
-    """With their shortfalls. Games must also finish, and their scores must differ."""
-    missed = {}
-    for cell in cells:
-        for verdict in (verdict for target in manifest.targets for verdict in judge(target, cell)):
-            if verdict.outcome == "missed":
-                missed[f"{verdict.name} {cell.with_players}"] = shortfall(
-                    verdict.estimate.estimate, verdict.target
-                )
-        if cell.get("unfinished").low > MOST_UNFINISHED:
-            missed[f"finishing {cell.with_players}"] = cell.capped / cell.games
-        if cell.is_degenerate:
-            missed[f"scoring {cell.with_players}"] = 1
-    return missed
 
 
 def as_estimates(effects: Effects, games: int) -> dict[str, Estimate]:

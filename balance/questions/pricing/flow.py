@@ -4,22 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from balance.analysis.estimates import analyse
 from balance.engine.authoring.bots import Player
 from balance.engine.playing.deals import Deals
 from balance.errors import InputError, located
-from balance.experiments.components import add_experiments
 from balance.experiments.confirming import confirm
 from balance.experiments.main_run import get_ready, keep_totals
 from balance.experiments.models import is_learner
 from balance.experiments.other_players import can_play, other_players, played_by
-from balance.experiments.treatments import Chosen, components_of, treatments_digest
-from balance.questions.pricing.analysis import PRICED, effects_in, missed_targets
-from balance.questions.pricing.column import PricedColumn, Values, priced_column
-from balance.questions.pricing.searching import Search, outside
+from balance.experiments.pricing.column import PricedColumn, Values, priced_column
+from balance.experiments.pricing.rounds import add_effects, effects_in, missed_targets, rows_to_try
+from balance.experiments.pricing.searching import Search, outside
+from balance.experiments.treatments import treatments_digest
+from balance.questions.pricing.analysis import PRICED
 from balance.runs.describing import describe_study
 from balance.runs.identity import cells_digest
 from balance.runs.journal import Journal, SearchKind, open_journal
@@ -30,7 +29,7 @@ from balance.runs.records import Pricing, Round
 from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.runs.trial import try_plugins
-from balance.study import Cell, Study
+from balance.study import Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
 from balance.study.spec import PriceSpec
@@ -68,7 +67,7 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
         games = _games(column, _TO_CONFIRM[column.is_dealt])
         store_for = partial(journal.confirming_store, pricing=pricing)
         store = confirm(study, cells, games, Deals.CONFIRM_PRICES, store_for, options)
-        _experiment(column, store, games, options, store.path)
+        add_effects(column, store, games, options, store.path)
         yield store
 
 
@@ -85,30 +84,12 @@ def _digest_of(column: PricedColumn, played: Round) -> str:
             return ""
         cells = played_by(bot, cells)
     study = replace(study, cells=cells)
-    treated = (treatments_digest(study, c, _rows_to_try(column, study, c)) for c in cells)
+    treated = (treatments_digest(study, c, rows_to_try(column, study, c)) for c in cells)
     return cells_digest(study, cells) + "".join(treated)
-
-
-def _rows_to_try(column: PricedColumn, study: Study, cell: Cell) -> Chosen:
-    """The components that need experiments. Those that are dealt need none."""
-    if column.is_dealt:
-        return {}
-    names = components_of(study, cell)[column.table]
-    return {column.table: [name for name in names if name not in column.staples]}
 
 
 def _games(column: PricedColumn, times: float) -> int:
     return max(1, round(times * column.study.games))
-
-
-def _experiment(
-    column: PricedColumn, store: Store, games: int, options: RunOptions, folder: Path | None
-) -> None:
-    study = store.study
-    assert study is not None
-    for number, cell in enumerate(() if column.is_dealt else study.cells):
-        rows = _rows_to_try(column, study, cell)
-        add_experiments(study, store, number, rows, rows, games, options, folder)
 
 
 def _searched(column: PricedColumn, rounds: "_Rounds") -> Pricing:
@@ -197,7 +178,7 @@ class _Rounds:
         store = Store(describe_study(study))
         keep_totals(store, Progress())
         play_missing(study, store, self._options)
-        _experiment(column, store, games, self._options, self._journal.path)
+        add_effects(column, store, games, self._options, self._journal.path)
         played = analyse(store).cells
         effects = effects_in(store.manifest, played, column.table)
         return wanted.model_copy(

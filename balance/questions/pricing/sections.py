@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from balance import drawing
 from balance.analysis.quantities import POINTS
 from balance.analysis.side_runs import own_table
-from balance.questions.pricing.analysis import PRICED, Effects, Priced, as_estimates, outcome, span
+from balance.experiments.pricing.rounds import Effects
+from balance.questions.pricing.analysis import PRICED, Priced, as_estimates, outcome, span
 from balance.questions.targets.findings import cost_of
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store

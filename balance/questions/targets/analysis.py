@@ -1,14 +1,13 @@
 """The study's targets judged in every cell, and its variants ranked against them."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from balance.analysis.estimates import figures, place
-from balance.analysis.verdicts import SEAT_TOLERANCE, Outcome, Verdict, judge
-from balance.runs.manifest import Manifest, TargetInfo
+from balance.analysis.verdicts import SEAT_TOLERANCE, Outcome, Verdict, judge, shortfall
+from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.views import CellView, RunView
 
@@ -45,15 +44,6 @@ def worth_telling(manifest: Manifest, verdicts: Sequence[Judged]) -> list[Judged
 def overall(verdicts: Iterable[Judged]) -> Outcome:
     outcomes = {verdict.outcome for _, verdict in verdicts}
     return "missed" if "missed" in outcomes else "met" if outcomes == {"met"} else "undecided"
-
-
-def shortfall(value: float, target: TargetInfo) -> float:
-    """0 within the limits. A figure without a value is as far off as the limit is large."""
-    if math.isnan(value):
-        return 1.0
-    beyond = [(target.min - value, target.min)] if target.min is not None else []
-    beyond += [(value - target.max, target.max)] if target.max is not None else []
-    return sum(distance / (abs(limit) or 1) for distance, limit in beyond if distance > 0)
 
 
 def ranking(verdicts: Sequence[Judged]) -> list[Standing]:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from balance.analysis.effects import NOTABLE, largest_effects
 from balance.analysis.quantities import quantities, quantity_of
-from balance.analysis.verdicts import SIDES, Verdict
-from balance.questions.targets.analysis import Judged, judged, overall, shortfall, worth_telling
+from balance.analysis.verdicts import SIDES, Verdict, shortfall
+from balance.questions.targets.analysis import Judged, judged, overall, worth_telling
 from balance.runs.manifest import Manifest
 from balance.sections import (
     DIFFICULTY,

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Protocol
 
+from balance.analysis.verdicts import shortfall
 from balance.engine import BaseRules, for_seats
 from balance.engine.authoring.bots import Player
 from balance.errors import InputError, unknown
 from balance.experiments.other_players import played_by
-from balance.questions.targets.analysis import judged, shortfall
+from balance.questions.targets.analysis import judged
 from balance.questions.tuning.analysis import strength
 from balance.runs.manifest import Manifest
 from balance.study import Cell, Study

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from balance.questions.pricing.column import PricedColumn, Values
-from balance.questions.pricing.solving import Measured, next_values, own_slopes, slopes_from
+from balance.experiments.pricing.column import PricedColumn, Values
+from balance.experiments.pricing.solving import Measured, next_values, own_slopes, slopes_from
 from balance.runs.records import Round
 from balance.stats import critical
 from balance.stats.intervals import Floats
