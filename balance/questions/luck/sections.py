@@ -33,8 +33,8 @@ def _blocks(luck: LuckAndSkill) -> Iterator[Block]:
     if luck.ladder:
         caption = (
             f"The ladder: each bot's win share alone among {luck.ladder[0].purpose.bots[1]}. "
-            "Noise is the chance of a random move. The faster the share falls, the more a mistake costs. "
-            "A budget is the playouts that search has for a decision."
+            "Noise is the chance of a random move. The faster the share falls, the more a "
+            "mistake costs. A budget is the playouts that search has for a decision."
         )
         draw = partial(_draw, luck=luck)
         yield Picture(f"ladder-{luck.cell.number}", caption, draw, 1.0 + 0.3 * len(luck.ladder))

@@ -74,8 +74,8 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
     yield (
         f"The search tried {counted(len(tuning.candidates), 'candidate')} on shared deals, "
         f"and ended as {tuning.stopped}. The best of many looks better than it is, so every figure "
-        "in this report comes from fresh deals, but for the search's pictures here. The result is the "
-        "study file tuned.toml."
+        "in this report comes from fresh deals, but for the search's pictures here. The result "
+        "is the study file tuned.toml."
     )
     yield (
         _weights_table(manifest, tuning, found, view)
