@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from balance.cli.options import output_flags, plugin_flag
+from balance.errors import InputError
 
 _overwrite_flag = click.option(
     "--overwrite", is_flag=True, help="Replace the report on other runs that --out holds."
@@ -137,11 +138,16 @@ def replay(
         store.write({name: png})
         return folder / name
 
-    if png := replayed.chances_picture():
+    if chances := replayed.chances_picture():
         click.echo("\n".join(["", *replayed.turning_points]))
-        click.echo(f"Chances to win: {save(png, '-chances')}")
-    if png := replayed.picture():
-        click.echo(f"\nFinal board: {save(png, '')}")
+        click.echo(f"Chances to win: {save(chances, '-chances')}")
+    if board := replayed.picture():
+        click.echo(f"\nFinal board: {save(board, '')}")
+    elif picture:
+        no_board = f"{replayed.story.match.game.title} draws no board, so {picture} was not written"
+        if not chances:
+            raise InputError(no_board)
+        click.echo(f"Note: {no_board}.")
 
 
 @click.command()

@@ -16,7 +16,7 @@ from balance.errors import InputError, located, unknown
 from balance.games import find_game, game_names, is_game, template_names
 from balance.plugins.faults import PLUGIN_FILES, blamed_on_plugins
 from balance.plugins.folders import is_folder, unpacked
-from balance.plugins.own_files import OwnFiles
+from balance.plugins.own_files import PLUGIN_PREFIX, OwnFiles
 from balance.tables import DataFile
 
 
@@ -40,9 +40,10 @@ def _load(plugin: DataFile) -> _Loaded:
     with _lock:
         if earlier := _loaded.get(key):
             if not earlier.own_files.have_changed():
+                earlier.own_files.forget_modules_of_other_folders()
                 return earlier
             earlier.own_files.forget_modules()
-        own_files = OwnFiles()
+        own_files = OwnFiles(Path(plugin.name).resolve().parent)
         with blamed_on_plugins():
             module = (_run_folder if is_folder(plugin) else _run_file)(plugin, own_files)
         if not (isinstance(getattr(module, "GAME", None), Game) or _bots_of(module)):
@@ -55,7 +56,7 @@ def _load(plugin: DataFile) -> _Loaded:
 
 def _run_file(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
     """It runs from its bytes, since a stale .pyc can outlive a quick edit."""
-    module = ModuleType(f"balance_plugin_{digest(plugin.name.encode() + plugin.content)}")
+    module = ModuleType(f"{PLUGIN_PREFIX}{digest(plugin.name.encode() + plugin.content)}")
     module.__file__, sys.modules[module.__name__] = plugin.name, module
     PLUGIN_FILES[plugin.name] = plugin.name
     try:
@@ -63,7 +64,7 @@ def _run_file(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
     except (SyntaxError, UnicodeError):
         raise InputError(f"{plugin.name}: this is not Python source in UTF-8") from None
     linecache.cache[plugin.name] = len(source), None, source.splitlines(True), plugin.name
-    with own_files.importing(module.__name__, [plugin.content], _folder_around(plugin)):
+    with own_files.importing(module.__name__, [plugin.content]):
         exec(compile(source, plugin.name, "exec", dont_inherit=True), vars(module))
     return module
 
@@ -74,7 +75,7 @@ def _run_folder(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
     sources = {file: file.relative_to(folder) for file in sorted(folder.rglob("*.py"))}
     PLUGIN_FILES.update({str(file): str(plugin.name / own) for file, own in sources.items()})
     code = [file.read_bytes() for file in sources]
-    name = f"balance_plugin_{digest(b''.join(code))}"
+    name = f"{PLUGIN_PREFIX}{digest(b''.join(code))}"
     for earlier in [module for module in sys.modules if module.partition(".")[0] == name]:
         del sys.modules[earlier]
     spec = spec_from_file_location(name, folder / "__init__.py")
@@ -82,15 +83,11 @@ def _run_folder(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
     assert spec.loader
     module = sys.modules[name] = module_from_spec(spec)
     try:
-        with own_files.importing(name, code, _folder_around(plugin)):
+        with own_files.importing(name, code):
             spec.loader.exec_module(module)
     except InputError as error:
         raise InputError(str(error).replace(str(folder), plugin.name)) from None
     return module
-
-
-def _folder_around(plugin: DataFile) -> Path:
-    return Path(plugin.name).resolve().parent
 
 
 def files_read_by(plugins: Sequence[DataFile]) -> list[Path]:

@@ -8,14 +8,18 @@ import ast
 import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import invalidate_caches
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import source_from_cache
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
+
+PLUGIN_PREFIX = "balance_plugin_"  # starts the name of each plugin's own module
 
 _READING_EVENTS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR
@@ -24,13 +28,14 @@ _LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[1])
 FileStatus = tuple[int, ...] | None  # None for a file that does not exist
 
 _readers: dict[str, "OwnFiles"] = {}  # by the top-level name of a module that belongs to a plugin
-_imported_by_plugins: set[str] = set()  # the names of local modules
+_local_modules: dict[str, Path] = {}  # by name: the folder of the plugin that imported each
 
 
 class OwnFiles:
     """The files that one plugin has read so far, each as it was at that time."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder  # the plugin can import the modules that lie here
         self._seen: dict[Path, FileStatus] = {}
 
     @property
@@ -50,22 +55,21 @@ class OwnFiles:
             if name != "__main__" and _file_of(module) in self._seen:
                 del sys.modules[name]
 
+    def forget_modules_of_other_folders(self) -> None:
+        """Drop the local modules of plugins elsewhere, whose names this plugin may use too."""
+        for name, folder in list(_local_modules.items()):
+            if folder != self.folder:
+                _forget_module(name)
+
     @contextmanager
-    def importing(self, name: str, sources: list[bytes], folder: Path) -> Iterator[None]:
-        """Put this around the run of a plugin's code. Modules in `folder` can then be imported."""
+    def importing(self, name: str, sources: list[bytes]) -> Iterator[None]:
+        """Put this around the run of a plugin's code. Its reads and imports are then tracked."""
         _start_listening()
         _readers[name] = self
-        while _imported_by_plugins:  # another plugin may have a module of the same name
-            sys.modules.pop(_imported_by_plugins.pop(), None)
-        before = set(sys.modules)
-        try:
-            with _importing_from(folder):
-                yield
-        finally:
-            added = {new for new in sys.modules.keys() - before if new.partition(".")[0] != name}
-            local = {new for new in added if _is_local(_file_of(sys.modules[new]))}
-            _imported_by_plugins.update(local)
-            _readers.update({new.partition(".")[0]: self for new in local})
+        for module in list(_local_modules):  # this plugin must be seen to read what they read
+            _forget_module(module)
+        invalidate_caches()
+        yield
         for source in sources:
             self._note_imports(source)
 
@@ -79,23 +83,48 @@ class OwnFiles:
                     self._note_imports(file.read_bytes())
 
 
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    """No bytecode is written meanwhile, since a .pyc can outlive an edit in the same second."""
-    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.append(str(folder))
-    invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = usual
-        with suppress(ValueError):
-            sys.path.remove(str(folder))
+def _forget_module(name: str) -> None:
+    _local_modules.pop(name, None)
+    sys.modules.pop(name, None)
+
+
+class _SourceLoader(SourceFileLoader):
+    """Loads a module without bytecode, since a .pyc can outlive an edit in the same second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _PluginFinder(MetaPathFinder):
+    """Serves each import in a plugin's code, at the top of a file or later inside a function.
+
+    Installed modules come first, and then those beside the plugin. Other code is not affected.
+    """
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not (reader := _reader_behind(sys._getframe())):
+            return None
+        usual = (one.find_spec(name, path, target) for one in sys.meta_path if one is not self)
+        spec = next(filter(None, usual), None)
+        if not spec and path is None:
+            spec = PathFinder.find_spec(name, [str(reader.folder)])
+        if not spec or name.startswith(PLUGIN_PREFIX):
+            return spec
+        places = [spec.origin] if spec.has_location else spec.submodule_search_locations or []
+        if any(place and _is_local(Path(place).absolute()) for place in places):
+            _local_modules[name] = reader.folder
+            _readers[name.partition(".")[0]] = reader
+            if isinstance(spec.loader, SourceFileLoader):
+                spec.loader = _SourceLoader(name, spec.loader.path)
+        return spec
 
 
 @cache
 def _start_listening() -> None:
     sys.addaudithook(_on_event)
+    sys.meta_path.insert(0, _PluginFinder())
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:

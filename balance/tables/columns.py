@@ -22,6 +22,8 @@ UNKNOWN = re.compile(r"[?–—−-]+|n[/.]?a\.?|nan", re.IGNORECASE)
 _YES = {*YES_WORDS, "y", "t", "x", "j"}
 _NO = {*NO_WORDS, *NOTHING_WORDS, "", "n", "f"}
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")  # 2.000 could mean 2 or 2000
+_TIMES = re.compile(r"(\d+) ?[x×]|[x×] ?(\d+)", re.IGNORECASE)
+_WITH_UNIT = re.compile(r"([+−-]?[\d.,]*\d) ?([^\W\d][^\d]*)")
 _LONGEST_HEADING = 200
 
 
@@ -41,6 +43,10 @@ class Column:
     @property
     def keys(self) -> list[str]:
         return [heading_key(name) for name in (self.name, *self.aliases.split(",")) if name]
+
+    @property
+    def counts_copies(self) -> bool:
+        return "copies" in (self.name, *self.aliases.split(","))
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,17 @@ def number_in(cell: str) -> float | None:
     return float(numeral.replace(",", ".")) if NUMBER.fullmatch(numeral) else None
 
 
+def without_unit(cell: str, column: Column) -> str:
+    """Turn `3 VP` into `3` if the word is one of the column's names, and `12x` copies into `12`."""
+    if column.counts_copies and (times := _TIMES.fullmatch(cell)):
+        return times[1] or times[2]
+    if found := _WITH_UNIT.fullmatch(cell):
+        names = {key.removesuffix("s") for key in column.keys}
+        if heading_key(found[2]).removesuffix("s") in names:
+            return found[1]
+    return cell
+
+
 def value_of(cell: str, column: Column, row: Row) -> Any:
     """The cell's text as the column's kind of value. Raises an error that names the row."""
     if not cell and column.required:
@@ -86,6 +103,8 @@ def value_of(cell: str, column: Column, row: Row) -> Any:
         raise row.error(f"'{column.name}' must be one value, not a list or an object")
     if SHEET_ERROR.fullmatch(cell):
         raise row.error(f"'{column.name}' holds the spreadsheet error {cell}")
+    if column.kind in ("whole", "real"):
+        cell = without_unit(cell, column)
     number = number_in(cell)
     if column.kind == "flag":
         yes, no = ({*words.split(",")} - {""} for words in column.yes_and_no)

@@ -21,6 +21,7 @@ from balance.words import few_of, listed
 
 _HEADER_WITHIN = 30  # rows
 _NUMBERED = re.compile(r"#\d+")
+_NUMBERED_NAME = re.compile(r"#\d+\b")  # as in `#1 Fan`, which is a name if numbers follow it
 _HEX_COLOR = re.compile(r"#[0-9a-f]{6}", re.IGNORECASE)
 
 
@@ -54,9 +55,12 @@ class Reading:
     def is_comment(self, cells: Sequence[str]) -> bool:
         """Whether the row starts with # or //, except for a colour, an error or a name like #12."""
         at, first = next((at, cell) for at, cell in enumerate(cells) if cell)
+        column = next((c for c in self.columns if self.positions.get(c.name) == at), None)
+        holds_names = column is not None and column.kind == "text" and column.hash_names
         if _NUMBERED.fullmatch(first):
-            column = next((c for c in self.columns if self.positions.get(c.name) == at), None)
-            return column is not None and not (column.kind == "text" and column.hash_names)
+            return column is not None and not holds_names
+        if _NUMBERED_NAME.match(first) and column and column.required and holds_names:
+            return not any(NUMBER.match(cell) for cell in cells[at + 1 :])
         is_value = _HEX_COLOR.fullmatch(first) or SHEET_ERROR.fullmatch(first)
         return first.startswith(("#", "//")) and not is_value
 

@@ -11,6 +11,8 @@ from balance.tables.worksheets import Area, Worksheet, shown
 _ROWS = "table:table-row | *//table:table-row"  # some lie in groups
 _CELLS = "table:table-cell | table:covered-table-cell"
 _COVERED = "table:covered-table-cell"  # by a merged cell
+# The styles that hide a worksheet. They lie in content.xml, and styles.xml is optional.
+_HIDING = "//style:style[style:table-properties/@table:display='false']"
 _VALUES = ("value-type", "value", "string-value", "boolean-value", "date-value", "time-value")
 
 
@@ -18,7 +20,8 @@ def worksheets(content: bytes) -> list[Worksheet]:
     import odfdo
 
     book = odfdo.Document(io.BytesIO(content))
-    return [_worksheet(table, book.get_table_displayed(table)) for table in book.body.tables]
+    hidden = {style.get_attribute("style:name") for style in book.content.get_elements(_HIDING)}
+    return [_worksheet(table, table.style not in hidden) for table in book.body.tables]
 
 
 def _runs(elements: Iterable[Any], unit: str) -> Iterator[tuple[range, Any]]:

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 
 from balance.errors import InputError, NoSuchTable, located, unknown
 from balance.tables.columns import Column, Row, heading_key, number_in, value_of
-from balance.tables.entries import KEYS, NESTED, NUMBER, UNCOMPUTED, Grid
+from balance.tables.entries import KEYS, NESTED, UNCOMPUTED, Grid
 from balance.tables.files import DataFile
 from balance.tables.formats import sheets_of
 from balance.tables.headers import (
@@ -20,9 +20,9 @@ from balance.tables.headers import (
     has_known_heading,
     no_header,
 )
+from balance.tables.summaries import summary_rows
 from balance.words import few_of, listed
 
-_TOTALS = {"total", "totals", "sum", "summe", "gesamt"}
 _MISSPELLED = 0.75  # how alike two headings must be, from 0 to 1
 _MOST_VALUES_SHOWN = 3  # of a column that is not used
 _LONGEST_VALUE_SHOWN = 30
@@ -83,10 +83,14 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
             skipped[reason].append(str(number))
         else:
             data.append((number, cells))
-    nameless = _nameless_rows(reading, data)
-    for number, reason in nameless.items():
-        skipped[reason].append(str(number))
-    data = [(number, cells) for number, cells in data if number not in nameless]
+    for find_rows in (summary_rows, _nameless_rows):
+        try:
+            reasons = find_rows(reading, data)
+        except InputError as error:
+            raise InputError(f"{file.name}, {error}") from None
+        for number, reason in reasons.items():
+            skipped[reason].append(str(number))
+        data = [(number, cells) for number, cells in data if number not in reasons]
     rows = [replace(reading.row(f"{file.name}, {unit} {n}", cells), number=n) for n, cells in data]
 
     notices = list(reading.sheet.notices)
@@ -154,9 +158,6 @@ def _reason_to_skip(cells: list[str], reading: Reading) -> str:
         return "the header again"
     if reading.is_comment(cells):
         return "commented out"
-    first, *rest = (cell for cell in cells if cell)
-    if heading_key(first) in _TOTALS and all(c == UNCOMPUTED or NUMBER.fullmatch(c) for c in rest):
-        return "totals"
     return ""
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from balance.errors import InputError
 from balance.tables import ods, xlsx
 from balance.tables.columns import number_in
 from balance.tables.entries import KEYS, NUMBER
@@ -31,6 +32,15 @@ class Rewritten:
 
 
 def rewritten(file: DataFile, reading: Reading, column: str, numbers: Numbers) -> Rewritten:
+    """Return the file with new numbers in `column`. Raise InputError if it cannot be written."""
+    try:
+        return _rewritten(file, reading, column, numbers)
+    except Exception as error:  # the libraries raise whatever their writers do
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"{file.path} could not be rewritten ({cause})") from None
+
+
+def _rewritten(file: DataFile, reading: Reading, column: str, numbers: Numbers) -> Rewritten:
     at, name, sheet = reading.positions[column], Path(file.path).name, reading.sheet.name
     if not is_workbook(file):
         encoding = encoding_of(file.content) or "utf-8"

@@ -65,6 +65,9 @@ def test_a_plugins_game_has_every_command(cli):
     assert "exactly as it was" in cli("compare", "reports/pig", "again").stdout
     assert f"add --plugin {PIG}" in cli("replay", "reports/pig").stderr
     assert "Seat 1 plays roll." in cli("replay", "reports/pig", "--plugin", PIG).stdout
+    refused = cli("replay", "reports/pig", "--plugin", PIG, "--picture", "g.png")
+    assert refused.exit_code == 2
+    assert "draws no board, so g.png was not written" in refused.stderr
     assert (
         cli("init", PIG, "new").exit_code
         == cli("run", "new/study.toml", "--games", 5).exit_code

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.plugins import game_with
+from balance.plugins.folders import read_plugin
 from tests.helpers import python, write_pig_folder
 
 
@@ -77,3 +79,21 @@ def test_init_copies_it_and_a_bare_folder_is_refused(cli):
     assert Path("new/race/data/target.txt").read_text() == "50"
     assert cli("run", "new/study.toml", "--games", 5, "--no-report").exit_code == 0
     assert "without __init__.py" in cli("run", "oregon", "--plugin", "race/data").stderr
+
+
+def test_a_function_imports_its_own_plugins_neighbour_as_it_is_now(tmp_path):
+    source = (
+        "from dataclasses import replace\nfrom balance.games import find_game\n"
+        "def more():\n    from tweaks.deep import MORE\n    return MORE\n"
+        "GAME = replace(find_game('duel'), name='mine', complete=more)\n"
+    )
+
+    def more(folder, value=None):
+        if value:
+            (tmp_path / folder / "tweaks").mkdir(parents=True, exist_ok=True)
+            (tmp_path / folder / "tweaks/deep.py").write_text(f"MORE = {value}")
+            (tmp_path / folder / "game.py").write_text(source)
+        return game_with("mine", [read_plugin(tmp_path / folder / "game.py")]).complete()
+
+    assert [more("a", 1), more("b", 2), more("a"), more("a", 3), more("b")] == [1, 2, 1, 3, 2]
+    assert not list(tmp_path.rglob("*.pyc"))

@@ -105,3 +105,13 @@ def test_a_sheet_that_cannot_play_is_refused_at_once(cli, template, content, mes
     Path("mine.csv").write_text(content)
     assert message in cli("init", template, "new", "--from", "mine.csv").stderr
     assert not Path("new").exists()
+
+
+def test_a_deck_builder_takes_victory_cards_and_names_the_missing_columns(cli):
+    cards = (
+        "Name,Type,Cost,Pile,Start,Coins,VP,Cards,Actions,Buys\n"
+        "Bit,Money,0,40,7,1\nHall,Victory,6,8,3,,4\n"
+    )
+    study, told = started(cli, "deck-builder", cards)
+    assert list(study.cells[0].setup.rules.cards.kind[:2]) == [0, 1]
+    assert "no column for ends_game or staple, so every row has ends_game = false and" in told

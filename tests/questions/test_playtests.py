@@ -23,6 +23,10 @@ def test_cautious_people_are_unlike_the_rollers_and_nearest_to_the_takers(dice):
     assert own.difference["score", "1"] == "lower"
 
 
+def test_one_game_is_told_in_the_singular(dice):
+    assert "the 1 real game is unlike" in with_sheet(dice, "score 1\n9000\n").answer.lower()
+
+
 def test_games_can_differ_in_their_spread_alone(dice):
     results = with_sheet(dice, "score 1\n" + "10\n11\n" * 10)
     assert results.playtests.difference[0] == "less varied"

@@ -82,3 +82,14 @@ def test_the_study_sets_what_the_file_cannot_hold():
     stale = priced("c.ods", ods([(*ROWS[0], "VP"), ROWS[1], (*ROWS[2], formula)]))
     assert stale.settings == {"cards.Inn.cost": 4}
     assert "a spreadsheet must bring up to date" in stale.remarks[0]
+
+
+def test_a_file_that_cannot_be_rewritten_leaves_the_values_to_the_study():
+    table = priced("c.ods", edited(ods(ROWS), (rb"(?s)<office:meta>.*</office:meta>", b"")))
+    assert (table.files, table.settings) == ({}, {"cards.Inn.cost": 4})
+    assert table.remarks[0].startswith("c.ods could not be rewritten")
+
+
+def test_a_number_keeps_its_unit():
+    table = priced("c.csv", b"name,qty\nInn,30x\nWell,1x\n", "copies")
+    assert table.files == {"c.csv": b"name,qty\nInn,4x\nWell,1x\n"}

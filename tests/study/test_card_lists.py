@@ -1,6 +1,8 @@
 """Card lists as designers keep them, read without playing."""
 
+import io
 import json
+import zipfile
 from datetime import date
 from pathlib import Path
 
@@ -97,13 +99,15 @@ def test_the_notices_say_what_was_assumed_and_what_was_left():
         "cards.csv: Columns that are not used: '⭐' (3).",
         "cards.csv: It has no column 'copies', so each row is one copy.",
         "cards.csv: Rows of the same name were added up: 2 rows became 1.",
-        "cards.csv: It has no column for points, coins, set_size, set_points or majority. "
-        "If one has another heading, add #COLUMN=HEADING to the file's name.",
+        "cards.csv: It has no column for points, coins, set_size, set_points or majority, so every "
+        "row has points = 0, coins = 0, set_size = 1, set_points = 0 and majority = 0. If one has "
+        "another heading, add #COLUMN=HEADING to the file's name.",
     )
 
 
 def test_the_keys_of_a_json_object_are_no_unused_column():
-    assert found('{"0": {"Name": "Inn", "Count": 3}}', "cards.json").notices == ()
+    (notice,) = found('{"0": {"Name": "Inn", "Count": 3}}', "cards.json").notices
+    assert notice.endswith("set_points = 0 and majority = 0.")
 
 
 @pytest.mark.parametrize("write", [xlsx, xls, ods])
@@ -174,3 +178,70 @@ def test_a_backslash_in_a_study_is_named(tmp_path, path):
     with pytest.raises(InputError) as refusal:
         load_study(study)
     assert str(refusal.value).endswith(f"{path}. Write a path with / instead of \\")
+
+
+DECK = "Name,Qty,Cost,VP\nInn,30,2,3\nWell,30,1,2\nKeep,20,5,8\n"
+DECK_CARDS = {"Inn": (30, 2, 3), "Well": (30, 1, 2), "Keep": (20, 5, 8)}
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        *(f"{label},80,," for label in ("Total cards", "Grand total", "Subtotal", "Deck total")),
+        *(f"{label},80,," for label in ("Deck size", "Total buildings", "All cards", "Summe:")),
+        *("Total,80,8,13", "Total,80,190,310", "Total,80,2.7,4.33", "Average,27,3,4"),
+        *("Average cost,,2.375,", "Median,30,2,3", "Total,80,,\nAverage,26.7,2.7,4.3"),
+    ],
+)
+def test_a_row_that_sums_up_the_others_is_no_card(summary):
+    assert read(DECK + summary) == DECK_CARDS
+    assert "Skipped: row 5" in " ".join(found(DECK + summary).notices)
+
+
+def test_subtotals_sum_up_their_own_sections():
+    parts = "Inn,30,2,3\nWell,30,1,2\nSubtotal,60,,\nKeep,20,5,8\nSubtotal,20,,\n"
+    assert read(f"Name,Qty,Cost,VP\nTotal,80,,\n{parts}") == DECK_CARDS
+
+
+@pytest.mark.parametrize(
+    "name", ["Sum", "Total", "Total War", "#1 Fan", "Average Joe", "Max", "Count"]
+)
+def test_a_card_may_have_the_name_of_a_summary(name):
+    assert read(f"{DECK}{name},2,3,4") == DECK_CARDS | {name: (2, 3, 4)}
+
+
+@pytest.mark.parametrize(
+    "row", ["Total,78,,", "Total,80,1,1", "Total buildings,78,,", "Average,9,9,9", "Alles,80,,"]
+)
+def test_a_row_that_could_be_a_card_or_a_summary_is_refused(row):
+    with pytest.raises(InputError, match=r"cards.csv, row 5: .* start it with #"):
+        read(DECK + row)
+
+
+@pytest.mark.parametrize("name", ["Card", "Size"])
+def test_a_numbered_card_is_no_total_though_its_numbers_add_up(name):
+    assert len(read("Name,Cost,VP\n" + "".join(f"{name} {n},{n},{n}\n" for n in (1, 2, 3)))) == 3
+
+
+def test_numbers_may_carry_their_columns_unit():
+    assert read("Name,Qty,Cost,Victory Points\nInn,30x,2,3 VP\nWell,× 20,1,5 points\n") == USUAL
+    for cell in ("2x", "2 coins"):
+        with pytest.raises(InputError, match=f"'points' must be a number, not '{cell}'"):
+            read(f"Name,Qty,VP\nInn,30,{cell}\n")
+
+
+def test_an_ods_needs_no_styles_to_hide_a_worksheet():
+    book, saved, bare = (
+        odfdo.Document(io.BytesIO(ods([HEADER, ("Inn", 30, 2, 3), ("Well", 20, 1, 5)]))),
+        io.BytesIO(),
+        io.BytesIO(),
+    )
+    old = book.body.tables[0].clone
+    old.name = "Old"
+    book.body.append(old)
+    book.set_table_displayed("Old", False)
+    book.save(saved)
+    with zipfile.ZipFile(saved) as whole, zipfile.ZipFile(bare, "w") as archive:
+        for name in ("mimetype", "META-INF/manifest.xml", "content.xml"):
+            archive.writestr(name, whole.read(name))
+    assert read(bare.getvalue(), "cards.ods") == USUAL

@@ -35,6 +35,7 @@ WITH_WINNERS = SCORES | {"winner": ["1", "2"]}
         *(("minutes", c) for c in ("75", "75 min", "1:15", "01:15:00", "1,25 h", "1h15", "1:15 h")),
         *(("Duration", c) for c in ("1h 15m", "1 hour, 15 minutes", "1 Std. 15 Min.", "75:00 min")),
         *((h, "1.25") for h in ("Duration (hours)", "duration_h", "Hours", "playTimeHours")),
+        *(("Duration", c) for c in ("75'", "75′", "1h15’", "74'60''")),
         ("Dauer [Std.]", "1.25"),
         ("Duration (hours)", "1:15"),
         ("Duration (hours)", "75 min"),
@@ -271,3 +272,48 @@ def test_bg_stats_in_a_co_operative_game():
 def test_a_damaged_export_is_refused_with_its_place():
     with pytest.raises(InputError, match="log, plays, entry 2, durationMin: "):
         read(export({}, {"durationMin": "long"}))
+
+
+@pytest.mark.parametrize("label", ["Average", "Median", "Total games", "Max", "Mean of March", "Ø"])
+def test_a_summary_is_no_game(label):
+    log = f"Date,score 1,score 2\n1 Jan,70,61\n2 Jan,55,83\n{label},62,72\n"
+    assert values(log) == SCORES
+    assert "Skipped: row 4" in read(log).notices[0]
+
+
+def test_max_may_be_a_player():
+    assert values("player 1,player 2,score 1,score 2\nAnn,Bob,70,61\nMax,Bob,55,83\n") == SCORES
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "Player 1,Player 2,Start player,Winner,Score 1,Score 2\nAnn,Bob,Bob,Bob,61,70\n"
+        "Ann,Bob,Ann,Bob,55,83",
+        "First player,Winner,Score 1,Score 2\nP2,2,61,70\n1,2,55,83",
+        "play,seat,starter,score,won\n1,1,,61,\n1,2,x,70,x\n2,1,x,55,\n2,2,,83,x",
+        "play,seat,starter,score,won\n1,1,2,61,\n1,2,2,70,x\n2,1,1,55,\n2,2,1,83,x",
+        "play,name,starter,score,won\n1,A,B,61,\n1,B,B,70,x\n2,A,A,55,\n2,B,A,83,x",
+    ],
+)
+def test_seats_count_from_the_start_player(log):
+    assert values(log) == WITH_WINNERS
+
+
+def test_three_seats_keep_their_order_round_the_table():
+    found = values("start player,winner,score 1,score 2,score 3\n2,1,30,10,20", counts=(3,))
+    scores = {"score 1": [10], "score 2": [20], "score 3": [30]}
+    assert found == {"players": [3], "winner": ["3"], **scores}
+
+
+@pytest.mark.parametrize("starter", ["", "Bob"])
+def test_no_seats_are_compared_if_the_starters_seat_is_unknown(starter):
+    log = f"start player,winner,score 1,score 2\n{starter},1,70,61"
+    assert values(log) == {"players": [2], "top_score": [70]}
+    assert "does not tell which seat started" in read(log).notices[0]
+
+
+@pytest.mark.parametrize("starter", ["Bop", "3", "0"])
+def test_a_start_player_who_did_not_play_is_refused(starter):
+    with pytest.raises(InputError, match=r"row 2: .*start player.* must be"):
+        read(f"player 1,player 2,start player,score 1,score 2\nAnn,Bob,{starter},70,61")

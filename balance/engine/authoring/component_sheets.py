@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from balance.engine.authoring.components import Components, columns_of, copies_column
+from balance.engine.authoring.parameter_info import show_value
 from balance.errors import InputError, located
 from balance.tables import Column, DataFile, Row, Table, read_table
 from balance.tables.columns import number_in
@@ -133,7 +134,7 @@ def _checked_cells(row: Row, components: type[Components], table: Table) -> dict
     for name, column in columns_of(components).items():
         if name not in row.empty:
             with located(f"{row.place}: '{name}'"):
-                cells[name] = column.cell.as_cell(row[name])
+                cells[name] = column.cell.as_cell(column.meaning_of(row[name]))
         elif column.cell.default is not None:
             cells[name] = column.cell.default
         elif name not in table.columns:  # only the copies can be missing without a default
@@ -151,8 +152,10 @@ def _notices(components: type[Components], table: Table, kinds: int) -> Iterator
         missing.remove(copies)
     if kinds < len(table.rows):
         yield f"Rows of the same name were added up: {len(table.rows):,} rows became {kinds:,}."
-    if missing and table.unused_headings:
+    if missing:
+        values = [f"{name} = {show_value(declared[name].cell.default)}" for name in missing]
+        way_out = " If one has another heading, add #COLUMN=HEADING to the file's name."
         yield (
-            f"It has no column for {listed(missing, 'or')}. If one has another heading, "
-            "add #COLUMN=HEADING to the file's name."
+            f"It has no column for {listed(missing, 'or')}, so every row has {listed(values)}."
+            + (way_out if table.unused_headings else "")
         )

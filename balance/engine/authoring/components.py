@@ -1,7 +1,7 @@
 """A game's cards, tiles or tickets: a table with a row for each kind, and the piles they lie in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -10,6 +10,7 @@ from balance.engine.authoring.parameter_info import ASSUMED, About, ParameterInf
 from balance.engine.authoring.records import Field, Record
 from balance.engine.authoring.visibility import MAX_SEATS, Declared, SeenBy
 from balance.tables import DataFile
+from balance.tables.names import row_key
 
 MOST_ROOM = 1024
 
@@ -22,6 +23,12 @@ class ColumnInfo:
     cell: ParameterInfo  # what each cell may hold. Without a default, none may be empty
     aliases: str
     counts_copies: bool | None = None  # None leaves that to the column's name
+    synonyms: tuple[tuple[str, str], ...] = ()  # pairs of a sheet's word and the choice it means
+
+    def meaning_of(self, value: Any) -> Any:
+        """Return the choice that a sheet's word stands for, or else the value itself."""
+        meant = (choice for word, choice in self.synonyms if row_key(word) == row_key(str(value)))
+        return next(meant, value)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ def column(
     choices: tuple[str, ...] = (),
     aliases: str = "",
     counts_copies: bool | None = None,
+    synonyms: Mapping[str, str] | None = None,
 ) -> Any:
     """A column of a table. With a default, a cell may be empty and the column may be missing.
 
@@ -47,6 +55,7 @@ def column(
     aliases: other headings, with commas between them.
     counts_copies: whether it says how many copies of the row the game has. A column that is called
              `copies` does. Then a sheet may have a row for each copy, and `setup` may deal no more.
+    synonyms: other words that a sheet may use for the `choices`, as in {"victory": "estate"}.
     """
     kind = str if choices else kind
     if kind not in _ELEMENTS:
@@ -54,8 +63,9 @@ def column(
     about = About(ASSUMED, low, high, choices, per_seat=False)
     if kind not in (int, float):
         about = replace(about, low=None, high=None)
+    other_words = tuple((synonyms or {}).items())
     cell = ParameterInfo("", kind, default, description, about)
-    return Field(_ELEMENTS[kind], about=ColumnInfo(cell, aliases, counts_copies))
+    return Field(_ELEMENTS[kind], about=ColumnInfo(cell, aliases, counts_copies, other_words))
 
 
 def row(name: str) -> Any:

@@ -59,7 +59,7 @@ def _verdict(fit: Fit, games: str) -> Finding:
     if told := fit.differences[:_MOST_TOLD]:
         lead = f"the simulation could hardly have produced the {games}"
         parts = [f"{_name(m)} is {m.difference}, at {m.real} against {m.simulated}" for m in told]
-        first = told[0]
+        first, are = told[0], "is" if games.startswith("1 ") else "are"
         how = f"{_name(first)} is {first.difference}, "
         how += f"{first.real.plain} against {first.simulated.plain}"
         return Finding(
@@ -67,7 +67,7 @@ def _verdict(fit: Fit, games: str) -> Finding:
             LEAD + 0.2,
             [fact for measure in told for fact in (measure.real, measure.simulated)],
             "different",
-            brief=f"the {games} are unlike the simulated ones ({how})",
+            brief=f"the {games} {are} unlike the simulated ones ({how})",
         )
     real = max(fit.measures, key=lambda measure: measure.real.metric == "rounds")
     text = brief = f"the simulation could have produced the {games}"

@@ -58,7 +58,10 @@ def priced_table(
     kind, printed = info.columns[column].annotation, column_in(file.unedited)
     changed = {row: kind(value) for row, value in values.items() if value != printed[row]}
     cells = {f"{table}.{row}.{column}": value for row, value in changed.items()}
-    new = _changed_file(info, parameters, file, column, changed)
+    try:
+        new = _changed_file(info, parameters, file, column, changed)
+    except InputError as error:
+        return PricedTable({}, cells, [f"{error}, so study.toml sets the new {column} itself."])
     if not new:
         remark = f"{file.path} has no cells for the new {column}, so study.toml sets them."
         return PricedTable({}, cells, [remark] if changed else [])

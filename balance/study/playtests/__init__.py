@@ -54,7 +54,7 @@ def read_playtests(file: DataFile, game: Game, counts: Sequence[int]) -> Playtes
     for play in plays:
         play.check_seats()
     notices += [f"{file.name}: {notice}" for notice in _left_out(plays, game, counts)]
-    kept = [play for play in plays if play.players in counts]
+    kept = [play.from_the_starter() for play in plays if play.players in counts]
     order = [measure.name for measure in measures_of(game)]
     noted = {key for play in kept for key in play.values}
     columns = [

@@ -91,6 +91,21 @@ class Cells:
             )
         return str(found.pop()) if len(found) == 1 else SHARED
 
+    def starter(self, row: Row, seats: Mapping[str, int]) -> int | None:
+        """Return the start player's seat, or None if unknown. `seats` has lower-case names."""
+        self.used.add("start_player")
+        text = self.text(row, "start_player").casefold()
+        found = [seats[text]] if text in seats else seats_in(text)
+        if len(found) == 1 and found[0] > 0:
+            return found[0]
+        if found or (text and seats):
+            others = f", or one of {listed(list(seats), 'or')}" if seats else ""
+            raise row.error(
+                f"'{self.headings['start_player']}' must be one seat, counted from 1{others}, "
+                f"not '{row['start_player']}'"
+            )
+        return None
+
     def winners_are_names(self, rows: Sequence[Row]) -> bool:
         """Whether the column `winner` names people or colours, and never a seat."""
         texts = {self.text(row, "winner").casefold() for row in rows} - {"", *_WINNER_WORDS}

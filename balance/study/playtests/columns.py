@@ -50,6 +50,8 @@ _LABELS = {
     "id": "session,no,nr,#",
     "date": "play date,datum",
     "seat": "seat order,turn order,player order,start position,sitz,sitzplatz",
+    "start_player": "starting player,first player,starter,started,went first,who started,"
+    "who went first,startspieler,startspielerin",
     "player": "player name,name,colour,color,farbe",
     "won": "win,is winner,gewonnen",
 }

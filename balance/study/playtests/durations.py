@@ -18,14 +18,16 @@ UNITS = {
 _LONGEST_HOURS = 8  # a longer `19:30` or `45:10` may be a time of day, or minutes and seconds
 _CLOCK = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([a-z]*)\.?")
 _AMOUNT = re.compile(r"((?:\d{1,9}(?:[.,]\d+)?|[.,]\d+)(?:e[+-]\d\d?)?)(?![\d.,]) ?([a-z]*)\.?,? ?")
+_MINUTE_MARK, _SECOND_MARK = re.compile("['’′]"), re.compile("['’′]{2}|[\"”]")  # as in 45'30"
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # of seconds, 4,500 could be 4.5 or 4500
 _MINUTES_AND_SECONDS = re.compile(r"(?<![a-z:])m[a-z]*:s")
 _HOURS_AND_MINUTES = re.compile(r"(?<![a-z])h[a-z]*:m")
 
 
 def minutes_in(text: str, heading: str) -> float:
-    """Read `75`, `1.25 h`, `1h 15m` or `1:15`. A plain number has the heading's unit, if any."""
+    """Read `75`, `1.25 h`, `1h 15m`, `75'` or `1:15`. A plain number has the heading's unit."""
     cell = unicodedata.normalize("NFKC", text).casefold().removeprefix("'")
+    cell = _MINUTE_MARK.sub("min", _SECOND_MARK.sub("s", cell))
     if clock := _CLOCK.fullmatch(cell):
         return _from_clock(clock, heading)
     amounts = list(_AMOUNT.finditer(cell))

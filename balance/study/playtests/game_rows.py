@@ -34,6 +34,8 @@ def read_game_rows(rows: Sequence[Row], cells: Cells) -> Iterator[Play]:
         seats = _seats_by_name(row, cells, scores) if are_names else {}
         if has_winners and (seats or not are_names):
             play.note("winner", cells.winner(row, play.players, seats))
+        if "start_player" in cells.headings and play.has_seats:
+            play.note_starter(cells.starter(row, _seats_by_name(row, cells, scores)))
         yield play
 
 

@@ -36,9 +36,14 @@ def rows_by_play(rows: Sequence[Row], cells: Cells) -> list[list[Row]]:
 def read_player_rows(groups: Sequence[Sequence[Row]], cells: Cells) -> Iterator[Play]:
     marks = _column_of_marks(groups, cells)
     cells.used |= {"seat", "player"}
+    has_starters = "start_player" in cells.headings
+    marks_starters = has_starters and _holds_marks(groups, "start_player", cells)
     for rows in groups:
         play = Play(rows[0].place, _players(rows, cells))
         seats = _seats(rows, play.players, cells)
+        is_unseated_pair = not seats and len(rows) == play.players == 2
+        if has_starters and is_unseated_pair and _names_a_row(rows, marks_starters, cells):
+            seats = [1, 2]  # with two players, the start player settles the order
         for measure in cells.measures:
             if measure.name != "winner":
                 _note_measure(play, measure, rows, seats, cells)
@@ -47,13 +52,37 @@ def read_player_rows(groups: Sequence[Sequence[Row]], cells: Cells) -> Iterator[
             won = [cells.text(row, marks).casefold() in WON for row in rows]
             play.note_winners([seat for seat, has_won in zip(seats, won, strict=True) if has_won])
         elif seats and "winner" in cells.headings:
-            names = {
-                (row["player"] or "").casefold(): n for row, n in zip(rows, seats, strict=True)
-            }
-            names.pop("", None)
+            names = _seats_by_name(rows, seats)
             winners = [cells.winner(row, play.players, names) for row in rows]
             play.note("winner", _agreed(rows, winners, "winner", cells))
+        if has_starters and seats:
+            play.note_starter(_starter(rows, seats, marks_starters, cells))
         yield play
+
+
+def _seats_by_name(rows: Sequence[Row], seats: Sequence[int]) -> dict[str, int]:
+    pairs = zip(rows, seats, strict=True)
+    return {row["player"].casefold(): seat for row, seat in pairs if row["player"]}
+
+
+def _names_a_row(rows: Sequence[Row], by_marks: bool, cells: Cells) -> bool:
+    """Whether the start player is given by a mark or a name, which need no column of seats."""
+    texts = {cells.text(row, "start_player").casefold() for row in rows}
+    return bool(texts & (WON if by_marks else _seats_by_name(rows, [1, 2]).keys()))
+
+
+def _starter(rows: Sequence[Row], seats: Sequence[int], by_marks: bool, cells: Cells) -> int | None:
+    """Return the seat of the player who started this game, or None if it is unknown."""
+    cells.used.add("start_player")
+    if by_marks:
+        pairs = zip(rows, seats, strict=True)
+        found = {seat for row, seat in pairs if cells.text(row, "start_player").casefold() in WON}
+    else:
+        names = _seats_by_name(rows, seats)
+        found = {seat for row in rows if (seat := cells.starter(row, names))}
+    if len(found) > 1:
+        raise rows[0].error(f"this game has {len(found)} start players. {_ADVICE}")
+    return min(found, default=None)
 
 
 def _players(rows: Sequence[Row], cells: Cells) -> int:
@@ -114,10 +143,14 @@ def _seats(rows: Sequence[Row], players: int, cells: Cells) -> list[int]:
 
 def _column_of_marks(groups: Sequence[Sequence[Row]], cells: Cells) -> str:
     """Find the column that marks the winners' rows. `winner` may name the winner instead."""
-    for column in ("winner", "won"):
-        if column in cells.headings and not any(m.name == "success" for m in cells.measures):
-            texts = [{cells.text(row, column).casefold() for row in rows} for rows in groups]
-            is_seat_one = column == "winner" and all(own in ({"1"}, {""}) for own in texts)
-            if set().union(*texts) <= WON | LOST and not is_seat_one:
-                return column
-    return ""
+    if any(measure.name == "success" for measure in cells.measures):
+        return ""
+    columns = (column for column in ("winner", "won") if column in cells.headings)
+    return next((column for column in columns if _holds_marks(groups, column, cells)), "")
+
+
+def _holds_marks(groups: Sequence[Sequence[Row]], column: str, cells: Cells) -> bool:
+    """Whether a column says yes or no for each row. A 1 in all of a game's rows is a seat."""
+    texts = [{cells.text(row, column).casefold() for row in rows} for rows in groups]
+    is_seat_one = column != "won" and all(own in ({"1"}, {""}) for own in texts)
+    return set().union(*texts) <= WON | LOST and not is_seat_one

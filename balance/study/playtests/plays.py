@@ -17,6 +17,7 @@ class Play:
     players: int = 0  # 0 if the log does not say
     # What is known, by measure and seat. Seats count from 1, and 0 stands for the whole game.
     values: dict[tuple[str, int], Value] = field(default_factory=dict)
+    starter: int = 1  # the log's seat that made the first move
 
     def note(self, measure: str, value: Value | None, seat: int = 0) -> None:
         if value is not None:
@@ -33,8 +34,41 @@ class Play:
         if known and len(known) == len(scores) == self.players:
             self.values.setdefault(("top_score", 0), max(known))
 
+    @property
+    def has_seats(self) -> bool:
+        return any(seat or measure == "winner" for measure, seat in self.values)
+
+    def note_starter(self, seat: int | None) -> None:
+        """Note who started. If that is unknown, drop every value that depends on the seats."""
+        if seat:
+            self.starter = seat
+            return
+        scores = [value for (measure, _), value in self.values.items() if measure == "score"]
+        self.values = {
+            (measure, seat): value
+            for (measure, seat), value in self.values.items()
+            if not seat and measure != "winner"
+        }
+        self.note_scores_without_seats(scores)
+
+    def from_the_starter(self) -> "Play":
+        """Return the play with its seats rotated, so that seat 1 made the first move."""
+
+        def rotated(seat: int) -> int:
+            return (seat - self.starter) % self.players + 1 if seat else 0
+
+        values = {(name, rotated(seat)): value for (name, seat), value in self.values.items()}
+        if (winner := str(values.get(("winner", 0)))).isdigit():
+            values["winner", 0] = str(rotated(int(winner)))
+        return Play(self.place, self.players, values)
+
     def check_seats(self) -> None:
         """Refuse a value or a winner in a seat that the game did not have."""
+        if 0 < self.players < self.starter:
+            raise InputError(
+                f"{self.place}: the start player must be a seat from 1 to {self.players}, "
+                f"not {self.starter}"
+            )
         for (measure, seat), value in self.values.items() if self.players else ():
             if seat > self.players:
                 raise InputError(

@@ -101,8 +101,18 @@ def _unused(cells: Cells, plays: Sequence[Play]) -> Iterator[str]:
     ]
     if idle:
         yield f"Not compared: {listed([repr(cells.headings[name]) for name in idle])}."
-    seated = sum(any(seat or name == "winner" for name, seat in play.values) for play in plays)
-    if seated:
+    if rotated := sum(play.starter > 1 for play in plays):
+        yield (
+            f"Seats are counted from '{cells.headings['start_player']}', which moves them round "
+            f"in {counted(rotated, 'game')}."
+        )
+    seated = sum(play.has_seats for play in plays)
+    if "start_player" in cells.used and seated < len(plays):
+        yield (
+            f"Seats are not compared in {counted(len(plays) - seated, 'game')} in which "
+            f"'{cells.headings['start_player']}' does not tell which seat started."
+        )
+    elif seated:
         if seated < len(plays):
             yield f"Seats are not compared in {counted(len(plays) - seated, 'game')} without them."
     elif cells.used & cells.headings.keys() & {*COLOURS}:

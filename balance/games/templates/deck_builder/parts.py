@@ -7,6 +7,7 @@ from balance.tables import DataFile
 
 KINDS = ("treasure", "estate", "action")
 TREASURE, ESTATE, ACTION = range(len(KINDS))
+OTHER_WORDS = {"victory": "estate", "vp": "estate", "money": "treasure", "coin": "treasure"}
 
 # These rows are numbered first, and any others by name, so sorting the sheet changes no game.
 ORDER = (
@@ -16,7 +17,12 @@ ORDER = (
 
 
 class Cards(Components, room=32, order=ORDER):
-    kind: Array = column("A treasure gives its coins from the hand", choices=KINDS, aliases="type")
+    kind: Array = column(
+        "A treasure gives its coins from the hand",
+        choices=KINDS,
+        aliases="type",
+        synonyms=OTHER_WORDS,
+    )
     cost: Array = column("Coins to pay for it", low=0, high=50, aliases="price")
     pile: Array = column("Copies in the supply", low=0, high=200, counts_copies=True)
     start: Array = column("Copies in each starting deck", 0, low=0, high=50)
