@@ -17,7 +17,10 @@ _FLAGS = ("--games", "2000", "--no-panel", "--overwrite", "--quiet")
 
 
 def waiting_times(game: Game, edits: int, progress: Progress) -> list[Measurement]:
-    """Of a built-in game or a template. The copy has a cache of its own, which one run fills."""
+    """Time the reports of a copy of a built-in game or a template.
+
+    The copy has a cache of its own, which one run fills.
+    """
     progress.notice(f"Editing a copy of {game.title}. Its first run takes a while.")
     seconds: dict[str, list[float]] = {RUN_TO_REPORT: [], EDIT_TO_REPORT: []}
     with tempfile.TemporaryDirectory() as scratch:

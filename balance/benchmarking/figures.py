@@ -17,7 +17,7 @@ from balance.tables import decode, read_bytes
 
 PER_GAME, PER_DECISION, CALIBRATED = "µs/game", "ns/decision", "calibration steps/game"
 
-_TAIL = 0.025  # of a 95% interval, on each side
+_TAIL = 0.025  # the share outside a 95% interval, on each side
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,10 @@ def from_json(entries: Any) -> list[Measurement]:
 
 
 def merged(runs: Sequence[Sequence[Measurement]]) -> list[Measurement]:
-    """Each run gives one sample, so the spread takes in what differs from process to process."""
+    """Merge several runs' figures.
+
+    Each run gives one sample, so the spread includes what differs from process to process.
+    """
     by_name: dict[str, list[Measurement]] = {}
     for figure in (figure for run in runs for figure in run):
         by_name.setdefault(figure.name, []).append(figure)

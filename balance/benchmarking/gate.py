@@ -22,18 +22,18 @@ class Change:
     low: float
     high: float
     outcome: Outcome
-    reason: str = ""  # for an undecided one
+    reason: str = ""  # why the verdict is undecided, if it is
 
 
 def changes(old: Sequence[Measurement], new: Sequence[Measurement], limit: float) -> list[Change]:
-    """For each calibrated figure that both have."""
+    """Compare each calibrated figure that both benchmarks have."""
     before, after = ({figure.name: figure for figure in side} for side in (old, new))
     shared = (name for name in after if name in before and before[name].unit == CALIBRATED)
     return [_change(name, before, after, limit) for name in shared]
 
 
 def unmatched(old: Sequence[Measurement], new: Sequence[Measurement]) -> list[str]:
-    """The new work that has nothing to be compared with."""
+    """List the new benchmark's work that the old one did not time."""
     before = {figure.name for figure in old}
     return [_work(f) for f in new if f.unit == CALIBRATED and f.name not in before]
 

@@ -16,7 +16,7 @@ from balance.runs.trial import try_plugins
 
 @dataclass(frozen=True)
 class Effort:
-    samples: range  # the fewest and the most of each speed
+    samples: range  # the fewest and the most samples of each speed
     starts: int
     compiles: int
     edits: int

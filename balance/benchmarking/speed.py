@@ -24,12 +24,13 @@ class _Series:
     work: Work
     threads: int
     seconds: list[float] = field(default_factory=list)
-    step_seconds: list[float] = field(default_factory=list)  # of the calibration, on each thread
+    # The time of one calibration step, on each thread.
+    step_seconds: list[float] = field(default_factory=list)
     decisions: int = 0
 
     @property
     def steps(self) -> list[float]:
-        """Of the calibration loop, for a game."""
+        """Each sample's time for one game, in steps of the calibration loop."""
         pairs = zip(self.seconds, self.step_seconds, strict=True)
         return [seconds / self.work.study.games / step for seconds, step in pairs]
 
@@ -63,9 +64,9 @@ class _Series:
 def speeds(
     work: Sequence[Work], threads: int, samples: range, progress: Progress
 ) -> list[Measurement]:
-    """Each series gets one sample in a round, so a busy moment spoils few of any.
+    """Time the work in rounds of one sample for each series, so a busy moment spoils few of any.
 
-    It leaves once it has `samples.start` and is steady, or else at `samples.stop`.
+    A series stops once it has `samples.start` and is steady, or else at `samples.stop`.
     """
     calibration_loop()
     all_series = [_Series(one, count) for one in work for count in sorted({1, threads})]
@@ -97,7 +98,10 @@ def _sample(series: _Series, pool: Executor, proof: str) -> None:
 
 
 def _step_seconds(pool: Executor, threads: int) -> float:
-    """Each thread times itself, since waking one takes a part of the loop's time that varies."""
+    """Time one calibration step.
+
+    Each thread times itself, since waking a thread takes a varying part of the loop's time.
+    """
     others = [pool.submit(_timed, pool, [calibration_loop]) for _ in range(threads - 1)]
     own = _timed(pool, [calibration_loop])
     return statistics.fmean([own, *(other.result() for other in others)]) / STEPS

@@ -40,7 +40,10 @@ class _Probe(Progress):
 
 
 def startup_costs(work: Work, compiles: int, starts: int, progress: Progress) -> list[Measurement]:
-    """If the usual cache lacks the game, filling it is timed too, and counts among `compiles`."""
+    """Measure the costs of starting a game.
+
+    If the usual cache lacks the game, filling it is timed too, and counts among `compiles`.
+    """
     game = work.study.game
     progress.notice(f"Starting {game.title} in new processes. Each compile takes a while.")
     with tempfile.TemporaryDirectory() as empty:  # kept kernels would shorten the compile
@@ -50,7 +53,7 @@ def startup_costs(work: Work, compiles: int, starts: int, progress: Progress) ->
     while sum(bool(probe.compiled_from) for probe in probes) < compiles:
         with tempfile.TemporaryDirectory() as empty:
             probes.append(_probe(work, {"BALANCE_CACHE_DIR": empty}))
-        if not probes[-1].compiled_from:  # NUMBA_DISABLE_JIT
+        if not probes[-1].compiled_from:  # nothing is compiled under NUMBA_DISABLE_JIT
             break
     warm = [probe for probe in probes if not probe.compiled_from]
     costs = {

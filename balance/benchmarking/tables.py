@@ -88,7 +88,7 @@ def _cost(figure: Measurement | None) -> str:
 
 
 def _rounded(value: float) -> str:
-    """To three digits."""
+    """Round a figure to three digits."""
     decimals = 2 - math.floor(math.log10(value))
     return number(round(value, decimals), max(0, decimals))
 

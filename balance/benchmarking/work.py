@@ -21,7 +21,7 @@ from balance.study import Study, load_study
 from balance.study.spec import game_in, read_plugins
 
 USUAL_PLAYERS = 4
-_SEARCH_IS_SLOWER = 500  # so it plays this many times fewer games
+_SEARCH_IS_SLOWER = 500  # `search` plays this many times fewer games
 _LEARNED_IS_SLOWER = 4
 
 
@@ -29,8 +29,8 @@ _LEARNED_IS_SLOWER = 4
 class Sample:
     """Some work, ready to be timed."""
 
-    tasks: Sequence[Callable[[], Any]]  # to run side by side
-    copies: int  # of the work, in all of them
+    tasks: Sequence[Callable[[], Any]]  # these run side by side
+    copies: int  # how many times the tasks together do the work
     outcomes: Callable[[], set[tuple[str, int]]]  # afterwards: a checksum, and the decisions
 
 
@@ -54,7 +54,7 @@ class Work:
         )
 
     def sample(self, threads: int, pool: Executor) -> Sample:
-        """Each thread plays all of it."""
+        """Prepare a sample in which each thread plays all of the work."""
         batches = [self.batch() for _ in range(threads)]
         tasks = [partial(self.study.simulator.play, batch) for batch in batches]
         return Sample(tasks, threads, lambda: {(checksum(b), b.job.decisions) for b in batches})
@@ -69,7 +69,7 @@ class TrainingWork(Work):
         return f"{self.study.game.name}, {self.players} players, training"
 
     def sample(self, threads: int, pool: Executor) -> Sample:
-        """The threads share it, as in a real training."""
+        """Prepare a sample in which the threads share the work, as in a real training."""
         study, cell = self.study, self.study.cells[0]
         others = [study.game.player(study.game.default_bot)] * self.players
         trainer = Trainer(study.game, [Lesson(cell.setup.rules, others)], pool, threads)
@@ -81,7 +81,7 @@ class TrainingWork(Work):
 
 
 def work_for(game: Game, bot: str, players: int, plugins: Sequence[str]) -> Work:
-    """Self-play, except that `search` sits alone among default bots."""
+    """Return a bot's work: self-play, except that `search` sits alone among default bots."""
     keys = {"players": players, "games": game.bench_games, "bots": [bot], "plugins": plugins}
     if bot == SEARCH:
         keys["bots"] = [bot] + [game.default_bot] * (players - 1)
@@ -92,14 +92,18 @@ def work_for(game: Game, bot: str, players: int, plugins: Sequence[str]) -> Work
 
 
 def ready(work: Work, options: RunOptions) -> Work:
-    """With a model for the learned bot."""
+    """Return the work ready to be timed, with a model for the learned bot."""
     return replace(work, study=with_models(work.study, options))
 
 
 def chosen_work(
     games: Sequence[str], bots: Sequence[str], players: int | None, plugins: Sequence[str]
 ) -> list[Work]:
-    """By default every game and template, with its main bots and four players or the nearest."""
+    """Choose the work to time.
+
+    The default is every game and template, with its main bots and four players or the nearest
+    count.
+    """
     files, names = read_plugins(plugins), []
     for given in games:
         name, files = game_in(given, files)
@@ -118,7 +122,7 @@ def chosen_work(
 
 
 def _main_bots(game: Game) -> list[str]:
-    """One for each policy, so no styles; and `learned` where it needs no training."""
+    """Pick one bot for each policy, so no styles, and `learned` where it needs no training."""
     by_policy = {}
     for strategy in reversed(game.own_strategies.values()):
         by_policy[strategy.policy] = strategy.name
@@ -128,7 +132,7 @@ def _main_bots(game: Game) -> list[str]:
 
 
 def checksum(batch: Batch) -> str:
-    """Of every game's and seat's row, every tally, and the count of decisions."""
+    """Hash every game's and seat's row, every tally, and the count of decisions."""
     total = zlib.crc32(str(batch.job.decisions).encode())
     for rows in (batch.games, batch.seats, batch.tallies):
         total = zlib.crc32(rows.tobytes(), total)

@@ -31,7 +31,10 @@ _PLAIN_SIGNS |= {"•": "-", "·": "-", "“": '"', "”": '"', "’": "'", "≤
 
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    """For an output whose encoding lacks a sign. A letter is given by its code, and not lost."""
+    """Replace a sign that the output's encoding lacks.
+
+    A letter is written as its code, so that it is not lost.
+    """
     assert isinstance(error, UnicodeEncodeError)
     lacking = error.object[error.start : error.end]
     return "".join(_PLAIN_SIGNS.get(sign) or ascii(sign)[1:-1] for sign in lacking), error.end
@@ -81,7 +84,7 @@ def main() -> None:
     Start with `balance games`, then `balance run GAME`.
     """
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # or Python would visit each object several times as it leaves
+    atexit.register(gc.freeze)  # this spares Python several passes over all objects at exit
 
 
 for _command in (

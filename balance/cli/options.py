@@ -78,7 +78,7 @@ run_flags = _all_of(
 
 
 def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
-    """The study's keys that `study_flags` set."""
+    """Return the study's keys that `study_flags` set."""
     from balance.study.flags import parse_assignment, parse_value, parse_values
 
     overrides = {
@@ -107,7 +107,7 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def options_from(flags: dict[str, Any]) -> "RunOptions":
-    """What `run_flags` set."""
+    """Return the run options that `run_flags` set."""
     from balance.cli.terminal import progress_display
     from balance.runs.options import RunOptions
 

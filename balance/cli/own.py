@@ -84,7 +84,7 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
 
 
 def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) -> "Model | None":
-    """Trained with every gift, once a plugin has passed the check with the untrained bot."""
+    """Train a model with every gift, after a plugin has passed the check with the untrained bot."""
     from balance.cli.terminal import progress_display
     from balance.experiments.models import is_learner, model_for
     from balance.experiments.monotonicity import gift_rules

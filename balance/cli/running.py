@@ -22,7 +22,10 @@ _ABOUT_CHECK = """The exit status is 0 if all are met, 1 if any is missed, and o
 
 
 def question_commands() -> list[click.Command]:
-    """`run` comes first. `check` has an exit status and a summary of its own."""
+    """Build a command for each question, `run` first.
+
+    `check` has its own exit status and summary.
+    """
     questions = by_verb()
     run, check = questions.pop("run"), questions.pop("check")
     checking = _command(check, _check, f"{check.help}\n    {_ABOUT_CHECK}")

@@ -129,7 +129,7 @@ def replay(
     click.echo(str(replayed))
 
     def save(png: bytes, ending: str) -> Path:
-        """Where --picture says, or else in the result folder."""
+        """Save a picture where --picture says, or else in the result folder."""
         if picture:
             path = picture.with_stem(picture.stem + ending) if ending else picture
             write_single_file(path, png)
@@ -168,7 +168,7 @@ def compare(
 ) -> None:
     """Show what differs between two result folders.
 
-    First in their set-up, then in every measure, paired where the deals match.
+    The set-ups are compared first, and then every measure, paired where the deals match.
     """
     from balance import api
     from balance.cli.terminal import show_findings, show_json, show_sections

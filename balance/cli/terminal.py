@@ -49,7 +49,7 @@ def show_table(
 
 
 def show_sections(sections: Sequence[Section], stderr: bool = False) -> None:
-    """Their tables, but for those that a report folds away."""
+    """Print the sections' tables, except those that a report folds away."""
     for section in sections:
         tables = [b for b in section.blocks if isinstance(b, ReportTable) and not b.folded]
         for index, table in enumerate(tables):
@@ -73,7 +73,7 @@ def show_findings(title: str, findings: Sequence[str]) -> None:
 
 
 def show_opening(document: Document) -> None:
-    """The answer comes last, where the eye is when the command ends."""
+    """Print a report's opening. The answer comes last, where the eye is when the command ends."""
     told = [f"{f.text} {f.panel_note}".strip() for f in (*document.warnings, *document.leading)]
     show_findings("Findings", told)
     rows = [
@@ -104,7 +104,7 @@ def progress_display(quiet: bool) -> Progress:
 
 
 class ProgressLines(Progress):
-    """For logs: plain lines on standard error."""
+    """Shows progress as plain lines on standard error, which suits log files."""
 
     def __init__(self) -> None:
         self._games = self._done = 0
@@ -132,7 +132,7 @@ class ProgressLines(Progress):
             self.notice(f"{games:,} of {self._games:,} games ({games / self._games:.0%}){left}")
 
     def _time_left(self, games: int) -> str:
-        """To end a line with, or nothing while there is no telling."""
+        """Return the time left as the end of a progress line, or "" while it is unknown."""
         seconds = self._pace.seconds_left(games)
         return "" if seconds is None else f", {duration(seconds)} left"
 

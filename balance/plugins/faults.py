@@ -1,4 +1,4 @@
-"""A mistake in a plugin as one line with its file and line, not as pages of traceback."""
+"""Reports a mistake in a plugin as one line with its place, instead of a long traceback."""
 
 import re
 import traceback
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from balance.engine.compiler import KernelError
 from balance.errors import InputError
 
-PLUGIN_FILES: dict[str, str] = {}  # from the path that their code objects have, to the user's
+PLUGIN_FILES: dict[str, str] = {}  # maps the path in a plugin's code objects to the user's path
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _PREAMBLE = re.compile(r"Failed in \w+ mode pipeline \(step: [^)]*\)\n|- Resolution failure .*:\n")
@@ -57,7 +57,7 @@ def cause_of(error: BaseException) -> str:
 
 @contextmanager
 def blamed_on_plugins() -> Iterator[None]:
-    """An error that came through a plugin's code becomes an InputError."""
+    """Turn an error that came through a plugin's code into an InputError."""
     try:
         yield
     except InputError:

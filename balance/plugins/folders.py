@@ -15,7 +15,8 @@ MAX_FOLDER_BYTES = 50_000_000
 
 _ENTRY = "__init__.py"
 _ZIP_START = b"PK\x03\x04"
-_NOT_THE_PLUGINS = ("ledger.jsonl", "pyvenv.cfg")  # in a result folder, and in an environment
+# These mark a result folder, and a virtual environment.
+_NOT_THE_PLUGINS = ("ledger.jsonl", "pyvenv.cfg")
 
 
 def is_plugin_path(name: str) -> bool:
@@ -23,7 +24,7 @@ def is_plugin_path(name: str) -> bool:
 
 
 def read_plugin(path: str | Path) -> DataFile:
-    """A file's source, or a folder's files as a zip archive. Nothing runs yet."""
+    """Read a plugin without running it: a file's source, or a folder's files as a zip archive."""
     if not os.path.isdir(path):  # noqa: PTH112 (never raises)
         return DataFile(str(path), read_bytes(Path(path)))
     if not Path(path, _ENTRY).is_file():
@@ -42,7 +43,7 @@ def read_plugin(path: str | Path) -> DataFile:
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    """Without hidden files, an editor's lock files, caches, results and environments."""
+    """Yield a folder's files, except hidden files, lock files, caches, results and environments."""
     for path in folder.iterdir():
         if path.name.startswith((".", "~$")) or path.name == "__pycache__":
             continue
@@ -64,7 +65,7 @@ def files_of(plugin: DataFile) -> dict[str, bytes]:
 
 
 def unpacked(plugin: DataFile) -> Path:
-    """A copy that lasts as long as this process. It runs alike here and on a cluster's worker."""
+    """Unpack a plugin into a folder that lasts as long as this process, here or on a worker."""
     folder = Path(tempfile.mkdtemp(dir=_scratch().name))
     with zipfile.ZipFile(io.BytesIO(plugin.content)) as archive:
         archive.extractall(folder)

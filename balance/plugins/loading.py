@@ -55,7 +55,7 @@ def _load(plugin: DataFile) -> _Loaded:
 
 
 def _run_file(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
-    """It runs from its bytes, since a stale .pyc can outlive a quick edit."""
+    """Run a single-file plugin from its bytes, since a stale .pyc can outlive a quick edit."""
     module = ModuleType(f"{PLUGIN_PREFIX}{digest(plugin.name.encode() + plugin.content)}")
     module.__file__, sys.modules[module.__name__] = plugin.name, module
     PLUGIN_FILES[plugin.name] = plugin.name
@@ -70,7 +70,10 @@ def _run_file(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
 
 
 def _run_folder(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
-    """The package is named after its code alone, so that an edit to its data costs no compile."""
+    """Import a folder plugin.
+
+    Its name hashes only its code, so an edit to data needs no compile.
+    """
     folder = unpacked(plugin)
     sources = {file: file.relative_to(folder) for file in sorted(folder.rglob("*.py"))}
     PLUGIN_FILES.update({str(file): str(plugin.name / own) for file, own in sources.items()})

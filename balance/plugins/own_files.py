@@ -74,7 +74,10 @@ class OwnFiles:
             self._note_imports(source)
 
     def _note_imports(self, source: bytes) -> None:
-        """Python opens no file for a module that the user's own program had imported before."""
+        """Note the local modules that a source imports.
+
+        Python opens no file for a module that the user's own program had imported before.
+        """
         for name in _imported_names(source):
             file = _file_of(sys.modules.get(name))
             if file and file.suffix == ".py" and file not in self._seen and _is_local(file):
@@ -138,7 +141,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if reader := _reader_behind(caller):
         name = os.fsdecode(arguments[0])
-        with suppress(ValueError):  # it is raised for any name but a .pyc's
+        with suppress(ValueError):  # source_from_cache refuses any name but a .pyc's
             name = source_from_cache(name)
         reader.note(Path(name).absolute())
 

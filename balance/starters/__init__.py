@@ -19,7 +19,7 @@ from balance.tables import DataFile
 def init(
     name: str, folder: Path, sources: Sequence[str], code: bool, plugins: Sequence[DataFile]
 ) -> tuple[list[Path], list[str]]:
-    """Writes the files, and returns them with what to tell the user. It never replaces a file."""
+    """Write the files, and return their paths and messages for the user. No file is replaced."""
     game = game_with(name, plugins)
     if name in template_names() and not plugins:
         files, messages = template_files(game, sources)

@@ -26,7 +26,7 @@ def copied_code(game: Game, name: str) -> dict[str, bytes]:
 
 
 def _files_of(package: str) -> Iterator[tuple[Path, Path]]:
-    """Each file's path within the package, and its full path."""
+    """Yield each file's path within the package, and its full path."""
     folder = folder_of(package)
     for file in sorted(folder.rglob("*")):
         path = file.relative_to(folder)

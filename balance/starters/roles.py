@@ -1,4 +1,4 @@
-"""Which of a user's files is which: the routes, the tickets, and so on."""
+"""Works out which of a user's files holds the routes, which the tickets, and so on."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Misfit:
 def assign_roles(
     game: Game, sources: Sequence[str], read: Callable[[Roles], object]
 ) -> tuple[Roles, list[str]]:
-    """The one way in which the files fit the game's parameters, whatever their order; and notices.
+    """Match the files to the game's parameters, in any order. Return the match, and notices.
 
     A source is a file's name, or `ROLE=FILE`. A workbook may hold other sheets too, but each file
     must be of some use. `read` raises InputError for files that do not fit their roles.
@@ -55,7 +55,10 @@ def _tables(source: DataFile) -> list[DataFile]:
 
 
 class _Search:
-    """The first role must be filled. Each later one is read along with those before it."""
+    """Tries tables in roles.
+
+    The first role must be filled; each later one is read with those before.
+    """
 
     def __init__(
         self,
@@ -83,7 +86,9 @@ class _Search:
         return ways[0]
 
     def refuse_unless_idle(self, table: DataFile, found: Roles) -> None:
-        """Only a worksheet may stay unused, if it is not meant for a role that is left open."""
+        """Refuse an unused table, unless it is a spare worksheet that is not meant for an
+        open role.
+        """
         open_roles = [role for role in self._roles if role not in found]
         misfits = [m for m in self._misfits if m.table == table and m.role in open_roles]
         is_spare_sheet = any(other.path == table.path for other in found.values())
@@ -104,7 +109,10 @@ class _Search:
             yield from self._ways(found, roles[1:])
 
     def _fitting(self, role: str, found: Roles) -> list[DataFile]:
-        """A table that is named after the role, and has its columns, leaves no choice."""
+        """Return the tables that fit a role.
+
+        If some of those are named after it, return only them.
+        """
         if role in self._given:
             self._read(found | {role: self._given[role]})
             return [self._given[role]]
@@ -122,7 +130,9 @@ class _Search:
         return [table for table in fitting if _is_named(table, role)] or fitting
 
     def _likeliest(self, misfits: Sequence[Misfit]) -> InputError:
-        """The error of a table named after its role, or else of one with the role's columns."""
+        """Pick the error of a table named after its role, or else of one with the role's
+        columns.
+        """
 
         def unlikeliness(misfit: Misfit) -> tuple[bool, bool, bool]:
             is_named_otherwise = any(_is_named(misfit.table, role) for role in self._roles)

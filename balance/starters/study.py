@@ -1,4 +1,4 @@
-"""A study file that explains itself."""
+"""Writes a study file with a comment on each setting."""
 
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence

@@ -36,7 +36,7 @@ Files = dict[str, bytes]  # by path
 
 
 def template_files(game: Game, sources: Sequence[str]) -> tuple[Files, list[str]]:
-    """The files by their paths, and what to tell the user. `sources` replace its own table."""
+    """Return a template's files by path, and messages. `sources` replace the template's table."""
     name = f"my-{game.name}"
     plugin, code = name.replace("-", "_"), copied_code(game, name)
     stand_ins = {
@@ -108,7 +108,7 @@ def _columns_read(table: Table) -> str:
 
 
 def _room_for(game: Game, components: type[Components], file: DataFile, rows: int) -> int:
-    """Piles are as long as the room, and games take longer with them, so it is kept small."""
+    """Choose how many rows the table can hold. Games slow down with more, so it is kept small."""
     fewest, most = (game.players[1], MAX_ROLES) if game.roles else (1, MOST_ROOM)
     if not fewest <= rows <= most:
         raise InputError(f"{file.name}: {game.title} needs {fewest} to {most:,} rows, not {rows:,}")
@@ -123,7 +123,10 @@ def _without_mention(study: str, rows: Sequence[str]) -> str:
 
 
 def _settings_to_play(name: str, code: Files) -> tuple[dict[str, Any], list[str]]:
-    """The rules that the copy needs for its sheet, and notices. It is refused if it cannot play."""
+    """Return the rules that the copy needs for its sheet, and notices.
+
+    Refuse one that cannot play.
+    """
     with tempfile.TemporaryDirectory() as folder:
         for path, content in code.items():
             write_atomically(Path(folder, path), content)

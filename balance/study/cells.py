@@ -45,8 +45,8 @@ class Cell:
     seatings: tuple[tuple[Player, ...], ...]  # each deal is played once in each
     family: str = BASELINE
     is_swept: bool = False
-    purpose: Mapping[str, Any] | None = None  # for a cell that a question adds
-    games: int | None = None  # for such a cell, if it is too slow for the study's count
+    purpose: Mapping[str, Any] | None = None  # set only in a cell that a question adds
+    games: int | None = None  # the count of an added cell that is too slow for the study's
 
 
 @dataclass(frozen=True)
@@ -57,20 +57,20 @@ class Study:
     seed: int
     games: int  # per cell, before rounding up to whole deals
     cells: tuple[Cell, ...]
-    bots: Mapping[str, Player]  # all that it defines or seats
+    bots: Mapping[str, Player]  # every bot that the study defines or seats
     swept: tuple[str, ...]
     targets: tuple[Target, ...]
     command: str
     verb: str
     source: Source
     space: tuple[Dimension, ...] = ()
-    precision: float | None = None  # with it, `games` is the cap
+    precision: float | None = None  # if this is set, `games` is the cap
     robust: bool = False
     budgets: tuple[int, ...] = ()
     learn: LearnSpec = field(default_factory=LearnSpec)
     panel: bool | None = None
     panel_games: int | None = None
-    focus: tuple[Target, ...] = ()  # without limits
+    focus: tuple[Target, ...] = ()  # these targets have no limits
     playtests: Playtests | None = None
     minutes_per_turn: float | None = None
     experiments: bool = True
@@ -85,7 +85,7 @@ class Study:
 
     @property
     def unused(self) -> list[str]:
-        """What plays no part under the rules of any cell."""
+        """The names that play no part under the rules of any cell."""
         first, *others = (cell.setup.unused for cell in self.cells)
         return [name for name in first if all(name in unused for unused in others)]
 
@@ -99,9 +99,9 @@ def load_study(
     verb: str = "run",
     title: str = "Is {} balanced?",
 ) -> Study:
-    """`study` is a study file or a game's name. `overrides` take the keys of a study file.
+    """Load a study file, or a game by its name. `overrides` take the keys of a study file.
 
-    `title` goes around the game's, for a study that has none.
+    `title` is a pattern around the game's title, used if the study has no title.
     """
     return resolve(read_source(study, overrides or {}), verb, title)
 
@@ -195,7 +195,7 @@ def _needs_minutes(game: Game, named: Sequence[Target]) -> bool:
 
 
 def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]:
-    """A `[bot.NAME]` table starts from `base`, which is NAME itself for a built-in bot."""
+    """Read the `[bot.NAME]` tables. Each starts from `base`, or from the built-in bot NAME."""
     bots: dict[str, Player] = {}
     for name, table in spec.bot.items():
         weights = dict(table)
@@ -218,12 +218,10 @@ def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]
 
 
 def _usual_base(game: Game, name: str, table: Mapping[str, Any]) -> str:
-    """`[bot.learned]` with the default bot's weights is a style of that bot, as it always was."""
-    if name not in game.strategies:
-        return LEARNED if isinstance(table.get("model"), str) else game.default_bot
-    own = {"model", "banned", *game.strategies[name].declared}
-    is_a_style = name == LEARNED and name not in game.own_strategies and not table.keys() <= own
-    return game.default_bot if is_a_style else name
+    """Return the bot that a `[bot.NAME]` table starts from if it names no `base`."""
+    if name in game.strategies:
+        return name
+    return LEARNED if isinstance(table.get("model"), str) else game.default_bot
 
 
 def _learns(game: Game, base: Any, bots: Mapping[str, Player]) -> bool:
@@ -242,7 +240,7 @@ def _read_model(game: Game, file: Any, folder: Path) -> Model:
 def _check_bots(
     game: Game, source: Source, cells: Sequence[Cell], players: Mapping[str, Player]
 ) -> None:
-    """A bot may name components, in its bans or its own data, that a cell's tables lack."""
+    """Refuse a bot whose bans or own data name components that a cell's tables lack."""
     if not game.takes:
         return
     roster = Roster(game, (player.strategy for player in players.values()))

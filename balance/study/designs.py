@@ -19,7 +19,7 @@ class Added:
     games: int | None = None
 
 
-Design = Callable[[Study, int], Iterator[Added]]  # for a number of players
+Design = Callable[[Study, int], Iterator[Added]]  # the int is the number of players
 
 
 def extended(study: Study, design: Design) -> Study:
@@ -64,7 +64,7 @@ def single_bot(study: Study, command: str) -> Player:
 
 
 def scripted_bots(study: Study) -> list[Player]:
-    """The game's bots, with any weights that the study gives them."""
+    """Return the game's scripted bots, with any weights that the study gives them."""
     return [study.bots.get(name) or study.game.player(name) for name in study.game.own_strategies]
 
 

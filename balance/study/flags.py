@@ -1,4 +1,4 @@
-"""Overrides as they are written on a command line, in both directions."""
+"""Converts a study's overrides to and from command-line flags."""
 
 import re
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _FLAGS |= {"table", "column", "fixed", "free_total"}
 
 
 def parse_value(text: str) -> Any:
-    """A TOML value, where text needs no quotes and a list needs no brackets."""
+    """Parse a TOML value, where text needs no quotes and a list needs no brackets."""
     items = _split(text)
     if len(items) > 1:
         return [parse_value(item) for item in items]
@@ -32,12 +32,13 @@ def parse_value(text: str) -> Any:
         keys = parse_toml(f"value = {text.lower() if text in ('True', 'False') else text}")
     except NotToml:
         return text
-    is_whole_text = len(keys) == 1 and ("#" not in text or text[0] in _QUOTES)  # no comment cut off
+    # TOML would cut the text off at a #.
+    is_whole_text = len(keys) == 1 and ("#" not in text or text[0] in _QUOTES)
     return keys["value"] if is_whole_text and isinstance(keys["value"], str | int | float) else text
 
 
 def parse_values(text: str) -> list[Any]:
-    """Values between commas. `6..10` is each whole number, and `6..10:2` every second one."""
+    """Parse a list with commas. `6..10` is each whole number, and `6..10:2` every second one."""
     values: list[Any] = []
     for item in _split(text):
         if span := _RANGE.fullmatch(item.strip()):
@@ -58,14 +59,14 @@ def parse_assignment(text: str, flag: str) -> tuple[str, str]:
 
 
 def flag_value(value: Any) -> str:
-    """As a variant's name shows it."""
+    """Format a value for a variant's name."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(flag_value, value))}]"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _exact_value(value: Any) -> str:
-    """The inverse of `parse_value`: text gets quotes where it would be read as something else."""
+    """Format a value so that `parse_value` reads it back, with quotes where they are needed."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(_exact_value, value))}]"
     if not isinstance(value, str) or (_PLAIN_TEXT.fullmatch(value) and parse_value(value) == value):
@@ -107,7 +108,7 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
 
 
 def _split(text: str) -> list[str]:
-    """At the commas outside brackets and quotes. A quote counts only at the start of a value."""
+    """Split at the commas outside brackets and quotes. A quote counts only at a value's start."""
     items, depth, quote, escaped, last = [""], 0, "", False, ","
     for character in text:
         if quote:

@@ -1,11 +1,11 @@
-"""Who sits where."""
+"""Assigns a study's bots to seats."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, permutations
 from math import factorial, prod
 
-_MOST_ORDERS = 120  # with more, so few deals would be played that a sample says more
+_MOST_ORDERS = 120  # beyond this, too few deals would be played, so orders are sampled
 
 
 def seatings(names: Sequence[str], players: int, fixed: bool = False) -> list[tuple[str, ...]]:

@@ -13,24 +13,24 @@ from balance.tables import DataFile
 
 
 def parameter_of(key: str) -> str:
-    """Of a key in a table of rules, which may hold for one player count only."""
+    """Return the parameter that a rule's key sets, without any `players.N.` before it."""
     return key.split(".", 2)[-1] if key.startswith("players.") else key
 
 
 def relative(path: Path, folder: Path) -> str:
     try:
         return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    except ValueError:  # on another drive
+    except ValueError:  # the path is on another drive
         return path.resolve().as_posix()
 
 
 def moved_path(name: str, old: Path, new: Path) -> str:
-    """A file's name, relative to the folder `new` instead of `old`."""
+    """Return a file's name relative to the folder `new` instead of `old`."""
     return relative(old / os.path.expanduser(name), new)  # noqa: PTH111 (never raises)
 
 
 def with_paths(game: Game, keys: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
-    """The keys with `change` applied to the name of each data file, sheet of playtests and model.
+    """Return the keys with `change` applied to the name of each data file, play log and model.
 
     Tables of rules come back with dotted keys.
     """
@@ -74,7 +74,7 @@ def input_files(source: Source) -> list[Path]:
 
 
 def origin_of(source: Source, folder: Path) -> list[str]:
-    """What tells this study from others of its name: its file, or else its game and plugins."""
+    """Identify a study among others of its name: by its file, or else its game and plugins."""
     if source.file:
         return [relative(source.file, folder)]
     return [source.keys["game"], *(relative(Path(p.name), folder) for p in source.plugins)]

@@ -16,7 +16,7 @@ _RANGE_KEYS = ("min", "max", "step")
 
 @dataclass(frozen=True)
 class Dimension:
-    """One number or choice of the search. A per-seat range is one for each seat."""
+    """One number or choice that the search varies. A per-seat range gives one for each seat."""
 
     parameter: str
     low: float = 0

@@ -1,4 +1,4 @@
-"""What a study says, before any of it is checked against its game."""
+"""A study's keys as they are written, before they are checked against its game."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -19,9 +19,9 @@ from balance.plugins.folders import is_plugin_path, read_plugin
 from balance.study.toml import check_size, parse_toml
 from balance.tables import DataFile, decode, read_bytes
 
-COMPONENT_TOLERANCE = 0.03  # of win share, either way
+COMPONENT_TOLERANCE = 0.03  # the allowed change in win share, up or down
 DEFAULT_GAMES = 20_000
-DEFAULT_MOST_GAMES = 2_000_000  # with `precision`
+DEFAULT_MOST_GAMES = 2_000_000  # the cap on games under `precision`
 MAX_GAMES = 10**9  # in one cell
 
 
@@ -91,12 +91,13 @@ class StudySpec(pydantic.BaseModel):
     robust: pydantic.StrictBool = False
     panel: pydantic.StrictBool | None = None  # None plays it if a report is written
     panel_games: Annotated[int | None, _whole(1, MAX_GAMES)] = None
-    experiments: pydantic.StrictBool = True  # on the components that seats choose
+    experiments: pydantic.StrictBool = True  # whether to test the components that seats choose
     component_tolerance: Annotated[float, _positive(1)] = COMPONENT_TOLERANCE
     focus: Annotated[list[str], _Several] = []
     playtests: str = ""
     minutes_per_turn: Annotated[float | None, _positive(10_000)] = None
-    budgets: list[Annotated[int, _whole(1, 100_000)]] = [100, 400]  # of `search`, in the ladder
+    # The budgets of `search` in the ladder.
+    budgets: list[Annotated[int, _whole(1, 100_000)]] = [100, 400]
     rules: dict[str, Any] = {}
     sweep: dict[str, Any] = {}
     variants: dict[str, dict[str, Any]] = {}
@@ -113,7 +114,7 @@ class StudySpec(pydantic.BaseModel):
 
 @dataclass(frozen=True)
 class Source:
-    """A study file or a game's name, and what the caller wants otherwise."""
+    """A study file or a game's name, with the caller's overrides."""
 
     given: str
     keys: Mapping[str, Any]
@@ -125,7 +126,7 @@ class Source:
     def game(self) -> Game:
         with located(self.given if self.file else None):
             name = StudySpec.checked(self.keys).game
-        games_of(self.plugins)  # their mistakes are not the study's
+        games_of(self.plugins)  # load the plugins here, so their errors are not blamed on the study
         with located(self.given if self.file else None):
             return game_with(name, self.plugins)
 
@@ -138,7 +139,7 @@ class Source:
         return (is_unnamed and self.file.resolve().parent.name) or self.file.stem
 
     def spec(self) -> StudySpec:
-        """Overrides replace a key's value. In a table they replace single entries."""
+        """The study's keys with the overrides applied. In a table they replace single entries."""
         with located(self.given if self.file else None):
             merged = StudySpec.checked(self.keys).model_dump(exclude_unset=True)
         rules = self.game.parameters.model_fields
@@ -150,7 +151,7 @@ class Source:
                 merged[key] = [plugin.name for plugin in self.plugins]
             elif key == "sweep":
                 merged[key] = dotted(merged.get(key, {})) | dotted(value)
-            elif key != "rules":  # a layer of its own, over the file's
+            elif key != "rules":  # overridden rules form their own layer over the file's
                 merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
         return StudySpec.model_validate(merged)
 
@@ -164,14 +165,14 @@ class Source:
         return spec.max_games
 
     def place(self, key: str, entry: str | None = None) -> str:
-        """Where a key was set, for messages."""
+        """Say where a key was set, for messages."""
         table = self.overrides.get(key)
         if table is not None and (entry is None or entry in {*table, *dotted(table)}):
             return key
         return f"{self.given}: {key}" if self.file else key
 
     def folder(self, key: str, entry: str | None = None) -> Path:
-        """What the paths under a key are relative to."""
+        """Return the folder to which the paths under a key are relative."""
         return self.file.parent if self.file and self.place(key, entry) != key else Path()
 
 
@@ -197,26 +198,30 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
 
 
 def read_keys(study: str | Path) -> dict[str, Any]:
-    """Of a study file, unchecked."""
+    """Read a study file's keys without checking them."""
     content = read_bytes(Path(study))
     with located(str(study)):
-        return parse_toml(decode(content).replace("\xa0", " "))  # as pasted from a page
+        # Text pasted from a web page has no-break spaces.
+        return parse_toml(decode(content).replace("\xa0", " "))
 
 
 def read_plugins(paths: Iterable[str | Path] | str | Path) -> tuple[DataFile, ...]:
-    """Each once, however its path is written."""
+    """Read each plugin once, however its path is written."""
     files = map(read_plugin, [paths] if isinstance(paths, str | Path) else paths)
     return tuple({Path(file.name).resolve(): file for file in files}.values())
 
 
 def _is_plugin(name: str, plugins: tuple[DataFile, ...]) -> bool:
-    """A game's name wins over a folder of that name, but a template's does not."""
+    """Whether the name means a plugin.
+
+    A game wins over a folder of its name; a template does not.
+    """
     is_built_in = is_game(name) and name not in template_names()
     return is_plugin_path(name) and not is_built_in and name not in games_of(plugins)
 
 
 def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFile, ...]]:
-    """A game's name as it is, or the game of a plugin, which then joins the plugins."""
+    """Return the game's name and the plugins. If a plugin is named as the game, it joins them."""
     if not _is_plugin(name, plugins):
         return name, plugins
     (plugin,) = read_plugins([name])
@@ -226,7 +231,7 @@ def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFi
 
 
 def dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested tables as one, with dotted keys."""
+    """Flatten nested tables into one, with dotted keys."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
         is_table = isinstance(value, Mapping) and value
@@ -238,7 +243,7 @@ def dotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """A Python caller's value as TOML would give it."""
+    """Convert a Python caller's value to the types that TOML gives."""
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):

@@ -43,7 +43,7 @@ def read_targets(table: Mapping[str, Any], metrics: "Metrics") -> Iterator[Targe
 
 
 def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    """`rounds.p90 = {…}` without quotes nests in TOML, and means the same."""
+    """Flatten the targets, since TOML nests a key such as `rounds.p90` if it has no quotes."""
     for key, value in table.items():
         if not isinstance(value, Mapping) or not value:
             raise InputError(f"{prefix}{key}: needs limits, such as {{ min = 10, max = 20 }}")
@@ -97,7 +97,7 @@ class Metrics:
         self.members |= added
 
     def find(self, name: str) -> tuple[str, str]:
-        """A target's name as (metric, of)."""
+        """Split a target's name into its metric and the member that it is about."""
         metric, _, of = name.partition(".")
         if metric not in self.members:
             raise unknown("measure", metric, self.members)

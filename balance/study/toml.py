@@ -1,4 +1,4 @@
-"""TOML from a user, with limits that no study comes near."""
+"""Parses a user's TOML, within limits that no real study comes near."""
 
 import re
 import tomllib
@@ -9,7 +9,7 @@ import tomli_w
 
 from balance.errors import InputError
 
-MAX_DEPTH = 20  # of tables and lists within each other
+MAX_DEPTH = 20  # how deep tables and lists may nest
 
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
 _TOO_LARGE = "it has a number of more than 19 digits"

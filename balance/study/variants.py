@@ -40,7 +40,7 @@ class Variant:
     is_swept: bool = False
 
     def overridden(self, players: int) -> list[str]:
-        """What a named variant sets, and the sweep replaces."""
+        """Return the parameters that a named variant sets but the sweep replaces."""
         if not self.is_swept or self.family == BASELINE:
             return []
         own, swept = self.layers[_BASELINE_LAYERS:]
@@ -52,7 +52,10 @@ class Variant:
 
 
 def layered(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
-    """Later layers win, and come last. A whole list or table also replaces its parts."""
+    """Merge layers of settings.
+
+    Later ones win and come last. A whole list or table also replaces earlier settings of its parts.
+    """
     settings: dict[str, Any] = {}
     for layer in layers:
         wholes = tuple(f"{name}." for name in layer)
@@ -85,7 +88,10 @@ def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
 
 
 def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> list[Variant]:
-    """The baseline first. With a sweep, a named variant is played at the sweep's points only."""
+    """Return the variants, baseline first.
+
+    With a sweep, a named variant is played at the sweep's points only.
+    """
     _check_count(spec, counts)
     with located(f"{source.given}: rules"):
         base = [read_layer(game, spec.rules, source.file.parent if source.file else Path())]
@@ -112,7 +118,7 @@ def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> l
 
 
 def _check_count(spec: StudySpec, counts: int) -> None:
-    """Before any variant is read, since that takes long for very many."""
+    """Refuse too many variants before any is read, since reading very many takes long."""
     axes = [len(values) for values in dotted(spec.sweep).values() if isinstance(values, list)]
     cells = counts * (1 + len(spec.variants)) * math.prod(axes) + (counts if axes else 0)
     if cells > MAX_CELLS:

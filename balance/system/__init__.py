@@ -1,1 +1,1 @@
-"""What any layer needs of the machine: safe writes, processes, cores and forecasts of time."""
+"""Operating-system helpers: safe writes, processes, cores and forecasts of time."""

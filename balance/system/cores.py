@@ -1,4 +1,4 @@
-"""Python work on all cores: drawing pictures, and analysing a large sweep."""
+"""Runs Python work on all cores, such as drawing pictures or analysing a large sweep."""
 
 import multiprocessing
 import os
@@ -34,7 +34,7 @@ def using_at_most(cores: int | None) -> Iterator[None]:
 
 
 def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """As `map`. The function may run in a fork, so nothing but its result must matter.
+    """Map a function over items in parallel. It may run in a fork, where side effects are lost.
 
     An item that fails there is done again here, where its error can be explained.
     """
@@ -51,7 +51,7 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
 
 @contextmanager
 def _forks(processes: int, function: Any, items: Sequence[Any]) -> Iterator[deque[Future[Any]]]:
-    """A future for each item, or for fewer if the system has no room for processes."""
+    """Start a future for each item, or for fewer if the system has no room for processes."""
     futures: deque[Future[Any]] = deque()
     context, others = multiprocessing.get_context("fork"), multiprocessing.active_children()
     with ExitStack() as stack:
@@ -64,14 +64,17 @@ def _forks(processes: int, function: Any, items: Sequence[Any]) -> Iterator[dequ
 
 
 def _end_children(but: Sequence[Any]) -> None:
-    """A pool that could start only some of its processes leaves those waiting."""
+    """End the waiting processes of a pool that could start only some of them."""
     for child in multiprocessing.active_children():
         if child not in but:
             child.kill()
 
 
 def _can_fork() -> bool:
-    """Only a fork inherits closures. It would also inherit the locks that other threads hold."""
+    """Whether forking is safe.
+
+    Only a fork inherits closures, but it would also inherit the locks that other threads hold.
+    """
     is_alone = threading.active_count() == 1 and not multiprocessing.current_process().daemon
     return sys.platform == "linux" and is_alone
 
@@ -83,7 +86,7 @@ def _start(*work: Any) -> None:
 
 
 def _leave_with_the_parent() -> None:
-    """Or a run that was killed would go on holding its folder."""
+    """Exit when the parent process dies, to release the folder lock."""
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()

@@ -16,7 +16,7 @@ UNFINISHED = ".unfinished"  # the ending of a file that is still being written
 _CHECKSUM_DIGITS = 24
 _PAUSES = (0.01, 0.03, 0.1, 0.3, 1.0, 2.0)  # seconds, between tries on a file that is held
 
-Content = bytes | Iterator[bytes]  # of a file, whole or in pieces
+Content = bytes | Iterator[bytes]  # a file's bytes, whole or in pieces
 
 
 def is_inside(folder: Path, name: str) -> bool:
@@ -78,7 +78,7 @@ def move_file(path: Path, target: Path) -> None:
 
 
 def _with_patience(action: Callable[[], object]) -> None:
-    """Try again for a while. On Windows a virus scanner or a sync client holds new files."""
+    """Retry a file operation, since on Windows a virus scanner or a sync client holds new files."""
     for seconds in _PAUSES:
         with suppress(PermissionError):
             action()
@@ -88,7 +88,7 @@ def _with_patience(action: Callable[[], object]) -> None:
 
 
 def numbered_names(path: Path) -> Iterator[Path]:
-    """`name.csv`, `name-2.csv`, `name-3.csv` and so on."""
+    """Yield `name.csv`, `name-2.csv`, `name-3.csv` and so on."""
     yield path
     yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 

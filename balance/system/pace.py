@@ -10,7 +10,7 @@ _STEADY = 2.0  # the most by which the speeds of two stretches may differ, as a 
 
 
 class Pace:
-    """The speed of some work, once it is steady. Compiling and a slow start say nothing."""
+    """Measures the speed of some work once it is steady, ignoring compiling and a slow start."""
 
     def __init__(self, whole: float) -> None:
         self._whole = whole  # in any unit, such as games

@@ -11,13 +11,18 @@ from typing import Any
 def run_module(
     name: str, order: bytes, environment: Mapping[str, str], words: Sequence[str] = ()
 ) -> subprocess.CompletedProcess[bytes]:
-    """It imports the same code as this process does, and reads `order` from standard input."""
+    """Run a module in a new process, which imports the same code as this one and reads
+    `order` from standard input.
+    """
     command = [*_command(name), *words]
     return subprocess.run(command, input=order, env=_with(environment), capture_output=True)
 
 
 def start_module(name: str, environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
-    """The same for one that takes order after order. Its errors come among its output."""
+    """Start a module in a new process that takes many orders.
+
+    Its errors are mixed into its output.
+    """
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen(_command(name), env=_with(environment), **pipes)
 

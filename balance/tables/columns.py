@@ -35,10 +35,9 @@ class Column:
     kind: Literal["text", "whole", "real", "flag", "count"] = "text"
     required: bool = True
     hash_names: bool = True  # whether a text such as #12 is a name, and not the start of a comment
-    most: int = 1000  # that a whole number could be; `2.000` is refused if it could mean 2000
+    most: int = 1000  # the largest whole number; `2.000` is refused if it could mean 2000
     yes_and_no: tuple[str, str] = ("", "")  # a flag's own words for them, with commas between
-    is_remark: bool = False  # then a cell that holds no plain value reads as empty
-    may_be_unknown: bool = False  # then `?`, a dash or `n/a` reads as an empty cell
+    is_remark: bool = False  # if so, a cell that holds no plain value reads as empty
 
     @property
     def keys(self) -> list[str]:
@@ -53,8 +52,9 @@ class Column:
 class Row:
     place: str  # the file and the row, for messages
     values: dict[str, Any]  # None where an optional cell is empty
-    empty: set[str] = field(default_factory=set)  # those columns; an empty flag reads as False
-    number: int = 0  # of its line, its row in a worksheet, or its entry in JSON, from 1
+    # The columns with an empty cell; an empty flag reads as False.
+    empty: set[str] = field(default_factory=set)
+    number: int = 0  # the row's line, worksheet row or JSON entry, counted from 1
 
     def __getitem__(self, column: str) -> Any:
         return self.values[column]

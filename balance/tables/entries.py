@@ -1,4 +1,4 @@
-"""Rows of text cells, which every format is turned into."""
+"""The rows of text cells into which every file format is read."""
 
 import re
 import unicodedata
@@ -23,12 +23,12 @@ Grid = list[tuple[int, list[str]]]
 class Sheet:
     """One way to read a file: by one delimiter, or from one worksheet or list."""
 
-    name: str = ""  # of a worksheet, or of a list in JSON
+    name: str = ""  # the name of a worksheet, or of a list in JSON
     grid: Grid = field(default_factory=list)
     fault: str = ""  # why it cannot be used; reported only if no other sheet is used instead
     notices: list[str] = field(default_factory=list)
     unit: str = "row"  # what messages call a row: "entry" in JSON
-    delimiter: str = ""  # of a text file
+    delimiter: str = ""  # empty unless the sheet comes from a text file
 
     def add(self, number: int, raw: Iterable[Any]) -> None:
         cells = [tidy(cell) for cell in raw]

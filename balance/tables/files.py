@@ -83,7 +83,7 @@ class DataFile:
 
     @classmethod
     def read(cls, name: str, folder: Path = Path()) -> Self:
-        """`name` is relative to `folder`. `map.xlsx#Tickets` names a worksheet, and
+        """Read a file, relative to `folder`. `map.xlsx#Tickets` names a worksheet, and
         `map.csv#length=Size` says which heading a column has."""
         path, sheet, _ = _parts_of(name)
         return cls(name, read_bytes(folder / expanduser(path)), sheet)  # noqa: PTH111 (never raises)
@@ -95,7 +95,7 @@ class DataFile:
 
     @property
     def path(self) -> str:
-        """Its name without a worksheet or headings."""
+        """The file's name without a worksheet or headings."""
         return _parts_of(self.name)[0]
 
     @property
@@ -120,7 +120,7 @@ class DataFile:
         return {column: value for name, column, value in self.edits if name == row}
 
     def read_as(self, role: str, contents: str) -> list[str]:
-        """For `Setup.contents`: a sentence on what the file held, or none for a built-in file."""
+        """Say what the file held, for `Setup.contents`. A built-in file gets no sentence."""
         return [] if self.built_in else [f"Read {self.name} as the {role}: {contents}."]
 
     @property

@@ -1,4 +1,4 @@
-"""From a file's bytes to sheets, whatever its format."""
+"""Turns a file's bytes into sheets, whatever its format."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def is_workbook(file: DataFile) -> bool:
 
 
 def sheets_of(file: DataFile) -> list[Sheet]:
-    """Each way to read the file. If its name picks a worksheet or a list, only that one."""
+    """Return each way to read the file, or only the worksheet or list that its name picks."""
     for start, other_format in _OTHER_FORMATS.items():
         if file.content.startswith(start):
             raise InputError(f"this is {other_format}; save it as .xlsx or .csv")

@@ -1,4 +1,4 @@
-"""Which cell of a row belongs to which column: by a header, or else by the usual order."""
+"""Matches a row's cells to columns: by a header, or else by the usual order."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,6 @@ from balance.errors import InputError, NoSuchTable
 from balance.tables.columns import (
     NO_WORDS,
     SHEET_ERROR,
-    UNKNOWN,
     YES_WORDS,
     Column,
     Row,
@@ -45,8 +44,6 @@ class Reading:
             )
         for column in self.columns:
             cell = cell_at(cells, self.positions.get(column.name, len(cells)))
-            if column.may_be_unknown and UNKNOWN.fullmatch(cell):
-                cell = ""
             row.values[column.name] = value_of(cell, column, row)
             if not cell:
                 row.empty.add(column.name)

@@ -27,7 +27,7 @@ def json_sheets(text: str) -> list[Sheet]:
 
 
 def rows_in(data: Any, name: str) -> list[Any]:
-    """The very rows of the sheet with this name, so that they can be changed."""
+    """Return the named sheet's rows, not copies of them, so that they can be changed."""
     return data if isinstance(data, list) else data[name] if name else list(data.values())
 
 

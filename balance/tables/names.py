@@ -56,7 +56,9 @@ class Spellings:
 
 
 def row_key(name: str) -> str:
-    """The same for names that differ only in case, spacing or the kind of dash."""
+    """Return a key that is equal for names that differ only in case, spacing or the kind of
+    dash.
+    """
     return _DASHES.sub("-", "".join(_folded(name).split()))
 
 

@@ -10,7 +10,7 @@ from balance.tables.worksheets import Area, Worksheet, shown
 
 _ROWS = "table:table-row | *//table:table-row"  # some lie in groups
 _CELLS = "table:table-cell | table:covered-table-cell"
-_COVERED = "table:covered-table-cell"  # by a merged cell
+_COVERED = "table:covered-table-cell"  # a cell that a merged cell covers
 # The styles that hide a worksheet. They lie in content.xml, and styles.xml is optional.
 _HIDING = "//style:style[style:table-properties/@table:display='false']"
 _VALUES = ("value-type", "value", "string-value", "boolean-value", "date-value", "time-value")
@@ -56,7 +56,7 @@ def _merged_area(cell: Any, row: int, column: int) -> Area | None:
 
 
 def _text(cell: Any) -> str:
-    """The file holds each cell's text as it is shown, and beside it a number's exact value."""
+    """Return a cell's text as it is shown, or a number's exact value, which the file also holds."""
     if cell.tag == _COVERED:
         return ""
     lines = [paragraph.inner_text for paragraph in cell.get_elements("text:p")]
@@ -92,7 +92,7 @@ def with_numbers(content: bytes, sheet: str, column: int, numbers: Mapping[int, 
 
 
 def _forget_result(cell: Any) -> None:
-    """LibreOffice would go on showing a stored result, though the numbers behind it changed."""
+    """Delete a formula's stored result, which LibreOffice would show though its inputs changed."""
     for name in (*(f"office:{value}" for value in _VALUES), "calcext:value-type"):
         cell.set_attribute(name, None)
     for paragraph in cell.get_elements("text:p"):

@@ -24,14 +24,14 @@ from balance.tables.summaries import summary_rows
 from balance.words import few_of, listed
 
 _MISSPELLED = 0.75  # how alike two headings must be, from 0 to 1
-_MOST_VALUES_SHOWN = 3  # of a column that is not used
+_MOST_VALUES_SHOWN = 3  # a notice lists so many values of an unused column
 _LONGEST_VALUE_SHOWN = 30
 
 
 @dataclass(frozen=True)
 class Table:
     rows: list[Row]
-    columns: set[str]  # those that the file has
+    columns: set[str]  # the columns that the file has
     notices: list[str] = field(default_factory=list)  # for `Setup.notices`
     has_header: bool = True
     unused_headings: list[str] = field(default_factory=list)
@@ -162,7 +162,10 @@ def _reason_to_skip(cells: list[str], reading: Reading) -> str:
 
 
 def _nameless_rows(reading: Reading, data: Grid) -> dict[int, str]:
-    """Why to skip rows that lack the text that names a row. Any other such row is refused later."""
+    """Return the reason to skip each nameless row that is empty or a total.
+
+    Others are refused later.
+    """
     names = [reading.positions[c.name] for c in reading.columns if c.required and c.kind == "text"]
     nameless, named = Grid(), Grid()
     for row in data if names else ():

@@ -26,7 +26,7 @@ _LINE_END = re.compile(r"(\r{1,2}\n|\r|\n)")
 
 @dataclass(frozen=True)
 class Rewritten:
-    name: str  # of the file, without a folder
+    name: str  # the file's name, without a folder
     content: bytes
     loss: str = ""  # a sentence on what the original has and this file lacks
 
@@ -94,7 +94,7 @@ def _json(text: str, reading: Reading, at: int, numbers: Numbers) -> str:
 
 
 def _delimited(text: str, reading: Reading, at: int, numbers: Numbers) -> str:
-    """Only the numbers' own characters change, so quotes, spaces and line ends stay."""
+    """Replace the numbers' own characters in a text file, so quotes, spaces and line ends stay."""
     delimiter, pieces = reading.sheet.delimiter, _LINE_END.split(text)
     field = re.compile(rf""" *(?:"(?:[^"]|"")*")?[^{re.escape(delimiter)}\r\n]*""")
     has_commas = any(re.fullmatch(r"-?\d*,\d+", cell_at(cells, at)) for _, cells in reading.body)
@@ -108,7 +108,7 @@ def _delimited(text: str, reading: Reading, at: int, numbers: Numbers) -> str:
 def _with_cell(
     text: str, field: re.Pattern[str], delimiter: str, start: int, at: int, written: str
 ) -> str:
-    """The row begins at `start`. If it ends before the cell, it is padded."""
+    """Write one cell of the row that begins at `start`, padding a row that ends before the cell."""
 
     def end_of(cell_start: int) -> int:
         found = field.match(text, cell_start)

@@ -90,7 +90,7 @@ def with_numbers(
 
     has_macros = any(b"macroEnabled.main" in part for part in _parts(content, "Types].xml"))
     saved = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # they name what _MAY_BE_LOST does
+    with warnings.catch_warnings(action="ignore"):  # openpyxl warns of the losses in _MAY_BE_LOST
         book = openpyxl.load_workbook(io.BytesIO(content), rich_text=True, keep_vba=has_macros)
         cells = book[sheet]
         for area in list(cells.merged_cells.ranges):

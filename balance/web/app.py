@@ -1,4 +1,4 @@
-"""The page's addresses."""
+"""The live page's HTTP routes."""
 
 import base64
 import io
@@ -127,7 +127,10 @@ def catalogue() -> Json:
 
 @api.get("/upload-limit")
 def upload_limit() -> Json:
-    """The page checks a file's size itself, since the server hangs up on one that is far over."""
+    """Give the upload limit.
+
+    The page checks sizes itself, since the server hangs up on a file that is far too large.
+    """
     return {"bytes": MAX_FILE_BYTES, "error": _TOO_LARGE}
 
 
@@ -159,7 +162,7 @@ def drop_file(name: str, parameter: str) -> Json:
 
 @api.get("/tabs/<name>/live")
 def live(name: str) -> Json:
-    """The figures come only if they are newer than those `seen`."""
+    """Give the tab's state, with the figures only if they are newer than those `seen`."""
     tab = _tab(name)
     state: Json = {"run": 0, "task": tab.task and tab.task.shown()}
     if tab.runs:

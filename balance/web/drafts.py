@@ -20,16 +20,19 @@ from balance.web.workspace import inside
 
 CHANGED = "Your version"  # the variant that holds the user's changes
 FOLDER = ".balance-page"
-MOST_GAMES = 2_000_000  # they are kept in memory
+MOST_GAMES = 2_000_000  # the page keeps its games in memory
 
 # A study's keys that the page sets itself, or that would keep it from a planned number of games
 _LEFT_OUT = ("rules", "variants", "sweep", "precision", "max_games", "robust")
 
-Changes = dict[str, Any]  # as a variant of a study has them
+Changes = dict[str, Any]  # rule changes, in the form of a study's variant
 
 
 class Draft(pydantic.BaseModel, extra="forbid"):
-    """It may be illegal. A study made from it says why."""
+    """The user's settings on the page.
+
+    They may be illegal, and then loading their study says why.
+    """
 
     start: str  # a game's name or a study's path
     name: str
@@ -38,15 +41,15 @@ class Draft(pydantic.BaseModel, extra="forbid"):
     games: Any
     seed: Any
     panel: bool = True
-    model: str = ""  # the file of the learned bot's
-    rules: Changes = {}  # that have joined the baseline
+    model: str = ""  # the learned bot's model file
+    rules: Changes = {}  # the changes that have joined the baseline
     changes: Changes = {}
     pins: dict[str, Changes] = {}
     completed: list[str] = []  # the changes that a dropped file needed in order to play
 
     @classmethod
     def of(cls, source: Source) -> Self:
-        """A study's variants become pins."""
+        """Start a draft from a study, whose variants become pins."""
         spec, game = source.spec(), source.game
         usual = game.default_players or game.players[1]
         pins = {name: dotted(table) for name, table in spec.variants.items()}
@@ -63,7 +66,7 @@ class Draft(pydantic.BaseModel, extra="forbid"):
         )
 
     def comparison(self, start: Source) -> Source:
-        """The baseline, with the changes and each pin as a variant."""
+        """Return the study that compares the baseline with the changes and with each pin."""
         if CHANGED in self.pins:
             raise InputError(f"a pin needs another name than '{CHANGED}'")
         variants = ({CHANGED: self.changes} if self.changes else {}) | self.pins
@@ -71,7 +74,7 @@ class Draft(pydantic.BaseModel, extra="forbid"):
         return self._source(start, {}, {"variants": layers} if layers else {})
 
     def present(self, start: Source, **more_keys: Any) -> Source:
-        """A study whose own rules have the changes."""
+        """Return the study whose baseline includes the changes."""
         return self._source(start, self.changes, more_keys)
 
     def _source(self, start: Source, changes: Changes, more_keys: Mapping[str, Any]) -> Source:
@@ -93,14 +96,16 @@ class Draft(pydantic.BaseModel, extra="forbid"):
         return replace(start, given=f"{self.name}.toml", keys=keys)
 
     def _flat(self, table: Changes) -> Changes:
-        """With the rules for its number of players, and without those for any other."""
+        """Flatten the rules, keeping those for this number of players and dropping those for
+        others.
+        """
         flat, prefix = dotted(table), f"players.{self.players}."
         general = {key: value for key, value in flat.items() if not key.startswith("players.")}
         return layered([general, {parameter_of(k): flat[k] for k in flat if k.startswith(prefix)}])
 
 
 def _refuse_blanks(value: Any, name: str = "") -> None:
-    """A study file has no way to write one."""
+    """Refuse a blank value, since a study file has no way to write one."""
     if value is None:
         raise InputError(f"{name}: needs a value")
     if isinstance(value, dict):
@@ -116,7 +121,7 @@ def store_draft(tab: str, draft: Draft) -> None:
 
 
 def stored_drafts() -> dict[str, Draft]:
-    """By their tabs, the newest first."""
+    """Read the stored drafts by their tabs, the newest first."""
     drafts = {}
     for file in sorted(Path(inside(FOLDER)).glob("*.json"), key=lambda f: -f.lstat().st_mtime_ns):
         with suppress(InputError, pydantic.ValidationError):

@@ -13,7 +13,7 @@ from balance.study.spec import Source, dotted
 from balance.tables import DataFile
 from balance.words import capital, spaced
 
-_LEVERS = 4  # of a game that names none
+_LEVERS = 4  # how many parameters to show first, if the game names none
 _MOST_LEVERS = 6
 _WHOLE_RANGE = 20  # a slider spans a range up to this wide, and else the part around its value
 _KINDS = {bool: "switch", int: "whole", float: "real", str: "text"}
@@ -30,7 +30,11 @@ _SHARES = {
 
 
 def form_of(study: Study, start: Source, present: Cell) -> dict[str, Any]:
-    """`present` is the cell with the user's changes. The values given are those without them."""
+    """Describe the page's controls.
+
+    `present` is the cell with the user's changes, but the values that are returned are those
+    without them.
+    """
     game, baseline = study.game, study.cells[0]
     described, values = game.parameters.described(), baseline.parameters.flat()
     files = [info for info in described.values() if info.is_file]
@@ -58,7 +62,9 @@ def form_of(study: Study, start: Source, present: Cell) -> dict[str, Any]:
 
 
 def _levers(study: Study, start: Source) -> list[str]:
-    """Those that the study varies, and then the game's own choice."""
+    """Pick the parameters to show first: those that the study varies, then the game's own
+    choice.
+    """
     described = study.game.parameters.described()
     named = [*start.keys.get("sweep", {}), *(dimension.parameter for dimension in study.space)]
     named += [key for table in start.keys.get("variants", {}).values() for key in dotted(table)]

@@ -16,12 +16,12 @@ _NICENESS = 10  # so that the browser, and the answers to it, come before the ga
 
 
 class Stopped(BaseException):
-    """It passes through a run as Ctrl-C does."""
+    """Raised to stop a job. A run handles it as it does Ctrl-C."""
 
 
 class Job(Progress):
     def __init__(self) -> None:
-        self.store: Store | None = None  # the first that it has opened
+        self.store: Store | None = None  # the first store that the job has opened
         self.error = ""
         self.is_compiling = False
         self._text, self._done, self._games = "Starting", 0.0, 0
@@ -49,13 +49,14 @@ class Job(Progress):
             "is_stopped": self._stopping.is_set(),
             "text": self._text,
             "done": self._done or None,
-            "seconds": round(time.monotonic() - self._since),  # of this step
+            "seconds": round(time.monotonic() - self._since),  # the time spent on this step
             "notices": self._notices[-_NOTICES_KEPT:],
             "error": self.error,
         }
 
     def _run(self) -> None:
-        if sys.platform == "linux":  # only there does it hold for this thread, and those it starts
+        # Only on Linux does niceness apply to one thread and its children.
+        if sys.platform == "linux":
             os.nice(_NICENESS)
         try:
             self.work()

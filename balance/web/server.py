@@ -24,7 +24,8 @@ _THREADS = 12  # a picture or a compile may keep one busy for a while
 def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Serve the page until Ctrl-C. `on_ready` gets the page's address."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    pa.set_memory_pool(pa.system_memory_pool())  # its own keeps much of what short threads free
+    # Arrow's own pool keeps much of what short threads free.
+    pa.set_memory_pool(pa.system_memory_pool())
     token, tabs = secrets.token_urlsafe(24), Tabs(workspace)
     with closing(_listening(port)) as listener, keeping_the_process():
         port = listener.getsockname()[1]

@@ -40,7 +40,7 @@ class Tab:
         self._problem, self._form, self._notices = "", dict[str, Any](), list[str]()
         self._lock = threading.RLock()
         self._try_draft()
-        if not self._form:  # the controls are needed to mend it
+        if not self._form:  # the user needs the controls to mend an illegal draft
             start = workspace.source(draft.start)
             plain = _study(Draft.of(start).comparison(start))
             self._form = form_of(plain, start, plain.cells[0])
@@ -57,7 +57,7 @@ class Tab:
             }
 
     def change(self, draft: Draft) -> None:
-        """An illegal draft is stored too, but the last good one plays on."""
+        """Store a changed draft. An illegal one is stored too, but the last legal one plays on."""
         with self._lock:
             self.draft = draft.model_copy(update={"start": self.draft.start})
             store_draft(self.name, self.draft)
@@ -89,7 +89,10 @@ class Tab:
             run.cancel()
 
     def take_file(self, parameter: str, name: str, content: bytes) -> None:
-        """In place of a table, and of the edits to it. The game adds what it needs to play."""
+        """Replace a table, and any edits to it, with a file.
+
+        The game adds what it needs to play.
+        """
         with self._lock:
             draft, start = self.draft, self._workspace.source(self.draft.start)
             files = [n for n, info in start.game.parameters.described().items() if info.is_file]
@@ -137,7 +140,10 @@ class Tab:
 
 
 def _completion(draft: Draft, start: Source) -> tuple[dict[str, Any], list[str]]:
-    """Such as tickets for a map without any. A fault in the file is left for the study to name."""
+    """Return what the game must add to play a file, such as tickets for a map without any.
+
+    A fault in the file is left for the study to name.
+    """
     game = start.game
     try:
         parameters = game.parameters.resolve(draft.present(start).keys["rules"])
@@ -154,7 +160,7 @@ class Tabs:
         self._open: dict[str, Tab] = {}
 
     def open(self, start: str | None, resumed: str | None, copied: str | None) -> Tab:
-        """The tab `resumed`, a new one on `start`, or a copy of another.
+        """Open the tab `resumed`, a new tab on `start`, or a copy of another tab.
 
         With none of these it copies the latest edits that fit the command line.
         """
@@ -188,7 +194,7 @@ class Tabs:
         return tab
 
     def close(self, name: str) -> None:
-        """Its draft stays on disk."""
+        """Close a tab. Its draft stays on disk."""
         if tab := self._open.pop(name, None):
             tab.stop_playing()
             if tab.task:

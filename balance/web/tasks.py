@@ -24,7 +24,7 @@ from balance.web.workspace import inside, plain_name, save_study
 
 
 class Order(pydantic.BaseModel, extra="forbid"):
-    """Its tables are those of a study file, and replace the study's own."""
+    """A request for a task. Its tables have a study file's form, and replace the study's own."""
 
     kind: Literal["sweep", "tune", "price", "learn"]
     sweep: dict[str, Any] = pydantic.Field({}, max_length=1)
@@ -36,7 +36,7 @@ class Order(pydantic.BaseModel, extra="forbid"):
 
 
 class Task(Job):
-    """It saves its study and plays that as the command line would, into a result folder."""
+    """A job that saves its study, and plays it into a result folder as the command line would."""
 
     def __init__(self, order: Order, draft: Draft, start: Source) -> None:
         super().__init__()
@@ -66,7 +66,7 @@ class Task(Job):
         }
 
     def _suggestion(self, results: Results) -> dict[str, Any] | None:
-        """What to change in the draft."""
+        """Return the changes to the draft that the task's result suggests."""
         changes: dict[str, Any] = {}
         if self.kind == "learn" and results.path:
             return {"bots": [LEARNED], "model": (results.path / "learned.npz").as_posix()}
@@ -81,7 +81,8 @@ class Task(Job):
         return {"changes": changes} if changes else None
 
     def shown(self) -> dict[str, Any]:
-        status, store = self.status(), self.store  # first, so that an end comes with its outcome
+        # Read the status first, so a finished task has its outcome.
+        status, store = self.status(), self.store
         if store and self._study.swept and (games := store.games) != self._games_in_curves:
             self._curves = list(figures.curves(store.manifest, analyse(store).cells))
             self._games_in_curves = games

@@ -30,7 +30,7 @@ _LONGEST_NAME = 100
 
 
 def inside(name: str) -> str:
-    """The name of a file, if it lies in the current folder. Links are followed."""
+    """Return a file's name, and refuse one outside the current folder. Links are followed."""
     path = os.path.expanduser(DataFile(name, b"").path)  # noqa: PTH111 (never raises)
     if "\0" in path or not Path(os.path.realpath(path)).is_relative_to(Path.cwd().resolve()):
         raise InputError(f"{name} lies outside the folder in which balance serve was started")
@@ -38,7 +38,7 @@ def inside(name: str) -> str:
 
 
 def plain_name(name: str) -> str:
-    """For a new file: no folder, and no sign that a system or a study would take amiss."""
+    """Make a name safe for a new file: no folder, and no sign that a system or a study misreads."""
     return re.sub(r"[^\w.() -]", "_", re.split(r"[/\\]", name)[-1]).strip(". ")[-_LONGEST_NAME:]
 
 
@@ -53,13 +53,13 @@ class Workspace:
             self.start = inside(relative(source.file, Path())) if source.file else source.game.name
 
     def games(self) -> dict[str, str]:
-        """Their titles, by name."""
+        """Return the titles of the available games, by name."""
         plugins = read_plugins(self._plugins)
         names = [*games_of(plugins), *game_names(), *template_names()]
         return {name: game_with(name, plugins).title for name in names}
 
     def source(self, start: str) -> Source:
-        """A game or a study file, with all its paths relative to the current folder."""
+        """Open a game or a study file, with all its paths relative to the current folder."""
         if not start.endswith(".toml"):
             plugins = read_plugins(self._plugins)
             name = game_with(start, plugins).name
@@ -84,7 +84,7 @@ class Workspace:
         return [p.as_posix() for p in islice(filter(_is_study, found), _MOST_LISTED)]
 
     def result_folders(self) -> list[str]:
-        """The newest first."""
+        """List the result folders, the newest first."""
         found = islice((folder for folder, names in _folders() if MANIFEST in names), _MOST_LISTED)
         return [path.as_posix() for path in sorted(found, key=lambda p: -p.stat().st_mtime)]
 
@@ -96,7 +96,7 @@ def _is_study(path: Path) -> bool:
 
 
 def _folders() -> Iterator[tuple[Path, list[str]]]:
-    """With the names of their files. It enters no hidden folder, and no link."""
+    """Walk the folders with the names of their files, skipping hidden folders and links."""
     for name, folders, files in os.walk("."):
         is_last = len(Path(name).parts) >= _DEEPEST
         is_result = MANIFEST in files
@@ -109,7 +109,7 @@ def _folders() -> Iterator[tuple[Path, list[str]]]:
 
 
 def keep_upload(name: str, content: bytes) -> str:
-    """Returns its path. It never replaces another file."""
+    """Save an uploaded file without replacing another, and return its path."""
     wanted = Path(inside(UPLOADS), plain_name(name))
     if wanted.suffix.casefold() not in _TABLE_ENDINGS:
         raise InputError(f"{name}: a table's name ends in {listed(_TABLE_ENDINGS, 'or')}")
@@ -124,7 +124,7 @@ def keep_upload(name: str, content: bytes) -> str:
 
 
 def save_study(name: str, source: Source) -> str:
-    """Returns its path. It replaces only a study that is still as the page saved it."""
+    """Save a study and return its path. Only a study that is as the page saved it is replaced."""
     path = Path(inside(f"{plain_name(name).removesuffix('.toml') or 'study'}.toml"))
     keys = dict(source.keys)
     if source.plugins:

@@ -173,8 +173,9 @@ def test_a_game_without_a_bot_is_told_of_it(cli):
     assert "--bots learned" in done.stderr
 
 
-def test_bots_that_were_called_learned_keep_their_meaning():
-    style = load_study("co-op", {"bots": "learned", "bot": {"learned": {"fullness": -1}}})
+def test_another_bot_may_be_called_learned():
+    bot = {"base": "fullest", "fullness": -1}
+    style = load_study("co-op", {"bots": "learned", "bot": {"learned": bot}})
     assert style.bots["learned"].strategy.name == "fullest"
     own = Strategy("learned", "A plugin's own", None)
     assert replace(find_game("duel"), bots=(own,)).player("learned").strategy is own

@@ -30,7 +30,7 @@ Samples = dict[int, pd.DataFrame]  # by player count: a row for each game, with 
 
 @dataclass(frozen=True)
 class Compared:
-    """One measure, or one of its labels."""
+    """One measure, or one of its labels, in the real games and in the simulated ones."""
 
     title: str
     real: Fact
@@ -41,7 +41,7 @@ class Compared:
 
 @dataclass(frozen=True)
 class Fit:
-    """Of one kind of player."""
+    """How well the simulated games of one kind of player fit the real ones."""
 
     name: str
     measures: list[Compared]
@@ -61,7 +61,7 @@ class Fit:
 
 
 def fits(store: Store, view: RunView) -> list[Fit]:
-    """The study's own players first, and then each other kind of the panel."""
+    """Fit the study's own players to the real games, and then each other kind of the panel."""
     manifest, sheet = store.manifest, store.manifest.playtests
     if not sheet:
         return []
@@ -79,7 +79,7 @@ def fits(store: Store, view: RunView) -> list[Fit]:
 
 
 def _cells_by_kind(store: Store, counts: set[int]) -> dict[str, list[tuple[Store, CellInfo]]]:
-    """The baselines at these player counts, of each kind that has played them all."""
+    """Return the baseline cells of each kind of player that has played all these player counts."""
     own, baseline = own_table(store.manifest), store.manifest.cells[0].variant
     kinds: dict[str, dict[int, tuple[Store, CellInfo]]] = {own: {}}
     for place in filter(None, (store, store.side_runs.get(PANEL))):
@@ -99,7 +99,7 @@ def _cells_by_kind(store: Store, counts: set[int]) -> dict[str, list[tuple[Store
 def _sample(
     store: Store, cell: CellInfo, columns: Sequence[Noted], pace: float | None
 ) -> pd.DataFrame:
-    """One game of each deal, since those of one deal are not independent."""
+    """Sample one game of each deal, since the games of one deal are not independent."""
     seatings, frames = len(store.manifest.matchups[cell.matchup].seatings), []
     games = StoredGames(store, cell, ["seat", *(column.measure for column in columns)], pace)
     for frame in games:
@@ -115,7 +115,7 @@ def _sample(
 def compared(
     manifest: Manifest, sheet: Playtests, columns: Sequence[Noted], samples: Samples
 ) -> list[Compared]:
-    """A difference must be beyond doubt after allowing for all the tests."""
+    """Compare each measure. A difference counts only if it is significant over all the tests."""
     rows = [
         (column, label, strata)
         for number, column in enumerate(columns)
@@ -132,7 +132,7 @@ def compared(
 def _strata(
     sheet: Playtests, column: Noted, samples: Mapping[int, pd.Series | None]
 ) -> Iterator[tuple[str, list[Stratum]]]:
-    """For a number, its values. For each label, 1 where a game has it and 0 where not."""
+    """Yield a number's values, or for each label, 1 where a game has it and 0 where not."""
     pairs = []
     for players, sample in samples.items():
         own = zip(column.values, sheet.players, strict=True)

@@ -30,7 +30,7 @@ class PricedTable:
 
 
 def priced_files(study: Study, store: Store, view: RunView) -> dict[str, bytes]:
-    """The files by their paths. Where the table cannot hold the new values, the study sets them."""
+    """Return the files by path. Where the table cannot hold the new values, the study sets them."""
     pricing, parameters = store.manifest.pricing, study.cells[0].parameters
     assert pricing is not None
     assert store.path is not None

@@ -129,7 +129,7 @@ def _seat_headings(names: Sequence[str], seat: int) -> Iterator[str]:
 
 
 def for_reading(file: DataFile, columns: Sequence[Column]) -> DataFile:
-    """Give the file a name that holds only what the reader of tables needs.
+    """Return the file under a name that holds only the headings that the table reader needs.
 
     That reader takes what is in brackets for a unit, so a heading such as `Score (P1)` is named.
     """

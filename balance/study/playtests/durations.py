@@ -19,7 +19,7 @@ _LONGEST_HOURS = 8  # a longer `19:30` or `45:10` may be a time of day, or minut
 _CLOCK = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([a-z]*)\.?")
 _AMOUNT = re.compile(r"((?:\d{1,9}(?:[.,]\d+)?|[.,]\d+)(?:e[+-]\d\d?)?)(?![\d.,]) ?([a-z]*)\.?,? ?")
 _MINUTE_MARK, _SECOND_MARK = re.compile("['’′]"), re.compile("['’′]{2}|[\"”]")  # as in 45'30"
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # of seconds, 4,500 could be 4.5 or 4500
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 4,500 seconds could be 4.5 or 4500
 _MINUTES_AND_SECONDS = re.compile(r"(?<![a-z:])m[a-z]*:s")
 _HOURS_AND_MINUTES = re.compile(r"(?<![a-z])h[a-z]*:m")
 

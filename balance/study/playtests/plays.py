@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from balance.errors import InputError
 from balance.words import counted, spaced
 
-SHARED, NOBODY_WINS = "shared", "nobody"  # as the winner
+SHARED, NOBODY_WINS = "shared", "nobody"  # the values of `winner` that are no seat
 
 Value = float | str
 
@@ -29,7 +29,7 @@ class Play:
             self.note("winner", str(min(seats)) if len(seats) == 1 else SHARED)
 
     def note_scores_without_seats(self, scores: Sequence[Value | None]) -> None:
-        """Note the top score, which is all that holds whatever the order of play was."""
+        """Note only the top score, since it does not depend on the order of play."""
         known = [float(score) for score in scores if score is not None]
         if known and len(known) == len(scores) == self.players:
             self.values.setdefault(("top_score", 0), max(known))
