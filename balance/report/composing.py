@@ -12,7 +12,7 @@ from balance.report.own_pictures import own_sections
 from balance.report.panel import marked, panel_checks, panel_section
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import DOUBT, Document, Finding, Picture, Section
+from balance.sections import Document, Finding, Kind, Picture, Section
 from balance.views import RunView
 from balance.words import counted, listed, sentence
 
@@ -33,7 +33,7 @@ def compose(store: Store, view: RunView, plugin_pictures: str | None = None) -> 
     for section in panel_section(ranked, view):
         sections.insert(0, section)
         ranked += [replace(finding, question=section.question) for finding in section.findings]
-    ranked.sort(key=lambda finding: -finding.importance)
+    ranked.sort(key=lambda finding: finding.rank)
     picture, sections = _first_picture(leads_of(ranked), sections)
     notices = [text for cell in manifest.cells for text in cell.notices]
     notices += manifest.playtests.notices if manifest.playtests else []
@@ -80,7 +80,7 @@ def _findings(store: Store, sections: Sequence[Section]) -> list[Finding]:
 
 def _ranked(manifest: Manifest, view: RunView, findings: Sequence[Finding]) -> list[Finding]:
     led = led_by_the_focus(manifest, view, findings) if view.cells else findings
-    return sorted(led, key=lambda finding: -finding.importance)
+    return sorted(led, key=lambda finding: finding.rank)
 
 
 def _first_picture(
@@ -117,7 +117,7 @@ def _incompleteness(store: Store) -> Iterator[Finding]:
         advice = "The same command plays the rest."
         yield Finding(
             f"{text} {advice}",
-            DOUBT + 1,
+            Kind.PARTIAL_RUN,
             verdict="partial",
             brief=brief,
             advice=advice,

@@ -71,7 +71,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "question": finding.question,
         **leading,
         "verdict": finding.verdict,
-        "importance": finding.importance,
+        "importance": float(finding.importance),
         "text": finding.text,
         "facts": facts,
         "panel": _panel(finding.panel) if finding.panel else None,

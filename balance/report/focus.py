@@ -6,7 +6,7 @@ from dataclasses import replace
 from balance.analysis.quantities import Quantity, named_quantities
 from balance.report.opening import gravity
 from balance.runs.manifest import Manifest, TargetInfo
-from balance.sections import LEAD, Claim, Finding
+from balance.sections import LEAD, Claim, Finding, Kind
 from balance.views import CellView, RunView
 from balance.words import listed, sentence
 
@@ -23,12 +23,11 @@ def led_by_the_focus(
         about = [finding for finding in findings if finding.brief and _is_about(finding, measure)]
         if any(finding.importance >= LEAD for finding in about):
             continue
-        importance = LEAD + 2 - place / len(manifest.focus)
         if about:
             best = max(about, key=lambda finding: (*gravity(finding), _is_main(finding, view)))
-            findings[findings.index(best)] = replace(best, importance=importance)
+            findings[findings.index(best)] = replace(best, importance=Kind.FOCUS, size=-place)
         elif known := [quantity for quantity in named if quantity.level(view.main).n]:
-            findings.append(_plain_figures(view.main, known, importance))
+            findings.append(_plain_figures(view.main, known, place))
     return findings
 
 
@@ -43,7 +42,7 @@ def _is_about(finding: Finding, measure: TargetInfo) -> bool:
     )
 
 
-def _plain_figures(cell: CellView, named: Sequence[Quantity], importance: float) -> Finding:
+def _plain_figures(cell: CellView, named: Sequence[Quantity], place: int) -> Finding:
     """Of a measure that no question speaks of. If it has members, the highest and the lowest."""
     ranked = sorted(named, key=lambda quantity: -quantity.level(cell).estimate)
     ends = {quantity: quantity.level(cell) for quantity in (ranked[0], ranked[-1])}
@@ -51,9 +50,10 @@ def _plain_figures(cell: CellView, named: Sequence[Quantity], importance: float)
         sentence(
             f"{cell.with_players} {listed([f'{q.phrase} is {fact}' for q, fact in ends.items()])}"
         ),
-        importance,
+        Kind.FOCUS,
         list(ends.values()),
         question="focus",
+        size=-place,
         brief=listed([f"{quantity.phrase} is {fact.plain}" for quantity, fact in ends.items()]),
         claims=[Claim.about(fact, quantity.phrase) for quantity, fact in ends.items()],
     )

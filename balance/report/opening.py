@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from balance.analysis.grades import GRAVITY
 from balance.analysis.labels import parameter_label
 from balance.runs.manifest import Manifest
-from balance.sections import DIFFICULTY, LEAD, LENGTH, SEATS, TOPICS, Finding, PanelCheck
+from balance.sections import DIFFICULTY, LEAD, LENGTH, SEATS, TOPICS, Finding, Kind, PanelCheck
 from balance.views import RunView
 from balance.words import listed, sentence, spelled
 
@@ -13,12 +13,13 @@ _MOST_LEADS = 2
 _TOPICS_IN_A_SENTENCE = {topic: f"the {topic.lower()}" for topic in TOPICS} | {SEATS: "the seats"}
 
 
-def gravity(finding: Finding) -> tuple[int, bool, float]:
+def gravity(finding: Finding) -> tuple[int, bool, float, float]:
     depends = bool(finding.panel and finding.panel.against)
     return (
         GRAVITY[finding.grade],
         depends and finding.grade == "undecided",
         finding.importance,
+        finding.size,
     )
 
 
@@ -37,7 +38,7 @@ def leads_of(ranked: Sequence[Finding]) -> list[Finding]:
     asked = [
         finding
         for finding in ranked
-        if finding.importance >= LEAD - 0.5 and not finding.is_minor_warning
+        if finding.importance >= Kind.OFTEN_NO_WINNER and not finding.is_minor_warning
     ]
     told = list({f.brief: f for f in asked if f.brief}.values())[:_MOST_LEADS]
     if told:
@@ -45,7 +46,7 @@ def leads_of(ranked: Sequence[Finding]) -> list[Finding]:
         return [*told, *advising[:1]]
     scorecard = scorecard_of(ranked)
     if problems := [finding for finding in scorecard if finding.grade == "a problem"]:
-        return sorted(problems, key=lambda f: (f.is_warning, -f.importance))[:_MOST_LEADS]
+        return sorted(problems, key=lambda f: (f.is_warning, f.rank))[:_MOST_LEADS]
     return [finding for finding in scorecard if finding.topic in (SEATS, DIFFICULTY, LENGTH)]
 
 

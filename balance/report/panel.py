@@ -11,12 +11,12 @@ from balance import drawing
 from balance.analysis.claims import check_claims, comparisons
 from balance.experiments.other_players import MISTAKES
 from balance.sections import (
-    OVERVIEW,
     PANEL_MARKS,
     Block,
     Entry,
     Finding,
     Grade,
+    Kind,
     PanelCheck,
     Picture,
     ReportTable,
@@ -45,7 +45,14 @@ def marked(finding: Finding, checks: Mapping[str, PanelCheck]) -> Finding:
     if check and check.against and check.claim.is_graded:
         if finding.is_minor_warning:
             grade: Grade = "undecided" if finding.grade else ""
-            return replace(finding, is_warning=False, importance=OVERVIEW, grade=grade, advice="")
+            return replace(
+                finding,
+                is_warning=False,
+                importance=Kind.DESCRIPTION,
+                size=0,
+                grade=grade,
+                advice="",
+            )
         if finding.grade == "fine":
             return replace(finding, grade="undecided", advice=_ADVICE)
     return finding
@@ -75,7 +82,7 @@ def panel_section(headlines: Sequence[Finding], view: RunView) -> Iterator[Secti
     findings = [
         Finding(
             sentence(f"{_title(c, view)} {_how(c)}"),
-            OVERVIEW + 5,
+            Kind.DEPENDS_ON_PLAYERS,
             list(c.figures.values()),
             "depends",
         )

@@ -15,7 +15,7 @@ from balance import drawing
 from balance.engine import NOBODY, NOTHING, Match
 from balance.games.oregon.measures import GameMeasures
 from balance.games.oregon.records import BUILDING_KEYS, BUILDING_NAMES, TERRAIN_LETTERS, TERRAINS
-from balance.sections import DETAIL, Block, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, RunView, extremes
 from balance.words import counted, sentence
 
@@ -157,7 +157,7 @@ def _buildings(cell: CellView) -> Section:
             f"{cell.with_players} a {_NAMES[most]} pays out {yields[most].text('points')} in a "
             f"game and a {_NAMES[least]} {yields[least]}, markers aside{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL + 1, [yields[most], yields[least]]))
+        findings.append(Finding(sentence(text), Kind.NOTABLE_DETAIL, [yields[most], yields[least]]))
     table = ReportTable(["Building", "Points paid by one", "On the board", "Stack runs out"], rows)
     return Section("Buildings", [Picture("buildings", caption, draw, 2.6), table], findings)
 
@@ -197,7 +197,7 @@ def _board(cell: CellView) -> Section:
             f"{cell.with_players} a farmer's mean earnings run from {points[most].text('points')} "
             f"on {most} down to {points[least]} on {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL, [points[most], points[least]]))
+        findings.append(Finding(sentence(text), Kind.PLAIN_DETAIL, [points[most], points[least]]))
     return Section("The board", blocks, findings)
 
 

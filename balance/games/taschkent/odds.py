@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from balance.games.taschkent.measures import CYCLE_LENGTHS
 from balance.games.taschkent.records import DIE_FACES
-from balance.sections import DETAIL, Entry, Finding, ReportTable, Section
+from balance.sections import Entry, Finding, Kind, ReportTable, Section
 from balance.views import CellView, RunView
 from balance.words import listed, percent, sentence
 
@@ -78,4 +78,4 @@ def _finding(cell: CellView) -> Finding:
     )
     if cell.get("first_cycle_cut").estimate > _NOTABLY_CUT:
         text += f". The game's end cut {cell.get('first_cycle_cut')} of them short"
-    return Finding(sentence(text), DETAIL + 3, seen)
+    return Finding(sentence(text), Kind.GAME_ODDS, seen)

@@ -21,7 +21,7 @@ from balance.games.taschkent.records import (
     MAX_LINKS,
     NOWHERE,
 )
-from balance.sections import DETAIL, OVERVIEW, Block, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, RunView, extremes
 from balance.words import counted, round_percent, sentence
 
@@ -160,7 +160,7 @@ def _ender_finding(cell: CellView) -> Iterator[Finding]:
             f"{round_percent(fair)}{cell.aside}. That is a correlation, since players choose "
             "when to end the game"
         )
-        yield Finding(sentence(text), DETAIL + 2, [win])
+        yield Finding(sentence(text), Kind.STRIKING_DETAIL, [win])
 
 
 def _elimination(view: RunView) -> Section:
@@ -184,7 +184,7 @@ def _elimination(view: RunView) -> Section:
             f"{cell.with_players} the player with the best cards is eliminated as the poorest in "
             f"{best} of games{cell.aside}"
         )
-        findings.append(Finding(sentence(finding), OVERVIEW - 1, [best]))
+        findings.append(Finding(sentence(finding), Kind.GAME_OVERVIEW, [best]))
     return Section("Elimination", [text, ReportTable(columns, rows)], findings)
 
 
@@ -214,7 +214,7 @@ def _regions(cell: CellView) -> Section:
             f"{cell.with_players} the goods sold in a game run from {sold[most]} in {most} "
             f"down to {sold[least]} in {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL + 1, [sold[most], sold[least]]))
+        findings.append(Finding(sentence(text), Kind.NOTABLE_DETAIL, [sold[most], sold[least]]))
     caption = f"Goods sold onto each region's huts in a game, {cell.with_players}{cell.aside}."
     table = ReportTable(["Region", *map(str.capitalize, GOOD_NAMES), "All"], rows, 1, "All sales")
     return Section(

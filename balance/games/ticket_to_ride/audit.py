@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from balance.games.ticket_to_ride.layout import distances
-from balance.sections import DETAIL, DOUBT, Block, Finding, ReportTable, Section
+from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import CellView
 from balance.words import NO_VALUE, listed, sentence, some_of
 
@@ -68,7 +68,7 @@ def _tickets(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
     odd = sorted((row for row in paths if row[1] != row[2]), key=lambda row: row[2] - row[1])
     if impossible := [name for name, _, path in odd if np.isinf(path)]:
         text = f"No way joins the cities of {some_of(impossible, 'tickets')}."
-        findings.append(Finding(text, DOUBT - 3, verdict="impossible tickets", cell=cell))
+        findings.append(Finding(text, Kind.SHAKY_RUN, verdict="impossible tickets", cell=cell))
     if not odd:
         if names:
             yield "Every ticket pays exactly its shortest path."
@@ -76,7 +76,7 @@ def _tickets(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
     more = sum(pays > path for _, pays, path in odd)
     text = f"Tickets that pay more than their shortest path: {more} of {len(names)}. "
     text += f"That pay less: {len(odd) - more}."
-    findings.append(Finding(text, DETAIL - 1, cell=cell))
+    findings.append(Finding(text, Kind.FOOTNOTE, cell=cell))
     yield text
     rows = [
         [
@@ -120,7 +120,7 @@ def _troubled_cities(cell: CellView, findings: list[Finding]) -> Iterator[Block]
         named = listed([f"{share.of} in {share}" for share in worst])
         text = f"{cell.with_players} the tickets that most often {trouble} are those to {named}"
         text = sentence(f"{text} of cases{cell.aside}")
-        findings.append(Finding(text, DETAIL + 1, worst, f"tickets {trouble}"))
+        findings.append(Finding(text, Kind.NOTABLE_DETAIL, worst, f"tickets {trouble}"))
         yield text
     cities.sort(key=lambda city: -failed[city].estimate)
     rows = [[city, *(cell.get(metric, city) for metric in metrics)] for city in cities]
@@ -134,7 +134,7 @@ def _routes(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
         yield f"No route is shown to be {rarely}."
         return
     text = f"Hardly used, and {rarely}: {some_of(list(unused), 'routes')}."
-    findings.append(Finding(text, DETAIL + 2, list(unused.values()), "hardly used"))
+    findings.append(Finding(text, Kind.STRIKING_DETAIL, list(unused.values()), "hardly used"))
     yield f"These routes are {rarely}:"
     yield ReportTable(["Route", "Claimed"], [[name, share] for name, share in unused.items()])
 

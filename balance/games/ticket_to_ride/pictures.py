@@ -19,7 +19,7 @@ from balance.games.ticket_to_ride.map_drawing import (
     signs_of,
 )
 from balance.games.ticket_to_ride.records import NO_ROUTE
-from balance.sections import DETAIL, Block, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, RunView, extremes
 from balance.words import round_percent, sentence
 
@@ -96,7 +96,7 @@ def _routes(view: RunView) -> Section:
             f"{cell.with_players} claim rates run from {claimed[most]} of games for {most} "
             f"down to {claimed[least]} for {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL, [claimed[most], claimed[least]]))
+        findings.append(Finding(sentence(text), Kind.PLAIN_DETAIL, [claimed[most], claimed[least]]))
     cells = [
         other for other in view.baselines if other.all("route_claimed").keys() == claimed.keys()
     ]
@@ -132,7 +132,7 @@ def _tunnels(cell: CellView) -> Section:
         ReportTable(["Further cards asked", "Of all tries"], [[*row] for row in asked.items()]),
         ReportTable(["Tunnel", "Claimed", "Tries that fail"], rows, 1, "All tunnels"),
     ]
-    return Section("Tunnels", blocks, [Finding(text, DETAIL, [share])])
+    return Section("Tunnels", blocks, [Finding(text, Kind.PLAIN_DETAIL, [share])])
 
 
 def _tickets(cell: CellView) -> Section:
@@ -186,4 +186,4 @@ def _outliers(cell: CellView) -> Iterator[Finding]:
             f"{wins[worst]}, against a fair {round_percent(fair)}. That is a correlation, since "
             "players choose what to keep"
         )
-        yield Finding(sentence(text), DETAIL + 1, [wins[best], wins[worst]])
+        yield Finding(sentence(text), Kind.NOTABLE_DETAIL, [wins[best], wins[worst]])

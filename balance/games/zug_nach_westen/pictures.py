@@ -27,7 +27,14 @@ from balance.games.zug_nach_westen.records import (
     pattern_of,
 )
 from balance.games.zug_nach_westen.tiles import ALL_TRACKS
-from balance.sections import DETAIL, EFFECT, OVERVIEW, Block, Finding, Picture, ReportTable, Section
+from balance.sections import (
+    Block,
+    Finding,
+    Kind,
+    Picture,
+    ReportTable,
+    Section,
+)
 from balance.views import CellView, RunView, extremes
 from balance.words import listed, sentence
 
@@ -74,7 +81,7 @@ def _boards(view: RunView) -> Section:
     meant = [f"with board = {reading} {_READINGS[reading]}" for reading in readings]
     findings = []
     if len({cell.parameters["river_length"] for cell in view.cells}) > 1:
-        findings.append(Finding(" ".join(map(sentence, meant)), EFFECT + 5))
+        findings.append(Finding(" ".join(map(sentence, meant)), Kind.GAME_EFFECT))
     board_columns = ["Variant", "Board", "River", "Steps between stations", "River courses"]
     mix_columns = ["Variant", *(group.capitalize() for group in GROUPS), "Land", "River"]
     blocks: list[Block] = [
@@ -144,7 +151,7 @@ def _river(view: RunView) -> Section:
             f"{cell.get('first_crossing_round')} on average: {ways} of games{cell.aside}"
         )
         facts = [cell.get("first_crossing_round"), *(share for _, share in shares)]
-        findings.append(Finding(sentence(finding), OVERVIEW - 2, facts))
+        findings.append(Finding(sentence(finding), Kind.GAME_BACKGROUND, facts))
     return Section("The river", [text, table], findings)
 
 
@@ -216,7 +223,7 @@ def _patterns(cell: CellView) -> Section:
             f"{cell.with_players} one land tile lies on the winner's way in {used[most]} of wins "
             f"if its pattern is {most}, and in {used[least]} if it is {least}{cell.aside}"
         )
-        findings.append(Finding(sentence(text), DETAIL, [used[most], used[least]]))
+        findings.append(Finding(sentence(text), Kind.PLAIN_DETAIL, [used[most], used[least]]))
     picture = Picture("patterns", caption, draw, 0.8 + 0.27 * len(ranked))
     return Section(
         "Tile patterns", [picture, ReportTable(columns, rows, 1, "All patterns")], findings

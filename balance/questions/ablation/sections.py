@@ -8,7 +8,7 @@ from balance.questions.ablation.analysis import HOPELESS, Ban, bans
 from balance.questions.ablation.without import component_sections
 from balance.questions.components.pictures import effects_picture
 from balance.runs.store import Store
-from balance.sections import DETAIL, LEAD, VERDICT, Finding, ReportTable, Section
+from balance.sections import Finding, Kind, ReportTable, Section
 from balance.views import CellView, RunView
 from balance.words import listed, sentence, spaced
 
@@ -25,7 +25,10 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 
 
 def _after_the_focus(finding: Finding) -> Finding:
-    return replace(finding, importance=min(finding.importance, LEAD + finding.importance / 100))
+    """Rank an answer about bans below those about the focus, keeping the bans' own order."""
+    if finding.importance <= Kind.BAN_BESIDE_FOCUS:
+        return finding
+    return replace(finding, importance=Kind.BAN_BESIDE_FOCUS, size=finding.importance)
 
 
 def _sections(store: Store, view: RunView) -> Iterator[Section]:
@@ -50,31 +53,33 @@ def bans_table(found: Sequence[Ban]) -> ReportTable:
 def _findings(cell: CellView, found: Sequence[Ban]) -> Iterator[Finding]:
     """Surprises come first. That a seat cannot do without its main move is none."""
 
-    def finding(text: str, brief: str, some: Sequence[Ban], importance: int) -> Finding:
+    def finding(text: str, brief: str, some: Sequence[Ban], kind: Kind) -> Finding:
         facts, verdict = [ban.change for ban in some], some[0].verdict if some else "not shown"
         text, picture = sentence(f"{cell.where} {text}"), f"bans-{cell.number}"
-        return Finding(text, importance, facts, verdict, cell, brief=brief, picture=picture)
+        return Finding(text, kind, facts, verdict, cell, brief=brief, picture=picture)
 
     if helpful := [ban for ban in found[::-1] if ban.verdict == "the bot does better without it"]:
         text = f"a ban helps this bot, so it misuses that move: {_in_words(helpful)}"
         brief = f"a seat wins more without {_moves(helpful[:1])} ({helpful[0].change.plain})"
-        yield finding(text, brief, helpful, VERDICT + 16)
+        yield finding(text, brief, helpful, Kind.HELPFUL_BAN)
     if idle := [ban for ban in found if ban.verdict == "hardly matters"]:
         text = f"a seat does as well, to within one point, without {_moves(idle)}"
-        yield finding(text, text, idle, VERDICT + 15)
+        yield finding(text, text, idle, Kind.IDLE_MOVE)
     costly = [ban for ban in found if ban.verdict == "matters"]
     vital = [ban for ban in costly if ban.win.estimate < HOPELESS * cell.fair]
     if useful := [ban for ban in costly if ban not in vital][:_MOST_TOLD]:
         brief = f"without {_moves(useful[:1])} a seat wins less ({useful[0].change.plain})"
         yield finding(
-            f"a ban changes a seat's win share: {_in_words(useful)}", brief, useful, VERDICT + 14
+            f"a ban changes a seat's win share: {_in_words(useful)}", brief, useful, Kind.COSTLY_BAN
         )
     if vital:
         text = f"a seat hardly ever wins without {_moves(vital)}"
-        yield finding(text, text, vital, DETAIL if helpful or idle or useful else VERDICT + 14)
+        yield finding(
+            text, text, vital, Kind.PLAIN_DETAIL if helpful or idle or useful else Kind.COSTLY_BAN
+        )
     if not costly:
         text = "no ban is shown to cost a seat wins"
-        yield finding(text, text, [], VERDICT + 13)
+        yield finding(text, text, [], Kind.NO_COSTLY_BAN)
 
 
 def _moves(some: Sequence[Ban]) -> str:

@@ -7,7 +7,7 @@ from balance.questions.ablation.analysis import Without, judged_pairs, withouts
 from balance.questions.components.pictures import effects_picture
 from balance.runs.manifest import Manifest
 from balance.runs.records import Pairs
-from balance.sections import DETAIL, LEAD, VERDICT, Block, Finding, ReportTable, Section
+from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import CellView
 from balance.words import capital, counted, few_of, round_percent, sentence, spaced
 
@@ -52,15 +52,17 @@ def _finding(cell: CellView, own: Sequence[Without], picture: str) -> Finding:
         if len(vital) == 1:
             text = brief = f"a seat hardly wins without the {noun} {names}"
         text += f": without “{first.change.of}”, {first.win}"
+        kind = Kind.VITAL_COMPONENT
     elif first.verdict == "wins less":
         brief = f"a seat can win without any one {noun}, and misses “{first.change.of}” most"
         text = f"{brief}: it then wins {first.win}, a change of {first.change.text(POINTS)}"
         brief += f" ({first.win.plain} of wins, against a fair {round_percent(cell.fair)})"
+        kind = Kind.MISSED_COMPONENT
     else:
         text = brief = f"no ban on one {noun} is shown to cost a seat much"
+        kind = Kind.NO_MISSED_COMPONENT
     told, facts = sentence(f"{cell.where} {text}"), [first.change, first.win]
-    importance = LEAD + (3.5 if vital else 2.5 if first.verdict == "wins less" else -3)
-    return Finding(told, importance, facts, first.verdict, brief=brief, picture=picture)
+    return Finding(told, kind, facts, first.verdict, brief=brief, picture=picture)
 
 
 def _pair_blocks(manifest: Manifest, cell: CellView, pairs: Pairs) -> list[Block]:
@@ -88,8 +90,10 @@ def _pair_findings(manifest: Manifest, cell: CellView, pairs: Pairs) -> Iterator
                 text += f". So are {few_of([f'“{a}” with “{b}”' for (a, b), *_ in others], 3)}"
             facts = [gain for _, gain, _ in some]
             yield Finding(
-                sentence(text), VERDICT + 14.4, facts, verdict, brief=f"{brief} ({gain.plain})"
+                sentence(text), Kind.PAIR, facts, verdict, brief=f"{brief} ({gain.plain})"
             )
     if not any(sides.values()):
         text = f"no pair of {title} is shown to be worth much more or less together than apart"
-        yield Finding(sentence(f"{cell.where} {text}"), DETAIL, verdict="not shown", cell=cell)
+        yield Finding(
+            sentence(f"{cell.where} {text}"), Kind.PLAIN_DETAIL, verdict="not shown", cell=cell
+        )

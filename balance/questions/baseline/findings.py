@@ -9,17 +9,12 @@ from balance.analysis.verdicts import is_often_capped
 from balance.questions.baseline.seats import seat_finding
 from balance.runs.manifest import Manifest
 from balance.sections import (
-    DETAIL,
-    DOUBT,
     ENDINGS,
-    LEAD,
     LENGTH,
-    OVERVIEW,
-    VERDICT,
-    WARNING,
     Claim,
     Example,
     Finding,
+    Kind,
 )
 from balance.views import CellView, RunView
 from balance.words import listed, number, round_percent, sentence, spaced
@@ -42,8 +37,8 @@ def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
 def _no_winner(cell: CellView) -> Iterator[Finding]:
     if (lost := cell.get("no_winner")).n:
         text = f"{cell.with_players} every seat is out in {lost} of finished games, so nobody wins"
-        importance = WARNING + 0.5 if lost.low > _OFTEN else VERDICT + 2
-        yield Finding(sentence(f"{text} those{cell.aside}"), importance, [lost])
+        kind = Kind.OFTEN_NO_WINNER if lost.low > _OFTEN else Kind.NO_WINNER
+        yield Finding(sentence(f"{text} those{cell.aside}"), kind, [lost])
 
 
 def _bots(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
@@ -62,7 +57,7 @@ def _bots(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
     is_asked = manifest.verb == "run"  # a tournament compares the bots in its own way
     yield Finding(
         sentence(f"{cell.with_players} at one mixed table {text}{cell.aside}"),
-        LEAD if is_asked else DETAIL,
+        Kind.PLAIN_ANSWER if is_asked else Kind.PLAIN_DETAIL,
         [wins[bot] for bot in ranked],
         "unequal" if are_unequal else "not shown",
         brief=brief,
@@ -88,9 +83,9 @@ def _stopping(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     if shares:
         text += f" The widest win share's interval is ±{100 * reach:.2g} {POINTS}."
     if reach <= plan.precision:
-        yield Finding(text, VERDICT - 1, verdict="precise enough")
+        yield Finding(text, Kind.PRECISION, verdict="precise enough")
     else:
-        yield Finding(text, DOUBT - 3, verdict="not precise enough")
+        yield Finding(text, Kind.SHAKY_RUN, verdict="not precise enough")
 
 
 def _unit(cell: CellView) -> str:
@@ -120,7 +115,7 @@ def _length(view: RunView) -> Iterator[Finding]:
         brief += ", but some never finish"
     yield Finding(
         text,
-        OVERVIEW,
+        Kind.DESCRIPTION,
         facts,
         brief=brief,
         topic=LENGTH,
@@ -145,7 +140,7 @@ def _endings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     rarest = seen[-1].of
     yield Finding(
         sentence(f"{cell.with_players} games end by {told}{cell.aside}"),
-        OVERVIEW - 1 if others else DETAIL,
+        Kind.ENDINGS if others else Kind.PLAIN_DETAIL,
         seen,
         brief=view.at_count(cell) + listed(parts),
         topic=ENDINGS,

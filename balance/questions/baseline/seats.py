@@ -6,7 +6,7 @@ from balance.analysis.labels import parameter_label
 from balance.analysis.quantities import POINTS
 from balance.analysis.verdicts import Verdict, caveat, judge, seat_tolerance
 from balance.runs.manifest import Manifest
-from balance.sections import GRADES, OVERVIEW, SEATS, VERDICT, Claim, Example, Finding
+from balance.sections import GRADES, SEATS, Claim, Example, Finding, Kind
 from balance.views import CellView, Fact, RunView, span_of
 from balance.words import listed, ordinal, round_percent, sentence, spelled
 
@@ -21,7 +21,14 @@ def seat_finding(manifest: Manifest, view: RunView, cell: CellView) -> Iterator[
         brief = f"{view.at_count(cell)}nothing can be said of the seats, as {verdict.reason}"
         text = sentence(f"{cell.with_players} fairness is undecided: {verdict.reason}")
         yield Finding(
-            text, OVERVIEW, [], "undecided", cell, brief=brief, topic=SEATS, grade="undecided"
+            text,
+            Kind.DESCRIPTION,
+            [],
+            "undecided",
+            cell,
+            brief=brief,
+            topic=SEATS,
+            grade="undecided",
         )
         return
     worst, *_, best = sorted(cell.all("seat_win").values(), key=lambda win: win.estimate)
@@ -37,7 +44,7 @@ def seat_finding(manifest: Manifest, view: RunView, cell: CellView) -> Iterator[
     is_missed = verdict.outcome == "missed"
     yield Finding(
         sentence(text),
-        VERDICT + 1 if is_missed else VERDICT,
+        Kind.UNFAIR_SEATS if is_missed else Kind.SEATS,
         [gap, best, worst],
         verdict.outcome,
         brief=view.at_count(cell)

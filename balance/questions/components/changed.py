@@ -8,7 +8,15 @@ from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
 from balance.runs.manifest import CellOfTable, Manifest, TallyInfo
-from balance.sections import LEAD, VERDICT, Block, Entry, Finding, Picture, ReportTable, Section
+from balance.sections import (
+    Block,
+    Entry,
+    Finding,
+    Kind,
+    Picture,
+    ReportTable,
+    Section,
+)
 from balance.study.flags import flag_value
 from balance.views import CellView, RunView
 from balance.words import NO_VALUE, quoted_title
@@ -104,10 +112,12 @@ def _findings(
             figure = quoted_title(tally.description)
             brief = f"for {row}, {figure} runs from {low.plain} {at(known[0])}"
             brief += f" to {high.plain} {at(known[-1])}"
-            yield Finding(text, LEAD + 0.3, [low, high], "moved", brief=brief, picture=picture)
+            yield Finding(
+                text, Kind.CHANGED_ROW, [low, high], "moved", brief=brief, picture=picture
+            )
             return
     text = f"{row}, {cells[0].with_players}: none of its own figures is shown to move."
-    yield Finding(text, VERDICT + 2, [cells[0].get(tallies[0].name, row)], "not shown")
+    yield Finding(text, Kind.UNMOVED_ROW, [cells[0].get(tallies[0].name, row)], "not shown")
 
 
 def _draw(

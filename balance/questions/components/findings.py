@@ -8,20 +8,18 @@ from balance.analysis.quantities import POINTS
 from balance.runs.manifest import Manifest
 from balance.sections import (
     COMPONENTS,
-    DETAIL,
-    EFFECT,
-    LEAD,
-    OVERVIEW,
-    VERDICT,
-    WARNING,
     Claim,
     Finding,
     Grade,
+    Kind,
 )
 from balance.views import Fact, RunView
 from balance.words import few_of, round_percent, sentence, spaced
 
 _NOW_AND_THEN, _SELDOM = 0.05, 0.1  # of the offers
+_MAIN_CELLS_LEAD = (
+    0.15  # of win share: another player count comes first only if it is so much worse
+)
 
 
 def verdict_findings(
@@ -32,13 +30,14 @@ def verdict_findings(
         yield from _not_tested(view, found)
         return
     sides = [some for some in (found.called("too strong"), found.called("too weak")[::-1]) if some]
-    importance, grade = _importance(manifest, view, found), _grade(found)
+    kind, size, grade = _kind(manifest, view, found), _size(view, found), _grade(found)
     best, worst = _ends(found)
     named_first = (worst, best) if sides and sides[0][0] is worst else (best, worst)
     findings = [_outside(found, some) for some in sides] or [_inside(found)]
     yield replace(
         findings[0],
-        importance=importance,
+        importance=kind,
+        size=size,
         facts=[*findings[0].facts, *_facts(found, worst)],
         brief=view.at_count(found.cell) + _in_brief(found, grade),
         advice=_advice(found) if sides else "",
@@ -49,7 +48,7 @@ def verdict_findings(
     )
     for finding in findings[1:]:
         claims = list(_claims(found, worst, grade))
-        yield replace(finding, importance=importance - 0.01, claims=claims, picture=picture)
+        yield replace(finding, importance=kind, size=size, claims=claims, picture=picture)
 
 
 def why_not_tested(found: ComponentSet) -> str:
@@ -66,7 +65,7 @@ def _not_tested(view: RunView, found: ComponentSet) -> Iterator[Finding]:
         brief = f"the {found.title} were not tested"
         yield Finding(
             f"{sentence(brief)} {why_not_tested(found)}",
-            OVERVIEW - 5,
+            Kind.COMPONENTS_UNTESTED,
             verdict="not tested",
             cell=found.cell,
             brief=brief,
@@ -94,21 +93,25 @@ def _grade(found: ComponentSet) -> Grade:
     return "fine" if verdicts == {"fine"} and not found.untested else "undecided"
 
 
-def _importance(manifest: Manifest, view: RunView, found: ComponentSet) -> float:
-    """They come before the seats if they are further apart, and nothing else is asked."""
+def _kind(manifest: Manifest, view: RunView, found: ComponentSet) -> Kind:
+    """Components come before the seats if they are further apart, and nothing else is asked."""
     cell, span = found.cell, found.judged[0].effect.estimate - found.judged[-1].effect.estimate
+    if _grade(found) != "a problem":
+        return Kind.COMPONENTS_FINE
+    if manifest.verb == "ablate" and manifest.experiments and not manifest.focus:
+        return Kind.COMPONENT_ASKED
+    if view.variants or (cell.has_seat_gap and span < cell.get("seat_gap").estimate):
+        return Kind.COMPONENT
+    return Kind.COMPONENT_FIRST
+
+
+def _size(view: RunView, found: ComponentSet) -> float:
+    """Return how far the farthest component surely is from a typical one, in win share."""
     beyond = (
         max(c.effect.sure_low - found.typical, found.typical - c.effect.sure_high)
         for c in found.judged
     )
-    bonus = 0.05 * (cell is view.main) + max(0, *beyond) / 3
-    if _grade(found) != "a problem":
-        return OVERVIEW + bonus
-    if manifest.verb == "ablate" and manifest.experiments and not manifest.focus:
-        return LEAD + 5 + bonus
-    if view.variants or (cell.has_seat_gap and span < cell.get("seat_gap").estimate):
-        return VERDICT + 0.4 + bonus
-    return WARNING + 0.05 + min(bonus, 0.4)
+    return max(0, *beyond) + (_MAIN_CELLS_LEAD if found.cell is view.main else 0)
 
 
 def _facts(found: ComponentSet, component: Component) -> list[Fact]:
@@ -153,7 +156,7 @@ def _outside(found: ComponentSet, some: Sequence[Component]) -> Finding:
         names = few_of([f"“{other.name}”" for other in others], 4)
         text += f". Also {first.verdict}: {names}"
     told = sentence(f"{found.cell.with_players} {text}")
-    return Finding(told, 0, _facts(found, first), first.verdict)
+    return Finding(told, facts=_facts(found, first), verdict=first.verdict)
 
 
 def _inside(found: ComponentSet) -> Finding:
@@ -170,7 +173,9 @@ def _inside(found: ComponentSet) -> Finding:
     lead = f"every {found.noun} is within" if is_fine else f"no {found.noun} is shown to go beyond"
     text += cell.aside + _untested_aside(found)
     told = sentence(f"{cell.with_players} {lead} the tolerance of {limit}: {text}")
-    return Finding(told, 0, _facts(found, best), "hardly matters" if is_fine else "not shown")
+    return Finding(
+        told, facts=_facts(found, best), verdict="hardly matters" if is_fine else "not shown"
+    )
 
 
 def _in_brief(found: ComponentSet, grade: Grade) -> str:
@@ -231,13 +236,15 @@ def use_findings(found: ComponentSet) -> Iterator[Finding]:
         often = "hardly ever" if any(component.taken.estimate for component in never) else "never"
         text = sentence(f"{where} these bots {often} {take} {names(never)}")
         facts = [component.taken for component in never]
-        yield Finding(text, WARNING - 0.2, facts, "never taken", is_warning=True, claims=claims)
+        yield Finding(
+            text, Kind.UNUSED_COMPONENT, facts, "never taken", is_warning=True, claims=claims
+        )
     if always := of_use("always taken"):
         text = sentence(f"{where} these bots {take} {names(always)} nearly whenever they can")
-        yield Finding(text, EFFECT + 2, [component.taken for component in always], "always taken")
+        yield Finding(
+            text, Kind.ALWAYS_TAKEN, [component.taken for component in always], "always taken"
+        )
     if absent := of_use("never offered"):
         text = sentence(f"{where} no seat is ever offered {names(absent)}")
-        importance = EFFECT + 1 if found.table.costs else DETAIL
-        yield Finding(
-            text, importance, [component.offered for component in absent], "never offered"
-        )
+        kind = Kind.NEVER_AFFORDED if found.table.costs else Kind.PLAIN_DETAIL
+        yield Finding(text, kind, [component.offered for component in absent], "never offered")

@@ -13,16 +13,13 @@ from balance.questions.baseline.pictures import draw_histograms
 from balance.questions.drama.suspense import suspense
 from balance.runs.store import Store
 from balance.sections import (
-    DETAIL,
-    EFFECT,
-    LEAD,
     SUSPENSE,
-    VERDICT,
     Block,
     Claim,
     Entry,
     Example,
     Finding,
+    Kind,
     Picture,
     ReportTable,
     Section,
@@ -92,7 +89,7 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
             text = f"an early leader runs away: after {_EARLY} of the rounds it wins"
             yield Finding(
                 sentence(f"{cell.with_players} {text} {early}, {fair}{cell.aside}"),
-                LEAD + 2 if asked else EFFECT + 10,
+                Kind.RUNAWAY_ASKED if asked else Kind.RUNAWAY,
                 [early],
                 "runs away",
                 brief=f"{view.at_count(cell)}{text} {early.plain}",
@@ -113,8 +110,8 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
                 text += ". So the standing predicts little, which is no evidence of an open game"
             has_one = cell.get("comeback", "from-last").estimate > 0
             example = Example(cell, "A comeback", pick="comeback") if has_one else None
-            importance = VERDICT if asked else DETAIL + 5
-            yield Finding(sentence(text), importance, [halfway, changes], example=example)
+            kind = Kind.LEADS_ASKED if asked else Kind.LEADS
+            yield Finding(sentence(text), kind, [halfway, changes], example=example)
 
 
 def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:

@@ -9,14 +9,12 @@ from balance import drawing
 from balance.analysis.decided import DECIDED, HALFWAY
 from balance.analysis.quantities import SETTLED_AT_HALFWAY
 from balance.sections import (
-    EFFECT,
-    LEAD,
-    OVERVIEW,
     SUSPENSE,
     Block,
     Claim,
     Finding,
     Grade,
+    Kind,
     Picture,
     ReportTable,
 )
@@ -62,14 +60,16 @@ def _finding(view: RunView, cell: CellView, asked: bool) -> Finding:
     if start.n:
         text += f", and the set-up {start}"
     settled = f"{halfway.plain} of the outcome settled at halfway"
-    importance: float = EFFECT + 11 if grade == "a problem" else OVERVIEW - 2
-    if asked:
-        importance = LEAD + 1 + (grade == "a problem") + (cell is view.main) / 2
+    if grade == "a problem":
+        kind = Kind.DECIDED_EARLY_ASKED if asked else Kind.DECIDED_EARLY
+    else:
+        kind = Kind.SUSPENSE_ASKED if asked else Kind.SUSPENSE
     return Finding(
         sentence(f"{cell.with_players} {text}{cell.aside}"),
-        importance,
+        kind,
         [halfway, start],
         {"a problem": "decided early", "fine": "open"}.get(grade, grade),
+        size=asked and cell is view.main,
         brief=f"{view.at_count(cell)}{_MEANINGS[grade]}, with {settled}",
         advice="Let the later rounds count for more." if grade == "a problem" else "",
         topic=SUSPENSE,

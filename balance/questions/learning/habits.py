@@ -2,7 +2,7 @@
 
 from balance.learning.records import HABIT_STAGES, Learning
 from balance.questions.learning.analysis import Difference, differences
-from balance.sections import VERDICT, Block, Entry, Finding, ReportTable, Section
+from balance.sections import Block, Entry, Finding, Kind, ReportTable, Section
 from balance.views import CellView
 from balance.words import NO_VALUE, number, sentence
 
@@ -30,7 +30,7 @@ def habits_section(learning: Learning, cell: CellView) -> Section:
     findings = [
         Finding(
             sentence(f"{opening} {'; '.join(_phrase(one, found) for one in told[:_TOLD])}"),
-            VERDICT + 18,
+            Kind.LEARNED_HABITS,
             [cell.fact(one.change, "habit", _name(one)) for one in told[:_TOLD]],
         )
         for opening, told in (
@@ -41,7 +41,7 @@ def habits_section(learning: Learning, cell: CellView) -> Section:
     ]
     if not findings:
         text = f"It makes no kind of move much more or less often than {rival}."
-        findings = [Finding(text, VERDICT + 18, cell=cell)]
+        findings = [Finding(text, Kind.LEARNED_HABITS, cell=cell)]
     return Section(f"Where it plays unlike {rival}", blocks, findings)
 
 

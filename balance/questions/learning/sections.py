@@ -11,7 +11,7 @@ from balance.questions.learning.analysis import checkpoints
 from balance.questions.learning.cells import ALONE, EXPLOITING, OUTNUMBERED, TABLE
 from balance.questions.learning.habits import habits_section
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Entry, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Entry, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, Fact, RunView
 from balance.words import counted, round_percent, sentence
 
@@ -74,7 +74,9 @@ def _finding(
     cell: CellView, text: str, brief: str, facts: list[Fact], verdict: str = ""
 ) -> Finding:
     text, brief = sentence(f"{cell.where} {text}"), f"{cell.where} {brief}"
-    return Finding(text, VERDICT + 19, facts, verdict, brief=brief, picture="learning-curve")
+    return Finding(
+        text, Kind.LEARNED_STRENGTH, facts, verdict, brief=brief, picture="learning-curve"
+    )
 
 
 def _exploitability(win: Fact, fair: float) -> tuple[str, str]:

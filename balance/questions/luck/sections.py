@@ -10,7 +10,15 @@ from balance.analysis.decided import DECIDED, HALFWAY
 from balance.analysis.quantities import SETTLED_AT_HALFWAY
 from balance.questions.luck.analysis import LuckAndSkill, luck_and_skill, rung_win
 from balance.runs.store import Store
-from balance.sections import DETAIL, VERDICT, Block, Claim, Finding, Picture, ReportTable, Section
+from balance.sections import (
+    Block,
+    Claim,
+    Finding,
+    Kind,
+    Picture,
+    ReportTable,
+    Section,
+)
 from balance.views import RunView
 from balance.words import round_percent, sentence
 
@@ -59,7 +67,7 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
         text = "the set-up settles {} of who wins, and the position at halfway {}"
         yield Finding(
             sentence(f"{where} {text.format(start, halfway)}{cell.aside}"),
-            VERDICT + 16,
+            Kind.LUCK,
             [start, halfway],
             brief=f"{where} {text.format(start.plain, halfway.plain)}",
             claims=[Claim.about(halfway, SETTLED_AT_HALFWAY)],
@@ -71,7 +79,7 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
             f"{where} thinking ahead pays: {gain.purpose.bots[0]} wins {win}{gain.aside}"
         )
         brief = f"skill counts, as a bot that thinks ahead wins {win.plain} {against}"
-        yield Finding(text, VERDICT + 15, [win], "search wins", brief=brief, picture=ladder)
+        yield Finding(text, Kind.SKILL, [win], "search wins", brief=brief, picture=ladder)
     noisy = luck.ladder[len(luck.searching) :]
     halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
     if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):
@@ -79,14 +87,14 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
         bot = f"a bot that makes {round_percent(noise)} of its moves at random wins"
         text = sentence(f"{where} {bot} {win} {against}{rung.aside}")
         yield Finding(
-            text, VERDICT + 14, [win], brief=f"{bot} {win.plain} {against}", picture=ladder
+            text, Kind.MISTAKES, [win], brief=f"{bot} {win.plain} {against}", picture=ladder
         )
     if luck.repeats and luck.decided["win"].n:
         text = (
             f"{where} two plays with the same shuffles and dice share {luck.decided['win']} of the "
             f"variance in who wins{luck.repeats.aside}. That mostly shows how alike the bot plays"
         )
-        yield Finding(sentence(text), DETAIL, [luck.decided["win"]])
+        yield Finding(sentence(text), Kind.PLAIN_DETAIL, [luck.decided["win"]])
 
 
 def _draw(figure: Figure, luck: LuckAndSkill) -> None:

@@ -15,12 +15,11 @@ from balance.runs.store import Store
 from balance.sections import (
     DIFFICULTY,
     GRADES,
-    LEAD,
     SEATS,
-    VERDICT,
     Block,
     Claim,
     Finding,
+    Kind,
     Picture,
     ReportTable,
     Section,
@@ -28,7 +27,6 @@ from balance.sections import (
 from balance.views import CellView, Fact, RunView, capped_caveat, span_of
 from balance.words import NO_VALUE, counted, listed, ordinal, round_percent, sentence
 
-_OPENING = VERDICT + 10  # after the answer to a question that was asked for
 _MOST_VARIANTS_TOLD = 4
 _MOST_BARS = 40
 
@@ -75,7 +73,7 @@ def _success(view: RunView) -> Section:
             shares = listed([f"{c.get('success')} {c.with_players}{c.aside}" for c in won])
             where = "" if variant == "baseline" else f"under {won[0].label} "
             facts = [cell.get("success") for cell in won]
-            finding = Finding(sentence(f"{where}the table wins {shares}"), _OPENING, facts)
+            finding = Finding(sentence(f"{where}the table wins {shares}"), Kind.OUTCOME, facts)
             findings.append(finding if where else _as_difficulty(finding))
     return Section("Success", blocks, findings)
 
@@ -101,7 +99,9 @@ def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
         verdict = "unequal" if wins[0].is_above(fair) or wins[-1].is_below(fair) else "not shown"
         claims = [Claim.about(win, f"{win.of}'s win share") for win in wins]
         text = sentence(text + cell.aside)
-        return Finding(text, LEAD, wins, verdict, brief=brief, claims=claims, picture="outcome")
+        return Finding(
+            text, Kind.PLAIN_ANSWER, wins, verdict, brief=brief, claims=claims, picture="outcome"
+        )
     tolerance = seat_tolerance(manifest.targets)  # teams go by seat, so it is their gap too
     judged = next(judge(tolerance, cell))
     gap = judged.estimate.in_unit(POINTS)
@@ -118,7 +118,7 @@ def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
     text = f"{cell.with_players} the mean payoff is {told}{cell.aside}"
     brief = f"{cell.with_players} a seat's mean payoff is {span_of(scores)}"
     if cell.players == 1:
-        return Finding(sentence(text), LEAD, scores, brief=brief, picture="outcome")
+        return Finding(sentence(text), Kind.PLAIN_ANSWER, scores, brief=brief, picture="outcome")
     least, most = manifest.game.payoffs or (0, 1)
     tolerance = seat_tolerance(manifest.targets)
     judged = next(judge(tolerance, cell))
@@ -132,7 +132,7 @@ def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
 def _on_fairness(text: str, brief: str, facts: Sequence[Fact], judged: Verdict) -> Finding:
     return Finding(
         sentence(text),
-        _OPENING,
+        Kind.OUTCOME,
         facts,
         judged.outcome,
         brief=brief,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from balance.analysis.minutes import minutes_per_turn
 from balance.questions.playtests.analysis import Compared, Fit, fits
 from balance.runs.store import Store
-from balance.sections import LEAD, VERDICT, Block, Finding, ReportTable, Section
+from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import RunView
 from balance.words import NO_VALUE, counted, few_of, listed, quoted_title, rounded, sentence
 
@@ -64,7 +64,7 @@ def _verdict(fit: Fit, games: str) -> Finding:
         how += f"{first.real.plain} against {first.simulated.plain}"
         return Finding(
             sentence(f"{lead}: {'; '.join(parts)}"),
-            LEAD + 0.2,
+            Kind.PLAYTESTS,
             [fact for measure in told for fact in (measure.real, measure.simulated)],
             "different",
             brief=f"the {games} {are} unlike the simulated ones ({how})",
@@ -76,7 +76,7 @@ def _verdict(fit: Fit, games: str) -> Finding:
         text += f". So few show only large differences: {_name(real)} is known only as {real.real}"
         text += f", beside a simulated {real.simulated}"
     return Finding(
-        sentence(text), LEAD + 0.2, [real.real, real.simulated], "consistent", brief=brief
+        sentence(text), Kind.PLAYTESTS, [real.real, real.simulated], "consistent", brief=brief
     )
 
 
@@ -90,4 +90,4 @@ def _nearest(found: Sequence[Fit]) -> Iterator[Finding]:
         text += f", but it differs too, in {listed(names)}"
     if possible := [fit.name for fit in others if not fit.differences]:
         text += f". They do not rule out {few_of(possible)}"
-    yield Finding(f"{text}.", VERDICT + 9, [nearest.measures[0].simulated], nearest.name)
+    yield Finding(f"{text}.", Kind.NEAREST_PLAYER, [nearest.measures[0].simulated], nearest.name)

@@ -14,11 +14,11 @@ from balance.questions.targets.findings import cost_of
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
-    LEAD,
     Block,
     Claim,
     Entry,
     Finding,
+    Kind,
     PanelCheck,
     Picture,
     ReportTable,
@@ -71,7 +71,11 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
     if len(found.before) < 2:
         brief = f"too few games offered the {title} to measure their effects"
         return Finding(
-            sentence(brief), LEAD + 4, verdict="keep", brief=brief, advice="Play more games."
+            sentence(brief),
+            Kind.SEARCH_RESULT,
+            verdict="keep",
+            brief=brief,
+            advice="Play more games.",
         )
     before, after = (
         _span_fact(view, e, found.games, w)
@@ -84,7 +88,13 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
     if not found.is_suggested:
         advice = f"Keep every {column} as it is: {_why_keep(manifest, found)}."
         return Finding(
-            advice, LEAD + 4, [before], "keep", brief=brief, advice=advice, picture=_PICTURE
+            advice,
+            Kind.SEARCH_RESULT,
+            [before],
+            "keep",
+            brief=brief,
+            advice=advice,
+            picture=_PICTURE,
         )
     changed = sum(pricing.old[row] != value for row, value in pricing.new.items())
     lead = f"We suggest changing the {column} of {changed:,} of the {len(pricing.old):,} {title}"
@@ -92,7 +102,7 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
     cost = cost_of(manifest, view, view.cell(PRICED, view.main.players) or view.main)
     return Finding(
         f"{lead}. On fresh deals that takes the span of their effects from {before} to {after}.",
-        LEAD + 4,
+        Kind.SEARCH_RESULT,
         [after, before],
         "priced",
         brief=brief,
@@ -157,7 +167,9 @@ def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Find
 
     def finding(some: Sequence[str], text: str, brief: str, verdict: str) -> Finding:
         facts = [view.main.fact(off[row], "effect_after", row) for row in some]
-        return Finding(sentence(text), LEAD + 3.5, facts, verdict, brief=brief, picture=_PICTURE)
+        return Finding(
+            sentence(text), Kind.UNMENDED_PRICE, facts, verdict, brief=brief, picture=_PICTURE
+        )
 
     if hopeless := list(filter(is_hopeless, rows)):
         first, tried = hopeless[0], [played.values[hopeless[0]] for played in pricing.rounds]

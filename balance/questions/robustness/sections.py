@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from balance import drawing
 from balance.questions.robustness.analysis import Tested, tested_claims
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, RunView
 from balance.words import capital, counted, listed
 
@@ -46,7 +46,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 
 def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]:
     if not found:
-        yield Finding("No finding is firm enough to be repeated with other bots.", VERDICT + 8)
+        yield Finding("No finding is firm enough to be repeated with other bots.", Kind.ROBUSTNESS)
         return
     held, failed = ([claim for claim in found if claim.status == s] for s in ("holds", "fails"))
     named = listed([f"that {claim.text} {claim.cell.where}" for claim in held[:_MOST_TOLD]])
@@ -57,11 +57,11 @@ def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]
     if undecided := len(found) - len(held) - len(failed):
         text += f". {undecided} stayed undecided"
     verdict = "fails" if failed else "undecided" if undecided else "holds"
-    yield Finding(f"{text}.", VERDICT + 8, [claim.facts[0] for claim in held], verdict)
+    yield Finding(f"{text}.", Kind.ROBUSTNESS, [claim.facts[0] for claim in held], verdict)
     for claim in failed[:_MOST_TOLD]:
         others = listed([bot for bot, status in claim.by_bot.items() if status == "fails"], "or")
         text = f"That {claim.text} {claim.cell.where} does not hold with {others}."
-        yield Finding(text, VERDICT + 7, claim.facts, "fails")
+        yield Finding(text, Kind.NOT_ROBUST, claim.facts, "fails")
 
 
 def _draw(figure: Figure, groups: Sequence[tuple[CellView, Sequence[CellView]]]) -> None:

@@ -13,10 +13,10 @@ from balance.runs.store import Store
 from balance.sections import (
     GRADES,
     ROLES,
-    VERDICT,
     Block,
     Claim,
     Finding,
+    Kind,
     Picture,
     ReportTable,
     Section,
@@ -69,7 +69,7 @@ def _findings(
         text = "the roles keep their seats, so a role's strength cannot be told from its seat's"
         told = sentence(f"{where} {text}")
         yield Finding(
-            told, VERDICT + 3, wins, "undecided", brief=text, topic=ROLES, grade="undecided"
+            told, Kind.FIXED_ROLES, wins, "undecided", brief=text, topic=ROLES, grade="undecided"
         )
         return
     if len(wins) < 2 or is_often_capped(cell):
@@ -85,10 +85,9 @@ def _findings(
         text = brief = "no role is shown to be stronger than another"
     text += f"{cell.aside}. Their gap is {SIDES[verdict]} the tolerance of "
     text += f"{100 * tolerance:g} points"
-    importance = VERDICT + 9 if verdict == "missed" else VERDICT - 1
     yield Finding(
         sentence(f"{where} {text}"),
-        importance,
+        Kind.UNEQUAL_ROLES if verdict == "missed" else Kind.ROLES,
         [best, worst],
         verdict,
         brief=brief if is_the_only_count else f"{where} {brief}",
@@ -123,7 +122,7 @@ def _cycle(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[F
         steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
         told = listed([f"{a} beats {b} with {shares[a, b]}" for a, b in steps])
         text = f"{cell.with_players} the roles form a cycle: {told}"
-        yield Finding(sentence(text), VERDICT + 8, [shares[step] for step in steps], "cycle")
+        yield Finding(sentence(text), Kind.ROLE_CYCLE, [shares[step] for step in steps], "cycle")
 
 
 def _draw(figure: Figure, cell: CellView) -> None:

@@ -8,7 +8,7 @@ from balance.questions.sweep.standing import changes_the_rules, standing_of_the_
 from balance.questions.targets.analysis import overall
 from balance.questions.targets.findings import claims_of, suggestion, unmet
 from balance.runs.manifest import Manifest
-from balance.sections import LEAD, Finding
+from balance.sections import Finding, Kind
 from balance.views import RunView
 
 
@@ -25,8 +25,8 @@ def choice_finding(manifest: Manifest, view: RunView, about: str) -> Finding:
         claims = claims_of(manifest, choice.usual) if manifest.targets else []
         facts = [verdict.estimate for _, verdict in choice.usual] if manifest.targets else []
         finding = Finding(f"{text}.", 0, facts, "keep", view.main, claims=claims)
-    importance = LEAD + 3 if manifest.targets else LEAD - 0.5
-    return replace(finding, importance=importance, advice=finding.text)
+    kind = Kind.CHOICE_BY_TARGETS if manifest.targets else Kind.CHOICE
+    return replace(finding, importance=kind, advice=finding.text)
 
 
 def _suggested(manifest: Manifest, view: RunView, choice: Choice, variant: str) -> Finding:

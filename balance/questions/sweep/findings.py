@@ -13,7 +13,7 @@ from balance.analysis.verdicts import Verdict, judge, seat_tolerance
 from balance.questions.sweep.advice import choice_finding
 from balance.questions.sweep.naming import described
 from balance.runs.manifest import Manifest
-from balance.sections import EFFECT, LEAD, Claim, Finding
+from balance.sections import Claim, Finding, Kind
 from balance.views import CellView, RunView
 from balance.words import counted, listed, sentence
 
@@ -21,6 +21,13 @@ _MOST_EFFECTS_TOLD = 4
 _MOST_CHANGES_TOLD = 3
 _MOST_VARIANTS_TOLD = 6
 _MUCH_LARGER = 1.5  # for an effect at another player count to be told in place of the main one's
+_SLIGHT = 0.3  # an effect's size, up to which a changed component's own figures matter more
+_KINDS_BY_SIZE = {
+    1.4: Kind.HUGE_EFFECT,
+    0.55: Kind.LARGE_EFFECT,
+    0.5: Kind.MEDIUM_EFFECT,
+    NOTABLE: Kind.SMALL_EFFECT,
+}
 
 
 def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
@@ -51,17 +58,17 @@ def variant_findings(
     """`pictures` has the name of each quantity's."""
     focus = list(dict.fromkeys(one.metric for one in manifest.focus))
     for place, effect in enumerate(effects[: max(_MOST_EFFECTS_TOLD, len(focus))]):
-        importance = EFFECT + 15 + 10 * min(effect.size, 1.5)
+        size = effect.size
         if effect.quantity.metric in focus:
-            importance = LEAD + 2 - focus.index(effect.quantity.metric) / len(focus)
+            kind, size = Kind.FOCUS, -focus.index(effect.quantity.metric)
         elif place == 0 and not manifest.is_a_search:
-            importance = LEAD + min(effect.size, 1)
-        elif effect.size < NOTABLE:
+            kind = Kind.MAIN_EFFECT if size > _SLIGHT else Kind.SLIGHT_MAIN_EFFECT
+        elif size >= NOTABLE:
+            kind = next(kind for least, kind in _KINDS_BY_SIZE.items() if size >= least)
+        else:
             continue
-        finding = _effect(manifest, view, effect)
-        yield replace(
-            finding, importance=importance, picture=pictures.get(effect.quantity.name, "")
-        )
+        finding, picture = _effect(manifest, view, effect), pictures.get(effect.quantity.name, "")
+        yield replace(finding, importance=kind, size=size, picture=picture)
     yield from _unmoved(manifest, view, effects, pictures)
     if not manifest.is_a_search:
         yield choice_finding(manifest, view, effects[0].quantity.phrase if effects else "")
@@ -147,16 +154,17 @@ def _unmoved(
             brief = f"{named[0].phrase} ({level.plain}) is not shown to depend on {cause}"
             yield Finding(
                 sentence(f"{brief}{doubt_about(view, named)}"),
-                LEAD + 2 - place / len(manifest.focus),
+                Kind.FOCUS,
                 [level],
                 "not shown",
+                size=-place,
                 brief=brief,
                 picture=pictures.get(named[0].name, ""),
             )
     if not effects:
         brief = f"no measure is shown to depend on {cause}"
         text = sentence(brief + doubt_about(view, quantities(manifest.game, manifest.line_up)))
-        yield Finding(text, LEAD, [], "not shown", view.main, brief=brief)
+        yield Finding(text, Kind.PLAIN_ANSWER, [], "not shown", view.main, brief=brief)
 
 
 def may_have_moved(quantity: Quantity, cells: Sequence[CellView]) -> bool:
@@ -184,17 +192,17 @@ def _variant(view: RunView, measures: Sequence[Quantity], name: str) -> Finding:
                 f"{cell.with_players}, {cell.label} changes {listed(changes)}{cell.aside}"
             )
             facts = [quantity.change(cell) for quantity in moved]
-            return Finding(text, EFFECT + min(effects[0].size, 3), facts, "moved")
+            return Finding(text, Kind.VARIANT, facts, "moved", size=effects[0].size)
     label = cells[0].label
     if all(cell.matchup == view.baseline_of(cell).matchup for cell in cells):
         text = f"The variant {label} has the same rules as the baseline."
-        return Finding(text, LEAD - 3, verdict="same rules", cell=cells[0])
+        return Finding(text, Kind.IDLE_VARIANT, verdict="same rules", cell=cells[0])
     if all(map(is_unchanged, cells)):
         text = f"The variant {label} has other rules, but every change is exactly zero."
-        return Finding(text, LEAD - 3, verdict="same games", cell=cells[0])
+        return Finding(text, Kind.IDLE_VARIANT, verdict="same games", cell=cells[0])
     text = f"The variant {label} is not shown to change any overall measure"
     text += doubt_about(RunView([*view.baselines, *cells]), measures)
-    return Finding(f"{text}.", EFFECT, [cells[0].get("rounds_change")], "not shown")
+    return Finding(f"{text}.", Kind.UNMOVED_VARIANT, [cells[0].get("rounds_change")], "not shown")
 
 
 def _seat_gaps(manifest: Manifest, view: RunView, baseline: CellView) -> Iterator[Finding]:
@@ -220,4 +228,4 @@ def _seat_gaps(manifest: Manifest, view: RunView, baseline: CellView) -> Iterato
     text = sentence(f"{baseline.with_players} the seat gap is {'; '.join(parts)}")
     gaps = sorted((cell.get("seat_gap") for cell in cells), key=lambda gap: gap.estimate)
     best = next(o for o in ("met", "undecided", "missed") if o in outcomes.values())
-    yield Finding(text, EFFECT + 5, gaps, best)
+    yield Finding(text, Kind.VARIANT_SEATS, gaps, best)

@@ -11,14 +11,13 @@ from balance.sections import (
     DIFFICULTY,
     ENDINGS,
     GRADES,
-    LEAD,
     LENGTH,
-    OVERVIEW,
     ROLES,
     SEATS,
     SUSPENSE,
     Claim,
     Finding,
+    Kind,
 )
 from balance.views import CellView, RunView
 from balance.words import counted, few_of, listed, sentence
@@ -94,7 +93,7 @@ def present_rules(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     is_the_question = not view.variants or bool(manifest.tuning)
     yield Finding(
         text,
-        LEAD + 2 if is_the_question else LEAD - 2,
+        Kind.TARGETS if is_the_question else Kind.TARGETS_BESIDE_VARIANTS,
         facts,
         overall(verdicts),
         brief=brief,
@@ -108,7 +107,7 @@ def present_rules(manifest: Manifest, view: RunView) -> Iterator[Finding]:
             figure = f"{phrase_of(manifest, verdict)} is {verdict.estimate}"
             yield Finding(
                 sentence(f"{cell.with_players} {figure}, against a target of {verdict.limits}"),
-                OVERVIEW + 1,
+                Kind.TARGET_TOPIC,
                 [verdict.estimate],
                 verdict.outcome,
                 brief=_in_brief(manifest, view, cell, verdict),

@@ -14,10 +14,10 @@ from balance.questions.targets.findings import by_urgency, phrase_of, present_ru
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
-    VERDICT,
     Block,
     Document,
     Finding,
+    Kind,
     PanelCheck,
     Picture,
     ReportTable,
@@ -112,11 +112,13 @@ def check_document(
     text, facts = f"The check {headline}: {tally_of(verdicts)}.", [v.estimate for _, v in verdicts]
     if outcome != overall(verdicts):
         text = f"The check failed with other players. With the study's own: {tally_of(verdicts)}."
-    findings = [Finding(text, VERDICT, facts, outcome)]
+    findings = [Finding(text, Kind.CHECK, facts, outcome)]
     for (cell, verdict), found in zip(verdicts, checks, strict=True):
         if found and found.against:
             text = f"That {verdict.name} is {verdict.outcome} {cell.where} {found.text}."
-            findings.append(Finding(text, VERDICT - 1, list(found.figures.values()), "depends"))
+            findings.append(
+                Finding(text, Kind.CHECK_DEPENDS, list(found.figures.values()), "depends")
+            )
     return Document(
         manifest.title, about, findings, notices, [Section("Verdicts", [verdicts_table(verdicts)])]
     )

@@ -15,7 +15,7 @@ from balance.questions.tournament.analysis import (
 )
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import VERDICT, Block, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, Estimate, Fact, RunView
 from balance.words import NO_VALUE, listed, number, round_percent, sentence
 
@@ -42,7 +42,7 @@ def _whole_tables(cell: CellView, results: dict[str, tuple[Fact, Fact]]) -> Sect
         ReportTable(["Bot", "Games won", "Against the best"], rows),
     ]
     brief = f"{cell.where} a table of {best} wins most, {facts[0].plain} of its games"
-    finding = Finding(sentence(text), VERDICT + 15, facts, verdict, brief=brief)
+    finding = Finding(sentence(text), Kind.TOURNAMENT, facts, verdict, brief=brief)
     return Section(f"Tournament {cell.where}", blocks, [finding])
 
 
@@ -148,10 +148,16 @@ def _findings(manifest: Manifest, found: Tournament) -> Iterator[Finding]:
     facts = [found.pairs[best, closest], found.ratings[best]] if rivals else []
     picture = f"pairs-{found.cell.number}"
     yield Finding(
-        sentence(text), VERDICT + 15, facts, found.verdict, found.cell, brief=brief, picture=picture
+        sentence(text),
+        Kind.TOURNAMENT,
+        facts,
+        found.verdict,
+        found.cell,
+        brief=brief,
+        picture=picture,
     )
     if ring := found.cycle:
         steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
         text = f"{where} there is a cycle: {listed([f'{a} beats {b}' for a, b in steps])}"
         facts = [found.pairs[step] for step in steps]
-        yield Finding(sentence(text), VERDICT + 14, facts, "cycle", brief=text, picture=picture)
+        yield Finding(sentence(text), Kind.BOT_CYCLE, facts, "cycle", brief=text, picture=picture)

@@ -12,7 +12,7 @@ from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_o
 from balance.runs.manifest import Manifest
 from balance.runs.records import Candidate, Tuning
 from balance.runs.store import Store
-from balance.sections import DOUBT, LEAD, Block, Entry, Finding, Picture, ReportTable, Section
+from balance.sections import Block, Entry, Finding, Kind, Picture, ReportTable, Section
 from balance.study.flags import flag_value
 from balance.views import RunView
 from balance.words import counted, sentence
@@ -42,7 +42,9 @@ def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> Finding:
         text, brief = (
             told.replace("{}", x) for x in (str(facts[0]), f"{facts[0].estimate:.2f} times")
         )
-    return Finding(sentence(text), DOUBT - 4, facts, found.result, brief=brief, advice=advice)
+    return Finding(
+        sentence(text), Kind.SEARCH_RESULT, facts, found.result, brief=brief, advice=advice
+    )
 
 
 def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
@@ -58,15 +60,18 @@ def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
         text = "Keep the present rules: on fresh deals no candidate is shown to do better on "
         text += f"{unmet(manifest, usual)}."
     facts, claims = [verdict.estimate for _, verdict in told], claims_of(manifest, told)
-    return Finding(text, DOUBT - 4, facts, found.result, advice=text, claims=claims)
+    return Finding(text, Kind.SEARCH_RESULT, facts, found.result, advice=text, claims=claims)
 
 
 def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
     for one, other in list(trade_offs(tuning.candidates))[:2]:
-        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", LEAD - 3)
+        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", Kind.TRADE_OFF)
     if illegal := [candidate.illegal for candidate in tuning.candidates if candidate.illegal]:
         text = f"{len(illegal):,} of {len(tuning.candidates):,} candidates were illegal rules"
-        yield Finding(f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.", LEAD - 4)
+        yield Finding(
+            f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.",
+            Kind.ILLEGAL_CANDIDATES,
+        )
 
 
 def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> Iterator[Block]:

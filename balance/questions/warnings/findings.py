@@ -10,13 +10,12 @@ from balance.analysis.verdicts import MOST_UNFINISHED, is_often_capped
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
-    DOUBT,
     ENDINGS,
     LENGTH,
-    WARNING,
     Claim,
     Example,
     Finding,
+    Kind,
     Section,
 )
 from balance.views import CellView, RunView
@@ -51,7 +50,7 @@ def _equal_scores(cell: CellView) -> Iterator[Finding]:
     brief = f"{cell.with_players} {what}, so the points decide nothing"
     yield Finding(
         sentence(f"{brief}, and fairness is undecided"),
-        DOUBT,
+        Kind.BROKEN_GAME,
         [cell.get("score")],
         "degenerate",
         brief=brief,
@@ -76,7 +75,7 @@ def _capped(cell: CellView) -> Iterator[Finding]:
         )
     yield Finding(
         sentence(f"{cell.with_players} {text}"),
-        DOUBT,
+        Kind.BROKEN_GAME,
         [capped],
         "undecided",
         brief=f"{cell.with_players} {capped.plain} of games stall and never finish",
@@ -95,7 +94,7 @@ def _stalled(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
         label = quantity_of(manifest, "end", share.of).phrase
         yield Finding(
             sentence(f"{cell.with_players} {share} {what}"),
-            DOUBT - 1,
+            Kind.FAULTY_GAMES,
             [share],
             "stalls",
             brief=f"{cell.with_players} {share.plain} {what}",
@@ -118,17 +117,19 @@ def _in_variants(manifest: Manifest, view: RunView) -> Iterator[Finding]:
             f"undecided. Most {worst.where}: {worst.get('unfinished')}."
         )
         example = Example(worst, "A game that stalls", pick="capped")
-        yield Finding(text, WARNING, [worst.get("unfinished")], "undecided", example=example)
+        yield Finding(
+            text, Kind.MINOR_FAULT, [worst.get("unfinished")], "undecided", example=example
+        )
     if stalled := [(cell, found[0]) for cell in view.variants if (found := stalls(manifest, cell))]:
         worst, share = max(stalled, key=lambda pair: pair[1].estimate)
         text = f"Over 1% of games stall in {len(stalled)} {among}. Most {worst.where}: {share}."
         example = Example(worst, "A game that stalls", where=condition("end", share.of))
-        yield Finding(text, WARNING, [share], "stalls", example=example)
+        yield Finding(text, Kind.MINOR_FAULT, [share], "stalls", example=example)
     if cells := [
         c for c in view.variants if c.is_degenerate and not view.baseline_of(c).is_degenerate
     ]:
         text = f"The scores are all equal in {len(cells)} {among}, as {cells[0].where}."
-        yield Finding(text, WARNING, [cells[0].get("score")], "degenerate")
+        yield Finding(text, Kind.MINOR_FAULT, [cells[0].get("score")], "degenerate")
 
 
 def _flagged_measures(manifest: Manifest, view: RunView) -> Iterator[Finding]:
@@ -138,7 +139,7 @@ def _flagged_measures(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         if count := round(sum(share.estimate * share.n for share in shares if share.n)):
             total = sum(share.n for share in shares)
             text = f"{measure.description}, in {count:,} of {total:,} {measure.table}."
-            yield Finding(text, DOUBT - 1, shares, "warning")
+            yield Finding(text, Kind.FAULTY_GAMES, shares, "warning")
 
 
 def _one_ending(manifest: Manifest, view: RunView, cell: CellView) -> Finding:
@@ -149,7 +150,7 @@ def _one_ending(manifest: Manifest, view: RunView, cell: CellView) -> Finding:
     label = quantity_of(manifest, "end", usual.of).phrase
     return Finding(
         sentence(f"{cell.with_players} {usual} {what}"),
-        WARNING,
+        Kind.MINOR_FAULT,
         [usual, *others],
         "one ending",
         brief=f"{view.at_count(cell)}{usual.plain} {what}",
@@ -177,4 +178,4 @@ def _unused_moves(manifest: Manifest, view: RunView) -> Iterator[Finding]:
             for moves in never
         ]
         text = f"No seat ever makes the {noun} {kinds}."
-        yield Finding(text, WARNING - 0.1, never, "never used", claims=claims)
+        yield Finding(text, Kind.UNUSED_MOVE, never, "never used", claims=claims)

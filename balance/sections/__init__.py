@@ -5,6 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Literal
 
+from balance.sections.kinds import DETAIL as DETAIL
+from balance.sections.kinds import DOUBT as DOUBT
+from balance.sections.kinds import EFFECT as EFFECT
+from balance.sections.kinds import LEAD as LEAD
+from balance.sections.kinds import OVERVIEW as OVERVIEW
+from balance.sections.kinds import VERDICT as VERDICT
+from balance.sections.kinds import WARNING as WARNING
+from balance.sections.kinds import Kind as Kind
 from balance.views import CellView, Fact
 
 if TYPE_CHECKING:
@@ -13,11 +21,6 @@ if TYPE_CHECKING:
 _FEW = 5  # findings that a report shows unfolded
 _NEAR_SHARE, _NEAR_MEAN = 0.10, 0.15  # how far off a figure is still about the same
 _GOOD_PART = 1 / 3
-
-# How much a finding matters. Findings are shown in falling order.
-DOUBT, VERDICT, EFFECT, OVERVIEW, DETAIL = 100, 80, 60, 40, 20
-LEAD = 92  # from here up, a finding answers what the study asks
-WARNING = 91
 
 TOPICS = ("Fair seats", "Difficulty", "Length", "Endings", "Roles", "Components", "Suspense")
 SEATS, DIFFICULTY, LENGTH, ENDINGS, ROLES, COMPONENTS, SUSPENSE = TOPICS
@@ -85,12 +88,13 @@ class Finding:
     """A statement about a run. Every figure in its text is written from one of its facts."""
 
     text: str
-    importance: float = DETAIL
+    importance: float = Kind.PLAIN_DETAIL  # its `Kind`; a plugin may give any number
     facts: Sequence[Fact] = ()  # the one that it is mainly about comes first
     verdict: str = ""  # a word or two for programs, such as "missed"
     cell: CellView | None = None  # that it is about, where no fact says so
     question: str = ""  # the name of the one that found it; the report fills this in
     _: KW_ONLY
+    size: float = 0  # among findings of one kind, the larger comes first
     brief: str = ""  # the same as a short, rounded clause, for the opening and the scorecard
     subject: str = ""  # the start of its brief, which is said once if the next one shares it
     advice: str = ""  # a sentence on what to do, for the opening
@@ -103,8 +107,13 @@ class Finding:
     panel: PanelCheck | None = None  # the report fills this in
 
     @property
+    def rank(self) -> tuple[float, float]:
+        """The key that sorts the most important finding first."""
+        return -self.importance, -self.size
+
+    @property
     def is_minor_warning(self) -> bool:
-        """One that leaves the other figures their meaning."""
+        """Whether this is a warning that leaves the other figures their meaning."""
         return self.is_warning and self.importance < LEAD
 
     @property
