@@ -9,9 +9,9 @@ from tests.helpers import ROOT
 
 LAYERS = [
     {"version", "errors", "words", "stats"},
-    {"system", "tables", "views", "fonts"},
-    {"engine", "sections"},
-    {"drawing"},
+    {"system", "tables", "views"},
+    {"engine", "charts"},
+    {"sections", "drawing"},
     {"games"},
     {"plugins"},
     {"learning"},
@@ -74,3 +74,14 @@ def test_only_the_compiler_touches_numbas_internals():
     for file in (ROOT / "balance").rglob("*.py"):
         if file.parent.name != "compiler":
             assert [n for n in imported(file) if n.startswith(("numba.", "llvmlite"))] == [], file
+
+
+def test_only_the_file_renderer_and_games_pictures_use_matplotlib():
+    allowed = [
+        ROOT / "balance" / place
+        for place in ("charts/__init__.py", "charts/files", "drawing.py", "games")
+    ]
+    for file in (ROOT / "balance").rglob("*.py"):
+        if not any(map(file.is_relative_to, allowed)):
+            names = imported(file)
+            assert [n for n in names if n.startswith(("matplotlib", "balance.drawing"))] == [], file

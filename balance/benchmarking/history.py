@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-from balance import drawing
 from balance.benchmarking.figures import CALIBRATED, Measurement, from_json, parsed
+from balance.charts import Axis, Chart, Curves, Point, Series
+from balance.charts.files import render
 from balance.errors import InputError, located
 from balance.runs.single_files import is_replaceable, write_single_file
 from balance.sections import Picture
@@ -16,7 +16,6 @@ from balance.system.disk import numbered_names, write_atomically, writing
 from balance.tables import decode
 
 _ONE_THREAD = ", 1 thread: calibrated"
-_MOST_LABELS = 12
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def extend_history(path: Path, figures: Sequence[Measurement], label: str | None
     }
     write_atomically(path, "\n".join([*_lines(path), json.dumps(entry), ""]).lstrip().encode())
     plot = next(filter(is_replaceable, numbered_names(path.with_suffix(".png"))))
-    write_single_file(plot, drawing.render(trend(_entries(path))))
+    write_single_file(plot, render(trend(_entries(path))))
     return plot
 
 
@@ -59,39 +58,26 @@ def trend(entries: Sequence[Entry]) -> Picture:
             if figure.unit == CALIBRATED and figure.name.endswith(_ONE_THREAD):
                 table, _, bot = figure.name.removesuffix(_ONE_THREAD).rpartition(", ")
                 tables.setdefault(table, {}).setdefault(bot, {})[run] = figure
-    bots = list(dict.fromkeys(bot for table in tables.values() for bot in table))
-
-    def draw(canvas: Any) -> None:
-        column = canvas.subplots(max(1, len(tables)), sharex=True, squeeze=False)[:, 0]
-        lines: dict[str, Any] = {}
-        for axes, (title, table) in zip(column, tables.items(), strict=False):
-            axes.set_title(title, loc="left")
-            lines |= {bot: _line(axes, runs, bots.index(bot)) for bot, runs in table.items()}
-        shown = range(len(entries) - 1, -1, -1 - (len(entries) - 1) // _MOST_LABELS)
-        labels = [drawing.label(entries[run].label, 20) for run in shown]
-        column[-1].set_xticks(shown, labels, rotation=30, ha="right")
-        canvas.supylabel("Calibrated speed on one thread, % of the first run", fontsize="medium")
-        if lines:
-            title = "A ring marks a changed checksum"
-            drawing.legend_above(canvas, list(lines.values()), list(lines), title)
-
-    return Picture("trend", "Speed, run by run", draw, 1.6 + 1.5 * max(1, len(tables)))
+    places = Axis(names=[entry.label for entry in entries])
+    values = Axis("% of the first run", "percent")
+    panels = [
+        Curves([_speeds(runs, bot) for bot, runs in table.items()], places, values, title)
+        for title, table in tables.items()
+    ] or [Curves([], places, values)]
+    caption = "Calibrated speed on one thread. A ring marks a changed checksum."
+    return Picture("trend", caption, Chart(panels, title=caption, columns=1, same_scale=False))
 
 
-def _line(axes: Any, runs: dict[int, Measurement], index: int) -> Any:
-    figures, shade = list(runs.values()), drawing.color(index)
-    speeds = [figures[0].value / figure.value for figure in figures]
-    reach = [(f.spread or 0) / f.value * speed for f, speed in zip(figures, speeds, strict=True)]
-    marker = drawing.MARKERS[index % len(drawing.MARKERS)]
-    line = axes.errorbar(list(runs), speeds, reach, color=shade, marker=marker, markersize=3.5)
-    for run, speed, before, now in zip(
-        list(runs)[1:], speeds[1:], figures, figures[1:], strict=False
-    ):
-        if before.checksum != now.checksum:
-            axes.plot(run, speed, "o", markersize=11, markerfacecolor="none", color=shade)
-    axes.grid(True, axis="y")
-    drawing.as_percent(axes.yaxis)
-    return line
+def _speeds(runs: dict[int, Measurement], bot: str) -> Series:
+    first = before = next(iter(runs.values()))
+    points = []
+    for run, figure in runs.items():
+        speed = first.value / figure.value
+        reach = (figure.spread or 0) / figure.value * speed
+        point = Point(run, speed, speed - reach, speed + reach)
+        points.append(point if figure.checksum == before.checksum else replace(point, sign="ring"))
+        before = figure
+    return Series(points, bot)
 
 
 def _lines(path: Path) -> list[str]:

@@ -74,7 +74,7 @@ def _rules(manifest: Manifest) -> Iterator[Block]:
 
 
 def _has_published_rules(manifest: Manifest) -> bool:
-    """A designer's own game has no source, so nothing in it is assumed."""
+    """Say whether any parameter has a source. In a designer's own game, none has."""
     return any(parameter.provenance != "assumed" for parameter in manifest.game.parameters)
 
 

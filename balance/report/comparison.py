@@ -1,14 +1,16 @@
 """The report that compares two runs."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.comparison import ComparedCell
 from balance.analysis.effects import size_of
 from balance.analysis.quantities import Quantity, in_words, quantities
+from balance.charts import Axis, Chart, Dots
+from balance.charts.common import (
+    ranked_bars,
+    series_of,
+    tones_around,
+)
 from balance.runs.manifest import Manifest
 from balance.sections import (
     Block,
@@ -97,20 +99,15 @@ def _blocks(number: int, cell: ComparedCell, measures: Sequence[Quantity]) -> It
     yield f"{cell.games[0]:,} old and {cell.games[1]:,} new games, {pairing}{_capped(cell)}."
     if number < _MOST_CELLS_DRAWN:
         caption = "Win share by seat in both runs, and its change with a 95% interval."
-        yield Picture(f"compare-{number}", caption, partial(_draw, cell=cell), 2.9)
+        yield Picture(f"compare-{number}", caption, _chart(cell))
     yield changes_of_cell(cell, measures)
 
 
-def _draw(figure: Figure, cell: ComparedCell) -> None:
-    levels, changes = figure.subplots(1, 2)
-    seats = range(1, cell.players + 1)
-    for index, (name, side) in enumerate((("old", cell.old), ("new", cell.new))):
-        drawing.curve(levels, seats, list(side["seat_win"].values()), index).set_label(name)
-    drawing.fair_line(levels, cell.fair)
-    levels.set(xticks=seats, xlabel="Seat", ylabel="Win share")
-    levels.legend()
-    drawing.as_percent(levels.yaxis)
-    moves = {f"Seat {seat}": change for seat, change in cell.changes["seat_win"].items()}
-    drawing.ranked_bars(changes, moves, drawing.shades_around(moves.values(), 0))
-    changes.set_xlabel("Change (percentage points)")
-    drawing.as_percent(changes.xaxis, "")
+def _chart(cell: ComparedCell) -> Chart:
+    changes = {f"Seat {seat}": change for seat, change in cell.changes["seat_win"].items()}
+    tones = tones_around(changes.values(), 0)
+    bars = ranked_bars(changes, "Change (percentage points)", tones, in_points=True)
+    runs = {"old": cell.old, "new": cell.new}
+    series = [series_of(run["seat_win"].values(), name) for name, run in runs.items()]
+    dots = Dots(series, bars.places, Axis("Win share", "percent", line=cell.fair), in_rows=True)
+    return Chart([dots, bars], same_scale=False)

@@ -20,7 +20,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 
 def summary_csv(view: RunView) -> Iterator[bytes]:
-    """A few cells at a time, since a large sweep has millions of rows."""
+    """Write the summary a few cells at a time, since a large sweep has millions of rows."""
     cells = [*view.cells, *view.added]
     pieces = [cells[at : at + _CELLS_AT_A_TIME] for at in range(0, len(cells), _CELLS_AT_A_TIME)]
     yield _header(SUMMARY_COLUMNS)

@@ -62,7 +62,7 @@ def _panel(check: PanelCheck) -> dict[str, Any]:
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
-    """Its first fact's fields are its own too."""
+    """Return a finding as JSON, with the fields of its first fact as its own."""
     facts = [_figure(fact) for fact in finding.facts]
     leading: dict[str, Any] = {key: facts[0].get(key) if facts else None for key in _LEADING}
     if finding.cell and not facts:

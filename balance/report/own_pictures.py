@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from matplotlib.figure import Figure
-
+from balance.charts.files import figure_of
 from balance.games import find_game, is_game
 from balance.plugins.faults import cause_of, place_of
 from balance.runs.manifest import Manifest
@@ -15,7 +14,7 @@ from balance.words import command_line
 
 
 def own_sections(manifest: Manifest, view: RunView, plugin_pictures: str | None) -> list[Section]:
-    """`plugin_pictures` is a module of a plugin that the user named.
+    """Return the game's own sections. `plugin_pictures` is a module of a plugin the user named.
 
     Apart from that, only a built-in game's module is ever imported, whatever the manifest says.
     """
@@ -33,7 +32,7 @@ def own_sections(manifest: Manifest, view: RunView, plugin_pictures: str | None)
 
 
 def _checked(module: str, view: RunView) -> list[Section]:
-    """A changed game may no longer record what its pictures need. That costs them alone."""
+    """Try a plugin's sections, and replace them by a note if they fail on the stored games."""
     try:
         pictures = import_module(module)
         sections: Sequence[Section] = list(getattr(pictures, "sections", lambda _: [])(view))
@@ -49,7 +48,7 @@ def _checked(module: str, view: RunView) -> list[Section]:
 def _tried(block: Block) -> Block:
     if not isinstance(block, Picture):
         return block
-    block.draw(Figure())
+    figure_of(block)
     return replace(block, name=f"game-{block.name}")  # apart from the questions' pictures
 
 

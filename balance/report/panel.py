@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from balance import drawing
 from balance.analysis.claims import check_claims, comparisons
+from balance.charts import Axis, Chart, Dots, Point, Series
+from balance.charts.colors import Tone
+from balance.charts.common import (
+    format_of,
+)
 from balance.experiments.other_players import MISTAKES
 from balance.sections import (
     PANEL_MARKS,
@@ -30,7 +30,7 @@ _ADVICE = "Change nothing yet, but watch for this in playtests."
 
 
 def panel_checks(headlines: Sequence[Finding], view: RunView) -> dict[str, PanelCheck]:
-    """By the findings' texts."""
+    """Check the headlines with other kinds of player, and return the checks by finding's text."""
     among = comparisons((claim for f in headlines for claim in f.claims), view.panel)
     checks = {
         finding.text: check_claims(finding.claims, view.panel, among) for finding in headlines
@@ -66,14 +66,13 @@ def panel_section(headlines: Sequence[Finding], view: RunView) -> Iterator[Secti
         return
     drawn = sorted(checks, key=lambda check: not check.against)[:_MOST_DRAWN]
     caption = "Each kind of player's figure, with its 95% interval. Orange contradicts the finding."
-    draw = partial(_draw, checks=drawn, view=view)
     rows = [
         [_title(c, view), PANEL_MARKS[c.status], c.claim.fact, span_of(c.figures.values())]
         for c in checks
     ]
     blocks: list[Block] = [
         _introduction(view),
-        Picture("panel", caption, draw, 1.5 + 0.26 * len(view.panel)),
+        Picture("panel", caption, _chart(drawn, view)),
         ReportTable(
             ["Figure", "The finding", f"With {next(iter(view.panel))}", "With all kinds"], rows, 2
         ),
@@ -132,24 +131,15 @@ def _every_figure(checks: Sequence[PanelCheck], view: RunView) -> ReportTable:
     return ReportTable(["Figure", "Kind of player", "Estimate"], rows, 2, "Every figure")
 
 
-def _draw(figure: Figure, checks: Sequence[PanelCheck], view: RunView) -> None:
+def _chart(checks: Sequence[PanelCheck], view: RunView) -> Chart:
     kinds = [name for name in view.panel if any(name in check.figures for check in checks)]
-    row = figure.subplots(1, len(checks), squeeze=False, sharey=True)[0]
-    for axes, check in zip(row, checks, strict=True):
-        for name, fact in check.figures.items():
-            shade = drawing.ORANGE if name in check.against else drawing.BLUE
-            axes.errorbar(
-                fact.estimate,
-                kinds.index(name),
-                xerr=drawing.whiskers([fact]),
-                fmt="o",
-                color=shade,
-            )
-        drawing.fair_line(axes, check.claim.fact.estimate, upright=True)
-        axes.set_title(drawing.label(_title(check, view), 52 // len(checks), 4), size=9)
-        axes.xaxis.set_major_locator(MaxNLocator(3))
-        axes.grid(axis="x")
-        if check.claim.fact.share:
-            drawing.as_percent(axes.xaxis, "" if check.claim.fact.is_in_points else "%")
-    row[0].set_yticks(range(len(kinds)), [drawing.label(name, 24) for name in kinds], size=9)
-    row[0].set_ylim(len(kinds) - 0.5, -0.5)
+    panels = []
+    for check in checks:
+        points = [
+            Point.of(kinds.index(name), fact, tone=Tone.LOW if name in check.against else None)
+            for name, fact in check.figures.items()
+        ]
+        own, title = check.claim.fact, _title(check, view)
+        values = Axis(format=format_of(own, own.is_in_points), line=own.estimate)
+        panels.append(Dots([Series(points)], Axis(names=kinds), values, title, in_rows=True))
+    return Chart(panels, same_scale=False)

@@ -23,7 +23,7 @@ Run = tuple[Document, Mapping[str, pd.DataFrame]]
 
 
 def workbook_bytes(runs: Sequence[Run]) -> bytes:
-    """With several runs, each table has a first column that names the run."""
+    """Return the workbook. With several runs, each table's first column names the run."""
     by_name: dict[str, list[pd.DataFrame]] = {}
     for number, (document, tables) in enumerate(runs, 1):
         for name, table in {**_of_the_opening(document), **tables}.items():

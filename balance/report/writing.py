@@ -10,8 +10,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from balance.drawing import render_checked
-from balance.fonts import lacking_notice
+from balance.charts.files import inches_high, render_checked
+from balance.charts.files.fonts import lacking_notice
 from balance.runs.layout import FIGURES, MARKDOWN, PAGE
 from balance.sections import Document, Picture
 from balance.system.cores import on_all_cores
@@ -23,23 +23,23 @@ _INTERVAL = re.compile(r"\([−+\d.,]+(–| to )[−+\d.,]+\)")
 
 
 def markdown_text(text: str) -> str:
-    """Text that Markdown shows as it is."""
+    """Escape a text, so that Markdown shows it as it is."""
     text = _MARKDOWN_MARKS.sub(r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
     return _MARKDOWN_NUMBERING.sub(r"\1\\\2", text)
 
 
 def report_files(document: Document) -> dict[str, bytes]:
-    """By their paths within a result folder."""
+    """Return the report's files, by their paths within a result folder."""
     return _files([document])
 
 
 def combined_files(documents: Sequence[Document]) -> dict[str, bytes]:
-    """One report that starts with every run's answer."""
+    """Return the files of one report that starts with every run's answer."""
     return _files([_numbered(one, number) for number, one in enumerate(documents, 1)])
 
 
 def _numbered(document: Document, number: int) -> Document:
-    """With names for its pictures that no other run's have."""
+    """Return the document with its pictures named apart from those of other runs."""
 
     def own(block: Any) -> Any:
         return (
@@ -54,7 +54,7 @@ def _files(documents: Sequence[Document]) -> dict[str, bytes]:
     figures: dict[str, bytes] = {}
     noted = []
     for document in documents:
-        pictures = sorted(document.pictures, key=lambda picture: -picture.height)  # slowest first
+        pictures = sorted(document.pictures, key=inches_high, reverse=True)  # slowest first
         names = [picture.name for picture in pictures]
         drawn = dict(zip(names, on_all_cores(render_checked, pictures), strict=True))
         figures |= {name: png for name, (png, _) in drawn.items()}
@@ -78,7 +78,7 @@ def _page(documents: Sequence[Document], figures: dict[str, bytes]) -> str:
 
 
 def _with_whole_intervals(cell: str) -> Markup:
-    """Keeps an interval on one line."""
+    """Keep each interval on one line."""
     return Markup(_INTERVAL.sub(r'<span class="interval">\g<0></span>', html.escape(cell)))
 
 

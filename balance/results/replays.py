@@ -1,13 +1,13 @@
 """One stored game: in words, as its final board, and as a curve of each seat's chance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.engine.authoring.bots import LEARNED
 from balance.engine.authoring.story import Story
 from balance.learning.chances import Chances, judge
@@ -21,9 +21,6 @@ from balance.runs.progress import Progress
 from balance.runs.replaying import stored_player
 from balance.runs.store import Store
 from balance.sections import Picture
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class Replay:
 
     def picture(self, step: int | None = None) -> bytes | None:
         """The board as a PNG, if the game draws one: at the end, or after one of `story.steps`."""
-        from balance.drawing import render
+        from balance.charts.files import render
 
         match = self.story.match if step is None else self.story.match_after(step)
         if not match.game.pictures:
@@ -61,7 +58,7 @@ class Replay:
 
     @property
     def turning_points(self) -> list[str]:
-        """As lines of text, with a heading."""
+        """The turning points as lines of text, under a heading."""
         if not (self._judged and self._model):
             return []
         lines, match = list(self._judged.lines()), self.story.match
@@ -70,13 +67,16 @@ class Replay:
         return lines
 
     def chances_picture(self) -> bytes | None:
-        """Those chances as a PNG, with the turning points marked."""
-        from balance.drawing import render
+        """Return each seat's chance to win as a PNG, with the turning points marked."""
+        from balance.charts.files import render
 
-        if not self._judged:
-            return None
-        draw = partial(_draw, found=self._judged, bots=self.bots)
-        return render(Picture("chances", "Each seat's chance to win", draw, 3.4))
+        chart = self.chances_chart
+        return render(Picture("chances", "Each seat's chance to win", chart)) if chart else None
+
+    @property
+    def chances_chart(self) -> Chart | None:
+        """The chart of each seat's chance to win, which the file and the page share."""
+        return _chart(self._judged, self.bots) if self._judged else None
 
     @cached_property
     def _judged(self) -> Chances | None:
@@ -85,7 +85,7 @@ class Replay:
 
     @cached_property
     def _model(self) -> Model | None:
-        """The run's own, or one in the cache for these rules, or the shipped one."""
+        """The model that judges: the run's own, a cached one for these rules, or a shipped one."""
         game, rules = self.story.match.game, self.story.match.rules
         if self.store:
             for name, bot in self.store.manifest.bots.items():
@@ -97,23 +97,14 @@ class Replay:
         return cached or next(iter(shipped_models(game)), None)
 
 
-def _draw(figure: "Figure", found: Chances, bots: Sequence[str]) -> None:
-    from balance import drawing
-
-    axes = figure.subplots()
+def _chart(found: Chances, bots: Sequence[str]) -> Chart:
     names = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
     names = ["The table"] if found.is_shared else names
-    lines = [
-        axes.plot(found.times, found.shares[:, seat], color=drawing.color(seat))[0]
-        for seat in range(len(names))
-    ]
-    for number, point in enumerate(found.turning_points, 1):
-        place = found.times[point.place], found.shares[point.place, point.seat]
-        ring = {"boxstyle": "circle", "facecolor": "white", "edgecolor": drawing.color(point.seat)}
-        axes.annotate(str(number), place, ha="center", va="center", bbox=ring)
-    drawing.as_percent(axes.yaxis)
-    drawing.legend_above(figure, lines, names)
-    axes.grid(True, axis="y")
-    axes.locator_params(axis="x", integer=True)
-    label = f"{found.unit.capitalize()}; the last point is the result"
-    axes.set(xlabel=label, ylabel="Chance to win", ylim=(-0.03, 1.03))
+    times, shares = found.times.tolist(), found.shares.T.tolist()
+    curves = [[*map(Point, times, shares[seat])] for seat in range(len(names))]
+    for number, turn in enumerate(found.turning_points, 1):
+        curve = curves[turn.seat]
+        curve[turn.place] = replace(curve[turn.place], sign="ring", label=str(number))
+    places = Axis(f"{found.unit.capitalize()}; the last point is the result", "whole")
+    values = Axis("Chance to win", "percent", limits=(-0.03, 1.03))
+    return Chart([Curves([*map(Series, curves, names)], places, values)])

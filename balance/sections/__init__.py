@@ -1,10 +1,11 @@
 """What a report is made of: findings, tables and pictures, as data that any format can show."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from balance.charts import Picture as Picture
 from balance.sections.kinds import DETAIL as DETAIL
 from balance.sections.kinds import DOUBT as DOUBT
 from balance.sections.kinds import EFFECT as EFFECT
@@ -14,9 +15,6 @@ from balance.sections.kinds import VERDICT as VERDICT
 from balance.sections.kinds import WARNING as WARNING
 from balance.sections.kinds import Kind as Kind
 from balance.views import CellView, Fact
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _FEW = 5  # findings that a report shows unfolded
 _NEAR_SHARE, _NEAR_MEAN = 0.10, 0.15  # how far off a figure is still about the same
@@ -40,22 +38,22 @@ class Claim:
     """What a finding says, in a form that other players can test: its figure is in this range."""
 
     fact: Fact
-    label: str  # of the figure, as in "the seat gap"
+    label: str  # names the figure, as in "the seat gap"
     low: float = -math.inf
     high: float = math.inf
     is_graded: bool = True  # whether the finding's grade rests on it
     otherwise: str = ""  # what it means if it fails, as in "the favoured seat changes"
-    is_singled_out: bool = False  # from a family, so that the family's interval must show it
+    is_singled_out: bool = False  # picked from many, so it needs the simultaneous interval
 
     @classmethod
     def about(cls, fact: Fact, label: str) -> "Claim":
-        """That the figure is about what it is."""
+        """Claim that the figure stays near its estimate."""
         room = _NEAR_SHARE if fact.share else _NEAR_MEAN * abs(fact.estimate)
         return cls(fact, label, fact.low - room, fact.high + room, is_graded=False)
 
     @classmethod
     def effect(cls, fact: Fact, label: str, line: float = 0) -> "Claim":
-        """That the figure is beyond the line, by a good part of as much."""
+        """Claim that the figure stays beyond the line, by at least a third of its sure distance."""
         if fact.estimate > line:
             return cls(fact, label, low=line + _GOOD_PART * max(0, fact.low - line))
         return cls(fact, label, high=line + _GOOD_PART * min(0, fact.high - line))
@@ -66,7 +64,7 @@ class PanelCheck:
     """How a finding fares with other kinds of player."""
 
     status: PanelStatus
-    claim: Claim  # the one that decides the status
+    claim: Claim  # the claim that decides the status
     figures: dict[str, Fact]  # of that claim, by kind of player; the study's own comes first
     against: Sequence[str]  # the kinds that surely contradict it, the farthest first
     text: str  # to follow "This", as in "holds for all nine kinds of player: …"
@@ -89,10 +87,10 @@ class Finding:
 
     text: str
     importance: float = Kind.PLAIN_DETAIL  # its `Kind`; a plugin may give any number
-    facts: Sequence[Fact] = ()  # the one that it is mainly about comes first
+    facts: Sequence[Fact] = ()  # the fact that it is mainly about comes first
     verdict: str = ""  # a word or two for programs, such as "missed"
-    cell: CellView | None = None  # that it is about, where no fact says so
-    question: str = ""  # the name of the one that found it; the report fills this in
+    cell: CellView | None = None  # the cell that it is about, where no fact says so
+    question: str = ""  # the question that found it; the report fills this in
     _: KW_ONLY
     size: float = 0  # among findings of one kind, the larger comes first
     brief: str = ""  # the same as a short, rounded clause, for the opening and the scorecard
@@ -102,7 +100,7 @@ class Finding:
     grade: Grade = ""
     is_warning: bool = False
     claims: Sequence[Claim] = ()
-    picture: str = ""  # the name of the one that shows it
+    picture: str = ""  # the name of the picture that shows it
     example: Example | None = None
     panel: PanelCheck | None = None  # the report fills this in
 
@@ -121,23 +119,14 @@ class Finding:
         return f"This {self.panel.text}." if self.panel else ""
 
 
-@dataclass(frozen=True)
-class Picture:
-    name: str  # of its file: the program's own word, never a user's text
-    caption: str
-    draw: Callable[["Figure"], None]
-    height: float = 3.0  # inches
-    is_wide: bool = False  # a board, which a phone scrolls instead of shrinking it
-
-
-Entry = object  # of a table: words, a count as an int, or a Fact
+Entry = object  # a table's entry: words, a count as an int, or a Fact
 
 
 @dataclass(frozen=True)
 class ReportTable:
     columns: Sequence[str]
     rows: Sequence[Sequence[Entry]]
-    text_columns: int = 1  # so many are set left, and the rest right
+    text_columns: int = 1  # the first so many columns are aligned left, and the rest right
     folded: str = ""  # a label behind which the page hides it until asked
 
     @property
@@ -163,7 +152,7 @@ class Section:
     title: str
     blocks: Sequence[Block]
     findings: Sequence[Finding] = ()  # they join those at the top of the report
-    question: str = ""  # as in a finding
+    question: str = ""  # the question that made it; the report fills this in
 
 
 @dataclass(frozen=True)
@@ -182,7 +171,7 @@ class Document:
     notices: Sequence[str]
     sections: Sequence[Section]
     answer: Sequence[str] = ()  # at most three sentences
-    picture: Picture | None = None  # that goes with the answer
+    picture: Picture | None = None  # the picture that goes with the answer
     scorecard: Sequence[Finding] = ()  # one for each topic
     games: Sequence[GameToRead] = ()
 
@@ -196,7 +185,7 @@ class Document:
 
     @property
     def leading(self) -> list[Finding]:
-        """The few that are shown at once, after the warnings. The panel's are marks on those."""
+        """The findings that are shown unfolded after the warnings, without the panel's own."""
         others = [f for f in self.ranked if not f.is_warning and f.question != "panel"]
         return others if len(others) <= _FEW + 1 else others[:_FEW]
 
@@ -211,6 +200,6 @@ class Document:
         return [block for block in (self.picture, *blocks) if isinstance(block, Picture)]
 
     def game_for(self, finding: Finding) -> int:
-        """The place of its example among `games`, from 1. It is 0 if it has none."""
+        """Return the place of a finding's example among `games`, from 1, or 0 if it has none."""
         places = (n for n, game in enumerate(self.games, 1) if game.example is finding.example)
         return next(places, 0)

@@ -14,6 +14,7 @@ from werkzeug.exceptions import HTTPException
 
 from balance.analysis.picks import PICKS
 from balance.api import load
+from balance.charts.page import chart_json
 from balance.engine.authoring.parameters import explain
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins
@@ -218,12 +219,11 @@ def replay_board(name: str, step: int) -> Json:
 @api.get("/tabs/<name>/replay/chances")
 def replay_chances(name: str) -> Json:
     replay = _replay(name)
-    if (chances := replay.chances) is None:
+    if (chances := replay.chances) is None or not (chart := replay.chances_chart):
         return {}
     return {
         "unit": chances.index.name,
-        "times": chances.index.tolist(),
-        "seats": [chances[seat].tolist() for seat in chances],
+        "chart": chart_json(chart),
         "lines": replay.turning_points,
     }
 

@@ -1,43 +1,32 @@
 """A run's estimates and findings, in the shapes that the page draws. Nothing is computed here."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from balance.analysis.components import component_sets
-from balance.analysis.labels import parameter_label, value_label
+from balance.analysis.components import Component, component_sets
 from balance.analysis.quantities import Quantity, quantities, quantity_of
+from balance.charts import Axis, Chart, Dots, Limits
+from balance.charts.common import (
+    series_of,
+)
+from balance.charts.page import chart_json
+from balance.questions.baseline.pictures import endings_chart, length_chart, seats_chart
+from balance.questions.components.pictures import KEY, MOST_PICTURED, ranking_chart, taken_chart
+from balance.questions.sweep.pictures import sweep_chart
 from balance.runs.manifest import Manifest
 from balance.sections import PANEL_MARKS, Document, Finding
-from balance.views import CellView, Fact
+from balance.views import CellView, RunView
 from balance.words import NO_VALUE, capital, sentence, spaced
 
 Json = dict[str, Any]
 
-_MOST_COMPONENTS = 40  # in a chart
 
-
-def _number(value: float) -> float | None:
-    return value if math.isfinite(value) else None
-
-
-def _point(fact: Fact) -> Json:
-    figures = {key: _number(getattr(fact, key)) for key in ("estimate", "low", "high")}
-    return {**figures, "text": str(fact)}
-
-
-def _chart(
-    name: str, title: str, labels: Sequence[str], rows: Mapping[str, Sequence[Fact]]
-) -> Json:
-    """Figures with their intervals: a series for each of `rows`."""
-    facts = [fact for row in rows.values() for fact in row]
-    return {
-        "name": name,
-        "title": title,
-        "labels": list(labels),
-        "share": any(fact.share for fact in facts),
-        "series": [{"name": key, "points": [*map(_point, row)]} for key, row in rows.items()],
-    }
+def _shown(name: str, title: str, chart: Chart, note: str = "") -> Json:
+    """Return a chart as JSON under a heading. A lone panel needs no title of its own."""
+    if len(chart.panels) == 1:
+        chart = replace(chart, panels=[replace(chart.panels[0], title="")])
+    return {"name": name, "note": note, **chart_json(replace(chart, title=title))}
 
 
 def _key_quantities(manifest: Manifest) -> list[Quantity]:
@@ -47,7 +36,7 @@ def _key_quantities(manifest: Manifest) -> list[Quantity]:
 
 
 def key_figures(manifest: Manifest, cells: Sequence[CellView]) -> Json:
-    """The cells side by side, with each one's paired change from the first."""
+    """Set the cells side by side, with each one's paired change from the first."""
 
     def entry(quantity: Quantity, cell: CellView) -> Json:
         level, change = quantity.entry(quantity.level(cell)), quantity.change(cell)
@@ -70,64 +59,55 @@ def key_figures(manifest: Manifest, cells: Sequence[CellView]) -> Json:
     }
 
 
-def charts(manifest: Manifest, cells: Sequence[CellView]) -> Iterator[Json]:
-    def by_member(name: str, title: str, metric: str, prefix: str = "") -> Json:
-        members = list(dict.fromkeys(of for cell in cells for of in cell.all(metric)))
-        rows = {cell.variant: [cell.get(metric, of) for of in members] for cell in cells}
-        return _chart(name, title, [capital(prefix + spaced(of)) for of in members], rows)
-
+def charts(cells: Sequence[CellView]) -> Iterator[Json]:
+    """Chart the cells, which have one player count, with a series for each."""
     first = cells[0]
     if first.outcome == "cooperative":
-        yield by_member("success", "Games won", "success", "the table") | {"range": [0, 1]}
+        yield _shown("success", "Games won", _by_member(cells, "success", (0, 1)))
     else:
-        yield by_member("seats", "Win share by seat", "seat_win", "seat ") | {
-            "line": _number(first.fair)
-        }
+        yield _shown("seats", "Win share by seat", seats_chart(cells, Dots))
     for metric, word in (("team_win", "team"), ("role_win", "role"), ("bot_win", "bot")):
         if len(first.all(metric)) > 1:
-            yield by_member(f"{word}s", f"Win share by {word}", metric)
-    yield {
-        "name": "length",
-        "title": "Length in rounds",
-        "histograms": [
-            {"name": cell.variant, "counts": sorted(cell.histograms["rounds"].items())}
-            for cell in cells
-        ],
-    }
-    endings = list(manifest.game.endings)
-    rows = {c.variant: [*(c.get("end", e) for e in endings), c.get("unfinished")] for c in cells}
-    yield _chart(
-        "endings", "How games end", [capital(spaced(e)) for e in (*endings, "capped")], rows
-    )
+            yield _shown(f"{word}s", f"Win share by {word}", _by_member(cells, metric))
+    yield _shown("length", "Length in rounds", length_chart(cells))
+    yield _shown("endings", "How games end", endings_chart(cells))
 
 
-def component_charts(manifest: Manifest, cell: CellView, series: str) -> Iterator[Json]:
-    """Effects where the deal or an experiment gives them, and else how often each is taken."""
+def _by_member(cells: Sequence[CellView], metric: str, limits: Limits = (None, None)) -> Chart:
+    members = list(dict.fromkeys(of for cell in cells for of in cell.all(metric)))
+    series = [series_of((cell.get(metric, of) for of in members), cell.variant) for cell in cells]
+    places = Axis(names=[capital(spaced(of or "the table")) for of in members])
+    return Chart([Dots(series, places, Axis(format="percent", limits=limits), in_rows=True)])
+
+
+def component_charts(manifest: Manifest, cell: CellView, is_final: bool) -> Iterator[Json]:
+    """Chart each table's effects if they are known, and else how often each row is taken.
+
+    Colours give verdicts, so they wait until the figures are final.
+    """
     for found in component_sets(manifest, cell):
-        facts = {c.name: c.effect if found.method else c.taken for c in found.components}
-        ranked = sorted((n for n in facts if facts[n].n), key=lambda name: -facts[name].estimate)
-        what = "effect on winning" if found.method else "taken, when on offer"
-        if len(ranked) > _MOST_COMPONENTS:
-            half = _MOST_COMPONENTS // 2
-            ranked, what = ranked[:half] + ranked[-half:], f"{what} (the top and bottom {half})"
-        if ranked:
-            rows = {series: [facts[name] for name in ranked]}
-            chart = _chart(f"table {found.title}", f"{capital(found.title)}: {what}", ranked, rows)
-            yield chart | {
-                "is_list": True,
-                "line": _number(found.typical) if found.method else None,
-            }
+        name, title = f"table {found.title}", capital(found.title)
+        taken = [component for component in found.components if component.taken.n]
+        if found.judged:
+            chart, note = ranking_chart(found, is_final), KEY if is_final else ""
+            what = f"effect on winning{_of_many(found.judged)}"
+            yield _shown(name, f"{title}: {what}", chart, note)
+        elif taken:
+            taken.sort(key=lambda component: -component.taken.estimate)
+            what = f"taken, when on offer{_of_many(taken)}"
+            yield _shown(name, f"{title}: {what}", taken_chart(taken))
 
 
-def curves(manifest: Manifest, cells: Sequence[CellView]) -> Iterator[Json]:
-    """Of a sweep of one parameter."""
-    swept, name = [cell for cell in cells if cell.is_swept], manifest.swept[0]
-    labels = [value_label(cell.parameters[name]) for cell in swept]
-    for quantity in _key_quantities(manifest):
-        facts = [quantity.entry(quantity.level(cell)) for cell in swept]
-        if len({fact.estimate for fact in facts if fact.n}) > 1:
-            chart = _chart(quantity.name, quantity.title, labels, {"sweep": facts})
-            yield chart | {"across": capital(parameter_label(manifest, name))}
+def _of_many(components: Sequence[Component]) -> str:
+    return " (the top and the bottom)" if len(components) > MOST_PICTURED else ""
+
+
+def curves(manifest: Manifest, view: RunView) -> Iterator[Json]:
+    """Chart each key figure that varies in a sweep of one parameter."""
+    swept = [cell for cell in view.variants if cell.is_swept]
+    for quantity in _key_quantities(manifest) if len(manifest.swept) == 1 else ():
+        if len({level.estimate for level in map(quantity.level, swept) if level.n}) > 1:
+            yield _shown(quantity.name, quantity.title, sweep_chart(manifest, view, quantity))
 
 
 def scorecard(document: Document) -> list[Json]:
@@ -143,7 +123,7 @@ def scorecard(document: Document) -> list[Json]:
 
 
 def verdict(document: Document) -> Json:
-    """The report's opening."""
+    """Return the report's opening."""
 
     def told(findings: Sequence[Finding]) -> list[Json]:
         return [{"text": finding.text, "panel": finding.panel_note} for finding in findings]

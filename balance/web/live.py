@@ -9,7 +9,7 @@ from typing import Any
 from balance.analysis.estimates import analyse
 from balance.api.follow_ups import with_panel
 from balance.api.pipeline import run_study
-from balance.drawing import render
+from balance.charts.files import render
 from balance.report.own_pictures import own_sections
 from balance.results import Results
 from balance.runs.options import RunOptions
@@ -76,7 +76,7 @@ class LiveRun(Job):
         changed = figures.scorecard(own.document) if self._present else None
         verdict = figures.verdict(results.document) | {"changed": changed}
         self.heartbeat()
-        self._components = [*figures.component_charts(own.manifest, own.view.main, self.variant)]
+        self._components = [*figures.component_charts(own.manifest, own.view.main, is_final=True)]
         self._verdict, self._verdicts = verdict, self._verdicts + 1
 
     def _options(self, earlier: Store | None) -> RunOptions:
@@ -101,13 +101,14 @@ class LiveRun(Job):
             return None
         manifest = self.store.manifest
         components = self._components or list(
-            figures.component_charts(manifest, present, self.variant)
+            figures.component_charts(manifest, present, is_final=False)
         )
         return {
             "games": present.games,
             "planned": self.study.games,
             "key": figures.key_figures(manifest, cells),
-            "charts": [*figures.charts(manifest, cells), *components],
+            "charts": list(figures.charts(cells)),
+            "components": components,
             "has_board": bool(self.study.game.pictures),
             "verdict": self._verdict,
             "is_final": self.results is not None,

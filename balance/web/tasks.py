@@ -84,6 +84,6 @@ class Task(Job):
         # Read the status first, so a finished task has its outcome.
         status, store = self.status(), self.store
         if store and self._study.swept and (games := store.games) != self._games_in_curves:
-            self._curves = list(figures.curves(store.manifest, analyse(store).cells))
+            self._curves = list(figures.curves(store.manifest, analyse(store)))
             self._games_in_curves = games
         return {"kind": self.kind, "status": status, "curves": self._curves, **self._outcome}

@@ -6,8 +6,7 @@ import matplotlib as mpl
 import pytest
 
 import balance
-from balance import fonts
-from balance.drawing import render, render_checked
+from balance.charts.files import fonts, render, render_checked
 from balance.sections import Picture
 
 RARE = "⌖"  # not in DejaVu Sans, but in the STIX fonts that come with Matplotlib

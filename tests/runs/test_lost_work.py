@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import balance
-from balance import drawing
+from balance.charts.files import render
 from balance.runs import store
 from balance.runs.single_files import is_replaceable, write_single_file
 from balance.sections import Picture
@@ -163,7 +163,7 @@ def test_files_of_a_release_without_checksums_are_set_aside(dice, cli):
 
 def test_a_named_file_is_replaced_only_while_it_is_as_balance_wrote_it(dice, cli):
     results = balance.run(dice, games=30)
-    picture = drawing.render(Picture("p", "", lambda figure: figure.subplots()))
+    picture = render(Picture("p", "", lambda figure: figure.subplots()))
     for name, content in (("a.xlsx", results.workbook()), ("a.png", picture), ("a.toml", b"a=1\n")):
         for _ in range(2):
             write_single_file(Path(name), content)

@@ -127,7 +127,8 @@ def test_intervals_narrow_and_the_verdict_waits_for_the_planned_games(server):
     shown = [state["shown"] for state in states if state["shown"]]
     assert all(one["verdict"] is None for one in shown if one["games"] < 30_000)
     assert shown[-1]["verdict"]["answer"]
-    first, last = (one["charts"][0]["series"][1]["points"][0] for one in (shown[0], shown[-1]))
+    seats = (one["charts"][0]["panels"][0] for one in (shown[0], shown[-1]))
+    first, last = (panel["series"][1]["points"][0] for panel in seats)
     assert first["high"] - first["low"] > last["high"] - last["low"]
     assert "verdict" not in json.dumps(shown[0]["charts"])
 

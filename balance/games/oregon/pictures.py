@@ -12,6 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
 from balance import drawing
+from balance.charts import Chart
+from balance.charts.common import ranked_bars
 from balance.engine import NOBODY, NOTHING, Match
 from balance.games.oregon.measures import GameMeasures
 from balance.games.oregon.records import BUILDING_KEYS, BUILDING_NAMES, TERRAIN_LETTERS, TERRAINS
@@ -138,12 +140,8 @@ def _centre(scale: ScalarMappable, values: np.ndarray, fair: float) -> None:
 def _buildings(cell: CellView) -> Section:
     yields = cell.all("building_yield")
     ranked = sorted(yields, key=lambda key: -yields[key].estimate if yields[key].n else 1)
-
-    def draw(figure: Figure) -> None:
-        axes = figure.subplots()
-        drawing.ranked_bars(axes, {_NAMES[key]: yields[key] for key in ranked})
-        axes.set_xlabel("Points that one building pays to all players in a game")
-
+    paid = {_NAMES[key]: yields[key] for key in ranked}
+    chart = Chart([ranked_bars(paid, "Points that one building pays to all players in a game")])
     metrics = "building_yield", "building_count", "stack_emptied"
     rows = [[_NAMES[key], *(cell.get(metric, key) for metric in metrics)] for key in ranked]
     caption = (
@@ -159,7 +157,7 @@ def _buildings(cell: CellView) -> Section:
         )
         findings.append(Finding(sentence(text), Kind.NOTABLE_DETAIL, [yields[most], yields[least]]))
     table = ReportTable(["Building", "Points paid by one", "On the board", "Stack runs out"], rows)
-    return Section("Buildings", [Picture("buildings", caption, draw, 2.6), table], findings)
+    return Section("Buildings", [Picture("buildings", caption, chart), table], findings)
 
 
 def _board(cell: CellView) -> Section:

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import MaxNLocator
 
 from balance import drawing
+from balance.charts import Axis, Chart, Point, Series, Stacks
+from balance.charts.common import cell_title
 from balance.engine import Match
 from balance.games.taschkent.measures import ANY, TRIGGERS
 from balance.games.taschkent.odds import cycles_section
@@ -112,26 +113,33 @@ def _ended_by(cell: CellView, trigger: str) -> np.ndarray[Any, Any]:
     return drawing.values_of(share for name, share in shares if name.startswith(f"{trigger}@"))
 
 
+def _endings_chart(cells: Sequence[CellView]) -> Chart:
+    totals = [_ended_by(cell, ANY) for cell in cells]
+    last = max(np.argmax(t >= _NEARLY_ALL * t[-1]) + 2 if t[-1] else len(t) for t in totals)
+
+    def ended(cell: CellView, ending: str, shade: str) -> Series:
+        shares = _ended_by(cell, ending)[:last].tolist()
+        return Series(
+            [Point(number, share) for number, share in enumerate(shares, 1)], ending, shade
+        )
+
+    rounds = Axis("Action round", "whole")
+    shares = Axis("Games that have ended", "percent", limits=(0, 1))
+    return Chart(
+        [
+            Stacks(
+                [ended(c, *one) for one in zip(ENDINGS, _TRIGGER_SHADES, strict=True)],
+                rounds,
+                shares,
+                cell_title(c),
+            )
+            for c in cells
+        ]
+    )
+
+
 def _endings(view: RunView) -> Section:
     cells = view.baselines
-
-    def draw(figure: Figure) -> None:
-        row = drawing.panels(figure, cells)
-        totals = [_ended_by(cell, ANY) for cell in cells]
-        last = max(np.argmax(t >= _NEARLY_ALL * t[-1]) + 2 if t[-1] else len(t) for t in totals)
-        for axes, cell in zip(row, cells, strict=True):
-            floor, handles = 0.0, []
-            for ending, shade in zip(ENDINGS, _TRIGGER_SHADES, strict=True):
-                shares = _ended_by(cell, ending)[:last]
-                handles += [axes.bar(np.arange(len(shares)) + 1, shares, 0.9, floor, color=shade)]
-                floor = floor + shares
-            axes.set(xlabel="Action round", ylim=(0, 1))
-            axes.xaxis.set_major_locator(MaxNLocator(14 // len(row) + 1, integer=True))
-            axes.grid(axis="y")
-        row[0].set_ylabel("Games that have ended")
-        drawing.as_percent(row[0].yaxis)
-        drawing.legend_above(figure, handles, ENDINGS)
-
     rows = [
         [
             f"{cell.players}{cell.aside}",
@@ -146,7 +154,7 @@ def _endings(view: RunView) -> Section:
     ]
     columns = ["Players", "Trigger", "Games ended", "Who pulled it wins", "Is eliminated"]
     caption = "The chance that the game has ended by each action round, split by its trigger."
-    blocks: list[Block] = [Picture("ended-by-round", caption, draw, 3.3)]
+    blocks: list[Block] = [Picture("ended-by-round", caption, _endings_chart(cells))]
     if rows:
         blocks.append(ReportTable(columns, rows, 2))
     return Section("End triggers", blocks, list(_ender_finding(view.main)))

@@ -1,6 +1,7 @@
 """Ticket to Ride in a report: the map coloured by use, and the tickets ranked."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from balance import drawing
+from balance.charts import Chart
+from balance.charts.colors import Tone
+from balance.charts.common import ranked_bars, tones_around
 from balance.engine import NOBODY, Match
 from balance.games.ticket_to_ride.audit import audit_section
 from balance.games.ticket_to_ride.layout import positions
@@ -139,25 +143,16 @@ def _tickets(cell: CellView) -> Section:
     wins, fair = cell.all("ticket_win"), cell.fair
     points = dict(zip(wins, (ticket[2] for ticket in cell.facts["tickets"]), strict=True))
     ranked = sorted(wins, key=lambda ticket: -wins[ticket].estimate if wins[ticket].n else 1)
-    shades = drawing.shades_around((wins[ticket] for ticket in ranked), fair)
-
-    def draw(figure: Figure) -> None:
-        row = figure.subplots(1, 3, sharey=True, width_ratios=(2, 1, 1))
-        shown = {
-            "ticket_win": "Holder wins",
-            "ticket_kept": "Kept",
-            "ticket_completed": "Completed",
-        }
-        for axes, (metric, title) in zip(row, shown.items(), strict=True):
-            bars = {f"{ticket} ({points[ticket]})": cell.get(metric, ticket) for ticket in ranked}
-            drawing.ranked_bars(axes, bars, shades if metric == "ticket_win" else drawing.GREEN)
-            axes.set_title(title)
-            axes.tick_params(labelsize=8.5)
-        drawing.fair_line(row[0], fair, upright=True)
-        row[0].set_xlabel("Of games\nheld")
-        row[1].set_xlabel("Of all\ngames")
-        row[2].set_xlabel("Of games\nheld")
-
+    tones = tones_around((wins[ticket] for ticket in ranked), fair)
+    won, kept, completed = (
+        {f"{ticket} ({points[ticket]})": cell.get(metric, ticket) for ticket in ranked}
+        for metric in ("ticket_win", "ticket_kept", "ticket_completed")
+    )
+    panels = [
+        replace(ranked_bars(won, "Of games held", tones, title="Holder wins", line=fair), width=2),
+        ranked_bars(kept, "Of all games", [Tone.MET] * len(kept), title="Kept"),
+        ranked_bars(completed, "Of games held", [Tone.MET] * len(kept), title="Completed"),
+    ]
     metrics = "ticket_win", "ticket_kept", "ticket_kept_when_dealt", "ticket_completed"
     rows = [[t, str(points[t]), *(cell.get(metric, t) for metric in metrics)] for t in ranked]
     columns = ["Ticket", "Points", "Holder wins", "Kept", "Kept when dealt", "Completed"]
@@ -171,7 +166,7 @@ def _tickets(cell: CellView) -> Section:
         "above a fair share and orange below it, allowing for the number of tickets. This is a "
         "correlation: players choose which tickets to keep."
     )
-    blocks = [Picture("tickets", caption, draw, 0.9 + 0.19 * len(ranked))]
+    blocks = [Picture("tickets", caption, Chart(panels, same_scale=False))]
     return Section(
         "Tickets", [*blocks, ReportTable(columns, rows, 1, "All tickets")], list(_outliers(cell))
     )

@@ -51,7 +51,7 @@ def bans_table(found: Sequence[Ban]) -> ReportTable:
 
 
 def _findings(cell: CellView, found: Sequence[Ban]) -> Iterator[Finding]:
-    """Surprises come first. That a seat cannot do without its main move is none."""
+    """Tell what the bans do, surprises first. That a seat needs its main move is no surprise."""
 
     def finding(text: str, brief: str, some: Sequence[Ban], kind: Kind) -> Finding:
         facts, verdict = [ban.change for ban in some], some[0].verdict if some else "not shown"

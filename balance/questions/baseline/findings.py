@@ -127,7 +127,7 @@ def _length(view: RunView) -> Iterator[Finding]:
 
 
 def _endings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    """The warnings tell of an ending that crowds the others out."""
+    """Tell how games end. An ending that crowds the others out gets a warning elsewhere."""
     cell = view.main
     shares = sorted(cell.all("end").values(), key=lambda share: -share.estimate)
     seen = [share for share in shares if share.estimate > 0]

@@ -1,103 +1,129 @@
-"""The figures of seats, bots, lengths, scores and endings."""
+"""The charts of seats, bots, lengths, scores and endings. The report and the page share them.
 
+Each has a panel for every player count among its cells, and a series for every variant.
+"""
+
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from balance import drawing
+from balance.charts import Axis, Bars, Chart, Dots, Histogram, Plot, Point, Series, Stacks
+from balance.charts.colors import Tone
+from balance.charts.common import cell_title, series_of
 from balance.runs.manifest import MeasureInfo
 from balance.views import CellView, Estimate
+from balance.words import capital, spaced
 
-_MOST_BARS = 60  # in a histogram
-
-
-def draw_seats(figure: Figure, cells: Sequence[CellView]) -> None:
-    row = drawing.panels(figure, cells, width_ratios=[cell.players for cell in cells])
-    for axes, cell in zip(row, cells, strict=True):
-        wins = cell.all("seat_win")
-        values, reach = drawing.values_of(wins.values()), drawing.whiskers(wins.values())
-        bars = axes.bar(list(wins), values, 0.7, yerr=reach, color=drawing.BLUE)
-        if sum(other.players for other in cells) <= 14:
-            labels = [f"{100 * value:.1f}" if value > 0.05 else "" for value in values]
-            axes.bar_label(bars, labels, label_type="center", color="white", fontsize=8.5)
-        drawing.fair_line(axes, cell.fair)
-        axes.set_xlabel("Seat")
-        axes.grid(axis="y")
-    row[0].set_ylabel("Win share of finished games")
-    drawing.as_percent(row[0].yaxis)
+_MOST_BINS = 60
+_MOST_LABELLED_SEATS = 14
+_ROOM_FOR_A_LABEL = 0.05  # a bar needs this share of the whole length to hold one
 
 
-def draw_bots(figure: Figure, cells: Sequence[CellView], bots: Sequence[str]) -> None:
-    row, handles = drawing.panels(figure, cells, width_ratios=[c.players for c in cells]), {}
-    for axes, cell in zip(row, cells, strict=True):
-        seats = np.arange(1, cell.players + 1)
-        for index, bot in enumerate(bots):
-            wins = [cell.get("bot_seat_win", f"{bot}@{seat}") for seat in seats]
-            handles[bot] = axes.errorbar(
-                seats + 0.3 * (index + 0.5 - len(bots) / 2) / len(bots),
-                drawing.values_of(wins),
-                drawing.whiskers(wins),
-                color=drawing.color(index),
-                marker=drawing.MARKERS[index % len(drawing.MARKERS)],
-            )
-        drawing.fair_line(axes, cell.fair)
-        axes.set(xticks=seats, xlim=(0.5, cell.players + 0.5), xlabel="Seat")
-        axes.grid(axis="y")
-    row[0].set_ylabel("Win share of finished games")
-    drawing.as_percent(row[0].yaxis)
-    drawing.legend_above(figure, list(handles.values()), list(handles))
+def _by_count(cells: Sequence[CellView]) -> list[list[CellView]]:
+    counts = dict.fromkeys(cell.players for cell in cells)
+    return [[cell for cell in cells if cell.players == count] for count in counts]
 
 
-def draw_histograms(
-    figure: Figure, cells: Sequence[CellView], name: str, across: str, up: str
-) -> None:
-    row = drawing.panels(figure, cells, sharex=True)
+def _seats_panel(kind: type[Plot], cell: CellView, series: Sequence[Series]) -> Plot:
+    seats = Axis("Seat", names=[str(seat + 1) for seat in range(cell.players)])
+    values = Axis("Win share of finished games", "percent", line=cell.fair)
+    return kind(series, seats, values, cell_title(cell), width=cell.players)
+
+
+def seats_chart(cells: Sequence[CellView], kind: type[Plot] = Bars) -> Chart:
+    has_room = kind is Bars and sum(cell.players for cell in cells) <= _MOST_LABELLED_SEATS
+
+    def point(place: int, win: Estimate) -> Point:
+        fits = has_room and win.estimate > _ROOM_FOR_A_LABEL
+        return Point.of(place, win, label=f"{100 * win.estimate:.1f}" if fits else "")
+
+    def wins(cell: CellView) -> Series:
+        seats = enumerate(cell.all("seat_win").values())
+        return Series([point(place, win) for place, win in seats], cell.variant)
+
+    return Chart([_seats_panel(kind, own[0], [*map(wins, own)]) for own in _by_count(cells)])
+
+
+def seats_by_player_chart(
+    wins: Sequence[tuple[CellView, Mapping[str, Sequence[Estimate]]]], kind: type[Plot]
+) -> Chart:
+    """Chart the seats' win shares in each cell, with a series for each named player."""
+    panels = []
+    for cell, by_player in wins:
+        series = [series_of(shares, name) for name, shares in by_player.items()]
+        panels.append(_seats_panel(kind, cell, series))
+    return Chart(panels)
+
+
+def bots_chart(cells: Sequence[CellView]) -> Chart:
+    def wins(cell: CellView, bot: str) -> list[Estimate]:
+        return [cell.get("bot_seat_win", f"{bot}@{seat + 1}") for seat in range(cell.players)]
+
+    return seats_by_player_chart([(c, {b: wins(c, b) for b in c.bots}) for c in cells], Dots)
+
+
+def histogram_chart(cells: Sequence[CellView], name: str, across: str, counted: str) -> Chart:
+    """Chart one of the cells' histograms. `counted` says what it counts, such as "games"."""
     seen = [value for cell in cells for value in cell.histograms[name]] or [0]
-    width = -(-(max(seen) - min(seen) + 1) // _MOST_BARS)
-    edges = np.arange(min(seen), max(seen) + width + 1, width) - 0.5
-    for axes, cell in zip(row, cells, strict=True):
-        _draw_histogram(axes, cell.histograms[name], edges)
-        axes.set_xlabel(across)
-        axes.xaxis.set_major_locator(MaxNLocator(10 // len(cells) + 1, integer=True, min_n_ticks=1))
-    row[0].set_ylabel(f"Share of {up}, per {width}" if width > 1 else f"Share of {up}")
-    drawing.as_percent(row[0].yaxis)
+    least, span = min(seen), max(seen) - min(seen) + 1
+    width = -(-span // _MOST_BINS)
 
+    def shares(cell: CellView) -> Series:
+        counts = Counter[int]()
+        for value, count in cell.histograms[name].items():
+            counts[(value - least) // width] += count
+        total, bins = max(1, counts.total()), range(-(-span // width))
+        points = [Point(least + n * width + (width - 1) / 2, counts[n] / total) for n in bins]
+        return Series(points, cell.variant)
 
-def _draw_histogram(axes: Axes, histogram: Mapping[int, int], edges: np.ndarray) -> None:
-    counts = np.histogram(list(histogram), edges, weights=list(histogram.values()))[0]
-    axes.stairs(counts / max(1, counts.sum()), edges, fill=True, color=drawing.BLUE)
-    axes.grid(axis="y")
-
-
-def draw_sources(
-    figure: Figure, bars: Mapping[str, Sequence[Estimate]], sources: Sequence[MeasureInfo]
-) -> None:
-    axes, handles = figure.subplots(), []
-    points = np.array([drawing.values_of(row) for row in bars.values()]).T
-    gains, losses = np.zeros(len(bars)), np.zeros(len(bars))
-    for index, amounts in enumerate(points):
-        start = np.where(amounts < 0, losses, gains)
-        shade = drawing.color(index)
-        handles.append(axes.barh(range(len(bars)), amounts, 0.65, start, color=shade))
-        wide = np.abs(amounts) > 0.05 * np.abs(points).sum(axis=0).max()
-        labels = [
-            f"{amount:.0f}" if fits else "" for amount, fits in zip(amounts, wide, strict=True)
+    values = Axis(f"Share of {counted}" + (f", per {width}" if width > 1 else ""), "percent")
+    return Chart(
+        [
+            Histogram([*map(shares, group)], Axis(across, "whole"), values, cell_title(group[0]))
+            for group in _by_count(cells)
         ]
-        axes.bar_label(handles[-1], labels, label_type="center", color="white", weight="bold")
-        gains, losses = gains + amounts.clip(min=0), losses + amounts.clip(max=0)
-    axes.set_yticks(range(len(bars)), [drawing.label(name) for name in bars])
-    axes.invert_yaxis()
-    axes.axvline(0, color=drawing.INK, linewidth=0.8)
-    axes.set_xlabel("Mean points of a seat")
-    drawing.legend_above(figure, handles, [source.description for source in sources])
+    )
 
 
-def draw_endings(
-    figure: Figure, cells: Sequence[CellView], shares: Sequence[Mapping[str, Estimate]]
-) -> None:
-    for axes, endings in zip(drawing.panels(figure, cells, sharex=True), shares, strict=True):
-        drawing.ranked_bars(axes, endings, [drawing.BLUE] * (len(endings) - 1) + [drawing.RED])
-        axes.set(xlabel="Share of games", xticks=[0, 0.5, 1], xlim=(0, 1.02))
+def length_chart(cells: Sequence[CellView]) -> Chart:
+    return histogram_chart(cells, "rounds", "Rounds", "games")
+
+
+def sources_chart(bars: Mapping[str, Sequence[Estimate]], sources: Sequence[MeasureInfo]) -> Chart:
+    """Chart where points come from. Each of the bars has an estimate for every source."""
+    longest = max(sum(abs(points.estimate) for points in bar) for bar in bars.values())
+
+    def point(place: int, points: Estimate) -> Point:
+        fits = abs(points.estimate) > _ROOM_FOR_A_LABEL * longest
+        return Point.of(place, points, label=f"{points.estimate:.0f}" if fits else "")
+
+    series = [
+        Series([point(place, bar[n]) for place, bar in enumerate(bars.values())], one.description)
+        for n, one in enumerate(sources)
+    ]
+    places, values = Axis(names=list(bars)), Axis("Mean points of a seat")
+    return Chart([Stacks(series, places, values, in_rows=True)])
+
+
+def ending_shares(cell: CellView) -> dict[str, Estimate]:
+    return {**cell.all("end"), "capped": cell.get("unfinished")}
+
+
+def endings_chart(cells: Sequence[CellView]) -> Chart:
+    endings = list(ending_shares(cells[0]))
+
+    def shares(cell: CellView, is_alone: bool) -> Series:
+        """Capped games are red, unless the colours must tell variants apart."""
+        own, tones = ending_shares(cell), {"capped": Tone.MISSED} if is_alone else {}
+        points = [
+            Point.of(place, own.get(ending, Estimate()), tone=tones.get(ending))
+            for place, ending in enumerate(endings)
+        ]
+        return Series(points, cell.variant)
+
+    places = Axis(names=[capital(spaced(ending)) for ending in endings])
+    values = Axis("Share of games", "percent", limits=(0, 1.02))
+    panels = []
+    for group in _by_count(cells):
+        series = [shares(cell, len(group) == 1) for cell in group]
+        panels.append(Bars(series, places, values, cell_title(group[0]), in_rows=True))
+    return Chart(panels)

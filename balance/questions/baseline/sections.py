@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from balance.analysis.verdicts import SEAT_OUTCOMES, judge, seat_tolerance
 from balance.questions.baseline.findings import baseline_findings
 from balance.questions.baseline.pictures import (
-    draw_bots,
-    draw_endings,
-    draw_histograms,
-    draw_seats,
-    draw_sources,
+    bots_chart,
+    ending_shares,
+    endings_chart,
+    histogram_chart,
+    length_chart,
+    seats_chart,
+    sources_chart,
 )
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
@@ -54,11 +55,7 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
     return Section(
         "Seats",
         [
-            Picture(
-                "seats",
-                caption + capped_caveat(cells, "Left out"),
-                partial(draw_seats, cells=cells),
-            ),
+            Picture("seats", caption + capped_caveat(cells, "Left out"), seats_chart(cells)),
             "The seat gap is the best seat's win share less the worst's; pp are percentage points.",
             ReportTable(["Players", "Seat gap", limit, "Finished", "Capped"], rows),
         ],
@@ -66,8 +63,6 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
 
 
 def _bots(cells: Sequence[CellView]) -> Section:
-    bots = list(dict.fromkeys(bot for cell in cells for bot in cell.bots))
-
     rows = [
         [bot, str(cell.players), win, cell.get("bot_score", bot), win.n]
         for cell in cells
@@ -77,12 +72,7 @@ def _bots(cells: Sequence[CellView]) -> Section:
     return Section(
         "Bots",
         [
-            Picture(
-                "bots",
-                caption + capped_caveat(cells, "Left out"),
-                partial(draw_bots, cells=cells, bots=bots),
-                3.4,
-            ),
+            Picture("bots", caption + capped_caveat(cells, "Left out"), bots_chart(cells)),
             ReportTable(["Bot", "Players", "Win share", "Mean score", "Seats taken"], rows),
         ],
     )
@@ -105,12 +95,13 @@ def _length(cells: Sequence[CellView]) -> Section:
         ]
         for cell in cells
     ]
-    draw = partial(draw_histograms, cells=cells, name="rounds", across="Rounds", up="games")
     caption = "How many rounds the games took." + capped_caveat(cells, "Counted at the cap")
     columns = ["Players", "Mean rounds", "Median", "90% end by", "Mean turns"]
     if has_minutes:
         columns.append("Minutes")
-    return Section("Length", [Picture("length", caption, draw, 2.6), ReportTable(columns, rows)])
+    return Section(
+        "Length", [Picture("length", caption, length_chart(cells)), ReportTable(columns, rows)]
+    )
 
 
 def _scores(manifest: Manifest, cells: Sequence[CellView]) -> Section:
@@ -130,28 +121,20 @@ def _scores(manifest: Manifest, cells: Sequence[CellView]) -> Section:
     }
 
     caveat = capped_caveat(cells, "Scored as they stood")
-    draw = partial(draw_histograms, cells=cells, name="score", across="Score (points)", up="seats")
-    blocks: list[Block] = [Picture("scores", f"Final scores of all seats.{caveat}", draw, 2.6)]
+    scores = histogram_chart(cells, "score", "Score (points)", "seats")
+    blocks: list[Block] = [Picture("scores", f"Final scores of all seats.{caveat}", scores)]
     if sources:
-        height = 1.2 + 0.25 * (len(sources) // 5) + 0.42 * len(bars)
-        blocks.append(
-            Picture(
-                "sources",
-                f"Where points come from.{caveat}",
-                partial(draw_sources, bars=bars, sources=sources),
-                height,
-            )
-        )
+        caption = f"Where points come from.{caveat}"
+        blocks.append(Picture("sources", caption, sources_chart(bars, sources)))
     return Section("Scores", blocks)
 
 
 def _endings(cells: Sequence[CellView]) -> Section:
-    shares = [{**cell.all("end"), "capped": cell.get("unfinished")} for cell in cells]
+    shares = [ending_shares(cell) for cell in cells]
     rows = [[name, *(endings[name] for endings in shares)] for name in shares[0]]
     blocks: list[Block] = [
         ReportTable(["Ending", *(counted(cell.players, "player") for cell in cells)], rows)
     ]
     if any(_RARE < share.estimate < 1 - _RARE for endings in shares for share in endings.values()):
-        draw = partial(draw_endings, cells=cells, shares=shares)
-        blocks.insert(0, Picture("endings", "How the games ended.", draw, 1.1 + 0.26 * len(rows)))
+        blocks.insert(0, Picture("endings", "How the games ended.", endings_chart(cells)))
     return Section("Endings", blocks)

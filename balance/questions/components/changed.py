@@ -1,12 +1,8 @@
 """A section for each row of a table that the study's variants change."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from balance import drawing
+from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.runs.manifest import CellOfTable, Manifest, TallyInfo
 from balance.sections import (
     Block,
@@ -51,15 +47,15 @@ def _curves(
     tallies: Sequence[TallyInfo],
     number: int,
 ) -> Iterator[Block]:
-    """Where a sweep of one of the row's numbers is all that sets its points apart."""
+    """Chart the row's figures, if the study sweeps one of the row's numbers and nothing else."""
     name = manifest.swept[0] if len(manifest.swept) == 1 else ""
     points = [cell for cell in cells if cell.is_swept and cell.family == cells[0].family]
     if name in places and all(type(cell.parameters[name]) in (int, float) for cell in points):
         points.sort(key=lambda cell: cell.parameters[name])
         place, shown = places[name], tallies[:_MOST_CURVES]
-        draw = partial(_draw, points=points, name=name, place=place, tallies=shown)
+        panels = [_curve(points, name, place, tally) for tally in shown]
         caption = f"{place.row} by its {place.column}, {cells[0].with_players}, with 95% bands."
-        yield Picture(f"row-{number}", caption, draw, 3.0)
+        yield Picture(f"row-{number}", caption, Chart(panels, same_scale=False))
 
 
 def _table(
@@ -120,22 +116,10 @@ def _findings(
     yield Finding(text, Kind.UNMOVED_ROW, [cells[0].get(tallies[0].name, row)], "not shown")
 
 
-def _draw(
-    figure: Figure,
-    points: Sequence[CellView],
-    name: str,
-    place: CellOfTable,
-    tallies: Sequence[TallyInfo],
-) -> None:
-    values = [cell.parameters[name] for cell in points]
-    for axes, tally in zip(
-        figure.subplots(1, len(tallies), squeeze=False)[0], tallies, strict=True
-    ):
-        drawing.curve(axes, values, [cell.get(tally.name, place.row) for cell in points])
-        axes.set_title(drawing.label(tally.description, 30), size=9)
-        axes.set_xlabel(place.column.replace("_", " ").capitalize())
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=all(type(v) is int for v in values)))
-        if tally.share:
-            drawing.as_percent(axes.yaxis)
-        if tally.scale > 1 and points:
-            drawing.fair_line(axes, points[0].fair)
+def _curve(cells: Sequence[CellView], name: str, place: CellOfTable, tally: TallyInfo) -> Curves:
+    points = [Point.of(cell.parameters[name], cell.get(tally.name, place.row)) for cell in cells]
+    are_whole = all(type(point.place) is int for point in points)
+    places = Axis(place.column.replace("_", " ").capitalize(), "whole" if are_whole else "number")
+    fair = cells[0].fair if tally.scale > 1 and cells else None
+    values = Axis(format="percent" if tally.share else "number", line=fair)
+    return Curves([Series(points)], places, values, tally.description)

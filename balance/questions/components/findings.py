@@ -25,7 +25,7 @@ _MAIN_CELLS_LEAD = (
 def verdict_findings(
     manifest: Manifest, view: RunView, found: ComponentSet, picture: str
 ) -> Iterator[Finding]:
-    """One on each side that has a component outside the tolerance, or else one on them all."""
+    """Give a finding on the too strong and one on the too weak, or else one on all components."""
     if len(found.judged) < 2:
         yield from _not_tested(view, found)
         return
@@ -60,7 +60,7 @@ def why_not_tested(found: ComponentSet) -> str:
 
 
 def _not_tested(view: RunView, found: ComponentSet) -> Iterator[Finding]:
-    """Only the main cell counts, since a report experiments in no other."""
+    """Say that a table was not tested. Only the main cell counts, as no other has experiments."""
     if found.cell is view.main and len(found.untested) > 1:
         brief = f"the {found.title} were not tested"
         yield Finding(
@@ -75,13 +75,13 @@ def _not_tested(view: RunView, found: ComponentSet) -> Iterator[Finding]:
 
 
 def _untested_aside(found: ComponentSet) -> str:
-    """To end a sentence with: the components that too few games offered, or gave to a seat."""
+    """Return the end of a sentence, naming the components that too few games let us test."""
     names = few_of([f"“{component.name}”" for component in found.untested], 3)
     return f", but too few games let us test {names}" if names else ""
 
 
 def _ends(found: ComponentSet) -> tuple[Component, Component]:
-    """The strongest and the weakest, of those that are surely outside the tolerance if any are."""
+    """Return the strongest and the weakest, preferring those surely outside the tolerance."""
     strong, weak = found.called("too strong"), found.called("too weak")
     return (strong or found.judged)[0], (weak or found.judged)[-1]
 
@@ -204,7 +204,7 @@ def _advice(found: ComponentSet) -> str:
 
 
 def _claims(found: ComponentSet, component: Component, grade: Grade) -> Iterator[Claim]:
-    """The panel experiments only on what is outside the tolerance."""
+    """Give a component's claims. One that needs an experiment has them only if it is off."""
     if found.method != "dealt":
         if component.verdict in ("too strong", "too weak"):
             label = f"the win share by {_getting(found)} the {found.noun} “{component.name}”"

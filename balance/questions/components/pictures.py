@@ -1,13 +1,14 @@
 """Components' effects on winning: ranked, and against their costs."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Mapping, Sequence
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from balance import drawing
 from balance.analysis.components import Component, ComponentSet
+from balance.charts import Axis, Chart, Dots, Point, Series
+from balance.charts.colors import Tone
+from balance.charts.common import (
+    ranked_bars,
+    tones_around,
+)
 from balance.sections import Picture
 from balance.views import Estimate
 from balance.words import capital, spaced
@@ -15,84 +16,63 @@ from balance.words import capital, spaced
 MOST_PICTURED = 64
 _MOST_NAMED = 14  # with more, only the strongest and the weakest are named
 _AXIS = "Win share (percentage points)"
-_SHADES = {"too strong": drawing.BLUE, "too weak": drawing.ORANGE}
-_KEY = "Green is within the tolerance. Blue is surely too strong, and orange surely too weak."
+_TONES = {"too strong": Tone.HIGH, "too weak": Tone.LOW}
+KEY = "Green is within the tolerance. Blue is surely too strong, and orange surely too weak."
 
 
 def effects_picture(name: str, caption: str, effects: Mapping[str, Estimate]) -> Picture:
-    """Blue and orange are for those that surely differ from zero."""
-    shades = drawing.shades_around(effects.values(), 0)
-    draw = partial(_draw_bars, effects=effects, shades=shades, band=None)
-    return Picture(name, caption, draw, 1.0 + 0.2 * len(effects))
+    """Chart effects on winning. Those that surely differ from zero are blue or orange."""
+    bars = ranked_bars(effects, _AXIS, tones_around(effects.values(), 0), in_points=True)
+    return Picture(name, caption, Chart([bars]))
+
+
+def ranking_chart(found: ComponentSet, with_verdicts: bool = True) -> Chart:
+    """Chart the components' effects, the strongest first. A very large table shows its ends."""
+    shown = _ends(found.judged)
+    effects = {component.name: component.effect for component in shown}
+    tones = [_tone(component) if with_verdicts else Tone.NEUTRAL for component in shown]
+    return Chart([ranked_bars(effects, _AXIS, tones, target=_band(found), in_points=True)])
+
+
+def taken_chart(components: Sequence[Component]) -> Chart:
+    """Chart how often each is taken when it is on offer. A very large table shows its ends."""
+    taken = {component.name: component.taken for component in _ends(components)}
+    return Chart([ranked_bars(taken, "Share of offers")])
 
 
 def ranking_picture(name: str, found: ComponentSet) -> Picture:
-    """Of a very large table, both ends."""
-    shown = found.judged
-    if len(shown) > MOST_PICTURED:
-        shown = shown[: MOST_PICTURED // 4] + shown[-MOST_PICTURED // 4 :]
     if found.method == "dealt":
         caption = f"A seat's win share when it is dealt each {found.noun}, less a fair share"
     elif found.method == "drawn":
         caption = f"A seat's win share after it draws each {found.noun}, less that after any draw"
     else:
         caption = f"A seat's win share when it must take a {found.noun}, less that when it may not"
-    effects = {component.name: component.effect for component in shown}
-    draw = partial(_draw_bars, effects=effects, shades=[*map(_shade, shown)], band=_band(found))
-    caption += f", {found.cell.with_players}{found.cell.aside}. {_KEY}"
-    return Picture(name, caption, draw, 1.0 + 0.2 * len(shown))
+    caption += f", {found.cell.with_players}{found.cell.aside}. {KEY}"
+    return Picture(name, caption, ranking_chart(found))
 
 
 def cost_picture(name: str, found: ComponentSet) -> Picture:
-    caption = f"Each {found.noun}'s effect against its {spaced(found.table.cost_column)}. {_KEY}"
-    return Picture(name, caption, partial(_draw_against_cost, found=found), 3.6)
+    shown = [component for component in found.judged if component.cost is not None]
+    named = shown if len(shown) <= _MOST_NAMED else [*shown[:2], shown[-1]]
+    points = [
+        Point.of(one.cost or 0, one.effect, tone=_tone(one), label=one.name if one in named else "")
+        for one in shown
+    ]
+    column, are_whole = spaced(found.table.cost_column), all(p.place % 1 == 0 for p in points)
+    costs = Axis(capital(column), "whole" if are_whole else "number")
+    dots = Dots([Series(points)], costs, Axis(_AXIS, "points", target=_band(found)))
+    return Picture(name, f"Each {found.noun}'s effect against its {column}. {KEY}", Chart([dots]))
 
 
-def _shade(component: Component) -> str:
-    return _SHADES.get(component.verdict, drawing.GRAY)
+def _ends(components: Sequence[Component]) -> Sequence[Component]:
+    if len(components) <= MOST_PICTURED:
+        return components
+    return [*components[: MOST_PICTURED // 4], *components[-MOST_PICTURED // 4 :]]
+
+
+def _tone(component: Component) -> Tone:
+    return _TONES.get(component.verdict, Tone.NEUTRAL)
 
 
 def _band(found: ComponentSet) -> tuple[float, float]:
     return found.typical - found.tolerance, found.typical + found.tolerance
-
-
-def _draw_bars(
-    figure: Figure,
-    effects: Mapping[str, Estimate],
-    shades: list[str],
-    band: tuple[float, float] | None,
-) -> None:
-    axes = figure.subplots()
-    drawing.ranked_bars(axes, effects, shades)
-    axes.axvline(0, color=drawing.INK, linewidth=0.8)
-    if band:
-        drawing.target_band(axes, *band, upright=True)
-    axes.set_xlabel(_AXIS)
-    axes.tick_params(labelsize=9)
-    drawing.as_percent(axes.xaxis, "")
-
-
-def _draw_against_cost(figure: Figure, found: ComponentSet) -> None:
-    axes = figure.subplots()
-    shown = [component for component in found.judged if component.cost is not None]
-    named = shown if len(shown) <= _MOST_NAMED else [*shown[:2], shown[-1]]
-    costs = [component.cost or 0 for component in shown]
-    for component, cost in zip(shown, costs, strict=True):
-        effect = component.effect
-        whiskers = drawing.whiskers([effect])
-        axes.errorbar(cost, effect.estimate, whiskers, fmt="o", color=_shade(component), ms=5)
-        if component in named:
-            side = -1 if cost > (min(costs) + max(costs)) / 2 else 1
-            axes.annotate(
-                drawing.label(component.name, 24, 1),
-                (cost, effect.estimate),
-                (6 * side, 0),
-                textcoords="offset points",
-                ha="left" if side > 0 else "right",
-                va="center",
-                size=8,
-            )
-    drawing.target_band(axes, *_band(found))
-    axes.set(xlabel=capital(spaced(found.table.cost_column)), ylabel=_AXIS)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=all(cost == int(cost) for cost in costs)))
-    drawing.as_percent(axes.yaxis, "")

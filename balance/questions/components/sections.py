@@ -1,15 +1,11 @@
 """A section on each table of components: their effects, and how often they are taken."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.components import Component, ComponentSet, component_sets
 from balance.questions.components.changed import changed_rows
 from balance.questions.components.findings import use_findings, verdict_findings, why_not_tested
-from balance.questions.components.pictures import cost_picture, ranking_picture
+from balance.questions.components.pictures import cost_picture, ranking_picture, taken_chart
 from balance.runs.store import Store
 from balance.sections import Block, Entry, Picture, ReportTable, Section
 from balance.views import Estimate, RunView
@@ -46,12 +42,12 @@ def _blocks(found: ComponentSet, picture: str) -> Iterator[Block]:
             yield cost_picture(f"{picture}-cost", found)
     else:
         yield why_not_tested(found)
-        taken = {c.name: c.taken for c in found.components if c.taken.n}
+        taken = [component for component in found.components if component.taken.n]
         if 0 < len(taken) <= _MOST_PICTURED:
             caption = (
                 f"How often each is taken when a seat could take it, {found.cell.with_players}."
             )
-            yield Picture(picture, caption, partial(_draw_taken, taken), 0.9 + 0.24 * len(taken))
+            yield Picture(picture, caption, taken_chart(taken))
     yield _table(found)
 
 
@@ -80,7 +76,7 @@ def _method(found: ComponentSet) -> str:
 
 
 def _table(found: ComponentSet) -> ReportTable:
-    """Only the columns that have anything to show."""
+    """Tabulate the components, leaving out the columns that have nothing to show."""
 
     def entries(component: Component) -> dict[str, Entry]:
         cost = NO_VALUE if component.cost is None else f"{component.cost:g}"
@@ -115,9 +111,3 @@ def _by_player_count(sets: Sequence[ComponentSet]) -> Iterator[Block]:
             [[name, *(own.get(name, Estimate()) for own in effects)] for name in names],
             folded="The effects at each number of players",
         )
-
-
-def _draw_taken(taken: Mapping[str, Estimate], figure: Figure) -> None:
-    axes = figure.subplots()
-    drawing.ranked_bars(axes, taken)
-    axes.set_xlabel("Share of offers")

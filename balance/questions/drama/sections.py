@@ -1,15 +1,14 @@
 """The section on drama: how early games are decided, and their leads, comebacks and margins."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-import numpy as np
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.decided import HALFWAY
 from balance.analysis.side_runs import own_players
-from balance.questions.baseline.pictures import draw_histograms
+from balance.charts import Axis, Chart, Curves, Point, Series
+from balance.charts.common import (
+    cell_title,
+)
+from balance.questions.baseline.pictures import histogram_chart
 from balance.questions.drama.suspense import suspense
 from balance.runs.store import Store
 from balance.sections import (
@@ -51,14 +50,10 @@ def _leads_and_margins(cells: Sequence[CellView]) -> list[Block]:
             "rounds that are over. The dashed line is a fair share. A flat curve may only mean "
             f"that the game's standing is a poor guide.{caveat}"
         )
-        blocks.append(Picture("leader", caption, partial(_draw_leader, cells=cells), 2.9))
+        blocks.append(Picture("leader", caption, Chart([*map(_leader_curve, cells)])))
     if any(cell.histograms.get("margin") for cell in cells):
-        draw = partial(
-            draw_histograms, cells=cells, name="margin", across="Margin (points)", up="games"
-        )
-        blocks.append(
-            Picture("margins", f"The winner's lead over the next seat.{caveat}", draw, 2.4)
-        )
+        margins = histogram_chart(cells, "margin", "Margin (points)", "games")
+        blocks.append(Picture("margins", f"The winner's lead over the next seat.{caveat}", margins))
     shown = {
         "Changes of the lead in a game": ("lead_changes", ""),
         "The winner led at halfway, alone or not": ("comeback", "none"),
@@ -76,12 +71,12 @@ def _leads_and_margins(cells: Sequence[CellView]) -> list[Block]:
 
 
 def runaway_line(sides: int) -> float:
-    """Halfway from a fair share to certainty."""
+    """Return the win share that lies halfway from a fair one to certainty."""
     return (1 + 1 / sides) / 2
 
 
 def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator[Finding]:
-    """A leader who often loses says little, since the standing may be a poor guide."""
+    """Tell of runaway leaders. One who often loses says little, as the standing may mislead."""
     for cell in cells:
         early, line = cell.get("leader_win", _EARLY), runaway_line(cell.sides)
         fair = f"against a fair {round_percent(cell.fair_for_a_side)}"
@@ -114,14 +109,9 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
             yield Finding(sentence(text), kind, [halfway, changes], example=example)
 
 
-def _draw_leader(figure: Figure, cells: Sequence[CellView]) -> None:
-    row = drawing.panels(figure, cells)
-    for axes, cell in zip(row, cells, strict=True):
-        wins = cell.all("leader_win")
-        stages = np.arange(1, len(wins) + 1) / (len(wins) + 1)
-        drawing.curve(axes, stages, list(wins.values()))
-        drawing.fair_line(axes, cell.fair_for_a_side)
-        axes.set(xlabel="Rounds played", xlim=(0, 1), ylim=(0, 1), xticks=[0.1, 0.5, 0.9])
-        drawing.as_percent(axes.xaxis)
-    row[0].set_ylabel("Leader's win share")
-    drawing.as_percent(row[0].yaxis)
+def _leader_curve(cell: CellView) -> Curves:
+    wins = cell.all("leader_win").values()
+    points = [Point.of(stage / (len(wins) + 1), win) for stage, win in enumerate(wins, 1)]
+    places = Axis("Rounds played", "percent", limits=(0.02, 0.98))
+    values = Axis("Leader's win share", "percent", limits=(0, 1), line=cell.fair_for_a_side)
+    return Curves([Series(points)], places, values, cell_title(cell))

@@ -1,13 +1,10 @@
 """How early games are decided."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.decided import DECIDED, HALFWAY
 from balance.analysis.quantities import SETTLED_AT_HALFWAY
+from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.sections import (
     SUSPENSE,
     Block,
@@ -42,7 +39,7 @@ def suspense(view: RunView, asked: bool) -> tuple[list[Block], list[Finding]]:
     rows = [[s, *(cell.all(DECIDED).get(s, NO_VALUE) for cell in cells)] for s in stages]
     columns = ["Moves made", *(counted(cell.players, "player") for cell in cells)]
     blocks: list[Block] = [
-        Picture("decided", caption, partial(_draw, cells=cells), 2.9),
+        Picture("decided", caption, _chart(cells)),
         ReportTable(columns, rows, folded="The same as a table"),
     ]
     return blocks, [_finding(view, cell, asked) for cell in cells]
@@ -79,13 +76,13 @@ def _finding(view: RunView, cell: CellView, asked: bool) -> Finding:
     )
 
 
-def _draw(figure: Figure, cells: Sequence[CellView]) -> None:
-    axes, lines = figure.subplots(), []
-    for index, cell in enumerate(cells):
-        settled = cell.all(DECIDED)
-        stages = [int(stage.removesuffix("%")) / 100 for stage in settled]
-        lines.append(drawing.curve(axes, stages, list(settled.values()), index))
-    axes.set(xlabel="Moves made", ylabel="Settled", xlim=(-0.02, 1), ylim=(0, 1))
-    drawing.as_percent(axes.xaxis)
-    drawing.as_percent(axes.yaxis)
-    drawing.legend_above(figure, lines, [counted(cell.players, "player") for cell in cells])
+def _chart(cells: Sequence[CellView]) -> Chart:
+    def settled(cell: CellView) -> Series:
+        stages = cell.all(DECIDED).items()
+        points = [Point.of(int(stage.removesuffix("%")) / 100, share) for stage, share in stages]
+        return Series(points, counted(cell.players, "player"))
+
+    places = Axis("Moves made", "percent", limits=(-0.02, 1))
+    return Chart(
+        [Curves([*map(settled, cells)], places, Axis("Settled", "percent", limits=(0, 1)))]
+    )

@@ -46,7 +46,7 @@ def habits_section(learning: Learning, cell: CellView) -> Section:
 
 
 def _telling(found: list[Difference]) -> list[Difference]:
-    """The sure and noticeable ones, with the most striking first."""
+    """Return the differences that are sure and noticeable, the most striking first."""
     told = [
         one
         for one in found

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
 
-from balance import drawing
+from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.learning.records import Learning
 from balance.questions.learning.analysis import checkpoints
 from balance.questions.learning.cells import ALONE, EXPLOITING, OUTNUMBERED, TABLE
@@ -14,9 +12,6 @@ from balance.runs.store import Store
 from balance.sections import Block, Entry, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, Fact, RunView
 from balance.words import counted, round_percent, sentence
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _SLIGHT_EDGE = 0.1  # the part of a fair share by which an exploiter may pass it at a sound table
 
@@ -106,7 +101,7 @@ def _curve(learning: Learning) -> Iterator[Block]:
         f"The bot's share of the wins {learning.yardstick} as it trained, over all its rules and "
         "player counts, with 95% intervals. A curve that still rises calls for a larger --effort."
     )
-    yield Picture("learning-curve", caption, partial(_draw_curve, learning=learning))
+    yield Picture("learning-curve", caption, _chart(learning))
     start = "the shipped model" if learning.training.started_from else "nothing"
     advice = "with" if learning.is_advised else "without"
     which = "its starting point" if kept is None else f"checkpoint {kept + 1} of {len(curve)}"
@@ -117,10 +112,8 @@ def _curve(learning: Learning) -> Iterator[Block]:
     )
 
 
-def _draw_curve(figure: "Figure", learning: Learning) -> None:
-    axes = figure.subplots()
-    drawing.curve(axes, [point.games for point in learning.training.curve], checkpoints(learning))
-    drawing.as_percent(axes.yaxis)
-    axes.xaxis.set_major_formatter(lambda games, _: f"{games:,.0f}")
-    axes.locator_params(axis="x", nbins=6)
-    axes.set(xlabel="Games of training", ylabel="Wins", xlim=(0, None))
+def _chart(learning: Learning) -> Chart:
+    games = [point.games for point in learning.training.curve]
+    wins = Series([*map(Point.of, games, checkpoints(learning))])
+    places = Axis("Games of training", "whole", limits=(0, None))
+    return Chart([Curves([wins], places, Axis("Wins", "percent"))])

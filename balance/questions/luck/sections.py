@@ -1,13 +1,14 @@
 """The section on luck against skill."""
 
 from collections.abc import Iterator
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.decided import DECIDED, HALFWAY
 from balance.analysis.quantities import SETTLED_AT_HALFWAY
+from balance.charts import Chart
+from balance.charts.common import (
+    ranked_bars,
+    tones_around,
+)
 from balance.questions.luck.analysis import LuckAndSkill, luck_and_skill, rung_win
 from balance.runs.store import Store
 from balance.sections import (
@@ -44,8 +45,7 @@ def _blocks(luck: LuckAndSkill) -> Iterator[Block]:
             "Noise is the chance of a random move. The faster the share falls, the more a "
             "mistake costs. A budget is the playouts that search has for a decision."
         )
-        draw = partial(_draw, luck=luck)
-        yield Picture(f"ladder-{luck.cell.number}", caption, draw, 1.0 + 0.3 * len(luck.ladder))
+        yield Picture(f"ladder-{luck.cell.number}", caption, _ladder_chart(luck))
         yield ladder_table(luck)
     if luck.repeats:
         yield (
@@ -97,9 +97,7 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
         yield Finding(sentence(text), Kind.PLAIN_DETAIL, [luck.decided["win"]])
 
 
-def _draw(figure: Figure, luck: LuckAndSkill) -> None:
-    axes, fair = figure.subplots(), luck.cell.fair
-    wins = {rung.purpose.bots[0]: rung_win(rung) for rung in luck.ladder}
-    drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), fair))
-    drawing.fair_line(axes, fair, upright=True)
-    axes.set_xlabel("Win share of finished games (the dashed line is fair)")
+def _ladder_chart(luck: LuckAndSkill) -> Chart:
+    wins, fair = {rung.purpose.bots[0]: rung_win(rung) for rung in luck.ladder}, luck.cell.fair
+    axis = "Win share of finished games (the dashed line is fair)"
+    return Chart([ranked_bars(wins, axis, tones_around(wins.values(), fair), line=fair)])

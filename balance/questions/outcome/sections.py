@@ -1,15 +1,15 @@
 """The section that opens the report on a co-operative game, a team game, or one for a payoff."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.grades import difficulty_grade, gravest
 from balance.analysis.quantities import POINTS
 from balance.analysis.verdicts import SIDES, Verdict, judge, seat_tolerance
+from balance.charts import Chart
+from balance.charts.common import (
+    ranked_bars,
+)
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
@@ -45,7 +45,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 
 
 def _success(view: RunView) -> Section:
-    """A variant is how a study sets a difficulty."""
+    """Tell how often the table wins in each variant, since variants set the difficulty."""
     counts = [cell.players for cell in view.baselines]
     by_variant: dict[str, dict[int, CellView]] = {}
     for cell in view.cells:
@@ -62,7 +62,7 @@ def _success(view: RunView) -> Section:
         view.baselines, "Left out"
     )
     blocks: list[Block] = [
-        _bars("success", caption, bars, "Games won"),
+        Picture("success", caption, Chart([ranked_bars(bars, "Games won")])),
         ReportTable(["Variant", *(counted(count, "player") for count in counts)], rows),
     ]
     told = list(by_variant.items())
@@ -79,7 +79,7 @@ def _success(view: RunView) -> Section:
 
 
 def _as_difficulty(finding: Finding) -> Finding:
-    """Without a target, only a game that is nearly always won or lost is a problem."""
+    """Grade the difficulty. Only a game that is nearly always won or lost is a problem."""
     shares = finding.facts
     grade = gravest(map(difficulty_grade, shares))
     claims = [Claim.about(share, "the share of games won") for share in shares]
@@ -154,16 +154,6 @@ def _by_member(cells: Sequence[CellView], metric: str, member: str, what: str) -
     }
     caption = f"{what} of each {member.lower()}." + capped_caveat(cells, "Capped")
     return [
-        _bars("outcome", caption, bars, what),
+        Picture("outcome", caption, Chart([ranked_bars(bars, what)])),
         ReportTable([member, *(counted(cell.players, "player") for cell in cells)], rows),
     ]
-
-
-def _bars(name: str, caption: str, facts: Mapping[str, Fact], axis: str) -> Picture:
-    return Picture(name, caption, partial(_draw, facts=facts, axis=axis), 1.0 + 0.28 * len(facts))
-
-
-def _draw(figure: Figure, facts: Mapping[str, Fact], axis: str) -> None:
-    axes = figure.subplots()
-    drawing.ranked_bars(axes, facts)
-    axes.set_xlabel(axis)

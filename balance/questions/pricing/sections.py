@@ -1,13 +1,14 @@
 """The section on a pricing: the old and the new values, with their effects."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.quantities import POINTS
 from balance.analysis.side_runs import own_table
+from balance.charts import Axis, Chart, Dots
+from balance.charts.colors import BLUE, ORANGE
+from balance.charts.common import (
+    series_of,
+)
 from balance.experiments.pricing.rounds import Effects
 from balance.questions.pricing.analysis import PRICED, Priced, as_estimates, outcome, span
 from balance.questions.targets.findings import cost_of
@@ -131,7 +132,10 @@ def _why_keep(manifest: Manifest, found: Priced) -> str:
 def _with_other_players(
     manifest: Manifest, view: RunView, found: Priced, after: Fact
 ) -> PanelCheck | None:
-    """A kind contradicts it if its span is surely wider than both the tolerance and the study's."""
+    """Check the new prices with other kinds of player.
+
+    A kind contradicts them if its span is surely wider than both the tolerance and the study's.
+    """
     spans = {
         name: _span_fact(view, new.effects, found.games, "after")
         for name, (_, new) in found.pricing.panel.items()
@@ -153,7 +157,7 @@ def _with_other_players(
 
 
 def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Finding]:
-    """Rows that stay outside the tolerance: at every value tried, or in the best compromise."""
+    """Name the rows that stay outside the tolerance, at every value tried or at the best."""
     pricing, column = found.pricing, spaced(found.pricing.column)
     off = _outside(found.effects, found.games, manifest.component_tolerance)
     rows = sorted(off.keys() - {*pricing.fixed}, key=lambda row: -abs(off[row].estimate))
@@ -208,11 +212,12 @@ def _blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
         caption = f"Each effect with the old {spaced(pricing.column)}"
         caption += " and with the new" if has_new else ""
         names = [f"{row} ({_change(pricing.old[row], pricing.new[row])})" for row in shown]
-        series = {"Before": before, **({"After": after} if has_new else {})}
-        draw = partial(_draw, rows=shown, names=names, series=series, tolerance=tolerance)
-        yield Picture(
-            _PICTURE, f"{caption}. Green is within the tolerance.", draw, 1.3 + 0.21 * len(shown)
-        )
+        series = [series_of((before.get(row, Estimate()) for row in shown), "Before", ORANGE)]
+        if has_new:
+            series += [series_of((after.get(row, Estimate()) for row in shown), "After", BLUE)]
+        values = Axis("Win share (points)", "points", target=(-tolerance, tolerance))
+        chart = Chart([Dots(series, Axis(names=names), values, in_rows=True)])
+        yield Picture(_PICTURE, f"{caption}. Green is within the tolerance.", chart)
     rows: list[list[Entry]] = [
         [
             row + (" (fixed)" if row in pricing.fixed else ""),
@@ -254,27 +259,3 @@ def _panel_blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
         rows,
         folded="Each effect with each kind of player, in points",
     )
-
-
-def _draw(
-    figure: Figure,
-    rows: Sequence[str],
-    names: Sequence[str],
-    series: Mapping[str, Mapping[str, Estimate]],
-    tolerance: float,
-) -> None:
-    axes, handles = figure.subplots(), []
-    for effects, shade, marker in zip(
-        series.values(), (drawing.ORANGE, drawing.BLUE), "so", strict=False
-    ):
-        own = [effects.get(row, Estimate()) for row in rows]
-        values, whiskers = drawing.values_of(own), drawing.whiskers(own)
-        handles.append(
-            axes.errorbar(values, range(len(rows)), xerr=whiskers, fmt=marker, color=shade, ms=4)
-        )
-    drawing.target_band(axes, -tolerance, tolerance, upright=True)
-    axes.set_yticks(range(len(rows)), [drawing.label(name, 42, 1) for name in names], size=8.5)
-    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="Win share (points)")
-    axes.grid(axis="y")
-    drawing.as_percent(axes.xaxis, "")
-    drawing.legend_above(figure, handles, list(series))

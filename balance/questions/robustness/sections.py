@@ -1,12 +1,9 @@
 """The section that says which findings hold with every sensible bot."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-import numpy as np
-from matplotlib.figure import Figure
-
-from balance import drawing
+from balance.charts import Chart, Curves
+from balance.questions.baseline.pictures import seats_by_player_chart
 from balance.questions.robustness.analysis import Tested, tested_claims
 from balance.runs.store import Store
 from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
@@ -35,7 +32,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     capped = [
         f"{c.variant} {c.with_players}: {c.capped_note}" for _, cs in groups for c in cs if c.capped
     ]
-    blocks: list[Block] = [Picture("robust", caption, partial(_draw, groups=groups), 3.4)]
+    blocks: list[Block] = [Picture("robust", caption, _chart(groups))]
     if capped:
         blocks.append(f"Shares are of finished games. {'; '.join(capped)}.")
     if rows:
@@ -64,15 +61,9 @@ def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]
         yield Finding(text, Kind.NOT_ROBUST, claim.facts, "fails")
 
 
-def _draw(figure: Figure, groups: Sequence[tuple[CellView, Sequence[CellView]]]) -> None:
-    row, handles = drawing.panels(figure, [cell for cell, _ in groups]), {}
-    for axes, (cell, others) in zip(row, groups, strict=True):
-        seats = np.arange(1, cell.players + 1)
-        for index, other in enumerate(others):
-            wins = list(other.all("seat_win").values())
-            handles[other.purpose.bots[0]] = drawing.curve(axes, seats, wins, index)
-        drawing.fair_line(axes, cell.fair)
-        axes.set(xticks=seats, xlabel="Seat")
-    row[0].set_ylabel("Win share of finished games")
-    drawing.as_percent(row[0].yaxis)
-    drawing.legend_above(figure, list(handles.values()), list(handles))
+def _chart(groups: Sequence[tuple[CellView, Sequence[CellView]]]) -> Chart:
+    wins = [
+        (cell, {other.purpose.bots[0]: [*other.all("seat_win").values()] for other in others})
+        for cell, others in groups
+    ]
+    return seats_by_player_chart(wins, Curves)

@@ -1,14 +1,16 @@
 """Each role's win share, and the match-ups."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.cycles import shortest_cycle
 from balance.analysis.grades import roles_grade
 from balance.analysis.verdicts import SIDES, is_often_capped, seat_tolerance
+from balance.charts import Chart
+from balance.charts.common import (
+    ranked_bars,
+    share_matrix,
+    tones_around,
+)
 from balance.runs.store import Store
 from balance.sections import (
     GRADES,
@@ -49,13 +51,12 @@ def _blocks(cell: CellView, roles: Sequence[str]) -> Iterator[Block]:
     caption = f"Each role's win share{cell.aside}. The dashed line is a fair share."
     if not cell.parameters["roles"]:
         caption += " Each role sits equally often in every seat, so no seat's advantage is in it."
-    yield Picture(f"roles-{cell.number}", caption, partial(_draw, cell=cell), 1 + 0.28 * len(wins))
+    yield Picture(f"roles-{cell.number}", caption, _chart(cell))
     yield ReportTable(["Role", "Win share", "Games"], [[win.of, win, win.n] for win in wins])
     names = [win.of for win in wins]
     if matchups and len(names) <= _MOST_IN_A_PICTURE:
         caption = "The row's win share at a table with the column, and its 95% interval."
-        draw = partial(drawing.share_matrix, names=names, shares=matchups, fair=cell.fair)
-        yield Picture(f"matchups-{cell.number}", caption, draw, 1.0 + 0.52 * len(names))
+        yield Picture(f"matchups-{cell.number}", caption, share_matrix(names, matchups, cell.fair))
     if matchups:
         rows = [[a, *(matchups.get((a, b), NO_VALUE) for b in names)] for a in names]
         yield ReportTable(["Role", *names], rows, folded="Match-ups as a table")
@@ -125,8 +126,7 @@ def _cycle(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[F
         yield Finding(sentence(text), Kind.ROLE_CYCLE, [shares[step] for step in steps], "cycle")
 
 
-def _draw(figure: Figure, cell: CellView) -> None:
-    axes, wins = figure.subplots(), {win.of: win for win in _ranked(cell)}
-    drawing.ranked_bars(axes, wins, drawing.shades_around(wins.values(), cell.fair))
-    drawing.fair_line(axes, cell.fair, upright=True)
-    axes.set_xlabel("Win share of finished games")
+def _chart(cell: CellView) -> Chart:
+    wins = {win.of: win for win in _ranked(cell)}
+    tones = tones_around(wins.values(), cell.fair)
+    return Chart([ranked_bars(wins, "Win share of finished games", tones, line=cell.fair)])

@@ -31,7 +31,7 @@ _KINDS_BY_SIZE = {
 
 
 def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
-    """One for each metric, by their size: the study's focus, the key measures, and the rest."""
+    """Return an effect for each metric: the focus, the key measures and the rest, each by size."""
     measures = quantities(manifest.game, manifest.line_up)
     named = [q for some in named_quantities(manifest, view.main) for q in some]
     focus = [one.metric for one in manifest.focus]
@@ -55,7 +55,7 @@ def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
 def variant_findings(
     manifest: Manifest, view: RunView, effects: Sequence[Effect], pictures: dict[str, str]
 ) -> Iterator[Finding]:
-    """`pictures` has the name of each quantity's."""
+    """Tell what the variants move. `pictures` names the picture that shows each quantity."""
     focus = list(dict.fromkeys(one.metric for one in manifest.focus))
     for place, effect in enumerate(effects[: max(_MOST_EFFECTS_TOLD, len(focus))]):
         size = effect.size
@@ -81,7 +81,7 @@ def variant_findings(
 
 
 def seat_verdict(manifest: Manifest, cell: CellView) -> Verdict:
-    """On an interval that holds for all cells at once."""
+    """Judge a cell's seat gap, on an interval that holds for all cells at once."""
     return next(judge(seat_tolerance(manifest.targets), cell, together=True))
 
 
@@ -112,7 +112,7 @@ def _effect(manifest: Manifest, view: RunView, effect: Effect) -> Finding:
 def _in_brief(
     manifest: Manifest, quantity: Quantity, ends: Sequence[CellView], baseline: CellView
 ) -> tuple[str, str]:
-    """The cause, if it has a name, and what it does."""
+    """Return a brief in two parts: the cause, if it has a name, and what it does."""
 
     def figure(cell: CellView) -> str:
         return quantity.level(cell).plain
@@ -146,7 +146,7 @@ def _in_brief(
 def _unmoved(
     manifest: Manifest, view: RunView, effects: Sequence[Effect], pictures: dict[str, str]
 ) -> Iterator[Finding]:
-    """That the focus does not move is an answer too, and so is that nothing does."""
+    """Say so if a measure of the focus does not move, or if no measure does."""
     cause = listed([parameter_label(manifest, name) for name in manifest.swept], "or")
     cause, moved = cause or "the variants", {effect.quantity.metric for effect in effects}
     for place, named in enumerate(named_quantities(manifest, view.main)[: len(manifest.focus)]):
@@ -173,7 +173,7 @@ def may_have_moved(quantity: Quantity, cells: Sequence[CellView]) -> bool:
 
 
 def doubt_about(view: RunView, measures: Sequence[Quantity]) -> str:
-    """To end a sentence which says that nothing is shown, so that no table contradicts it."""
+    """Return a caveat for “nothing is shown”, if some table has an interval without zero."""
     if not any(may_have_moved(quantity, view.variants) for quantity in measures):
         return ""
     return ". Some intervals leave out zero, but among so many that can be chance"

@@ -85,7 +85,7 @@ def _what_moved(manifest: Manifest, view: RunView, effects: Sequence[Effect]) ->
 
 
 def _seat_tables(manifest: Manifest, view: RunView) -> Iterator[ReportTable]:
-    """The cells as a whole, and then each seat's win share."""
+    """Give a table of the cells, and then for each player count one of the seats' win shares."""
     yield _cells_table(manifest, view)
     for baseline in (cell for cell in view.baselines if cell.players > 1):
         cells = [cell for cell in view.cells if cell.players == baseline.players]
@@ -128,7 +128,7 @@ def _cells_table(manifest: Manifest, view: RunView) -> ReportTable:
 
 
 def _shared_table(view: RunView) -> ReportTable:
-    """For a game that the seats win together."""
+    """Tabulate the cells of a game that the seats win together."""
     metrics = ("rounds", "rounds_change", "success", "success_change")
     rows = [
         [cell.variant, cell.players, *map(cell.get, metrics), cell.capped]
@@ -139,7 +139,7 @@ def _shared_table(view: RunView) -> ReportTable:
 
 
 def _definitions(view: RunView) -> Iterator[Block]:
-    """What each named variant changes. A sweep's point has that in its name."""
+    """Tabulate what each named variant changes. A sweep's point says that in its name."""
     changes: dict[str, dict[str, None]] = {}
     for cell in view.variants:
         usual = view.baseline_of(cell).parameters

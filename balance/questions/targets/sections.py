@@ -1,14 +1,15 @@
 """The section on targets, and the short summary that `balance check` writes."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
 from balance.analysis.claims import check_claims, comparisons
 from balance.analysis.quantities import quantity_of
 from balance.analysis.verdicts import Outcome, caveat
+from balance.charts import Axis, Chart, Dots, Point, Series
+from balance.charts.colors import Tone
+from balance.charts.common import (
+    format_of,
+)
 from balance.questions.targets.analysis import Judged, judged, overall, ranking, worth_telling
 from balance.questions.targets.findings import by_urgency, phrase_of, present_rules, tally_of
 from balance.runs.manifest import Manifest
@@ -28,8 +29,7 @@ from balance.words import listed
 
 Checked = PanelCheck | None
 
-_SHADES = {"met": drawing.GREEN, "missed": drawing.RED, "undecided": drawing.MUTED}
-_MARKS = {"met": "o", "missed": "X", "undecided": "D"}
+_TONES = {"met": Tone.MET, "missed": Tone.MISSED, "undecided": Tone.UNDECIDED}
 _ACROSS = 2
 _MOST_CELLS_DRAWN = 36
 _MOST_TARGETS_DRAWN = 12
@@ -51,13 +51,12 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     rows = {cell.number: view.name_of(cell) for cell in cells}
     blocks: list[Block] = []
     for first in range(0, len(names), _ACROSS):
-        some = {name: titles[name] for name in names[first : first + _ACROSS]}
-        draw = partial(_draw, verdicts=verdicts, rows=rows, titles=some)
+        panels = [_dots(verdicts, rows, n, titles[n]) for n in names[first : first + _ACROSS]]
         caption = (
             "Each target's limits in green. A dot is met, a cross missed, a diamond undecided."
         )
         blocks.append(
-            Picture(f"targets-{first // _ACROSS + 1}", caption, draw, 1.1 + 0.34 * len(rows))
+            Picture(f"targets-{first // _ACROSS + 1}", caption, Chart(panels, same_scale=False))
         )
     if len(standings) > 1:
         ranked = [
@@ -141,26 +140,14 @@ def verdicts_table(verdicts: Sequence[Judged], folded: bool = False) -> ReportTa
     return ReportTable(columns, rows, len(columns), "Every verdict" if folded else "")
 
 
-def _draw(
-    figure: Figure, verdicts: Sequence[Judged], rows: dict[int, str], titles: dict[str, str]
-) -> None:
-    row = figure.subplots(1, len(titles), squeeze=False, sharey=True)[0]
-    for axes, (name, title) in zip(row, titles.items(), strict=True):
-        own = [(c, v) for c, v in verdicts if v.name == name and c.number in rows]
-        for cell, verdict in own:
-            axes.errorbar(
-                verdict.estimate.estimate,
-                list(rows).index(cell.number),
-                xerr=drawing.whiskers([verdict.estimate]),
-                fmt=_MARKS[verdict.outcome],
-                color=_SHADES[verdict.outcome],
-            )
-        axes.set_title(drawing.label(title, 40 // len(titles)))
-        if own:
-            target = own[0][1].target
-            drawing.target_band(axes, target.min, target.max, upright=True)
-            axes.locator_params("x", nbins=3)
-            if own[0][1].estimate.share:
-                drawing.as_percent(axes.xaxis)
-    row[0].set_yticks(range(len(rows)), [drawing.label(name, 30) for name in rows.values()], size=9)
-    row[0].set_ylim(len(rows) - 0.5, -0.5)
+def _dots(verdicts: Sequence[Judged], rows: dict[int, str], name: str, title: str) -> Dots:
+    """Chart the verdicts on one target. `rows` names the cells to show, by their numbers."""
+    own = [(cell, verdict) for cell, verdict in verdicts if verdict.name == name]
+    points = [
+        Point.of(list(rows).index(cell.number), verdict.estimate, tone=_TONES[verdict.outcome])
+        for cell, verdict in own
+        if cell.number in rows
+    ]
+    first = own[0][1]
+    values = Axis(format=format_of(first.estimate), target=(first.target.min, first.target.max))
+    return Dots([Series(points)], Axis(names=list(rows.values())), values, title, in_rows=True)

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
 
-from balance import drawing
 from balance.analysis.quantities import in_words
+from balance.charts.common import (
+    share_matrix,
+)
 from balance.questions.tournament.analysis import (
     CLEAR_WIN,
     Tournament,
@@ -64,8 +65,7 @@ def _blocks(found: Tournament) -> Iterator[Block]:
     }
     for name, (shares, fair, caption) in matrices.items():
         if shares:
-            draw = partial(drawing.share_matrix, names=bots, shares=shares, fair=fair)
-            yield Picture(f"{name}-{cell.number}", caption, draw, 1.0 + 0.52 * len(bots))
+            yield Picture(f"{name}-{cell.number}", caption, share_matrix(bots, shares, fair))
             rows = [[a, *(shares.get((a, b), NO_VALUE) for b in bots)] for a in bots]
             yield ReportTable(
                 ["Bot", *bots], rows, folded="The same as a table" if name == "fields" else ""
@@ -116,7 +116,7 @@ def _is_open(rating: Estimate) -> bool:
 
 
 def _is_all_round(manifest: Manifest, found: Tournament, bot: str) -> bool:
-    """Whether it is the game's usual bot, and some of its rivals are one-sided styles of it."""
+    """Say whether the bot is the game's usual one, and has one-sided styles among its rivals."""
     own, rivals = manifest.bots[bot], (manifest.bots[b] for b in found.ratings if b != bot)
     is_usual = own.base == manifest.game.default_bot and not own.changed and not own.banned
     return (

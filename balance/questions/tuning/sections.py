@@ -1,11 +1,8 @@
 """The section on a tuning."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from matplotlib.figure import Figure
-
-from balance import drawing
+from balance.charts import Axis, Bars, Chart, Dots, Point, Series
 from balance.questions.targets.analysis import Judged, by_variant, judged, overall
 from balance.questions.targets.findings import claims_of, suggestion, unmet
 from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
@@ -94,14 +91,11 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
                 "What each change does for the search's best candidate: what is lost when it alone "
                 "is undone, as a share of all such losses."
             )
-        draw = partial(_draw_importances, importances=tuning.importances)
-        yield Picture("importance", caption, draw, 0.9 + 0.26 * len(tuning.importances))
+        yield Picture("importance", caption, _importance_chart(tuning.importances))
     if played and not tuning.bot:
         pair = next(trade_offs(played), None)
         caption = "The search's candidates; larger dots got more games. Lower left is better."
-        yield Picture(
-            "trade-off", caption, partial(_draw_trade_off, candidates=played, pair=pair), 3.2
-        )
+        yield Picture("trade-off", caption, _trade_off_chart(played, pair))
 
 
 def _finalists_table(
@@ -141,34 +135,20 @@ def _weights_table(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunVi
     return ReportTable(["Weight", "Before", *heads], rows)
 
 
-def _draw_importances(figure: Figure, importances: dict[str, float]) -> None:
-    axes = figure.subplots()
-    axes.barh(range(len(importances)), list(importances.values()), 0.7)
-    axes.set_yticks(range(len(importances)), [drawing.label(name, 34) for name in importances])
-    axes.invert_yaxis()
-    axes.set_xlabel("Importance")
-    drawing.as_percent(axes.xaxis)
+def _importance_chart(importances: dict[str, float]) -> Chart:
+    series = Series([Point(place, share) for place, share in enumerate(importances.values())])
+    places, values = Axis(names=list(importances)), Axis("Importance", "percent")
+    return Chart([Bars([series], places, values, in_rows=True)])
 
 
-def _draw_trade_off(
-    figure: Figure, candidates: Sequence[Candidate], pair: tuple[str, str] | None
-) -> None:
-    """Two targets that conflict, or else the targets against the size of the change."""
-    axes, most = figure.subplots(), max(candidate.games for candidate in candidates)
+def _trade_off_chart(candidates: Sequence[Candidate], pair: tuple[str, str] | None) -> Chart:
+    """Chart two targets that conflict, or else all targets against the size of the change."""
     if pair:
         x, y = ([candidate.misses.get(name, 0) for candidate in candidates] for name in pair)
-        titles = [f"{name}: beyond its limit" for name in pair]
+        across, up = (f"{name}: beyond its limit" for name in pair)
     else:
-        x, y = [t.distance for t in candidates], [sum(t.misses.values()) for t in candidates]
-        titles = ["Size of the change (share of the ranges)", "Beyond the limits, in all"]
-    axes.scatter(
-        x,
-        y,
-        [12 + 50 * candidate.games / most for candidate in candidates],
-        alpha=0.6,
-        linewidths=0,
-    )
-    axes.set(xlabel=titles[0], ylabel=drawing.label(titles[1]))
-    axes.grid()
-    drawing.as_percent(axes.xaxis)
-    drawing.as_percent(axes.yaxis)
+        x, y = [c.distance for c in candidates], [sum(c.misses.values()) for c in candidates]
+        across, up = "Size of the change (share of the ranges)", "Beyond the limits, in all"
+    most = max(candidate.games for candidate in candidates)
+    points = [Point(x[n], y[n], size=0.4 + 1.8 * c.games / most) for n, c in enumerate(candidates)]
+    return Chart([Dots([Series(points)], Axis(across, "percent"), Axis(up, "percent"))])

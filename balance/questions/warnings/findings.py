@@ -162,7 +162,7 @@ def _one_ending(manifest: Manifest, view: RunView, cell: CellView) -> Finding:
 
 
 def _unused_moves(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    """Those that no seat makes in any cell, though it may."""
+    """Name the kinds of move that no seat makes in any cell, though it may."""
     bans = [set(manifest.bots[bot].banned) for bot in manifest.line_up]
     excused = set.intersection(*bans) | {*(manifest.game.last_resorts or ()), *manifest.game.unused}
     never = [

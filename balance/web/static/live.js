@@ -55,11 +55,11 @@ function showVerdict({ verdict, planned }) {
 /** Those at the top first. The rest take longer, so they wait for a calm moment. */
 export function drawCharts() {
   if (!shown || isStale() || byId("view-figures").hidden) return;
-  showCharts(byId("charts"), shown.charts.filter((chart) => !chart.is_list), colorOf);
+  showCharts(byId("charts"), shown.charts);
   restTimer ??= setTimeout(() => {
     restTimer = null;
     if (!shown || isStale() || byId("view-figures").hidden) return;
-    showCharts(byId("components"), shown.charts.filter((chart) => chart.is_list), colorOf);
+    showCharts(byId("components"), shown.components);
     byId("components").style.visibility = "";
     drawBoard().catch(() => {}); // a lost connection shows in the status
   }, REST_PAUSE);

@@ -1,6 +1,6 @@
 // Stepping through one game.
 
-import { PALETTE, lineAt, plain, plot } from "./charts.js";
+import { drawChart } from "./charts.js";
 import { attempt, byId, latestOnly, onSubmit } from "./dom.js";
 import { askTab, on, session } from "./session.js";
 
@@ -14,25 +14,19 @@ const showBoard = latestOnly(async () => {
 });
 
 /** Where the present step lies on the curve of chances. */
-function timeOf({ unit, times }) {
+function timeOf(unit, points) {
   const step = slider.valueAsNumber;
-  return Math.max(times[0], Math.min(unit === "round" ? game.steps[step].round : step + 1, times.at(-1)));
+  const time = unit === "round" ? game.steps[step].round : step + 1;
+  return Math.max(points[0].place, Math.min(time, points.at(-1).place));
 }
 
 function drawChances() {
-  const { chances, bots } = game;
-  byId("chances").hidden = !chances?.times;
-  if (!chances?.times) return;
-  const traces = chances.seats.map((shares, seat) => ({
-    x: chances.times, y: shares, mode: "lines", name: plain(`Seat ${seat + 1}: ${bots[seat]}`),
-    line: { color: PALETTE[seat] }, hovertemplate: "%{y:.0%}",
-  }));
-  plot(byId("chances"), traces, {
-    height: 320, showlegend: true, legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
-    xaxis: { title: { text: `By ${chances.unit}; the last point is the result` }, showgrid: false },
-    yaxis: { title: { text: "Chance to win" }, tickformat: ".0%", range: [-0.03, 1.03] },
-    shapes: [lineAt("x", timeOf(chances))],
-  });
+  const { unit, chart } = game.chances ?? {};
+  byId("chances").hidden = !chart;
+  if (!chart) return;
+  const [panel] = chart.panels;
+  panel.places.line = timeOf(unit, panel.series[0].points);
+  drawChart(byId("chances"), chart, { height: 320, hasLegend: true });
 }
 
 function showStep() {

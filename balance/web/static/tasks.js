@@ -157,7 +157,7 @@ export function showTask(news) {
   drawCurves();
 }
 
-export const drawCurves = () => task && !byId("view-tasks").hidden && showCharts(byId("curves"), task.curves);
+export const drawCurves = () => task && !byId("view-tasks").hidden && showCharts(byId("curves"), task.curves, { hasLegend: true });
 
 on("form", () => fill(byId("orders"), Object.keys(ORDERS).map(formFor)));
 byId("stop").onclick = () => attempt(byId("stop").parentElement, () => askTab("DELETE", "task"));

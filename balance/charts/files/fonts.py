@@ -13,7 +13,7 @@ USUAL_FONT = "DejaVu Sans"  # it comes with Matplotlib
 
 
 def fonts_for(letters: set[str]) -> tuple[list[str], set[str]]:
-    """The families that a text needs, the usual one first; and the letters that none has."""
+    """Return the families that the letters need, the usual one first, and those that none has."""
     families = [USUAL_FONT]
     lacking = _lacking_in(font_manager.findfont(USUAL_FONT), letters)
     for path in _installed_fonts() if lacking else ():
@@ -34,7 +34,7 @@ def lacking_notice(letters: set[str]) -> str:
 
 
 def _installed_fonts() -> Iterator[str]:
-    """Regular ones first. Matplotlib's own list misses those installed since it was made."""
+    """List the system's fonts, regular ones first. Matplotlib's cached list may miss new ones."""
 
     def is_special(path: str) -> bool:
         return any(word in path.casefold() for word in ("bold", "italic", "light", "serif", "last"))
