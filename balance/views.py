@@ -31,7 +31,9 @@ class Estimate:
     change: bool = False
 
     def is_above(self, value: float) -> bool:
-        """Beyond doubt, however many of its kind were looked at."""
+        """Return whether the figure is surely above `value`, however many of its kind were looked
+        at.
+        """
         return self.sure_low > value
 
     def is_below(self, value: float) -> bool:
@@ -42,19 +44,24 @@ class Estimate:
         return self.is_above(0) or self.is_below(0)
 
     def mapped(self, rising: Callable[[float], float]) -> Self:
-        """With a rising function applied to the figure and to the ends of both its intervals."""
+        """Apply a rising function to the figure and to the ends of both its intervals."""
         names = ("estimate", "low", "high", "sure_low", "sure_high")
         figures: dict[str, Any] = {name: rising(getattr(self, name)) for name in names}
         return replace(self, **figures)
 
     def among(self, comparisons: int) -> Self:
-        """With its 95% interval stretched into a sure one for so many comparisons."""
+        """Return the estimate with its 95% interval stretched into a sure one for so many
+        comparisons.
+        """
         stretch = critical.normal(comparisons) / critical.normal()
         low, high = (self.estimate + stretch * (x - self.estimate) for x in (self.low, self.high))
         return replace(self, sure_low=low, sure_high=high)
 
     def text(self, unit: str = "") -> str:
-        """A share is a percentage, or percentage points if it is a change or has a unit."""
+        """Write the figure with its interval.
+
+        A share is a percentage, or percentage points if it is a change or has a unit.
+        """
         factor = 100 if self.share else 1
         suffix = f" {unit}" if unit else ""
         if self.share and not unit:
@@ -77,16 +84,16 @@ class Fact(Estimate):
     of: str = ""
     variant: str = ""
     players: int = 0  # 0 if it spans several player counts
-    unit: str = ""  # to write it with
+    unit: str = ""  # the unit to write it with
 
     @property
     def is_in_points(self) -> bool:
-        """For a share: whether it is a difference of two."""
+        """Whether this share is a difference of two shares, and so is in percentage points."""
         return self.change or self.metric in ("seat_gap", "effect_span")
 
     @property
     def plain(self) -> str:
-        """Rounded, and without its interval: `29%`, `8 points`, `36.5`."""
+        """The figure rounded, and without its interval: `29%`, `8 points`, `36.5`."""
         if not self.share:
             return f"{'+' if self.change and self.estimate > 0 else ''}{rounded(self.estimate)}"
         if not self.is_in_points:
@@ -108,14 +115,16 @@ def fact_of(estimate: Estimate, metric: str, of: str, variant: str, players: int
 
 
 def span_of(facts: Iterable[Fact]) -> str:
-    """From the lowest to the highest, rounded, as in `27% to 34%`."""
+    """Write the facts' range from the lowest to the highest, rounded, as in `27% to 34%`."""
     ranked = sorted(facts, key=lambda fact: fact.estimate)
     low, high = ranked[0].plain, ranked[-1].plain
     return low if low == high else f"{low.removesuffix(' points').removesuffix(' point')} to {high}"
 
 
 def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, str] | None:
-    """The highest and the lowest of those counted `fewest` times or more, if they surely differ."""
+    """Name the highest and the lowest member counted at least `fewest` times, if they surely
+    differ.
+    """
     known = [name for name, estimate in estimates.items() if estimate.n >= fewest]
     ranked = sorted(known, key=lambda name: -estimates[name].estimate)
     if ranked and estimates[ranked[0]].is_above(estimates[ranked[-1]].sure_high):
@@ -126,7 +135,7 @@ def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, s
 def fair_share(
     estimates: Mapping[str, Mapping[str, Estimate]], players: int, outcome: str = "ranked"
 ) -> float:
-    """What an average seat wins. It is smaller where all seats can lose together."""
+    """Return what an average seat wins. It is smaller where all seats can lose together."""
     if outcome != "ranked":
         return sum(win.estimate for win in estimates["seat_win"].values()) / players
     lost = estimates.get("no_winner", {}).get("")
@@ -134,7 +143,7 @@ def fair_share(
 
 
 def capped_caveat(cells: Sequence["CellView"], what: str) -> str:
-    """To end a caption with. `what` says how the figure treats capped games."""
+    """Return a caption's note on capped games. `what` says how the figure treats them."""
     notes = [f"{cell.capped_note} {cell.with_players}" for cell in cells if cell.capped]
     return f" {what}: {'; '.join(notes)}." if notes else ""
 
@@ -170,7 +179,7 @@ class CellView:
         return {of: self.get(metric, of) for of in self.estimates.get(metric, {})}
 
     def fact(self, estimate: Estimate, metric: str, of: str = "") -> Fact:
-        """Also for an estimate that a question derives from this cell."""
+        """Make a fact of this cell from an estimate, which may be one that a question derives."""
         return fact_of(estimate, metric, of, self.variant, self.players)
 
     @property
@@ -205,7 +214,7 @@ class CellView:
 
     @property
     def point(self) -> str:
-        """The part of its name that a sweep gave it."""
+        """The part of the variant's name that a sweep gave it."""
         return self.variant.removeprefix(f"{self.family}, ")
 
     @property
@@ -214,26 +223,26 @@ class CellView:
 
     @property
     def where(self) -> str:
-        """For a sentence that must say which cell it means."""
+        """The cell in words, for a sentence that must say which cell it means."""
         if self.variant == "baseline":
             return self.with_players
         return f"{self.with_players} and {self.label}"
 
     @property
     def capped_note(self) -> str:
-        """To put beside any figure of this cell."""
+        """A note on capped games to put beside any figure of this cell, or ""."""
         return f"{self.capped:,} of {self.games:,} games capped" if self.capped else ""
 
     @property
     def aside(self) -> str:
-        """The same, to end a sentence with."""
+        """The note on capped games in brackets, to end a sentence with."""
         return f" ({self.capped_note})" if self.capped else ""
 
 
 @dataclass(frozen=True)
 class RunView:
-    cells: Sequence[CellView]  # those with at least one game
-    added: Sequence[CellView] = ()  # by questions
+    cells: Sequence[CellView]  # the cells with at least one game
+    added: Sequence[CellView] = ()  # the cells that questions added
     panel: Mapping[str, "RunView"] = field(default_factory=dict)  # some cells, by kind of player
     fresh: "RunView | None" = None  # the baseline and the suggested variant, on other deals
 
@@ -241,18 +250,18 @@ class RunView:
         return next((c for c in self.cells if (c.variant, c.players) == (variant, players)), None)
 
     def name_of(self, cell: CellView) -> str:
-        """For a row of a picture: its rules, its number of players, or both, as the run needs."""
+        """Name a cell for a picture's row: by its rules, its players, or both, as the run needs."""
         names = [cell.label] if self.variants else []
         if len(self.baselines) > 1 or not names:
             names.append(counted(cell.players, "player"))
         return capital(", ".join(names))
 
     def at_count(self, cell: CellView) -> str:
-        """To start a short sentence with: the number of players, if the run has several."""
+        """Return the number of players to start a short sentence with, if the run has several."""
         return f"{cell.with_players} " if len(self.baselines) > 1 else ""
 
     def with_added(self, *kinds: str) -> list[tuple[CellView, list[CellView]]]:
-        """Each of the study's own cells that has added cells of these kinds, with them."""
+        """Pair each of the study's own cells with its added cells of these kinds, if it has any."""
         found = [
             (
                 cell,

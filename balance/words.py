@@ -22,7 +22,7 @@ def spelled(count: int) -> str:
 
 
 def ordinal(seat: int) -> str:
-    """For a seat counted from 1."""
+    """Return the ordinal word for a seat that is counted from 1."""
     return _ORDINALS[seat - 1]
 
 
@@ -31,7 +31,7 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 
 def amounts(counts: Iterable[int], names: Iterable[str]) -> str:
-    """A pile in words: `2 red and 1 blue`. Empty if it holds nothing."""
+    """Return a pile in words: `2 red and 1 blue`. Empty if it holds nothing."""
     return listed([f"{n} {name}" for n, name in zip(counts, names, strict=True) if n])
 
 
@@ -49,12 +49,12 @@ def percent(share: float, decimals: int = 1) -> str:
 
 
 def round_percent(share: float) -> str:
-    """For a share that is exact, such as a fair one: 25%, 33.3%."""
+    """Write an exact share, such as a fair one, as a percentage: 25%, 33.3%."""
     return f"{100 * share:.3g}%" if share < 1 else "100%"
 
 
 def rounded(value: float, digits: int = 3) -> str:
-    """As one would say it: `36.5`, `3.4`, `0.25`, `120`. It has at most so many digits."""
+    """Write a number as one would say it, with at most `digits` digits: `36.5`, `0.25`, `120`."""
     if not math.isfinite(value):
         return NO_VALUE
     size = abs(value)
@@ -64,7 +64,7 @@ def rounded(value: float, digits: int = 3) -> str:
 
 
 def plain_percent(share: float) -> str:
-    """In whole per cent, but never 0% or 100% for what is neither."""
+    """Write a share in whole per cent, but never as 0% or 100% if it is neither."""
     if 0 < share < 0.001:
         return "under 0.1%"
     if 0.999 < share < 1:
@@ -73,17 +73,20 @@ def plain_percent(share: float) -> str:
 
 
 def spaced(name: str) -> str:
-    """A game's identifier as words: `river_length` and `action-cards` get spaces."""
+    """Return a game's identifier as words: `river_length` and `action-cards` get spaces."""
     return re.sub(r"[_.-]+", " ", name)
 
 
 def with_interval(
     estimate: float, low: float, high: float, unit: str = "", signed: bool = False
 ) -> str:
-    """`29.1% (28.8–29.4)`. A narrow interval gets up to three digits. `unit` is appended."""
+    """Write a figure with its interval, as in `29.1% (28.8–29.4)`.
+
+    A narrow interval gets up to three digits. `unit` is appended.
+    """
     if not math.isfinite(estimate):
         return NO_VALUE
-    if low == high == round(estimate):  # it never varied
+    if low == high == round(estimate):  # the figure never varied
         return number(estimate, 0, signed) + unit
     most = 3 if 0 < abs(estimate) < 0.1 else 2 if abs(estimate) < 10 else 1
     decimals = 1
@@ -112,31 +115,34 @@ def capital(text: str) -> str:
 
 
 def quoted_title(title: str) -> str:
-    """For the middle of a sentence, so without its capital."""
+    """Quote a title for the middle of a sentence, without its capital."""
     return f"“{title[:1].lower()}{title[1:]}”"
 
 
 def sentence(text: str) -> str:
-    """With a capital and a full stop. `text` must not start with a user's name for something."""
+    """Give a text its capital and its full stop.
+
+    `text` must not start with a user's name for something.
+    """
     return f"{capital(text)}."
 
 
 def some_of(names: Sequence[str], plural: str, most: int = 3) -> str:
-    """The names if they are few, and otherwise their count."""
+    """Return the names if they are few, and otherwise their count."""
     if len(names) > most:
         return f"{len(names):,} {plural}"
     return listed([f"“{name}”" for name in names])
 
 
 def few_of(items: Sequence[str], most: int = 6) -> str:
-    """A list that is cut short if it is long: `a, b and 7 more`."""
+    """Return a list that is cut short if it is long: `a, b and 7 more`."""
     if len(items) <= most:
         return listed(items)
     return listed([*items[: most - 1], f"{len(items) - most + 1:,} more"])
 
 
 def command_line(words: Iterable[str]) -> str:
-    """Quoted so that it works in the shells of Linux, macOS and Windows alike, if it can be."""
+    """Quote a command so that it works in the shells of Linux, macOS and Windows, if it can."""
 
     def quoted(word: str) -> str:
         if re.fullmatch(r"[\w+=:,./-]+", word):

@@ -1,1 +1,1 @@
-"""From stored games to estimates, verdicts and findings."""
+"""Turns stored games into estimates, verdicts and findings."""

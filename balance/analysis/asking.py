@@ -15,14 +15,17 @@ from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.stats.intervals import Ratios
 
-MOST_ROWS = 2_000  # of an answer, in one cell
+MOST_ROWS = 2_000  # the most rows of an answer, in one cell
 _OF_FINISHED_GAMES = ("win", "success", "winner")
 
 
 def estimate(
     store: Store, measure: str, by: Sequence[str], where: Sequence[str], pace: float | None
 ) -> pd.DataFrame:
-    """A row for each cell and group. A measure with labels has a row for each, in `of`."""
+    """Estimate a measure, with a row for each cell and group.
+
+    A measure with labels has a row for each, in `of`.
+    """
     conditions, by = [parse(text) for text in where], list(dict.fromkeys(by))
     if measure in by:
         raise InputError(f"{measure} cannot be grouped by itself")
@@ -43,7 +46,7 @@ def is_share(manifest: Manifest, measure: str) -> bool:
 
 
 def is_a_cause(manifest: Manifest, by: Sequence[str], where: Sequence[str]) -> bool:
-    """Whether chance or the study sets all that the games are told apart by."""
+    """Return whether chance or the study decides every column that groups or filters the games."""
     fields, game = fields_of(manifest, manifest.cells[0], True), manifest.game
     assigned = {"seat", "bot", "role", "game", "deal"}
     assigned |= {name for name, field in fields.items() if field.level == "cell"}
@@ -88,7 +91,7 @@ def _joined(sums: pd.DataFrame) -> pd.DataFrame:
 
 
 def _summed(games: StoredGames, frame: pd.DataFrame, measure: str, by: list[str]) -> pd.DataFrame:
-    """By the groups asked for, the measure's label and the group of deals."""
+    """Sum a measure by the groups asked for, by its label and by the group of deals."""
     for name in (name for name in by if games.fields[name].kind == "holding"):
         members = enumerate(games.fields[name].labels)
         pieces = [

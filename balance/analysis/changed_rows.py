@@ -16,11 +16,14 @@ Cells = tuple[str, ...]
 
 
 def changed_rows(old: Manifest, new: Manifest) -> Iterator[str]:
-    """Of the baseline's files. The order of the rows does not count."""
+    """Describe the rows that differ between the two baselines' data files.
+
+    The order of the rows does not count.
+    """
     for name, now in new.cells[0].parameters.items():
         then = old.cells[0].parameters.get(name)
         if isinstance(then, dict) and isinstance(now, dict) and then != now:
-            with suppress(InputError, KeyError):  # it is no table, or the manifest lacks it
+            with suppress(InputError, KeyError):  # the file is no table, or the manifest lacks it
                 told = list(_differences(_rows(old, then), _rows(new, now)))
                 yield from (f"in {name}, {text}" for text in told[:_MOST_ROWS_TOLD])
                 if more := len(told[_MOST_ROWS_TOLD:]):
@@ -39,7 +42,10 @@ def _rows(manifest: Manifest, stored: dict[str, Any]) -> Counter[Cells]:
 
 
 def _differences(then: Counter[Cells], now: Counter[Cells]) -> Iterator[str]:
-    """A row has changed if a new one starts like it, and shares at least half of its cells."""
+    """Describe the rows that are changed, gone or new.
+
+    A row has changed if a new one starts like it, and shares at least half of its cells.
+    """
     added = list((now - then).elements())
     for row in (then - now).elements():
         twin = max(added, key=lambda other: _shared(row, other), default=())

@@ -38,14 +38,16 @@ def _figure_in(cell: CellView, claim: Claim) -> Fact | None:
 
 
 def comparisons(claims: Iterable[Claim], panel: Panel) -> int:
-    """How often a claim could fail by chance."""
+    """Count the comparisons in which a claim could fail by chance."""
     return sum(len(_figures(claim, panel)) for claim in claims)
 
 
 def check_claims(claims: Sequence[Claim], panel: Panel, among: int) -> PanelCheck | None:
-    """It depends if some kind contradicts any claim, allowing for `among` comparisons.
+    """Check a finding's claims against the panel.
 
-    It holds if the first claim's interval lies within its range for every kind.
+    The finding depends on the players if some kind of player contradicts any claim, allowing for
+    `among` comparisons. It holds if the first claim's interval lies within its range for every
+    kind.
     """
     checks = [_check(claim, panel, among) for claim in claims if _figures(claim, panel)]
     if failed := [found for found in checks if found.against]:
@@ -54,13 +56,16 @@ def check_claims(claims: Sequence[Claim], panel: Panel, among: int) -> PanelChec
 
 
 def _weight(found: PanelCheck) -> float:
-    """How far off the farthest kind is. It counts double if the claim can say what that means."""
+    """Weigh a failed check by how far off the farthest kind of player is.
+
+    The distance counts double if the claim can say what its failure means.
+    """
     distance = abs(found.figures[found.against[0]].estimate - found.claim.fact.estimate)
     return 2 * distance if found.claim.otherwise else distance
 
 
 def _figures(claim: Claim, panel: Panel) -> dict[str, Fact]:
-    """With each of the other kinds that has a say in it."""
+    """Return the claim's figure for each other kind of player whose games can speak of it."""
     fact, figures = claim.fact, {}
     for name, games in list(panel.items())[1:] if math.isfinite(fact.low) else ():
         cell = games.cell(fact.variant, fact.players)
@@ -70,7 +75,9 @@ def _figures(claim: Claim, panel: Panel) -> dict[str, Fact]:
 
 
 def _contradicts(figure: Fact, claim: Claim, among: int) -> bool:
-    """Its interval is outside the claim's range, and it surely differs from the study's own."""
+    """Return whether the figure's interval is outside the claim's range, and the figure surely
+    differs from the study's own.
+    """
     own, other = claim.fact.among(among), figure.among(among)
     if figure.low > claim.high:
         reach = math.hypot(other.estimate - other.sure_low, own.sure_high - own.estimate)

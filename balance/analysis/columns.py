@@ -34,18 +34,18 @@ class EstimateRows(Mapping[str, Estimate]):
         return len(self._places)
 
     def as_array(self) -> Floats:
-        """Of members that share a name, the last one counts."""
+        """Return the estimates as an array. If members share a name, the last one counts."""
         return self._table[self._first :].take(list(self._places.values()), axis=0)
 
 
 @lru_cache(maxsize=4096)
 def _places(members: tuple[str, ...]) -> dict[str, int]:
-    """Cells with the same members share it."""
+    """Map each member to its row. Cells with the same members share the mapping."""
     return {member: place for place, member in enumerate(members)}
 
 
 def as_array(estimates: Mapping[str, Estimate]) -> Floats:
-    """Shaped (member, FIELDS)."""
+    """Return the estimates as an array shaped (member, FIELDS)."""
     if isinstance(estimates, EstimateRows):
         return estimates.as_array()
     rows = [[getattr(estimate, name) for name in FIELDS] for estimate in estimates.values()]
@@ -53,6 +53,6 @@ def as_array(estimates: Mapping[str, Estimate]) -> Floats:
 
 
 def moved(changes: Mapping[str, Estimate]) -> set[str]:
-    """The members whose change `has_moved`."""
+    """Return the members whose change surely differs from zero."""
     *_, sure_low, sure_high = as_array(changes).T
     return set(compress(changes, (sure_low > 0) | (sure_high < 0)))

@@ -49,7 +49,10 @@ def setup_differences(old: Store, new: Store) -> list[str]:
 
 
 def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
-    """The cells that both runs have. With one seed, both are cut to the deals that they share."""
+    """Compare the cells that both runs have.
+
+    With one seed, both are cut to the deals that they share.
+    """
     if old.manifest.game.name != new.manifest.game.name:
         titles = f"{old.manifest.game.title} and {new.manifest.game.title}"
         raise InputError(f"the runs are of different games: {titles}")
@@ -82,7 +85,7 @@ def compared_cells(old: Store, new: Store) -> Iterator[ComparedCell]:
 
 
 def _stored_deals(store: Store, cell: CellInfo) -> list[range]:
-    """A damaged part leaves a gap between them."""
+    """Return the ranges of a cell's stored deals. A damaged part leaves a gap between two."""
     spans: list[range] = []
     for part in store.parts_of(cell.matchup):
         start = (

@@ -25,21 +25,22 @@ Verdict = Literal["too strong", "too weak", "fine", "undecided", "not tested", "
 Method = Literal["", "dealt", "drawn", "chosen"]
 
 ROLES = "role_win"
-_FEWEST_GAMES = 30  # that offer a component, for it to get an effect
-_ENOUGH_OFFERS = 100  # to say that it is never or always taken
+_FEWEST_GAMES = 30  # a component must be offered in this many games to get an effect
+_ENOUGH_OFFERS = 100  # offers needed to say that a component is never or always taken
 _HARDLY_EVER, _NEARLY_ALWAYS = 0.001, 0.95
-_FEW_TAKES = 0.005  # by a seat in a game. A route is on offer all game, and is taken only once
+# Takes by a seat in a game. A route is on offer all game, and is taken only once
+_FEW_TAKES = 0.005
 
 
 @dataclass(frozen=True)
 class Component:
     name: str
-    effect: Fact  # its win share with it less that without it, or less a fair one if it is dealt
+    effect: Fact  # the win share with it less that without it, or less a fair share if it is dealt
     with_it: Fact
     without_it: Fact
     offered: Fact
     taken: Fact
-    holders_win: Fact  # a correlation
+    holders_win: Fact  # only a correlation, not an effect
     cost: float | None
     verdict: Verdict = "not tested"
 
@@ -65,8 +66,8 @@ class ComponentSet:
     components: Sequence[Component]
     typical: float  # the effect against which they are judged
     tolerance: float
-    games: int = 0  # in each experiment on a chosen one, or in which draws were watched
-    capped: int = 0  # in all those together
+    games: int = 0  # games in each experiment on a chosen component, or in which draws were watched
+    capped: int = 0  # capped games, in all those experiments together
     are_only_played: bool = False  # seats play them from their hands, and no draw could be seen
 
     @property
@@ -87,7 +88,7 @@ class ComponentSet:
 
     @property
     def effects_to_judge(self) -> dict[str, Estimate]:
-        """By name, with intervals that can be held against the typical effect."""
+        """Return the effects by name, with intervals fit to hold against the typical effect."""
         effects: Sequence[Estimate] = [component.effect for component in self.judged]
         if self.method != "dealt" and effects:
             effects = with_doubt_of_the_median(effects)
@@ -102,20 +103,20 @@ class ComponentSet:
 
 
 def dealt_metrics(game: GameInfo) -> dict[str, str]:
-    """By the metric of their win shares, the things that chance deals."""
+    """Return the things that chance deals, keyed by the metric of their win shares."""
     metrics = {f"{m.name}_win": m.name for m in game.measures if m.dealt}
     return metrics | {tally.name: tally.of for tally in game.tallies if tally.dealt}
 
 
 def dealt_effects(cell: CellView, metric: str) -> dict[str, Fact]:
-    """Each member's win share less a fair one, the best first."""
+    """Return each member's win share less a fair one, the best first."""
     wins = sorted((win for win in cell.all(metric).values() if win.n), key=lambda w: -w.estimate)
     effects = (win.mapped(lambda share: share - cell.fair) for win in wins)
     return {e.of: replace(e, metric=f"{metric}_effect", change=True) for e in effects}
 
 
 def dealt_metric_of(game: GameInfo, table: TableOfComponents) -> str:
-    """If the game itself says that chance deals these, the metric of their win shares.
+    """Return the metric of a table's win shares if the game says that chance deals its rows.
 
     An opening hand that the engine notes does not count, as its cards may be passed on or wasted.
     """
@@ -132,7 +133,7 @@ def ratios_of(wins: Mapping[str, Wins], deals: int) -> Ratios:
 
 
 def chosen_estimates(experiments: Experiments, table: str) -> dict[str, dict[str, Estimate]]:
-    """By metric, and then by component."""
+    """Estimate the experiments on a table's chosen components, by metric and then by component."""
     with_it, without_it = {}, {}
     for name, tried in experiments.tried.get(table, {}).items():
         if tried.with_it and tried.without_it and sum(tried.with_it.games) >= _FEWEST_GAMES:

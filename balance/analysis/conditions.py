@@ -26,11 +26,12 @@ class Comparison:
     value: str  # a number, a label, a component, or the name of another column
 
 
-Condition = list[list[Comparison]]  # any of these, each of which needs all of its own
+# A condition holds if all the comparisons in any one of its lists do
+Condition = list[list[Comparison]]
 
 
 def condition(name: str, value: str) -> str:
-    """The text that says that a column has this value."""
+    """Return the text that says that a column has this value."""
     quote = "'" if '"' in value else '"'
     return f"{name} = {value if re.fullmatch(r'[a-z-]{4,}', value) else quote + value + quote}"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 
 def shortest_cycle(names: Sequence[str], beats: Callable[[str, str], bool]) -> list[str]:
-    """The shortest ring in which each beats the next, or none."""
+    """Return the shortest ring in which each name beats the next, or an empty list."""
     ways = [[name] for name in names]
     for way in ways:  # breadth first; each ring starts from its least name
         for name in (name for name in names if beats(way[-1], name)):

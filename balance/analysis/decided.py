@@ -1,4 +1,4 @@
-"""How much of the outcome a position settles, from the games that went on twice from it."""
+"""Estimates from rollouts how much of the outcome a position settles."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ _UNSEEN = 3.7  # among n pairs that all ended alike, so many in n could still di
 
 
 def decided_ratios(rollouts: Rollouts) -> Ratios:
-    """The covariance of the two outcomes over their variance."""
+    """Return the covariance of a pair of rollouts' outcomes, as a ratio to their variance."""
     names = [f"{stage}%" for stage in rollouts.stages]
     return Ratios(
         names, np.array(rollouts.shared), np.array(rollouts.total), rollouts.deals, share=False
@@ -21,7 +21,10 @@ def decided_ratios(rollouts: Rollouts) -> Ratios:
 
 
 def as_shares(estimates: dict[str, Estimate], rollouts: Rollouts) -> dict[str, Estimate]:
-    """Noise can take the ratio below 0, and leave it without any spread near 1."""
+    """Turn the estimated ratios into shares with valid intervals.
+
+    Noise can take a ratio below 0, and leave it without any spread near 1.
+    """
     shares = {}
     for (stage, found), pairs in zip(estimates.items(), rollouts.pairs, strict=True):
         if np.isfinite(found.estimate):  # else every game ends alike

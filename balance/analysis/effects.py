@@ -13,7 +13,7 @@ NOTABLE = 0.1  # a size below this is not worth a sentence
 # Metrics that mostly say the same as another
 _TWINS = {"turns": "rounds", "top_score": "score", "seat_win": "seat_gap"}
 _WEIGHT_OF_FAIRNESS, _WEIGHT_OF_KEY = 2.0, 1.25
-_SIZE_OF_DOUBLING = 2.0  # of a mean that hardly varies from game to game
+_SIZE_OF_DOUBLING = 2.0  # the size of doubling a mean that hardly varies from game to game
 _NO_CHANGE = Estimate(0, 0, 0, 1, 0, 0)
 
 
@@ -31,14 +31,20 @@ class Effect:
 
 
 def size_of(quantity: Quantity, one: Estimate, other: Estimate) -> float:
-    """Of a change, on one scale for shares and means. At 0.2 it is small, and at 0.8 large."""
+    """Return the size of a change, on one scale for shares and means.
+
+    At 0.2 it is small, and at 0.8 large.
+    """
     if quantity.metric in ("seat_gap", "seat_win", "role_win", "team_win", "success"):
         return _WEIGHT_OF_FAIRNESS * _size(one, other)
     return (_WEIGHT_OF_KEY if quantity.key else 1) * _size(one, other)
 
 
 def _size(low: Estimate, high: Estimate) -> float:
-    """Cohen's h for shares. His d for means, but no more than their relative change warrants."""
+    """Return Cohen's h for shares, or Cohen's d for means.
+
+    The d is no larger than the means' relative change warrants.
+    """
     if low.share:
         angles = (math.asin(math.sqrt(min(max(e.estimate, 0), 1))) for e in (low, high))
         return 2 * abs(next(angles) - next(angles))
@@ -49,7 +55,7 @@ def _size(low: Estimate, high: Estimate) -> float:
 
 
 def effect_on(quantity: Quantity, baseline: CellView, cells: Sequence[CellView]) -> Effect | None:
-    """Among the baseline and `cells`, which have its number of players."""
+    """Find the effect on a quantity among the baseline and `cells`, which have as many players."""
     changes = {id(cell): quantity.change(cell) for cell in cells} | {id(baseline): _NO_CHANGE}
 
     def change(cell: CellView) -> Estimate:
@@ -76,7 +82,10 @@ def largest_effects(
     cells: Sequence[CellView],
     kept: Collection[str] = (),
 ) -> list[Effect]:
-    """The largest first, and one for each metric. A twin is left out, unless it is to be `kept`."""
+    """List one effect for each metric, the largest first.
+
+    A metric that mostly repeats another (see `_TWINS`) is left out, unless it is in `kept`.
+    """
     found = [effect for q in measures if (effect := effect_on(q, baseline, cells))]
     metrics = {effect.quantity.metric for effect in found}
     by_metric: dict[str, Effect] = {}

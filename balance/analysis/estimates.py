@@ -32,7 +32,7 @@ Estimates = dict[str, Mapping[str, Estimate]]
 
 @dataclass(frozen=True)
 class Measured:
-    """What one matchup's games say."""
+    """The totals and estimates of one matchup's games."""
 
     games: int
     capped: int
@@ -96,7 +96,9 @@ def _changes(new: Ratios, old: Ratios, comparisons: Counts) -> Floats:
 def _in_batches(
     sides: Sequence[Mapping[str, Ratios]], comparisons: Mapping[str, int]
 ) -> dict[str, EstimateRows]:
-    """The levels of one side, or the changes of the first of two, for all metrics at once."""
+    """Estimate all metrics at once: the levels of one side, or the first side's changes from a
+    second.
+    """
     batches: dict[Any, list[str]] = {}
     for metric, ratios in sides[0].items():
         kind = ratios.share, _groups_used([side[metric] for side in sides])
@@ -117,7 +119,10 @@ def _groups_used(sides: Sequence[Ratios]) -> int:
 
 
 def level_estimates(ratios: Mapping[str, Ratios], matchups: int = 1) -> Estimates:
-    """A metric's members are a family of comparisons, and so are the seat gaps of all matchups."""
+    """Estimate each metric's level in one matchup.
+
+    A metric's members are a family of comparisons, and so are the seat gaps of all matchups.
+    """
     levels = _in_batches([ratios], {metric: len(family.of) for metric, family in ratios.items()})
     estimates: Estimates = {}
     for metric, family in ratios.items():
@@ -137,7 +142,9 @@ def change_estimates(
     tallies: Collection[str],
     variants: int = 1,
 ) -> Estimates:
-    """Each tally is a family of comparisons, and all other metrics together are one.
+    """Estimate each metric's paired change from `old` to `new`.
+
+    Each tally is a family of comparisons, and all other metrics together are one.
 
     A family spans all `variants` that are compared with their baselines.
     """
@@ -171,7 +178,10 @@ def _gap_change(new: Ratios, old: Ratios, comparisons: int) -> Estimate:
 
 
 def analyse(store: Store) -> RunView:
-    """Only the baselines' totals stay in memory while the other matchups are read."""
+    """Estimate every metric in every cell of a run.
+
+    Only the baselines' totals stay in memory while the other matchups are read.
+    """
     manifest = store.manifest
     against = _baselines(manifest)
     kept = {matchup: measure_matchup(store, matchup) for matchup in {*against.values()}}
@@ -183,7 +193,7 @@ def analyse(store: Store) -> RunView:
         by_matchup.setdefault(cell.matchup, []).append(number)
 
     def analysed(matchup: int) -> Iterator[tuple[int, Measured]]:
-        """Each of its cells, with the changes and without the totals that no view needs."""
+        """Yield the matchup's cells with their changes, less the totals that no view needs."""
         measured = kept.get(matchup) or measure_matchup(store, matchup)
         for number in by_matchup[matchup] if measured.games else ():
             old, estimates = (
@@ -257,7 +267,9 @@ def _view(manifest: Manifest, number: int, measured: Measured) -> CellView:
 
 
 def _is_degenerate(manifest: Manifest, measured: Measured) -> bool:
-    """Nearly every win is shared by all, or a game that has sources of points gives none out."""
+    """Return whether nearly every win is shared by all, or a game with sources of points gives none
+    out.
+    """
     if manifest.game.outcome != "ranked":
         return False
     scores, estimates = measured.histograms["score"].values(), measured.estimates
@@ -288,7 +300,7 @@ def summary_table(view: RunView) -> pd.DataFrame:
 
 
 def figures(estimate: Estimate, name: str = "estimate") -> dict[str, Any]:
-    """An estimate as columns of a table."""
+    """Return an estimate as columns of a table."""
     return {name: estimate.estimate, "low": estimate.low, "high": estimate.high, "n": estimate.n}
 
 

@@ -23,7 +23,10 @@ def gravest(grades: Iterable[Grade]) -> Grade:
 
 
 def grades_of(manifest: Manifest, cell: CellView, together: bool = False) -> dict[str, Grade]:
-    """By topic. `together` judges the seats on intervals that hold for all cells at once."""
+    """Grade a cell on each topic.
+
+    `together` judges the seats on intervals that hold for all cells at once.
+    """
     tolerance = seat_tolerance(manifest.targets)
     grades = {LENGTH: length_grade(cell), ENDINGS: endings_grade(manifest, cell)}
     if cell.outcome == "cooperative":
@@ -47,19 +50,19 @@ def length_grade(cell: CellView) -> Grade:
 
 
 def stalls(manifest: Manifest, cell: CellView) -> list[Fact]:
-    """The shares of the endings of last resort that surely end over 1% of the games."""
+    """Return the shares of the endings of last resort that surely end over 1% of the games."""
     return [share for share in _last_resorts(manifest, cell) if share.low > MOST_UNFINISHED]
 
 
 def planned_endings(manifest: Manifest, cell: CellView) -> list[Fact]:
-    """The shares of the endings that are no last resort, the commonest first."""
+    """Return the shares of the endings that are no last resort, the commonest first."""
     resorts = manifest.game.last_resorts or ()
     shares = (share for share in cell.all("end").values() if share.of not in resorts)
     return sorted(shares, key=lambda share: -share.estimate)
 
 
 def has_one_ending(manifest: Manifest, cell: CellView) -> bool:
-    """Whether the game has several endings, and one of them crowds the others out."""
+    """Return whether the game has several endings, and one of them crowds the others out."""
     shares, is_known = planned_endings(manifest, cell), manifest.game.last_resorts is not None
     has_enough = cell.games - cell.capped >= FEWEST_GAMES
     return is_known and has_enough and len(shares) > 1 and shares[0].estimate >= NEARLY_ALL

@@ -13,7 +13,7 @@ _DRAWS = 2_000
 
 
 def with_doubt_of_the_median(effects: Sequence[Estimate]) -> list[Estimate]:
-    """With intervals wide enough to be held against the median of them all.
+    """Widen the effects' intervals, so that each can be held against the median of them all.
 
     A well-measured effect would otherwise stand out from a few badly measured ones by chance. The
     median's error has no formula, so all effects are drawn again from their intervals.
@@ -29,7 +29,7 @@ def with_doubt_of_the_median(effects: Sequence[Estimate]) -> list[Estimate]:
 
 
 def _widened(effect: Estimate, doubt: float, comparisons: int) -> Estimate:
-    """By an independent error with the standard deviation `doubt`."""
+    """Widen an effect's intervals by an independent error with the standard deviation `doubt`."""
     middle, usual, sure = (
         effect.estimate,
         doubt * critical.normal(),

@@ -7,7 +7,10 @@ from balance.views import CellView, RunView
 
 
 def minutes_per_turn(manifest: Manifest, view: RunView) -> float | None:
-    """Where a real game's turns were not counted, they are taken from the simulation."""
+    """Return the minutes that a turn takes, from the study or from its playtests.
+
+    Where a real game's turns were not counted, they are taken from the simulation.
+    """
     if manifest.minutes_per_turn or not (sheet := manifest.playtests):
         return manifest.minutes_per_turn
     cells, all_minutes, all_turns = {cell.players: cell for cell in view.baselines}, 0.0, 0.0

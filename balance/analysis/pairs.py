@@ -16,9 +16,9 @@ _EDGE = 0.005  # shares are kept this far from 0 and 1, where the odds have no v
 
 
 def together(pair: Pair, deals: int, comparisons: int) -> Estimate:
-    """The win share with both changes, less the one to be expected from each alone.
+    """Estimate the win share with both changes, less the one to be expected from each alone.
 
-    It is above 0 if the two help each other, whether they were dealt or banned.
+    The result is above 0 if the two components help each other, whether they were dealt or banned.
     """
     parts = {"usual": pair.usual, "first": pair.first, "second": pair.second, "both": pair.both}
     ratios = ratios_of(parts, deals)

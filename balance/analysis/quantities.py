@@ -34,16 +34,16 @@ class Quantity:
     title: str
     unit: str = ""
     key: bool = False  # a sweep or a variant gets a picture of it
-    words: str = ""  # for the middle of a sentence, where its title will not do
+    words: str = ""  # its name within a sentence, where its title will not do
 
     @property
     def name(self) -> str:
-        """As a target would be written."""
+        """The quantity's name as a target would write it."""
         return f"{self.metric}.{self.of}" if self.of else self.metric
 
     @property
     def phrase(self) -> str:
-        """For the middle of a sentence."""
+        """The quantity's name for the middle of a sentence."""
         return self.words or _PHRASES.get(self.name) or quoted_title(self.title)
 
     @property
@@ -52,7 +52,7 @@ class Quantity:
 
     @property
     def sign(self) -> str:
-        """After a share."""
+        """The sign that follows the quantity's value, if that is a share."""
         return "" if self.metric == "seat_gap" else "%"
 
     def level(self, cell: CellView) -> Fact:
@@ -62,7 +62,7 @@ class Quantity:
         return cell.get(f"{self.metric}_change", self.of)
 
     def entry(self, fact: Fact) -> Fact:
-        """For a table, whose heading has the unit."""
+        """Return the fact as an entry of a table whose heading has the unit."""
         return fact.in_unit("pp") if self.metric == "seat_gap" else fact
 
 
@@ -71,7 +71,7 @@ def quantities(game: GameInfo, bots: list[str]) -> list[Quantity]:
 
 
 def quantity_of(manifest: Manifest, metric: str, of: str = "") -> Quantity:
-    """Any metric of the summary, such as one that a target names."""
+    """Return the quantity for any metric of the summary, such as one that a target names."""
     for quantity in quantities(manifest.game, manifest.line_up):
         if (quantity.metric, quantity.of) == (metric, of):
             return quantity
@@ -87,7 +87,7 @@ def quantity_of(manifest: Manifest, metric: str, of: str = "") -> Quantity:
 
 
 def named_quantities(manifest: Manifest, cell: CellView) -> list[list[Quantity]]:
-    """Those of each measure in the study's focus, and then of each target."""
+    """List the quantities of each measure in the study's focus, and then of each target."""
     named = [(one.metric, one.of) for one in (*manifest.focus, *manifest.targets)]
     return [
         [quantity_of(manifest, metric, one) for one in (cell.all(metric) if of == "*" else [of])]
@@ -140,5 +140,5 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
 
 
 def in_words(change: Estimate) -> str:
-    """A change for a sentence, where a share's unit is spelled out."""
+    """Write a change for a sentence, where a share's unit is spelled out."""
     return change.text(POINTS if change.share else "")

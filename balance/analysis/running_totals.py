@@ -28,7 +28,10 @@ def histograms_wanted(manifest: Manifest) -> set[str]:
 
 
 class RunningTotals:
-    """The threads that play hand in their parts, and any thread may ask for the totals."""
+    """Each matchup's totals, kept up to date during a run.
+
+    The threads that play hand in their parts, and any thread may ask for the totals.
+    """
 
     def __init__(self, manifest: Manifest) -> None:
         self._manifest, self._lock = manifest, threading.Lock()
@@ -41,7 +44,7 @@ class RunningTotals:
                 self._take(part, tables)
 
     def continued(self, manifest: Manifest, matchups: Mapping[int, int]) -> "RunningTotals":
-        """With a copy of each matchup's totals that the other run would sum up alike."""
+        """Return totals for another run, with a copy of each matchup that it would sum up alike."""
         other, own = RunningTotals(manifest), self._manifest
         if histograms_wanted(manifest) != histograms_wanted(own):
             return other
@@ -56,7 +59,10 @@ class RunningTotals:
 
     @contextmanager
     def of_matchup(self, store: Store, matchup: int) -> Iterator[Totals]:
-        """With the parts of earlier runs too. No part is added until the block is left."""
+        """Give a matchup's totals, including the parts of earlier runs.
+
+        No part is added until the block is left.
+        """
         with self._lock:
             for part in store.parts_of(matchup):
                 if part not in self._taken:
@@ -83,7 +89,7 @@ class RunningTotals:
 
 @contextmanager
 def totals_of(store: Store, matchup: int) -> Iterator[Totals]:
-    """The running ones where the store has them, and otherwise from its parts."""
+    """Give a matchup's running totals if the store has them, and otherwise add up its parts."""
     if (
         isinstance(store.totals, RunningTotals)
         and len(store.manifest.matchups) <= MOST_MATCHUPS_KEPT

@@ -15,12 +15,15 @@ from balance.words import listed
 
 
 def own_table(manifest: Manifest) -> str:
-    """The name of the study's own kind of player."""
+    """Return the name of the study's own kind of player."""
     return listed(manifest.line_up)
 
 
 def with_side_runs(store: Store, view: RunView) -> RunView:
-    """The cells of `--robust` join the panel, and count first since they have more games."""
+    """Add the panel and the confirming run to the study's view.
+
+    The cells of `--robust` join the panel, and count first since they have more games.
+    """
     pace, own = minutes_per_turn(store.manifest, view), own_table(store.manifest)
     views = {}
     for name, side in store.side_runs.items():
@@ -57,7 +60,10 @@ def _by_kind_of_player(view: RunView) -> dict[str, list[CellView]]:
 
 
 def _with_rollouts(cell: CellView, played: RunView | None) -> CellView:
-    """The study's own games say most, but `decided` may have been measured only for the panel."""
+    """Add the panel's `decided` to a cell, since it may have been measured only for the panel.
+
+    Where the study's own games have it, those count, as they say most.
+    """
     twin = played.cell(cell.variant, cell.players) if played else None
     if twin and "decided" in twin.estimates:
         return replace(cell, estimates={"decided": twin.estimates["decided"], **cell.estimates})
@@ -65,12 +71,12 @@ def _with_rollouts(cell: CellView, played: RunView | None) -> CellView:
 
 
 def own_players(view: RunView) -> RunView:
-    """The study's own cells, with all that is known of them."""
+    """Return the view of the study's own cells, with all that the panel adds to them."""
     return next(iter(view.panel.values()), view)
 
 
 def panel_table(view: RunView) -> pd.DataFrame:
-    """The summary's rows, for each kind of player."""
+    """Return the summary's rows, for each kind of player."""
     tables = [summary_table(cells).assign(table=name) for name, cells in view.panel.items()]
     if not tables:
         return pd.DataFrame(columns=[*SUMMARY_COLUMNS, "table"])

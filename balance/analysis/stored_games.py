@@ -58,7 +58,10 @@ def fields_of(manifest: Manifest, cell: CellInfo, has_minutes: bool = False) -> 
 
 
 class StoredGames:
-    """Its frames have a row for each game, or for each seat if any name is about seats."""
+    """One cell's stored games, as pandas frames.
+
+    Its frames have a row for each game, or for each seat if any name is about seats.
+    """
 
     def __init__(
         self, store: Store, cell: CellInfo, names: Iterable[str], pace: float | None = None
@@ -75,7 +78,7 @@ class StoredGames:
         return map(self._frame, self._store.parts_of(self._cell.matchup))
 
     def having(self, frame: pd.DataFrame, holding: str, member: int) -> Any:
-        """Which rows of a frame have this component."""
+        """Return which rows of a frame have this component."""
         words = frame[f"{holding}.{member // HOLDING_BITS}"].to_numpy()
         return (words >> np.uint64(member % HOLDING_BITS)) & np.uint64(1) == 1
 
@@ -86,7 +89,7 @@ class StoredGames:
         return frame
 
     def _test(self, frame: pd.DataFrame, comparison: Comparison) -> Any:
-        """A missing value meets no condition."""
+        """Return which rows meet a comparison. A missing value meets none."""
         name, text, compare = comparison.name, comparison.value, OPERATORS[comparison.operator]
         field = self.fields[name]
         if field.kind != "number" and compare not in (operator.eq, operator.ne):
@@ -150,7 +153,7 @@ class StoredGames:
 
 
 def names_in(conditions: Iterable[Condition], fields: dict[str, Field]) -> list[str]:
-    """The columns that they read."""
+    """List the columns that the conditions read."""
     comparisons = [one for choices in conditions for some in choices for one in some]
     return [one.name for one in comparisons] + [c.value for c in comparisons if c.value in fields]
 

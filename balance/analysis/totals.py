@@ -20,7 +20,10 @@ _DENSE_SPAN = 4096  # a histogram over a wider span of values sorts them first
 
 
 class Totals:
-    """Sums are of whole numbers wherever possible, so they do not depend on the parts' bounds."""
+    """The sums over one matchup's games, by group of deals.
+
+    Sums are of whole numbers wherever possible, so they do not depend on the parts' bounds.
+    """
 
     def __init__(self, game: GameInfo, matchup: Matchup, histograms: Collection[str] = ()) -> None:
         self.game, self.matchup = game, matchup
@@ -115,7 +118,7 @@ class Totals:
                 self._add((tally.name, name), place, width, amounts[rows], TALLY_GROUPS)
 
     def histogram(self, name: str) -> tuple[Array, Array]:
-        """The values seen, rising, and their counts by (group, value)."""
+        """Return the values seen, rising, and their counts by (group, value)."""
         values = sorted(self._histograms[name])
         counts = np.array([self._histograms[name][value] for value in values])
         return np.array(values), counts.reshape(len(values), TALLY_GROUPS).T
@@ -215,7 +218,10 @@ class Totals:
     def _add(
         self, key: Any, place: Array, width: int, amounts: Array | None = None, groups: int = GROUPS
     ) -> None:
-        """`place` may be shorter than `amounts`, and then repeats."""
+        """Add amounts to the sums under `key`.
+
+        `place` may be shorter than `amounts`, and then repeats.
+        """
         if amounts is not None and len(amounts) > len(place):
             amounts = _folded(amounts, len(place))
         sums = np.bincount(place, amounts, groups * width).reshape(groups, width)
@@ -274,13 +280,13 @@ class Totals:
 
 
 def overlaps(spans: Sequence[range], others: Sequence[range]) -> list[range]:
-    """The deals that both have."""
+    """Return the deals that both lists of ranges hold."""
     common = (range(max(a.start, b.start), min(a.stop, b.stop)) for a in spans for b in others)
     return [span for span in common if span]
 
 
 def limits_of_mean(least: float, most: float) -> tuple[float, float]:
-    """What was never seen on one side of zero has no mean there."""
+    """Return the limits of a mean. It cannot lie on a side of zero where no value was seen."""
     return (0 if least >= 0 else -np.inf), (0 if most <= 0 else np.inf)
 
 
@@ -293,17 +299,17 @@ def _folded(amounts: Array, period: int) -> Array:
 
 
 def _across(sums: Array) -> Array:
-    """Along a short axis, `einsum` is several times as fast as `sum`."""
+    """Sum along a short axis, where `einsum` is several times as fast as `sum`."""
     return np.einsum("gm->g", sums)[:, None]
 
 
 def _largest(values: Array, players: int) -> Array:
-    """The largest of each game's seats."""
+    """Return the largest of each game's seats."""
     return np.maximum.reduce([values[seat::players] for seat in range(players)])
 
 
 def _codes(column: Any, labels: list[str]) -> Array:
-    """Each row's index in `labels`, or -1."""
+    """Return each row's index in `labels`, or -1."""
     coded = column.combine_chunks()
     found = [labels.index(name) if name in labels else -1 for name in coded.dictionary.to_pylist()]
     return np.array([*found, -1])[coded.indices.fill_null(len(found)).to_numpy()]

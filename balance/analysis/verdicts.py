@@ -13,15 +13,16 @@ Outcome = Literal["met", "missed", "undecided"]
 
 SEAT_TOLERANCE = TargetInfo(name="seat_gap", metric="seat_gap", of="", max=0.04)
 SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
-SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}  # of a limit
+# Where a figure lies with regard to its limit
+SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
 
 _SEATS = ("seat_gap", "seat_win")
 FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win", "role_win")
-_POWER = 2.0  # twice the games that would just clear a limit make that four in five likely
+_POWER = 2.0  # with twice the games that would just clear a limit, four runs in five clear it
 _MOST_GAMES_NAMED = 10**9
-_FEWEST_TO_EXTRAPOLATE = 100  # games. With fewer, the estimate is mostly noise and will not stay
-_FIRST_LOOK = 1_000  # games, which such a run is told to reach
+_FEWEST_TO_EXTRAPOLATE = 100  # with fewer games, the estimate is mostly noise and will not stay
+_FIRST_LOOK = 1_000  # the games that a run with too few is told to reach
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Verdict:
     of: str
     estimate: Fact
     outcome: Outcome
-    games_needed: int | None = None  # further ones, if the estimate were to stay where it is
+    games_needed: int | None = None  # further games, if the estimate were to stay where it is
     reason: str = ""  # why it is undecided, where more games would not help
 
     @property
@@ -39,7 +40,7 @@ class Verdict:
 
     @property
     def limits(self) -> str:
-        """In words: `at most 4 points`, `30 to 40`."""
+        """The target's limits in words: `at most 4 points`, `30 to 40`."""
         unit = " points" if self.target.metric == "seat_gap" else "%" if self.estimate.share else ""
         low, high = (
             None if limit is None else f"{limit * (100 if unit else 1):g}"
@@ -51,7 +52,7 @@ class Verdict:
         return span + unit
 
     def claim(self, label: str) -> Claim:
-        """For the panel: that the figure stays on its side of the limits."""
+        """Return the panel's claim: that the figure stays on its side of the limits."""
         least = -math.inf if self.target.min is None else self.target.min
         most = math.inf if self.target.max is None else self.target.max
         if self.outcome == "met":
@@ -64,7 +65,7 @@ class Verdict:
 
     @property
     def outlook(self) -> str:
-        """For an undecided verdict: what would decide it."""
+        """What would decide an undecided verdict, in words."""
         if self.reason or self.outcome != "undecided":
             return self.reason
         if self.games_needed is None:
@@ -73,12 +74,15 @@ class Verdict:
 
 
 def is_often_capped(cell: CellView) -> bool:
-    """Whether so many games are capped that its fairness is undecided."""
+    """Return whether so many games are capped that its fairness is undecided."""
     return cell.capped > MOST_UNFINISHED * cell.games
 
 
 def caveat(verdict: Verdict, cell: CellView) -> str:
-    """Where one bot wins from any seat, the seats look fairer than they are."""
+    """Return a caveat on a verdict about seats, or "".
+
+    Where one bot wins from any seat, the seats look fairer than they are.
+    """
     unequal = any(win.is_above(cell.fair) for win in cell.all("bot_win").values())
     hides = verdict.target.metric in _SEATS and verdict.outcome != "missed" and not verdict.reason
     if unequal and hides:
@@ -94,7 +98,7 @@ def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
 
 
 def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterator[Verdict]:
-    """One verdict, or with `*` one for each member, on intervals that hold for all at once.
+    """Yield a target's verdict, or with `*` one for each member, on intervals that hold for all.
 
     `together` asks for the estimate's simultaneous interval in any case.
     """
@@ -135,7 +139,10 @@ def outcome_of(low: float, high: float, target: TargetInfo) -> Outcome:
 def _games_needed(
     estimate: Estimate, bounds: tuple[float, float], target: TargetInfo, games: int
 ) -> int | None:
-    """An interval narrows with the root of the games. The answer has two significant digits."""
+    """Estimate how many more games would decide a verdict.
+
+    An interval narrows with the root of the games. The answer has two significant digits.
+    """
     factor = 1.0
     for limit in (target.min, target.max):
         if limit is not None and not (bounds[0] > limit or bounds[1] < limit):

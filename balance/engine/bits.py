@@ -15,7 +15,7 @@ _ONE = np.uint64(1)
 
 
 def bit_set(*shape: int) -> Any:
-    """A field of sets. The last number is how many members a set can have."""
+    """Declare a field of sets. The last number is how many members a set can have."""
     return Field("u8", (*shape[:-1], words_for(shape[-1])))
 
 
@@ -25,7 +25,7 @@ def words_for(members: int) -> int:
 
 @fast_kernel
 def bit(member: int) -> Word:
-    """The word that holds `member` alone."""
+    """Return the word that holds `member` alone."""
     return _ONE << np.uint64(member & (WORD_BITS - 1))
 
 
@@ -46,7 +46,7 @@ def has_member(words: Array, member: int) -> bool:
 
 @fast_kernel
 def count_bits(word: Word) -> int:
-    """LLVM knows this sequence, and emits one instruction for it."""
+    """Count the set bits of a word. LLVM knows this sequence, and emits one instruction for it."""
     word = word - ((word >> _ONE) & np.uint64(0x5555555555555555))
     pairs = np.uint64(0x3333333333333333)
     word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
@@ -73,7 +73,7 @@ def without_lowest(word: Word) -> Word:
 
 @fast_kernel
 def nth_bit(word: Word, skipped: int) -> int:
-    """The position of the set bit that has `skipped` set bits below it."""
+    """Return the position of the set bit that has `skipped` set bits below it."""
     for _ in range(skipped):
         word = without_lowest(word)
     return lowest_bit(word)

@@ -17,7 +17,7 @@ def kernel(function: F) -> F:
 
 
 def fast_kernel(function: F) -> F:
-    """A kernel that never computes a negative index, so no index needs a test for that.
+    """Declare a kernel that never computes a negative index, so no index needs a test for that.
 
     Its arguments called `rules` and `bot` must not change while it runs. The trial of a plugin and
     `balance verify` check both promises.
@@ -26,7 +26,7 @@ def fast_kernel(function: F) -> F:
 
 
 def compiled_as(twin: Callable[..., Any]) -> Callable[[F], F]:
-    """A kernel whose body runs in Python alone. Compiled code runs `twin` in its place."""
+    """Declare a kernel whose body runs in Python alone. Compiled code runs `twin` in its place."""
 
     def decorate(function: F) -> F:
         vars(function)["compiled_twin"] = twin

@@ -101,7 +101,10 @@ def _add(gains: Gains, gain: float) -> None:
 
 @fast_kernel
 def _lead(gains: Gains) -> float:
-    """The mean gain in standard errors. The spread is about zero, so few worlds prove little."""
+    """Return the mean gain in standard errors.
+
+    The spread is about zero, so few worlds prove little.
+    """
     return gains.total / gains.squares**0.5 if gains.squares else 0.0
 
 

@@ -42,7 +42,7 @@ def aliases_of(name: str) -> list[str]:
 
 
 def owner_of(module: str | None) -> str | None:
-    """The built-in game that a module belongs to."""
+    """Return the built-in game that a module belongs to."""
     owners = (
         name for name, package in _PACKAGES.items() if f"{__name__}.{package}." in (module or "")
     )

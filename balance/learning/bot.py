@@ -25,7 +25,10 @@ class LearnedWeights(Bot):
 
 
 def prepare_adviser(game: Game, rules: BaseRules, learner: Any) -> None:
-    """A study's weights for the default bot do not count: the model never met that adviser."""
+    """Prepare the default bot as the learned bot's adviser.
+
+    A study's weights for the default bot do not count: the model never met that adviser.
+    """
     default = game.own_strategies[game.default_bot]
     for name, value in default.weighted(game.features.adviser).items():
         setattr(learner.adviser, name, value)

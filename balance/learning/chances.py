@@ -14,19 +14,19 @@ from balance.learning.training.following import chances
 
 _FEWEST_ROUNDS = 5  # a shorter game is judged move by move
 _TURNING_POINTS = 3
-_SWING = 0.12  # in a seat's chance, that makes a turning point
+_SWING = 0.12  # the change in a seat's chance that makes a turning point
 
 
 @dataclass(frozen=True)
 class TurningPoint:
-    place: int  # in the curve: where the chance has risen or fallen to
+    place: int  # the place in the curve that the chance has risen or fallen to
     seat: int
 
 
 @dataclass(frozen=True)
 class Chances:
     unit: str  # "round" or "move"
-    times: Array  # in that unit. The last entry is the end of the game
+    times: Array  # the times, in that unit. The last entry is the end of the game
     shares: Array  # (time, seat)
     is_shared: bool  # all seats win together
 
@@ -53,7 +53,10 @@ class Chances:
 
 
 def judge(story: Story, model: Model, progress: TrainingProgress) -> Chances:
-    """A round's figure is the mean over its choices, so it draws on what each seat knows."""
+    """Return each seat's chance to win in the course of a game.
+
+    A round's figure is the mean over its choices, so it draws on what each seat knows.
+    """
     end, game = story.match, story.match.game
     fresh, title = Match(game, end.setup, end.seed, end.deal), f"the judge of {game.title}"
     numbers, rounds, shares = chances(fresh, story.moves, model, lambda: progress.compiling(title))

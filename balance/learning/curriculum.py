@@ -21,8 +21,8 @@ class Curriculum:
     lessons: Sequence[Lesson]
     settings: LearnSpec
     seed: int = USUAL_SEED
-    is_alone: bool = False  # against the lessons' bots, to exploit them
-    start: Model | None = None  # to go on from, in place of a shipped model
+    is_alone: bool = False  # the bot trains against the lessons' bots alone, to exploit them
+    start: Model | None = None  # the model to go on from, in place of a shipped one
 
     @cached_property
     def rule_keys(self) -> tuple[str, ...]:
@@ -40,14 +40,14 @@ class Curriculum:
 def self_play(
     game: Game, rules: Iterable[BaseRules], settings: LearnSpec, seed: int = USUAL_SEED
 ) -> Curriculum:
-    """Under each of these rules once, in an order that does not depend on theirs."""
+    """Plan self-play under each of these rules once, in an order that does not depend on theirs."""
     distinct, default = {rule_key(game, one): one for one in rules}, game.player(game.default_bot)
     lessons = [Lesson(one, [default] * one.players) for _, one in sorted(distinct.items())]
     return Curriculum(game, lessons, settings, seed)
 
 
 def rule_key(game: Game, rules: BaseRules) -> str:
-    """How a model records the rules that it was trained on.
+    """Return the key by which a model records the rules that it was trained on.
 
     A built-in game's usual rules keep their key even when their packing changes. A plugin's usual
     rules change with any edit to its tables, so they are recorded by their hash like all others.

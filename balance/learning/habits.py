@@ -13,7 +13,8 @@ from balance.learning.records import HABIT_STAGES, Habit
 from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
 
 _GAMES = 2000
-_MOST_MOVES = 2_000_000  # that are kept, so very long games are fewer
+# The most moves that are kept, so fewer games are watched if they are very long
+_MOST_MOVES = 2_000_000
 
 
 class _Deeds:
@@ -37,7 +38,7 @@ class _Deeds:
         self.components = deeds["components"][is_own]
 
     def counts(self, kind: int, component: int, stage: int | None) -> Array:
-        """For each game."""
+        """Count the matching moves in each game."""
         chosen = self.kinds == kind
         if stage is not None:
             chosen &= self.stages == stage
@@ -47,7 +48,10 @@ class _Deeds:
 
 
 def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Habit], int]:
-    """Each kind of move and each component, by stage and in all; and the games behind them."""
+    """Compare how often the two bots use each kind of move and each component, by stage and in all.
+
+    The number of games behind the habits is returned too.
+    """
     with ThreadPoolExecutor(1) as pool:
         trainer = Trainer(game, [lesson], pool, 1)
         trainer.seat(model, seed, LEAST_ODDS)
@@ -71,7 +75,10 @@ def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Ha
 
 
 def _subjects(game: Game, lesson: Lesson, both: Sequence[_Deeds]) -> Iterator[tuple[int, int, str]]:
-    """A kind of move, a component or NOTHING, and its name. A kind's only component is left out."""
+    """Yield each subject of a habit: a kind of move, a component or NOTHING, and its name.
+
+    A kind's only component is left out.
+    """
     tables = named_tables(game)
     for kind in range(len(game.move_kinds)):
         yield kind, NOTHING, ""

@@ -17,7 +17,7 @@ from balance.learning.network.model_file import model_bytes, read_model
 from balance.learning.progress import TrainingProgress
 from balance.system.disk import write_atomically
 
-SHIPPED = "models"  # a built-in game's folder of them
+SHIPPED = "models"  # the folder of a built-in game's models
 KEPT_TRAININGS = 64  # the least recently used ones beyond these are removed
 
 
@@ -26,7 +26,10 @@ def shipped_folder(game: Game) -> Path:
 
 
 def shipped_models(game: Game) -> list[Model]:
-    """One for each seed that they were trained from. A copy of a game has none."""
+    """Return a game's shipped models, one for each seed that they were trained from.
+
+    A copy of a game has none.
+    """
     if not is_game(game.name) or game.apply is not find_game(game.name).apply:
         return []
     files = sorted(shipped_folder(game).glob("*.npz"))
@@ -42,20 +45,23 @@ def _prefix(game: Game) -> str:
 
 
 def has_trainings(game: Game) -> bool:
-    """Whether the cache may hold a model of this game. That is far quicker than looking one up."""
+    """Return whether the cache may hold a model of this game.
+
+    That is far quicker than looking one up.
+    """
     with suppress(OSError):
         return any(_trainings().glob(f"{_prefix(game)}-*/*.npz"))
     return False
 
 
 class ModelCache:
-    """One training's place in the cache. Where that cannot be written, nothing is kept."""
+    """The cached models of one training. Where that cannot be written, nothing is kept."""
 
     def __init__(self, game: Game, key: str) -> None:
         self._game, self._folder = game, _trainings() / f"{_prefix(game)}-{key}"
 
     def get(self, name: str) -> Model | None:
-        """A damaged one counts as missing."""
+        """Return a cached model, or None. A damaged one counts as missing."""
         with suppress(OSError, InputError):
             model = read_model((self._folder / f"{name}.npz").read_bytes(), self._game)
             with suppress(OSError):
@@ -75,7 +81,7 @@ class ModelCache:
 
     @contextmanager
     def held(self, progress: TrainingProgress) -> Iterator[None]:
-        """So that two runs which need the same model train it once."""
+        """Lock this training, so that two runs which need the same model train it once."""
         lock = FileLock(self._folder.with_suffix(".lock"))
         with ExitStack() as stack:
             with suppress(OSError):

@@ -16,7 +16,7 @@ def _effort(value: Any) -> float:
 
 
 class LearnSpec(pydantic.BaseModel, frozen=True):
-    """The keys of its `[learn]` table."""
+    """The keys of a study's `[learn]` table."""
 
     effort: Annotated[float, pydantic.BeforeValidator(_effort)] = 1.0  # times the usual length
     unadvised: pydantic.StrictBool = False  # without the default bot's advice

@@ -30,12 +30,16 @@ from balance.words import counted, duration, listed, percent
 
 _DECISIONS_FOR_A_ROW, _MOST_DECISIONS = 220_000, 250_000_000  # where the game names no number
 _HEAD_START = 0.15  # the part of a whole training that it takes to adapt a model to one more cell
-_CONTEST_SHARE, _CONTEST_GAMES = 0.03, (200, 50_000)  # of a stage's games, for each contest
+# A contest's share of a stage's games, and its fewest and most games
+_CONTEST_SHARE, _CONTEST_GAMES = 0.03, (200, 50_000)
 _DONE = "done"
 
 
 def start_of(curriculum: Curriculum) -> Model | None:
-    """The model that the training adapts, if there is one. Other seeds take other shipped ones."""
+    """Return the model that the training adapts, if there is one.
+
+    Other seeds take other shipped ones.
+    """
     if curriculum.start:
         return curriculum.start
     shipped = [] if curriculum.settings.fresh else shipped_models(curriculum.game)
@@ -44,7 +48,7 @@ def start_of(curriculum: Curriculum) -> Model | None:
 
 
 def model_cache_for(curriculum: Curriculum) -> ModelCache:
-    """Its name covers all that the model depends on."""
+    """Return a training's model cache, whose name covers all that the model depends on."""
     game, start = curriculum.game, start_of(curriculum)
     code = fingerprint(simulator_for(game, [LEARNED]))
     packages = (Path(package.__path__[0]) for package in (network, training))
@@ -63,12 +67,15 @@ def model_cache_for(curriculum: Curriculum) -> ModelCache:
 
 
 def _plain_settings(features: Features) -> list[Any]:
-    """The kernels are in the fingerprint."""
+    """Return the features' settings without their kernels, which are in the fingerprint."""
     return [value for value in vars(features).values() if not callable(value)]
 
 
 def _identity(game: Game, lesson: Lesson) -> tuple[str, str]:
-    """The hashes of a lesson's rules, and of its bots. The learner's record has its adviser's."""
+    """Return the hashes of a lesson's rules, and of its bots.
+
+    The learner's record has its adviser's.
+    """
     bots = [game.player(LEARNED, banned=lesson.banned), *lesson.others]
     simulator = simulator_for(game, [bot.strategy.name for bot in bots])
     return rules_digest(lesson.rules), bots_digest(simulator, lesson.rules, bots)
@@ -79,7 +86,7 @@ def finished_model(curriculum: Curriculum) -> Model | None:
 
 
 def trained_model(curriculum: Curriculum, jobs: int | None, progress: TrainingProgress) -> Model:
-    """From the cache, or else trained now, going on from any checkpoint."""
+    """Return the model from the cache, or else train it now, going on from any checkpoint."""
     cache, threads = model_cache_for(curriculum), jobs or cpu_count()
     with cache.held(progress):
         if model := cache.get(_DONE):
@@ -96,7 +103,10 @@ def trained_model(curriculum: Curriculum, jobs: int | None, progress: TrainingPr
 
 
 class _Training:
-    """The latest model carries the record of the training so far. The best may be an older one."""
+    """One training in progress.
+
+    The latest model carries the record of the training so far. The best may be an older one.
+    """
 
     def __init__(
         self,
@@ -109,7 +119,7 @@ class _Training:
         self._curriculum, self._trainer, self._pool = curriculum, trainer, pool
         self._cache, self._progress = cache, progress
         self._has_said_compiling = self._has_said_length = False
-        self._pace = Pace(1.0)  # of the share of the training that is done
+        self._pace = Pace(1.0)  # the pace at which the training's share that is done grows
 
     def run(self) -> Model:
         curriculum, progress = self._curriculum, self._progress
@@ -163,7 +173,7 @@ class _Training:
         return Contests(curriculum.game, curriculum.lessons, self._pool, curriculum.seed, games)
 
     def _checked(self, latest: Model, best: Model, games: int) -> Model:
-        """With this checkpoint added to its record."""
+        """Measure the latest model, and return it with this checkpoint added to its record."""
         fewest, most = _CONTEST_GAMES
         contests = self._contests(min(max(round(_CONTEST_SHARE * games), fewest), most))
         results = contests.wins(latest)
@@ -196,7 +206,7 @@ class _Training:
 
 
 def yardstick(curriculum: Curriculum) -> str:
-    """Where a checkpoint's share of the wins was measured, to end a sentence with."""
+    """Say where a checkpoint's share of the wins was measured, to end a sentence with."""
     if isinstance(curriculum.game.outcome, Cooperative):
         return "of its games"
     bots = dict.fromkeys(bot.name for lesson in curriculum.lessons for bot in lesson.others)

@@ -47,10 +47,13 @@ class Request:
     study: Study
     out: Path | None  # None asks for the default folder
     overwrite: bool
-    more_files: Sequence[str] = ()  # that it will write, besides those of every run
+    # The files that the command will write, besides those of every run
+    more_files: Sequence[str] = ()
 
     def folder(self, holds_these_games: Callable[[Path], bool]) -> Path:
-        """`out`, or else the study's own folder under `reports/`, or else a new one there."""
+        """Choose the folder: `out`, or else the study's own under `reports/`, or else a new one
+        there.
+        """
         if self.out:
             return self.out
         taken, free = _numbered_folders(self.study.name)
@@ -107,7 +110,7 @@ def _is_in_use(path: Path) -> bool:
 
 @contextmanager
 def claim(request: Request, manifest: Manifest) -> Iterator[Folder]:
-    """The folder, ready for `manifest`: new, emptied, or with the parts of an earlier run of it."""
+    """Hold a folder ready for `manifest`: new, emptied, or with an earlier run's parts."""
     path = request.folder(lambda path: not differences(read_manifest(path), manifest))
     with hold(path):
         has_a_run = (path / MANIFEST).exists()
@@ -161,7 +164,7 @@ def _continued(path: Path, manifest: Manifest) -> Folder:
 
 
 def side_run(store: Store, name: str, manifest: Manifest, overwrite: bool = False) -> Store:
-    """A run beside one that is held. It goes on from an earlier one of the same games."""
+    """Open a side run inside a held run. It goes on from an earlier one of the same games."""
     earlier = store.side_runs.get(name)
     if store.path is None:
         store.side_runs[name] = Store(manifest)
@@ -186,9 +189,9 @@ def drop_side_run(store: Store, name: str) -> None:
 def report_folder(
     runs: Sequence[Store], out: Path | None, default_name: str, overwrite: bool
 ) -> OutputFolder:
-    """The folder for a report on runs that lie elsewhere, or in memory.
+    """Return the folder for a report on runs that lie elsewhere, or in memory.
 
-    It may hold an earlier report on the same runs, but with `overwrite` only, one on others.
+    It may hold an earlier report on the same runs. A report on other runs needs `overwrite`.
     """
 
     def names_from(path: Path) -> list[str]:

@@ -23,12 +23,12 @@ from balance.runs.worker import order_for, play_chunk
 from balance.version import __version__
 
 CONNECT_SECONDS = 8.0
-ALONE_SECONDS = 20.0  # without any worker, which is time for one to be restarted
+ALONE_SECONDS = 20.0  # the longest wait without any worker, which is time for one to be restarted
 
 _POLL_SECONDS = 0.2
-_FIRST_POLL_SECONDS = 0.02  # while no worker is ready; a tuning starts many short runs
-_CHUNKS_PER_THREAD = 2  # in flight
-_MOST_TRIES = 4  # of a chunk whose workers die or freeze
+_FIRST_POLL_SECONDS = 0.02  # the wait while no worker is ready; a tuning starts many short runs
+_CHUNKS_PER_THREAD = 2  # the chunks in flight for each thread
+_MOST_TRIES = 4  # the most tries of a chunk whose workers die or freeze
 _KEPT = "The parts played so far are kept; the same command goes on"
 
 
@@ -85,7 +85,10 @@ def play_on_cluster(
 
 
 class _Chunks:
-    """Each chunk goes to one named worker, so it is known which chunks a lost worker had."""
+    """The chunks in flight on a cluster.
+
+    Each chunk goes to one named worker, so it is known which chunks a lost worker had.
+    """
 
     def __init__(self, client: Any, simulator: Simulator, schedule: Schedule) -> None:
         self._client, self._schedule, self.games_done = client, schedule, 0
@@ -119,8 +122,8 @@ class _Chunks:
         for future in [future for future in self._in_flight if future.done()]:
             try:
                 tables, taken = future.result(timeout=ALONE_SECONDS)
-            except (KilledWorker, CancelledError, OSError):  # it was lost with its worker
-                threads_of(self._client)  # or with the scheduler
+            except (KilledWorker, CancelledError, OSError):  # the chunk was lost with its worker
+                threads_of(self._client)  # this raises if it was lost with the scheduler
                 self._take_back(future)
                 return
             chunk, _ = self._in_flight.pop(future)

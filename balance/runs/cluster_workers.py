@@ -20,7 +20,7 @@ SILENT_SECONDS = 20.0  # a worker that sends no heartbeat for this long counts a
 class _Worker:
     threads: int
     checks: tuple[Any, Any]  # the futures of its Python's version and of its package balance
-    heartbeat: float  # its latest, by the scheduler's clock
+    heartbeat: float  # the worker's latest heartbeat, by the scheduler's clock
     heard_at: float  # when that heartbeat was noticed, by this machine's clock
     is_checked: bool = False
 
@@ -33,7 +33,7 @@ class Workers:
         self._known: dict[str, _Worker] = {}
 
     def ready(self) -> dict[str, int]:
-        """The threads of each worker that is checked and not frozen, by its address."""
+        """Return the threads of each worker that is checked and not frozen, by its address."""
         present = self._client.scheduler_info(n_workers=-1).get("workers", {})
         self._known = {
             address: self._known.get(address) or self._joined(address, about)

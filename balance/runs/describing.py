@@ -1,4 +1,4 @@
-"""From a study to its manifest, and from a manifest back to something playable."""
+"""Describes a study in a manifest, and restores something playable from a manifest."""
 
 import platform
 from collections.abc import Iterator
@@ -102,7 +102,7 @@ def _measures(game: Game) -> Iterator[MeasureInfo]:
 
 def describe_study(study: Study) -> Manifest:
     matchups: list[Matchup] = []
-    numbers: dict[str, int] = {}  # of the matchups, by all that they say
+    numbers: dict[str, int] = {}  # each matchup's number, by its JSON
     cells: list[CellInfo] = []
     files: dict[str, StoredFile] = {}
     bots: dict[str, Player] = {}
@@ -168,7 +168,7 @@ def describe_study(study: Study) -> Manifest:
 
 
 def _component_tables(study: Study) -> Iterator[TableOfComponents]:
-    """Those that moves take from, and those that a file holds."""
+    """Describe the tables that moves take from, and those that a file holds."""
     parameters = study.cells[0].parameters
     files = {
         i.about.table.components: i.about.table
@@ -189,7 +189,7 @@ def _component_tables(study: Study) -> Iterator[TableOfComponents]:
 
 
 def _set_cells(study: Study) -> dict[str, CellOfTable]:
-    """The cells that any variant sets. A swept one keeps the name that the study gave it."""
+    """Return the cells that any variant sets. A swept one keeps the name that the study gave it."""
     found: dict[str, CellOfTable] = {}
     for cell in study.cells:
         edited = cell.parameters.edited_cells()
@@ -205,7 +205,9 @@ def _set_cells(study: Study) -> dict[str, CellOfTable]:
 
 
 def _value_if_any(cell: Cell, name: str) -> Any:
-    """None where a variant's own table lacks that row, or its own list that element."""
+    """Return a parameter's value, or None if a variant's table lacks that row, or its list that
+    element.
+    """
     try:
         return cell.parameters.value_of(name)
     except InputError:

@@ -10,7 +10,10 @@ from balance.words import listed
 
 
 def code_differences(old: Manifest, fingerprint: dict[str, str], python: str) -> Iterator[str]:
-    """The fingerprint hashes bytecode, so another minor version of Python also changes it."""
+    """Say how the code differs from that of an earlier run.
+
+    The fingerprint hashes bytecode, so another minor version of Python also changes it.
+    """
     changed = [part for part, code in fingerprint.items() if old.fingerprint.get(part) != code]
     then = old.versions.get("python", python)
     if changed and then.split(".")[:2] != python.split(".")[:2]:
@@ -20,7 +23,7 @@ def code_differences(old: Manifest, fingerprint: dict[str, str], python: str) ->
 
 
 def differences(old: Manifest, new: Manifest) -> list[str]:
-    """Why the games of one run cannot join those of the other. Empty if they can."""
+    """List why the games of one run cannot join those of the other, if there is any reason."""
     if old.game.name != new.game.name:
         return [f"the game was {old.game.name} and is {new.game.name}"]
     found = list(code_differences(old, new.fingerprint, new.versions["python"]))
@@ -36,7 +39,7 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
 
 
 def _hidden_difference(old: Manifest, new: Manifest) -> str:
-    """What differs between two runs whose studies and kernels look alike."""
+    """Return what differs between two runs whose studies and kernels look alike."""
     pairs = list(zip(old.matchups, new.matchups, strict=False))
     if any(then.rules_digest != now.rules_digest for then, now in pairs):
         return "the packed rules or the order of the cells have changed"

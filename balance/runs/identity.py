@@ -25,7 +25,7 @@ _LAYOUT: dict[str, Any] = {
 
 
 def seated_in(cell: Cell) -> list[Player]:
-    """Each of the cell's bots once, in the order of `Matchup.bots`."""
+    """Return each of the cell's bots once, in the order of `Matchup.bots`."""
     return list({bot.name: bot for seating in cell.seatings for bot in seating}.values())
 
 
@@ -52,13 +52,13 @@ def matchup_identities(manifest: Manifest) -> list[str]:
 
 
 def run_identity(manifest: Manifest) -> str:
-    """The identity of a run. It stays the same when the run is extended by more games."""
+    """Return the identity of a run. It stays the same when the run is extended by more games."""
     cells = [(cell.variant, cell.players, cell.matchup) for cell in manifest.cells]
     return _digest_of([matchup_identities(manifest), cells])
 
 
 def batch_identity(code: Mapping[str, str], batch: Batch, probe: str) -> str:
-    """The identity of a probe's games, from a batch of them that has no deals yet."""
+    """Return the identity of a probe's games, from a batch of them that has no deals yet."""
     given = batch.work.raw, batch.rules.raw, batch.bots.raw, batch.seatings
     return _digest_of([__version__, code, probe, [digest(array.tobytes()) for array in given]])
 

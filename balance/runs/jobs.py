@@ -37,7 +37,7 @@ class Recording:
 class Job:
     cell: Cell
     seed: int
-    deals: int  # in all, with any that were played earlier
+    deals: int  # all of the job's deals, with any that were played earlier
     missing: Sequence[range]  # the deals to play now
     recording: Recording
     keep: Callable[[range, Recorded], None]  # any thread may call it, with the deals in any order

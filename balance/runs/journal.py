@@ -34,7 +34,7 @@ _ONLY_FOR_THE_REPORT: Any = {
 class _Stored(pydantic.BaseModel, Generic[Entry]):
     model_config = STORED_KEYS
 
-    identity: str  # of the study and the search
+    identity: str  # a hash of the study and the search
     candidates: list[Entry] = stored_as("trials", default=[])
     played: list[str] = []  # for each candidate, a hash of the rules and bots that it played
 
@@ -64,7 +64,7 @@ class Journal(Generic[Entry]):
         return self._folder[0] if self._folder else None
 
     def save(self, entries: list[Entry]) -> None:
-        """`entries` start with those that were saved before."""
+        """Save the search's entries, which must start with those that were saved before."""
         stored = self._stored
         stored.candidates = entries
         if self._folder:

@@ -37,7 +37,7 @@ def has_our_manifest(folder: Path) -> bool:
 
 
 def recognised_files(folder: Path) -> set[str]:
-    """The files of a report, known by what they hold."""
+    """Return the files of a report, known by what they hold."""
     names = set()
     for name, mark in _MARKS.items():
         with suppress(OSError):
@@ -49,7 +49,7 @@ def recognised_files(folder: Path) -> set[str]:
 
 
 def checkpoint_files(folder: Path) -> list[Path]:
-    """The chunks of follow-up games that a command has played and not yet summed up."""
+    """Return the chunks of follow-up games that a command has played and not yet summed up."""
     files = (folder / CHECKPOINTS).glob("*") if is_inside(folder, CHECKPOINTS) else ()
     return [file for file in files if _CHECKPOINT.fullmatch(file.name)]
 

@@ -22,10 +22,10 @@ class Entry(pydantic.BaseModel):
     """One line: a finished part, a dropped part, other files, or whom the folder belongs to."""
 
     part: Part | None = None
-    crc32: dict[str, int] = {}  # of the part's file for each table
+    crc32: dict[str, int] = {}  # the checksum of the part's file for each table
     dropped: Part | None = None
     files: list[str] = []
-    sha256: dict[str, str] = {}  # of each of those files. Version 0.1 wrote none
+    sha256: dict[str, str] = {}  # the checksum of each of `files`. Version 0.1 wrote none
     study: list[str] = []  # the study's file, or its game and plugins, as seen from the folder
     report_on: list[str] = []  # the runs, in a folder that holds no games of its own
 
@@ -42,11 +42,11 @@ class Ledger:
         self._file, self._lock = folder / LEDGER, threading.Lock()
 
     def entries(self) -> Iterator[Entry]:
-        """The lines that are whole."""
+        """Yield the entry of each line that is not damaged."""
         return filter(None, map(_entry, self._lines()))
 
     def checksums(self) -> dict[str, set[str] | None]:
-        """By name, every checksum that a file has had. None if the ledger lists it without any."""
+        """Return every checksum that each file has had, or None for a file listed without any."""
         found: dict[str, set[str] | None] = {}
         lines = (line for line in self._lines() if line.startswith(b'{"files"'))
         for entry in filter(None, map(_entry, lines)):
@@ -56,18 +56,18 @@ class Ledger:
         return found
 
     def study(self) -> list[str]:
-        """The study that last played into the folder. A side run has none."""
+        """Return the study that last played into the folder. A side run has none."""
         return next((e.study for e in reversed(list(self.entries())) if e.study), [])
 
     def report_on(self) -> list[str]:
-        """The runs that the folder's report is on, if they lie elsewhere."""
+        """Return the runs that the folder's report is on, if they lie elsewhere."""
         return next((e.report_on for e in reversed(list(self.entries())) if e.report_on), [])
 
     def damaged_lines(self) -> list[int]:
         return [number for number, line in enumerate(self._lines(), 1) if not _entry(line)]
 
     def is_foreign(self) -> bool:
-        """Whether another program wrote the file of that name."""
+        """Return whether another program wrote the file that has the ledger's name."""
         lines = self._lines()
         return bool(lines) and not any(line.startswith(_LINE_STARTS) for line in lines)
 

@@ -59,7 +59,7 @@ class HoldingInfo(pydantic.BaseModel):
     dealt: bool
 
     def columns(self, matchup: "Matchup") -> list[str]:
-        """In the stored seats. Each has a bit for each of 64 components."""
+        """Name the holding's columns in the stored seats. Each has bits for 64 components."""
         words = -(-len(matchup.members.get(self.of, ())) // HOLDING_BITS)
         return [f"{self.name}.{word}" for word in range(words)]
 
@@ -114,9 +114,9 @@ class BotInfo(pydantic.BaseModel):
     base: str
     description: str = ""
     weights: dict[str, float] = {}
-    changed: list[str] = []  # the weights that differ from its base's
+    changed: list[str] = []  # the weights that differ from those of its base
     banned: list[str] = []
-    model: str = pydantic.Field("", pattern="^[0-9a-f]*$")  # the digest of a learned bot's
+    model: str = pydantic.Field("", pattern="^[0-9a-f]*$")  # the digest of a learned bot's model
 
 
 class TargetInfo(pydantic.BaseModel):
@@ -132,7 +132,7 @@ class Matchup(pydantic.BaseModel):
 
     players: int
     seatings: list[list[str]]
-    deals: int  # planned
+    deals: int  # the planned deals
     rules_digest: str = ""
     bots_digest: str = ""  # version 0.1 wrote none
     members: dict[str, list[str]] = {}
@@ -160,7 +160,7 @@ class CellInfo(pydantic.BaseModel):
     family: str
     is_swept: bool = False
     parameters: dict[str, Any] = {}  # a data file is {"file", "sheet", "built_in", "digest"}
-    edited: list[str] = []  # those of `set_cells` that it sets itself
+    edited: list[str] = []  # the names in `set_cells` that this cell sets itself
     facts: dict[str, Any] = {}
     notices: list[str] = []
     purpose: Purpose | None = stored_as("role", default=None)
@@ -189,12 +189,12 @@ class Manifest(pydantic.BaseModel):
     name: str
     title: str
     command: str = ""
-    verb: str = "run"  # the command's, which says what the reader asked
+    verb: str = "run"  # the command's verb, which says what the reader asked
     seed: int
     swept: list[str] = []
     set_cells: dict[str, CellOfTable] = {}  # by their names among each cell's parameters
     targets: list[TargetInfo] = []
-    focus: list[TargetInfo] = []  # without limits
+    focus: list[TargetInfo] = []  # the measures that the study is about, without limits
     minutes_per_turn: float | None = None
     playtests: Playtests | None = None
     rollouts: list[Rollouts] = stored_as("forks", default=[])
@@ -234,7 +234,7 @@ class Manifest(pydantic.BaseModel):
         return manifest
 
     def _contradictions(self) -> Iterator[str]:
-        """What no run would have written, and the readers rely on."""
+        """Yield each contradiction that no run would have written, and that readers rule out."""
         if not self.cells or self.cells[0].purpose:
             yield "it has no cell of the study's own"
         for matchup in self.matchups:
@@ -261,7 +261,7 @@ class Manifest(pydantic.BaseModel):
 
     @property
     def own_cells(self) -> list[CellInfo]:
-        """The study's own, which come before any that a question added."""
+        """The study's own cells, which come before any that a question added."""
         return [cell for cell in self.cells if cell.purpose is None]
 
     @property
@@ -277,12 +277,12 @@ class Manifest(pydantic.BaseModel):
 
 
 def model_file(digest: str) -> str:
-    """Its path within a result folder."""
+    """Return the path of a model's file within a result folder."""
     return f"models/{digest[:16]}.npz"
 
 
 def shown(value: Any) -> Any:
-    """A stored parameter as users know it: a data file by its name."""
+    """Return a stored parameter as users know it: a data file by its name."""
     if isinstance(value, dict):
         return f"{value['file']} (built in)" if value["built_in"] else value["file"]
     return value

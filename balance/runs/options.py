@@ -30,12 +30,13 @@ class RunOptions:
     cluster: str | None = None  # the address of a Dask scheduler
     report: bool = True
     progress: Progress = field(default_factory=Progress)
-    part_seconds: float = USUAL_PART_SECONDS  # less, for one who watches the figures come in
+    # A caller who watches the figures come in asks for shorter parts
+    part_seconds: float = USUAL_PART_SECONDS
     earlier: Store | None = None  # a run in memory, whose games need not be played again
 
     @classmethod
     def split(cls, keywords: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
-        """A Python caller's keywords as options, and the rest, which override the study."""
+        """Split a Python caller's keywords into options and the rest, which override the study."""
         names = {spec.name for spec in fields(cls)} - {"default_out", "part_seconds", "earlier"}
         given = {key: v for key, v in keywords.items() if key in names and v is not None}
         given |= {"out": Path(given["out"])} if "out" in given else {}
@@ -43,11 +44,11 @@ class RunOptions:
 
     @property
     def muted(self) -> Self:
-        """The same options for a small run inside a larger one, which shows its own progress."""
+        """Return the options for a small run inside a larger one, which shows its own progress."""
         return replace(self, progress=Muted(self.progress))
 
     def request(self, study: Study, *more_files: str) -> Request | None:
-        """What the run asks of its folder. None if it stays in memory."""
+        """Return what the run asks of its folder. None if it stays in memory."""
         if self.out is None and not self.default_out:
             return None
         return Request(study, self.out, self.overwrite, more_files)

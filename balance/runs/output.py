@@ -33,7 +33,7 @@ from balance.system.disk import (
     write_atomically,
 )
 
-# Only balance reads these. One that has changed is damaged, and must not block a fresh start.
+# Only balance reads these files. One that has changed is damaged, and must not block a fresh start.
 _FOR_BALANCE_ALONE = (MANIFEST, JOURNAL, MODELS)
 
 FileState = Literal["absent", "ours", "uncertain", "edited", "foreign"]
@@ -46,7 +46,7 @@ class OutputFolder:
         self.path, self.ledger = path, Ledger(path)
 
     def written(self) -> dict[str, set[str] | None]:
-        """By name, the checksums that balance gave each of its files, or None if they are lost.
+        """Return the checksums that balance gave each of its files, or None where they are lost.
 
         A folder may come from anywhere, so a listed path counts only if it stays inside.
         """
@@ -74,7 +74,7 @@ class OutputFolder:
         return {name: state_of(name) for name in names}
 
     def has_changed(self, name: str) -> bool:
-        """Whether the file surely differs from what balance wrote."""
+        """Return whether the file surely differs from what balance wrote."""
         checksums = self.ledger.checksums().get(name)
         return checksums is not None and checksum_of_file(self.path / name) not in checksums
 
@@ -118,7 +118,10 @@ class OutputFolder:
             write_atomically(path, content, name == MANIFEST, partial(self._note, name))
 
     def remove(self, names: Iterable[str]) -> None:
-        """Remove those that balance wrote. One that the user has edited is theirs, and stays."""
+        """Remove the named files that balance wrote.
+
+        One that the user has edited is theirs, and stays.
+        """
         for name, state in self.states(names).items():
             if state == "ours":
                 remove_file(self.path / name)
@@ -140,5 +143,5 @@ class OutputFolder:
         move_file(self.path / name, free_name(self.path / KEPT / name))
 
     def _note(self, name: str, draft: Path) -> None:
-        """The ledger learns of a file before it is in place, so a kill leaves none unknown."""
+        """Note a file in the ledger before it is in place, so that a kill leaves none unknown."""
         self.ledger.add({"files": [name], "sha256": {name: checksum_of_file(draft)}})

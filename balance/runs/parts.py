@@ -50,7 +50,7 @@ class EveryGame(Recording):
 
 
 def encode(batch: Batch, game: GameInfo, matchup: Matchup) -> dict[str, bytes]:
-    """The whole deals of a batch, as the bytes of each table's file."""
+    """Encode the whole deals of a batch as the bytes of each table's file."""
     games, seats, seatings = batch.games, batch.seats.reshape(-1), len(matchup.seatings)
     numbers = batch.job.first_deal * seatings + np.arange(len(games))
     by_seat = np.repeat(numbers, matchup.players)
@@ -93,7 +93,7 @@ def rows_in(content: bytes) -> int:
 
 
 def _labelled(codes: Array, labels: Sequence[str]) -> Any:
-    """A negative code has no label."""
+    """Return the codes as an Arrow array of labels. A negative code has no label."""
     indices = pa.array(codes.astype("i4"), mask=codes < 0)
     return pa.DictionaryArray.from_arrays(indices, pa.array(labels, pa.string()))
 
@@ -109,7 +109,7 @@ def _column(values: Array, measure: MeasureInfo) -> Any:
 
 
 def _tallies(groups: Array, game: GameInfo, matchup: Matchup) -> dict[str, Any]:
-    """A row for each tally, member and group of deals that had an occasion."""
+    """Return a row for each tally, member and group of deals that had an occasion."""
     pieces: list[Any] = [np.zeros((5, 0), np.int64)]
     for number, tally in enumerate(game.tallies):
         counters = groups[tally.name][:, : len(matchup.members.get(tally.of, ()))]
@@ -128,7 +128,10 @@ def _tallies(groups: Array, game: GameInfo, matchup: Matchup) -> dict[str, Any]:
 
 
 def _parquet(table: Any) -> bytes:
-    """A holding's columns, whose names have a dot, have too many values for a dictionary."""
+    """Write a table as the bytes of a Parquet file.
+
+    A holding's columns, whose names have a dot, have too many values for a dictionary.
+    """
     counting = [name for name in table.column_names if name in _COUNTING_COLUMNS]
     sink = pa.BufferOutputStream()
     pq.write_table(

@@ -10,41 +10,50 @@ if TYPE_CHECKING:
 
 
 class Progress:
-    """Hears nothing. The command line's subclasses show it."""
+    """Receives a run's progress, and ignores it. The command line's subclasses show it."""
 
     def notice(self, text: str) -> None:
-        """Something that the user should know."""
+        """Report something that the user should know."""
 
     def compiling(self, title: str) -> None:
-        """The loop for this game is not in the cache."""
+        """Report that the loop for this game is not in the cache, and has to be compiled."""
 
     def opened(self, store: "Store") -> None:
-        """Before playing. Its games so far may be analysed at any time, and from any thread."""
+        """Receive the store before play.
+
+        Its games so far may be analysed at any time, from any thread.
+        """
 
     def watch(self, summary_so_far: Callable[[], "pd.DataFrame"]) -> None:
-        """Before playing. The function may be called at any time, and from any thread."""
+        """Receive a summary function before play.
+
+        It may be called at any time, and from any thread.
+        """
 
     def start(self, games: int, stored: int, workers: int) -> None:
-        """`games` are about to be played, and `stored` ones were played before."""
+        """Report that `games` are about to be played, and that `stored` ones were played before."""
 
     def advance(self, games: int) -> None:
-        """So many of them are done. Called several times a second."""
+        """Report how many of the games are done. A run calls this several times a second."""
 
     def searched(self, candidates: int, done: float) -> None:
-        """A tuning has tried so many candidates, and spent this share of its budget."""
+        """Report how many candidates a tuning has tried, and the share of its budget spent."""
 
     def trained(self, games: int, done: float) -> None:
-        """A training has played so many games, which is this share of it. Called very often."""
+        """Report a training's games so far, and the share of it done. It is called very often."""
 
     def stop(self) -> None:
-        """Playing has ended, for whatever reason."""
+        """Report that playing has ended, for whatever reason."""
 
     def heartbeat(self) -> None:
-        """Work goes on that has nothing to show. Like the others, it may raise to stop the run."""
+        """Report work that has nothing to show.
+
+        Like the other methods, it may raise to stop the run.
+        """
 
 
 class Muted(Progress):
-    """For the small runs inside a larger one, which still must be able to stop."""
+    """The progress of a small run inside a larger one, which still must be able to stop."""
 
     def __init__(self, outer: Progress) -> None:
         self._outer = outer

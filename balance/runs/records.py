@@ -6,56 +6,60 @@ import pydantic
 
 from balance.runs.stored_keys import STORED_KEYS, stored_as
 
-GROUPS = 32  # of deals, whose spread gives an experiment's intervals
+GROUPS = 32  # the groups of deals, whose spread gives an experiment's intervals
 
 
 class TableOfComponents(pydantic.BaseModel):
-    """As the study's first cell has it."""
+    """A table of components, as the study's first cell has it."""
 
     table: str
     members: str  # the `of` of the tallies that count its rows
-    rows: list[str] = []  # of its file
+    rows: list[str] = []  # the rows of the table's file
     cost_column: str = ""
     costs: dict[str, float] = {}
     staples: list[str] = []  # rows that the game is built on, which get no verdict
 
 
 class Wins(pydantic.BaseModel):
-    """Of one seat, by group of deals."""
+    """One seat's wins and games, by group of deals."""
 
     wins: list[int]  # in WHOLE_WIN units
-    games: list[int]  # that finished
+    games: list[int]  # the games that finished
 
 
 class Tried(pydantic.BaseModel):
     """One component, with one seat banned from it or forced to take it."""
 
     banned: Wins
-    adapted: Wins | None = None  # the same, of a learned bot that has trained under the ban
-    # In the games that offer it to the seat. For one that is drawn, after drawing it, and after
-    # any draw that could have given it:
+    adapted: Wins | None = None  # like `banned`, for a learned bot that has trained under the ban
+    # These count the games that offer the component to the seat. If it is drawn, they count the
+    # games after drawing it, and after any draw that could have given it.
     with_it: Wins | None = None
     without_it: Wins | None = None
 
 
 class Offers(pydantic.BaseModel):
-    """Of one component, by group of deals."""
+    """How often one component was offered and taken, by group of deals."""
 
     offered: list[int]
     taken: list[int]
 
 
 class Experiments(pydantic.BaseModel):
-    """On the components of one matchup. All have the same deals, with each seat in turn."""
+    """The experiments on the components of one matchup.
+
+    All have the same deals, with each seat in turn.
+    """
 
     model_config = STORED_KEYS
 
     matchup: int = stored_as("play")
-    treatments_digest: str = ""  # of the bots' records under the bans
+    treatments_digest: str = ""  # a hash of the bots' records under the bans
     deals: int
-    capped: int  # games, in all of them
+    capped: int  # the capped games, in all experiments together
     usual: Wins
-    usual_adapted: Wins | None = None  # of a learned bot that has trained as long without a ban
+    # The wins of a learned bot that has trained as long without a ban
+    usual_adapted: Wins | None = None
     tried: dict[str, dict[str, Tried]]  # by table, then by component
     drawn: dict[str, int] = {}  # the tables that no seat chooses to get, with the games watched
     offers: dict[str, dict[str, Offers]] = {}  # in the usual games, if the game has no such tallies
@@ -66,7 +70,7 @@ class Pair(pydantic.BaseModel):
 
     names: tuple[str, str]
     usual: Wins
-    first: Wins  # dealt the first, or banned from it
+    first: Wins  # the wins of a seat that is dealt the first component, or is banned from it
     second: Wins
     both: Wins
 
@@ -78,7 +82,7 @@ class Pairs(pydantic.BaseModel):
     table: str
     are_dealt: bool
     looked_at: int
-    deals: int  # of the confirmation
+    deals: int  # the deals of the confirmation
     candidates: list[Pair]
 
 
@@ -113,7 +117,8 @@ class Stopping(pydantic.BaseModel):
 
     precision: float
     pilot: int
-    needed: int | None  # by the pilot's reckoning; None if it had no finished game
+    # The games needed, by the pilot's reckoning; None if it had no finished game
+    needed: int | None
     cap: int
 
 
@@ -122,7 +127,7 @@ class Candidate(pydantic.BaseModel):
 
     point: dict[str, Any]  # as the sampler sees it
     settings: dict[str, Any]  # as a study file would have it
-    distance: float  # from the baseline, 0 to 1
+    distance: float  # the distance from the baseline, 0 to 1
     illegal: str = ""  # why its rules cannot be played
     loss: float | None = None
     games: int = 0
@@ -131,7 +136,7 @@ class Candidate(pydantic.BaseModel):
 
 
 class Finalist(pydantic.BaseModel):
-    name: str  # of its variant, or of its bot
+    name: str  # the name of the finalist's variant, or of its bot
     settings: dict[str, Any]
     distance: float
 
@@ -141,11 +146,12 @@ class Tuning(pydantic.BaseModel):
 
     model_config = STORED_KEYS
 
-    bot: str | None  # whose weights were fitted; None for the rules
+    bot: str | None  # the bot whose weights were fitted; None for the rules
     stopped: str
     candidates: list[Candidate] = stored_as("trials")
     importances: dict[str, float]
-    is_by_undoing: bool = False  # they come from undoing the best candidate's changes in turn
+    # The importances come from undoing the best candidate's changes in turn
+    is_by_undoing: bool = False
     finalists: list[Finalist]
 
 
@@ -157,6 +163,6 @@ class Rollouts(pydantic.BaseModel):
     matchup: int = stored_as("play")
     deals: int
     stages: list[int]  # in per cent of a game's moves
-    pairs: list[int]  # by stage: those in which both games finished
-    shared: list[list[float]]  # of the products of their outcomes, less the seat's mean
-    total: list[list[float]]  # of the squares
+    pairs: list[int]  # by stage, the pairs in which both games finished
+    shared: list[list[float]]  # sums of the products of a pair's outcomes, less the seat's mean
+    total: list[list[float]]  # sums of the squares of those outcomes

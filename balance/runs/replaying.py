@@ -59,7 +59,7 @@ def replay(
 
 
 def stored_player(store: Store, game: Game, name: str) -> Player:
-    """With its model, which a folder keeps in a file."""
+    """Restore a stored bot with its model, which a folder keeps in a file."""
     manifest, digest = store.manifest, store.manifest.bots[name].model
     if not digest or digest in manifest.models or not store.path:
         return restore_player(game, manifest, name)

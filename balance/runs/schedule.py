@@ -77,7 +77,10 @@ class Schedule:
         return max(1, min(wanted / pace, games * _MOST_GROWTH, _MOST_CHUNK_GAMES))
 
     def _games_to_time(self, number: int) -> int:
-        """Start with a few games, unless the same bots have just shown that all take a moment."""
+        """Return how many games to play first, to time a job.
+
+        Start with a few games, unless the same bots have just shown that all take a moment.
+        """
         last, job = self._last_timed, self._jobs[number]
         if last is None or last.cell.seatings is not job.cell.seatings:
             return _FIRST_CHUNK_GAMES

@@ -16,11 +16,14 @@ from balance.system.disk import checksum, write_atomically
 _LABEL = b"balance checksum "
 _MARK_BYTES = len(_LABEL) + len(checksum(b""))
 _PNG_START, _ZIP_START = b"\x89PNG", b"PK\x03\x04"
-_PNG_END_BYTES = 12  # its last chunk, which holds nothing
+_PNG_END_BYTES = 12  # a PNG file's last chunk, which holds nothing
 
 
 def write_single_file(path: Path, content: bytes) -> None:
-    """`content` is a PNG picture, a workbook, or text in which # starts a comment."""
+    """Write a file with its checksum, unless that would lose someone's work.
+
+    `content` is a PNG picture, a workbook, or text in which # starts a comment.
+    """
     if not is_replaceable(path):
         raise InputError(
             f"{path} was not written by balance, or was changed since, so it is left as it is; "
@@ -30,7 +33,7 @@ def write_single_file(path: Path, content: bytes) -> None:
 
 
 def is_replaceable(path: Path) -> bool:
-    """Whether nothing would be lost: the file is absent, empty, or as balance wrote it."""
+    """Return whether nothing would be lost: the file is absent, empty, or as balance wrote it."""
     with suppress(OSError):
         content = path.read_bytes()
         return not content or _marked(_unmarked(content)) == content
@@ -47,7 +50,7 @@ def _marked(content: bytes) -> bytes:
 
 
 def _unmarked(content: bytes) -> bytes:
-    """The inverse of `_marked`."""
+    """Remove the checksum that `_marked` added."""
     if content.startswith(_PNG_START):
         comment = len(_png_comment(bytes(_MARK_BYTES)))
         return content[: -_PNG_END_BYTES - comment] + content[-_PNG_END_BYTES:]

@@ -25,14 +25,17 @@ _NO_CHECKSUM = "has no checksum, so we cannot tell whether it is damaged or bala
 
 class PartTaker(Protocol):
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
-        """Called by the thread that has just stored the part."""
+        """Take a part. The thread that has just stored the part calls this."""
 
     def continued(self, manifest: Manifest, matchups: Mapping[int, int]) -> "PartTaker":
-        """One for another run, whose plays repeat these: its numbers, to the numbers here."""
+        """Return a taker for another run.
+
+        `matchups` maps that run's matchups to those that they repeat.
+        """
 
 
 class Store:
-    """Parts in memory."""
+    """Keeps a run's parts in memory."""
 
     path: Path | None = None
 
@@ -40,11 +43,11 @@ class Store:
         self.manifest = manifest
         self.parts: list[Part] = []
         self.damaged: list[str] = []
-        self.bytes_per_game = 0.0  # of the leanest part added so far
+        self.bytes_per_game = 0.0  # the bytes for a game in the leanest part added so far
         self.totals: PartTaker | None = None
         self.side_runs: dict[str, Store] = {}
         self.study: Study | None = None  # as it was played, unless the games were only loaded
-        self.new_games = 0  # that this process has added
+        self.new_games = 0  # the games that this process has added
         self._files: dict[str, bytes] = {}
 
     def add(self, part: Part, tables: Mapping[str, bytes]) -> None:
@@ -65,20 +68,20 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """To put around all that interprets the games by the manifest."""
+        """Return a context manager to put around all that interprets the games by the manifest."""
         yield
 
     def save_manifest(self) -> None:
         self.manifest.status = "complete" if self.is_complete else "partial"
 
     def read(self, part: Part, table: str, columns: Sequence[str] | None = None) -> Any:
-        """An Arrow table."""
+        """Read one table of a part as an Arrow table."""
         return decode(self.content(part.file(table)), columns)
 
     def read_ahead(
         self, parts: Sequence[Part], columns: Mapping[str, Sequence[str] | None]
     ) -> Iterator[list[Any]]:
-        """These tables of each part. Another thread reads the next while the caller works."""
+        """Yield these tables of each part. Another thread reads the next while the caller works."""
 
         def tables(part: Part) -> list[Any]:
             return [self.read(part, table, names) for table, names in columns.items()]
@@ -103,7 +106,7 @@ class Store:
             )
 
     def missing(self, matchup: int) -> list[range]:
-        """The planned deals that no part holds."""
+        """Return the planned deals that no part holds."""
         stored = [part.span for part in self.parts_of(matchup)]
         return gaps_in(range(self.manifest.matchups[matchup].deals), stored)
 
@@ -123,7 +126,10 @@ class Store:
 
 
 class Folder(Store):
-    """Parts on disk. A part counts once the ledger has a line with its files' checksums."""
+    """Keeps a run's parts on disk.
+
+    A part counts once the ledger has a line with its files' checksums.
+    """
 
     path: Path
 
@@ -136,7 +142,7 @@ class Folder(Store):
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        """Damaged parts are left out, and named in `damaged`."""
+        """Open a result folder. Damaged parts are left out, and named in `damaged`."""
         folder = cls(path, read_manifest(path))
         if folder.files.has_changed(MANIFEST):
             folder._doubted = folder.manifest, _CHANGED
@@ -204,7 +210,9 @@ class Folder(Store):
         self.files.write(files, outdated)
 
     def _damaged_tables(self, part: Part, checksums: Mapping[str, int]) -> list[str]:
-        """Those whose file is not the one noted. All, if the ledger's own line is wrong."""
+        """List the tables whose file is not the one noted, or all if the ledger's own line is
+        wrong.
+        """
         contents = {}
         for table in TABLES:
             with suppress(OSError):
@@ -227,7 +235,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def is_side_run(path: Path) -> bool:
-    """Whether this folder is the `panel/` or `fresh/` of the run around it."""
+    """Return whether this folder is the `panel/` or `fresh/` of the run around it."""
     if path.name not in SIDE_RUNS or path.is_symlink() or not has_our_manifest(path):
         return False
     is_inside_a_run = has_our_manifest(path.parent) or bool(Ledger(path.parent).study())

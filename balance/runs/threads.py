@@ -13,11 +13,14 @@ from balance.runs.jobs import Chunk
 from balance.runs.schedule import Schedule
 
 _POLL_SECONDS = 0.1
-_GRACE_SECONDS = 0.7  # to finish the deals in play after Ctrl-C
+_GRACE_SECONDS = 0.7  # the time allowed to finish the deals in play after Ctrl-C
 
 
 class ThreadedRun:
-    """The main thread only watches, so that it can show progress and answer Ctrl-C at once."""
+    """Plays a schedule on threads.
+
+    The main thread only watches, so that it can show progress and answer Ctrl-C at once.
+    """
 
     def __init__(self, simulator: Simulator, schedule: Schedule) -> None:
         self._simulator, self._schedule = simulator, schedule
@@ -27,7 +30,10 @@ class ThreadedRun:
         self._stop = GO_ON
 
     def play(self, workers: int, advance: Callable[[int], None]) -> None:
-        """On any error or interrupt, the whole deals played so far are stored first."""
+        """Play the schedule.
+
+        On any error or interrupt, the whole deals played so far are stored first.
+        """
         threads = Parallel(workers, backend="threading", batch_size=1)
         with ThreadPoolExecutor(1) as background:
             running = background.submit(threads, [delayed(self._work)()] * workers)
@@ -58,7 +64,10 @@ class ThreadedRun:
             return self._stored_games + sum(len(batch.games) for batch in self._in_play.values())
 
     def _work(self) -> Exception | None:
-        """Return any error. If it were raised, joblib would not wait for the other threads."""
+        """Play chunks, and return any error.
+
+        If it were raised, joblib would not wait for other threads.
+        """
         try:
             while self._stop == GO_ON and (chunk := self._schedule.take()):
                 self._play_chunk(chunk)

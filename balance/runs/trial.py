@@ -41,7 +41,7 @@ from balance.tables import DataFile
 _TRIAL_GAMES = 400
 _TRIAL_SECONDS = 4.0  # shared among the matchups, each of which gets one batch at least
 _BATCH_GAMES = 20
-_STUCK_SECONDS = 10.0  # in one decision
+_STUCK_SECONDS = 10.0  # a decision that takes this long counts as stuck
 _VERDICT = "verdict: "  # starts its line, since a plugin may print too
 _PASSED, _BROKEN, _BAD_INPUT = range(3)
 
@@ -62,13 +62,16 @@ def verify(
     model: Model | None = None,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> str:
-    """Says what was checked, or raises ConformanceError. `meanwhile` may compile a loop here."""
+    """Run the whole check, and say what was checked or raise ConformanceError.
+
+    `meanwhile` may compile a loop in this process.
+    """
     content = model_bytes(model) if model else b""
     return _carried_out(Order(game, plugins, deals=deals, model=content), meanwhile)
 
 
 def try_plugins(study: Study, progress: Progress) -> None:
-    """If the study has any, and once for this code with these rules and bots."""
+    """Give the study's plugins a trial, if it has any: once for this code, rules and bots."""
     if not (plugins := study.source.plugins):
         return
     manifest = describe_study(study)
@@ -88,7 +91,10 @@ def try_plugins(study: Study, progress: Progress) -> None:
 
 
 def _trial_key(study: Study, manifest: Manifest) -> str:
-    """It covers the checking code, all that sizes memory, and the rules and bots in play."""
+    """Return a trial's key.
+
+    It covers the checking code, all that sizes memory, the rules and the bots.
+    """
     decisive: Any = {
         "bots": True,
         "fingerprint": True,
@@ -101,13 +107,13 @@ def _trial_key(study: Study, manifest: Manifest) -> str:
 
 
 def _general_bots(manifest: Manifest) -> tuple[bool, bool]:
-    """Whether it seats `search`, and whether `learned`."""
+    """Return whether the run seats `search`, and whether it seats `learned`."""
     bots = manifest.bots.values()
     return any(bot.base == SEARCH for bot in bots), any(bot.model for bot in bots)
 
 
 class _Process:
-    """It starts with its first order, and again after one that has failed."""
+    """The process that runs checks. It starts with its first order, and again after a failure."""
 
     def __init__(self) -> None:
         self._lock, self._cleaning = threading.Lock(), ExitStack()
@@ -165,7 +171,7 @@ _kept: list[_Process] = []
 
 @contextmanager
 def keeping_the_process() -> Iterator[None]:
-    """For many trials in a row. To start a process takes far longer than a trial."""
+    """Keep the checking process for many trials, as starting it takes far longer than a trial."""
     if _kept:
         yield
         return

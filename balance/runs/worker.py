@@ -51,7 +51,7 @@ class _Order:
     general_bots: Sequence[str]
     parameters: Mapping[str, Any]
     bots: Sequence[_Bot]
-    seatings: Sequence[Sequence[int]]  # of places in `bots`
+    seatings: Sequence[Sequence[int]]  # each seating, as indexes of `bots`
     seed: int
     recording: Recording
     fingerprint: Mapping[str, str]
@@ -94,7 +94,10 @@ def play_chunk(version: str, packed: bytes, deals: range) -> tuple[Recorded, flo
 
 @lru_cache(maxsize=64)
 def _prepared(packed: bytes) -> tuple[_Order, Simulator, BaseRules, list[Seating]]:
-    """The order holds the identity of its games, so a cached answer to it is never stale."""
+    """Unpack an order, and return it with its simulator, rules and seatings.
+
+    The order holds the identity of its games, so a cached answer to it is never stale.
+    """
     order: _Order = pickle.loads(packed)
     game = game_with(order.game, order.plugins)
     simulator = simulator_for(game, order.general_bots)

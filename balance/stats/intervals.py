@@ -71,9 +71,9 @@ class Ratios:
 
 
 def side_by_side(metrics: Sequence[Ratios], groups: int) -> Ratios:
-    """The first `groups` of several metrics as one, since each step of NumPy has a fixed cost.
+    """Join the first `groups` of several metrics, since each step of NumPy has a fixed cost.
 
-    They must be alike in `share` and `deals`.
+    The metrics must be alike in `share` and `deals`.
     """
     widths = [len(metric.of) for metric in metrics]
     scale, least, most = np.repeat([(m.scale, *m.limits) for m in metrics], widths, axis=0).T
@@ -89,7 +89,7 @@ def side_by_side(metrics: Sequence[Ratios], groups: int) -> Ratios:
 
 
 def interval(ratios: Ratios, comparisons: Counts = 1) -> tuple[Floats, Floats]:
-    """Student's interval for a mean. For a share, Wilson's at the effective sample size."""
+    """Return Student's interval for a mean, or for a share Wilson's at the effective size."""
     estimate = ratios.estimate
     variance, reach_in_errors = _spread(ratios.errors, ratios.seen, comparisons)
     if not ratios.share:
@@ -106,7 +106,7 @@ def interval(ratios: Ratios, comparisons: Counts = 1) -> tuple[Floats, Floats]:
 
 
 def change(new: Ratios, old: Ratios, comparisons: Counts = 1) -> tuple[Floats, Floats, Floats]:
-    """The paired difference and its interval. Identical results give exactly 0, 0, 0."""
+    """Return the paired difference and its interval. Identical results give exactly 0, 0, 0."""
     difference = _minus(new.estimate, old.estimate)
     variance, reach_in_errors = _spread(
         _minus(new.errors, old.errors), new.seen | old.seen, comparisons
@@ -123,7 +123,7 @@ def change(new: Ratios, old: Ratios, comparisons: Counts = 1) -> tuple[Floats, F
 
 
 def _pairs(wins: Ratios) -> tuple[Ratios, int]:
-    """Each member's share less each other's, and the number of unordered pairs."""
+    """Return each member's share less each other's, and the number of unordered pairs."""
     first, second = np.nonzero(~np.eye(len(wins.of), dtype=bool))
     leads = wins.amounts[:, first] - wins.amounts[:, second]
     names = [f"{a}-{b}" for a, b in zip(first.tolist(), second.tolist(), strict=True)]
@@ -139,8 +139,11 @@ def _pair_intervals(pairs: Ratios, comparisons: int) -> tuple[Floats, Floats]:
 
 
 def gap(wins: Ratios, comparisons: int = 1) -> tuple[float, float, float]:
-    """Best share minus worst. That is biased upward, so its bounds are those of the largest
-    difference under intervals that hold for all pairs at once."""
+    """Return the best share minus the worst, with its interval.
+
+    The gap is biased upward, so its bounds are those of the largest difference under intervals that
+    hold for all pairs at once.
+    """
     if not wins.n.all():
         return np.nan, np.nan, np.nan
     if len(wins.of) < 2:
@@ -163,7 +166,9 @@ class _Gap(NamedTuple):
 
 
 def gap_change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[float, float, float]:
-    """The gap moves by no less than the old widest pair does, and no more than the new widest.
+    """Return the change in the gap, with its interval.
+
+    The gap moves by no less than the old widest pair does, and no more than the new widest.
 
     Which pairs those are is uncertain, so every pair that might be widest is allowed for.
     """
@@ -182,7 +187,10 @@ def gap_change(new: Ratios, old: Ratios, comparisons: int = 1) -> tuple[float, f
 def quantile(
     values: Floats, histogram: Floats, deals: int, level: float
 ) -> tuple[float, float, float]:
-    """From counts by (group, rising value), with the interval of the share below each value."""
+    """Return a quantile and its interval, from counts by (group, rising value).
+
+    The bounds follow from the interval of the share below each value.
+    """
     if not len(values):
         return np.nan, np.nan, np.nan
     below = np.cumsum(np.column_stack([np.zeros(len(histogram)), histogram]), axis=1)
@@ -199,7 +207,7 @@ def quantile(
 
 
 def _spread(errors: Floats, seen: NDArray[np.bool_], comparisons: Counts) -> tuple[Floats, Floats]:
-    """The variance, and Student's critical value after Bonferroni's correction."""
+    """Return the variance, and Student's critical value after Bonferroni's correction."""
     groups = seen.sum(axis=0)
     variance = _divide((errors**2).sum(axis=0) * groups, np.maximum(groups - 1, 0))
     freedom, tests = np.maximum(groups - 1, 1), np.full(len(groups), comparisons)
@@ -217,5 +225,5 @@ def _minus(new: Floats, old: Floats) -> Floats:
 
 
 def _divide(top: NDArray[Any], bottom: NDArray[Any], otherwise: float = np.nan) -> Floats:
-    """`otherwise` stands where there is nothing to divide by."""
+    """Divide, and give `otherwise` where there is nothing to divide by."""
     return np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom != 0)

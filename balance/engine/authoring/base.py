@@ -1,4 +1,4 @@
-"""The records that every game's own start from."""
+"""The base records, from which every game derives its rules and its state."""
 
 from collections.abc import Mapping, Sequence
 from typing import Self
@@ -23,7 +23,7 @@ class BaseRules(Record):
 
 
 def member_names(rules: BaseRules) -> Mapping[str, Sequence[str]]:
-    """`Setup.members` of these rules: the names of cards, routes and so on, by their numbers."""
+    """Return `Setup.members` of these rules: the names of cards, routes and so on, by number."""
     return vars(rules).get(_NAMES, {})
 
 

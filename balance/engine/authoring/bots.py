@@ -38,7 +38,7 @@ class Bot(Record):
 
     policy: int
     banned: int  # a bit for each kind of move
-    component_bans: int  # how many of these are in use:
+    component_bans: int  # how many entries of `banned_takes` are in use
     banned_takes: Array = ints(MAX_COMPONENT_BANS)  # a kind of move and a component, as a move
     only_take: int  # if not 0, all components but the one with this number, from 1, are banned
     noise: float = weight(0.0, "Chance of making a random move instead", low=0, high=1, tuned=False)
@@ -54,13 +54,13 @@ class Mind(Record):
 
 @fast_kernel
 def may(bot: Bot, kind: int) -> bool:
-    """Whether the bot is free of a ban on this kind of move."""
+    """Return whether the bot is free of a ban on this kind of move."""
     return not is_banned(bot.banned, kind)
 
 
 @fast_kernel
 def may_take(bot: Bot, kind: int, component: int) -> bool:
-    """Whether the bot is free to take this component with this kind of move."""
+    """Return whether the bot is free to take this component with this kind of move."""
     for index in range(bot.component_bans):
         if bot.banned_takes[index] == make_move(kind, component):
             return False
@@ -81,12 +81,13 @@ class Strategy:
     policy: Policy | None  # None plays at random
     weights: type[Bot] = Bot
     mind: type[Mind] = Mind
-    values: Mapping[str, float] = field(default_factory=dict)  # where it leaves the defaults
+    # The weights that differ from their defaults
+    values: Mapping[str, float] = field(default_factory=dict)
     # prepare(rules, bot) fills tables in the bot's record from the rules and its weights, in Python
     prepare: Callable[[Any, Any], None] | None = None
 
     def style(self, name: str, description: str, **values: float) -> "Strategy":
-        """The same policy with other weights."""
+        """Return a strategy with the same policy and other weights."""
         return replace(self, name=name, description=description, values=values)
 
     @property
@@ -95,7 +96,7 @@ class Strategy:
         return {name: spec.about for name, spec in fields if isinstance(spec.about, Weight)}
 
     def weighted(self, changes: Mapping[str, Any]) -> dict[str, float]:
-        """All its weights, with `changes` checked and applied."""
+        """Return all of the strategy's weights, with `changes` checked and applied."""
         declared = self.declared
         for name, value in changes.items():
             if name not in declared:

@@ -49,14 +49,14 @@ def start(stream: Stream, seed: int, deal: int, purpose: int) -> None:
 
 @fast_kernel
 def below(stream: Stream, bound: int) -> int:
-    """A number in [0, bound), off uniform by at most bound / 2**32."""
+    """Return a number in [0, bound), off uniform by at most bound / 2**32."""
     high = _next_word(stream) >> np.uint64(32)
     return int(np.int64((high * np.uint64(bound)) >> np.uint64(32)))
 
 
 @fast_kernel
 def uniform(stream: Stream) -> float:
-    """A number in [0, 1)."""
+    """Return a number in [0, 1)."""
     return int(np.int64(_next_word(stream) >> np.uint64(11))) * 2.0**-53
 
 
@@ -72,13 +72,13 @@ def lot(salt: int, item: int) -> int:
 
 @fast_kernel
 def own_luck(luck: Luck, seat: int) -> Stream:
-    """A stream for the seat alone, so that its luck stays put when others draw more or less."""
+    """Return a seat's own stream, so that its luck stays put when others draw more or less."""
     return luck[SEAT_LUCK + seat]
 
 
 @fast_kernel
 def roll(luck: Luck, seat: int) -> int:
-    """The seat's own six-sided die."""
+    """Roll the seat's own six-sided die."""
     return below(own_luck(luck, seat), 6) + 1
 
 
@@ -92,7 +92,10 @@ def shuffle(items: Array, count: int, stream: Stream) -> None:
 
 @fast_kernel
 def pile_size(pile: Array) -> int:
-    """A pile holds a count for each kind of card. It has no order, so no bot can peek at it."""
+    """Count a pile's cards.
+
+    A pile holds a count for each kind of card. It has no order, so no bot can peek at it.
+    """
     size = 0
     for kind in range(len(pile)):
         size += pile[kind]
@@ -150,7 +153,7 @@ def draw_or_reshuffle(deck: Array, discards: Array, stream: Stream) -> int:
 
 @fast_kernel
 def draw_into(hand: Array, count: int, deck: Array, discards: Array, stream: Stream) -> None:
-    """`draw_or_reshuffle` so many cards into a hand, or as many as there are."""
+    """Draw `count` cards into a hand as `draw_or_reshuffle` does, or as many as there are."""
     size = pile_size(deck)
     for _ in range(count):
         if size == 0:
@@ -163,7 +166,7 @@ def draw_into(hand: Array, count: int, deck: Array, discards: Array, stream: Str
 
 @fast_kernel
 def pass_left(hands: Array, players: int) -> None:
-    """Each seat's pile goes to the next seat."""
+    """Pass each seat's pile to the next seat."""
     for seat in range(players - 1, 0, -1):
         for kind in range(len(hands[seat])):
             hands[seat, kind], hands[seat - 1, kind] = hands[seat - 1, kind], hands[seat, kind]

@@ -44,7 +44,7 @@ def _pass_on(state: ChoosingState, rules: BaseRules) -> bool:
 
 
 def forgetting_choices(redeal: Redeal) -> Redeal:
-    """The game's redeal, after the other seats' secret choices have been taken back.
+    """Make a redeal that first takes back the other seats' secret choices.
 
     Those seats then choose again, so a bot that looks ahead faces the same in every seat.
     """

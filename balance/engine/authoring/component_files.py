@@ -71,7 +71,7 @@ def _source_of(
 
 @lru_cache(maxsize=32)
 def read_components(components: Any, file: DataFile) -> ComponentTable:
-    """The file's rows with every cell checked, and with the file's edits applied."""
+    """Return the file's rows with every cell checked, and with the file's edits applied."""
     if file.edits:
         plain = read_components(components, file.unedited)
         rows = {name: {**cells, **file.edits_of(name)} for name, cells in plain.rows.items()}

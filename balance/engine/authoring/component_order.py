@@ -12,7 +12,7 @@ from balance.words import few_of
 
 
 def in_order(components: Any, file: DataFile) -> tuple[Cells, list[str]]:
-    """The file's rows in the order in which kernels number them, and notices."""
+    """Return the file's rows in the order in which kernels number them, and notices."""
     rows = read_sheet(components, file).cells
     if components.row_order is not None:
         return _by_name(rows, components.row_order), []
@@ -35,7 +35,9 @@ def _by_name(rows: Cells, first: Sequence[str]) -> Cells:
 
 
 def _like_own_sheet(rows: Cells, own: Cells, copies: str) -> tuple[Cells, list[str]]:
-    """Each row keeps the number that it has in the game's own sheet, since kernels may rely on it.
+    """Order a user's rows like those of the game's own sheet.
+
+    Each row keeps the number that it has in the game's own sheet, since kernels may rely on it.
 
     New rows take the places of missing ones, as renamed rows should, and then follow at the end.
     A place that is still empty keeps the game's own row, without any copies.

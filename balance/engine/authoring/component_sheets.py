@@ -37,7 +37,10 @@ class ComponentSheet:
 
 @lru_cache(maxsize=32)
 def read_sheet(components: Any, file: DataFile) -> ComponentSheet:
-    """Every cell is checked. Rows of one name add up their copies, if they are otherwise equal."""
+    """Read a sheet and check every cell.
+
+    Rows of one name add up their copies, if they are otherwise equal.
+    """
     copies = copies_column(components)
     table = _read(components, file, hash_counts_copies=False)
     if copies and copies not in table.columns and _hash_counts_copies(table, copies):
@@ -79,7 +82,9 @@ def _read(components: type[Components], file: DataFile, hash_counts_copies: bool
 
 
 def _hash_counts_copies(table: Table, copies: str) -> bool:
-    """A column headed # counts copies if it follows the names, and numbers the rows otherwise.
+    """Return whether a column headed # counts copies.
+
+    A column headed # counts copies if it follows the names, and numbers the rows otherwise.
 
     Where its values speak against that, the sheet is refused.
     """
@@ -102,7 +107,10 @@ def _hash_counts_copies(table: Table, copies: str) -> bool:
 
 
 def _refuse_subheadings(table: Table) -> None:
-    """Without a column of copies, a subheading would pass for a card with one copy."""
+    """Refuse a row that has only a name.
+
+    Without a column of copies, a subheading would pass for a card with one copy.
+    """
     assert table.reading
     at, cells = table.reading.positions["name"], dict(table.reading.body)
     bare = [row for row in table if "".join(cells[row.number]) == cell_at(cells[row.number], at)]

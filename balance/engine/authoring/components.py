@@ -14,7 +14,7 @@ from balance.tables.names import row_key
 
 MOST_ROOM = 1024
 
-_LARGEST = 1_000_000  # of a number in a cell, where its column gives no range
+_LARGEST = 1_000_000  # the largest number in a cell, where its column gives no range
 _ELEMENTS = {int: "i4", float: "f8", bool: "u1", str: "i4"}
 
 
@@ -48,7 +48,9 @@ def column(
     counts_copies: bool | None = None,
     synonyms: Mapping[str, str] | None = None,
 ) -> Any:
-    """A column of a table. With a default, a cell may be empty and the column may be missing.
+    """Declare a column of a table.
+
+    With a default, a cell may be empty and the column may be missing.
 
     kind:    int, float, bool or str. A kernel gets a text as a number: its place in `choices`, or
              else among the column's texts in the order of the rows. An empty one is NOTHING.
@@ -69,7 +71,9 @@ def column(
 
 
 def row(name: str) -> Any:
-    """A field of a table that holds the number of the row with this name. Each sheet must have it.
+    """Declare a field that holds the number of the table's row with this name.
+
+    Each sheet must have it.
 
     With `guard: int = row("Guard")` in the class, a kernel writes `card == rules.cards.guard`.
     """
@@ -126,13 +130,13 @@ def columns_of(components: type[Components]) -> dict[str, ColumnInfo]:
 
 
 def named_rows(components: type[Components]) -> dict[str, str]:
-    """The name of the row behind each field that `row` declares."""
+    """Return the name of the row behind each field that `row` declares."""
     fields = components.fields.items()
     return {name: spec.about.name for name, spec in fields if isinstance(spec.about, NamedRow)}
 
 
 def copies_column(components: type[Components]) -> str:
-    """The name of the column that counts each row's copies, or "" if there is none."""
+    """Return the name of the column that counts each row's copies, or "" if there is none."""
     for name, about in columns_of(components).items():
         counts = name == "copies" if about.counts_copies is None else about.counts_copies
         if counts and about.cell.annotation is int:
@@ -146,7 +150,7 @@ def number_columns(components: type[Components]) -> list[str]:
 
 
 def names_of(components: type[Components], rules: BaseRules) -> Sequence[str]:
-    """Each kind's name under these rules, by its number. For Python, not for kernels."""
+    """Return each kind's name under these rules, by its number. Kernels cannot call this."""
     return components.fixed_names or member_names(rules).get(components.members, ())
 
 
@@ -159,7 +163,9 @@ def pile(
     seats: int = MAX_SEATS,
     element: str = "i4",
 ) -> Any:
-    """A field of the state with a count for each kind. Everyone sees how many cards it holds.
+    """Declare a field of the state with a count for each kind.
+
+    Everyone sees how many cards it holds.
 
     personal: for a seat's own deck and hand. What is hidden in them stays with that seat.
     seats, element: to make the field smaller.
@@ -170,5 +176,5 @@ def pile(
 
 
 def slots(components: type[Components], count: int, *, element: str = "i4") -> Any:
-    """A row of components that lie face up. Each slot holds a kind, or NOTHING."""
+    """Declare a row of components that lie face up. Each slot holds a kind, or NOTHING."""
     return Field(element, (count,), Declared(components=components))

@@ -84,7 +84,7 @@ def _nothing_to_measure(state: Any, rules: Any, row: Any, seats: Any, tallies: A
 
 @fast_kernel
 def nothing_hidden(state: BaseState, rules: BaseRules, seat: int, stream: Stream) -> None:
-    """The `redeal` of a game in which every seat sees the whole state."""
+    """Do nothing. This is the `redeal` of a game in which every seat sees the whole state."""
 
 
 @fast_kernel
@@ -115,12 +115,12 @@ class Setup:
 class Gift:
     """Something that cannot hurt the seat that gets it, such as more cards or money."""
 
-    parameter: str  # one that has a value for each seat
+    parameter: str  # the name of a parameter that has a value for each seat
     amounts: Sequence[int]  # rising, and added to one seat's default
 
 
 def plain_pack(rules: type[BaseRules]) -> Callable[[Parameters, int], Setup]:
-    """For a game whose rules record just has fields named like its parameters and its tables."""
+    """Make the `pack` of a game whose rules' fields are named like its parameters and tables."""
 
     def pack(parameters: Parameters, players: int) -> Setup:
         packed = rules()
@@ -137,7 +137,7 @@ class Game:
 
     name: str
     title: str
-    version: int = 1  # of the rules; it changes when the stored playthrough does
+    version: int = 1  # the rules' version, which changes when the stored playthrough does
     players: tuple[int, int]  # fewest and most
     default_players: int | None = None  # None is the most
 
@@ -148,9 +148,10 @@ class Game:
     read: Callable[[Any], Any] | None = None
     complete: Callable[[Any], tuple[dict[str, Any], list[str]]] | None = None
     readings: tuple[tuple[Provenance, str], ...] = ()  # rules behind no parameter, beyond the text
-    extremes: tuple[Mapping[str, Any], ...] = ()  # settings for the conformance check
+    # Extreme settings, which the conformance check plays too
+    extremes: tuple[Mapping[str, Any], ...] = ()
     levers: tuple[str, ...] = ()  # the parameters to try first; the live page puts them on top
-    gifts: tuple[Gift, ...] = ()  # for the check on bots
+    gifts: tuple[Gift, ...] = ()  # what the monotonicity check gives to a seat
 
     state: type[BaseState]
     endings: tuple[str, ...]
@@ -161,16 +162,18 @@ class Game:
     last_resorts: tuple[str, ...] = ("stalled", "pass")
     # By kind of move, the components that it takes. A bot can be banned from taking one.
     takes: Mapping[str, type[Components]] = field(default_factory=dict)
-    details: Mapping[str, type[Components]] = field(default_factory=dict)  # that it only names
+    # By kind of move, the components that it only names
+    details: Mapping[str, type[Components]] = field(default_factory=dict)
     # Kinds of move in `takes` by which a seat gets a component, and by which it only plays one
     # that it has. The engine works out any other from the piles.
     acquires: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
     component_of: Callable[[Any, Any, int, int], int] = detail_is_component
-    tallies_takes: bool = True  # that lists the legal moves once more for each decision
+    tallies_takes: bool = True  # tallying them lists the legal moves once more for each decision
     most_legal_moves: int
     move_cap: int = 100_000  # decisions after which the engine stops a game as capped
-    bench_games: int = 1_000  # in a sample of `balance bench`: about a tenth of a second's worth
+    # Games in a sample of `balance bench`: about a tenth of a second's worth
+    bench_games: int = 1_000
 
     setup: Callable[[Any, Any, Luck], None]
     legal_moves: Callable[[Any, Any, Array], int]
@@ -178,7 +181,8 @@ class Game:
     random_move: Callable[[Any, Any, Stream], int] | None = None  # a faster twin of list-and-pick
     standing: Callable[[Any, Any, int], int] = _running_score
     score: Callable[[Any, Any], None] = _nothing_to_add
-    # Give it for secrets that lie in no declared pile. The engine puts the piles' redeal before it.
+    # Give a redeal for secrets that lie in no declared pile. The engine runs the piles' redeal
+    # before it.
     redeal: Callable[[Any, Any, int, Stream], None] = _nothing_said
     audit: Callable[[Any, Any], int] = _nothing_to_audit  # 0, or 1 + an index into `invariants`
     invariants: tuple[str, ...] = ()
@@ -189,9 +193,11 @@ class Game:
     measure: Callable[[Any, Any, Any, Any, Any], None] = _nothing_to_measure
 
     bots: tuple[Strategy, ...] = ()  # besides `random`
-    default_bot: str = "planner"  # or else its first bot
+    # If the game has no bot of this name, its first bot is the default
+    default_bot: str = "planner"
     features: Features = field(default_factory=Features)  # for the learned bot
-    training_decisions: int | None = None  # that it learns from. None goes by the state's size
+    # Decisions that the learned bot trains on. None goes by the state's size
+    training_decisions: int | None = None
 
     narrator: Callable[[Setup], Any] | None = None  # a balance.engine.Narrator
     pictures: str | None = None  # a module with `sections` and `draw_game`, imported when needed
@@ -212,7 +218,7 @@ class Game:
         object.__setattr__(self, "redeal", with_piles_redealt(self.state, own_part(self.redeal)))
 
     def checked(self, settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-        """As `Parameters.checked`, which does not know how many seats there can be."""
+        """Check settings as `Parameters.checked` does, and refuse a seat beyond the most."""
         for name in settings:
             part = self.parameters.part(name)
             seat = part.number if isinstance(part, Element) and part.whole.about.per_seat else 1
@@ -225,7 +231,7 @@ class Game:
 
     @cached_property
     def own_strategies(self) -> dict[str, Strategy]:
-        """All but `search` and `learned`, which are slow to compile, and so have to be named."""
+        """Every bot but `search` and `learned`, which compile slowly and so must be named."""
         return {strategy.name: strategy for strategy in (RANDOM, *self.bots)}
 
     @cached_property
@@ -300,7 +306,7 @@ class Game:
         banned: Sequence[str] = (),
         weights: Mapping[str, Any] | None = None,
     ) -> Player:
-        """The bot called `base`, with other weights, bans and a name of its own if given."""
+        """Return the bot called `base`, with other weights, bans and a name of its own if given."""
         if base not in self.strategies:
             raise unknown("bot", base, self.strategies)
         for ban in banned:

@@ -7,7 +7,7 @@ from typing import Any
 from balance.engine.authoring.records import Array, Record, field
 from balance.engine.kernel import fast_kernel
 
-MAX_FEATURES = 48  # of a move, and as many of a position
+MAX_FEATURES = 48  # the most features of a move, and also of a position
 LOWEST, HIGHEST = -16, 31  # a feature's value is cut to this range
 FEATURE_LEVELS = HIGHEST - LOWEST + 1
 FIRST_FEATURE_ROW = 33
@@ -54,28 +54,29 @@ def _no_shortlist(state: Any, rules: Any, bot: Any, mind: Any, moves: Array) -> 
 
 @dataclasses.dataclass(frozen=True)
 class Features:
-    """The kernels call `feature`. They get the default bot and its mind, just after its advice.
+    """The features that a game gives the learned bot.
 
-    Like a bot, they must not read what the seat cannot see.
+    Its kernels call `feature`. They get the default bot and its mind, just after its advice. Like a
+    bot, they must not read what the seat cannot see.
     """
 
     move: tuple[str, ...] = ()  # names, in the order of the features' numbers
     of_move: Callable[[Any, Any, Any, Any, int, Notes], None] = _no_move_features
     position: tuple[str, ...] = ()
     of_position: Callable[[Any, Any, Any, Any, Notes], None] = _no_position_features
-    # Where hundreds of moves are legal, it lists the likely ones and returns their count, or 0 for
-    # all. The bot weighs those against "any other move", and all moves only if it picks that.
+    # Where hundreds of moves are legal, this kernel lists the likely ones and returns their count,
+    # or 0 for all. The bot weighs those against "any other move", and weighs all moves only if it
+    # picks that.
     shortlist: Callable[[Any, Any, Any, Any, Array], int] = _no_shortlist
-    # Fields of the state, and kinds of move, whose exact values it need not learn one by one
+    # The fields of the state, and kinds of move, whose exact values the bot need not learn
     skipped_fields: tuple[str, ...] = ()
     skipped_kinds: tuple[str, ...] = ()
-    adviser: Mapping[str, float] = dataclasses.field(
-        default_factory=dict
-    )  # weights for the default bot
-    # How far it judges a move by what came of it, and not by its next guess, from 0 to 1. Raise it
-    # where it cannot see what a move prepares, as on a large map.
+    # Weights for the default bot, when it advises the learned bot
+    adviser: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    # How far the bot judges a move by what came of it, and not by its next guess, from 0 to 1.
+    # Raise it where the bot cannot see what a move prepares, as on a large map.
     patience: float = 0.85
-    margin_weight: float = 1.0  # of a lead in points, beside the win
+    margin_weight: float = 1.0  # how much a lead in points counts, beside the win
 
     def __post_init__(self) -> None:
         for names in (self.move, self.position):

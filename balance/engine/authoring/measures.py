@@ -14,7 +14,7 @@ MISSING = -(2**31)  # an integer measure that has no value in this game
 HOLDING_BITS = 64  # components in each word of a holding
 
 TEAM = "Team"  # describes the measure `team`, which the engine adds to a game of teams
-STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # of a game's rounds
+STAGES = tuple(f"{tenth}0%" for tenth in range(1, 10))  # the stages, in shares of a game's rounds
 ROLLOUT_STAGES = tuple(range(0, 100, 10))  # in per cent of a game's moves, for `decided`
 COMEBACKS = ("none", "from-behind", "from-last")
 NO_COMEBACK, FROM_BEHIND, FROM_LAST = range(len(COMEBACKS))
@@ -58,7 +58,7 @@ def measure(
     key: bool = False,
     dealt: bool = False,
 ) -> Any:
-    """A column of the results. An `int` or `float` gives a mean, and a `bool` a share.
+    """Declare a column of the results. An `int` or `float` gives a mean, and a `bool` a share.
 
     labels:  the value is an index into these names, and each name gets its share.
     source:  a seat's points from one source; the sources add up to its score.
@@ -79,7 +79,7 @@ def tally(
     wins: bool = False,
     dealt: bool = False,
 ) -> Any:
-    """An amount per occasion, for each of up to `members` routes, cells or cards.
+    """Declare an amount per occasion, for each of up to `members` routes, cells or cards.
 
     of:    the key of the members' names in `Setup.members`.
     share: amounts are 0 or 1. Otherwise the estimate is a mean.
@@ -99,7 +99,7 @@ def note(counter: Array, member: int, amount: int) -> None:
 
 
 def holding(members: int, *, of: str, dealt: bool = False) -> Any:
-    """In a seat's row: which of up to `members` components it had, for `balance ask`.
+    """Declare a seat's record of which of up to `members` components it had, for `balance ask`.
 
     of:    the key of their names in `Setup.members`.
     dealt: chance alone gave them to it.
@@ -121,7 +121,7 @@ def holds(held: Array, member: int) -> bool:
 
 
 class GameRow(Record):
-    """The engine fills these. A game adds its own with `measure()`."""
+    """A game's row of results. The engine fills these fields, and `measure()` adds a game's own."""
 
     finished: bool
     end: int
@@ -134,7 +134,7 @@ class GameRow(Record):
 
 
 class SeatRow(Record):
-    """The engine fills these before the game's `measure` kernel runs."""
+    """A seat's row of results. The engine fills these fields before the game's `measure` runs."""
 
     score: int = measure("Final score", "points")
     win: int  # in WHOLE_WIN units: split by a tie, and none if capped or out
@@ -142,7 +142,7 @@ class SeatRow(Record):
 
 
 class Tallies(Record):
-    """A game adds its own with `tally()`."""
+    """The base of a game's tallies. A game adds its own with `tally()`."""
 
     leader_win: Array = tally(
         len(STAGES), "Win share of the sole leader at a stage of the game", of="stages", wins=True

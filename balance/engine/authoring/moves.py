@@ -14,7 +14,7 @@ NO_MOVE = -1
 
 @fast_kernel
 def make_move(kind: int, detail: int) -> int:
-    """`detail` lies in [0, 2**26)."""
+    """Pack a kind and a detail into a move. `detail` lies in [0, 2**26)."""
     return kind | detail << _KIND_BITS
 
 

@@ -31,11 +31,14 @@ class Narrator:
         return []
 
     def move(self, before: Any, move: int, after: Any) -> list[str]:
-        """What the seat did, as the rest of a sentence that starts with it; then further lines."""
+        """Tell what the seat did, as the rest of a sentence that starts with the seat.
+
+        Further lines may follow.
+        """
         raise NotImplementedError
 
     def result(self, state: Any, seat: int) -> str:
-        """Where a seat's final score came from."""
+        """Tell where a seat's final score came from."""
         return ""
 
 
@@ -53,7 +56,7 @@ def move_name(game: Game, move: int) -> str:
 
 
 def components_in(game: Game, state: Any, rules: Any, move: int) -> list[str]:
-    """The names of the components that a move is about."""
+    """Return the names of the components that a move is about."""
     components = {**game.details, **game.takes}.get(game.move_kinds[kind_of(move)])
     if components is None:
         return []
@@ -72,7 +75,7 @@ class _MoveNames(Narrator):
 
 
 class _Changes(_MoveNames):
-    """Names the move, taking its kind for a verb, and then says what has changed."""
+    """A narrator that names the move, taking its kind for a verb, and says what has changed."""
 
     def opening(self, state: Any) -> list[str]:
         return list(self._lines(type(state)(), state, is_opening=True))
@@ -94,7 +97,7 @@ class _Changes(_MoveNames):
         return "; ".join(self._contents(cards, of) for of, cards in held.items() if cards.any())
 
     def _lines(self, before: Any, after: Any, is_opening: bool = False) -> Iterator[str]:
-        """One for the table, and one for each seat, where anything has changed."""
+        """Yield a line for the table, and one for each seat, where anything has changed."""
         for seat in (None, *range(self.rules.players)):
             changes = []
             for name, about in declarations(type(after)).items():

@@ -23,9 +23,10 @@ class Sight:
 
 
 def observation(state: Record, players: int, seat: int) -> dict[str, Array]:
-    """Seats count from the observer: its own row comes first, and its own number is 0.
+    """Return what a seat sees of a state, by name.
 
-    Of a hidden pile it sees the size, and of each pool of such piles what they hold together.
+    Seats count from the observer: its own row comes first, and its own number is 0. It sees the
+    size of each hidden pile, and what each pool of such piles holds together.
     """
 
     def numbers(path: FieldPath) -> Array:
@@ -46,7 +47,10 @@ def observation(state: Record, players: int, seat: int) -> dict[str, Array]:
 def sights(
     state: type[Record], players: int, seat: int, numbers: Callable[[FieldPath], Array]
 ) -> Iterator[Sight]:
-    """`numbers` gives an array in the shape of a field: its values, or where they lie."""
+    """Yield each group of numbers that a seat sees.
+
+    `numbers` gives an array in the shape of a field: its values, or where they lie.
+    """
     seats = [(seat + step) % players for step in range(players)]
     for name, about in declarations(state).items():
         for path in () if about.bookkeeping else field_paths(state.dtype[name], (name,)):

@@ -89,7 +89,7 @@ def declare(
 
 
 def for_seats(values: Sequence[int], players: int) -> list[int]:
-    """A per-seat list cut to the player count, or padded with its last value."""
+    """Cut a per-seat list to the player count, or pad it with its last value."""
     return [*values, *[values[-1] if values else 0] * players][:players]
 
 
@@ -109,7 +109,7 @@ class ParameterInfo:
 
     @property
     def is_optional(self) -> bool:
-        """It may be left unset, which a stored study writes as None."""
+        """Whether the parameter may be left unset, which a stored study writes as None."""
         return type(None) in get_args(self.annotation)
 
     @property
@@ -156,7 +156,7 @@ class ParameterInfo:
                 raise InputError(f"{item} is out of range ({self.allowed})")
 
     def as_cell(self, value: Any) -> Any:
-        """One value of a table or a list, checked, and with a choice in its own spelling."""
+        """Check one value of a table or a list, and return it. A choice gets its own spelling."""
         if isinstance(value, list | tuple | Mapping) or value is None:
             raise InputError(f"it takes one value, not {show_value(value)}")
         if self.annotation is str:
@@ -175,7 +175,7 @@ def _is_number(value: Any) -> bool:
 
 
 def show_value(value: Any) -> str:
-    """A value as a study file would write it."""
+    """Write a value as a study file would."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list | tuple):

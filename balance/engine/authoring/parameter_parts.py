@@ -56,7 +56,7 @@ class TableCell:
         return self.table.columns[self.column]
 
     def row_in(self, parameters: Any) -> str:
-        """As the reports name it."""
+        """Return the row's name as the reports write it."""
         return find_row(self.row, list(self.table.rows(parameters)))
 
 
@@ -64,7 +64,10 @@ Part = Element | TableCell
 
 
 def part_named(name: str, known: Mapping[str, ParameterInfo]) -> Part:
-    """For a name that is not among `known`. Raises the error that says what is wrong with it."""
+    """Return the element or the cell that a name outside `known` stands for.
+
+    If there is none, raise the error that says what is wrong with the name.
+    """
     whole = next((info for info in known.values() if name.startswith(f"{info.name}.")), None)
     if whole is None:
         raise _unknown_parameter(name, known)

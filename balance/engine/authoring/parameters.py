@@ -44,13 +44,13 @@ class Parameters(pydantic.BaseModel):
 
     @classmethod
     def part(cls, name: str) -> Part | None:
-        """The element or the cell of this name, or None for a whole parameter."""
+        """Return the element or the cell of this name, or None for a whole parameter."""
         known = cls.described()
         return None if name in known else part_named(name, known)
 
     @classmethod
     def info(cls, name: str) -> ParameterInfo:
-        """Of a parameter, an element of a list, or a cell of a table."""
+        """Describe a parameter, an element of a list, or a cell of a table."""
         part = cls.part(name)
         return part.info if part else cls.described()[name]
 
@@ -94,7 +94,7 @@ class Parameters(pydantic.BaseModel):
 
     @classmethod
     def checked(cls, settings: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
-        """`settings` with each name and range checked on its own, and each file read."""
+        """Return `settings` with each name and range checked on its own, and each file read."""
         known, checked = cls.described(), {}
         for name, value in settings.items():
             part = None if name in known else part_named(name, known)
@@ -132,7 +132,7 @@ class Parameters(pydantic.BaseModel):
         return values
 
     def value_of(self, name: str) -> Any:
-        """Of a parameter, an element of a list, or a cell of a table."""
+        """Return the value of a parameter, an element of a list, or a cell of a table."""
         part, values = self.part(name), self.flat()
         with located(name):
             if isinstance(part, TableCell):
@@ -140,13 +140,13 @@ class Parameters(pydantic.BaseModel):
             return part.value_in(values[part.whole.name]) if part else values[name]
 
     def edited_cells(self) -> list[str]:
-        """The names of the cells that differ from their files, or were set to the same."""
+        """Return the names of the cells that differ from their files, or were set to the same."""
         files = {name: file for name, file in self.flat().items() if isinstance(file, DataFile)}
         return [f"{name}.{row}.{column}" for name in files for row, column, _ in files[name].edits]
 
 
 def explain(error: pydantic.ValidationError) -> InputError:
-    """The first of Pydantic's complaints, as one line."""
+    """Return the first of Pydantic's complaints, as one line."""
     first = error.errors()[0]
     key = ".".join(part for part in first["loc"] if isinstance(part, str))
     if first["type"] == "value_error":

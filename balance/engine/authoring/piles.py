@@ -12,14 +12,14 @@ from balance.engine.authoring.visibility import Declared, declarations
 from balance.engine.kernel import fast_kernel
 
 Piles = dict[str, Declared]  # by field
-# Of the piles that each seat has, those in a mix: (first seat, stop, the seat whose pile is home)
+# The seats whose piles are in a mix, as (first seat, stop, the seat whose pile is the home)
 Seats = tuple[int, int, int]
 Visit = Callable[[Any, int, Seats, Array, Stream], None]
 Count = Callable[[Any, Any, Array], bool]
 
 
 def holders(state: type[Record]) -> dict[type[Components], Piles]:
-    """The fields that hold each set of components."""
+    """Return the fields that hold each set of components."""
     found: dict[type[Components], Piles] = defaultdict(dict)
     for name, about in declarations(state).items():
         if about.components:
@@ -28,7 +28,7 @@ def holders(state: type[Record]) -> dict[type[Components], Piles]:
 
 
 def hidden_pools(state: type[Record]) -> list[Piles]:
-    """The groups of hidden piles among which a seat cannot tell where a card is."""
+    """Return the groups of hidden piles among which a seat cannot tell where a card is."""
     pools = (
         {name: a for name, a in piles.items() if a.is_hidden and a.personal == personal}
         for piles in holders(state).values()
@@ -38,7 +38,7 @@ def hidden_pools(state: type[Record]) -> list[Piles]:
 
 
 def with_piles_redealt(state: type[Record], redeal: Redeal) -> Redeal:
-    """The game's own redeal, after the piles that a seat cannot see were mixed and dealt again."""
+    """Make a redeal that mixes and deals the piles that a seat cannot see, then runs `redeal`."""
     whole = redeal
     for pool in reversed(hidden_pools(state)):
         whole = _redealing(pool, whole)
@@ -47,7 +47,7 @@ def with_piles_redealt(state: type[Record], redeal: Redeal) -> Redeal:
 
 
 def own_part(redeal: Redeal) -> Redeal:
-    """What the game gave, if the piles' redeal has been added to it."""
+    """Return the game's own redeal, without the piles' redeal that was added to it."""
     return getattr(redeal, "own_part", redeal)
 
 
@@ -65,7 +65,10 @@ def _redealing(pool: Piles, then: Redeal) -> Redeal:
 
 
 def _mixing(pool: Piles) -> Callable[[Any, int, int, int, Stream], None]:
-    """All cards go to one pile, the home. The others draw from it, and it keeps the rest."""
+    """Make a kernel that mixes a pool of piles.
+
+    All cards go to one pile, the home. The other piles draw from it, and it keeps the rest.
+    """
     home = min(pool, key=lambda name: (pool[name].per_seat, pool[name].seen_by == "owner"))
     gather, deal = (_visiting(pool, home, action) for action in (_gather, _deal))
     owner_sees_home = pool[home].seen_by == "owner"
@@ -103,7 +106,7 @@ def _no_visit(state: Any, seat: int, seats: Seats, home: Array, stream: Stream) 
 
 
 def _visiting(pool: Piles, home: str, action: Callable[..., None]) -> Visit:
-    """A kernel that does `action` to each pile that the seat cannot see, but for the home."""
+    """Make a kernel that does `action` to each pile that the seat cannot see, but for the home."""
     visit: Visit = _no_visit
     for name, about in reversed(pool.items()):
         if about.per_seat or name != home:
@@ -131,12 +134,12 @@ def _visiting_one(
 
 
 def counted_kinds(state: type[Record]) -> list[tuple[type[Components], int]]:
-    """What each total of `counter` is of: a set of components, and a kind."""
+    """List what each total of `counter` counts: a set of components, and a kind."""
     return [(components, kind) for components in holders(state) for kind in range(components.room)]
 
 
 def counter(state: type[Record]) -> Count:
-    """A kernel that adds every component to its total. It returns False for a negative count."""
+    """Make a kernel that totals every component. It returns False for a negative count."""
     count: Count = _count_nothing
     start = 0
     for components, fields in holders(state).items():

@@ -1,4 +1,4 @@
-"""From final scores to ranks and shares of the win, alike in every game."""
+"""Turns final scores into ranks and shares of the win, alike in every game."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ def rank_of(state: BaseState, players: int, seat: int) -> int:
 
 @fast_kernel
 def is_winner(state: BaseState, players: int, seat: int) -> bool:
-    """Nobody wins a capped game, or one in which every seat is out."""
+    """Return whether a seat wins. Nobody wins a capped game, or one in which every seat is out."""
     return state.end != CAPPED and not state.out[seat] and rank_of(state, players, seat) == 1
 
 

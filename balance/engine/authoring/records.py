@@ -38,12 +38,12 @@ class Field:
 
 
 def field(element: Any, *shape: int) -> Any:
-    """A field of a given type and shape: `field("u1", 8)`, `field("i8")`, `field(Plan, 3)`."""
+    """Declare a field's type and shape: `field("u1", 8)`, `field("i8")`, `field(Plan, 3)`."""
     return Field(element, shape)
 
 
 def ints(*shape: int) -> Any:
-    """An array of 32-bit integers."""
+    """Declare an array of 32-bit integers."""
     return Field("i4", shape)
 
 
@@ -76,7 +76,7 @@ class Record:
             for name, inherited in getattr(base, "fields", {}).items():
                 first = cls.fields.get(name, inherited)
                 _declare(cls, name, inherited)
-                cls.fields[name] = first  # as with attributes, the first base has the say
+                cls.fields[name] = first  # as with attributes, the first base class wins
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
             if getattr(annotation, "__origin__", None) is ClassVar:
                 continue
@@ -108,7 +108,7 @@ class Record:
         return view
 
     def __getitem__(self, name: str) -> Any:
-        """A field by its name. In a kernel the name must be a constant."""
+        """Return a field by its name. In a kernel the name must be a constant."""
         return getattr(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -145,7 +145,7 @@ class Rows(Sequence[R], Generic[R]):
 
 
 def layout(name: str, *bases: type[Record], **fields: Any) -> Any:
-    """A layout made at run time, with the fields of all `bases` and then `fields`."""
+    """Return a layout made at run time, with the fields of all `bases` and then `fields`."""
     distinct = dict.fromkeys(bases or (Record,))
     parents = [a for a in distinct if not any(a is not b and issubclass(b, a) for b in distinct)]
     return type(name, tuple(parents), {**fields, "__annotations__": dict.fromkeys(fields, Any)})

@@ -30,7 +30,7 @@ def win_kernel(game: Game) -> WinOf:
 
 @cache
 def team_kernel(teams: Teams) -> Callable[[Any, Any, int], int]:
-    """The game's `team_of`, checked, since its result is used as an index."""
+    """Wrap the game's `team_of` in a range check, since its result is used as an index."""
     team_of, count = teams.team_of, len(teams.names)
 
     @kernel
@@ -45,7 +45,7 @@ def team_kernel(teams: Teams) -> Callable[[Any, Any, int], int]:
 
 @cache
 def pool_kernel(teams: Teams) -> Callable[[Any, Any, BaseState], None]:
-    """It makes each team a seat of `sides`. A team without any seat is out."""
+    """Make a kernel that turns each team into a seat of `sides`. A team without any seat is out."""
     team_of = team_kernel(teams)
 
     @fast_kernel

@@ -44,7 +44,10 @@ def has_role_fields(game: Any) -> bool:
 
 
 def fields_with_roles(game: Any) -> dict[str, Any]:
-    """What changes in a game that has roles: it gains a parameter, a field and two measures."""
+    """Return the fields of a game that roles change.
+
+    It gains a parameter, a field and two measures.
+    """
     if not game.roles or has_role_fields(game):
         return {}
     about = "Each seat's role. If empty, they are dealt evenly"
@@ -94,7 +97,9 @@ def _layout_with_dealing(rules: Any) -> Any:
 
 @fast_kernel
 def deal_roles(state: RoleState, rules: Any, deal: int) -> None:
-    """A block of as many deals as there are roles puts each role once into each seat.
+    """Give each seat its role for this deal.
+
+    A block of as many deals as there are roles puts each role once into each seat.
 
     A round of blocks has every order once, so each role meets every other equally often. Where
     a block or a round starts is scrambled, so that no role goes with a group of deals.
@@ -120,7 +125,7 @@ def deal_roles(state: RoleState, rules: Any, deal: int) -> None:
 
 @fast_kernel
 def no_roles(state: BaseState, rules: BaseRules, deal: int) -> None:
-    """In place of `deal_roles`."""
+    """Do nothing. This stands in for `deal_roles` in a game without roles."""
 
 
 @fast_kernel

@@ -40,7 +40,7 @@ class Match:
             return moves[: self.game.legal_moves(self.state, self.rules, moves)].tolist()
 
     def seen_by(self, seat: int) -> dict[str, Array]:
-        """What a seat sees, by the state's declarations. Seats count from that one."""
+        """Return what a seat sees, by the state's declarations. Seats count from that one."""
         return observation(self.state, self.rules.players, seat)
 
     def play(self, *moves: int) -> None:
@@ -58,7 +58,7 @@ class Match:
             self.game.score(self.state, self.rules)
 
     def winners(self) -> list[int]:
-        """The seats that have any part of the win, once the game is scored."""
+        """Return the seats that have any part of the win, once the game is scored."""
         win_of = win_kernel(self.game)
         seats = range(self.rules.players if self.state.over and self.state.end != CAPPED else 0)
         return [seat for seat in seats if win_of(self.state, self.rules, BaseState(), seat)]
@@ -92,7 +92,7 @@ class Step:
 @dataclass(frozen=True)
 class Story:
     lines: list[str]
-    match: Match  # at its end, scored
+    match: Match  # the match at its end, scored
     moves: Sequence[int]
     steps: Sequence[Step]
 
@@ -100,7 +100,10 @@ class Story:
         return "\n".join(self.lines)
 
     def match_after(self, step: int) -> Match:
-        """The match after a step, to draw. Its scores are those of the game if it ended there."""
+        """Return the match after a step, for a picture.
+
+        Its scores are those of the game if it ended there.
+        """
         if step == len(self.steps) - 1:
             return self.match
         match, ended = copy.copy(self.match), copy.copy(self.match)

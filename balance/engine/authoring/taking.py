@@ -22,7 +22,7 @@ def detail_is_component(state: Any, rules: Any, move: int, index: int) -> int:
 
 
 def kind_bits(game: Any, kinds: Iterable[str]) -> int:
-    """A bit for each of these kinds of move."""
+    """Return a bit for each of these kinds of move."""
     return sum(1 << game.move_kinds.index(kind) for kind in kinds)
 
 
@@ -35,7 +35,7 @@ def tallied_tables(game: Any) -> dict[str, type[Components]]:
 
 
 def dealt_piles(game: Any, components: type[Components]) -> list[str]:
-    """The seats' secret hands. What they hold after the set-up counts as dealt."""
+    """Return the seats' secret hands. What they hold after the set-up counts as dealt."""
     piles = holders(game.state).get(components, {}).items()
     return [name for name, about in piles if about.seen_by == "owner" and not about.personal]
 
@@ -53,7 +53,7 @@ def seat_row_with_takes(game: Any) -> Any:
 
 
 def tallies_with_takes(game: Any) -> Any:
-    """The game's tallies, and some more for each table that its moves take from."""
+    """Return the game's tallies, and some more for each table that its moves take from."""
     added: dict[str, Any] = {}
     for name, components in tallied_tables(game).items():
         room, of = components.room, components.members
@@ -75,7 +75,7 @@ def tallies_with_takes(game: Any) -> Any:
 
 
 def check_ban(game: Any, ban: str) -> None:
-    """As far as that is possible without the rules, which name the rows."""
+    """Refuse a bad ban, as far as that is possible without the rules, which name the rows."""
     tables = taken_tables(game)
     if ban in game.move_kinds:
         return

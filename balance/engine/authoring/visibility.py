@@ -15,12 +15,12 @@ SeenBy = Literal["everyone", "owner", "nobody"]
 
 @dataclass(frozen=True)
 class Declared:
-    per_seat: bool = False  # its first index is a seat
+    per_seat: bool = False  # the field's first index is a seat
     seen_by: SeenBy = "everyone"
     holds_seat: bool = False  # each number in it is a seat, or NOBODY
     bookkeeping: bool = False
     components: Any = None  # the Components that it holds
-    is_pile: bool = False  # it counts each kind of them. Otherwise each number names one
+    is_pile: bool = False  # the field counts each kind. Otherwise each number names one component
     personal: bool = False  # a hidden pile whose cards never go to another seat unseen
 
     def __post_init__(self) -> None:
@@ -43,22 +43,25 @@ def declarations(state: type[Record]) -> dict[str, Declared]:
 
 
 def per_seat(spec: Any = None, *, seen_by: SeenBy = "everyone") -> Any:
-    """A whole number for each seat, or the field `spec`, whose first index is a seat."""
+    """Declare a whole number for each seat, or the field `spec`, whose first index is a seat."""
     return _saying(spec or ints(MAX_SEATS), per_seat=True, seen_by=seen_by)
 
 
 def hidden(spec: Any = None) -> Any:
-    """A field that no seat sees. The game's `redeal` must draw it afresh."""
+    """Declare a field that no seat sees. The game's `redeal` must draw it afresh."""
     return _saying(spec, seen_by="nobody")
 
 
 def seat_number(spec: Any = None) -> Any:
-    """A field that holds seats, or NOBODY, such as the owner of each space."""
+    """Declare a field that holds seats, or NOBODY, such as the owner of each space."""
     return _saying(spec, holds_seat=True)
 
 
 def bookkeeping(spec: Any = None) -> Any:
-    """Scratch space, a cache or a count for the measures. It is neither observed nor narrated."""
+    """Declare scratch space, a cache or a count for the measures.
+
+    It is neither observed nor narrated.
+    """
     return _saying(spec, bookkeeping=True)
 
 

@@ -47,9 +47,9 @@ FAULTS = (
     NEGATIVE_PILE,
     MISCOUNT,
 ) = range(len(FAULTS))
-BROKEN_INVARIANT = 100  # plus the result of the game's audit
+BROKEN_INVARIANT = 100  # the fault's code is this plus the result of the game's audit
 
-_CHECK_STREAM = 2**40  # a purpose that no game or bot uses
+_CHECK_STREAM = 2**40  # the number of a stream that no game or bot uses
 
 
 def fault_text(game: Game, work: Any, rules: Any) -> str:
@@ -90,7 +90,7 @@ def _choice_checker(game: Game) -> Callable[[Any, Any, Any, int, Array], int]:
 
 
 def _pile_checker(game: Game) -> Callable[[Any, Any, bool], int]:
-    """Every component that the set-up dealt must lie in some pile for the rest of the game."""
+    """Make a check that every component that the set-up dealt still lies in some pile."""
     count = counter(game.state)
 
     @fast_kernel
@@ -143,7 +143,7 @@ class CheckingSimulator(Simulator):
             spare=field(Stream),
             dealt=totals,
             counted=totals,
-            most_dealt=totals,  # in any game of the job
+            most_dealt=totals,  # the most that was dealt in any game of the job
         )
         legal_moves, apply, redeal, audit = game.legal_moves, game.apply, game.hide, game.audit
         endings, move_cap, watch_offers = len(game.endings), game.move_cap, offer_watcher(game)

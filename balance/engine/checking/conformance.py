@@ -168,7 +168,7 @@ def _refuse_index_of_nothing(
 
 
 def _where_in_python(checker: CheckingSimulator, batch: Batch) -> str:
-    """Compiled code cannot say which line it was, so that game is played again in Python."""
+    """Play the failed game again in Python, since compiled code cannot say which line failed."""
     try:
         checker.play(checker.last_game_again(batch), interpreted=True)
     except Exception as error:
@@ -177,7 +177,7 @@ def _where_in_python(checker: CheckingSimulator, batch: Batch) -> str:
 
 
 def _refuse_writes(argument: str, before: bytes, records: Array) -> None:
-    """What a kernel leaves in the rules or in a bot would reach into the games that follow."""
+    """Refuse a write to the rules or to a bot, which would reach into the games that follow."""
     if records.tobytes() != before:
         name = _changed_field(np.frombuffer(before, records.dtype), records)
         raise ConformanceError(
@@ -225,7 +225,7 @@ def _setups(game: Game) -> Iterator[tuple[Mapping[str, Any], Setup]]:
 
 
 def _seatings(game: Game, setup: Setup) -> Iterator[Seating]:
-    """Each bot in self-play; and in mixed company, with noise, and with each ban in turn."""
+    """Yield seatings of each bot in self-play, in mixed company, with noise, and with each ban."""
     names, players = list(game.own_strategies), setup.rules.players
     for first, name in enumerate(names):
         yield [game.player(name)] * players
@@ -243,7 +243,7 @@ def _seatings(game: Game, setup: Setup) -> Iterator[Seating]:
 
 
 def _learned_seatings(game: Game, setup: Setup, model: Any) -> list[Seating]:
-    """Self-play: plain, with noise, and with a ban on each kind of move in turn."""
+    """Yield the learned bot's self-play: plain, with noise, and with a ban on each kind of move."""
     bots = [game.player(LEARNED), game.player(LEARNED, "noisy learned", weights={"noise": _NOISE})]
     bots += [game.player(LEARNED, f"learned without {kind}", [kind]) for kind in game.move_kinds]
     plain, *others = (replace(bot, model=model) for bot in bots)
@@ -276,7 +276,7 @@ def _check_interpreted(checker: CheckingSimulator, setup: Setup, seating: Seatin
 
 
 def _check_redeal_forgets(match: Match, moves: Sequence[int], where: str) -> None:
-    """What a redeal gives must not depend on the hidden things that it replaces."""
+    """Check that what a redeal gives does not depend on the hidden things that it replaces."""
 
     def redealt(state: Any, purpose: int) -> Any:
         twin, stream = state.copy(), Stream()
@@ -299,7 +299,10 @@ def _check_redeal_forgets(match: Match, moves: Sequence[int], where: str) -> Non
 
 
 def _change_in_sight(match: Match, redealt: Any) -> str:
-    """A state that declares any secret must declare them all."""
+    """Describe a redeal's change to what the seat sees, or return "".
+
+    A state that declares any secret must declare them all.
+    """
     if match.game.declares_secrets:
         seat = match.state.seat
         after = observation(redealt, match.rules.players, seat)

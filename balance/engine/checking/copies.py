@@ -10,7 +10,7 @@ from balance.engine.authoring.piles import holders
 
 
 def surplus_dealt(game: Game, work: Any, rules: Any) -> str:
-    """A sentence on a component of which `setup` dealt more than its sheet has, or "".
+    """Return a sentence on a component of which `setup` dealt more than its sheet has, or "".
 
     A set-up may leave cards out. Where seats have decks of their own, the sheet is not the box.
     """

@@ -52,7 +52,7 @@ def _refuse_nothing(index: Any) -> None:
 
 @contextmanager
 def following_nothing() -> Iterator[None]:
-    """Within this, an array of a record raises NothingAsIndex if NOTHING is its index."""
+    """Make a record's arrays raise NothingAsIndex within this block, if NOTHING is the index."""
     memory = _Memory()
     get_item, set_item = PlainItems.__getitem__, PlainItems.__setitem__
     get_field, set_field = Record.__getattr__, Record.__setattr__

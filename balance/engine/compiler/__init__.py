@@ -1,4 +1,4 @@
-"""From kernels to machine code. Nothing outside this package touches Numba's internals.
+"""Compiles kernels to machine code. Nothing outside this package touches Numba's internals.
 
 There are two back ends, which play the same games. `tuned` patches Numba to compile sooner and to
 play faster. `stock` keeps to Numba's public interface, and so outlives its versions.

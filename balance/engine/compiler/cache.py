@@ -99,7 +99,10 @@ def _kernel_cache(fingerprinter: Fingerprinter) -> KernelCache | None:
 
 
 def _refuse_changed_kernels(fingerprints: dict[FunctionType, str]) -> None:
-    """Numba keeps a kernel's first compiled form for the life of the process."""
+    """Refuse a kernel that has changed since it was compiled.
+
+    Numba keeps a kernel's first compiled form for the life of the process.
+    """
     for function, fingerprint in fingerprints.items():
         if _compiled_as.setdefault(function, fingerprint) != fingerprint:
             raise RuntimeError(

@@ -44,7 +44,7 @@ class Extensions:
 
     @staticmethod
     def source_of(value: Any) -> tuple[Any, ...]:
-        """The function that a decorator wrapped, and its options. Empty for all else."""
+        """Return the function that a decorator wrapped, and its options. Anything else gives ()."""
         if isinstance(value, Dispatcher):  # @njit
             fixed = () if value._can_compile else value.signatures
             return value.py_func, repr((value.targetoptions, value.locals, fixed))
@@ -61,16 +61,19 @@ class Extensions:
         return ()
 
     def of(self, target: Any) -> list[FunctionType]:
-        """What compiled code runs in place of `target`."""
+        """Return what compiled code runs in place of `target`."""
         return self._by_target.get(id(target), [])
 
     def named(self, names: Iterable[str]) -> list[FunctionType]:
-        """The same for methods, and for libraries' functions, which code knows by name."""
+        """Do as `of` does for methods and libraries' functions, which code knows by name."""
         return [found for name in names for found in self._by_name.get(name, ())]
 
 
 def _is_extension(implementation: Any) -> TypeGuard[FunctionType]:
-    """Not this package's own: it registers kernels, which a fingerprint reads anyway."""
+    """Return whether an implementation comes from outside the libraries and this package.
+
+    This package only registers kernels, which a fingerprint reads anyway.
+    """
     if not isinstance(implementation, FunctionType):
         return False
     if implementation.__code__.co_filename.startswith(_NUMBA):  # some have no module

@@ -48,10 +48,10 @@ class Fingerprinter:
     def __init__(self) -> None:
         self.functions: dict[FunctionType, str] = {}
         self.unreadable: list[Any] = []  # callables whose code no fingerprint covers
-        self.has_met_a_circle = (
-            False  # then only the outermost fingerprint covers all that it reaches
-        )
-        self._open_modules: list[tuple[ModuleType, tuple[str, ...]]] = []  # being fingerprinted
+        # In a circle of calls, only the outermost fingerprint covers all that it reaches.
+        self.has_met_a_circle = False
+        # The modules that are being fingerprinted
+        self._open_modules: list[tuple[ModuleType, tuple[str, ...]]] = []
         self._extensions: Extensions | _NoExtensions
         try:
             from balance.engine.compiler import extensions
@@ -62,7 +62,10 @@ class Fingerprinter:
             self.unreadable.append(error)
 
     def fingerprint(self, value: Any, attributes: Sequence[str] = ()) -> str:
-        """`attributes` are the names that the code at hand might look up on a module."""
+        """Return a value's fingerprint.
+
+        `attributes` are the names that the code at hand might look up on a module.
+        """
         if source := self._extensions.source_of(value):
             return self._combine(source, attributes)
         if isinstance(value, FunctionType) and not is_from_library(value.__module__):
@@ -117,7 +120,11 @@ class Fingerprinter:
         return self.functions[function]
 
     def _fingerprint_by_name(self, value: Any, attributes: Sequence[str]) -> str:
-        """A library's name stands for its code. Any other callable could change unseen."""
+        """Fingerprint a callable by its name.
+
+        A library's name stands for its code. Any other callable could change unseen, so it is noted
+        as unreadable.
+        """
         module = getattr(value, "__module__", None) or type(value).__module__
         if not (is_from_library(module) or isinstance(value, np.ufunc)):
             self.unreadable.append(value)
@@ -136,7 +143,7 @@ def _instructions(code: CodeType) -> list[dis.Instruction]:
 
 @cache
 def _code_without_layout(code: CodeType) -> list[Any]:
-    """What the code does, and then its constants in the order of their use.
+    """Return what the code does, and then its constants in the order of their use.
 
     The bytecode itself will not do, since a docstring shifts the numbers of the constants.
     """

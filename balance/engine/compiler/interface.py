@@ -26,13 +26,15 @@ class BackEnd(Protocol):
         """Numba's dispatcher for a game loop, not yet compiled. It keeps its code in `folder`."""
 
     def compiling(self, kernels: KernelCache | None, lightly: bool) -> AbstractContextManager[None]:
-        """To put around the compiling of a loop. A kernel's mistake comes out as a KernelError.
+        """Return a context manager to put around the compiling of a loop.
+
+        A kernel's mistake comes out as a KernelError.
 
         It may save time with the cache, and with `lightly` by making code that plays more slowly.
         """
 
     def identity(self) -> str:
-        """All else that the machine code depends on, for the cache."""
+        """Return all else that the machine code depends on, for the cache's key."""
 
 
 class KernelError(Exception):

@@ -19,7 +19,8 @@ from balance.engine.compiler.linking import Fragment, make_private
 from balance.engine.compiler.numba_vectors import VectorType
 from balance.engine.compiler.optimising import tidy
 
-# In the names of variables that point into the process that compiled them, as `print` needs
+# These words occur in the names of variables that point into the process that compiled them, such
+# as those that `print` needs.
 _OF_ONE_PROCESS = ("NumbaEnv", "numba.dynamic.globals", "numba.unresolved")
 _SIMPLE_TYPES = (
     *(types.Number, types.Boolean, types.NoneType, types.RangeType),
@@ -38,14 +39,14 @@ _fragments: dict[str, tuple[Fragment, Any]] = {}  # with its return type; a prog
 
 
 def key_for(cache: KernelCache, function: Any, state: Any, is_fast: bool) -> str | None:
-    """None if the kernel cannot be kept for these arguments."""
+    """Return a kernel's key in the cache, or None if it cannot be kept for these arguments."""
     if not all(map(_is_plain, state.args)):
         return None
     return cache.key(function, f"{[*map(str, state.args)]} {state.flags.summary()} {is_fast}")
 
 
 def _is_plain(kind: Any) -> bool:
-    """Whether a type's name says all about it, and means the same in every process."""
+    """Return whether a type's name says all about it, and means the same in every process."""
     if isinstance(kind, types.BaseAnonymousTuple):
         return all(map(_is_plain, kind))
     if isinstance(kind, types.Omitted):
@@ -84,7 +85,7 @@ def keep(cache: KernelCache, key: str, result: Any) -> None:
 
 
 def recall(cache: KernelCache, key: str, function: Any, state: Any) -> Any:
-    """What Numba would return from compiling the kernel, or None if it is not kept."""
+    """Return what Numba would return from compiling the kernel, or None if it is not kept."""
     context = state.targetctx
     if not _load(cache, key, context.codegen()):
         return None
@@ -122,7 +123,7 @@ def recall(cache: KernelCache, key: str, function: Any, state: Any) -> Any:
 
 
 def _load(cache: KernelCache, key: str, codegen: Any) -> bool:
-    """Whether a fragment is at hand now, with all that it calls."""
+    """Load a fragment with all that it calls, and return whether that worked."""
     if key not in _fragments:
         kept = cache.read(key)
         if kept is None or not all(_load(cache, callee, codegen) for callee in kept.callees):

@@ -15,7 +15,10 @@ KEPT_KERNELS = 8_000  # the least recently used ones beyond these are removed; a
 
 @dataclass(frozen=True)
 class KernelCache:
-    """A file starts with a checksum, so one that is damaged or half written counts as missing."""
+    """A folder of compiled kernels.
+
+    A file starts with a checksum, so one that is damaged or half written counts as missing.
+    """
 
     folder: Path
     fingerprints: Mapping[FunctionType, str]  # each covers its function and all that this calls

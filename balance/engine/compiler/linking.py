@@ -25,7 +25,7 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
     is_fast = False  # see `fast_kernel`
     key: str | None = None  # in the kernel cache
     _finalized: bool
-    environments: dict[str, Any]  # which a kernel needs in order to print
+    environments: dict[str, Any]  # a kernel needs these in order to print
 
     @property
     def codegen(self) -> Any:
@@ -47,7 +47,7 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
         self._finalized, self.environments = True, {}
 
     def _get_module_for_linking(self) -> Any:
-        """For a caller that Numba compiles in its usual way."""
+        """Return the module to link into a caller that Numba compiles in its usual way."""
         module = self._final_module.clone()
         for library in needed_by(self):
             module.link_in(_own_code(library), preserve=True)

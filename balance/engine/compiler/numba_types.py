@@ -34,8 +34,11 @@ def widened(kind: Any) -> Any:
 
 
 def copying_records_as_bytes(usual: Callable[..., None]) -> Callable[..., None]:
-    """In place of a context's `pack_value`, which copies a record as one LLVM value with a part
-    for each byte. That is slow to compile, and over 64 KB it aborts the process."""
+    """Make a replacement for a context's `pack_value`, which copies records as plain bytes.
+
+    The usual one copies a record as one LLVM value with a part for each byte. That is slow to
+    compile, and over 64 KB it aborts the process.
+    """
 
     def pack_value(builder: Any, kind: Any, value: Any, pointer: Any, align: Any = None) -> None:
         if isinstance(kind, types.Record):

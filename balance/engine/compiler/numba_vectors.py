@@ -28,7 +28,10 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _compiled(function: Any, result: Callable[..., Any], *arguments: Any) -> Callable[[Any], Any]:
-    """`result` gives the type of what `function` returns, from its arguments' types."""
+    """Declare how a vector function is typed, and return the decorator for its compiled form.
+
+    `result` gives the type of what `function` returns, from its arguments' types.
+    """
 
     def fitting(*kinds: Any) -> Any:
         return result(*kinds) if all(map(isinstance, kinds, arguments)) else None
@@ -59,7 +62,7 @@ def _as_first(vector: VectorType, *_: Any) -> VectorType:
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Of the array that is the first argument, or of its row if the second is a number."""
+    """Return the address of the first argument's array, or of its row if the second is a number."""
     kinds = signature.args
     start = context.make_array(kinds[0])(context, builder, values[0]).data
     if len(kinds) > 1 and isinstance(kinds[1], types.Integer):

@@ -21,7 +21,10 @@ _NEVER_WRITTEN = ("arg.rules", "arg.bot")
 
 @contextmanager
 def llvm_for_games() -> Iterator[None]:
-    """LLVM's options hold for the whole process, so they are set back afterwards."""
+    """Set LLVM's options for game code within this block.
+
+    LLVM's options hold for the whole process, so they are set back afterwards.
+    """
     for option, (ours, _) in _OPTIONS.items():
         binding.set_option("balance", f"-{option}={ours}")
     try:
@@ -32,7 +35,10 @@ def llvm_for_games() -> Iterator[None]:
 
 
 def tidy(module: Any, codegen: Any) -> None:
-    """Numba keeps every variable in memory. Without that, the code is a fraction of the size."""
+    """Move variables from memory, where Numba keeps them all, to registers.
+
+    That leaves the code a fraction of its size.
+    """
     passes = binding.create_new_module_pass_manager()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
@@ -52,7 +58,10 @@ def optimise(module: Any, codegen: Any, lightly: bool) -> None:
 
 
 def mark_constant_arguments(module: Any) -> None:
-    """Otherwise every write to a state would make the code read the rules again."""
+    """Tell LLVM that the rules and the bot do not change during a kernel.
+
+    Otherwise every write to a state would make the code read the rules again.
+    """
     for function in module.functions:
         for argument in function.args:
             if argument.name in _NEVER_WRITTEN and argument.type.is_pointer:
@@ -61,8 +70,11 @@ def mark_constant_arguments(module: Any) -> None:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class IndexFromTheFront(FunctionPass):  # type: ignore[misc]
-    """Numba tests every signed index, to count a negative one from the back. A fast kernel
-    computes none, so its indexes are taken as unsigned. Under bounds checks one would fail."""
+    """A compiler pass that makes a fast kernel's indexes unsigned.
+
+    Numba tests every signed index, to count a negative one from the back. A fast kernel computes
+    none, so its indexes are taken as unsigned. Under bounds checks one would fail.
+    """
 
     _name = "balance_index_from_the_front"
 

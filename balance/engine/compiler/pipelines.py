@@ -102,7 +102,10 @@ class LoopPipeline(_Pipeline):
         return program
 
     def compile_extra(self, function: Any) -> Any:
-        """Numba buries a kernel's error in one for each caller. The first to fail is the cause."""
+        """Compile a kernel, and keep its error if it is the first to fail.
+
+        Numba buries a kernel's error in one for each caller. The first to fail is the cause.
+        """
         try:
             return with_a_deep_stack(super().compile_extra, function)
         except Exception:

@@ -13,8 +13,11 @@ _LARGE_FRAME = 1 << 16  # slots; Python then takes a block of twice that for its
 
 
 def with_a_deep_stack(function: Callable[[Any], Any], argument: Any) -> Any:
-    """Python gets its stack from the system in small blocks, and gives each back on return.
-    Numba's deep calls would do that 100,000 times for one game. This frame leaves them room."""
+    """Call `function` inside a very large Python frame.
+
+    Python gets its stack from the system in small blocks, and gives each back on return. Numba's
+    deep calls would do that 100,000 times for one game. This frame leaves them room.
+    """
     return function(argument)
 
 
@@ -23,14 +26,17 @@ with_a_deep_stack.__code__ = with_a_deep_stack.__code__.replace(co_stacksize=_LA
 
 @contextmanager
 def shortcuts() -> Iterator[None]:
-    """They hold for the whole process, so nobody else compiles meanwhile."""
+    """Apply all shortcuts. They hold for the whole process, so nobody else compiles meanwhile."""
     with global_compiler_lock, _no_garbage_collection(), _short_record_names(), _remembered_calls():
         yield
 
 
 @contextmanager
 def _no_garbage_collection() -> Iterator[None]:
-    """Compiling makes millions of objects that stay in use, and each collection visits them all."""
+    """Pause the garbage collector.
+
+    Compiling makes millions of objects that stay in use, and each collection visits them all.
+    """
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -44,7 +50,10 @@ def _no_garbage_collection() -> Iterator[None]:
 
 @contextmanager
 def _short_record_names() -> Iterator[None]:
-    """Each pass spells out every field of a kernel's arguments, for a log that nobody reads."""
+    """Shorten the names of record types.
+
+    Each pass of Numba spells out every field of a kernel's arguments, for a log that nobody reads.
+    """
     usual = types.Record.__repr__
     types.Record.__repr__ = types.Record.__str__
     try:
@@ -55,7 +64,10 @@ def _short_record_names() -> Iterator[None]:
 
 @contextmanager
 def _remembered_calls() -> Iterator[None]:
-    """Numba tries every meaning of `+` anew at each one, and again in each round of inference."""
+    """Cache how Numba resolves calls.
+
+    Otherwise it tries every meaning of `+` anew at each one, and again in each round of inference.
+    """
     context = cpu_target.typing_context
     usual, signatures = context.resolve_function_type, {}  # type: ignore[var-annotated]
 

@@ -47,7 +47,10 @@ def register(kernel: Kernel) -> None:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _widen(context: Any, arguments: Any) -> Any:
-    """Numba casts the tuple to the declared type, so nothing is left to do."""
+    """Pass the arguments on in their wider types.
+
+    Numba casts the tuple to the declared type, so nothing is left to do.
+    """
     wide = types.BaseTuple.from_types([widened(kind) for kind in arguments])
     return wide(wide), _first_argument
 
@@ -89,7 +92,10 @@ def compiling(kernels: KernelCache | None, lightly: bool) -> Iterator[None]:
 
 
 def _blamed(error: Exception) -> KernelError | None:
-    """Each caller wraps a typing error in one of its own. Other errors pass through them all."""
+    """Return a KernelError that names the kernel and the line at fault.
+
+    Each caller wraps a typing error in one of its own. Other errors pass through them all.
+    """
     own, _, callers = str(error).rpartition(_INNER_ERROR)[2].partition("raised from")
     if callee := _CALLEE.search(callers):
         function, cause = _kernels.get(int(callee[1], 16)), re.sub(r"^\s*TypingError: ", "", own)

@@ -30,7 +30,7 @@ _LOOP_OPTIONS = {**_OPTIONS, "nogil": True, "pipeline_class": LoopPipeline}
 
 
 def register(kernel: Kernel) -> None:
-    """As Numba's `register_jitable`, but compiled once for all widths of integer arguments."""
+    """Register a kernel as `register_jitable` does, but compile it once for all integer widths."""
     pipeline = FastKernelPipeline if kernel.fast else KernelPipeline
     options = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": pipeline}
     code = kernel.code
@@ -70,8 +70,11 @@ def identity() -> str:
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba would first load all that it needs to compile. Machine code needs only the
-        symbols of its runtime and of its hashing."""
+        """Load a cached loop without Numba's usual start-up.
+
+        Numba would first load all that it needs to compile. Machine code needs only the symbols of
+        its runtime and of its hashing.
+        """
         import_module("numba.cpython.hashing")
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
@@ -79,7 +82,10 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 
 class _Locator(UserProvidedCacheLocator):  # type: ignore[misc]
-    """The folder's name says all, so copies of the package share an entry wherever they lie."""
+    """Tells Numba where a loop is cached.
+
+    The folder's name is the whole key, so copies of the package share an entry wherever they lie.
+    """
 
     @classmethod
     def get_suitable_cache_subpath(cls, source_file: str) -> str:

@@ -40,12 +40,12 @@ def store_span(array: Any, start: int, vector: Vector) -> None:
 
 
 def repeated(number: int) -> Vector:
-    """As a span of 16-bit numbers."""
+    """Return a span of 16-bit numbers that all equal `number`."""
     return np.full(SPAN, number, np.int16)
 
 
 def minimum(first: Vector, second: Vector) -> Vector:
-    """Of whole numbers."""
+    """Return the smaller whole number at each place of two vectors."""
     return np.minimum(first, second)
 
 
@@ -54,7 +54,7 @@ def smallest(vector: Vector) -> int:
 
 
 def places_below(first: Vector, second: Vector) -> int:
-    """A bit for each place at which the first has the smaller whole number."""
+    """Return a bit for each place at which the first has the smaller whole number."""
     return int.from_bytes(np.packbits(first < second, bitorder="little").tobytes(), "little")
 
 
@@ -63,17 +63,17 @@ def as_floats(vector: Vector) -> Vector:
 
 
 def as_ints(vector: Vector) -> Vector:
-    """Rounded towards zero, to 32 bits."""
+    """Convert a vector to 32-bit integers, rounding towards zero."""
     return vector.astype(np.int32)
 
 
 def where_positive(gate: Vector, vector: Vector) -> Vector:
-    """`vector`, with 0 wherever `gate` is not above 0."""
+    """Return `vector`, with 0 wherever `gate` is not above 0."""
     return np.where(gate > 0, vector, vector.dtype.type(0))
 
 
 def total(vector: Vector) -> float:
-    """Of floats, whose number is a power of two. It adds half to half until one is left."""
+    """Sum a vector of floats, whose length is a power of two, by adding half to half."""
     while len(vector) > 1:
         half = len(vector) // 2
         vector = vector[:half] + vector[half:]

@@ -14,7 +14,7 @@ _marks = np.zeros(4096, np.uint8)  # compiled code writes here
 
 
 def take_marks() -> set[int]:
-    """A number for each place that has used an index of -1 since the last call."""
+    """Return a number for each place that has used an index of -1 since the last call."""
     places = set(np.flatnonzero(_marks).tolist())
     _marks[:] = 0
     return places

@@ -44,7 +44,7 @@ def _allows_kind(state: Any, rules: Any, bot: Bot, move: int) -> bool:
 
 @cache
 def allows_kernel(game: Game) -> Callable[[Any, Any, Bot, int], bool]:
-    """It says whether a bot is free to make a legal move."""
+    """Make a kernel that says whether a bot is free to make a legal move."""
     if not game.takes:
         return _allows_kind
     component_of = game.component_of
@@ -67,7 +67,7 @@ def allows_kernel(game: Game) -> Callable[[Any, Any, Bot, int], bool]:
 
 @cache
 def allowed_moves_kernel(game: Game) -> Callable[[Any, Any, Bot, Array], int]:
-    """As `legal_moves`, but without a bot's banned moves, unless that leaves none."""
+    """Make a kernel that lists the legal moves that a bot may make, or else all of them."""
     legal_moves, allows = game.legal_moves, allows_kernel(game)
 
     @fast_kernel
@@ -86,7 +86,7 @@ def allowed_moves_kernel(game: Game) -> Callable[[Any, Any, Bot, Array], int]:
 
 
 def free_move_finder(game: Game) -> Callable[[Any, Any, Bot], bool]:
-    """It says whether the seat to move has a move that this bot is not banned from."""
+    """Make a kernel that says whether the seat to move has a move that this bot may make."""
     if not game.takes:
         return _finds_none
     allowed_moves, allows = allowed_moves_kernel(game), allows_kernel(game)

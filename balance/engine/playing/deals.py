@@ -10,8 +10,8 @@ class Deals(Enum):
     OTHER_PLAYERS = 0x9A2E1
     PRICE_SEARCH = 0x5EA2C4
     TRAINING = 0x7EAC4
-    CONTESTS = 0xC0DE  # between a training's checkpoints
-    # The best of many looks better than it is, so each of these plays it again.
+    CONTESTS = 0xC0DE  # the contests between a training's checkpoints
+    # The best of many looks better than it is, so each of these confirms it on other deals.
     CONFIRM_VARIANT = 0xC0FF1A
     CONFIRM_TUNING = 0x5DEECE66D
     CONFIRM_PRICES = 0xF4E54

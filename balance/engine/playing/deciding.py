@@ -1,4 +1,4 @@
-"""From a game's policies to one kernel that makes any seat's decision."""
+"""Joins a game's policies into one kernel that makes any seat's decision."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +14,7 @@ AT_RANDOM = -1  # the policy number of the `random` bot
 
 
 def decider(game: Game, policies: Sequence[Policy]) -> Policy:
-    """A policy that branches on `bot.policy`, so that a line-up is data and needs no recompile.
+    """Make a policy that branches on `bot.policy`, so that a line-up needs no recompile.
 
     It also applies the bot's noise, and enforces its bans.
     """

@@ -26,22 +26,28 @@ _ABSENT = -(2**62)  # the standing of a team without a seat
 
 
 class Leads(Record):
-    """By round, as it ended. Entries are written before they are read, so it needs no blanking."""
+    """Who led at the end of each round.
 
-    rounds: int  # noted so far, with a round 0 before the first
+    Entries are written before they are read, so it needs no blanking.
+    """
+
+    rounds: int  # the rounds noted so far, with a round 0 before the first
     leaders: Array = field("i2", MAX_ROUNDS_WATCHED)  # a bit for each seat that shares the lead
     leader: Array = field("i1", MAX_ROUNDS_WATCHED)  # the seat alone in the lead, or NOBODY
     last: Array = field("i1", MAX_ROUNDS_WATCHED)  # the seat alone in last place, or NOBODY
 
 
 def lead_watcher(game: Game) -> Callable[[Leads, Any, Any], None]:
-    """In a game of teams it watches the teams, and `Leads` holds those in place of seats."""
+    """Make the kernel that notes who leads.
+
+    In a game of teams it watches the teams, and `Leads` holds those in place of seats.
+    """
     standing, sides = game.standing, _seat_count
     if isinstance(game.outcome, Teams):
         standing, sides = _team_standing(game, game.outcome), _constant(len(game.outcome.names))
 
     def note_leads(leads: Leads, state: Any, rules: Any) -> None:
-        """To be called when a new round has begun."""
+        """Note who leads and who is last. Call it when a new round has begun."""
         best, worst, leaders, leader, last = -(2**62), 2**62, 0, NOBODY, NOBODY
         for seat in range(sides(rules)):
             value = standing(state, rules, seat)
@@ -88,7 +94,7 @@ def _team_standing(game: Game, teams: Teams) -> Callable[[Any, Any, int], int]:
 
 @fast_kernel
 def _margin(state: BaseState, seats: Sequence[SeatRow], winner: int) -> int:
-    """The winner's lead over the best other seat that is not out."""
+    """Return the winner's lead over the best other seat that is not out."""
     margin = -MISSING
     for seat in range(len(seats)):
         if seat != winner and not state.out[seat]:

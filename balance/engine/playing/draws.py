@@ -28,7 +28,7 @@ _ANY_SEAT = -1
 
 
 def hands_of(game: Game, components: type[Components]) -> dict[str, Declared]:
-    """The piles of these components that only their owners see."""
+    """Return the piles of these components that only their owners see."""
     piles = holders(game.state).get(components, {}).items()
     return {name: about for name, about in piles if about.is_pile and about.seen_by == "owner"}
 
@@ -39,7 +39,7 @@ def _decks_of(game: Game, components: type[Components]) -> dict[str, Declared]:
 
 
 def watched_tables(game: Game) -> dict[str, type[Components]]:
-    """The tables that lie in hands, unless the game says that every move acquires them."""
+    """Return the tables that lie in hands, unless the game says that every move acquires them."""
     return {
         table: components
         for table, components in taken_tables(game).items()
@@ -53,7 +53,7 @@ def draws_of(table: str) -> str:
 
 
 def draw_fields(game: Game) -> dict[str, Any]:
-    """The workspace's record of draws for each table. It is filled only if the job asks."""
+    """Return the workspace's record of draws for each table. It is filled only if the job asks."""
     return {
         draws_of(table): field(_layout(game, components))
         for table, components in watched_tables(game).items()
@@ -85,14 +85,14 @@ def _layout(game: Game, components: type[Components]) -> Any:
         expected=field("i8", room),
         expected_wins=field("i8", room),
         cards_drawn=field("i8"),
-        cards_untraced=field("i8"),  # that left a deck, and were not seen to reach a hand
-        cards_passed=field("i8"),  # from one hand to another
+        cards_untraced=field("i8"),  # cards that left a deck, and were not seen to reach a hand
+        cards_passed=field("i8"),  # cards that went from one hand to another
         taken_from_elsewhere=field("i8", MAX_KINDS),  # by kind of move: not from the seat's hand
     )
 
 
 def _deck_owners(game: Game, components: type[Components]) -> tuple[int, ...]:
-    """For each row of decks in a snapshot, the seat that owns it."""
+    """Return the seat that owns each row of decks in a snapshot."""
     decks = _decks_of(game, components).values()
     return tuple(s for d in decks for s in (range(game.players[1]) if d.per_seat else [_ANY_SEAT]))
 
@@ -126,7 +126,8 @@ def _watching(game: Game, components: type[Components], first: Watch) -> Watch:
             component = component_of(state, rules, move, index)
             if not NOTHING < component < room:
                 break
-            if draws.before[state.seat, component]:  # or drawing its twin would go unseen
+            # Otherwise a draw of the same kind of card would go unseen
+            if draws.before[state.seat, component]:
                 draws.before[state.seat, component] -= 1
             else:
                 draws.taken_from_elsewhere[kind_of(move)] += 1
@@ -146,7 +147,7 @@ def _note_draws(draws: Any, deck: int, owner: int, players: int) -> None:
     before, now = draws.before, draws.now
     for kind in range(len(now[deck])):
         if now[deck, kind] > before[deck, kind]:
-            return  # it was refilled, so the chances of these draws are unknown
+            return  # the deck was refilled, so the chances of these draws are unknown
     size = pile_size(before[deck])
     for kind in range(len(now[deck])):
         left = before[deck, kind] - now[deck, kind]
@@ -213,7 +214,7 @@ def _add_game(draws: Any, seats: Any) -> None:
 
 
 def _snapshot(game: Game, components: type[Components]) -> Look:
-    """A kernel that fills a row with each seat's hands together, and then one with each deck."""
+    """Make a kernel that fills a row with each seat's hands together, then one with each deck."""
     look: Look = _look_at_nothing
     for name, about in hands_of(game, components).items():
         look = _looking(name, about, 0, look)

@@ -24,7 +24,7 @@ TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread give
 
 GO_ON, STOP_AFTER_DEAL, STOP_NOW = 0, 1, 2
 
-MOST_ROLLOUTS = 20  # of one game
+MOST_ROLLOUTS = 20  # the most rollouts of one game
 _NO_ROLLOUT = -1
 # The rollouts' random streams are numbered from here, far beyond any seating's.
 _FIRST_ROLLOUT = 1 << 32
@@ -42,8 +42,8 @@ class Job(Record):
     stop: int
     done: int = field("i8")  # whole deals
     decisions: int = field("i8")
-    seating: int  # of the game in play
-    move_number: int  # in the game in play
+    seating: int  # the seating of the game in play
+    move_number: int  # the move of the game in play
     fault: int  # set by a checking step, which ends the job
     # With rollouts, the seatings of a deal are all the same one. The first game is played as usual.
     # Each other one repeats so many per cent of its moves, and then goes on with fresh luck.
@@ -53,7 +53,7 @@ class Job(Record):
     # rounds on, the bot that insists on a component decides for that seat, once, as soon as it can.
     forcing_rounds: int
     insisting_bots: Array = ints(MAX_SEATS)
-    counts_offers: bool  # in a game that does not tally them
+    counts_offers: bool  # only for a game that does not tally its offers
     watches_draws: bool
 
 
@@ -83,7 +83,10 @@ def workspace_for(game: Game, mind: type[Record]) -> Any:
 
 @fast_kernel
 def open_streams(work: Any, deal: int, seating: int, players: int, first_purpose: int) -> None:
-    """Luck depends on the deal alone. Whims also differ from seating to seating."""
+    """Start the random streams of one game.
+
+    Luck depends on the deal alone. Whims also differ from seating to seating.
+    """
     job = work.job
     for purpose in range(LUCK_STREAMS):
         start(work.luck[purpose], job.seed, deal, first_purpose + purpose)
@@ -93,7 +96,7 @@ def open_streams(work: Any, deal: int, seating: int, players: int, first_purpose
 
 
 def plain_step(game: Game, decide: Policy) -> Step:
-    """One decision, made and applied."""
+    """Make a kernel that makes one decision and applies it."""
     apply, watch_offers = game.apply, offer_watcher(game)
 
     def step(work: Any, rules: Any, bot: Any) -> int:
@@ -107,7 +110,7 @@ def plain_step(game: Game, decide: Policy) -> Step:
 
 
 def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], ModuleType]:
-    """The loop, and the module that it closes over.
+    """Return the loop, and the module that it closes over.
 
     Closing over kernels directly would defeat the disk cache.
     """
@@ -168,7 +171,8 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
                         is_forced = state.rounds >= round_to_force or job.forcing_rounds == 1
                     if is_forced:
                         bot, seat_to_force = job.insisting_bots[seat], NOBODY
-                        work.mind_set_aside = work.minds[seat]  # its plans know of no such bans
+                        # The bot's own plans know of no such bans
+                        work.mind_set_aside = work.minds[seat]
                         wipe(work.minds[seat])
                     move = game.step(work, rules, bots[bot])
                     if is_forced:

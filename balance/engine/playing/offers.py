@@ -16,9 +16,9 @@ from balance.engine.playing.recording import Recorder
 
 
 def offer_fields(game: Game) -> dict[str, Any]:
-    """For the workspace, table by table: the counts of the game in play.
+    """Return the workspace's counts of offers in the game in play, table by table.
 
-    In a game that does not tally them, they are those of the whole job, if it asks for them.
+    In a game that does not tally offers, they are the counts of the whole job, if it asks for them.
     """
     return {
         counts_of(table): field(
@@ -65,7 +65,10 @@ def offer_watcher(game: Game) -> Watch:
 
 
 def _counting(game: Game, components: type[Components], then: Any) -> Any:
-    """A forced move is no choice, so it counts only towards the win share of its taker."""
+    """Make a kernel that counts one table's offers and takes.
+
+    A forced move is no choice, so it counts only towards the win share of its taker.
+    """
     component_of, name, room = game.component_of, counts_of(components.table), components.room
     kinds = (kind for kind, taken in game.takes.items() if taken is components)
     taking_kinds = kind_bits(game, kinds)

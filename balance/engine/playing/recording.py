@@ -30,7 +30,10 @@ def _record_ranks(work: Any, rules: Any, row: Any, seats: Any, tallies: Any) -> 
 
 
 def _team_recorder(teams: Teams) -> Recorder:
-    """The teams are ranked as seats would be, and each seat takes its team's result."""
+    """Make the recorder for a game of teams.
+
+    The teams are ranked as seats would be, and each seat takes its team's result.
+    """
     pool, team_of, count = pool_kernel(teams), team_kernel(teams), len(teams.names)
 
     @fast_kernel
@@ -50,7 +53,10 @@ def _team_recorder(teams: Teams) -> Recorder:
 
 
 def _recorder_without_a_winner(game: Game) -> Recorder:
-    """Nobody wins over the others, so there is no drama of leads and comebacks."""
+    """Make the recorder for a game in which no seat wins over the others.
+
+    Such a game has no drama of leads and comebacks.
+    """
     win_of, together = win_kernel(game), isinstance(game.outcome, Cooperative)
 
     @fast_kernel

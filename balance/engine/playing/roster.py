@@ -21,7 +21,9 @@ from balance.engine.playing.deciding import AT_RANDOM
 
 
 class Roster:
-    """Strategies share the fields of both records, so a kernel that several use is compiled once.
+    """The combined records of weights and of memory for all of a game's strategies.
+
+    Strategies share the fields of both records, so a kernel that several use is compiled once.
 
     Each bot still has a record to itself. A strategy whose fields clash with another's, in name
     but not in type, gets nested records of its own.
@@ -74,7 +76,7 @@ class Roster:
 
 
 def _code_of(strategy: Strategy) -> tuple[Any, ...]:
-    """What the styles of one strategy have in common."""
+    """Return what the styles of one strategy have in common."""
     return strategy.policy, strategy.weights, strategy.mind
 
 

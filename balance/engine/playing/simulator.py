@@ -51,7 +51,7 @@ class Batch:
 
     @property
     def seats(self) -> Array:
-        """Shaped (game, seat)."""
+        """The seats' rows, shaped (game, seat)."""
         return self.seat_rows.raw.reshape(-1, self.seatings.shape[1])[: len(self.games)]
 
     @property
@@ -60,7 +60,7 @@ class Batch:
 
     @property
     def moves(self) -> list[int]:
-        """Of the last game, if the batch was traced."""
+        """The moves of the last game, if the batch was traced."""
         return self.trace[: self.job.move_number].tolist()
 
     def arguments(self) -> tuple[Any, ...]:
@@ -75,7 +75,7 @@ class Simulator:
     Threads can share it.
     """
 
-    plays_few_games = False  # then its loop is compiled lightly
+    plays_few_games = False  # if True, the loop is compiled lightly
 
     def __init__(self, game: Game, searching: bool = False, learned: bool = False) -> None:
         self.game = game
@@ -98,7 +98,7 @@ class Simulator:
         return self._fingerprinted(Fingerprinter())
 
     def calls_foreign_code(self) -> bool:
-        """Whether its kernels call anything that `fingerprint` cannot read, such as C."""
+        """Return whether its kernels call anything that `fingerprint` cannot read, such as C."""
         fingerprinter = Fingerprinter()
         self._fingerprinted(fingerprinter)
         return bool(fingerprinter.unreadable)
@@ -156,7 +156,9 @@ class Simulator:
     def rollout_batch(
         self, rules: BaseRules, seating: Seating, seed: int, deals: range, stages: Sequence[int]
     ) -> Batch:
-        """Each deal's game, and then for each stage, in per cent, another way for it to go on."""
+        """Make a batch with each deal's game, and a rollout from each stage, in per cent of its
+        moves.
+        """
         batch = self.batch(rules, [seating] * (1 + len(stages)), seed, deals)
         batch.job.has_rollouts = True
         batch.job.rollout_stages[: len(stages)] = stages
@@ -172,7 +174,7 @@ class Simulator:
         rounds: int,
         kinds: tuple[str, ...] = (),
     ) -> Batch:
-        """In seating N, seat N has to take the component, `TABLE.ROW`, once.
+        """Make a batch in whose seating N, seat N has to take the component, `TABLE.ROW`, once.
 
         It does so at its first chance from a random one of the first `rounds` on, and by
         one of these `kinds` of move if any are given.
@@ -189,7 +191,7 @@ class Simulator:
         return replace(batch, seatings=batch.seatings[:-1])
 
     def last_game_again(self, batch: Batch) -> Batch:
-        """A batch of the one game at which `batch` stopped."""
+        """Return a batch of the one game at which `batch` stopped."""
         job, work = batch.job, self.workspace()
         work.job.seed, work.job.first_deal, work.job.deals = job.seed, job.first_deal + job.done, 1
         work.job.first_seating = job.seating
@@ -204,7 +206,9 @@ class Simulator:
         )
 
     def play_with_traceback(self, batch: Batch) -> Batch:
-        """As `play`, but an error in a kernel is raised again from Python, which knows its line."""
+        """Play a batch as `play` does, but raise a kernel's error from Python, which knows its
+        line.
+        """
         try:
             return self.play(batch)
         except Exception:
@@ -234,7 +238,7 @@ class Simulator:
 
 
 def simulator_for(game: Game, bases: Iterable[str] = ()) -> Simulator:
-    """The shared simulator that can seat the built-in bots named `bases`."""
+    """Return the shared simulator that can seat the built-in bots named `bases`."""
     named = set(bases)
     return _shared(game, SEARCH in named, LEARNED in named - game.own_strategies.keys())
 

@@ -49,12 +49,12 @@ class Board:
         return TERRAIN_LETTERS.index(self.rows[row][column])
 
     def symbols(self, cell: int) -> tuple[int, int]:
-        """The symbols of the cell's row and of its column."""
+        """Return the symbols of the cell's row and of its column."""
         row, column = divmod(cell, self.width)
         return row * SYMBOLS // len(self.rows), column * SYMBOLS // self.width
 
     def name(self, cell: int) -> str:
-        """As in a spreadsheet: A1 is at the top left."""
+        """Return a cell's name as in a spreadsheet: A1 is at the top left."""
         row, column = divmod(cell, self.width)
         return f"{ascii_uppercase[column]}{row + 1}"
 

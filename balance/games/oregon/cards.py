@@ -10,12 +10,12 @@ from balance.games.oregon.records import (
     State,
 )
 
-LANDSCAPE_LUCK, BUILDING_LUCK, START_LUCK, ORE_LUCK = range(4)  # and one more, for the second ore
+LANDSCAPE_LUCK, BUILDING_LUCK, START_LUCK, ORE_LUCK = range(4)  # the second ore has the next stream
 
 
 @fast_kernel
 def symbols_held(state: State, times: int) -> int:
-    """The set of symbols that the active seat holds at least `times` times."""
+    """Return the set of symbols that the active seat holds at least `times` times."""
     symbols = 0
     for symbol in range(SYMBOLS):
         symbols |= (state.landscape_hand[state.seat, symbol] >= times) << symbol
@@ -44,7 +44,10 @@ def discard_hand(state: State) -> None:
 
 @fast_kernel
 def draw_landscape(state: State, seat: int, luck: Luck) -> None:
-    """There is always a card to draw, since the deck is large enough to fill every hand."""
+    """Draw a landscape card.
+
+    There is always a card to draw, since the deck is large enough to fill every hand.
+    """
     symbol = draw_or_reshuffle(state.landscape_deck, state.landscape_discards, luck[LANDSCAPE_LUCK])
     state.landscape_hand[seat, symbol] += 1
 

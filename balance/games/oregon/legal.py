@@ -38,7 +38,10 @@ def cards_held(state: State, joker: bool) -> Cards:
 
 @fast_kernel
 def cards_for(symbols: int, joker: bool) -> Cards:
-    """The cards of one play. A farmer with a single symbol and no joker takes two of a kind."""
+    """Return the cards of one play.
+
+    A farmer with a single symbol and no joker takes two of a kind.
+    """
     return symbols, symbols if count_bits(Word(symbols)) == 1 else 0, joker
 
 
@@ -59,7 +62,10 @@ def building_cells(state: State, rules: Rules, building: int, cards: Cards, word
 
 @fast_kernel
 def open_cells(state: State, rules: Rules, piece: int, cards: Cards, word: int) -> Word:
-    """`piece` is a building, or NOTHING for a farmer."""
+    """Return one word of the set of cells on which the cards can place a piece.
+
+    `piece` is a building, or NOTHING for a farmer.
+    """
     if piece == NOTHING:
         return farmer_cells(state, rules, cards, word)
     return building_cells(state, rules, piece, cards, word)
@@ -83,7 +89,10 @@ def _has_room(state: State, rules: Rules, piece: int, cards: Cards) -> bool:
 
 @fast_kernel
 def can_play(state: State, rules: Rules, joker: bool) -> bool:
-    """Whether the seat has a legal play. Any that works without the joker also works with it."""
+    """Return whether the seat has a legal play.
+
+    Any that works without the joker also works with it.
+    """
     cards = cards_held(state, joker)
     for piece in range(NOTHING, BUILDINGS):
         if has_piece(state, rules, piece) and _has_room(state, rules, piece, cards):
@@ -93,7 +102,7 @@ def can_play(state: State, rules: Rules, joker: bool) -> bool:
 
 @fast_kernel
 def _can_pay(state: State, piece: int, symbols: int) -> bool:
-    """Whether these symbols are a valid play for the piece, and the hand has the cards."""
+    """Return whether these symbols are a valid play for the piece, and the hand has the cards."""
     needed = (2 if piece == NOTHING else 1) - int(state.joker_played)
     different = count_bits(Word(symbols))
     if different != needed and (different, needed) != (1, 2):
@@ -118,7 +127,10 @@ def _card_plays(state: State, rules: Rules, moves: Array) -> int:
 
 @fast_kernel
 def to_place(state: State) -> tuple[int, Cards]:
-    """The piece that waits for a cell, and the cards played for it. A start tile goes anywhere."""
+    """Return the piece that waits for a cell, and the cards played for it.
+
+    A start tile goes anywhere.
+    """
     if state.stage == STARTING:
         return int(state.start_tile[state.seat]), cards_for(0, True)
     return int(state.played_building), cards_for(int(state.played_symbols), state.joker_played)

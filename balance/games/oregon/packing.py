@@ -1,4 +1,4 @@
-"""From parameters and a board to the rules record."""
+"""Packs the parameters and a board into the rules record."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -108,7 +108,7 @@ def _check_supplies(parameters: Oregon, players: int) -> None:
 
 
 def _check_start_sites(parameters: Oregon, board: Board, players: int) -> None:
-    """Every start tile must find a site, whichever tiles were placed before it and wherever."""
+    """Check that every start tile finds a site, whichever were placed before it and wherever."""
     tiles = [BUILDING_KEYS.index(key) for key in parameters.start_tiles]
     for tile in dict.fromkeys(tiles):
         needed = min(players, sum(GROUND[other] == GROUND[tile] for other in tiles))

@@ -99,7 +99,7 @@ def _draw_terrain(
 
 
 def _map(cell: CellView, name: str, metric: str, title: str, caption: str) -> list[Block]:
-    """The board with a disc on each cell that has enough games behind its figure."""
+    """Return the board with a disc on each cell that has enough games behind its figure."""
     estimates = zip(_places(cell.facts), cell.all(metric).values(), strict=True)
     fewest = 1 if metric == "cell_farmer" else _FEWEST_FARMERS
     shown = {(x, y): e for (x, y), e in estimates if e.n >= fewest and _is_land(cell, x, y)}

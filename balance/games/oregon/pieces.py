@@ -7,7 +7,7 @@ from balance.games.oregon.records import CHURCH, NEIGHBORS, SCORED, SIDES, Rules
 
 @fast_kernel
 def piece_bit(piece: int) -> int:
-    """`piece` is a building, or NOTHING for a farmer."""
+    """Return a piece's bit in a set of pieces. `piece` is a building, or NOTHING for a farmer."""
     return 1 << piece + 1
 
 
@@ -25,7 +25,7 @@ def _raise_offers(state: State, rules: Rules, site: int, points: int) -> None:
 
 @fast_kernel
 def _link(state: State, rules: Rules, cell: int) -> None:
-    """The active seat's newest farmer joins those beside it. Groups only ever grow."""
+    """Join the active seat's newest farmer to those beside it. Groups only ever grow."""
     seat, newest = state.seat, state.settled[state.seat]
     group = members = state.linked[seat, cell] | bit(newest - 1)
     state.grouped[seat] |= group if count_bits(group) >= rules.group_size else EMPTY

@@ -20,8 +20,8 @@ MAX_SIDE = 25
 MAX_CELLS = 320
 MAX_FARMERS = 50  # a set of a seat's farmers must fit a word
 MAX_STACK = 20  # tiles of one building
-MAX_TILES = 120  # of coal, and of gold
-MAX_VALUES = 8  # different ones, on those tiles
+MAX_TILES = 120  # the most tiles of coal, and of gold
+MAX_VALUES = 8  # the most different values on those tiles
 
 # Cells are numbered row by row. This further one stands in for every neighbour beyond the edge.
 OFF_BOARD = MAX_CELLS
@@ -48,7 +48,7 @@ GROUND = (GREEN, GREEN, GREEN, MOUNTAIN, MOUNTAIN, GREEN, RAIL)
 PIECES = 1 + BUILDINGS  # a set of pieces has a bit for the farmer, then one for each building
 ORES = 2  # an ore is its mine's number less COAL
 
-# Points come from the buildings, and from these
+# Points come from the buildings, and from these two sources.
 GROUPS, HEAD_START = BUILDINGS, BUILDINGS + 1
 SOURCES = BUILDINGS + 2
 
@@ -102,13 +102,13 @@ class Landscapes(Components, names=SYMBOL_NAMES):
 
 
 class Buildings(Components, names=BUILDING_KEYS):
-    """In piles, these are the building cards."""
+    """The kinds of building. In a pile, they stand for the building cards."""
 
 
 class Rules(BaseRules):
     farmers: int
     hand_size: int
-    landscape_cards: int  # of each symbol
+    landscape_cards: int  # the cards of each symbol
     building_cards: Array = ints(BUILDINGS)
     stack: Array = ints(BUILDINGS)
     start_tiles: Array = ints(BUILDINGS)  # the pile that they are dealt from
@@ -119,28 +119,29 @@ class Rules(BaseRules):
     ore_tiles: Array = ints(ORES, MAX_VALUES)  # a pile for each ore
     ore_values: Array = ints(ORES, MAX_VALUES)
     ore_total: Array = ints(ORES)
-    flip_after: bool  # the extra-turn marker
+    flip_after: bool  # the extra-turn marker flips after the extra turn, and not before
     end_stacks: int
     max_rounds: int
     start_points: Array = ints(MAX_PLAYERS)
 
     cells: int
-    words: int  # in use in a set of cells
-    blocks: int  # that cover the cells
+    words: int  # the words in use in a set of cells
+    blocks: int  # the blocks that cover the cells
     width: int
     neighbors: Array = field("u2", MAX_CELLS, NEIGHBORS)
     has_left: Array = field("i2", MAX_CELLS)  # a mask: all bits if it has that neighbour, else 0
     has_right: Array = field("i2", MAX_CELLS)
-    symbols: Array = field("u1", MAX_CELLS)  # the set of its row's and its column's
-    pair: Array = field("i2", MAX_CELLS)  # the same, but SYMBOLS bits higher if they are alike
+    symbols: Array = field("u1", MAX_CELLS)  # the set of the symbols of the cell's row and column
+    # Like `symbols`, but SYMBOLS bits higher if the two are alike
+    pair: Array = field("i2", MAX_CELLS)
     row_symbol: Array = field("i1", MAX_CELLS)
     column_symbol: Array = field("i1", MAX_CELLS)
     closeness: Array = field("u1", MAX_CELLS, MAX_CELLS)
     suits: Array = field("u1", MAX_CELLS)  # the set of pieces that may stand there
     land: Array = bit_set(MAX_CELLS)
     sites: Array = bit_set(BUILDINGS, MAX_CELLS)
-    # For each set of symbols, the cells whose row and column symbols are ...
-    lines: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # in the set, at least one of them
+    # For each set of symbols, these are the cells whose row and column show:
+    lines: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # at least one symbol of the set
     crossings: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # two different symbols of the set
     diagonals: Array = bit_set(SYMBOL_SETS, MAX_CELLS)  # one symbol of the set, twice
 
@@ -148,12 +149,12 @@ class Rules(BaseRules):
 class State(BaseState):
     stage: int
     ender: int = seat_number()  # who triggered the end, or NOBODY
-    ending: int  # and how
+    ending: int  # how the end was triggered
 
     # The turn in progress
     in_extra_turn: bool
-    joker_played: bool  # for this placement
-    joker_in_first: bool = bookkeeping()  # for the turn's first placement
+    joker_played: bool  # whether the joker was played for this placement
+    joker_in_first: bool = bookkeeping()  # whether it was played for the turn's first placement
     began_with_joker: bool = bookkeeping()
     began_with_extra: bool = bookkeeping()
     played_symbols: int
@@ -188,27 +189,23 @@ class State(BaseState):
     # What a piece would find on each cell, kept up to date so that nobody has to look around
     open_to: Array = bookkeeping(field("u1", MAX_CELLS + 1))  # a set of pieces
     farmers_near: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CELLS + 1))
-    crowd: Array = bookkeeping(field("u1", MAX_CELLS + 1))  # the same, of all seats together
+    # The farmers around a cell, of all seats together
+    crowd: Array = bookkeeping(field("u1", MAX_CELLS + 1))
     buildings_near: Array = bookkeeping(field("u1", BUILDINGS, MAX_CELLS + 1))
-    offer: Array = bookkeeping(
-        field("i2", MAX_CELLS + 1)
-    )  # the points that they would pay on the track
-    linked: Array = bookkeeping(
-        field("u8", MAX_PLAYERS, MAX_CELLS + 1)
-    )  # farmers it would join, by number
-    links: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_CELLS + 1)
-    )  # how many these are, or SCORED
-    newest_link: Array = bookkeeping(
-        field("u1", MAX_PLAYERS, MAX_CELLS + 1)
-    )  # the last of them, from 1
+    # The points that the buildings around would pay on the track
+    offer: Array = bookkeeping(field("i2", MAX_CELLS + 1))
+    # The farmers that a new farmer would join, by number
+    linked: Array = bookkeeping(field("u8", MAX_PLAYERS, MAX_CELLS + 1))
+    # How many farmers a new one would join, or SCORED
+    links: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CELLS + 1))
+    # The last of the farmers that a new one would join, from 1
+    newest_link: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CELLS + 1))
     grouped: Array = bookkeeping(field("u8", MAX_PLAYERS))  # the farmers whose group has scored
 
     # `score` is the public track. Coal and gold are in here at once, and join it at the end.
     points: Array = per_seat(ints(MAX_PLAYERS, SOURCES), seen_by="owner")
-    earned: Array = bookkeeping(
-        ints(MAX_CELLS)
-    )  # by the farmer there; coal and gold only at the end
+    # The points earned by the farmer on each cell; coal and gold only at the end
+    earned: Array = bookkeeping(ints(MAX_CELLS))
     groups: Array = bookkeeping(ints(MAX_PLAYERS))
     buildings_placed: Array = bookkeeping(ints(MAX_PLAYERS))  # without the start tile
     jokers_used: Array = bookkeeping(ints(MAX_PLAYERS))

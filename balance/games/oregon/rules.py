@@ -194,7 +194,10 @@ def _end_turn(state: State, rules: Rules) -> None:
 
 @fast_kernel
 def _refill_and_end_turn(state: State, rules: Rules, luck: Luck) -> None:
-    """Once the end is triggered the seat will not play again, so it draws nothing."""
+    """Refill the hand and end the turn.
+
+    Once the end is triggered the seat will not play again, so it draws nothing.
+    """
     if state.ender == NOBODY:
         retire_useless_cards(state)
         if not refill(state, rules, luck):

@@ -50,7 +50,7 @@ def _take_tile(state: State, rules: Rules, seat: int, cell: int, ore: int, luck:
 
 @fast_kernel
 def _pay(state: State, rules: Rules, site: int, cell: int, luck: Luck) -> None:
-    """The building on `site` pays the farmer on `cell`."""
+    """Make the building on `site` pay the farmer on `cell`."""
     building, seat = state.building[site], state.farmer[cell]
     if is_mine(building):
         _take_tile(state, rules, seat, cell, building - COAL, luck)
@@ -104,7 +104,7 @@ def score_group(state: State, rules: Rules, cell: int) -> None:
 
 @fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
-    """The score if the game ended now."""
+    """Return the score if the game ended now."""
     return pile_size(state.points[seat])
 
 

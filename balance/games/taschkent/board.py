@@ -16,7 +16,7 @@ from balance.games.taschkent.records import (
 
 @fast_kernel
 def pair(first: int, second: int) -> int:
-    """Two numbers as one move's detail."""
+    """Pack two numbers into one move's detail."""
     return first * PAIR + second
 
 
@@ -71,7 +71,7 @@ def build_hut(state: State, region: int) -> None:
 
 @fast_kernel
 def linked_regions(state: State, region: int, good: int) -> Word:
-    """The neighbours in which a post of this region can sell the good."""
+    """Return the neighbours in which a post of this region can sell the good."""
     return np.uint64(state.linked[region, good])
 
 
@@ -103,7 +103,7 @@ def has_free_border(state: State, rules: Rules, good: int) -> bool:
 
 @fast_kernel
 def movable_link(state: State, rules: Rules, good: int) -> int:
-    """A link of this colour that can be placed, a new one if there is any; or NOWHERE."""
+    """Return a link of this colour that can be placed, a new one if there is any; or NOWHERE."""
     found = NOWHERE
     for link in range(good * MAX_LINKS, good * MAX_LINKS + rules.links):
         if is_movable(state, link):

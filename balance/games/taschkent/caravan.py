@@ -46,7 +46,7 @@ def is_destination(state: State, field: int) -> bool:
 
 @fast_kernel
 def halts_on(rules: Rules, field: int) -> bool:
-    """Whether a driver that arrives there moves no further in that turn."""
+    """Return whether a driver that arrives there moves no further in that turn."""
     return field == KALMYK and not rules.kalmyk_stopover
 
 

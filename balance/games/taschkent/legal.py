@@ -44,7 +44,7 @@ MOST_LEGAL_MOVES = GOODS * MAX_LINKS * MAX_BORDERS + 1  # choosing a link
 
 @fast_kernel
 def holds(state: State, kind: int) -> bool:
-    """Whether the seat has the action card for this kind of move."""
+    """Return whether the seat has the action card for this kind of move."""
     return state.action_hand[state.seat, kind - PLAY_MONEY] > 0
 
 
@@ -57,7 +57,10 @@ def can_exchange(state: State, rules: Rules, good: int, camel: int) -> bool:
 
 @fast_kernel
 def _can_drive_free(state: State, rules: Rules, field: int) -> bool:
-    """A free drive may not halt on the Kalmyk while the compulsory move is still to be made."""
+    """Return whether a free drive may go to a field.
+
+    A free drive may not halt on the Kalmyk while the compulsory move is still to be made.
+    """
     return is_destination(state, field) and (state.driven or not halts_on(rules, field))
 
 
@@ -151,11 +154,11 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
 
 @fast_kernel
 def card_played(state: State, rules: Rules, move: int, index: int) -> int:
-    """The action card, of a move that plays one."""
+    """Return the action card that a move plays."""
     return kind_of(move) - PLAY_MONEY if index == 0 else NOTHING
 
 
 @fast_kernel
 def may_make(bot: Bot, kind: int) -> bool:
-    """A ban on an action card is one on the kind of move that plays it."""
+    """Return whether a bot may make a kind of move. A ban on an action card bans playing it."""
     return may_take(bot, kind, kind - PLAY_MONEY)

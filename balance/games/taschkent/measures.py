@@ -114,7 +114,7 @@ def _has_fired(state: State, trigger: int) -> bool:
 
 @fast_kernel
 def _best_cards_are_out(state: State, rules: Rules) -> bool:
-    """Whether an eliminated seat has more points than the winner."""
+    """Return whether an eliminated seat has more points than the winner."""
     best_in = best_out = -1
     for seat in range(rules.players):
         if state.out[seat]:

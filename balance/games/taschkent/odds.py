@@ -12,7 +12,7 @@ _NOTABLY_CUT = 0.001
 
 
 def cycle_odds(third_round_roll: int, fourth_round_roll: int) -> dict[int, Fraction]:
-    """The chance of each length of a cycle that the game's end leaves alone."""
+    """Return the chance of each length of a cycle that the game's end leaves alone."""
     third = Fraction(DIE_FACES + 1 - third_round_roll, DIE_FACES)
     fourth = Fraction(DIE_FACES + 1 - fourth_round_roll, DIE_FACES)
     return {2: 1 - third, 3: third * (1 - fourth), 4: third * fourth}

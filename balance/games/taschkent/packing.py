@@ -1,4 +1,4 @@
-"""From parameters and a board to the rules record."""
+"""Packs the parameters and a board into the rules record."""
 
 from collections.abc import Iterator
 

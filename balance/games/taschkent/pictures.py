@@ -28,7 +28,7 @@ from balance.words import counted, round_percent, sentence
 
 _TRIGGER_SHADES = (drawing.RED, drawing.GREEN, drawing.BLUE, drawing.ORANGE)
 _TILE = 0.84  # a region's side, where the nearest two lie 1 apart
-_NEARLY_ALL = 0.999  # of the games that end: the time axis stops there
+_NEARLY_ALL = 0.999  # the time axis stops once this share of the games that end has ended
 
 
 def sections(view: RunView) -> Iterator[Section]:
@@ -108,7 +108,7 @@ def _draw_regions(
 
 
 def _ended_by(cell: CellView, trigger: str) -> np.ndarray[Any, Any]:
-    """The share of games that the trigger has ended, by round from 1."""
+    """Return the share of games that the trigger has ended, by round from 1."""
     shares = cell.all("ended_by").items()
     return drawing.values_of(share for name, share in shares if name.startswith(f"{trigger}@"))
 

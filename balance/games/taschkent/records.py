@@ -20,7 +20,7 @@ MAX_REGIONS = 12
 MAX_BORDERS = MAX_REGIONS * (MAX_REGIONS - 1) // 2
 MAX_NEUTRAL_HUTS = 20  # in one region
 MAX_POSTS = 30
-MAX_LINKS = 3  # of each colour
+MAX_LINKS = 3  # the most links of each colour
 MAX_ROW = 32
 NOWHERE = -1
 
@@ -28,7 +28,7 @@ GOOD_NAMES = ("iron", "jade", "indigo")
 GOODS = len(GOOD_NAMES)
 IRON, JADE, INDIGO = range(GOODS)
 
-SUIT_NAMES = ("silk", "spice", "silver")  # of the trade cards
+SUIT_NAMES = ("silk", "spice", "silver")  # the suits of the trade cards
 SUITS = len(SUIT_NAMES)
 
 FIELD_NAMES = (
@@ -129,7 +129,10 @@ class Regions(Components, room=MAX_REGIONS):
 
 
 class Rules(BaseRules):
-    """Link number `good * MAX_LINKS + n` is the nth of that good's colour."""
+    """Taschkent's packed rules.
+
+    Link number `good * MAX_LINKS + n` is the nth of that good's colour.
+    """
 
     third_round_roll: int
     fourth_round_roll: int
@@ -176,7 +179,7 @@ class Rules(BaseRules):
 class Use(Record):
     """Counts that only the measures read."""
 
-    first_cycle: int  # its rounds
+    first_cycle: int  # the rounds of the first cycle
     first_cycle_cut: bool
     cycles: Array = field("i2", LONGEST_CYCLE + 1)  # by length
     trigger_round: int
@@ -192,16 +195,16 @@ class Use(Record):
 class State(BaseState):
     stage: int
     driven: bool  # the compulsory driver move of this turn is made
-    acted: bool  # and so is the free action
-    card_played: bool  # in this turn
+    acted: bool  # the free action of this turn is taken
+    card_played: bool  # an action card was played in this turn
     halted: bool  # the driver has reached the Kalmyk in this turn, and goes no further
     forward_only: bool = bookkeeping()  # as in the rules
-    starter: int = seat_number()  # of this action or trade round
+    starter: int = seat_number()  # the seat that starts this action or trade round
     next_starter: int = seat_number()
     stone_on_field: bool
     cycle_round: int  # where the round marker stands, from 1
     die: int  # the last roll of this round's end, or 0 if there was none
-    trade_rounds: int  # completed
+    trade_rounds: int  # the trade rounds completed
     market: int  # the region whose turn it is in a trade round
     trigger: int  # an ending, or NOT_TRIGGERED
     ender: int = seat_number()  # who triggered the end
@@ -218,12 +221,12 @@ class State(BaseState):
     posts_in_hand: Array = per_seat(field("i2", MAX_PLAYERS))
     posts_in_supply: Array = per_seat(field("i2", MAX_PLAYERS))
 
-    huts: Array = field("i2", MAX_REGIONS)  # of any owner or none
+    huts: Array = field("i2", MAX_REGIONS)  # all huts, of any owner or none
     own_huts: Array = per_seat(field("i1", MAX_PLAYERS, MAX_REGIONS))
     demand: Array = field("i2", MAX_REGIONS, GOODS)  # huts that lack the good
     cleared: Array = field("i2", GOODS)  # goods out of the game
     all_posts: Array = field("i2", MAX_REGIONS)
-    posts: Array = per_seat(field("i1", MAX_PLAYERS, MAX_REGIONS))  # that can still sell
+    posts: Array = per_seat(field("i1", MAX_PLAYERS, MAX_REGIONS))  # the posts that can still sell
     resting: Array = per_seat(
         field("i1", MAX_PLAYERS, MAX_REGIONS)
     )  # until this trade round is over

@@ -11,7 +11,7 @@ from balance.games.taschkent.records import MAX_NEUTRAL_HUTS, MAX_REGIONS
 from balance.tables import Column, DataFile, Row, read_table
 from balance.tables.columns import NOTHING_WORDS
 
-_FARTHEST = 1e9  # of a position
+_FARTHEST = 1e9  # the largest coordinate of a position
 
 _COLUMNS = (
     Column("region", "number,no,nr,id,area,gebiet,nummer", "whole"),
@@ -24,7 +24,7 @@ _COLUMNS = (
 
 @dataclass(frozen=True)
 class Board:
-    """Regions count from 0 here, in the order in which they trade."""
+    """The regions of a board. Regions count from 0 here, in the order in which they trade."""
 
     huts: list[int]
     borders: list[tuple[int, int]]
@@ -103,7 +103,7 @@ def _neighbours(row: Row, regions: int) -> list[int]:
 
 
 def _positions(rows: list[Row]) -> list[tuple[float, float]]:
-    """As given, or else clockwise on a circle."""
+    """Return the regions' positions as given, or else clockwise on a circle."""
     places = [(row["x"], row["y"]) for row in rows]
     if all(place == (None, None) for place in places):
         angles = (2 * math.pi * region / len(rows) for region in range(len(rows)))

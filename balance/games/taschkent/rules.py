@@ -114,7 +114,7 @@ def begin_round(state: State) -> None:
 
 @fast_kernel
 def roll_needed(rules: Rules, cycle_round: int) -> int:
-    """The lowest roll with which another action round follows this one."""
+    """Return the lowest roll with which another action round follows this one."""
     if cycle_round < SHORTEST_CYCLE:
         return 1
     if cycle_round == LONGEST_CYCLE:

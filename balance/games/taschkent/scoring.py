@@ -9,7 +9,7 @@ _SAFE_SALES = 2  # a lead in money over the poorest rival counts up to this many
 
 @fast_kernel
 def pairs_among(rules: Rules, cards: int) -> int:
-    """The pairs worth making from cards of one kind."""
+    """Return the pairs worth making from cards of one kind."""
     return cards >> 1 if rules.pair_points >= 2 * rules.single_points else 0
 
 
@@ -44,7 +44,7 @@ def card_points(rules: Rules, silk: int, spice: int, silver: int) -> int:
 
 @fast_kernel
 def sets_of(state: State, rules: Rules, seat: int) -> tuple[int, int, int]:
-    """(mixed triples, pairs, singles) in the seat's best split."""
+    """Return the numbers of mixed triples, pairs and singles in the seat's best split."""
     won = state.won[seat]
     triples, pairs = best_split(rules, won[0], won[1], won[2])[1], 0
     for suit in range(len(won)):
@@ -54,7 +54,7 @@ def sets_of(state: State, rules: Rules, seat: int) -> tuple[int, int, int]:
 
 @fast_kernel
 def money_lead(state: State, rules: Rules, seat: int) -> int:
-    """The seat's money less that of the poorest other seat."""
+    """Return the seat's money less that of the poorest other seat."""
     least = RICHEST
     for other in range(rules.players):
         least = min(least, RICHEST if other == seat else state.money[other])
@@ -68,7 +68,7 @@ def only_money_counts(rules: Rules) -> bool:
 
 @fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
-    """Points, unsold goods, and money as far as it keeps the seat in the game.
+    """Return a seat's standing: points, unsold goods, and money as far as it keeps the seat in.
 
     A card in a triple, a good and the price of one hut all count the same.
     """

@@ -11,7 +11,7 @@ HUT_ROUNDS = (2, 4)  # the round fields that hold a neutral hut
 
 @fast_kernel
 def outlets(state: State, good: int) -> Word:
-    """The regions in which a post of the market can sell the good, if they lack it."""
+    """Return the regions in which a post of the market can sell the good, if they lack it."""
     return bit(state.market) | linked_regions(state, state.market, good)
 
 
@@ -30,7 +30,7 @@ def can_sell(state: State, seat: int) -> bool:
 
 @fast_kernel
 def cards_for(state: State, rules: Rules, lacking: int) -> int:
-    """The cards that a sale yields where `lacking` huts lack the good."""
+    """Return the cards that a sale yields where `lacking` huts lack the good."""
     return min(1 if rules.one_card else lacking, state.row_end - state.row_start)
 
 

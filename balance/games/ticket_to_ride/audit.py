@@ -11,19 +11,19 @@ from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import CellView
 from balance.words import NO_VALUE, listed, sentence, some_of
 
-RARELY = 0.02  # of games
+RARELY = 0.02  # in a smaller share of the games, a thing counts as rare
 _MOST_BOTTLENECKS = 6
-_MOST_CITIES = 3  # that a finding names
-_FEWEST_TICKETS = 30  # kept in all games, for a city to be judged
+_MOST_CITIES = 3  # the most cities that a finding names
+_FEWEST_TICKETS = 30  # a city is judged only if this many of its tickets were kept in all games
 
 
 @dataclass(frozen=True)
 class Bottleneck:
     ends: tuple[int, int]
     splits_map: bool
-    cut_off: int  # tickets that it alone makes possible
-    lengthened: int  # tickets whose shortest path needs it
-    detour: int  # spaces that they need more without it, in all
+    cut_off: int  # tickets that this link alone makes possible
+    lengthened: int  # tickets whose shortest path needs this link
+    detour: int  # the further spaces that those tickets need without it, in all
 
 
 def shortest_paths(facts: Mapping[str, Any]) -> np.ndarray[Any, Any]:
@@ -32,7 +32,7 @@ def shortest_paths(facts: Mapping[str, Any]) -> np.ndarray[Any, Any]:
 
 
 def bottlenecks(facts: Mapping[str, Any]) -> list[Bottleneck]:
-    """The links whose loss splits the map or lengthens tickets, worst first."""
+    """Return the links whose loss splits the map or lengthens tickets, worst first."""
     usual, found = shortest_paths(facts), []
     for ends in dict.fromkeys((first, second) for first, second, *_ in facts["routes"]):
         spaces = distances(

@@ -4,12 +4,12 @@ from balance.engine import NOTHING, Luck, draw_among, fast_kernel, move_pile
 from balance.games.ticket_to_ride.records import COLORS, LOCOMOTIVE, Rules, State
 
 CARD_LUCK, TICKET_LUCK, LONG_TICKET_LUCK = 0, 1, 2
-MOST_RESETS = 10  # in a row
+MOST_RESETS = 10  # the most resets of the display in a row
 
 
 @fast_kernel
 def draw_card(state: State, luck: Luck) -> int:
-    """NOTHING if deck and discards are empty."""
+    """Draw a train card, or return NOTHING if the deck and the discards are empty."""
     if state.deck_size == 0:
         if state.discards_size == 0:
             return NOTHING
@@ -74,7 +74,7 @@ def can_take_any(state: State, rules: Rules) -> bool:
 
 @fast_kernel
 def _can_be_cleared(state: State, rules: Rules) -> bool:
-    """Whether enough other cards are outside hands for a display with fewer locomotives."""
+    """Return whether enough other cards are outside hands for a display with fewer locomotives."""
     others = 0
     for color in range(COLORS):
         others += state.deck[color] + state.discards[color]

@@ -16,7 +16,7 @@ from balance.tables import DataFile
 _TICKETS_PER_CITY = 30 / 36  # as on the USA map
 _FEWEST_TICKETS = 20
 _SHORTEST, _LONGEST = 0.1, 0.97  # as quantiles of the distances between cities
-_MOST_SHARE_OF_TRAINS = 0.5  # that one ticket may need
+_MOST_SHARE_OF_TRAINS = 0.5  # the largest share of a player's trains that one ticket may need
 
 
 def complete(parameters: TicketToRide) -> tuple[dict[str, Any], list[str]]:

@@ -10,7 +10,7 @@ HAZARD_COLUMNS = (
     Column("tunnel", "is tunnel,tunnels", "flag", required=False, yes_and_no=("tunnel", "")),
     Column("ferry", "is ferry,ferries,fähre,faehre", "count", required=False),
     Column("locomotives", "locos,loks,lokomotiven", "count", required=False),
-    # These may say "tunnel" or "ferry".
+    # These columns may say "tunnel" or "ferry".
     Column("type", "route type,kind,typ,art", required=False, is_remark=True),
     Column("style", "wagon style,route style", required=False, is_remark=True),
 )
@@ -20,7 +20,10 @@ _FERRY = re.compile(r"(?:ferry|fähre|faehre)(?:\W*(\d{1,3})\W*(?:lo[ck]\w*)?\W*
 
 
 def hazards_of(row: Row) -> tuple[bool, int]:
-    """Whether it is a tunnel, and how many locomotives it needs: one, if a ferry does not say."""
+    """Return whether a row is a tunnel, and how many locomotives it needs.
+
+    A ferry that does not say needs one.
+    """
     is_tunnel = row["tunnel"] or any(map(_TUNNEL.fullmatch, _labels(row)))
     marks = _ferry_marks(row)
     numbers = {mark for mark in marks if mark is not True}
@@ -57,7 +60,7 @@ def _labels(row: Row) -> list[str]:
 
 
 def _ferry_marks(row: Row) -> list[int]:
-    """All that make it a ferry: each a number of locomotives, or just True."""
+    """List the marks that make a row a ferry: each is a number of locomotives, or just True."""
     named = filter(None, map(_FERRY.fullmatch, _labels(row)))
     marks = [row["ferry"], row["locomotives"], *(int(m[1]) if m[1] else True for m in named)]
     if marks[0] == 1 and any(marks[1:]):  # beside a number, a 1 under `ferry` is a yes

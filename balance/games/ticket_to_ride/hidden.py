@@ -41,7 +41,10 @@ def _stack_unseen(state: State, rules: Rules, seat: int, is_long: bool, stream: 
 
 @fast_kernel
 def _deal_opening_again(state: State, rules: Rules, other: int, stream: Stream) -> int:
-    """It has its long tickets, and keeps as many as before. Returns how many that is."""
+    """Deal another seat's opening tickets afresh, and return how many it keeps.
+
+    The seat has its long tickets already, and keeps as many tickets as before.
+    """
     dealt = state.dealt[other]
     for index in range(rules.long_tickets, opening_size(rules)):
         dealt[index] = draw_ticket(state)

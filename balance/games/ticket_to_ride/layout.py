@@ -11,7 +11,7 @@ _ROUNDS = 300
 
 
 def distances(facts: Mapping[str, Any]) -> Array:
-    """The fewest spaces between any two cities; infinite where no way joins them."""
+    """Return the fewest spaces between any two cities; infinite where no way joins them."""
     spaces = np.full((len(facts["cities"]),) * 2, np.inf)
     np.fill_diagonal(spaces, 0)
     for first, second, length, _ in facts["routes"]:

@@ -67,7 +67,7 @@ def station_move(city: int, card: int) -> int:
 
 @fast_kernel
 def component_of(state: State, rules: Rules, move: int, index: int) -> int:
-    """The route that a move claims, or each ticket that it keeps."""
+    """Return the route that a move claims, or each ticket that it keeps."""
     detail = detail_of(move)
     if kind_of(move) == CLAIM and index == 0:
         return detail // PAYMENTS
@@ -97,20 +97,20 @@ def may_keep(state: State, rules: Rules, kept: int) -> bool:
 
 @fast_kernel
 def purse(state: State, card: int) -> int:
-    """The most cards that the seat can pay, using at least one of this kind."""
+    """Return the most cards that the seat can pay, using at least one of this kind."""
     matching = state.hand[state.seat, card]
     return matching + state.hand[state.seat, LOCOMOTIVE] * (card != LOCOMOTIVE and matching > 0)
 
 
 @fast_kernel
 def reach(state: State, card: int) -> int:
-    """The longest route that the seat can pay for with this kind of card."""
+    """Return the longest route that the seat can pay for with this kind of card."""
     return min(purse(state, card), state.trains[state.seat], MAX_LENGTH)
 
 
 @fast_kernel
 def within_means(state: State, rules: Rules, word: int) -> Word:
-    """The routes that are open to the seat, but for ferries whose locomotives it lacks."""
+    """Return the routes that are open to the seat, but for ferries whose locomotives it lacks."""
     routes = state.open_routes[state.seat, word]
     if rules.has_ferries:
         routes &= rules.afloat[min(state.hand[state.seat, LOCOMOTIVE], MAX_LENGTH), word]

@@ -105,7 +105,7 @@ def _longest_from(trail: Trail, rules: Rules, start: int, steps: int) -> tuple[i
 
 @fast_kernel
 def _ridden_whole(state: State, rules: Rules, seat: int, label: int) -> int:
-    """A network's whole length if it has at most two odd cities (Euler), and otherwise 0."""
+    """Return a network's whole length if it has at most two odd cities (Euler), and otherwise 0."""
     network, whole, odd = state.network[seat], 0, 0
     for city in range(rules.cities):
         odd += (network[city] == label) & state.degree[seat, city]
@@ -117,7 +117,7 @@ def _ridden_whole(state: State, rules: Rules, seat: int, label: int) -> int:
 
 @fast_kernel
 def longest_path(state: State, rules: Rules, seat: int) -> int:
-    """The length of the seat's longest path.
+    """Return the length of the seat's longest path.
 
     If a network cannot be ridden whole, the search starts only where a branch joins its loops or
     where an odd number of routes meet. A path that starts anywhere else could be extended.

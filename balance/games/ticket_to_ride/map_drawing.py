@@ -13,7 +13,7 @@ from balance import drawing
 from balance.engine import Array
 from balance.games.ticket_to_ride.layout import positions
 
-STATION = "s"  # its marker
+STATION = "s"  # a station's marker
 
 _TRACK_GAP = 0.0105  # between parallel tracks, as a part of the map's width
 _TUNNEL, _FERRY = "^", "D"
@@ -25,7 +25,7 @@ def map_height(facts: Mapping[str, Any]) -> float:
 
 
 def signs_of(facts: Mapping[str, Any]) -> dict[str, tuple[str, Any]]:
-    """For the key. The facts of older result folders have neither."""
+    """Return the key's signs for tunnels and ferries. Older result folders have neither."""
     signs = {"Tunnel": (_TUNNEL, drawing.INK)} if facts.get("tunnels") else {}
     if facts.get("ferries"):
         signs["Ferry, with its locomotives"] = _FERRY, drawing.MUTED
@@ -33,7 +33,7 @@ def signs_of(facts: Mapping[str, Any]) -> dict[str, tuple[str, Any]]:
 
 
 def route_lines(facts: Mapping[str, Any]) -> Array:
-    """(route, end, x or y), with parallel tracks side by side."""
+    """Return the routes' lines, shaped (route, end, x or y), with parallel tracks side by side."""
     places = positions(facts)
     gap = _TRACK_GAP * np.ptp(places, axis=0).max()
     tracks, drawn = Counter((a, b) for a, b, *_ in facts["routes"]), Counter[tuple[int, int]]()
@@ -87,7 +87,9 @@ def draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) -> 
 
 
 def _label_offsets(names: Sequence[str], places: Array, size: float) -> Iterator[Array]:
-    """In points: above a city if there is room, or else wherever it covers least."""
+    """Yield each label's offset in points: above its city if there is room, or where it covers
+    least.
+    """
     centres = places * 0.88 * 72 * drawing.WIDTH / np.ptp(places, axis=0).max()
     taken = [(centre, np.full(2, 3.0)) for centre in centres]  # boxes, by centre and half size
     for name, centre in zip(names, centres, strict=True):

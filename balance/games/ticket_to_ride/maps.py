@@ -28,7 +28,7 @@ from balance.games.ticket_to_ride.route_table import (
 from balance.tables import Column, DataFile, Row, Spellings, Table, read_table
 from balance.words import counted, few_of, listed
 
-_FARTHEST = 1e9  # of a position
+_FARTHEST = 1e9  # the largest coordinate of a position
 
 _POINTS = "point value,ticket value,ticket points,victory points,value,score,pts,vp,punkte,wert,"
 _LONG = "long,lang", "short,regular,normal,kurz"
@@ -61,17 +61,21 @@ class Ticket:
     ends: tuple[str, str]
     points: int
     is_long: bool = False
-    row: Row | None = field(default=None, compare=False)  # of its file
+    row: Row | None = field(default=None, compare=False)  # the route's row in its file
 
 
 @dataclass
 class Map:
-    """Everything is sorted, so the order of a file's rows has no effect on a game."""
+    """A map's cities, routes and tickets.
+
+    Everything is sorted, so the order of a file's rows has no effect on a game.
+    """
 
     cities: list[str] = field(default_factory=list)
     colors: list[str] = field(default_factory=list)  # the eight card colours, as the file has them
     routes: list[Route] = field(default_factory=list)
-    printed_routes: list[Route] = field(default_factory=list)  # before a study changed any
+    # The routes before a study changed any
+    printed_routes: list[Route] = field(default_factory=list)
     tickets: list[Ticket] = field(default_factory=list)
     ticket_table: Table = field(default_factory=lambda: Table([], set()))
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
@@ -79,7 +83,7 @@ class Map:
     contents: list[str] = field(default_factory=list)  # as `Setup.contents`
 
     def as_facts(self) -> dict[str, Any]:
-        """As JSON, with cities by number."""
+        """Return the map as JSON, with cities by number."""
         number = {city: index for index, city in enumerate(self.cities)}
         return {
             "cities": self.cities,
@@ -95,7 +99,10 @@ class Map:
         return "gray" if color == GRAY else self.colors[color]
 
     def route_names(self) -> list[str]:
-        """Tracks that share their cities are told apart by colour, and then by number."""
+        """Name each route.
+
+        Tracks that share their cities are told apart by colour, and then by number.
+        """
         tracks, names = Counter(route.ends for route in self.routes), []
         for route in self.printed_routes:
             name = "–".join(route.ends)
@@ -118,7 +125,10 @@ def _numbered(names: list[str]) -> list[str]:
 
 @lru_cache(maxsize=16)
 def read_map(routes: DataFile, tickets: DataFile | None, cities: DataFile | None) -> Map:
-    """A changed cell leaves its row's name and number alone, so the deals stay the same."""
+    """Read a map from its files.
+
+    A changed cell leaves its row's name and number alone, so the deals stay the same.
+    """
     if not (routes.edits or (tickets and tickets.edits)):
         return _read_printed(routes, tickets, cities)
     board = read_map(routes.unedited, tickets and tickets.unedited, cities)
@@ -222,7 +232,10 @@ def _folded(ends: tuple[str, str]) -> tuple[str, str]:
 
 
 def _card_colors(labels: set[str]) -> list[str]:
-    """Card colours are interchangeable, so any eight labels can be played exactly."""
+    """Return the names of the eight card colours.
+
+    Card colours are interchangeable, so any eight labels can be played exactly.
+    """
     if len(labels) > COLORS:
         raise InputError(
             f"it has {len(labels)} colours ({', '.join(sorted(labels))}), but the cards have "

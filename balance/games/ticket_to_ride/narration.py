@@ -110,7 +110,7 @@ class TicketNarrator(Narrator):
         return self.setup.members["routes"][route]
 
     def _served(self, state: State, seat: int) -> list[int]:
-        """The tickets that it has completed, with the best use of its stations."""
+        """Return the tickets that a seat has completed, with the best use of its stations."""
         loans, held = Loans(), state.held[seat, : state.held_count[seat]]
         use_stations(state, self.rules, seat, loans)
         return [ticket for ticket in held if serves(loans.network, self.rules, ticket)]

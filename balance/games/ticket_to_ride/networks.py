@@ -3,12 +3,15 @@
 from balance.engine import Array, fast_kernel
 from balance.games.ticket_to_ride.records import MAX_CITIES, Rules
 
-_BLOCK = 16  # cities
+_BLOCK = 16  # the cities in a block
 
 
 @fast_kernel
 def padded_cities(rules: Rules) -> int:
-    """A loop over whole blocks compiles to a few vector instructions, with none left over."""
+    """Round the number of cities up to whole blocks.
+
+    A loop over whole blocks compiles to a few vector instructions, with none left over.
+    """
     return (rules.cities + _BLOCK - 1) // _BLOCK * _BLOCK
 
 

@@ -1,4 +1,4 @@
-"""From parameters and a map to the rules record."""
+"""Packs the parameters and a map into the rules record."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -70,7 +70,7 @@ def _unused(rules: Rules) -> Iterator[str]:
 
 
 def _is_usa(cities: DataFile | None) -> bool:
-    """Whether this is the built-in file of cities, or a copy of it."""
+    """Return whether this is the built-in file of cities, or a copy of it."""
     return (
         cities is not None and cities.content == TicketToRide.model_fields["cities"].default.content
     )

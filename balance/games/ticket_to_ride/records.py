@@ -26,12 +26,12 @@ MAX_LENGTH = 12
 MAX_TICKET_POINTS = 1000
 MAX_DISPLAY = 8
 MAX_OFFER = 6  # tickets dealt or drawn at once
-MAX_STATIONS = 5  # of each player
+MAX_STATIONS = 5  # the most stations of each player
 MAX_TURNED = 6  # cards turned for a tunnel
 
 COLORS = 8
-LOCOMOTIVE = COLORS  # as a card
-GRAY = COLORS  # as a route's colour
+LOCOMOTIVE = COLORS  # the locomotive's number as a card
+GRAY = COLORS  # gray's number as a route's colour
 CARD_KINDS = COLORS + 1
 _PAYMENT_BITS = 4  # a move's detail is its route or city, and the kind of card that pays
 PAYMENTS = 1 << _PAYMENT_BITS
@@ -64,7 +64,7 @@ NO_ROUTE = -1
 
 
 class TrainCards(Components, names=(*(f"colour {n + 1}" for n in range(COLORS)), "locomotive")):
-    """The map gives the colours their names."""
+    """The kinds of train card. The map gives the colours their names."""
 
 
 class Routes(Components, room=MAX_ROUTES):
@@ -79,7 +79,10 @@ class Tickets(Components, room=MAX_TICKETS):
 
 
 class Rules(BaseRules):
-    """A route is one track. A link is a pair of cities, whose routes have consecutive numbers."""
+    """Ticket to Ride's packed rules.
+
+    A route is one track. A link is a pair of cities, whose routes have consecutive numbers.
+    """
 
     trains: int
     end_trains: int
@@ -94,7 +97,7 @@ class Rules(BaseRules):
     summary_locomotives: bool
     doubles_open: bool
     start_tickets: int
-    long_tickets: int  # dealt to each seat; 0 if there is no deck of them
+    long_tickets: int  # the long tickets dealt to each seat; 0 if there is no deck of them
     start_tickets_kept: int
     tickets_drawn: int
     tickets_kept: int
@@ -118,13 +121,14 @@ class Rules(BaseRules):
     route_link: Array = field("u1", MAX_ROUTES)
     link_start: Array = field("u2", MAX_ROUTES + 1)  # its first route; the next entry ends them
     link_ends: Array = field("u1", MAX_ROUTES, 2)
-    link_length: Array = field("u1", MAX_ROUTES)  # of its shortest route
+    link_length: Array = field("u1", MAX_ROUTES)  # the length of a link's shortest route
     exit_start: Array = field("u2", MAX_CITIES + 1)  # a city's first entry in the next two
     exit_link: Array = field("u1", 2 * MAX_ROUTES)
     exit_city: Array = field("u1", 2 * MAX_ROUTES)
     ticket_ends: Array = field("u1", MAX_TICKETS, 2)
     ticket_points: Array = ints(MAX_TICKETS)
-    ticket_long: Array = field("u1", MAX_TICKETS)  # it lies in the deck of long tickets
+    # Whether a ticket lies in the deck of long tickets
+    ticket_long: Array = field("u1", MAX_TICKETS)
     # [kind of card, n]: the routes that n cards of that kind, or locomotives, can pay for
     payable: Array = bit_set(CARD_KINDS, MAX_LENGTH + 1, MAX_ROUTES)
     # [n]: the routes that need n locomotives or fewer, which leaves out the dearer ferries
@@ -134,7 +138,7 @@ class Rules(BaseRules):
 class Branches(Record):
     """Scratch space for folding up the dead ends of a network. All by city."""
 
-    degree: Array = field("i1", MAX_CITIES)  # its routes that are not folded
+    degree: Array = field("i1", MAX_CITIES)  # a city's routes that are not folded
     last_route: Array = field("u1", MAX_CITIES)  # xor of those routes: the route, if only one
     deepest: Array = field("i2", MAX_CITIES)  # the longest branch folded into it, in spaces
     second: Array = field("i2", MAX_CITIES)
@@ -161,32 +165,33 @@ class Loans(Record):
     choices: Array = field("u1", MAX_STATIONS, MAX_CITIES)  # the routes that each could lend
     choice_count: Array = ints(MAX_STATIONS)
     trying: Array = ints(MAX_STATIONS)  # 1 + an index of its choices, or 0 for none
-    tried_network: Array = field("u1", MAX_CITIES)  # the network with those
+    tried_network: Array = field("u1", MAX_CITIES)  # the network with the routes in `trying`
 
 
 class State(BaseState):
     stage: int
-    cards_taken: int  # in this turn
-    took_face_up: bool  # in this turn
-    passes: int  # in a row
-    last_turns: int  # still to be played; 0 until the end is triggered
+    cards_taken: int  # the cards taken in this turn
+    took_face_up: bool  # whether a face-up card was taken in this turn
+    passes: int  # the passes in a row
+    last_turns: int  # the turns still to be played; 0 until the end is triggered
     ender: int = seat_number()  # who triggered the end
     builds: int = bookkeeping()  # routes and stations on the board
-    resets: int = bookkeeping()  # of the display
+    resets: int = bookkeeping()  # how often the display was reset
 
     deck: Array = pile(TrainCards, seen_by="nobody")
     discards: Array = pile(TrainCards)
     deck_size: int
     discards_size: int
-    display_at_rest: bool = bookkeeping()  # it is full, with too few locomotives for a reset
+    # The display is full, with too few locomotives for a reset
+    display_at_rest: bool = bookkeeping()
     display: Array = slots(TrainCards, MAX_DISPLAY, element="i1")
     hand: Array = pile(TrainCards, per_seat=True, seen_by="owner", seats=MAX_PLAYERS)
     hand_size: Array = per_seat(ints(MAX_PLAYERS))
 
-    laid: Array = pile(TrainCards)  # for a tunnel, until its surcharge is settled
-    tunnel: int = bookkeeping()  # the route that they were laid for,
-    tunnel_card: int = bookkeeping()  # their kind,
-    turned: Array = bookkeeping(ints(CARD_KINDS))  # and the cards that came up
+    laid: Array = pile(TrainCards)  # the cards laid for a tunnel, until its surcharge is settled
+    tunnel: int = bookkeeping()  # the route that they were laid for
+    tunnel_card: int = bookkeeping()  # the kind of card that was laid
+    turned: Array = bookkeeping(ints(CARD_KINDS))  # the cards that came up for the tunnel
     surcharge: int
     gave_up_in: Array = bookkeeping(ints(MAX_PLAYERS))  # the round of its last failed tunnel, or 0
 
@@ -208,7 +213,8 @@ class State(BaseState):
 
     trains: Array = per_seat(ints(MAX_PLAYERS))
     owner: Array = seat_number(field("i1", MAX_ROUTES))  # a seat, or NOBODY
-    open_routes: Array = bookkeeping(bit_set(MAX_PLAYERS, MAX_ROUTES))  # that a seat may claim
+    # The routes that a seat may claim
+    open_routes: Array = bookkeeping(bit_set(MAX_PLAYERS, MAX_ROUTES))
     access: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_ROUTES))  # by link, such as OPEN
     claimed: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_ROUTES))
     claimed_count: Array = bookkeeping(ints(MAX_PLAYERS))
@@ -217,7 +223,8 @@ class State(BaseState):
     joining_count: Array = bookkeeping(ints(MAX_PLAYERS))
     # Cities that a seat's own routes join share a label.
     network: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))
-    degree: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))  # its routes at each city
+    # A seat's routes at each city
+    degree: Array = bookkeeping(field("u1", MAX_PLAYERS, MAX_CITIES))
     route_points: Array = bookkeeping(ints(MAX_PLAYERS))
 
     # Counts for the measures

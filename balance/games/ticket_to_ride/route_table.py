@@ -90,7 +90,7 @@ def in_order(first: str, second: str, row: Row) -> Ends:
 
 
 def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[Track], list[str]]:
-    """The tracks, and notices."""
+    """Read the routes' file, and return its tracks and notices."""
     table = read_table(file, _COLUMNS, plain=("from", "to", "length", "color", "color2"))
     entries, notices = list(_entries(table, cities)), list(_color_notices(table))
     if _lists_both_directions(entries):
@@ -173,7 +173,7 @@ def _color_notices(table: Table) -> Iterator[str]:
 
 
 def _lists_both_directions(entries: Sequence[Entry]) -> bool:
-    """Whether every link is listed once in each direction, as in a list of neighbours.
+    """Return whether every link is listed once in each direction, as in a list of neighbours.
 
     A map with real double routes differs from that, because some of its links are single.
     """

@@ -160,7 +160,7 @@ def end_turn(state: State, rules: Rules, passed: bool) -> None:
 
 @fast_kernel
 def claim_route(state: State, rules: Rules, route: int, card: int, luck: Luck) -> bool:
-    """Returns False if it is a tunnel, and the seat must now decide on a surcharge."""
+    """Claim a route. Return False for a tunnel whose surcharge the seat must now decide on."""
     if rules.route_tunnel[route]:
         enter_tunnel(state, rules, route, card, luck)
         if state.surcharge:

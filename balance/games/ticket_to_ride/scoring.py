@@ -9,7 +9,7 @@ from balance.games.ticket_to_ride.stations import stations_left, use_stations
 
 @fast_kernel
 def is_complete(state: State, rules: Rules, seat: int, ticket: int) -> bool:
-    """By the seat's own routes, without its stations."""
+    """Return whether the seat's own routes, without its stations, complete a ticket."""
     return serves(state.network[seat], rules, ticket)
 
 
@@ -29,7 +29,7 @@ def unused_station_points(state: State, rules: Rules, seat: int) -> int:
 
 @fast_kernel
 def standing(state: State, rules: Rules, seat: int) -> int:
-    """Points that it has so far: routes, completed tickets and unused stations."""
+    """Return the points that a seat has so far: routes, completed tickets and unused stations."""
     points = state.route_points[seat] + unused_station_points(state, rules, seat)
     if state.stations_built[seat] == 0:
         return points + points_served(state, rules, seat, state.network[seat])
@@ -54,7 +54,7 @@ def score_tickets(state: State, rules: Rules, seat: int) -> None:
 
 @fast_kernel
 def _tie_break(state: State, rules: Rules, seat: int, has_longest: bool) -> int:
-    """Most completed tickets, then fewest stations used, then the longest path."""
+    """Return a seat's tie-break: most completed tickets, fewest stations, longest path."""
     before_path = state.tickets_made[seat] * (rules.stations + 1) + stations_left(
         state, rules, seat
     )

@@ -13,7 +13,7 @@ def stations_left(state: State, rules: Rules, seat: int) -> int:
 
 @fast_kernel
 def station_cost(state: State) -> int:
-    """In cards: one for the seat's first, two for its second, and so on."""
+    """Return a station's cost in cards: one for the seat's first, two for its second, and so on."""
     return state.stations_built[state.seat] + 1
 
 
@@ -33,7 +33,7 @@ def place_station(state: State, seat: int, city: int) -> None:
 
 @fast_kernel
 def rivals_track(state: State, rules: Rules, seat: int, link: int) -> int:
-    """A route of the link that another seat owns, or NO_ROUTE."""
+    """Return a route of the link that another seat owns, or NO_ROUTE."""
     for route in range(rules.link_start[link], rules.link_start[link + 1]):
         if state.owner[route] != NOBODY and state.owner[route] != seat:
             return route
@@ -42,7 +42,7 @@ def rivals_track(state: State, rules: Rules, seat: int, link: int) -> int:
 
 @fast_kernel
 def _list_choices(state: State, rules: Rules, seat: int, station: int, loans: Loans) -> None:
-    """The rivals' routes from a station's city to those that the seat does not reach by itself."""
+    """List the rivals' routes from a station's city to cities that the seat does not reach."""
     city, network, count = state.station_city[seat, station], state.network[seat], 0
     for way in range(rules.exit_start[city], rules.exit_start[city + 1]):
         route = rivals_track(state, rules, seat, rules.exit_link[way])

@@ -12,7 +12,7 @@ def opening_size(rules: Rules) -> int:
 
 @fast_kernel
 def has_in_hand(state: State, seat: int, ticket: int) -> bool:
-    """Whether the seat holds the ticket or has it on offer."""
+    """Return whether the seat holds the ticket or has it on offer."""
     found = False
     for index in range(state.held_count[seat]):
         found |= state.held[seat, index] == ticket
@@ -23,7 +23,7 @@ def has_in_hand(state: State, seat: int, ticket: int) -> bool:
 
 @fast_kernel
 def is_out_of_stack(state: State, rules: Rules, seat: int, ticket: int) -> bool:
-    """Whether it was dealt to the seat for good: to keep, or to leave the game."""
+    """Return whether it was dealt to the seat for good: to keep, or to leave the game."""
     found = False
     for index in range(opening_size(rules) if rules.long_tickets else 0):
         found |= state.dealt[seat, index] == ticket
@@ -76,7 +76,9 @@ def deal_tickets(state: State, rules: Rules, luck: Luck) -> None:
 
 @fast_kernel
 def keep_tickets(state: State, rules: Rules, kept: int) -> None:
-    """`kept` has a bit for each ticket on offer. The others go under the stack.
+    """Keep some of the tickets on offer.
+
+    `kept` has a bit for each ticket on offer. The others go under the stack.
 
     Where long tickets are dealt, all that are given back at the start leave the game instead.
     """

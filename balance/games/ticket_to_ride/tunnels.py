@@ -23,7 +23,10 @@ def enter_tunnel(state: State, rules: Rules, route: int, card: int, luck: Luck) 
 
 @fast_kernel
 def _turn_cards(state: State, rules: Rules, luck: Luck) -> None:
-    """They are discarded only once all lie face up, so that none comes up twice."""
+    """Turn the cards for a tunnel.
+
+    They are discarded only once all lie face up, so that none comes up twice.
+    """
     state.turned[:] = 0
     for _ in range(rules.tunnel_cards):
         card = draw_card(state, luck)
@@ -62,5 +65,5 @@ def give_up_tunnel(state: State) -> None:
 
 @fast_kernel
 def has_just_given_up(state: State) -> bool:
-    """Whether the seat's last turn ended in a tunnel that it did not pay for."""
+    """Return whether the seat's last turn ended in a tunnel that it did not pay for."""
     return state.gave_up_in[state.seat] > 0 and state.gave_up_in[state.seat] == state.rounds - 1

@@ -35,7 +35,7 @@ def distance(first: Place, second: Place) -> int:
 
 @dataclass(frozen=True)
 class Board:
-    places: tuple[Place, ...]  # of the cells, in their order
+    places: tuple[Place, ...]  # the cells' places, in the order of the cells
     chicago: Place
     kansas_city: Place
 
@@ -86,7 +86,7 @@ class Board:
         return has_banks and clearance >= RIVER_CLEARANCE
 
     def landings(self, start: Place, roll: int) -> list[int]:
-        """The cells on which a crew's move can end, if no piece is in the way."""
+        """Return the cells on which a crew's move can end, if no piece is in the way."""
         return sorted({self.cell[place] for place in self._walks(start, roll)})
 
     def _walks(self, start: Place, roll: int) -> Iterator[Place]:
@@ -98,7 +98,7 @@ class Board:
                         yield step(corner, heading + bend, rest)
 
     def _straight_on(self, start: Place, heading: int, most: int) -> range:
-        """The counts of steps, from 1, that stay on the board."""
+        """Return the counts of steps, from 1, that stay on the board."""
         return range(1, 1 + min(most, self._steps_to_rim[start][heading % EDGES]))
 
     @cached_property
@@ -118,7 +118,7 @@ def same_width(rows: int, columns: int) -> Board:
 
 @lru_cache(maxsize=64)
 def same_box(rows: int, land_tiles: int) -> Board:
-    """A board for `land_tiles` tiles: the cells nearest a north–south centre line.
+    """Return a board for `land_tiles` tiles: the cells nearest a north–south centre line.
 
     The line may lie in either of two places, and the better board is taken.
     """

@@ -30,7 +30,10 @@ from balance.games.zug_nach_westen.records import (
 
 @fast_kernel
 def _note_blocks(state: State, rules: Rules, reach: Reach) -> None:
-    """A foreign crew blocks a whole tile, and a foreign locomotive the ends of its track."""
+    """Note the blocked edges.
+
+    A foreign crew blocks a whole tile, and a foreign locomotive the ends of its track.
+    """
     for other in range(rules.players):
         if other != state.seat:
             reach.blocked[state.crew[other]] = ALL_EDGES
@@ -40,7 +43,7 @@ def _note_blocks(state: State, rules: Rules, reach: Reach) -> None:
 
 @fast_kernel
 def _open_exits(state: State, rules: Rules, reach: Reach, port: int) -> int:
-    """The edges by which a locomotive can leave the tile that it enters by `port`."""
+    """Return the edges by which a locomotive can leave the tile that it enters by `port`."""
     cell, entry = cell_of(port), edge_of(port)
     blocked = reach.blocked[cell]
     return 0 if has(blocked, entry) else rules.exits[state.face[cell], entry] & ~blocked
@@ -84,7 +87,7 @@ def explore(state: State, rules: Rules, reach: Reach, heeding: bool) -> None:
 
 @fast_kernel
 def meets_a_piece(state: State, rules: Rules, reach: Reach) -> bool:
-    """Whether it takes in a tile, other than a station, on which another seat has a piece."""
+    """Return whether the reach has a tile, other than a station, with another seat's piece."""
     meets = False
     for other in range(rules.players):
         for cell in (state.crew[other], state.locomotive[other]):
@@ -121,7 +124,7 @@ def add_drives(state: State, rules: Rules, moves: Array, count: int) -> int:
 
 @fast_kernel
 def _last_port(state: State, cell: int, track: int) -> int:
-    """The port by which the shortest way enters a stop."""
+    """Return the port by which the shortest way enters a stop."""
     index = 0
     while True:
         port = state.reach.ports[index]
@@ -132,7 +135,7 @@ def _last_port(state: State, cell: int, track: int) -> int:
 
 @fast_kernel
 def _port_before(state: State, rules: Rules, leaving: int) -> int:
-    """The port by which the shortest way enters the tile that it leaves by `leaving`."""
+    """Return the port by which the shortest way enters the tile that it leaves by `leaving`."""
     cell = cell_of(leaving)
     entries = rules.exits[state.face[cell], edge_of(leaving)] & ~state.reach.blocked[cell]
     return _last_port(state, cell, entries)

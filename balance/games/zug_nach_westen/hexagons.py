@@ -45,7 +45,7 @@ def draw_lines(axes: Axes, lines: Iterable[Array], shades: Any, widths: Any) -> 
 
 
 def name_stations(axes: Axes, middles: Array, stations: Sequence[int], scale: float) -> None:
-    """`scale` is the width of a cell in points."""
+    """Write the stations' names on a board. `scale` is the width of a cell in points."""
     for cell, name in zip(stations, ("Chicago", "Kansas\nCity"), strict=True):
         x, y = middles[cell]
         axes.text(x, y, name, ha="center", va="center", size=scale / 5.4, color=drawing.INK)

@@ -48,13 +48,13 @@ def place(state: State, rules: Rules, cell: int, face: int) -> None:
 
 @fast_kernel
 def touches_track(state: State, cell: int) -> bool:
-    """Whether a neighbour lies face up and is not plain water."""
+    """Return whether a neighbour lies face up and is not plain water."""
     return state.tracks_beside[cell] != 0
 
 
 @fast_kernel
 def is_isolated(state: State, rules: Rules, cell: int) -> bool:
-    """Whether the tile is hidden, and a crew cannot reveal it."""
+    """Return whether the tile is hidden, and a crew cannot reveal it."""
     if state.face[cell] != HIDDEN or rules.isolated_tile == REVEALED:
         return False
     return not touches_track(state, cell)
@@ -80,7 +80,7 @@ def land_edges(state: State, rules: Rules, cell: int) -> int:
 
 @fast_kernel
 def legal_rotations(state: State, rules: Rules, cell: int, pattern: int) -> int:
-    """The set of rotations in which the pattern may lie on the cell.
+    """Return the set of rotations in which the pattern may lie on the cell.
 
     On the river, track ends must face land. A line must be continued if any rotation can do so.
     """
@@ -95,7 +95,7 @@ def legal_rotations(state: State, rules: Rules, cell: int, pattern: int) -> int:
 def add_layings(
     state: State, rules: Rules, cell: int, pattern: int, kind: int, moves: Array, count: int
 ) -> int:
-    """A move for each different face that a new tile may show."""
+    """Add a move for each different face that a new tile may show."""
     legal = legal_rotations(state, rules, cell, pattern)
     for rotation in range(rules.period[pattern]):
         if has(legal, rotation):
@@ -122,7 +122,10 @@ def add_turns(state: State, rules: Rules, cell: int, moves: Array, count: int) -
 
 @fast_kernel
 def track_after_turn(state: State, cell: int, face: int) -> int:
-    """The locomotive's track once its tile shows `face`. The locomotive turns with the tile."""
+    """Return the locomotive's track once its tile shows `face`.
+
+    The locomotive turns with the tile.
+    """
     sixths = (rotation_of(face) - rotation_of(state.face[cell]) + EDGES) % EDGES
     return rotated(state.track[state.seat], sixths)
 

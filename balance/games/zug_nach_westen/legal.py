@@ -85,7 +85,7 @@ def list_landings(state: State, rules: Rules, moves: Array) -> int:
 
 @fast_kernel
 def add_work(state: State, rules: Rules, cell: int, moves: Array, count: int) -> int:
-    """What a crew can do with the tile in hand, or else with the face-up tile on `cell`."""
+    """Add what a crew can do with the tile in hand, or else with the face-up tile on `cell`."""
     pattern = state.in_hand
     if pattern != HIDDEN:
         count = add_layings(state, rules, cell, pattern, LAY, moves, count)
@@ -108,7 +108,10 @@ def legal_moves(state: State, rules: Rules, moves: Array) -> int:
 
 @fast_kernel
 def tile_swapped_in(state: State, rules: Rules, move: int, index: int) -> int:
-    """Water comes just before the straight bridge, and so counts as NOTHING."""
+    """Return the tile that a swap brings in, as a component.
+
+    Water comes just before the straight bridge, and so counts as NOTHING.
+    """
     return pattern_of(detail_of(move)) - STRAIGHT_BRIDGE if index == 0 else NOTHING
 
 

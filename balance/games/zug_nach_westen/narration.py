@@ -28,7 +28,9 @@ _COMPASS = ("E", "NE", "NW", "W", "SW", "SE")
 
 
 def cell_names(places: list[list[int]]) -> list[str]:
-    """A letter for the row from the north, and a number for the column from the west."""
+    """Name each cell: a letter for its row from the north, and a number for its column from the
+    west.
+    """
     return [f"{chr(ord('A') + row)}{along // 2 + 1}" for row, along in places]
 
 

@@ -1,4 +1,4 @@
-"""From parameters, a board and a tile mix to the rules record."""
+"""Packs the parameters, a board and a tile mix into the rules record."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -88,7 +88,7 @@ def _contents(file: DataFile, needed: int) -> list[str]:
 
 
 def inner_tracks(places: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
-    """The cell and number of each track that a locomotive could run through."""
+    """Return the cell and number of each track that a locomotive could run through."""
     on_board = {(row, along): cell for cell, (row, along) in enumerate(places)}
     for place, cell in on_board.items():
         for number, track in enumerate(ALL_TRACKS):

@@ -73,7 +73,7 @@ class ZugNachWesten(Parameters):
 
     @property
     def water(self) -> int:
-        """River tiles without a track."""
+        """The number of river tiles without a track."""
         with_track = self.straight_bridges + self.curved_bridges + self.peninsulas
         return self.river_length + self.river_reserve - with_track
 

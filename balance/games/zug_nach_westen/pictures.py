@@ -43,7 +43,7 @@ _WATER, _WATER_FACE_DOWN = "#a9d6f2", "#9fb6c9"
 _POINTS_PER_INCH = 72
 _TILES_ABREAST = 12
 _MOST_ROWS_SHOWN = 16  # a longer table is folded away
-_FEWEST_WINS = 30  # for a pattern to be named in a finding
+_FEWEST_WINS = 30  # a pattern needs this many wins to be named in a finding
 
 _READINGS = {
     "same-width": (
@@ -117,7 +117,10 @@ def _box(cell: CellView) -> Picture:
 
 
 def _rows(rows: Mapping[Any, CellView], view: RunView) -> list[list[str]]:
-    """A variant that differs between player counts gets a row for each form."""
+    """Return the rows of a table of variants.
+
+    A variant that differs between player counts gets a row for each form.
+    """
     names = [row[0] for row in rows]
     table = []
     for (name, *figures), cell in rows.items():
@@ -156,7 +159,7 @@ def _river(view: RunView) -> Section:
 
 
 def _layout(facts: Mapping[str, Any]) -> tuple[Array, float, float]:
-    """The cells' centres, a cell's width in points, and the picture's height in inches."""
+    """Return the cells' centres, a cell's width in points, and the picture's height in inches."""
     middles = hexagons.centres(facts["places"])
     wide, high = np.ptp(middles, axis=0) + 1.6
     inches = min(drawing.WIDTH / wide, drawing.WIDTH / high)

@@ -25,9 +25,9 @@ MAX_ROWS = 14
 MAX_CELLS = 256
 OUTSIDE = MAX_CELLS - 1  # the cell beyond the board's rim, which is never revealed
 MAX_PATTERNS = 72
-MAX_COPIES = 10_000  # of a pattern, before the mix is scaled to the board
+MAX_COPIES = 10_000  # the most copies of a pattern, before the mix is scaled to the board
 DIE = 6
-MAX_LANDINGS = 66  # of a crew that rolls a six
+MAX_LANDINGS = 66  # the landings of a crew that rolls a six
 
 EDGES = 6
 ALL_EDGES = (1 << EDGES) - 1
@@ -46,7 +46,8 @@ FIRST_LAND = PENINSULA + 1
 
 EAST_BANK, RIVER, WEST_BANK = range(3)
 
-GROUPS = ("single", "switch", "double", "triple", "crossing", "turntable")  # of land tiles
+# The groups of land tiles
+GROUPS = ("single", "switch", "double", "triple", "crossing", "turntable")
 
 ISOLATED_TILE = ("stays-hidden", "illegal", "revealed")
 STAYS_HIDDEN, ILLEGAL, REVEALED = range(len(ISOLATED_TILE))
@@ -78,7 +79,10 @@ PICKING, WALKING, WORKING, DRIVING = range(4)  # what the seat has to decide
 
 
 class Tiles(Components, room=MAX_PATTERNS, members="patterns"):
-    """As components, the patterns count from STRAIGHT_BRIDGE. The table has those of the land."""
+    """The tile patterns as components, counted from STRAIGHT_BRIDGE.
+
+    The table has those of the land.
+    """
 
     count: Array = column("Tiles, before scaling to the board", low=0, high=MAX_COPIES)
     group: Array = column("The group in which it is scaled", choices=GROUPS)
@@ -104,10 +108,10 @@ class Rules(BaseRules):
     across: Array = field("i2", MAX_PORTS)  # the port that a port meets
     from_start: Array = field("i1", MAX_CELLS)  # steps from Chicago
     to_goal: Array = field("i1", MAX_CELLS)  # steps to Kansas City
-    spans: int  # of lanes, from the first cell's to the last's
+    spans: int  # the spans of lanes, from the first cell's to the last's
     lane: Array = field("i2", MAX_CELLS)
     cell_in: Array = field("i2", MAX_LANES)
-    lanes_over: Array = ints(EDGES)  # from a cell to its neighbour over that edge
+    lanes_over: Array = ints(EDGES)  # the lanes from a cell to its neighbour over each edge
     courses: Array = ints(MAX_CELLS)  # legal courses of the river from here to the southern rim
     landing_count: Array = field("i1", MAX_CELLS, DIE + 1)
     landings: Array = field("i2", MAX_CELLS, DIE + 1, MAX_LANDINGS)  # [crew's cell, roll]
@@ -128,8 +132,9 @@ class Reach(Record):
     """Where a locomotive can go in one move."""
 
     count: int
-    ports: Array = field("i2", MAX_CELLS * EDGES)  # by which it can enter a tile, nearest first
-    entered: Array = field("i1", MAX_CELLS)  # the same, as each cell's edges
+    # The ports by which the locomotive can enter a tile, nearest first
+    ports: Array = field("i2", MAX_CELLS * EDGES)
+    entered: Array = field("i1", MAX_CELLS)  # the same ports, as a set of edges for each cell
     blocked: Array = field("i1", MAX_CELLS)  # the edges that other seats' pieces close to it
     nearest: int  # the fewest steps from Kansas City at which it can stop
 
@@ -138,33 +143,32 @@ class State(BaseState):
     phase: int
     stage: int
     roll: int
-    rolls: int = bookkeeping()  # by all seats so far
+    rolls: int = bookkeeping()  # the rolls of all seats so far
     site: int  # the cell being worked on
     in_hand: int  # its tile's pattern between revealing and laying, and otherwise HIDDEN
-    head_starts: Array = per_seat(ints(MAX_PLAYERS))  # taken so far
+    head_starts: Array = per_seat(ints(MAX_PLAYERS))  # the head starts taken so far
 
     face: Array = field("i2", MAX_CELLS)  # HIDDEN while the tile lies face down
-    face_down: Array = hidden(field("i1", MAX_CELLS))  # its pattern then, which no seat can see
+    # A face-down tile's pattern, which no seat can see
+    face_down: Array = hidden(field("i1", MAX_CELLS))
     unseen: Array = ints(MAX_PATTERNS)  # the face-down tiles, as anyone can count them
     reserve: Array = ints(MAX_PATTERNS)
     bank: Array = field("i1", MAX_CELLS)
-    river: Array = ints(MAX_ROWS)  # its cell in each row
+    river: Array = ints(MAX_ROWS)  # the river's cell in each row
     lines_in: Array = bookkeeping(field("i1", MAX_CELLS))  # edges at which a neighbour's track ends
-    tracks_beside: Array = bookkeeping(
-        field("i1", MAX_CELLS)
-    )  # edges at which a neighbour shows any track
+    # The edges at which a neighbour shows any track
+    tracks_beside: Array = bookkeeping(field("i1", MAX_CELLS))
 
     crew: Array = per_seat(ints(MAX_PLAYERS))
     locomotive: Array = per_seat(ints(MAX_PLAYERS))
     track: Array = per_seat(
         ints(MAX_PLAYERS)
     )  # the edges by which the locomotive can leave its tile
-    reach: Reach = bookkeeping()  # of the seat that is DRIVING
+    reach: Reach = bookkeeping()  # the reach of the seat that is DRIVING
 
-    closest: Array = per_seat(
-        ints(MAX_PLAYERS)
-    )  # the fewest steps that it has been from Kansas City
-    stalled: Array = per_seat(ints(MAX_PLAYERS))  # turns since then
+    # The fewest steps that a locomotive has been from Kansas City
+    closest: Array = per_seat(ints(MAX_PLAYERS))
+    stalled: Array = per_seat(ints(MAX_PLAYERS))  # the turns since it last got nearer
     swaps: Array = bookkeeping(ints(MAX_PLAYERS))
     tiles_turned: Array = bookkeeping(ints(MAX_PLAYERS))
     blocked_turns: Array = bookkeeping(ints(MAX_PLAYERS))
@@ -177,9 +181,8 @@ class State(BaseState):
     way_tracks: Array = bookkeeping(
         field("i2", MAX_PLAYERS, MAX_CELLS)
     )  # a bit for each passage made
-    way_pattern: Array = bookkeeping(
-        field("i1", MAX_PLAYERS, MAX_CELLS)
-    )  # what lay there at the time
+    # What lay on a cell when the locomotive passed it
+    way_pattern: Array = bookkeeping(field("i1", MAX_PLAYERS, MAX_CELLS))
 
 
 @fast_kernel
@@ -189,7 +192,7 @@ def has(mask: int, member: int) -> bool:
 
 @fast_kernel
 def rotated(edges: int, sixths: int) -> int:
-    """Anticlockwise, by 0 to 6 sixths of a turn."""
+    """Rotate a set of edges anticlockwise, by 0 to 6 sixths of a turn."""
     return (edges << sixths | edges >> (EDGES - sixths)) & ALL_EDGES
 
 
@@ -235,7 +238,7 @@ def rotation_of(face: int) -> int:
 
 @fast_kernel
 def stop_of(cell: int, track: int) -> int:
-    """A place for a locomotive, as the detail of a move."""
+    """Pack a place for a locomotive into the detail of a move."""
     return cell << EDGES | track
 
 

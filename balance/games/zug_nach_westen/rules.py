@@ -210,7 +210,10 @@ def _swap_tile(state: State, rules: Rules, face: int) -> None:
 
 @fast_kernel
 def begin_drive(state: State, rules: Rules) -> None:
-    """The turn counts as blocked if the locomotive could get nearer with no one in the way."""
+    """Begin the seat's drive.
+
+    The turn counts as blocked if the locomotive could get nearer with no one in the way.
+    """
     state.stage = DRIVING
     explore(state, rules, state.reach, False)
     if meets_a_piece(state, rules, state.reach):
@@ -267,7 +270,7 @@ def standing(state: State, rules: Rules, seat: int) -> int:
 
 @fast_kernel
 def score(state: State, rules: Rules) -> None:
-    """Minus the tiles between each locomotive and Kansas City.
+    """Score each seat as minus the tiles between its locomotive and Kansas City.
 
     That is 0 both in Kansas City and next to it, so arrival breaks the tie.
     """

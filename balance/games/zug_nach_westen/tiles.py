@@ -84,7 +84,7 @@ def _in_order(tracks: Iterable[Track]) -> Tracks:
 
 
 def parse_pattern(text: str) -> Pattern:
-    """Patterns that differ only by a rotation come out equal."""
+    """Read a tile's pattern. Patterns that differ only by a rotation come out equal."""
     text = text.removeprefix("'")
     if text.casefold() in _JUNCTIONS:
         return _JUNCTIONS[text.casefold()]
@@ -113,7 +113,7 @@ def parse_pattern(text: str) -> Pattern:
 
 
 def read_mix(file: DataFile) -> Mix:
-    """Sorted, so the order of the file's rows has no effect on a game."""
+    """Read a tile mix and sort it, so that the order of the file's rows has no effect on a game."""
     return _read(file)[0]
 
 
@@ -168,7 +168,7 @@ def apportion(weights: Mapping[K, int], total: int) -> dict[K, int]:
 
 
 def scaled_mix(file: DataFile, groups: Mapping[str, int | None], tiles: int) -> Mix:
-    """The file's mix with the groups' counts changed, and then brought to `tiles` in all."""
+    """Return the file's mix with the groups' counts changed, and then brought to `tiles` in all."""
     mix, wanted = read_mix(file), {}
     for group, patterns in mix.items():
         listed, count = sum(patterns.values()), groups[group]

@@ -31,7 +31,7 @@ from balance.learning.network.seeing import look, seeing_layouts
 
 # A score is the logarithm of a move's odds. These tables stand in for exp and log, whose last
 # digits differ among processors.
-_STEPS = 16  # in a score of 1
+_STEPS = 16  # the tables' steps in a score of 1
 _ODDS = (np.round(np.exp(-np.arange(20 * _STEPS) / _STEPS) * 2**20) / 2**20).astype(np.float64)
 _LOGS = np.round(np.log(np.arange(1024).clip(1)) * 64) / 64
 TRUST = 3.0  # the advised move's lead over each kind of move, before any learning
@@ -41,14 +41,18 @@ Choose = Callable[[Any, Any, Any, Net, Any, Stream, Array], int]
 
 @cache
 def learner_layouts(game: Game) -> tuple[Any, Any]:
-    """All that the bot needs under one set of rules, but for its net; and its mind."""
+    """Return the layouts of the learned bot's record and of its mind.
+
+    The record has all that the bot needs under one set of rules, but for its net.
+    """
     default, (view, memory) = game.own_strategies[game.default_bot], seeing_layouts(game)
     learner = layout(
         "Learner",
         Bot,
         is_advised=field("?"),
         uses_features=field("?"),
-        least_odds=field("f8"),  # against the best move, of a move that it may make
+        # The least odds, against the best move, of a move that the bot may make
+        least_odds=field("f8"),
         adviser=field(default.weights),
         viewpoint=field(view),
         glossary=field(glossary_layout(game)),
@@ -59,14 +63,14 @@ def learner_layouts(game: Game) -> tuple[Any, Any]:
         adviser=field(default.mind),
         memory=field(memory),
         redealt=field(game.state if must_redeal(game) else "i4"),
-        # Of the last decision
+        # These describe the last decision.
         options=field("i4"),
         advice=field("i4"),
         chosen=field("i4"),  # an index of the moves
         all_odds=field("f8"),
         thought=field(Thought),
         notes=field(Notes),
-        of_kind=ints(ANY_OTHER + 1),  # how many moves there are
+        of_kind=ints(ANY_OTHER + 1),  # how many moves there are of each kind
         scores=field("f4", game.most_legal_moves),
         odds=field("f4", game.most_legal_moves),
     )
@@ -75,7 +79,10 @@ def learner_layouts(game: Game) -> tuple[Any, Any]:
 
 @fast_kernel
 def prior_score(mind: Any, move: int) -> float:
-    """Untrained, it mostly follows the advice, and otherwise tries each kind of move as often."""
+    """Return a move's score before any learning.
+
+    Untrained, the bot mostly follows the advice, and otherwise tries each kind of move as often.
+    """
     others = -float(_LOGS[min(mind.of_kind[kind_of(move)], len(_LOGS) - 1)])
     return TRUST if move == mind.advice else others
 
@@ -116,7 +123,7 @@ def _looker(game: Game) -> Callable[..., Any]:
 
 @cache
 def consider_kernel(game: Game) -> Callable[[Any, Any, Any, Net, Any, Stream], None]:
-    """It fills the mind's thought, once the mind holds the advice."""
+    """Make a kernel that fills the mind's thought, once the mind holds the advice."""
     look_around, note_move = _looker(game), note_move_kernel(game)
     of_position = game.features.of_position
 
@@ -150,7 +157,7 @@ def note_option_kernel(game: Game) -> Callable[[Any, Any, Any, Any, int, Notes],
 
 @cache
 def list_options_kernel(game: Game) -> Callable[[Any, Any, Any, Any, Stream, Array], None]:
-    """It takes advice, and lists the moves that the bot will weigh first."""
+    """Make a kernel that takes advice, and lists the moves that the bot will weigh first."""
     advise = game.own_strategies[game.default_bot].policy or random_policy(game)
     allowed_moves, allows = allowed_moves_kernel(game), allows_kernel(game)
     shortlist, room = game.features.shortlist, game.most_legal_moves
@@ -187,7 +194,10 @@ def list_options_kernel(game: Game) -> Callable[[Any, Any, Any, Any, Stream, Arr
 
 @cache
 def pick_kernel(game: Game) -> Choose:
-    """It picks one of the listed options. After ANY_OTHER it must pick again, among all moves."""
+    """Make a kernel that picks one of the listed options.
+
+    After ANY_OTHER the bot must pick again, among all moves.
+    """
     consider, note_option = consider_kernel(game), note_option_kernel(game)
 
     @fast_kernel

@@ -21,7 +21,7 @@ class Input:
     ordered: bool  # near values mean nearly the same, as with money and not with owners
 
     def level_of(self, value: int) -> int:
-        """A value beyond the marks takes the nearest level."""
+        """Return a value's level. A value beyond the marks takes the nearest one."""
         return max(0, bisect_right(self.marks, value) - 1)
 
 
@@ -37,7 +37,11 @@ class Inputs:
             self.rows += len(one.marks)
 
     def row_of(self, name: str, value: int) -> int:
-        """Blank for an input that it lacks, or for an unknown value of one without an order."""
+        """Return the row of an input's value.
+
+        It is the blank row for a missing input, and for an unknown value of an input without an
+        order.
+        """
         one = self.by_name.get(name)
         if one is None:
             return BLANK_ROW
@@ -46,13 +50,13 @@ class Inputs:
         return self.first_row[name] + level if is_known else BLANK_ROW
 
     def rows_in(self, other: "Inputs") -> Array:
-        """For each of these rows, the row of `other` that means the same."""
+        """Return, for each of these rows, the row of `other` that means the same."""
         pairs = ((name, mark) for name, one in self.by_name.items() for mark in one.marks)
         return np.array([BLANK_ROW, *(other.row_of(name, mark) for name, mark in pairs)])
 
 
 def first_inputs_of(game: Game) -> dict[str, list[Input]]:
-    """For each table, those whose rows the kernels know by number."""
+    """Return each table's first inputs, whose rows the kernels know by number."""
     features = {"position": game.features.position, "moves": game.features.move}
     return {table: _first_inputs(names) for table, names in features.items()}
 

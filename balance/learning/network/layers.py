@@ -21,7 +21,7 @@ from balance.engine.compiler.vectors import (
 from balance.engine.kernel import fast_kernel
 
 WIDE, MIDDLE, LOOK = 64, 32, 32
-MAX_ROWS = 8192  # of each table
+MAX_ROWS = 8192  # the most rows of each table
 ROW_UNIT = 512  # a weight of 1, in a row
 
 # The values: each seat's share of the win, from the seat that decides onwards, and its own margin
@@ -34,7 +34,10 @@ ADVISED_ROW = ALWAYS_ROW = 32
 
 
 class Net(Record):
-    """The last row of `to_middle`, `to_query` and `to_values` is the layer's bias."""
+    """The network's weights.
+
+    The last row of `to_middle`, `to_query` and `to_values` is the layer's bias.
+    """
 
     position: Array = field("i2", MAX_ROWS, WIDE)
     moves: Array = field("i2", MAX_ROWS, LOOK)
@@ -90,7 +93,7 @@ def through(layer: Array, inputs: Array) -> Vector:
 
 @fast_kernel
 def think(net: Net, seen: Vector, thought: Thought) -> None:
-    """From the sum of what the seat sees, and the thought's notes, to its query."""
+    """Run the network from the sum of what the seat sees, and the thought's notes, to its query."""
     store(thought.wide, activated(plus_rows(seen, net.position, thought.position_notes)))
     store(thought.advice, look_of(net, thought.advice_notes))
     middle = through(net.to_middle, thought.wide)

@@ -24,10 +24,10 @@ class Checkpoint(pydantic.BaseModel, frozen=True):
     """How the bot did after so many games of training."""
 
     games: int
-    wins: float  # its share, with the other seats taken by fixed bots
+    wins: float  # the bot's win share, with the other seats taken by fixed bots
     error: float  # the standard error of that
-    played: int  # games behind it
-    is_kept: bool  # it did no worse than the best so far
+    played: int  # the games behind that share
+    is_kept: bool  # the checkpoint did no worse than the best so far
 
 
 class Training(pydantic.BaseModel, frozen=True):
@@ -36,7 +36,7 @@ class Training(pydantic.BaseModel, frozen=True):
     rules: tuple[str, ...] = ()  # a key for each cell that it was trained on
     seed: int = 0
     started_from: str = ""  # the digest of another model
-    decisions: int = 0  # that the whole training was to take
+    decisions: int = 0  # the decisions that the whole training was to take
     curve: tuple[Checkpoint, ...] = ()
 
 
@@ -45,13 +45,13 @@ class Model:
     game: str
     game_version: int
     is_advised: bool
-    inputs: Mapping[str, Inputs]  # of each table of rows
+    inputs: Mapping[str, Inputs]  # the inputs of each table of rows
     weights: Mapping[str, Array]  # by field of the net
     training: Training = field(default_factory=Training)
 
     @property
     def description(self) -> dict[str, Any]:
-        """All but the weights, as JSON."""
+        """All of the model but its weights, as JSON."""
         inputs = {
             table: [asdict(one) for one in inputs.by_name.values()]
             for table, inputs in self.inputs.items()
@@ -76,7 +76,7 @@ class Model:
             net[name][: len(weights)] = weights
 
     def fit_into(self, bot: Any, game: Game, rules: BaseRules) -> None:
-        """Into the record of a `learned` bot that is to play under these rules."""
+        """Copy the model into the record of a `learned` bot that is to play under these rules."""
         self.fill_net(bot.net)
         self.fill_learner(bot.learner, game, rules)
 
@@ -91,7 +91,10 @@ class Model:
 
 @lru_cache(maxsize=32)
 def _fitted(model: Model, game: Game, layout: type[BaseRules], packed: bytes) -> Any:
-    """Every part of a run asks again, and this takes longer than many games."""
+    """Fit a model to some rules, and cache the result.
+
+    Every part of a run asks again, and this takes longer than many games.
+    """
     rules, learner = layout(np.frombuffer(packed, layout.dtype)), learner_layouts(game)[0]()
     fill_view(learner.viewpoint, game, rules, model.inputs["position"])
     fill_glossary(learner.glossary, game, rules, model.inputs["moves"])

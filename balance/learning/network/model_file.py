@@ -24,7 +24,7 @@ from balance.learning.network.numbers import EXACT_MOVE
 FORMAT = 1
 
 _ABOUT = "about"  # the array of JSON, as bytes
-_MOST_BYTES = 32 * 2**20  # unpacked
+_MOST_BYTES = 32 * 2**20  # the most bytes of an unpacked file
 _LARGEST_WEIGHT = 1000.0
 _DAMAGED = "it is damaged, or is not a model of balance"
 
@@ -58,7 +58,10 @@ def model_bytes(model: Model) -> bytes:
 
 @lru_cache(maxsize=8)
 def read_model(content: bytes, game: Game) -> Model:
-    """Kernels check no index, so all that could lead one astray is checked here."""
+    """Read a model from the bytes of its file.
+
+    Kernels check no index, so all that could lead one astray is checked here.
+    """
     try:
         arrays = _arrays(content)
         keys = json.loads(arrays.pop(_ABOUT).tobytes())

@@ -27,20 +27,20 @@ from balance.learning.network.numbers import (
 
 ANY_OTHER = MAX_KINDS  # stands for the moves that are not on a shortlist, as a kind of its own
 MAX_EXACT_MOVES = 2048
-_SLOTS = 4 * MAX_EXACT_MOVES  # of the hash table that finds a move's row
+_SLOTS = 4 * MAX_EXACT_MOVES  # the slots of the hash table that finds a move's row
 
 NoteMove = Callable[[Any, Any, Any, Any, int, Notes], None]
 
 
 @cache
 def glossary_layout(game: Game) -> Any:
-    """The rows of moves and of components, under one set of rules."""
+    """Return the rows of moves and of components, under one set of rules."""
     room = sum(components.room for components in named_tables(game).values())
     return layout(
         "Glossary",
-        first_component=ints(MAX_KINDS),  # by kind of move: where its components start,
-        components=ints(MAX_KINDS),  # how many it has room for,
-        rows_each=ints(MAX_KINDS),  # and how many rows describe each
+        first_component=ints(MAX_KINDS),  # by kind of move: where its components start
+        components=ints(MAX_KINDS),  # by kind of move: how many components it has room for
+        rows_each=ints(MAX_KINDS),  # by kind of move: how many rows describe each component
         component_rows=field("i2", max(1, room), 1 + MAX_COLUMNS),
         exact=ints(_SLOTS, 2),  # a move and its row, or NO_MOVE and the blank row
     )
@@ -48,7 +48,7 @@ def glossary_layout(game: Game) -> Any:
 
 @fast_kernel
 def _slot_of(exact: Array, move: int) -> int:
-    """The slot that holds the move, or the empty one where it would go."""
+    """Return the slot that holds the move, or the empty one where it would go."""
     slot = lot(0, move) & (_SLOTS - 1)
     while exact[slot, 0] != move and exact[slot, 0] != NO_MOVE:
         slot = (slot + 1) & (_SLOTS - 1)

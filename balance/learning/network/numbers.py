@@ -50,7 +50,10 @@ def seen_numbers(game: Game, players: int, seat: int) -> dict[str, Number]:
 
 
 def must_redeal(game: Game) -> bool:
-    """Whether only the game's redeal knows its secrets. The bot then looks at a redealt copy."""
+    """Return whether only the game's redeal knows its secrets.
+
+    The bot then looks at a redealt copy.
+    """
     has_secrets = game.has_own_redeal and own_part(game.redeal) is not nothing_hidden
     return has_secrets and not game.declares_secrets
 
@@ -60,7 +63,10 @@ def _indexed(name: str, index: tuple[int, ...]) -> str:
 
 
 def _places(state: type[Record], path: FieldPath) -> Array:
-    """In the field's shape. Unsigned 64-bit words are sets, with a place for each member."""
+    """Return where a field's numbers lie in the state, in the field's shape.
+
+    Unsigned 64-bit words are sets, with a place for each member.
+    """
     blank = state().raw
     values: Any = blank
     for name in path:
@@ -78,7 +84,7 @@ def _places(state: type[Record], path: FieldPath) -> Array:
 
 
 def values_of(number: Number, words: Array, players: int, seat: int) -> Array:
-    """In many states at once. `words` is shaped (state, 64-bit word)."""
+    """Read a number from many states at once. `words` is shaped (state, 64-bit word)."""
     values = np.zeros(len(words), np.int64)
     for first_bit, bits, form in number.places.tolist():
         word, low = divmod(first_bit, WORD_BITS)
@@ -114,7 +120,7 @@ def rule_name(field: str, index: tuple[int, ...]) -> str:
 
 
 def rule_values(rules: BaseRules, names: list[str]) -> dict[str, int]:
-    """Of those of `names` that these rules have."""
+    """Return the values of those of `names` that these rules have."""
     fields, found = dict(rule_fields(rules)), {}
     for name in names:
         field, _, inside = name.partition("[")
@@ -126,7 +132,7 @@ def rule_values(rules: BaseRules, names: list[str]) -> dict[str, int]:
 
 
 def named_tables(game: Game) -> dict[int, type[Components]]:
-    """By kind of move, the components that it takes or names."""
+    """Return the components that each kind of move takes or names."""
     tables = {**game.details, **game.takes}
     return {number: tables[kind] for number, kind in enumerate(game.move_kinds) if kind in tables}
 
@@ -136,7 +142,9 @@ def component_input(game: Game, kind: int) -> str:
 
 
 def column_values(game: Game, kind: int, rules: BaseRules) -> Iterator[tuple[str, Array, bool]]:
-    """For a kind of move: each column's input, its values, and whether they have an order."""
+    """Yield each column of a kind of move's table: its input, its values, and whether they are
+    ordered.
+    """
     components = named_tables(game)[kind]
     for field, spec in rules.fields.items():
         if spec.element is components and not spec.shape:
@@ -152,6 +160,6 @@ def column_values(game: Game, kind: int, rules: BaseRules) -> Iterator[tuple[str
 
 
 def exact_kinds(game: Game) -> int:
-    """A bit for each kind of move whose details it learns one by one."""
+    """Return a bit for each kind of move whose details it learns one by one."""
     kinds = enumerate(game.move_kinds)
     return sum(1 << number for number, kind in kinds if kind not in game.features.skipped_kinds)

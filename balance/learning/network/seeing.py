@@ -80,15 +80,14 @@ def seeing_layouts(game: Game) -> tuple[Any, Any]:
     memory = layout(
         "Memory",
         has_looked=field("?"),
-        changed=field("i4"),  # rows at the last look
+        changed=field("i4"),  # the rows that changed at the last look
         seen=field("i2", WIDE),  # the sum of the rows
         words=field("u8", words),
         values=field("i8", inputs),
         rows=field("i2", inputs),
         stirred=ints(words + 1),  # scratch space: the words that have changed
-        changes=field(
-            "i2", terms + inputs + MAX_RULES + 1, 2
-        ),  # the row that went, and the new one
+        # Pairs of the row that went and the row that came
+        changes=field("i2", terms + inputs + MAX_RULES + 1, 2),
     )
     return view, memory
 
@@ -129,7 +128,7 @@ def _swapped(seen: Vector, net: Net, memory: Any, old: int, new: int) -> Vector:
 
 @fast_kernel
 def _first_look(view: Any, net: Net, memory: Any, players: int, seat: int) -> None:
-    """At the rules, and at a blank state, which is what a blank memory holds."""
+    """Add the rows of the rules, and of a blank state, which is what a blank memory holds."""
     seen = _swapped(load(memory.seen), net, memory, BLANK_ROW, view.eyes[seat].seat_row)
     for index in range(view.rule_count):
         seen = _swapped(seen, net, memory, BLANK_ROW, view.rule_rows[index])
@@ -142,7 +141,7 @@ def _first_look(view: Any, net: Net, memory: Any, players: int, seat: int) -> No
 
 @fast_kernel
 def look(state: Any, players: int, seat: int, view: Any, net: Net, memory: Any) -> Vector:
-    """The sum of the rows of all that the seat sees."""
+    """Return the sum of the rows of all that the seat sees."""
     eyes, stirred = view.eyes[seat], 0
     memory.changed = 0
     if not memory.has_looked:
@@ -171,7 +170,10 @@ def look(state: Any, players: int, seat: int, view: Any, net: Net, memory: Any) 
 
 
 def fill_view(view: Any, game: Game, rules: BaseRules, inputs: Inputs) -> None:
-    """Inputs that this game lacks, or lacks at this number of players, are left out."""
+    """Fill the bot's view of the state under these rules.
+
+    Inputs that this game lacks, or lacks at this number of players, are left out.
+    """
     named = [name for name in inputs.by_name if name.startswith(RULES_PREFIX)][:MAX_RULES]
     rule_rows = [inputs.row_of(name, value) for name, value in rule_values(rules, named).items()]
     view.rule_count = len(rule_rows)
@@ -194,7 +196,10 @@ def _scale(one: Input, inputs: Inputs, number: Number) -> tuple[int, ...]:
 
 @lru_cache(maxsize=64)
 def _eyes(game: Game, players: int, seat: int, names: tuple[str, ...]) -> Any:
-    """Bits that add to several inputs have their word listed once for each."""
+    """Work out which bits of the state a seat reads for each input.
+
+    Bits that add to several inputs have their word listed once for each.
+    """
     eyes = seeing_layouts(game)[0].fields["eyes"].element()
     numbers = seen_numbers(game, players, seat)
     words: dict[tuple[int, int], list[tuple[int, ...]]] = {}

@@ -16,8 +16,8 @@ from balance.engine.playing.simulator import simulator_for
 from balance.learning.network.model import Model
 from balance.learning.training.trainer import Lesson
 
-_MOST_LESSONS = 6  # spread evenly among a training's
-_SURELY = 2.0  # standard errors
+_MOST_LESSONS = 6  # the most lessons in a contest, spread evenly among a training's
+_SURELY = 2.0  # a difference of this many standard errors is sure
 
 
 def learned_player(game: Game, model: Model) -> Player:
@@ -25,13 +25,13 @@ def learned_player(game: Game, model: Model) -> Player:
 
 
 def contested(lessons: Sequence[Lesson]) -> list[Lesson]:
-    """The contests play each seat of these equally often."""
+    """Choose the lessons for the contests, which play each seat of these equally often."""
     numbers = np.linspace(0, len(lessons) - 1, min(len(lessons), _MOST_LESSONS))
     return [lessons[round(number)] for number in numbers.tolist()]
 
 
 class Contests:
-    """Always the same deals, so that their results are paired."""
+    """Games that measure models. They always have the same deals, so their results are paired."""
 
     def __init__(
         self, game: Game, lessons: Sequence[Lesson], pool: Executor, seed: int, games: int
@@ -47,9 +47,10 @@ class Contests:
         self._simulator.compile(self._places[0][0].rules, on_compile)
 
     def wins(self, model: Model, among: Model | None = None) -> Array:
-        """Of one seat in each game. The others have `among`, or else the lessons' own bots.
+        """Return the model's share of the win in each game, where it takes one seat.
 
-        Where all win together, the model takes every seat.
+        The other seats have `among`, or else the lessons' own bots. Where all win together, the
+        model takes every seat.
         """
         own = learned_player(self._game, model)
         other = learned_player(self._game, among) if among else None
@@ -73,5 +74,8 @@ class Contests:
 
 
 def mean_and_error(values: Array) -> tuple[float, float]:
-    """Rounded, so that a model's record of them is the same on every processor."""
+    """Return the mean and its standard error.
+
+    Both are rounded, so that a model's record of them is the same on every processor.
+    """
     return round(float(values.mean()), 5), round(float(values.std() / len(values) ** 0.5), 5)

@@ -20,7 +20,7 @@ from balance.learning.network.model import Model
 
 
 class Glance(Record):
-    """At the position before one move, by the seat that is to make it."""
+    """The model's view of the position before one move, from the seat that is to make it."""
 
     move: int
     round: int
@@ -62,7 +62,7 @@ def _following(definition: Game) -> tuple[Any, Callable[..., None], ModuleType]:
 def chances(
     fresh: Match, moves: Sequence[int], model: Model, on_compile: Callable[[], None]
 ) -> tuple[Array, Array, Array]:
-    """For each move that was a choice: its number, its round, and a chance for each seat.
+    """Return the number, the round and each seat's chance for each move that was a choice.
 
     Each is judged from what the seat that moves can see.
     """

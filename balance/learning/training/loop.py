@@ -24,7 +24,7 @@ from balance.learning.network.noting import ANY_OTHER
 from balance.learning.training.slopes import Scratch, Slopes, Teaching, add_slopes
 from balance.learning.training.tape import Tape, taping_kernel
 
-TAKEN_NOTED = 3  # components of one move
+TAKEN_NOTED = 3  # the components that are noted of one move
 
 
 class Fixture(Record):
@@ -45,24 +45,28 @@ class Deed(Record):
     fixture: int
     seat: int
     move: int
-    components: Array = ints(TAKEN_NOTED)  # that it takes or names, and then NOTHING
+    # The components that the move takes or names, and then NOTHING
+    components: Array = ints(TAKEN_NOTED)
 
 
 class Watching(Record):
-    is_on: bool  # nothing is learned then
-    every: int  # so many moves it keeps a state
+    is_on: bool  # nothing is learned while watching
+    every: int  # a state is kept once in this many moves
     moves: int
     states: int
 
 
 def cell_layout(game: Game, rules: type[BaseRules]) -> Any:
-    """`seating` holds indexes of the bots that take the seats which no learner does."""
+    """Return the layout of one cell of a training.
+
+    `seating` holds indexes of the bots that take the seats which no learner does.
+    """
     learner = field(learner_layouts(game)[0])
     return layout("Cell", rules=field(rules), learner=learner, seating=ints(MAX_SEATS))
 
 
 def desk_layout(simulator: Simulator) -> Any:
-    """A thread's scratch space."""
+    """Return the layout of a thread's scratch space."""
     game = simulator.game
     return layout(
         "Desk",
@@ -77,7 +81,7 @@ def desk_layout(simulator: Simulator) -> Any:
 
 
 def _taped_chooser(game: Game) -> Callable[[Any, Any, Any, Net, Fixture], int]:
-    """As the learned bot chooses, but each pick goes on the tape."""
+    """Make a kernel that chooses as the learned bot does, and puts each pick on the tape."""
     list_options, pick = list_options_kernel(game), pick_kernel(game)
     allowed_moves, tape_decision = allowed_moves_kernel(game), taping_kernel(game)
 
@@ -125,7 +129,7 @@ def _watcher(game: Game) -> Callable[..., None]:
 
 @fast_kernel
 def _margin(state: Any, players: int, seat: int, typical: float) -> float:
-    """Its lead over the mean of the others, from −1 to 1."""
+    """Return a seat's lead over the mean of the others, from −1 to 1."""
     if state.out[seat] or state.end == CAPPED:
         return -1.0
     lead = 0
@@ -159,7 +163,10 @@ def _judge(game: Game) -> Callable[[Any, Any, Fixture], None]:
 
 
 def training_loop(simulator: Simulator) -> tuple[Callable[..., None], ModuleType]:
-    """The loop, and the module that it closes over. `simulator` gives the other seats' bots."""
+    """Return the loop, and the module that it closes over.
+
+    `simulator` gives the other seats' bots.
+    """
     definition = simulator.game
     game: Any = ModuleType("training")
     game.setup, game.apply, game.move_cap = definition.setup, definition.apply, definition.move_cap

@@ -23,7 +23,7 @@ from balance.learning.training.slopes import SLOPE_UNIT
 _SQUARE_KEPT, _SQUARE_NEW = np.float32(0.995), np.float32(0.005)
 _TINY = np.float32(1e-12)  # keeps the squares away from subnormal numbers, which are slow
 _FLOOR = np.float32(0.1 * SLOPE_UNIT)  # a much smaller slope hardly moves a weight
-_DECAY = np.float32(0.02)  # so that what was only noise fades
+_DECAY = np.float32(0.02)  # weights decay, so that what was only noise fades
 _NO_PARENT = -1
 
 FULL_PACE_LEVELS = 8  # the steps of an input with more levels are smaller, since they add up
@@ -40,7 +40,7 @@ class Weights:
         self.squares = np.zeros(rows.shape, np.float32)
 
     def move(self, slopes: Array, rate: float) -> None:
-        """`slopes` is spoilt."""
+        """Move the weights along their slopes. This overwrites `slopes`."""
         _compiled_move()(*self.arguments(slopes, rate))
 
     def arguments(self, slopes: Array, rate: float) -> tuple[Array, ...]:

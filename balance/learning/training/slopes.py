@@ -1,4 +1,4 @@
-"""From a game's tape and its result, the direction in which each weight should move.
+"""Backpropagation: the gradient (or *slope*) of each weight, from a game's tape and result.
 
 Slopes are whole numbers, so their sum is the same however the games are shared among threads.
 """
@@ -33,7 +33,8 @@ from balance.learning.training.tape import Decision, Tape
 
 SLOPE_UNIT = 2.0**16  # a slope of 1
 _LARGEST_GAIN = 6.0  # in typical gains
-_PRICE_OF_SEARCH = 0.05  # in the same. Without one it would weigh all moves for nothing
+# In typical gains. Without a price, the bot would weigh all moves for nothing
+_PRICE_OF_SEARCH = 0.05
 
 Slopes = layout(
     "Slopes",
@@ -46,19 +47,18 @@ Slopes = layout(
 class Teaching(Record):
     """How one round's games are judged."""
 
-    margin_weight: float  # of a seat's margin, beside its share of the win
+    margin_weight: float  # how much a seat's margin counts, beside its share of the win
     typical_margin: float  # in points
     typical_gain: float
-    restraint: float  # the pull towards the prior, which keeps it trying other moves
+    restraint: float  # the pull towards the prior, which keeps the bot trying other moves
     curiosity: float  # a pull towards every move that does not fade as the move becomes rare
     patience: float  # the λ of TD(λ): how far it trusts what came later over its own next guess
     value_weight: float
 
 
 class Scratch(Record):
-    targets: Array = field(
-        "f4", MAX_SEATS, VALUES
-    )  # for each seat's values, at the decision in hand
+    # The errors of each seat's values, at the decision in hand
+    targets: Array = field("f4", MAX_SEATS, VALUES)
     errors: Array = field("f4", VALUES)
     later: Array = ints(MAX_SEATS, WIDE)  # the slopes of a seat's sum of rows from there on
     active: Array = ints(WIDE + 1)
@@ -96,7 +96,7 @@ def _back_through(
 
 @fast_kernel
 def _back_from_middle(net: Net, slopes: Any, thought: Thought, scratch: Scratch) -> Vector:
-    """Returns the slope of the sum of the position's rows."""
+    """Pass the slopes back from the middle layer, and return that of the position's summed rows."""
     middle, active = load(scratch.middle), scratch.active
     scratch.wide[:] = 0
     scratch.advice[:] = 0
@@ -135,7 +135,7 @@ def _back_from_options(
 
 @fast_kernel
 def _gain_of(decision: Decision, teaching: Teaching, slopes: Any, errors: Array) -> float:
-    """How much better things went than the seat expected, in typical gains."""
+    """Return how much better things went than the seat expected, in typical gains."""
     gain = errors[0] + teaching.margin_weight * errors[MARGIN]
     slopes.decisions += 1
     slopes.squared_gains += int(gain * gain * SLOPE_UNIT)
@@ -145,7 +145,10 @@ def _gain_of(decision: Decision, teaching: Teaching, slopes: Any, errors: Array)
 
 @fast_kernel
 def add_slopes(net: Net, slopes: Any, tape: Tape, teaching: Teaching, scratch: Scratch) -> None:
-    """`scratch.targets` must hold the game's result, as each seat's values would give it."""
+    """Add one game's slopes, going back through its tape.
+
+    `scratch.targets` must hold the game's result, as each seat's values would give it.
+    """
     scratch.later[:] = 0
     for number in range(tape.count, 0, -1):
         decision = tape.decisions[number]

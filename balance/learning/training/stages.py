@@ -17,15 +17,16 @@ from balance.learning.training.trainer import Trainer, fixtures_for
 
 STAGES = 10
 
-_ROUND_DECISIONS = 4096  # between two moves of the weights
-_FEWEST_GAMES = 8  # in a round
+_ROUND_DECISIONS = 4096  # the decisions between two moves of the weights
+_FEWEST_GAMES = 8  # the fewest games in a round
 _SURVEY_GAMES, _SURVEY_MOVES, _SURVEY_STATES = 50, 40_000, 2000  # for each number of players
 _WARM_UP_ROUNDS = 300  # while the means of the slopes' squares fill
 # A stage ends with the mean of the weights in this last part of it. That takes out noise, and the
 # circling that self-play shows where the best play mixes its choices.
 _AVERAGED = 0.5
 
-_LONE_SHARE, _MIXED_SHARE = 0.6, 0.2  # of an advised learner's games; the rest are pure self-play
+# These are shares of an advised learner's games. The rest are pure self-play.
+_LONE_SHARE, _MIXED_SHARE = 0.6, 0.2
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Fading:
 
 
 _RATE = 2e-3
-_UNADVISED_RATE = 5e-3  # it starts from nothing, so it has no good play to lose
+_UNADVISED_RATE = 5e-3  # an unadvised bot starts from nothing, so it has no good play to lose
 _RESTRAINT = Fading(0.12, 0.008)
 _CURIOSITY = Fading(0.015, 0.003)
 _MARGIN_WEIGHT = Fading(1.0, 0.4)
@@ -54,7 +55,7 @@ class Course:
 
     seed: int
     decisions: int
-    is_alone: bool  # against a fixed table, instead of mostly against itself
+    is_alone: bool  # the bot trains against a fixed table, instead of mostly against itself
 
 
 class _Dealer:
@@ -87,7 +88,7 @@ class _Dealer:
 @dataclass(frozen=True)
 class Surveyed:
     model: Model  # with an input for all that the games showed
-    choices: float  # of the learners, in a game
+    choices: float  # the learners' choices in a game
     typical_margin: float
 
 
@@ -131,7 +132,7 @@ def practise(trainer: Trainer, fixtures: Array) -> None:
 def train_stage(
     trainer: Trainer, model: Model, course: Course, stage: int, tell: Callable[[int, float], None]
 ) -> tuple[Model, int]:
-    """The model after this stage, and the games that it took.
+    """Train for one stage, and return the model and the games that it took.
 
     `tell` hears of the stage's games so far, and of the share of the course that is done.
     """

@@ -40,14 +40,14 @@ from balance.learning.network.numbers import (
 from balance.learning.network.seeing import MAX_RULES, MAX_SEEN
 from balance.learning.training.optimiser import FULL_PACE_LEVELS
 
-_MOST_LEVELS = 128  # of one number of the state
-_WISHED_ROWS = 2500  # for all of them, if that leaves each at least:
+_MOST_LEVELS = 128  # the most levels of one number of the state
+_WISHED_ROWS = 2500  # the rows for all those numbers, if that leaves each of them enough levels
 _ENOUGH_LEVELS = 16
 _MOST_LISTED = 24  # levels of a rule or a column
 
 
 def blank_model(game: Game, is_advised: bool, seed: int) -> Model:
-    """It follows its prior alone."""
+    """Return an untrained model, which follows its prior alone."""
     rng = np.random.default_rng(seed)
     inputs = {table: Inputs(first) for table, first in first_inputs_of(game).items()}
     weights = {name: np.zeros(spec.shape, spec.dtype) for name, spec in Net.fields.items()}
@@ -69,7 +69,10 @@ def widened(
     moves: Array,
     seed: int,
 ) -> Model:
-    """With a level for all that these games showed. `states` is by number of players."""
+    """Return the model with a level for all that these games showed.
+
+    `states` is by number of players.
+    """
     fixed = first_inputs_of(game)
     old = model.inputs["position"]
     position = [*fixed["position"], *_rule_inputs(old, rules)]
@@ -89,7 +92,7 @@ def widened(
 
 
 def _first_noise(inputs: Inputs, width: int, rng: np.random.Generator) -> Array:
-    """So that the units start out noticing different things."""
+    """Return random first weights, so that the units start out noticing different things."""
     noise = rng.normal(0, 0.04 * ROW_UNIT, (inputs.rows, width))
     noise[BLANK_ROW] = 0
     for name, one in inputs.by_name.items():
@@ -102,7 +105,7 @@ def _first_noise(inputs: Inputs, width: int, rng: np.random.Generator) -> Array:
 
 
 def _listed(name: str, values: Array, old: Inputs, ordered: bool) -> Input:
-    """An input with a level for each of its values, or for an even choice of them."""
+    """Return an input with a level for each of its values, or for an even choice of them."""
     known = old.by_name.get(name)
     marks = np.union1d(values, known.marks if known else values)
     if ordered and len(marks) > _MOST_LISTED:
@@ -112,7 +115,10 @@ def _listed(name: str, values: Array, old: Inputs, ordered: bool) -> Input:
 
 
 def _rule_inputs(old: Inputs, rules: Sequence[BaseRules]) -> list[Input]:
-    """The numbers that differ among the rules. Of those that say the same, the first is enough."""
+    """Return inputs for the numbers that differ among the rules.
+
+    If several numbers say the same, only the first gets one.
+    """
     found = {name: one for name, one in old.by_name.items() if name.startswith(RULES_PREFIX)}
     fields = [dict(rule_fields(one)) for one in rules]
     patterns = set()
@@ -137,7 +143,7 @@ def _component_inputs(old: Inputs, game: Game, rules: Sequence[BaseRules]) -> It
 
 
 def _exact_moves(old: Inputs, game: Game, made: Array, room: int) -> list[Input]:
-    """Those that it knows already, and then the commonest."""
+    """Return an input for the moves that the model knows already, and then the commonest."""
     known = old.by_name[EXACT_MOVE].marks if EXACT_MOVE in old.by_name else ()
     moves, counts = np.unique(made, return_counts=True)
     commonest = moves[np.argsort(-counts, kind="stable")].tolist()
@@ -147,7 +153,7 @@ def _exact_moves(old: Inputs, game: Game, made: Array, room: int) -> list[Input]
 
 
 def _state_inputs(old: Inputs, game: Game, states: dict[int, Array], room: int) -> list[Input]:
-    """The numbers that vary, each with as many levels as there is room for."""
+    """Return the numbers that vary, each with as many levels as there is room for."""
     numbers = seen_numbers(game, game.players[1], 0)
     ranges = {name: one for name, one in old.by_name.items() if name in numbers}
     variety = dict.fromkeys(ranges, 1.0)
@@ -182,7 +188,10 @@ def _seen_values(game: Game, states: dict[int, Array]) -> dict[str, Array]:
 
 
 def _span(distinct: Array) -> tuple[int, int]:
-    """The lowest and highest value. One that lies far off, as a sentinel does, is drawn near."""
+    """Return the lowest and highest value.
+
+    One that lies far off, as a sentinel does, is drawn near.
+    """
     values = distinct.tolist()
     if len(values) > 2 and values[1] - values[0] > 8 * (values[-1] - values[1] + 1):
         values[0] = values[1] - 1
@@ -192,7 +201,7 @@ def _span(distinct: Array) -> tuple[int, int]:
 
 
 def _in_levels(one: Input, most: int) -> Input:
-    """Each level spans a power of two. Levels that it had before keep their borders."""
+    """Cut an input into levels that each span a power of two. Earlier levels keep their borders."""
     low, high = one.marks[0], one.marks[-1]
     width = 1
     while high // width - low // width >= max(most, 3):

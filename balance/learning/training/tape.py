@@ -16,28 +16,29 @@ from balance.learning.network.noting import ANY_OTHER
 # What a longer game decides after its tape is full teaches nothing.
 MAX_DECISIONS, MAX_OPTIONS, MAX_CHANGES = 2048, 16_384, 131_072
 
-_ANCHOR = 0.5  # the advised move's score towards which it is held back. More stops it exploring
+# The advised move's score is held back towards this. A higher one stops the bot exploring
+_ANCHOR = 0.5
 RARE = 1 / 256  # a move with a smaller chance is corrected only when it is made
 
 
 class Option(Record):
     notes: Notes
-    surprise: float  # 1 if it was made, less its chance
-    neglect: float  # 1 if it was drawn by lot to be tried more, less its chance
+    surprise: float  # 1 if the move was made, less its chance
+    neglect: float  # 1 if the move was drawn by lot to be tried more, less its chance
 
 
 class Decision(Record):
     seat: int
     options_end: int  # its options and changes start where the last decision's end
     changes_end: int
-    boldness: float  # how much more it had learned to favour this move than its usual one
-    has_searched: bool  # it asked for all moves, beyond the shortlist
+    boldness: float  # how much more the bot had learned to favour this move than its usual one
+    has_searched: bool  # the bot asked for all moves, beyond the shortlist
     values: Array = field("f4", VALUES)
     thought: Thought
 
 
 class Tape(Record):
-    """Decision 0 is blank."""
+    """The decisions of one game. Decision 0 is blank."""
 
     is_running: bool
     count: int
@@ -57,7 +58,7 @@ def _has_room(tape: Tape, changed: int) -> bool:
 
 
 def taping_kernel(game: Game) -> Callable[[Tape, Any, Any, Any, Net, Any, Stream, Array], None]:
-    """It tapes the choice that a mind has just made."""
+    """Make a kernel that puts on the tape the choice that a mind has just made."""
     note_option = note_option_kernel(game)
 
     @fast_kernel

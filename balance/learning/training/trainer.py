@@ -32,7 +32,7 @@ class Lesson:
 
     rules: BaseRules
     others: Sequence[Player]  # by seat
-    banned: tuple[str, ...] = ()  # for the learners
+    banned: tuple[str, ...] = ()  # the learners' bans
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class Trainer:
         self._remembered += 1
 
     def play(self, fixtures: Array, *, learning: bool = False) -> Array:
-        """On all threads. It fills in the fixtures' results."""
+        """Play the fixtures on all threads, and fill in their results."""
         play, shares = self.compile(), np.array_split(fixtures, len(self._desks))
         for desk in self._desks:
             desk.watching.is_on, desk.watching.every = not learning, 1

@@ -16,12 +16,12 @@ from balance.games.oregon.records import (
     State,
 )
 
-_MOST_LAG = 10.0  # points
+_MOST_LAG = 10.0  # the most lag that counts, in points
 
 
 @fast_kernel
 def _best_sites(state: State, rules: Rules, building: int) -> tuple[float, float]:
-    """Its advantage at the best green site, and at the best site for `building`.
+    """Return the planner's advantage at the best green site, and at the best for `building`.
 
     The advantage is its farmers around the site, less those of an average rival.
     """
@@ -37,7 +37,7 @@ def _best_sites(state: State, rules: Rules, building: int) -> tuple[float, float
 
 @fast_kernel
 def _further_reach(state: State, rules: Rules, mind: PlannerMind) -> int:
-    """The most that one more landscape card could add to a farmer's worth, by its last plan."""
+    """Return the most that one more landscape card could add to a farmer, by the last plan."""
     hand, prices = hand_of(state), group_prices(rules, mind)
     missing, lines, links = Value(lacking(hand)), Value(symbols_in(hand)), state.links[state.seat]
     by_pair = by_line = ZERO
@@ -51,7 +51,7 @@ def _further_reach(state: State, rules: Rules, mind: PlannerMind) -> int:
 
 @fast_kernel
 def _wants_second_card(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """Whether it has a good site, and holds a building card that makes little of that site."""
+    """Return whether the planner has a good site, and a building card that makes little of it."""
     held = 0
     for building in range(BUILDINGS):
         held += building * state.building_hand[state.seat, building]
@@ -65,7 +65,10 @@ def _wants_second_card(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
 
 @fast_kernel
 def choose_deck(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """Two landscape cards come first, for without them it cannot place a farmer."""
+    """Choose the deck to draw from.
+
+    Two landscape cards come first, for without them the planner cannot place a farmer.
+    """
     seat = state.seat
     landscapes, buildings = state.landscape_hand[seat], state.building_hand[seat]
     has_room = (pile_size(landscapes) >= 2) & (pile_size(buildings) == 1)

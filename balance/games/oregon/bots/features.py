@@ -115,7 +115,7 @@ def _note_placement(
 
 @fast_kernel
 def _next_move(state: State, option: Option) -> int:
-    """Towards this option."""
+    """Return the next move towards this option."""
     if state.stage == PLACING:
         return make_move(PLACE, option.cell)
     if state.stage == OFFERED_EXTRA:
@@ -125,7 +125,10 @@ def _next_move(state: State, option: Option) -> int:
 
 @fast_kernel
 def _is_still_open(state: State, rules: Rules, option: Option) -> bool:
-    """The joker, or some cards, may have been played since the planner listed it."""
+    """Return whether an option can still be played.
+
+    The joker, or some cards, may have been played since the planner listed it.
+    """
     if state.stage != PLACING:
         return option.joker or not state.joker_played
     piece, cards = to_place(state)

@@ -22,7 +22,7 @@ def hand_of(state: State) -> int:
 
 @fast_kernel
 def played_hand(state: State) -> int:
-    """The cards that were just played, as a hand. Their piece is yet to be placed."""
+    """Return the cards that were just played, as a hand. Their piece is yet to be placed."""
     symbols = int(state.played_symbols)
     is_pair = (symbols & symbols - 1 == 0) & (not state.joker_played)
     return symbols | symbols * is_pair << SYMBOLS
@@ -35,7 +35,10 @@ def symbols_in(cards: int) -> int:
 
 @fast_kernel
 def lacking(hand: int) -> int:
-    """The bits that the hand lacks. It can pay for a farmer where `rules.pair` has none of them."""
+    """Return the bits that the hand lacks.
+
+    The hand can pay for a farmer where `rules.pair` has none of them.
+    """
     return ~hand & _TWO_ROWS
 
 
@@ -47,7 +50,10 @@ def _less_one_each(hand: int, symbols: int) -> int:
 
 @fast_kernel
 def without(hand: int, cards: int) -> int:
-    """The hand without `cards`. As in `rules.pair`, two of a kind are a bit in the second row."""
+    """Return the hand without `cards`.
+
+    As in `rules.pair`, two of a kind are a bit in the second row.
+    """
     return _less_one_each(_less_one_each(hand, symbols_in(cards)), cards >> SYMBOLS)
 
 

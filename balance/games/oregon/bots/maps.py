@@ -38,7 +38,7 @@ def span(rules: Rules) -> int:
 
 @fast_kernel
 def stride(rules: Rules) -> int:
-    """The board's width. The mask tells the compiler that it lies within a margin."""
+    """Return the board's width. The mask tells the compiler that it lies within a margin."""
     return rules.width & MARGIN - 1
 
 
@@ -49,7 +49,10 @@ def times(price: Value, count: Value) -> Value:
 
 @fast_kernel
 def overlap(bits: int, others: Value) -> bool:
-    """Whether two sets have a member in common. With `&` they would be compared at 64 bits."""
+    """Return whether two sets have a member in common.
+
+    With `&` they would be compared at 64 bits.
+    """
     return np.bitwise_and(Value(bits), others) != ZERO
 
 
@@ -70,13 +73,13 @@ def factor(weight: float) -> Value:
 
 @fast_kernel
 def part(value: Value, share: Value) -> Value:
-    """`value` times a fixed-point `share`, which comes from `factor`."""
+    """Multiply `value` by a fixed-point `share`, which comes from `factor`."""
     return Value(Value(value >> _PART_BITS) * share)
 
 
 @fast_kernel
 def fine_part(value: Value, share: Value) -> Value:
-    """Like `part`, but for a small value, whose low bits matter."""
+    """Multiply as `part` does, but for a small value, whose low bits matter."""
     return Value(times(value, share) >> _PART_BITS)
 
 
@@ -87,7 +90,10 @@ def excess(value: Value, par: Value) -> Value:
 
 @fast_kernel
 def most_around(values: Array, rules: Rules, cell: int, width: int) -> Value:
-    """The largest value among a cell's neighbours. The map has margins, and no negative value."""
+    """Return the largest value among a cell's neighbours.
+
+    The map has margins, and no negative value.
+    """
     here = MARGIN + cell
     above, below = cell + (MARGIN - width), here + width
     left = max(values[above - 1], values[here - 1], values[below - 1]) & rules.has_left[cell]
@@ -97,7 +103,7 @@ def most_around(values: Array, rules: Rules, cell: int, width: int) -> Value:
 
 @fast_kernel
 def sum_around(values: Array, rules: Rules, cell: int, width: int) -> Value:
-    """The sum of the values of a cell's neighbours. The map has margins."""
+    """Return the sum of the values of a cell's neighbours. The map has margins."""
     here = MARGIN + cell
     above, below = cell + (MARGIN - width), here + width
     left = (values[above - 1] + values[here - 1] + values[below - 1]) & rules.has_left[cell]

@@ -8,7 +8,10 @@ MOST_OPTIONS = 128  # two ways to pay for each placement on the shortlist
 
 
 class PlannerWeights(Bot):
-    """Prices are in points, under the published scoring. They grow with the points in play."""
+    """The planner's weights.
+
+    Prices are in points, under the published scoring. They grow with the points in play.
+    """
 
     rivalry: float = weight(1.02, "Weight of the others' mean gain against its own", low=0, high=5)
     envy: float = weight(0.32, "Further weight of the strongest rival's gain", low=0, high=2)
@@ -117,11 +120,11 @@ class PlannerWeights(Bot):
 
     # Worked out from the weights before play
     point: float  # values are whole numbers, and this is the value of one point
-    pay: Array = ints(BUILDINGS)  # to one farmer; nothing for a church
+    pay: Array = ints(BUILDINGS)  # what a building pays to one farmer; nothing for a church
     eagerness: Array = ints(BUILDINGS)  # added to the worth of playing the card
     usual_pay: Array = field("f8", BUILDINGS)  # in points, and for a church too
-    mean_pay: float  # of those, over the building cards
-    hope: Array = field("f8", BUILDINGS)  # of a site, for each such building in the stack
+    mean_pay: float  # the mean of `usual_pay` over the building cards
+    hope: Array = field("f8", BUILDINGS)  # a site's hope, for each such building in the stack
     tile_mean: Array = field("f8", ORES)  # in points
     lots: Array = ints(MAX_CELLS)  # arbitrary numbers, for breaking ties
 
@@ -134,19 +137,19 @@ class Option(Record):
     cards: int  # in the form of `rules.pair`
     joker: bool
     value: int  # without the placement that could follow it
-    later: int  # what that adds
+    later: int  # what the following placement adds
 
 
 class PlannerMind(Mind):
-    # The placement that it has in mind
+    # The placement that the planner has in mind
     planned_for: int  # the placement's number, from 1; any other plan is stale
     with_joker: bool
     play: int  # the move that plays its cards
     cell: int
-    listed: int  # options from which it chose
+    listed: int  # how many options the planner chose from
     chosen: int
 
-    # The position as it sees it
+    # The position as the planner sees it
     future: float  # how much plans still count, from 1 down to 0
     marker_future: float
     card_future: float
@@ -154,22 +157,23 @@ class PlannerMind(Mind):
     regard: Array = field("f8", MAX_PLAYERS)  # worth of each seat's points; negative for rivals
     pay: Array = ints(BUILDINGS)
     joker_price: int
-    extra_price: int  # of regaining the marker for a later turn
-    least_gain: int  # for which it takes an extra turn
+    extra_price: int  # the worth of regaining the marker for a later turn
+    least_gain: int  # the least gain for which the planner takes an extra turn
     store_gain: int  # if this placement makes a store pay the seat
     station_gain: int
     group_gain: int
     link_gain: int  # for each farmer joined, short of a group
-    extra_allowed: bool  # after this placement, given the marker
-    pieces: int  # that it considers: a farmer, and the buildings that it holds or has played
+    extra_allowed: bool  # whether an extra turn may follow this placement, given the marker
+    pieces: int  # the pieces considered: a farmer, and the buildings held or played
     piece: Array = ints(PIECES)
 
     # Scratch space. The first index counts the pieces above.
     best: Array = ints(PIECES)  # each piece's best entry that is not yet tried
     options: Rows[Option] = field(Option, MOST_OPTIONS)
-    hope: Array = map_with_margins()  # of the cell as a site, to a new farmer next to it
-    next_door: Array = map_with_margins()  # the same, with the building cards in hand
-    one_more: Array = value_map(PIECES)  # added to a building's by one more own farmer around
+    hope: Array = map_with_margins()  # each cell's worth as a site, to a new farmer next to it
+    next_door: Array = map_with_margins()  # like `hope`, with the building cards in hand
+    # What one more own farmer around adds to a building's worth
+    one_more: Array = value_map(PIECES)
     worth: Array = value_map(PIECES)  # not counting cards, its own markers or groups
-    value: Array = value_map()  # of the placement by itself
+    value: Array = value_map()  # the value of the placement by itself
     entries: Array = ints(PIECES, MAX_CELLS)

@@ -49,7 +49,7 @@ from balance.games.oregon.records import (
 )
 
 _NONE = int(NO_VALUE)
-_WORST = -(2**62)  # of ranks
+_WORST = -(2**62)  # a rank below all others
 _LOTS = 1 << 16
 
 
@@ -123,7 +123,7 @@ def _best_option(
     count: int,
     whim: Stream,
 ) -> int:
-    """The best option, counting the placement that could follow it.
+    """Return the best option, counting the placement that could follow it.
 
     Among equals it takes the one that keeps the most symbols in hand, and then a random one.
     """
@@ -143,7 +143,7 @@ def _best_option(
 
 @fast_kernel
 def play_of(option: Option) -> int:
-    """The move that plays its cards."""
+    """Return the move that plays an option's cards."""
     kind = FARMER if option.piece == NOTHING else BUILDING
     return make_move(kind, symbols_in(option.cards) + SYMBOL_SETS * max(option.piece, 0))
 
@@ -170,7 +170,7 @@ def _placement_number(state: State) -> int:
 
 @fast_kernel
 def _plan_holds(state: State, mind: PlannerMind) -> bool:
-    """Whether the plan still applies. Noise or a ban may have played other moves."""
+    """Return whether the plan still applies. Noise or a ban may have played other moves."""
     if mind.planned_for != _placement_number(state):
         return False
     if state.stage != PLACING:

@@ -19,13 +19,13 @@ from balance.games.oregon.records import (
 )
 
 MOST_LEAD = 20.0  # points; a greater one makes no difference
-_OWN_LAG = 0.75  # the share of its turns in which it places a farmer
-_JOKER_IN_LAST_TURN = 0.25  # the part of its price that it keeps for an extra turn
+_OWN_LAG = 0.75  # the share of the planner's turns in which it places a farmer
+_JOKER_IN_LAST_TURN = 0.25  # the part of its price that the joker keeps for an extra turn
 
 
 @fast_kernel
 def is_extra(state: State) -> bool:
-    """Whether the placement being planned is the turn's second."""
+    """Return whether the placement being planned is the turn's second."""
     return state.in_extra_turn | (state.stage == OFFERED_EXTRA)
 
 
@@ -114,9 +114,9 @@ def size_up(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) 
 
 @fast_kernel
 def haste(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, gain: int) -> int:
-    """The worth of bringing the end nearer by placing a farmer that earns `gain`.
+    """Return the worth of bringing the end nearer by placing a farmer that earns `gain`.
 
-    It hurries when ahead, and avoids placing its last farmer if it would still be behind.
+    The planner hurries when ahead, and avoids placing its last farmer if it would still be behind.
     """
     is_last = state.settled[state.seat] + 1 == rules.farmers
     worth = bot.hurry * max(-MOST_LEAD, min(MOST_LEAD, mind.lead))

@@ -23,12 +23,12 @@ from balance.games.oregon.records import (
 )
 
 _NO_FARMER = 255  # matches no `newest_link`
-_USUAL_ROOM = 3  # free sides
+_USUAL_ROOM = 3  # the free sides that a farmer usually has
 
 
 @fast_kernel
 def _comes_by(state: State, building: int, piece: int, cell: int) -> bool:
-    """Whether the placement makes a building of this kind pay the seat."""
+    """Return whether the placement makes a building of this kind pay the seat."""
     settles_by = (piece == NOTHING) & (state.buildings_near[building, cell] > 0)
     return settles_by | (piece == building) & (state.farmers_near[state.seat, cell] > 0)
 
@@ -45,7 +45,7 @@ def _next_farmer(
     store: Value,
     station: Value,
 ) -> tuple[int, int]:
-    """The best values of a next farmer, once `piece` stands on the cell `first`.
+    """Return the best values of a next farmer, once `piece` stands on the cell `first`.
 
     Returns the best that two of the cards `left` can pay for, and the best in line with one card.
     """
@@ -88,7 +88,7 @@ def _next_building(
     left: int,
     marker: Value,
 ) -> tuple[int, int]:
-    """The values of the best site that the cards `left` reach, and of the best site of all.
+    """Return the values of the best site that the cards `left` reach, and of the best site of all.
 
     The second matters because new cards may come.
     """

@@ -23,7 +23,10 @@ NO_ENTRY = int(NO_VALUE) << _LOW_BITS | _LOW_MASK  # any lower number also means
 
 @fast_kernel
 def _toll(state: State, mind: PlannerMind) -> Value:
-    """The price of a cell that needs the joker. It is at least 1, so the joker is never wasted."""
+    """Return the price of a cell that needs the joker.
+
+    It is at least 1, so the joker is never wasted.
+    """
     return Value((mind.joker_price + 1) * (not state.joker_played))
 
 
@@ -67,7 +70,7 @@ def value_sites(
 
 @fast_kernel
 def draw_lots(whim: Stream) -> int:
-    """A number that puts the cells in a random order."""
+    """Return a number that puts the cells in a random order."""
     return below(whim, 1 << 31)
 
 
@@ -94,7 +97,7 @@ def next_best(rules: Rules, mind: PlannerMind, index: int, previous: int) -> int
 
 @fast_kernel
 def front_runner(mind: PlannerMind, for_farmer: int) -> tuple[int, int]:
-    """The piece with the best entry not yet tried, and its value, which may be NO_VALUE."""
+    """Return the piece with the best entry not yet tried, and its value, which may be NO_VALUE."""
     front, best = 0, mind.best[0] + (for_farmer << _LOW_BITS) * (mind.best[0] > NO_ENTRY)
     for index in range(1, mind.pieces):
         front = index if mind.best[index] > best else front

@@ -21,7 +21,7 @@ from balance.games.oregon.bots.values import map_worths
 from balance.games.oregon.pieces import piece_bit
 from balance.games.oregon.records import COAL, GOLD, JOKER, Rules, State
 
-_START_PAY = 4  # points
+_START_PAY = 4  # what the start tile is taken to pay, in points
 MOST_START_WORTH = 40
 
 

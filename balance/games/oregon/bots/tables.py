@@ -21,8 +21,8 @@ from balance.games.oregon.records import (
 )
 
 _USUAL_FARMERS_BY_CHURCH = 4
-_USUAL_FARMERS = 3  # that a building on the commonest ground pays its builder
-_PUBLISHED_POINTS = 28  # of one of each building, with a full church, and of a group
+_USUAL_FARMERS = 3  # the farmers for whom a building on the commonest ground pays its builder
+_PUBLISHED_POINTS = 28  # the points of one of each building, with a full church, and of a group
 _IN_POINTS = (
     *("joker_price", "extra_price", "extra_least", "building_bonus", "late_building"),
     *("open_ground", "foresight_par", "store_hope", "huddle", "company", "reluctance"),
@@ -53,9 +53,9 @@ def prepare(rules: Rules, bot: PlannerWeights) -> None:
 
 
 def _adjust_prices(rules: Rules, bot: PlannerWeights) -> None:
-    """Raise its prices, which are given for the published points, where more points are in play.
+    """Raise the planner's prices where more points are in play than in the published game.
 
-    With fewer points they stay, since lower prices lost more games.
+    With fewer points the prices stay, since lower ones lost more games.
     """
     points = sum(rules.points) + sum(bot.tile_mean) + rules.church_cap + rules.group_points
     level = max(points / _PUBLISHED_POINTS, 1.0)
@@ -68,7 +68,7 @@ def _mean_over_cards(rules: Rules, values: Array) -> float:
 
 
 def _eagerness(rules: Rules, bot: PlannerWeights, pay: Array, sites: Array) -> Array:
-    """The bonus for playing each building card now.
+    """Return the bonus for playing each building card now.
 
     A poor card blocks the hand, and a good one is worth the wait for a better site.
     """
@@ -82,7 +82,7 @@ def _eagerness(rules: Rules, bot: PlannerWeights, pay: Array, sites: Array) -> A
 def _most_points(
     rules: Rules, bot: PlannerWeights, pay: Array, eagerness: Array, hope: Array
 ) -> float:
-    """A bound on any value in a map, in any position."""
+    """Return a bound on any value in a map, in any position."""
     richest = max(pay.max(), rules.church_cap)
     markers = bot.joker_price + bot.extra_price
     site = max(1, bot.rivalry + bot.envy) * (NEIGHBORS * richest + markers)

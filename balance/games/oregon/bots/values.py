@@ -44,7 +44,7 @@ def marker_gain(building: int, store: int, station: int) -> Value:
 
 @fast_kernel
 def _map_hopes(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """What buildings yet to come on each site might pay a new farmer next to it."""
+    """Map what buildings yet to come on each site might pay a new farmer next to it."""
     hope, stack, near = bot.hope, state.stack, state.farmers_near[state.seat]
     future = mind.future * (rules.farmers - state.settled[state.seat] > 1)
     green = hope[POST] * stack[POST] + hope[CHURCH] * stack[CHURCH] + hope[STORE] * stack[STORE]
@@ -86,11 +86,12 @@ def _stakes(
 def _map_sites(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int
 ) -> None:
-    """What the building would pay the seat on each site, less what the others get."""
+    """Map what the building would pay the seat on each site, less what the others get."""
     building, future = mind.piece[index], mind.future
     is_church = building == CHURCH
     pay = Value(mind.pay[building] + bot.point * is_church)
-    least, most = Value(not is_church), Value(rules.church_cap if is_church else 1)  # times it pays
+    # The fewest and the most times that the building pays
+    least, most = Value(not is_church), Value(rules.church_cap if is_church else 1)
     price = bot.joker_price * (building == STORE) + bot.extra_price * (building == STATION)
     price *= bot.point * mind.marker_future
     stakes = (
@@ -117,7 +118,7 @@ def _map_sites(
 
 @fast_kernel
 def _add_foresight(rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int) -> None:
-    """What the best of its building cards would gain on each site, after settling next to it."""
+    """Map what the best building card held would gain on each site, after settling next to it."""
     worth, one_more = mind.worth[index], mind.one_more[index]
     marker = marker_gain(mind.piece[index], mind.store_gain, mind.station_gain)
     par = Value(bot.point * bot.foresight_par - marker)
@@ -172,6 +173,6 @@ def group_prices(rules: Rules, mind: PlannerMind) -> GroupPrices:
 
 @fast_kernel
 def group_worth(links: Value, prices: GroupPrices) -> Value:
-    """The worth of a farmer who joins `links` other farmers."""
+    """Return the worth of a farmer who joins `links` other farmers."""
     needed, whole, link = prices
     return when(links < SCORED, whole if links >= needed else times(link, min(links, needed)))

@@ -48,7 +48,7 @@ from balance.games.taschkent.records import (
 
 @fast_kernel
 def _waiting(bot: PlannerWeights, mind: PlannerMind) -> float:
-    """The worth of leaving its driver on the best field to wait on (the best *berth*)."""
+    """Return the worth of leaving the planner's driver on the best field to wait on (a *berth*)."""
     return bot.blocking * min(mind.later_turns, 1.0)
 
 
@@ -131,7 +131,10 @@ def best_post(
 def best_drive(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, free: bool
 ) -> Best:
-    """The best drive as the turn's last action. A `free` one, by the action card, has no fees."""
+    """Return the best drive as the turn's last action.
+
+    A `free` one, by the action card, has no fees.
+    """
     best = NO_BEST
     for field in range(FIELDS):
         fee = 0 if free else drive_fee(state, rules, field)
@@ -204,7 +207,8 @@ def best_first_drive(
     """The best drive as the turn's first action, counting the free action that follows it."""
     for haul in (ONE_POST + WAGON_LOAD, ONE_POST + ONE_GOOD, WAGON_LOAD + ONE_GOOD, 2 * ONE_GOOD):
         mind.hauled[haul] = _weigh_haul(state, rules, bot, mind, basket, haul, 0)
-    # If it triggers the end, it does so first, so that it can choose the other action to suit.
+    # If the planner triggers the end, it does so first, so that it can choose the other action to
+    # suit.
     if mind.nearest == 1:
         for field in range(FIELDS):
             mind.parked[field] -= UNTHINKABLE * mind.ends_at[field]

@@ -55,10 +55,10 @@ _SALES = np.minimum(_GOODS, _PLACED)
 
 
 class Economy(NamedTuple):
-    sale: float  # lots
-    post_cost: float  # lots
+    sale: float  # what a sale brings, in lots
+    post_cost: float  # what a post costs, in lots
     posts: int
-    posts_fetched: int  # by one drive
+    posts_fetched: int  # the posts that one drive fetches
     keep_cost: int
     trade_chance: tuple[float, ...]
 
@@ -141,7 +141,8 @@ def fill_tables(rules: Rules, bot: PlannerWeights) -> None:
     per_card = rules.triple_points / SUITS, rules.pair_points / 2, rules.single_points
     bot.lots_per_point, bot.lots_per_tugrik = 1 / (max(per_card) or 1), 1 / rules.sale_price
     bot.rivalry = (MAX_PLAYERS - 1) / (rules.players - 1)
-    bot.stone_race = bot.stone_contest / bot.rivalry**1.5  # with few rivals, it can wait for it
+    # With few rivals, the planner can wait for the stone
+    bot.stone_race = bot.stone_contest / bot.rivalry**1.5
     better_half = sorted(rules.neutral_huts[: rules.regions])[rules.regions // 2 :]
     bot.huts = max(fmean(better_half) + rules.players * rules.huts / rules.regions, 1)
     chance = tuple((roll_needed(rules, n) - 1) / DIE_FACES for n in range(LONGEST_CYCLE + 1))

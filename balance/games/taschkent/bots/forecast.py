@@ -19,8 +19,9 @@ from balance.games.taschkent.records import (
     State,
 )
 
-_RELUCTANCE = 0.45  # to sell the last good of a kind, as a share of what it fetches further on
-_SHORT_RELUCTANCE = 0.9  # the same for a seat that has later posts for all its goods
+# The reluctance to sell the last good of a kind, as a share of what it fetches further on
+_RELUCTANCE = 0.45
+_SHORT_RELUCTANCE = 0.9  # the reluctance of a seat that has later posts for all its goods
 
 
 @fast_kernel
@@ -41,7 +42,7 @@ def survey_market(state: State, rules: Rules, bot: PlannerWeights, mind: Planner
 
 @fast_kernel
 def outlet(state: State, demand: Array, market: int, good: int) -> int:
-    """The region in reach of the market where most huts lack the good."""
+    """Return the region in reach of the market where most huts lack the good."""
     region, others = market, linked_regions(state, market, good)
     while others:
         other, others = lowest_bit(others), without_lowest(others)
@@ -93,7 +94,7 @@ def _book_sale(state: State, mind: PlannerMind, seat: int, market: int, good: in
 
 @fast_kernel
 def _first_waiting(waiting: int, seat: int) -> int:
-    """The first seat in the set `waiting`, going round the table from `seat`."""
+    """Return the first seat in the set `waiting`, going round the table from `seat`."""
     twice = waiting | waiting << MAX_PLAYERS
     return (seat + lowest_bit(np.uint64(twice >> seat))) & (MAX_PLAYERS - 1)
 

@@ -55,7 +55,10 @@ class GreedyWeights(Bot):
 
 @fast_kernel
 def _field_value(state: State, rules: Rules, field: int) -> float:
-    """A field's value in Tugrik, like all values here. A good and a post are each half a sale."""
+    """Return a field's value in Tugrik, like all values here.
+
+    A good and a post are each half a sale.
+    """
     seat, good = state.seat, rules.good_on[field]
     if field in (HORSES, WAGON):
         posts = min(1 if field == HORSES else rules.wagon_posts, state.posts_in_supply[seat])

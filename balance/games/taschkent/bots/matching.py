@@ -33,7 +33,7 @@ Terms = tuple[float, float, float, float]
 
 _HOLDING = 0.6  # lots that a good and a post keep for a later trade round
 _TRADES_FORESEEN = 1.5
-_LATER_HARM = 1.5  # done to a rival in each later trade round, against that in the next
+_LATER_HARM = 1.5  # the harm done to a rival in each later trade round, against that in the next
 _HELD = np.array([np.arange(BASKETS) // one % (MOST_ALIKE + 1) for one in ONE_OF], float)
 BASKET_SIZE = _HELD.sum(axis=0).astype("u1")
 SEVERAL = (_HELD > 1).astype("u1")  # [good, basket]
@@ -53,7 +53,7 @@ def basket_of(state: State) -> int:
 
 @fast_kernel
 def post_terms(bot: PlannerWeights, mind: PlannerMind, region: int) -> Terms:
-    """What a post adds to the tables' worth if it sells iron, jade, indigo or nothing."""
+    """Return what a post adds to the tables' worth if it sells iron, jade, indigo or nothing."""
     offer, unsure = mind.offer[region], (1 - mind.closing) * bot.foresight
     iron, jade, indigo, trust = offer[IRON], offer[JADE], offer[INDIGO], mind.closing + unsure
     sold = mind.unsold_loss - trust * mind.typical
@@ -132,7 +132,7 @@ def price_sites(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
 def stock_worth(
     state: State, bot: PlannerWeights, mind: PlannerMind, goods: int, placed: int, hand: int
 ) -> float:
-    """The worth of these numbers of goods and posts, without what `mind.matched` counts."""
+    """Return the worth of these numbers of goods and posts, without what `mind.matched` counts."""
     going_on = table_worth(bot, mind.horizon, state.cycle_round, goods, placed, hand)
     return mind.table_share * going_on + mind.per_sale * min(goods, placed)
 
@@ -141,7 +141,7 @@ def stock_worth(
 def worth_with(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int, more_posts: int
 ) -> float:
-    """The worth of holding this basket, after taking `more_posts` posts from the supply."""
+    """Return the worth of holding this basket, after taking `more_posts` posts from the supply."""
     seat = state.seat
     hand = state.posts_in_hand[seat] + min(more_posts, state.posts_in_supply[seat])
     goods, placed = BASKET_SIZE[basket], posts_placed(state, rules, seat)

@@ -30,7 +30,7 @@ ONE_POST, WAGON_LOAD, ONE_GOOD = 1, 2, 4
 HAULS = 2 * ONE_GOOD + 1
 
 HORIZONS = 13  # half rounds until the end is triggered; 0 is once it has been
-MOST_GOODS, MOST_PLACED, MOST_IN_HAND = 6, 6, 9  # its tables treat any more as this many
+MOST_GOODS, MOST_PLACED, MOST_IN_HAND = 6, 6, 9  # the planner's tables treat any more as this many
 STOCKS = (MOST_GOODS + 1, MOST_PLACED + 1, MOST_IN_HAND + 1)
 
 
@@ -79,18 +79,21 @@ class PlannerWeights(Bot):
     )
     reserve: float = weight(2.36, "Tugrik that it wants for the next cycle", low=0, high=20)
 
-    huts: float  # in a good region, once all have built theirs
-    rivalry: float  # how much it minds what one rival gains; 1 at a full table
+    huts: float  # the huts in a good region, once all have built theirs
+    rivalry: float  # how much the planner minds what one rival gains; 1 at a full table
     stone_race: float  # stone_contest at this table
     lots_per_point: float
     lots_per_tugrik: float
-    playable_cards: float  # the share of the action cards that it is not banned from
-    barred: Array = field("f8", FIELDS)  # UNTHINKABLE where a ban keeps it away
+    playable_cards: float  # the share of the action cards that the planner is not banned from
+    # UNTHINKABLE on each field that a ban keeps the planner from
+    barred: Array = field("f8", FIELDS)
     berths: Array = field("f8", FIELDS)  # how good each field is to wait on
     patient_rounds: float  # after this many, ending the game appeals more with each round
-    price_level: float  # of a sale, against the one for which its weights in Tugrik are given
-    trade_chance: Array = field("f8", LONGEST_CYCLE + 1)  # that the die brings trade after a round
-    # By horizon and round of the cycle, once it has had its turn. Round 0 is after a trade round.
+    price_level: float  # a sale's price, against the one for which the weights in Tugrik are given
+    # The chance that the die brings trade after a round
+    trade_chance: Array = field("f8", LONGEST_CYCLE + 1)
+    # These go by horizon and round of the cycle, once the planner has had its turn. Round 0 is
+    # after a trade round.
     turns_left: Array = field("f8", HORIZONS, LONGEST_CYCLE + 1)
     trades_left: Array = field("f8", HORIZONS, LONGEST_CYCLE + 1)
     worth: Array = field("f4", HORIZONS, LONGEST_CYCLE + 1, *STOCKS)
@@ -101,61 +104,62 @@ class Forecast(Record):
 
     demand: Array = field("i2", MAX_REGIONS, GOODS)
     goods: Array = field("i2", MAX_PLAYERS, GOODS)
-    posts: Array = ints(MAX_PLAYERS)  # yet to sell in the region whose turn it is
-    lots: Array = ints(MAX_PLAYERS)  # sold
+    posts: Array = ints(MAX_PLAYERS)  # the posts yet to sell in the region whose turn it is
+    lots: Array = ints(MAX_PLAYERS)  # the lots that each seat has sold
     sales: int
-    seller: Array = field("u1", MAX_PLAYERS * MAX_POSTS)  # of each sale
+    seller: Array = field("u1", MAX_PLAYERS * MAX_POSTS)  # the seat behind each sale
     lacking: Array = field("i2", MAX_PLAYERS * MAX_POSTS)
 
 
 class PlannerMind(Mind):
-    # For the game
+    # These last for the whole game.
     has_taste: bool
-    urge: float  # to place a post in the first round
+    urge: float  # the urge to place a post in the first round
     taste: Array = field("f8", MAX_REGIONS, GOODS)  # random factors near 1, which break ties
-    lot: Array = field("f8", MAX_REGIONS)  # its random liking for each region or field
+    lot: Array = field("f8", MAX_REGIONS)  # a random liking for each region or field
 
-    # For a turn, until the board changes
+    # These last for a turn, until the board changes.
     moment: int = field("i8")  # identifies the position that these were worked out for
     nearest: int  # takings from the scarcest supply that would trigger the end
     horizon: int
-    to_move: int  # seats after it in this round
+    to_move: int  # the seats that follow the planner in this round
     ending: float  # the chance that this is the game's last action round
     closing: float  # the chance that trade follows this round
     later_turns: float
-    later_trades: float  # after the next
-    richness: float  # of the board, against the one that its tables are for
+    later_trades: float  # the trade rounds after the next
+    richness: float  # the board's richness, against the one that the tables are for
     typical: float  # lots from a sale
     most_demand: int
     unsold_loss: float  # lots lost if a good and a post do not meet in the next trade round
     table_share: float  # these two turn the tables' worth of a stock into that on this board
     per_sale: float
-    is_ahead: Array = field("i1", MAX_PLAYERS)  # will sell before it
+    is_ahead: Array = field("i1", MAX_PLAYERS)  # whether a seat will sell before the planner
     threat: Array = field("f8", MAX_PLAYERS, GOODS)  # demand lost to each post of a seat
     offer: Array = field("f8", MAX_REGIONS, GOODS)  # lots for a new post
-    own_offer: Array = field("f8", MAX_REGIONS)  # lots for its last post there
-    own_regions: Word = field("u8")  # the set of those with its posts
+    own_offer: Array = field("f8", MAX_REGIONS)  # lots for the planner's last post in each region
+    own_regions: Word = field("u8")  # the set of regions with the planner's posts
     site: Array = field("f8", MAX_REGIONS)  # what a new post brings beyond its next sale
     matched: Array = field("f8", MARGIN + BASKETS + MARGIN)
-    unmatched: Array = field("f8", MARGIN + BASKETS)  # the same with one post fewer
+    unmatched: Array = field("f8", MARGIN + BASKETS)  # like `matched`, with one post fewer
     extra: Array = field("f8", FIELDS)  # what a field brings, apart from goods and posts
-    price: Array = ints(FIELDS)  # of the link or hut that it would place from there
-    ends_at: Array = field("u1", FIELDS)  # what it takes there triggers the end
+    # The price of the link or hut that the planner would place from each field
+    price: Array = ints(FIELDS)
+    ends_at: Array = field("u1", FIELDS)  # whether taking from the field triggers the end
     links_at: Array = field("u1", FIELDS)
-    link: int  # a move
+    link: int  # the move that places the best link
     fallback: int  # the better of building its hut and taking a Tugrik
     fallback_gain: float
 
-    # For one decision in a turn
-    step: Array = field("u1", FIELDS)  # from basket to basket
+    # These last for one decision in a turn.
+    step: Array = field("u1", FIELDS)  # what each field adds to a basket's number
     haul: Array = field("u1", FIELDS)
-    gain: Array = field("f8", FIELDS)  # `extra`, if it can pay the price
-    parked: Array = field("f8", FIELDS)  # the same as the turn's last drive
-    toll: Array = ints(FIELDS)  # for the drivers there
-    hauled: Array = field("f8", HAULS)  # the worth of its stock with each haul
+    gain: Array = field("f8", FIELDS)  # `extra`, if the planner can pay the price
+    parked: Array = field("f8", FIELDS)  # like `gain`, for the turn's last drive
+    toll: Array = ints(FIELDS)  # the fee to the drivers on each field
+    hauled: Array = field("f8", HAULS)  # the worth of the planner's stock with each haul
     opening: Array = field("f8", 2, GOODS + 1)  # the best new post for each good, and for none
 
-    # For one sale
+    # These last for one sale.
     markets: Array = field("u8", MAX_PLAYERS)  # sets of regions where a seat may yet sell
     unsold: Array = field("f8", GOODS)  # lots that a good and its post are worth next time
     ahead: Forecast = field(Forecast)

@@ -22,7 +22,8 @@ _TRIFLE = 1e-3
 _SUDDEN = 0.65  # the chance that a seat takes the very last of a supply
 _MOST_SUDDEN = 0.9  # the chance that any of several does
 _DELAY = 1.9  # half rounds for which the last of a supply tend to be left lying
-_LEAST_SHARE = 0.3  # of a demand, that it hopes for however many rivals there are
+# The least share of a demand that the planner hopes for, however many rivals there are
+_LEAST_SHARE = 0.3
 _TILT = 0.7  # how much likelier rivals are to sell a good for each lot that it fetches more
 PER_GOOD = 1 / GOODS
 
@@ -34,7 +35,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @fast_kernel
 def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
-    """Draw its random preferences for this game.
+    """Draw the planner's random preferences for this game.
 
     Without them all games open alike, and a tiny change of rules can flip them all.
     """
@@ -110,7 +111,7 @@ def rival_posts(state: State, region: int) -> int:
 
 @fast_kernel
 def later_demand(state: State, rules: Rules, bot: PlannerWeights, region: int) -> float:
-    """The region's expected demand for any one good, in the trade rounds after the next."""
+    """Return the region's expected demand for any one good, in the trade rounds after the next."""
     lacking = GOODS * state.huts[region] if rules.clear_huts else pile_size(state.demand[region])
     return lacking * PER_GOOD - bot.crowd * state.all_posts[region]
 
@@ -151,7 +152,7 @@ def expect_offers(state: State, mind: PlannerMind, region: int, own: int) -> int
 
 @fast_kernel
 def demand_across(state: State, region: int, other: int, good: int) -> float:
-    """The demand that is left in the neighbour `other` when the region's turn comes."""
+    """Return the demand that is left in the neighbour `other` when the region's turn comes."""
     return state.demand[other, good] - (other < region) * state.all_posts[other] * PER_GOOD
 
 

@@ -63,7 +63,8 @@ from balance.games.taschkent.records import (
 )
 from balance.games.taschkent.rules import may_play_card
 
-_FREE_POST_PATIENCE = 1.8  # further lots that it waits for before it spends that card
+# Further lots that the planner waits for before it spends the card for a free post
+_FREE_POST_PATIENCE = 1.8
 _TRIFLE = 1e-3
 
 
@@ -103,7 +104,10 @@ def _can_play(state: State, bot: PlannerWeights, kind: int) -> bool:
 def _choose_card(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, basket: int
 ) -> int:
-    """The card worth playing now, or NO_MOVE. Those that improve a plan wait for the turn's end."""
+    """Return the card worth playing now, or NO_MOVE.
+
+    Those that improve a plan wait for the turn's end.
+    """
     best, now = NO_BEST, mind.matched[MARGIN + basket] + mind.hauled[0]
     can_wait = clamp(mind.later_turns + 1 - state.action_hand_size[state.seat], 0.0, 1.0)
     least = bot.card_patience * can_wait
@@ -129,7 +133,7 @@ def _choose_card(
 
 @fast_kernel
 def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """It drives first, unless it cannot pay for that."""
+    """Choose the next move of a turn. The planner drives first, unless it cannot pay for that."""
     basket = basket_of(state)
     weigh_fields(state, rules, bot, mind, basket)
     card = _choose_card(state, rules, bot, mind, basket) if may_play_card(state) else NO_MOVE
@@ -152,7 +156,7 @@ def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: Plann
 
 @fast_kernel
 def _moment(state: State, rules: Rules) -> int:
-    """A number that identifies the position, so that it knows when to work its prices out again.
+    """Return a number that identifies the position, so that stale prices can be noticed.
 
     It is never 0, and stays the same through a turn until the board changes or the end is
     triggered.

@@ -32,17 +32,17 @@ from balance.games.taschkent.trade import cards_for
 
 _CERTAIN = 0.02  # lots or points of doubt when nothing can change any more
 _MONEY_DOUBT, _POINTS_DOUBT = 0.045, 0.1  # further doubt, times the root of the sales to come
-_WINNING = 3.0  # lots that it would give for a sure win
+_WINNING = 3.0  # lots that the planner would give for a sure win
 _HOARD = 0.35  # lots of later money in an unsold good
 _KEEP_LEVEL = 0.45  # lots that a kept post gains for each hut that will lack a good
 _SURE = 0.05  # what a lot sold now is worth over one that is only forecast
-_TIE = 0.5  # of a Tugrik or a point
-_NEARLY = 0.5  # lots over what it holds out for, up to which it still tries a pass
+_TIE = 0.5  # the part of a Tugrik or a point that breaks a tie
+_NEARLY = 0.5  # the planner still tries a pass up to this many lots over what it holds out for
 
 
 @fast_kernel
 def _chance_ahead(lead: float, doubt: float) -> float:
-    """Rises smoothly from 0 to 1 with the lead."""
+    """Return a chance that rises smoothly from 0 to 1 with the lead."""
     return 0.5 + 0.5 * lead / math.sqrt(lead * lead + doubt * doubt)
 
 
@@ -84,7 +84,7 @@ def _share_out_cards(
 def _chances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, chosen: int, for_cards: bool
 ) -> tuple[float, float]:
-    """Its chances (to escape elimination, to escape it and also have the most points)."""
+    """Return the planner's chances to escape elimination, and to also have the most points."""
     _share_out_cards(state, rules, mind, chosen, for_cards)
     own, best, means = 0.0, -1.0, mind.means[state.seat]
     poorest = _poorest_other(mind, state.seat)
@@ -106,7 +106,7 @@ def _chances(
 def _can_spare(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lacking: int
 ) -> bool:
-    """Whether it can do without the money of this sale, when another cycle is still to come."""
+    """Return whether the planner can do without this sale's money, with another cycle to come."""
     own, poorest, leader = 0.0, UNTHINKABLE, 0
     for seat in range(rules.players):
         lots = mind.ahead.lots[seat] + _HOARD * pile_size(mind.ahead.goods[seat])
@@ -150,7 +150,7 @@ def _choose_yield(
 
 @fast_kernel
 def _worth_trying(state: State, bot: PlannerWeights, mind: PlannerMind) -> tuple[int, bool]:
-    """(the least demand for which it might sell a good, whether it might pass)."""
+    """Return the least demand for which the planner might sell, and whether it might pass."""
     seat, top, holds_out = state.seat, 0, False
     for good in range(GOODS):
         lacking = state.demand[outlet(state, state.demand, state.market, good), good]
@@ -164,7 +164,7 @@ def _worth_trying(state: State, bot: PlannerWeights, mind: PlannerMind) -> tuple
 
 @fast_kernel
 def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """The good, or the pass, after which the rest of the trade round goes best for it."""
+    """Choose the good, or the pass, after which the rest of the trade round goes best."""
     seat, market, ahead = state.seat, state.market, mind.ahead
     survey_market(state, rules, bot, mind)
     least, may_pass = _worth_trying(state, bot, mind)

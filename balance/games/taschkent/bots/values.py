@@ -38,22 +38,22 @@ from balance.games.taschkent.records import (
 from balance.games.taschkent.scoring import only_money_counts
 
 _WEARINESS = 0.15  # lots per round
-_CLEAR_LEAD = 2.0  # lots
+_CLEAR_LEAD = 2.0  # a lead of this many lots is clear
 _LINK_ENVY = 0.5  # lots that a link loses for each rival post that could use it
-_LINK_TIMING = 0.6  # lots that it loses if rivals have time to prepare
+_LINK_TIMING = 0.6  # lots that a link loses if rivals have time to prepare
 _PLAYS_WANTED = 3.0  # turns in which to find a good use for an action card
 
 
 @fast_kernel
 def higher(best: Best, move: int, value: float) -> Best:
-    """Like `better` but without branches, for values whose ties are already broken at random."""
+    """Pick as `better` does but without branches, for values whose ties are already broken."""
     is_higher = value > best[1]
     return move if is_higher else best[0], value if is_higher else best[1], 1
 
 
 @fast_kernel
 def coin(bot: PlannerWeights) -> float:
-    """Lots that a Tugrik is worth."""
+    """Return what a Tugrik is worth, in lots."""
     return bot.thrift * bot.lots_per_tugrik
 
 
@@ -61,7 +61,10 @@ def coin(bot: PlannerWeights) -> float:
 def best_hut(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, kind: int, money: int
 ) -> Best:
-    """Where to put an own or a neutral hut. It adds one lot to each sale there, now and later."""
+    """Choose where to put an own or a neutral hut.
+
+    A hut adds one lot to each sale in its region, now and later.
+    """
     best, seat, far_off = NO_BEST, state.seat, 1 - mind.closing
     goods = pile_size(state.goods[seat]) + (not state.driven and not state.acted) + 2 * far_off
     lasting = bot.hut_lasting * mind.later_trades
@@ -112,7 +115,9 @@ def _best_link(
 def _weigh_ending(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
 ) -> tuple[float, float]:
-    """If the end were triggered now: (its lead, how much less it would forgo than its rivals)."""
+    """Return the planner's lead if the end were triggered now, and how much less it would forgo
+    than its rivals.
+    """
     per_point = 0.0 if only_money_counts(rules) else bot.lots_per_point
     per_tugrik = rules.eliminate_poorest * bot.lots_per_tugrik
     own, leader, spared = 0.0, -UNTHINKABLE, 0.0

@@ -1,4 +1,4 @@
-"""The only choice is the tree that a basket is filled from."""
+"""The bots of this game. Their only choice is the tree that a basket is filled from."""
 
 from balance.engine import (
     NO_BEST,

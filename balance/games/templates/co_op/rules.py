@@ -28,7 +28,7 @@ class State(BaseState):
     orchard: Array = pile(Trees)
     crate: Array = pile(Trees, per_seat=True)  # the fruit that a seat has picked
     ravens: int
-    picks: int  # left in the basket
+    picks: int  # the picks left in the basket
 
 
 @kernel

@@ -21,7 +21,7 @@ def pack(parameters: DeckBuilder, players: int) -> Setup:
 
 
 def fit_the_supply(parameters: DeckBuilder) -> tuple[dict[str, int], list[str]]:
-    """For `balance init --from`: an end that the bots can reach. They buy no free card."""
+    """Give `balance init --from` an end that the bots can reach. They buy no free card."""
     cards = plain_pack(Rules)(parameters, 2).rules["cards"]
     piles = max(1, int(sum((cards.pile > 0) & (cards.cost > 0))))
     if piles >= parameters.empty_piles:

@@ -43,7 +43,7 @@ class BuyList(Bot):
 
 @fast_kernel
 def best_action(state: State, rules: Rules, whim: Stream) -> int:
-    """Cards that give actions come first, and then those that draw or pay most."""
+    """Choose an action card: first those that give actions, then those that draw or pay most."""
     best, cards = NO_BEST, rules.cards
     for card in range(cards.kinds):
         if cards.kind[card] == ACTION and state.hand[state.seat, card]:
@@ -91,7 +91,7 @@ def holds(state: State, rules: Rules, wish: Wish) -> bool:
 
 @fast_kernel
 def any_card(state: State, rules: Rules, bot: BuyList, kind: int, whim: Stream) -> int:
-    """One of the dearest of its kind, but never a free one."""
+    """Choose one of the dearest cards of a kind, but never a free one."""
     least_cost, best = 1, NO_BEST
     for is_choosing in (False, True):
         for card in range(rules.cards.kinds):

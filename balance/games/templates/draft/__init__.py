@@ -20,7 +20,7 @@ def pack(parameters: Draft, players: int) -> Setup:
 
 
 def fit_the_deck(parameters: Draft) -> tuple[dict[str, int], list[str]]:
-    """For `balance init --from`: fewer or smaller hands, if the deck is too small for them."""
+    """Give `balance init --from` fewer or smaller hands, if the deck is too small for them."""
     cards = sum(plain_pack(Rules)(parameters, USUAL_PLAYERS).rules["cards"].copies)
     each = max(1, cards // USUAL_PLAYERS)
     if each >= parameters.hands * parameters.hand_size:

@@ -28,7 +28,7 @@ class Tastes(Bot):
 
 @kernel
 def set_worth(state: State, rules: Rules, bot: Tastes, card: int, picks_left: int) -> float:
-    """The card's part of a set, if the set is likely to be finished."""
+    """Return the card's part of a set, if the set is likely to be finished."""
     size = rules.cards.set_size[card]
     lacking = size - 1 - state.town[state.seat, card] % size
     chance = min(1.0, picks_left * bot.hope / (lacking + 1)) if lacking else 1.0
@@ -37,7 +37,7 @@ def set_worth(state: State, rules: Rules, bot: Tastes, card: int, picks_left: in
 
 @kernel
 def majority_worth(state: State, rules: Rules, bot: Tastes, card: int, picks_left: int) -> float:
-    """Most where the race is close, and more as the end nears."""
+    """Return a card's worth for a majority: most in a close race, and more as the end nears."""
     rival = 0
     for other in range(rules.players):
         if other != state.seat:

@@ -41,6 +41,6 @@ GAME = Game(
     setup=rules.setup,
     legal_moves=rules.legal_moves,
     apply=rules.apply,
-    redeal=nothing_hidden,  # but for the orders, which the engine hides
+    redeal=nothing_hidden,  # only the orders are secret, and the engine hides those
     bots=BOTS,
 )

@@ -25,7 +25,7 @@ class Temper(Bot):
 
 @kernel
 def planner(state: State, rules: Rules, bot: Temper, mind: Mind, whim: Stream, moves: Array) -> int:
-    """It judges each order against a foe that strikes, feints and guards equally often."""
+    """Judge each order against a foe that strikes, feints and guards equally often."""
     hero, foe, best = state.role[state.seat], state.role[1 - state.seat], NO_BEST
     for order in moves[: legal_moves(state, rules, moves)]:
         worth = bot.whimsy * uniform(whim) if may(bot, order) else -1e9

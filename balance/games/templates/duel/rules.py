@@ -15,7 +15,7 @@ KNOCK_OUT, TIME = range(len(ENDINGS))
 
 
 class State(ChoosingState):
-    specials: Array = per_seat()  # left to use
+    specials: Array = per_seat()  # the special attacks left to use
 
 
 @kernel

@@ -21,7 +21,9 @@ def may_claim(state: State, mind: PlannerMind, route: int) -> bool:
 
 @fast_kernel
 def is_shut_by_bans(state: State, rules: Rules, mind: PlannerMind, link: int) -> bool:
-    """Whether the link is open by the rules, but only on tracks that it is banned from."""
+    """Return whether the link is open by the rules, but only on tracks that the planner is banned
+    from.
+    """
     for route in range(rules.link_start[link], rules.link_start[link + 1]):
         if may_claim(state, mind, route):
             return False

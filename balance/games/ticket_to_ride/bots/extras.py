@@ -22,13 +22,13 @@ from balance.games.ticket_to_ride.records import (
 )
 from balance.games.ticket_to_ride.stations import use_stations
 
-_SPACES_PER_TURN = 2.0  # that a player builds on average near the end
+_SPACES_PER_TURN = 2.0  # the spaces that a player builds in a turn near the end, on average
 _ENDLESS = 999  # more cards than any hand has of a colour
 
 
 @fast_kernel
 def _note_line(state: State, rules: Rules, mind: PlannerMind, seat: int, folds: Branches) -> None:
-    """The seat's longest path, leaving out the routes that closed loops."""
+    """Note the seat's longest path, leaving out the routes that closed loops."""
     mind.routes_in_line[seat] = state.joining_count[seat]
     mind.lines[seat] = fold_branches(folds, rules, state.joining[seat], state.joining_count[seat])
 
@@ -49,7 +49,9 @@ def _survey_rivals(
 
 @fast_kernel
 def _survey_own_lines(state: State, rules: Rules, mind: PlannerMind) -> None:
-    """Find its longest line, and its longest from each city, unless it has built nothing since."""
+    """Find the planner's longest line, and its longest from each city, unless it has built nothing
+    since.
+    """
     if mind.routes_in_line[state.seat] == state.joining_count[state.seat]:
         return
     branches = mind.branches
@@ -67,7 +69,10 @@ def _survey_own_lines(state: State, rules: Rules, mind: PlannerMind) -> None:
 
 @fast_kernel
 def _list_unfinished(state: State, rules: Rules, mind: PlannerMind) -> int:
-    """It leaves the seat's network, with its stations, in `mind.loans`."""
+    """List the seat's unfinished tickets, and return their count.
+
+    This leaves the seat's network, with its stations, in `mind.loans`.
+    """
     seat, count = state.seat, 0
     use_stations(state, rules, seat, mind.loans)
     for index in range(state.held_count[seat]):
@@ -83,7 +88,7 @@ def has_unfinished(state: State, rules: Rules, mind: PlannerMind) -> bool:
 
 @fast_kernel
 def _ticket_gain(rules: Rules, mind: PlannerMind, count: int, route: int) -> int:
-    """What completing unfinished tickets by this route would add to the score."""
+    """Return what completing unfinished tickets by this route would add to the score."""
     network, points = mind.loans.network, 0
     here, there = network[rules.route_ends[route, 0]], network[rules.route_ends[route, 1]]
     for index in range(count):
@@ -91,12 +96,12 @@ def _ticket_gain(rules: Rules, mind: PlannerMind, count: int, route: int) -> int
         start, goal = network[rules.ticket_ends[ticket, 0]], network[rules.ticket_ends[ticket, 1]]
         closes = (start == here) & (goal == there) | (start == there) & (goal == here)
         points += rules.ticket_points[ticket] * closes
-    return 2 * points  # they count for, and no longer against
+    return 2 * points  # a completed ticket counts for the seat, and no longer against it
 
 
 @fast_kernel
 def chance_to_pass(state: State, rules: Rules, mind: PlannerMind, route: int) -> float:
-    """That the cards beyond the route's price would pay its surcharge."""
+    """Return the chance that the cards beyond a tunnel's price would pay its surcharge."""
     if not rules.route_tunnel[route]:
         return 1.0
     color = color_for(rules, mind, route)
@@ -137,7 +142,7 @@ def best_extra(
     whim: Stream,
     turns: float,
 ) -> int:
-    """The route that earns most for its turns and trains, or NO_ROUTE.
+    """Return the route that earns most for its turns and trains, or NO_ROUTE.
 
     It must be payable with the spare cards and those drawn in `turns` turns. No cards may have been
     set aside yet.

@@ -74,7 +74,7 @@ OF_POSITION = (
 )
 LINKS, TRAINS_BEYOND, LACKING, TURNS_LEFT, AT_STAKE, LEAD, MOST_CARDS = range(len(OF_POSITION))
 
-_LONG_ROUTES = 3  # on a shortlist, beside the planned ones
+_LONG_ROUTES = 3  # the long routes on a shortlist, beside the planned ones
 
 
 @fast_kernel
@@ -178,7 +178,7 @@ def of_position(
 
 @fast_kernel
 def _add_cards(state: State, rules: Rules, moves: Array) -> int:
-    """Of equal face-up cards, one is enough."""
+    """Add the moves that take a card. Of equal face-up cards, only one is listed."""
     count = listed = 0
     for slot in range(rules.display_size):
         card = 1 << state.display[slot] + 1
@@ -205,7 +205,7 @@ def _add_planned_claims(
 
 @fast_kernel
 def _add_long_claims(state: State, rules: Rules, moves: Array, count: int) -> int:
-    """A few of the longest routes that it can pay for without locomotives."""
+    """Add a few of the longest routes that the seat can pay for without locomotives."""
     seat, richest = state.seat, _richest_color(state)
     longest = min(state.hand[seat, richest], state.trains[seat], MAX_LENGTH)
     most = count + _LONG_ROUTES

@@ -36,7 +36,7 @@ class GreedyWeights(Bot):
 
 @fast_kernel
 def claim_value(state: State, rules: Rules, move: int) -> float:
-    """The claim's points, less a tiny amount for each locomotive paid."""
+    """Return the claim's points, less a tiny amount for each locomotive paid."""
     route, card = divmod(detail_of(move), PAYMENTS)
     length = rules.route_length[route]
     locomotives = locomotives_for(state, card, int(length), rules.route_ferry[route])
@@ -56,7 +56,7 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
         points = claim_value(state, rules, move)
         if rules.has_tunnels and rules.route_tunnel[detail // PAYMENTS]:
             if has_just_given_up(state) and not state.last_turns:
-                return -0.5  # it takes cards first, or it might try for ever
+                return -0.5  # the bot takes cards first, or it might try a tunnel for ever
             points *= _chance_of_tunnel(state, rules, detail)
         return points + 1 if points + 0.5 >= bot.least_points or state.last_turns else -0.5
     if kind == TAKE_FACE_UP:
@@ -71,14 +71,17 @@ def _value(state: State, rules: Rules, bot: GreedyWeights, move: int) -> float:
         return -float(at_risk)
     if kind == PAY_SURCHARGE:
         return 1.0
-    if kind == BUILD_STATION:  # it has no thought for its tickets
+    if kind == BUILD_STATION:  # the greedy bot has no thought for its tickets
         return -2.0
     return -1.0
 
 
 @fast_kernel
 def _without_banned(state: State, rules: Rules, bot: Bot, moves: Array) -> int:
-    """Brings the moves that it may make to the front, and counts them. If there is none, all."""
+    """Bring the moves that the bot may make to the front, and count them.
+
+    If there is none, keep all.
+    """
     kept = 0
     for move in moves:
         if may_make(state, rules, bot, move):

@@ -47,7 +47,7 @@ def payment(state: State, rules: Rules, route: int, color: int) -> int:
 
 @fast_kernel
 def tightest_color(mind: PlannerMind, cards: int) -> int:
-    """The colour with the fewest spare cards that still make `cards`, or else with the most.
+    """Return the colour with the fewest spare cards that still make `cards`, or else with the most.
 
     That way a short gray route does not break up the cards for a long one.
     """
@@ -69,7 +69,7 @@ def _fit(state: State, rules: Rules, mind: PlannerMind, track: int) -> int:
 
 @fast_kernel
 def _best_track(state: State, rules: Rules, mind: PlannerMind, link: int) -> int:
-    """Of a link's open tracks, the one that the spare cards suit best."""
+    """Return the open track of a link that the spare cards suit best."""
     first, last = int(rules.link_start[link]), rules.link_start[link + 1] - 1
     if first == last:
         return first
@@ -137,7 +137,7 @@ def note_new_cards(state: State, mind: PlannerMind) -> None:
 
 @fast_kernel
 def is_wanted_face_up(state: State, rules: Rules, mind: PlannerMind) -> bool:
-    """Whether the display has a card that it lacks."""
+    """Return whether the display has a card that the planner lacks."""
     wanted = False
     for slot in range(rules.display_size):
         wanted |= (mind.spare[max(state.display[slot], 0)] < 0) & (state.display[slot] != NOTHING)

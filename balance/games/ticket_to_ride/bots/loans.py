@@ -26,7 +26,7 @@ NO_CITY = -1
 
 @fast_kernel
 def _has_room(state: State, rules: Rules, link: int) -> bool:
-    """Whether a station can still be built at one of its ends."""
+    """Return whether a station can still be built at one of its ends."""
     first, second = rules.link_ends[link, 0], rules.link_ends[link, 1]
     return state.station_owner[first] == NOBODY or state.station_owner[second] == NOBODY
 
@@ -73,7 +73,7 @@ def review_stations(state: State, rules: Rules, mind: PlannerMind) -> bool:
 
 @fast_kernel
 def _better_end(state: State, rules: Rules, link: int, whim: Stream) -> int:
-    """The free end where rivals have more routes, since a station may lend any of them."""
+    """Return the free end where rivals have more routes, since a station may lend any of them."""
     best = NO_BEST
     for end in range(2):
         city, routes = int(rules.link_ends[link, end]), 0
@@ -86,7 +86,7 @@ def _better_end(state: State, rules: Rules, link: int, whim: Stream) -> int:
 
 @fast_kernel
 def planned_city(state: State, rules: Rules, mind: PlannerMind, whim: Stream) -> int:
-    """Where to build for the plan's first loan."""
+    """Return the city in which to build for the plan's first loan."""
     return _better_end(state, rules, mind.plan.loans[0], whim)
 
 

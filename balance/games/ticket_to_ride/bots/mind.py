@@ -17,7 +17,7 @@ from balance.games.ticket_to_ride.records import (
 
 
 class PlannerWeights(Bot):
-    """Prices are in points."""
+    """The planner's weights. Prices are in points."""
 
     # Ways
     train_price: float = weight(2.18, "What a train could earn elsewhere", low=0, high=6)
@@ -91,15 +91,17 @@ class Plan(Record):
     """Links still to claim, and the network that they would give."""
 
     network: Array = field("u1", MAX_CITIES)  # as in State, with the planned links too
-    near: Array = field("u2", MAX_CITIES)  # price from it to each city, if no link were closed
+    # The price from the network to each city, if no link were closed
+    near: Array = field("u2", MAX_CITIES)
     links: Array = field("u1", MAX_CITIES)  # never a loop, so fewer than the cities
     count: int
-    loans: Array = field("u1", MAX_STATIONS)  # rivals' links that it means to reach by a station
+    # Rivals' links that the planner means to reach by a station
+    loans: Array = field("u1", MAX_STATIONS)
     loan_count: int
     trains: int
     cost: int
-    points: int  # of the tickets on offer that a draft connects
-    forfeit: int  # and of those that it cannot
+    points: int  # the points of the tickets on offer that a draft connects
+    forfeit: int  # the points of the tickets on offer that it cannot connect
 
 
 class PlannerMind(Mind):
@@ -111,31 +113,33 @@ class PlannerMind(Mind):
     banned_routes: Array = bit_set(MAX_ROUTES)
     builds_seen: int
     tickets_seen: int
-    tickets_meant: int  # a checksum of those that it would hold after its last choice, or 0
-    hurried: bool  # it has already cut the plan down for lack of time
-    draws_lost: int  # in which even the best choice cost points
-    weighed_at: int  # 1 + its claims when it last decided against drawing tickets
+    # A checksum of the tickets that the planner meant to hold after its last choice, or 0
+    tickets_meant: int
+    hurried: bool  # the planner has already cut the plan down for lack of time
+    draws_lost: int  # ticket draws in which even the best choice cost points
+    weighed_at: int  # 1 + the planner's claims when it last decided against drawing tickets
 
     # Stations
-    stations_seen: int  # of its own
+    stations_seen: int  # how many of its own stations the planner has reviewed
     borrowed: Array = field("u1", MAX_STATIONS)  # the links that those stations are meant to lend
     borrowed_count: int
-    stations_left: int  # that it may build, as of the last planning
+    stations_left: int  # the stations that it may still build, as of the last planning
     lendable: Array = field("u1", MAX_ROUTES)  # by link: it is closed, but a station could lend it
     loans: Loans
 
     # This turn's sharing out of the hand
-    turns_left: float  # after this one, by its estimate
+    turns_left: float  # the turns after this one, by the planner's estimate
     spare: Array = ints(CARD_KINDS)  # cards beyond the plan's needs; negative where it lacks some
     lacking: int  # cards of any colour, after using the locomotives
     hand_seen: Array = ints(CARD_KINDS)  # the hand that `spare` was reckoned from
     track: Array = field("u1", MAX_CITIES)  # for each planned link, the route that it means to take
-    color: Array = field("u1", MAX_CITIES)  # and the colour to pay with
+    color: Array = field("u1", MAX_CITIES)  # for each planned link, the colour to pay with
 
     # Scratch space for ways and tickets
     gain: Array = field("f4", MAX_TICKETS)
     keep_worth: Array = field("f4", 1 << MAX_OFFER)  # by subset of the offer
-    keep_trains: Array = field("i2", 1 << MAX_OFFER)  # that the plan would then need
+    # The trains that the plan would need with each subset
+    keep_trains: Array = field("i2", 1 << MAX_OFFER)
     drafts: Rows[Plan] = field(Plan, MAX_OFFER + 1)
     reached: Array = ints(MAX_CITIES)  # price * MAX_ROUTES + the last link of the best way so far
     queue: Array = ints(MAX_CITIES)  # estimate * MAX_CITIES + the city, while it waits its turn
@@ -146,8 +150,9 @@ class PlannerMind(Mind):
     unfinished: Array = field("u1", MAX_TICKETS)
 
     # Longest lines, which hold until their seat claims again
-    lines: Array = ints(MAX_PLAYERS)  # spaces
-    routes_in_line: Array = ints(MAX_PLAYERS)  # that the seat had when its line was measured
-    branches: Branches  # of its own network
+    lines: Array = ints(MAX_PLAYERS)  # each seat's longest line, in spaces
+    # The routes that the seat had when its line was measured
+    routes_in_line: Array = ints(MAX_PLAYERS)
+    branches: Branches  # the branches of the planner's own network
     rivals_branches: Branches  # scratch space
-    rival_line: float  # the longest that it expects of any rival
+    rival_line: float  # the longest line that the planner expects of any rival

@@ -14,7 +14,9 @@ from balance.games.ticket_to_ride.tunnels import can_pay_surcharge
 
 @fast_kernel
 def chance_of_at_most(most: int, matches: int, cards: int, drawn: int) -> float:
-    """That `drawn` of `cards` hold no more than `most` of the `matches` among them."""
+    """Return the chance that `drawn` of `cards` hold no more than `most` of the `matches` among
+    them.
+    """
     drawn, chance, orders = min(drawn, cards), 0.0, 1.0
     for hits in range(min(most, drawn) + 1):
         in_one_order = 1.0  # the hits first, and then the others
@@ -28,7 +30,7 @@ def chance_of_at_most(most: int, matches: int, cards: int, drawn: int) -> float:
 
 @fast_kernel
 def _unseen(state: State, rules: Rules, card: int) -> int:
-    """Cards of this kind in the deck or in rivals' hands."""
+    """Count the cards of this kind in the deck or in rivals' hands."""
     count = rules.locomotives if card == LOCOMOTIVE else rules.cards_per_color
     for slot in range(rules.display_size):
         count -= state.display[slot] == card
@@ -37,7 +39,7 @@ def _unseen(state: State, rules: Rules, card: int) -> int:
 
 @fast_kernel
 def tunnel_chance(state: State, rules: Rules, card: int, spares: int) -> float:
-    """That a tunnel laid with this kind of card asks for no more than `spares` further ones."""
+    """Return the chance that a tunnel laid with this kind of card costs at most `spares` more."""
     has_color = card != LOCOMOTIVE
     if state.deck_size == 0:
         matches = state.discards[LOCOMOTIVE] + state.discards[card] * has_color
@@ -51,7 +53,7 @@ def tunnel_chance(state: State, rules: Rules, card: int, spares: int) -> float:
 
 
 def mean_surcharge(rules: Rules) -> float:
-    """From a full deck."""
+    """Return a tunnel's mean surcharge, with the cards turned from a full deck."""
     cards = COLORS * rules.cards_per_color + rules.locomotives
     return rules.tunnel_cards * (rules.cards_per_color + rules.locomotives) / cards
 

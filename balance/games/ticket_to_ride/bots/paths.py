@@ -38,7 +38,8 @@ def price_map(rules: Rules, bot: PlannerWeights) -> None:
     prices -= bot.route_appeal * rules.length_points[lengths]
     hazards = bot.tunnel_price * mean_surcharge(rules) * rules.route_tunnel[: rules.routes]
     hazards += bot.ferry_price * rules.route_ferry[: rules.routes]
-    prices += np.minimum.reduceat(hazards, rules.link_start[: rules.links])  # of its easiest track
+    # A link has the hazard of its easiest track
+    prices += np.minimum.reduceat(hazards, rules.link_start[: rules.links])
     bot.link_price[: rules.links] = np.clip(POINT * prices, _LEAST_PRICE, _MOST_PRICE)
     between = np.full((rules.cities, rules.cities), _FAR)
     first, second = rules.link_ends[: rules.links].T
@@ -51,7 +52,7 @@ def price_map(rules: Rules, bot: PlannerWeights) -> None:
 
 @fast_kernel
 def draw_tastes(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
-    """How it breaks ties in this game."""
+    """Draw the random numbers by which the planner breaks ties in this game."""
     mind.salt = 1 + below(whim, 1 << 30)
     for link in range(rules.links):
         mind.list_price[link] = bot.link_price[link] + lot(mind.salt, MAX_ROUTES + link) % _TASTE
@@ -95,7 +96,10 @@ def mark_network(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerM
 
 @fast_kernel
 def _price_by_hand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
-    """Adjust the prices to its hand. Links in the colours that it holds are quicker to build."""
+    """Adjust the prices to the planner's hand.
+
+    Links in the colours that it holds are quicker to build.
+    """
     hand, cards = state.hand[state.seat], state.hand_size[state.seat]
     sway = POINT * min(1.0, cards / max(bot.full_hand, 1.0))
     per_lacking, per_card = int(sway * bot.card_price), int(sway * bot.card_discount)
@@ -185,7 +189,10 @@ def _loans_on_way(rules: Rules, plan: Plan, mind: PlannerMind, start: int, city:
 def _search_with_loans(
     rules: Rules, bot: PlannerWeights, plan: Plan, mind: PlannerMind, start: int, goal: int
 ) -> int:
-    """As `_search`, across rivals' links too. Their price doubles until the stations suffice."""
+    """Search as `_search` does, but across rivals' links too.
+
+    Their price doubles until the stations suffice.
+    """
     spare = mind.stations_left - plan.loan_count
     price = max(int(POINT * (rules.station_points + bot.station_price)), _LEAST_PRICE)
     while True:

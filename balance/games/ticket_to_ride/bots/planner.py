@@ -60,7 +60,10 @@ _LOTS = 1 << 16
 
 @fast_kernel
 def _dares(state: State, rules: Rules, bot: PlannerWeights, color: int, spares: int) -> bool:
-    """Whether to try a tunnel. After a failure it takes cards first, or it might try for ever."""
+    """Return whether to try a tunnel.
+
+    After a failure it takes cards first, or it might try for ever.
+    """
     if has_just_given_up(state):
         return False
     return (
@@ -72,7 +75,10 @@ def _dares(state: State, rules: Rules, bot: PlannerWeights, color: int, spares: 
 def _is_ready_to_cross(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, index: int, locomotives: int
 ) -> bool:
-    """For a planned ferry or tunnel, if it may spend so many locomotives beyond a ferry's own."""
+    """Return whether to try a planned ferry or tunnel now.
+
+    The planner may spend `locomotives` beyond those that a ferry needs.
+    """
     hand, track, color = state.hand[state.seat], mind.track[index], mind.color[index]
     ferry = rules.route_ferry[track]
     spares = hand[color] + locomotives + ferry - rules.route_length[track]
@@ -86,9 +92,10 @@ def _is_ready_to_cross(
 
 @fast_kernel
 def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
-    """A claim from its plan, or NO_MOVE. It prefers links without locomotives, then long ones.
+    """Return a claim from the plan, or NO_MOVE.
 
-    With time to spare, it first takes the face-up cards that it lacks, as those will not stay.
+    The planner prefers links without locomotives, then long ones. With time to spare, it first
+    takes the face-up cards that it lacks, as those will not stay.
     """
     seat, best = state.seat, -1
     pressed = mind.turns_left <= steps(mind.plan) + bot.cash_in
@@ -138,7 +145,7 @@ def _could_use_station(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
 def _cash_in(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """The claim or the station that earns most at once, whatever the plan."""
+    """Return the claim or the station that earns most at once, whatever the plan."""
     free_hand(state, mind)
     route = best_extra(state, rules, bot, mind, whim, 0.0) if may(bot, CLAIM) else NO_ROUTE
     move = NO_MOVE
@@ -156,7 +163,7 @@ def _cash_in(
 def _city_for_station(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """With its links claimed: where its plan needs a station, or where one saves a lost ticket."""
+    """Choose a station's city once the links are claimed: for the plan, or for a lost ticket."""
     if mind.plan.loan_count:
         return planned_city(state, rules, mind, whim)
     if not _could_use_station(state, rules, bot, mind):
@@ -169,7 +176,7 @@ def _city_for_station(
 def _build_or_tickets(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
-    """A claim, a station or a draw of tickets, or NO_MOVE if it would rather take cards."""
+    """Return a claim, a station or a draw of tickets, or NO_MOVE if it would rather take cards."""
     share_out_hand(state, rules, bot, mind)
     if mind.plan.count == 0 and rules.stations:
         city = _city_for_station(state, rules, bot, mind, whim)
@@ -191,7 +198,7 @@ def _build_or_tickets(
 def _last_resort(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream, moves: Array
 ) -> int:
-    """With no card to take: a claim, and only then tickets or a useless station."""
+    """Choose a move when no card can be taken: a claim, or else tickets or a useless station."""
     if state.stage == ACTION:
         move = _cash_in(state, rules, bot, mind, whim)
         if move != NO_MOVE:

@@ -22,12 +22,12 @@ from balance.games.ticket_to_ride.records import (
 from balance.games.ticket_to_ride.scoring import is_complete
 from balance.games.ticket_to_ride.tickets import has_in_hand, is_out_of_stack
 
-_TRAINS_PER_CLAIM = 4.0  # of a player who heads for the end
+_TRAINS_PER_CLAIM = 4.0  # the trains in a claim by a player who heads for the end
 _USABLE_CARDS = 0.75  # the part of a hand that will end up on the board
-_TYPICAL_LINK = 3.0  # spaces
-_HOPE = 1.25  # it keeps to a plan that needs up to this many times the turns left
+_TYPICAL_LINK = 3.0  # a typical link's length, in spaces
+_HOPE = 1.25  # the planner keeps to a plan that needs up to this many times the turns left
 _NEVER = 1e9
-_BANNED = 1e6  # points
+_BANNED = 1e6  # what a banned choice costs, in points
 _TOO_LATE = 4.0  # with fewer turns or trains than this, a draw is not worth weighing
 
 
@@ -47,7 +47,7 @@ def turns_left(state: State, rules: Rules, bot: PlannerWeights) -> float:
 
 @fast_kernel
 def steps(plan: Plan) -> float:
-    """The turns that it must spend on building."""
+    """Return the turns that the plan needs for building."""
     return float(plan.count + plan.loan_count)
 
 
@@ -63,7 +63,7 @@ def turns_needed(
 def _prospects(
     state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float, turns: float
 ) -> float:
-    """The chance of building these links with the trains and the turns that are left."""
+    """Return the chance of building these links with the trains and the turns that are left."""
     spare_trains = state.trains[state.seat] - trains
     in_trains = (spare_trains + 1) / (min(bot.spare_trains, max(links - 1, 0.0)) + 1)
     spare_turns = turns - turns_needed(state, rules, bot, links, trains)
@@ -75,7 +75,7 @@ def _prospects(
 
 @fast_kernel
 def _dearest_open_ticket(state: State, rules: Rules, below_order: int) -> int:
-    """Its next unfinished ticket, by falling points, or -1 if there is none.
+    """Return the seat's next unfinished ticket, by falling points, or -1 if there is none.
 
     The result is points * 256 + ticket, and is the largest such number under `below_order`.
     """
@@ -125,7 +125,7 @@ def _strike_out_claimed(state: State, rules: Rules, plan: Plan) -> bool:
 
 @fast_kernel
 def _checksum(state: State, kept: int) -> int:
-    """Of the seat's tickets, with this subset of its offer. It is never 0."""
+    """Return a checksum of the seat's tickets, with this subset of its offer. It is never 0."""
     seat, checksum = state.seat, 0
     for index in range(state.held_count[seat]):
         checksum ^= lot(1, state.held[seat, index])
@@ -239,15 +239,16 @@ def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: Pl
     all_bad = 1.0
     for _ in range(drawn - rules.tickets_kept + 1):
         all_bad *= 1 - good / unseen
-    least_loss = 0.6 * losses / max(unseen - good, 1)  # it would keep the mildest of them
+    least_loss = 0.6 * losses / max(unseen - good, 1)  # the planner would keep the mildest of them
     return drawn * gains / unseen + all_bad * least_loss
 
 
 @fast_kernel
 def wants_tickets(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
-    """Whether to draw tickets. It decides once the plan is done, and again after each claim.
+    """Return whether to draw tickets.
 
-    It gives up after bad draws, as the tickets that it hopes for may be held or blocked.
+    The planner decides once the plan is done, and again after each claim. It gives up after bad
+    draws, as the tickets that it hopes for may be held or blocked.
     """
     claims = state.claimed_count[state.seat] + 1
     if state.tickets_left == 0 or mind.weighed_at == claims or mind.draws_lost >= bot.bad_draws:

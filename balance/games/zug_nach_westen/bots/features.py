@@ -100,7 +100,7 @@ def _note_cell(state: State, rules: Rules, mind: PlannerMind, cell: int, notes: 
 
 @fast_kernel
 def _note_work(state: State, rules: Rules, mind: PlannerMind, face: int, notes: Notes) -> None:
-    """The planner has just priced the tile with this face."""
+    """Note the features of work on a tile. The planner has just priced the tile with this face."""
     lane = rules.lane[state.site]
     feature(notes, JOINED, joined_lines(state, rules, state.site, face))
     feature(notes, OWN_PRICE, min((price_with(mind, mind.own, lane) - mind.own.best) // 5, 12))

@@ -57,7 +57,7 @@ def joined_lines(state: State, rules: Rules, cell: int, face: int) -> int:
 
 @fast_kernel
 def _approaches(state: State, rules: Rules, reach: Reach, cell: int) -> int:
-    """The edges of a cell up to which the locomotive can drive."""
+    """Return the edges of a cell up to which the locomotive can drive."""
     edges = 0
     for edge in range(EDGES):
         if has(state.lines_in[cell], edge):
@@ -97,7 +97,7 @@ def _work_worth(state: State, rules: Rules, cell: int, move: int, approaches: in
 def _site_worth(
     state: State, rules: Rules, bot: Bot, reach: Reach, cell: int, moves: Array, count: int
 ) -> float:
-    """A landing's worth, by how near to Kansas City work there can bring its line.
+    """Return a landing's worth, by how near to Kansas City work there can bring its line.
 
     Where work does not help, it prefers to stay near the end of its line.
     """
@@ -117,7 +117,10 @@ def _site_worth(
 
 @fast_kernel
 def price_of_ban(bot: Bot, moves: Array, count: int) -> float:
-    """What to take off a banned move's worth. A ban that leaves no move must change nothing."""
+    """Return what to take off a banned move's worth.
+
+    A ban that leaves no move must change nothing.
+    """
     for index in range(count):
         if may_make(bot, moves[index]):
             return _BANNED

@@ -19,7 +19,7 @@ def first_lane(span: int) -> int:
 
 @fast_kernel
 def spans_around(lane: int) -> int:
-    """A bit for the lane's span, and for the two in which its neighbours may lie."""
+    """Return a bit for the lane's span, and for the two in which its neighbours may lie."""
     return 0b111 << (lane - MARGIN) // SPAN >> 1
 
 
@@ -31,7 +31,7 @@ def lanes_across(rules: Rules, edge: int, lanes: int) -> int:
 
 @fast_kernel
 def spans_of(lanes: int, span: int) -> int:
-    """A bit for each span that holds any of the `lanes_across` from this one."""
+    """Return a bit for each span that holds any of the `lanes_across` from this one."""
     whole = (1 << SPAN) - 1
     before, same, after = lanes & whole, lanes >> SPAN & whole, lanes >> 2 * SPAN
     return ((before != 0) | (same != 0) << 1 | (after != 0) << 2) << span >> 1
@@ -74,7 +74,7 @@ def least_sum(prices: ByEdge, table: Array, lane: int) -> Vector:
 
 @fast_kernel
 def across(rules: Rules, table: Array, edge: int, lane: int) -> Vector:
-    """The prices on the other side of an edge."""
+    """Return the prices on the other side of an edge."""
     return load_span(table[opposite(edge)], lane + rules.lanes_over[edge])
 
 

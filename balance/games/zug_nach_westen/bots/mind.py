@@ -14,13 +14,13 @@ from balance.games.zug_nach_westen.records import (
 )
 
 # Prices are whole numbers. Rolling over a tile that lies right costs 1.
-JOB = 20  # revealing one land tile
-DEAREST = 1023  # for getting through one tile
+JOB = 20  # a job is the price of revealing one land tile
+DEAREST = 1023  # the highest price for getting through one tile
 FAR = 15_000  # the price of a way that was not found. Two of these and a toll fit in 16 bits.
 IMPASSABLE = FAR
 
 MOST_JOBS = 12
-PASSAGES = 3 * SPAN  # room for those from each edge of a tile to each
+PASSAGES = 3 * SPAN  # room for a passage from each edge of a tile to each
 
 
 def _untuned_weight(default: float, description: str, high: float) -> Any:
@@ -39,7 +39,10 @@ def passage(leaving: int, entry: int) -> int:
 
 
 class PlannerWeights(Bot):
-    """Prices and worths are in jobs: a job is the work of revealing one land tile."""
+    """The planner's weights.
+
+    Prices and worths are in jobs: a job is the work of revealing one land tile.
+    """
 
     turn_price: float = weight(1.25, "Price of turning a face-up tile", low=0.3, high=3)
     boarding_price: float = weight(0.55, "More for that if it must drive on first", low=0, high=3)
@@ -60,7 +63,8 @@ class PlannerWeights(Bot):
         0.3, "Price of a first return to a tile; then it grows", low=0, high=3, tuned=False
     )
 
-    # How hard it works against the leading rival. A little more is stronger, and lengthens games.
+    # How hard the planner works against the leading rival. A little more is stronger, and lengthens
+    # games.
     thrift: float = _untuned_weight(0.15, "Price of doing a job for the leading rival", high=2)
     grudge: float = _untuned_weight(
         2.0, "More for that while it is stuck behind that rival", high=5
@@ -80,19 +84,19 @@ class PlannerWeights(Bot):
     # Worked out from the weights before play
     land_tiles: Rows[Tile] = field(Tile, MAX_FACES)
     walls: Array = field("i2", MAX_LANES)  # IMPASSABLE at stations and in empty lanes, else 0
-    threat: Array = field("f4", DEAREST + 1)  # of a rival, by the price of its way
+    threat: Array = field("f4", DEAREST + 1)  # a rival's threat, by the price of its way
 
 
 class Ways(Record):
     """The cheapest ways to Kansas City from one locomotive, or from whichever of several."""
 
-    best: int  # price of the very cheapest
+    best: int  # the price of the very cheapest way
     limit: int  # dearer ways are not followed
     so_far: Array = field("i2", EDGES, MAX_LANES)  # price up to entering a cell by an edge
-    before: Array = field("i2", MAX_LANES)  # up to entering it at all
-    through: Array = field("i2", MAX_LANES)  # of a whole way that passes it
-    around: Tile  # of a whole way but for the passage through one cell
-    around_lane: int  # that cell's, or 0
+    before: Array = field("i2", MAX_LANES)  # the price up to entering a cell by any edge
+    through: Array = field("i2", MAX_LANES)  # the price of a whole way that passes a cell
+    around: Tile  # the price of a whole way but for the passage through one cell
+    around_lane: int  # the lane of that cell, or 0
 
 
 class CrewTask(Record):
@@ -102,29 +106,29 @@ class CrewTask(Record):
 
 
 class PlannerMind(GreedyMind):
-    planned_at: int  # `rolls` when it last searched
+    planned_at: int  # `state.rolls` when the planner last searched
     price: Array = field("i2", EDGES, EDGES, MAX_LANES)  # [edge of exit, edge of entry, lane]
     # What `price` stands for: each cell's face and `occupied`, and the price of waiting
     priced_face: Array = field("i2", MAX_CELLS)
     priced_occupied: Array = field("i1", MAX_CELLS)
     priced_waiting: int
-    toll: Array = field("i2", MAX_LANES)  # on top of those
+    toll: Array = field("i2", MAX_LANES)  # a toll on top of those prices
     occupied: Array = field("i1", MAX_CELLS)  # the edges that foreign locomotives block
-    tile: Tile  # the one last priced
+    tile: Tile  # the tile that was last priced
     bridge_search: int  # price of finding a straight bridge under a hidden river tile
     ferry_search: int
-    bridge_swap: int  # price of fetching one from the reserve
+    bridge_swap: int  # price of fetching a straight bridge from the reserve
     ferry_swap: int
 
     limit: int  # dearer ways are not followed
     beyond: Array = field("i2", EDGES, MAX_LANES)  # price from leaving a cell to Kansas City
-    after: Array = field("i2", MAX_LANES)  # from leaving it by its best edge
+    after: Array = field("i2", MAX_LANES)  # price from leaving a cell by its best edge
     own: Ways
     rivals: Ways
     watching: bool  # whether a rival's way is within the limit; else `rivals` is not filled
 
     departures: Array = field("i1", MAX_CELLS)  # how often its locomotive has left each cell
-    best_worth: float  # of its last move
+    best_worth: float  # the worth of the planner's last move
     work_moves: Array = ints((MAX_PATTERNS + 2) * EDGES)  # scratch space
     job_count: int
     jobs: Rows[CrewTask] = field(CrewTask, MOST_JOBS + 1)  # the best first

@@ -129,7 +129,7 @@ def _stop_worth(
 def worth_of(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, move: int, to_beat: float
 ) -> float:
-    """A result below `to_beat` may be rough."""
+    """Return a move's worth. A result below `to_beat` may be rough."""
     if state.stage == DRIVING:
         return _stop_worth(state, rules, bot, mind, move)
     if state.stage == WORKING:

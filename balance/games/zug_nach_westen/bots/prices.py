@@ -39,7 +39,7 @@ from balance.games.zug_nach_westen.records import (
     rotated,
 )
 
-_STALE = -1  # as a face that was priced
+_STALE = -1  # marks a cell in `priced_face` that must be priced again
 _HALF_TURN = EDGES // 2
 # Dearer than any detour, but finite, so that it still heads west where nothing spans the river
 _HOPELESS = 50 * JOB
@@ -86,7 +86,7 @@ def _price_faces(rules: Rules, bot: PlannerWeights) -> None:
 
 @fast_kernel
 def with_a_neighbour(edges: int) -> int:
-    """Those of the edges that have an adjacent one in the set, so that a tight curve fits."""
+    """Return the edges that have an adjacent one in the set, so that a tight curve fits."""
     return edges & (rotated(edges, 1) | rotated(edges, EDGES - 1))
 
 
@@ -187,7 +187,8 @@ def _note_hindrances(
     mind.toll[: first_lane(rules.spans)] = 0
     mind.occupied[:] = 0
     if state.stalled[state.seat] > bot.patience:
-        # It is stuck, so its prices have missed something. Random tolls make it try other ways.
+        # The planner is stuck, so its prices have missed something. Random tolls make it try other
+        # ways.
         for cell in range(rules.cells):
             mind.toll[rules.lane[cell]] = below(whim, JOB)
     for other in range(rules.players):

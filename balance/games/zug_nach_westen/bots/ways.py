@@ -69,7 +69,10 @@ def start_at(
 def own_start(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int, track: int
 ) -> Start:
-    """How its own locomotive can set out. A shared tile cannot be turned until the other leaves."""
+    """Return how the planner's own locomotive can set out.
+
+    A shared tile cannot be turned until the other leaves.
+    """
     waiting = waiting_price(state, bot) if mind.occupied[cell] else 0
     return start_at(state, rules, bot, cell, track, waiting)
 
@@ -82,7 +85,7 @@ def _price_to_leave(start: Start, edge: int) -> int:
 
 @fast_kernel
 def price_from(mind: PlannerMind, lane: int, start: Start) -> int:
-    """The price from a stop to Kansas City."""
+    """Return the price from a stop to Kansas City."""
     best = FAR
     for edge in range(EDGES):
         best = min(best, _price_to_leave(start, edge) + mind.beyond[edge, lane])
@@ -91,7 +94,7 @@ def price_from(mind: PlannerMind, lane: int, start: Start) -> int:
 
 @fast_kernel
 def _margin(state: State, rules: Rules, bot: PlannerWeights) -> int:
-    """How much dearer than the best a way may be and still count.
+    """Return how much dearer than the best a way may be and still count.
 
     With a bridge to swap in, even the ways through open water count.
     """
@@ -138,7 +141,7 @@ def search_from_goal(state: State, rules: Rules, bot: PlannerWeights, mind: Plan
 
 @fast_kernel
 def _step_on(rules: Rules, mind: PlannerMind, ways: Ways, span: int) -> int:
-    """Returns the spans where a way that can end within the limit got cheaper."""
+    """Extend ways through a span. Return the spans where one within the limit got cheaper."""
     lane = first_lane(span)
     so_far, toll = by_edge(ways.so_far, lane), load_span(mind.toll, lane)
     too_dear, fell = repeated(ways.limit + 1), 0
@@ -153,7 +156,10 @@ def _step_on(rules: Rules, mind: PlannerMind, ways: Ways, span: int) -> int:
 
 @fast_kernel
 def _search_on(rules: Rules, mind: PlannerMind, ways: Ways, due: int) -> None:
-    """Prices are right along the ways within the limit. Elsewhere they may be too high."""
+    """Search onward from the spans that are due.
+
+    Prices are right along the ways within the limit. Elsewhere they may be too high.
+    """
     on_board = (1 << rules.spans) - 1
     while due & on_board:
         sweep = Word(due & on_board)
@@ -221,7 +227,7 @@ def is_on_way(ways: Ways, lane: int) -> bool:
 
 @fast_kernel
 def lanes_on_way(ways: Ways, first: int) -> int:
-    """The same for a span, as a bit for each lane."""
+    """Return a bit for each lane of a span that lies on one of the cheapest ways."""
     return places_below(load_span(ways.through, first), repeated(ways.best + _AS_CHEAP + 1))
 
 

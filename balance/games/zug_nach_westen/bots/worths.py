@@ -27,14 +27,14 @@ from balance.games.zug_nach_westen.records import (
 )
 
 SLIGHTLY = 0.002
-_LAST_JOB = 5.0  # on top, for the work that opens the whole line
-_LONG_STALL = 8  # turns
+_LAST_JOB = 5.0  # a bonus for the work that opens the whole line
+_LONG_STALL = 8  # a stall of this many turns is long
 _MOST_HARM = 2 * JOB  # beyond this, a rival goes another way
 
 
 @fast_kernel
 def price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
-    """The price of the best way through a cell, if `tile` lay there."""
+    """Return the price of the best way through a cell, if `tile` lay there."""
     if ways.around_lane != lane:
         ways.around_lane = lane
         for leaving in range(EDGES):
@@ -50,7 +50,7 @@ def price_with(mind: PlannerMind, ways: Ways, lane: int) -> int:
 
 @fast_kernel
 def _gain(bot: PlannerWeights, mind: PlannerMind, lane: int, new: int) -> float:
-    """The worth of a new price through a cell. Off the best way it counts for less."""
+    """Return the worth of a new price through a cell. Off the best way it counts for less."""
     old, new = min(mind.own.through[lane], mind.limit + JOB), min(new, mind.limit + JOB)
     saved = (old - new) * JOB / (JOB + bot.focus * max(0, old - mind.own.best))
     saved = max(saved, float(mind.own.best - new) if new < old else saved)
@@ -73,7 +73,10 @@ def _builds_for_others(state: State, rules: Rules) -> bool:
 
 @fast_kernel
 def _stuck_behind(state: State, mind: PlannerMind) -> float:
-    """From 0 to 1: it rises with the best rival's lead, and with its own turns without progress."""
+    """Return how stuck the planner is, from 0 to 1.
+
+    That rises with the best rival's lead, and with the planner's own turns without progress.
+    """
     lag = min(max(mind.own.best - mind.rivals.best, 0) / JOB, 1.0)
     return lag * min(state.stalled[state.seat] / _LONG_STALL, 1.0)
 
@@ -82,7 +85,7 @@ def _stuck_behind(state: State, mind: PlannerMind) -> float:
 def _harm(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, lane: int, new: int
 ) -> float:
-    """The worth of a new price through a cell for the rivals. Help to them is negative."""
+    """Return the worth of a new price through a cell for the rivals. Help to them is negative."""
     best = mind.rivals.best
     if new < JOB:  # the line would be open, but for the crew that stands on it for a turn
         new += JOB
@@ -109,7 +112,7 @@ def work_worth(
     move: int,
     to_beat: float,
 ) -> float:
-    """The worth of a move on the crew's tile. A result below `to_beat` may be too high."""
+    """Return the worth of a move on the crew's tile. A result below `to_beat` may be too high."""
     kind, face, lane = kind_of(move), detail_of(move), rules.lane[cell]
     if kind == LEAVE_TILE:
         on_way = is_on_rivals_way(mind, lane)
@@ -131,7 +134,7 @@ def work_worth(
 def reveal_worth(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
 ) -> float:
-    """The worth of revealing a tile. On average that saves one job, for rivals too."""
+    """Return the worth of revealing a tile. On average that saves one job, for rivals too."""
     lane = rules.lane[cell]
     saved = in_prices(bot.scouting) if state.bank[cell] == RIVER else JOB
     gain = _gain(bot, mind, lane, mind.own.through[lane] - saved)
@@ -144,7 +147,7 @@ def reveal_worth(
 def most_work_is_worth(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, cell: int
 ) -> float:
-    """An upper bound for any turn or swap on the cell. It is 0 off the ways that count."""
+    """Return an upper bound for any turn or swap on the cell. It is 0 off the ways that count."""
     lane = rules.lane[cell]
     least, most = mind.own.before[lane] + mind.after[lane], 0.0
     if least < mind.limit:
