@@ -87,12 +87,13 @@ class Pairs(pydantic.BaseModel):
 
 
 class Round(pydantic.BaseModel):
-    """A column's values, and the effects that one kind of player showed with them."""
+    """A column's values, and the effects that its rows showed with them."""
 
     values: dict[str, float]
     seed: int
-    player: str = ""  # empty for the study's own
+    rows: list[str] = []  # that were measured
     effects: dict[str, tuple[float, float]] = {}  # beyond the typical one, with the standard error
+    unoffered: list[str] = []  # rows that no seat could get
     missed: dict[str, float] = {}  # each missed target's shortfall
     illegal: str = ""  # why these values cannot be played
 
@@ -104,12 +105,13 @@ class Pricing(pydantic.BaseModel):
     members: str
     column: str
     fixed: list[str]
+    only: list[str] = []
     keeps_total: bool
     old: dict[str, float]
     new: dict[str, float]
     rounds: list[Round]
     moves_effects: bool  # False if the column is not shown to move any
-    panel: dict[str, tuple[Round, Round]] = {}  # by kind of player: before and after
+    panel: dict[str, tuple[Round, Round]] = {}  # in folders of 0.1: before and after, by player
 
 
 class Stopping(pydantic.BaseModel):

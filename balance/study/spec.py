@@ -66,7 +66,8 @@ class PriceSpec(pydantic.BaseModel, frozen=True):
     table: str = ""
     column: str = ""
     fixed: Annotated[list[str], _Several] = []  # rows that keep their values
-    free_total: pydantic.StrictBool = False
+    only: Annotated[list[str], _Several] = []  # if any are named, the only rows that may change
+    keep_total: pydantic.StrictBool = False
 
     @classmethod
     def checked(cls, keys: Mapping[str, Any]) -> Self:

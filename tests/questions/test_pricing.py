@@ -3,11 +3,17 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.experiments.pricing.remedy import mended_values, priceable_column
 from balance.questions.pricing import flow
 from balance.questions.pricing.analysis import is_worth_a_change
+from balance.runs.describing import describe_study
+from balance.runs.options import RunOptions
+from balance.runs.progress import Muted
+from balance.study import load_study
 from tests.stall import cards
 
 WRONG = [("A", 2, 5), ("B", 4, 4), ("C", 5, 5), ("D", 7, 3), ("E", 3, 4), ("F", 6, 6)]
+SOUND = [("A", 2, 2), ("B", 4, 4), ("C", 5, 5), ("D", 7, 7), ("E", 3, 3)]
 WORTH = {name: worth for name, worth, _ in WRONG}
 
 
@@ -25,36 +31,73 @@ def test_it_finds_the_fair_prices_and_writes_them_in_the_users_layout(stall, cli
     Path("mine.csv").write_bytes(f"My cards\r\nCard;Cost;Worth;Note\r\n{rows}".encode("utf-16"))
     Path("s.toml").write_text('game = "stall"\ngames = 4000\nrules.cards = "mine.csv"')
     done = cli("price", "s.toml", "--table", "Cards", "--column", "COST")
-    assert "We suggest changing the cost of 3 of the 6 cards, with the same total" in done.stdout
+    assert "We suggest changing the cost of 3 of the 6 cards: “" in done.stdout
     assert "Round 2" in done.stderr
     folder = Path("reports/s-price")
     results = balance.load(folder)
     assert new_values(results) == WORTH
     assert results.prices.before.abs().max() > 0.2 > 0.03 > results.prices.after.abs().max()
-    assert list(results.manifest.pricing.panel) == ["planner with mistakes"]
+    assert "“D” 3 → 7" in results.answer
     rows = "".join(f'"{name}"; {worth} ;{worth};x\r\n' for name, worth, _ in WRONG)
     written = (folder / "priced/mine.csv").read_bytes().decode("utf-16")
     assert written == f"My cards\r\nCard;Cost;Worth;Note\r\n{rows}"
     assert set(balance.run(folder / "priced/study.toml").components.verdict) == {"fine"}
 
 
-def test_fixed_rows_stay_and_a_free_total_changes_least(stall):
-    rows = [*WRONG[1:4], WRONG[5], ("G", 1, 1)]
-    assert new_values(priced(stall, rows, free_total=True)) == {
-        "B": 4,
-        "C": 5,
-        "D": 7,
-        "F": 6,
-        "G": 1,
-    }
-    kept = new_values(priced(stall, fixed=["d"]))
-    assert (kept["D"], sum(kept.values())) == (3, sum(WORTH.values()))
+def changes(results):
+    return {row.name: row.new for row in results.prices.itertuples() if row.new != row.old}
+
+
+def test_one_bad_card_gets_one_change(stall):
+    assert changes(priced(stall, [*SOUND, ("Mill", 9, 0)])) == {"Mill": 9}
+
+
+def test_a_kept_total_is_shared_out(stall):
+    results = priced(stall, [*SOUND, ("Mill", 9, 3)], keep_total=True)
+    assert new_values(results) == {name: cost - 1 for name, _, cost in SOUND} | {"Mill": 8}
+
+
+def test_fixed_rows_stay_and_only_the_named_ones_change(stall, cli):
+    rows = [*SOUND, ("Mill", 7, 5), ("Hut", 2, 6)]
+    assert changes(priced(stall, rows, fixed=["hut"])) == {"Mill": 7}
+    Path("c.csv").write_bytes(cards(*rows).content)
+    Path("s.toml").write_text('game = "stall"\ngames = 4000\nrules.cards = "c.csv"')
+    cli("price", "s.toml", "--column", "cost", "--only", "mill", "--no-panel", "--out", "R")
+    results = balance.load("R")
+    assert changes(results) == {"Mill": 7}
+    assert "--only mill" in results.manifest.command
+    assert "The new values leave “Hut” outside the tolerance" in str(results.findings)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_reports_remedy_mends_a_planted_card_within_its_games(stall, seed, monkeypatch):
+    rules = {"cards": cards(*SOUND, ("Mill", 9, (0, 5, 8, 12)[seed]))}
+    study = load_study(stall, {"rules": rules, "seed": seed})
+    played = []
+    monkeypatch.setattr(Muted, "start", lambda self, games, *_: played.append(games))
+    column = priceable_column(study, describe_study(study), "cards")
+    values, tried = mended_values(column, 6000, RunOptions())
+    assert values == {"Mill": 9}
+    assert tried.startswith("the cost of Mill from ")
+    assert 6000 < sum(played) <= 8 * 6000
+
+
+def test_a_remedy_takes_the_first_column_of_roles_and_changes_few():
+    study = load_study("duel", {})
+    column = priceable_column(study, describe_study(study), "heroes")
+    assert column.name == "health"
+    assert mended_values(column, 48_000, RunOptions())[0] in (
+        {"Rogue": 15, "Monk": 19},
+        {"Rogue": 15, "Monk": 20},
+    )
+    assert priceable_column(study, describe_study(study), "cards") is None
 
 
 def test_it_says_what_no_cost_can_mend(stall):
     results = priced(stall, [*WRONG, ("God", 30, 12)])
     assert "no cost that we tried mends “God”" in results.answer
-    assert new_values(results)["God"] == 12
+    assert "we tried 0 to 12" in str(results.findings)
+    assert changes(results) == {}
 
 
 def test_it_keeps_to_the_targets(stall):
@@ -69,7 +112,7 @@ def test_a_gain_on_fresh_deals_must_be_more_than_noise(error, is_worth_it):
     """Beyond the tolerance they lie 4 points in all, and then 3."""
     before = {"A": (0.04, error), "B": (-0.04, error), "C": (-0.05, error)}
     after = {"A": (-0.05, error), "B": (0.04, error), "C": (-0.02, error)}
-    assert is_worth_a_change(before, after, 0.03) == is_worth_it
+    assert is_worth_a_change(before, after, before, 0.03) == is_worth_it
 
 
 def test_a_column_that_moves_nothing_stays(stall):
@@ -79,15 +122,15 @@ def test_a_column_that_moves_nothing_stays(stall):
 
 
 def test_it_goes_on_after_an_interruption(stall, tmp_path, monkeypatch):
-    whole, played, usual = priced(stall), [], flow._Rounds._played
+    whole, played, usual = priced(stall), [], flow.play_round
 
-    def counting(self, *arguments):
+    def counting(*arguments):
         played.append(1)
         if len(played) == 3:
             raise KeyboardInterrupt
-        return usual(self, *arguments)
+        return usual(*arguments)
 
-    monkeypatch.setattr(flow._Rounds, "_played", counting)
+    monkeypatch.setattr(flow, "play_round", counting)
     with pytest.raises(KeyboardInterrupt):
         priced(stall, out=tmp_path, report=False)
     assert priced(stall, out=tmp_path, report=False).prices.equals(whole.prices)
@@ -105,7 +148,10 @@ def test_it_goes_on_after_an_interruption(stall, tmp_path, monkeypatch):
         ("oregon", "no table to price"),
         ("co-op --column fruit", "no effects to even out"),
         ("stall --column cost --fixed Z", "fixed: unknown row 'Z'"),
-        ("stall --column cost --fixed A,B", "too few rows"),
+        ("stall --column cost --fixed A,B,C", "too few rows"),
+        ("stall --column cost --only A --keep-total", "one row cannot change alone"),
+        ("stall --column cost --only Z", "only: unknown row 'Z'"),
+        ("stall --column cost --only A --fixed A", "'A' is also fixed"),
         ("stall --column cost --sweep length=1,2", "without variants"),
     ],
 )
@@ -123,7 +169,6 @@ def test_the_usa_tickets_come_nearer(tmp_path):
     )
     table = results.prices.set_index("name")
     assert table.after.max() - table.after.min() < 0.6 * (table.before.max() - table.before.min())
-    assert table.new.sum() == table.old.sum()
     again = balance.run(tmp_path / "priced/study.toml", games=1).components.query(
         "table == 'tickets'"
     )

@@ -9,9 +9,10 @@ import numpy as np
 
 from balance.analysis.components import dealt_metric_of
 from balance.engine import BaseRules
-from balance.engine.authoring.components import columns_of, number_columns
+from balance.engine.authoring.components import columns_of, copies_column, number_columns
 from balance.engine.authoring.parameter_info import TableInfo
 from balance.engine.authoring.taking import taken_tables
+from balance.engine.playing.deals import Deals
 from balance.errors import InputError, located, unknown
 from balance.runs.manifest import Manifest
 from balance.study import Cell, Study
@@ -22,6 +23,7 @@ from balance.words import listed
 
 Values = Mapping[str, float]  # by row
 
+_TIMES_THE_LARGEST = 30  # of the old values, beyond which no search goes
 _LESSONS = 32  # sets of values that a learned bot trains on
 _FAR_CHANGES = 2  # rows in each of them that take any value of the range
 
@@ -33,14 +35,16 @@ class PricedColumn:
     name: str
     info: TableInfo
     old: Values
-    fixed: Sequence[str]  # by the user
-    staples: Sequence[str]
+    judged: list[str]  # the rows that are in the game, without the staples
+    fixed: Sequence[str]  # rows that keep their values
+    only: Sequence[str]  # if any are named, the only rows that may change
     keeps_total: bool
     is_dealt: bool
 
-    @property
+    @cached_property
     def movable(self) -> list[str]:
-        return [row for row in self.old if row not in self.fixed and row not in self.staples]
+        rows = (row for row in self.judged if row not in self.fixed)
+        return [row for row in rows if not self.only or row in self.only]
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -50,35 +54,54 @@ class PricedColumn:
         return about.low, about.high
 
     @property
+    def reach(self) -> tuple[float, float]:
+        """The range to search. A column that declares none would otherwise reach to a million."""
+        furthest = _TIMES_THE_LARGEST * max(1, *map(abs, self.old.values()))
+        return max(self.limits[0], -furthest), min(self.limits[1], furthest)
+
+    @property
+    def is_a_cost(self) -> bool:
+        """Whether its name suggests that a higher value makes a row weaker."""
+        return "cost" in self.name or "price" in self.name
+
+    @property
     def is_whole(self) -> bool:
         return self.info.columns[self.name].annotation is int
 
     @cached_property
-    def _spread(self) -> float:
-        values = [self.old[row] for row in self.movable]
+    def spread(self) -> float:
+        """A usual difference between two rows' values."""
+        values = [self.old[row] for row in self.judged]
         return float(np.std(values)) or abs(values[0]) / 2 or min(1, np.diff(self.limits)[0] / 4)
 
     @cached_property
     def unit(self) -> float:
         """The least change."""
-        return 1 if self.is_whole else 10 ** math.floor(math.log10(self._spread / 10))
+        return 1 if self.is_whole else 10 ** math.floor(math.log10(self.spread / 10))
 
     @cached_property
     def nudge(self) -> float:
         """A change that is small for this column, but large enough to show."""
-        return self.unit * max(1, round(self._spread / 3 / self.unit))
+        return self.unit * max(1, round(self.spread / 3 / self.unit))
 
     def tidy(self, value: float) -> float:
         value = float(np.clip(value, *self.limits))
         return round(value) if self.is_whole else round(value, 9)
+
+    def changes(self, values: Values) -> dict[str, float]:
+        return {row: self.tidy(value) for row, value in values.items() if value != self.old[row]}
+
+    def search_seed(self, round_number: int) -> int:
+        """Each round of a search has deals of its own."""
+        return (Deals.PRICE_SEARCH.seed(self.study.seed) + round_number) % 2**63
 
     def cells_with(self, values: Values, variant: str = "") -> tuple[Cell, ...]:
         """The study's cells. It raises InputError if the game refuses these values."""
         cells = []
         for cell in self.study.cells:
             file = getattr(cell.parameters, self.table)
-            for row in (row for row in values if values[row] != self.old[row]):
-                file = file.with_edit(row, self.name, self.tidy(values[row]))
+            for row, value in self.changes(values).items():
+                file = file.with_edit(row, self.name, value)
             parameters = cell.parameters.model_copy(update={self.table: file})
             setup, name = self.study.game.prepare(parameters, cell.players), variant or cell.variant
             cells.append(
@@ -131,14 +154,22 @@ def priced_column(study: Study, manifest: Manifest, asked: PriceSpec) -> PricedC
     ]
     if any(other != values[0] for other in values):
         raise InputError(f"the {table} differ between the player counts; price one count at a time")
+    old, copies = values[0], copies_column(info.components)
+    rows = info.rows(study.cells[0].parameters)
+    judged = [row for row in old if row not in stored.staples and rows[row].get(copies) != 0]
     with located("fixed"):
-        fixed = [find_row(row, list(values[0])) for row in asked.fixed]
+        fixed = [find_row(row, list(old)) for row in asked.fixed]
+    with located("only"):
+        only = [find_row(row, list(old)) for row in asked.only]
+        if stuck := next((row for row in only if row in fixed or row not in judged), None):
+            why = "is also fixed" if stuck in fixed else "is a staple, or has no copies"
+            raise InputError(f"'{stuck}' {why}, so it cannot be priced")
     found = PricedColumn(
-        study, table, column, info, values[0], fixed, stored.staples, not asked.free_total, is_dealt
+        study, table, column, info, old, judged, fixed, only, asked.keep_total, is_dealt
     )
     if len(found.movable) < 1 + found.keeps_total:
-        way_out = "; --free-total lets one row change alone" if found.movable else ""
-        raise InputError(f"too few rows of {table} are free to change{way_out}")
+        why = "; one row cannot change alone and keep the total" if found.movable else ""
+        raise InputError(f"too few rows of {table} are free to change{why}")
     return found
 
 

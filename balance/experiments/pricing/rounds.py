@@ -1,10 +1,11 @@
 """Playing one set of a column's values, to measure the effects of its rows."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 from balance.analysis.components import component_sets
 from balance.analysis.estimates import analyse
@@ -13,7 +14,8 @@ from balance.errors import InputError
 from balance.experiments.components import add_experiments
 from balance.experiments.main_run import keep_totals
 from balance.experiments.pricing.column import PricedColumn
-from balance.experiments.treatments import Chosen, components_of
+from balance.experiments.pricing.curves import Effect
+from balance.experiments.treatments import Chosen
 from balance.runs.describing import describe_study
 from balance.runs.manifest import Manifest
 from balance.runs.options import RunOptions
@@ -22,48 +24,68 @@ from balance.runs.records import Round
 from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.stats import critical
-from balance.study import Cell, Study
 from balance.views import CellView
 
-Effects = dict[str, tuple[float, float]]  # by row: beyond the typical one, and the standard error
+Effects = dict[str, Effect]  # by row
 
-_FEWEST_GAMES = 200  # of the plain ones that go with experiments
+_PLAIN_GAMES = 200  # show whether games finish, where there are no targets to judge
+_HARDLY_EVER = 0.05  # of the games that offer a typical row
 
 
-def play_round(column: PricedColumn, wanted: Round, games: int, options: RunOptions) -> Round:
+def experiment_count(rows: Collection[str]) -> int:
+    """Count the sets of games that these rows need: two each, and three that serve them all."""
+    return 2 * len(rows) + 3
+
+
+def play_round(
+    column: PricedColumn, wanted: Round, games: int, options: RunOptions, folder: Path | None = None
+) -> Round:
+    """Play about so many games in each cell, in memory. Checkpoints go into the result `folder`."""
     try:
         cells = column.cells_with(wanted.values)
     except InputError as error:
         return wanted.model_copy(update={"illegal": str(error)})
-    plain = games if column.is_dealt or column.study.targets else _FEWEST_GAMES
+    each = max(1, games if column.is_dealt else games // experiment_count(wanted.rows))
+    plain = each if column.is_dealt or column.study.targets else min(each, _PLAIN_GAMES)
     study = replace(column.study, cells=cells, seed=wanted.seed, games=plain)
     store = Store(describe_study(study))
     keep_totals(store, Progress())
     play_missing(study, store, options)
-    add_effects(column, store, games, options, None)
+    add_effects(column, store, wanted.rows, each, options, folder)
     played = analyse(store).cells
     effects = effects_in(store.manifest, played, column.table)
-    return wanted.model_copy(
-        update={"effects": effects, "missed": missed_targets(store.manifest, played)}
-    )
+    unoffered = [row for row in _hardly_offered(store.manifest, column.table) if row not in effects]
+    missed = missed_targets(store.manifest, played)
+    return wanted.model_copy(update={"effects": effects, "unoffered": unoffered, "missed": missed})
 
 
-def rows_to_try(column: PricedColumn, study: Study, cell: Cell) -> Chosen:
-    """The components that need experiments. Those that are dealt need none."""
-    if column.is_dealt:
-        return {}
-    names = components_of(study, cell)[column.table]
-    return {column.table: [name for name in names if name not in column.staples]}
+def rows_to_try(column: PricedColumn, rows: Sequence[str]) -> Chosen:
+    """Return the components that need experiments. Those that are dealt need none."""
+    return {} if column.is_dealt else {column.table: rows}
 
 
 def add_effects(
-    column: PricedColumn, store: Store, games: int, options: RunOptions, folder: Path | None
+    column: PricedColumn,
+    store: Store,
+    rows: Sequence[str],
+    games: int,
+    options: RunOptions,
+    folder: Path | None,
 ) -> None:
-    study = store.study
+    """Experiment on these rows in each of the store's cells, with so many games for each."""
+    study, chosen = store.study, rows_to_try(column, rows)
     assert study is not None
-    for number, cell in enumerate(() if column.is_dealt else study.cells):
-        rows = rows_to_try(column, study, cell)
-        add_experiments(study, store, number, rows, rows, games, options, folder)
+    for number in range(len(study.cells) if chosen else 0):
+        add_experiments(study, store, number, chosen, chosen, games, options, folder)
+
+
+def _hardly_offered(manifest: Manifest, table: str) -> list[str]:
+    offers: Counter[str] = Counter()
+    for experiments in manifest.experiments:
+        for row, tried in experiments.tried[table].items():
+            offers[row] += sum(tried.with_it.games) if tried.with_it else 0
+    few = _HARDLY_EVER * median(offers.values() or [0])
+    return [row for row, count in offers.items() if count < few]
 
 
 def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:
@@ -99,3 +121,11 @@ def missed_targets(manifest: Manifest, cells: Sequence[CellView]) -> dict[str, f
         if cell.is_degenerate:
             missed[f"scoring {cell.with_players}"] = 1
     return missed
+
+
+def ranges_tried(rounds: Sequence[Round]) -> dict[str, tuple[float, float]]:
+    """Return the least and the most value of each row that was changed, in the order of trying."""
+    old = rounds[0].values
+    rows = (row for played in rounds for row in old if played.values[row] != old[row])
+    tried = {row: [played.values[row] for played in rounds] for row in dict.fromkeys(rows)}
+    return {row: (min(values), max(values)) for row, values in tried.items()}

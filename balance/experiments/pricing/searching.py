@@ -1,194 +1,238 @@
-"""The search for a column's values. All rows move together, round by round, along their slopes."""
+"""The search for a column's values: find the rows that are furthest off, mend those, look again.
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+A bad row distorts the effects of the others. So the worst go first, and a row that is sound once
+they are mended keeps its value.
+"""
 
-import numpy as np
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median
 
 from balance.experiments.pricing.column import PricedColumn, Values
-from balance.experiments.pricing.solving import Measured, next_values, own_slopes, slopes_from
+from balance.experiments.pricing.curves import NEVER_OFFERED, Curve, Effect, pooled
+from balance.experiments.pricing.totals import with_the_old_total
 from balance.runs.records import Round
 from balance.stats import critical
-from balance.stats.intervals import Floats
 
-MOST_ROUNDS = 12
-
-_ROUNDS_AFTER_GIVING_UP = 3  # on some rows, for the others to make up the total
-_STRIDE = 3  # nudges that a row may move in a round, or half-way to the median if that is more
-_STRIDES_IN_SIGHT = 4
-_FAR = 2  # tolerances
-_MORE_URGENT = 3
-_MOST_FAILURES = 8
-_GOOD_ENOUGH = 0.6  # of the tolerance, so that fresh deals will agree
-_WORTH_A_ROUND = 0.9  # of the change, at most, that other values need once the effects are even
+_WATCHED = 24  # rows of a larger table that are measured again after each change
+_LEAST_GAIN = 0.25  # for the whole table, as a share of the changed rows' miss
+_FEWEST_YARDSTICKS = 5
+_FEWEST_IN_A_CLOSER_LOOK = 4
 
 
-def outside(found: Round, rows: Collection[str], tolerance: float) -> list[str]:
-    """Those that surely are, allowing for their number."""
-    surely = critical.normal(len(found.effects))
-    effects = {row: found.effects[row] for row in rows if row in found.effects}
-    return [
-        row for row, (effect, error) in effects.items() if abs(effect) - surely * error > tolerance
-    ]
+@dataclass(frozen=True)
+class _Survey:
+    """All that is known of the effects under one set of values."""
+
+    values: Values
+    effects: Mapping[str, Effect]
+    keeps_the_targets: bool
+
+    def size(self, row: str) -> float:
+        """How far off a row seems. One that too few games offered may be anywhere."""
+        return abs(self.effects[row][0]) if row in self.effects else math.inf
 
 
 class Search:
-    """`measure(values, deals)` plays one round. Rounds with the same `deals` are paired."""
+    """`measure` plays a round and returns it with its effects, up to `most_rounds` times."""
 
-    def __init__(self, column: PricedColumn, measure: Callable[[Values, int], Round]) -> None:
+    def __init__(
+        self, column: PricedColumn, measure: Callable[[Round], Round], most_rounds: int
+    ) -> None:
         self._column, self._measure = column, measure
-        self._tolerance, self._rows = column.study.component_tolerance, column.movable
+        self._most_rounds = most_rounds - column.keeps_total  # the total needs the last one
+        self._tolerance = column.study.component_tolerance
+        self._curves: list[Curve] = []
+        self._slopes: list[float] = []
+        self._first = self._now = _Survey(column.old, {}, True)
+        others = [row for row in column.judged if row not in column.movable]
+        self._watched = [*column.movable, *others[:: 1 + len(others) // _WATCHED]]
         self.rounds: list[Round] = []
-        self.moves_effects = True
 
     def run(self) -> Values:
-        """The best values: the old ones, unless some row is surely outside the tolerance."""
-        first = self._play(self._column.old, 0)
-        if not (outside(first, self._rows, self._tolerance) or self._never_offered(first)):
-            return first.values
-        self._probe(first)
-        self.moves_effects = bool(self._slopes(first).any())
-        if not self.moves_effects:
-            return first.values
-        best = self._best([first, *self._descend(first, MOST_ROUNDS, [])])
-        if hopeless := self._hardly_helped(best):
-            again = self._best([first, *self._descend(best, _ROUNDS_AFTER_GIVING_UP, hopeless)])
-            if self._miss(again) <= self._miss(best) + _MORE_URGENT * self._tolerance:
-                best = again  # else their changes did help
-        return best.values
+        """Return the best values. They are the old ones unless a row is outside the tolerance."""
+        self._first = self._now = self._survey(self._column.old)
+        self._watch_the_worst()
+        self._mend_all()
+        self._take_back_needless_changes()
+        return self._with_the_old_total() if self._column.keeps_total else self._now.values
 
-    def _play(self, values: Values, deals: int) -> Round:
-        self.rounds.append(self._measure(values, deals))
-        return self.rounds[-1]
+    @property
+    def moves_effects(self) -> bool:
+        """False if rows were tried at other values, and none of their effects moved."""
+        tried = [curve for curve in self._curves if len(curve.points) > 1]
+        return not tried or bool(self._slopes) or any(curve.moves for curve in tried)
 
-    def _never_offered(self, found: Round) -> list[str]:
-        """Rows that no seat can take, as when they cost too much."""
-        return [row for row in self._rows if row not in found.effects] if found.effects else []
+    @property
+    def rows_to_confirm(self) -> list[str]:
+        """The watched rows, and as many ordinary ones, so that their median is still typical."""
+        rows = {*self._watched, *self._most_ordinary(self._now, self._watched, len(self._watched))}
+        return [row for row in self._column.judged if row in rows]
 
-    def _arrays(self, found: Round) -> Measured:
-        effects = np.array([found.effects.get(row, (np.nan, np.nan)) for row in self._rows])
-        return Measured(np.array([found.values[row] for row in self._rows]), *effects.T)
+    @property
+    def _rounds_left(self) -> int:
+        return self._most_rounds - len(self.rounds)
 
-    def _with(self, numbers: Sequence[float] | np.ndarray) -> Values:
-        tidied = map(self._column.tidy, numbers)
-        return {**self._column.old, **dict(zip(self._rows, tidied, strict=True))}
-
-    def _probe(self, first: Round) -> None:
-        """Half the rows go up and the others down, and then the other way round."""
-        start = self._arrays(first)
-        signs = np.where(np.argsort(np.argsort(start.effects)) % 2, 1, -1)
-        for way in (1, -1):
-            self._play(self._with(start.values + way * signs * self._column.nudge), 0)
-
-    def _slopes(self, at: Round) -> Floats:
-        rounds = [self._arrays(found) for found in self.rounds]
-        return slopes_from(rounds, self._arrays(at).values, self._column.nudge)
-
-    def _descend(self, start: Round, rounds: int, frozen: Collection[str]) -> list[Round]:
-        """After a step that did harm it tries again, with fewer rows and shorter steps."""
-        now, failures, played = start, 0, list[Round]()
-        while len(played) < rounds and failures < _MOST_FAILURES:
-            values, is_under_way = self._proposed(now, failures, frozen)
-            is_done = (
-                now is not start and not self._miss(now, frozen) and self._keeps_the_total(now)
-            )
-            if values == now.values or (
-                is_done and self._change(values) > _WORTH_A_ROUND * self._change(now.values)
-            ):
-                break
-            if any(values == other.values for other in played):
-                failures += 1
-                continue
-            found = self._play(values, len(self.rounds))
-            played.append(found)
-            may_be_worse = is_under_way or now is start or not self._keeps_the_total(now)
-            is_better = self._miss(found, frozen) <= self._miss(now, frozen)
-            if self._keeps_the_targets(found) and (is_better or may_be_worse):
-                now = found
+    def _mend_all(self) -> None:
+        at_once = max(1, len(self._column.judged) // 3)
+        given_up: dict[str, float] = {}  # with how far off each row was then
+        while self._rounds_left > 1:
+            now = self._now
+            rows = [
+                row
+                for row in self._offenders(now)
+                if now.size(row) > given_up.get(row, -math.inf) + self._tolerance
+            ]
+            if not rows:
+                return
+            rows = [row for row in rows if now.size(row) >= now.size(rows[0]) / 2][:at_once]
+            curves = self._trace(rows)
+            changes = {row: c.best for row, c in curves.items() if c.best != c.start}
+            if changes and self._is_better(new := self._survey({**now.values, **changes}), now):
+                self._now = new
+                self._slopes += [curves[row].slope for row in changes]
+                self._watched += [row for row in self._offenders(new) if row not in self._watched]
+                if not any(curve.barred for curve in curves.values()):
+                    given_up |= {row: new.size(row) for row in rows if row not in changes}
+            elif len(rows) > 1 and (changes or any(curve.barred for curve in curves.values())):
+                at_once = len(rows) // 2  # the fault may lie with only one of them
             else:
-                failures += 1
-        return played
+                given_up |= {row: now.size(row) for row in rows}
 
-    def _proposed(self, now: Round, failures: int, frozen: Collection[str]) -> tuple[Values, bool]:
-        """The next values, and whether some row has further to go than one step takes it.
+    def _trace(self, rows: Sequence[str]) -> dict[str, Curve]:
+        """Search the ranges of these rows, side by side in the same games."""
+        curves = {row: self._curve(row) for row in rows}
+        self._curves += curves.values()
+        while self._rounds_left > 1:
+            trying = {r: v for r, c in curves.items() if (v := c.next_value()) is not None}
+            if not trying:
+                break
+            values = {**self._now.values, **{row: c.best for row, c in curves.items()}, **trying}
+            found = self._play(values, trying, self._now)
+            for row, value in trying.items():
+                if found.keeps_the_targets and row in found.effects:
+                    curves[row].add(value, found.effects[row])
+                else:
+                    curves[row].barred.add(value)
+        return curves
 
-        Until then only such far rows move, whatever the total, since they distort the others.
-        """
-        column, known, slopes = self._column, self._arrays(now), self._slopes(now)
-        if not slopes.any():
-            return now.values, False
-        old = self._arrays(self.rounds[0]).values
-        off_middle = known.values - np.median(known.values)
-        guessed = np.where(np.isnan(known.effects), slopes * off_middle, known.effects)
-        level = Measured(known.values, guessed, known.errors)
-        stride = np.maximum(_STRIDE * column.nudge, abs(off_middle) / 2) / 2**failures
-        stride = column.unit * np.maximum(1, stride // column.unit)
-        most = round(_STRIDES_IN_SIGHT * stride.max() / column.unit)
-        steps = column.unit * np.arange(-most, most + 1)
-        is_frozen = np.array([row in frozen for row in self._rows])
-        starts = np.where(is_frozen, old, known.values)
-        choices = starts[:, None] + steps
-        is_legal = (column.limits[0] - 1e-9 <= choices) & (choices <= column.limits[1] + 1e-9)
+    def _curve(self, row: str) -> Curve:
+        column, start, effect = self._column, self._now.values[row], self._now.effects[row]
+        slope = median(self._slopes) if self._slopes else 0
+        step = min(column.spread, abs(effect[0] / slope)) if slope else column.spread
+        may_rise = slope > 0 if slope else not column.is_a_cost
+        points = {start: effect}
+        return Curve(start, column.reach, column.unit, step, may_rise, self._tolerance, points)
 
-        def best_within(reach: Floats, total: float | None) -> Floats:
-            is_near = abs(steps) <= np.where(is_frozen, 0, reach)[:, None] + 1e-9
-            allowed = np.where(is_legal & is_near, choices, np.nan)
-            least_gain = failures * self._tolerance / 2
-            return next_values(
-                level, slopes, old, allowed, total, self._tolerance, least_gain, self._urgency
-            )
+    def _take_back_needless_changes(self) -> None:
+        """A row may have seemed off only because a worse one distorted it."""
+        old, now = self._column.old, self._now
+        lesser = sorted(self._column.changes(now.values), key=self._first.size)[:-1]
+        if not lesser or self._rounds_left < 2:
+            return
+        found = self._play({**now.values, **{row: old[row] for row in lesser}}, lesser, now)
+        if sound := {row: old[row] for row in lesser if found.size(row) <= self._tolerance}:
+            new = self._play({**now.values, **sound}, self._watched, now)
+            if new.keeps_the_targets and {*self._offenders(new)} <= {*self._offenders(now)}:
+                self._now = new
 
-        goal = best_within(_STRIDES_IN_SIGHT * stride, None)
-        step = goal.clip(starts - stride, starts + stride)
-        is_far = abs(guessed) > _FAR * self._tolerance
-        has_time = not failures and len(self.rounds) < MOST_ROUNDS
-        is_under_way = has_time and bool((is_far & ~np.isclose(step, goal)).any())
-        if is_under_way:
-            step = np.where(is_far, step, starts)
-        elif column.keeps_total:
-            least = 0 if self._keeps_the_total(now) else _STRIDE * column.nudge
-            step = best_within(np.maximum(stride, least), old.sum())
-        return self._with(step), is_under_way
+    def _with_the_old_total(self) -> Values:
+        column, now = self._column, self._now
+        if not self._slopes:
+            return column.old
+        values = with_the_old_total(column, now.values, now.effects, median(self._slopes))
+        if values == now.values:
+            return values
+        self._watched += [row for row in column.changes(values) if row not in self._watched]
+        is_better = self._is_better(self._play(values, self._watched, now), self._first)
+        return values if is_better else column.old
+
+    def _survey(self, values: Values) -> _Survey:
+        """Measure the watched rows. Then give more games to the worse half of those in doubt."""
+        found, count = self._play(values, self._watched, self._now), len(self._watched)
+        while (count := count // 2) >= _FEWEST_IN_A_CLOSER_LOOK and self._rounds_left > 0:
+            rows = self._in_doubt(found)[:count]
+            has_work = count < _WATCHED and self._offenders(found)
+            if has_work or not rows or not found.keeps_the_targets:
+                break
+            more = self._play(values, rows, found).effects
+            effects = {
+                row: pooled(found.effects[row], effect) if row in found.effects else effect
+                for row, effect in more.items()
+            }
+            found = _Survey(values, {**found.effects, **effects}, True)
+        return found
+
+    def _watch_the_worst(self) -> None:
+        if len(self._watched) > 2 * _WATCHED and not self._column.is_dealt:
+            worst = self._in_doubt(self._now)[:_WATCHED]
+            self._watched = [*self._offenders(self._now), *worst] or self._watched[:_WATCHED]
+
+    def _play(self, values: Values, rows: Collection[str], known: _Survey) -> _Survey:
+        """Measure these rows, beside a few ordinary ones that show the typical effect."""
+        column = self._column
+        yardsticks = self._most_ordinary(known, rows, max(_FEWEST_YARDSTICKS, len(rows) // 2))
+        tried = [row for row in column.judged if row in rows or row in yardsticks]
+        if column.is_dealt or len(tried) > 2 / 3 * len(column.judged):
+            tried, yardsticks = column.judged, []
+        seed = column.search_seed(len(self.rounds))
+        found = self._measure(Round(values=dict(values), seed=seed, rows=tried))
+        self.rounds.append(found)
+        typical = median([found.effects[r][0] for r in yardsticks if r in found.effects] or [0])
+        effects = {row: (e - typical, error) for row, (e, error) in found.effects.items()}
+        effects |= dict.fromkeys(found.unoffered, NEVER_OFFERED)
+        return _Survey(values, effects, self._keeps_the_targets(found))
+
+    def _most_ordinary(self, known: _Survey, but: Collection[str], count: int) -> list[str]:
+        """Return the rows that were nearest to the typical effect when they were last measured."""
+        latest = _Survey(known.values, {**self._first.effects, **known.effects}, True)
+        return sorted((row for row in latest.effects if row not in but), key=latest.size)[:count]
 
     def _keeps_the_targets(self, found: Round) -> bool:
-        """One that the old values miss too may not be missed by much more."""
+        """A target that the old values miss too may not be missed by much more."""
         usual = self.rounds[0].missed
         return not found.illegal and all(
             name in usual and short <= 1.25 * usual[name] for name, short in found.missed.items()
         )
 
-    def _keeps_the_total(self, found: Round) -> bool:
-        change = sum(found.values.values()) - sum(self._column.old.values())
-        return not self._column.keeps_total or abs(change) < self._column.unit / 2
+    def _offenders(self, found: _Survey) -> list[str]:
+        """Return the movable rows that are outside the tolerance, the worst first.
 
-    def _change(self, values: Values) -> float:
-        return sum(abs(values[row] - self._column.old[row]) for row in values)
+        Each must also differ from the typical row with an allowance for the number of rows.
+        """
+        among_all = critical.normal(len(self._column.judged))
+        movable = set(self._column.movable)
+        rows = (
+            row
+            for row, (effect, error) in found.effects.items()
+            if row in movable
+            and abs(effect) > max(self._tolerance + critical.one_sided() * error, among_all * error)
+        )
+        return sorted(rows, key=found.size, reverse=True)
 
-    def _sizes(self, found: Round) -> Floats:
-        """Of the effects. A row that is never offered counts as the worst of all at the start."""
-        worst = max(2 * self._tolerance, *(abs(e) for e, _ in self.rounds[0].effects.values()))
-        return np.nan_to_num(abs(self._arrays(found).effects), nan=worst)
+    def _in_doubt(self, found: _Survey) -> list[str]:
+        """Return the watched rows that are shown neither inside nor outside, the worst first."""
 
-    @cached_property
-    def _urgency(self) -> Floats:
-        """Where not all can be mended, the rows that were furthest off go first."""
-        sizes = self._sizes(self.rounds[0])
-        return 1 + _MORE_URGENT * (sizes / sizes.max()) ** 2
+        def is_fine(row: str) -> bool:
+            effect, error = found.effects.get(row, (math.inf, 0))
+            return abs(effect) + critical.one_sided() * error <= self._tolerance
 
-    def _miss(self, found: Round, frozen: Collection[str] = ()) -> float:
-        beyond = (self._sizes(found) - _GOOD_ENOUGH * self._tolerance).clip(min=0)
-        return float((self._urgency * beyond)[[row not in frozen for row in self._rows]].sum())
+        open_rows = {*self._column.movable} - {*self._offenders(found)}
+        rows = (row for row in self._watched if row in open_rows and not is_fine(row))
+        return sorted(rows, key=found.size, reverse=True)
 
-    def _best(self, rounds: Sequence[Round]) -> Round:
-        """Of equally good ones, the smallest change."""
-        sound = (r for r in rounds if self._keeps_the_targets(r) and self._keeps_the_total(r))
-        return min(sound, key=lambda found: (self._miss(found), self._change(found.values)))
+    def _is_better(self, new: _Survey, old: _Survey) -> bool:
+        """Whether the table gains, so that the trouble has not just moved to other rows.
 
-    def _hardly_helped(self, best: Round) -> list[str]:
-        """Rows that are still outside the tolerance, and for whose change no gain is shown."""
-        old, new = self._arrays(self.rounds[0]).values, self._arrays(best)
-        rounds = [self._arrays(found) for found in self.rounds]
-        slopes, _ = own_slopes(rounds, new.values, np.inf)
-        is_vain = (new.values != old) & (abs(slopes * (new.values - old)) < self._tolerance)
-        vain = [row for row, found in zip(self._rows, is_vain, strict=True) if found]
-        return outside(best, vain, self._tolerance)
+        A miss is the square of what lies beyond the tolerance, so the worst row counts most.
+        """
+        rows = [row for row in self._watched if row in new.effects and row in old.effects]
+        changed = [row for row in rows if new.values[row] != old.values[row]]
+
+        def miss(found: _Survey, some: Sequence[str]) -> float:
+            effects = (found.effects[row] for row in some)
+            return sum(max(0, abs(e) - error - self._tolerance) ** 2 for e, error in effects)
+
+        gain = miss(old, rows) - miss(new, rows)
+        return new.keeps_the_targets and gain > _LEAST_GAIN * miss(old, changed)

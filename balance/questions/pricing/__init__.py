@@ -16,7 +16,8 @@ QUESTION = Question(
         Flag("table", str, "NAME", "The table, such as cards."),
         Flag("column", str, "NAME", "Its column of numbers, such as cost."),
         Flag("fixed", list, "ROWS", "Rows that keep their values."),
-        Flag("free_total", bool, "", "Let the column's total change."),
+        Flag("only", list, "ROWS", "Change no other rows."),
+        Flag("keep_total", bool, "", "Keep the column's total as it is."),
     ),
     play=later(__name__, "flow.play"),
     extra_file=ExtraFile(

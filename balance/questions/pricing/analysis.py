@@ -1,6 +1,7 @@
 """What a pricing found, judged on the fresh deals alone."""
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -15,7 +16,7 @@ from balance.views import Estimate, RunView
 PRICED = "priced"  # the variant with the new values
 
 
-_WORTH_A_CHANGE = 0.8  # of how far the rows lay outside the tolerance, at most, that may be left
+_WORTH_A_CHANGE = 0.2  # the least gain, as a share of how far the changed rows lay outside
 
 
 def as_estimates(effects: Effects, games: int) -> dict[str, Estimate]:
@@ -62,26 +63,30 @@ class Priced:
         return self.after if self.is_suggested else self.before
 
 
-def is_worth_a_change(before: Effects, after: Effects, tolerance: float) -> bool:
-    """Whether the rows lie clearly less far outside the tolerance, and by more than noise."""
+def is_worth_a_change(
+    before: Effects, after: Effects, changed: Collection[str], tolerance: float
+) -> bool:
+    """Whether all rows together lie clearly less far outside the tolerance, by more than noise."""
     worst = max([2 * tolerance, *(abs(effect) for effect, _ in before.values())])
 
-    def miss(effects: Effects) -> tuple[float, float]:
+    def miss(effects: Effects, names: Iterable[str]) -> tuple[float, float]:
         """With its standard error. A row that is never offered counts as the worst."""
-        rows = (effects.get(row, (worst, 0)) for row in before | after)
+        rows = (effects.get(row, (worst, 0)) for row in names)
         outside = [(abs(e) - tolerance, error) for e, error in rows if abs(e) > tolerance]
         return sum(size for size, _ in outside), math.hypot(*(error for _, error in outside))
 
-    (old, old_error), (new, new_error) = miss(before), miss(after)
+    (old, old_error), (new, new_error) = (miss(e, before | after) for e in (before, after))
     noise = critical.one_sided() * math.hypot(old_error, new_error)
-    return new < _WORTH_A_CHANGE * old and old - new > noise
+    return old - new > max(noise, _WORTH_A_CHANGE * miss(before, changed)[0])
 
 
 def outcome(manifest: Manifest, pricing: Pricing, view: RunView) -> Priced:
     old, new = view.baselines, view.variants
     before, after = (effects_in(manifest, cells, pricing.table) for cells in (old, new or old))
     broken = sorted(missed_targets(manifest, new).keys() - missed_targets(manifest, old).keys())
-    is_better = bool(new) and is_worth_a_change(before, after, manifest.component_tolerance)
+    changed = [row for row, value in pricing.new.items() if value != pricing.old[row]]
+    tolerance = manifest.component_tolerance
+    is_better = bool(new) and is_worth_a_change(before, after, changed, tolerance)
     return Priced(pricing, before, after, view.main.games, broken, is_better and not broken)
 
 

@@ -3,24 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.quantities import POINTS
-from balance.analysis.side_runs import own_table
 from balance.charts import Axis, Chart, Dots
 from balance.charts.colors import BLUE, ORANGE
-from balance.charts.common import (
-    series_of,
-)
-from balance.experiments.pricing.rounds import Effects
-from balance.questions.pricing.analysis import PRICED, Priced, as_estimates, outcome, span
-from balance.questions.targets.findings import cost_of
+from balance.charts.common import series_of
+from balance.experiments.pricing.rounds import Effects, ranges_tried
+from balance.questions.pricing.analysis import Priced, as_estimates, outcome, span
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
     Block,
-    Claim,
     Entry,
     Finding,
     Kind,
-    PanelCheck,
     Picture,
     ReportTable,
     Section,
@@ -32,10 +26,8 @@ from balance.words import (
     counted,
     few_of,
     listed,
-    rounded,
     sentence,
     spaced,
-    spelled,
 )
 
 _PICTURE = "prices"
@@ -47,13 +39,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     if manifest.pricing:
         found = outcome(manifest, manifest.pricing, view)
         findings = [_verdict(manifest, view, found), *_unmended(manifest, view, found)]
-        yield Section(
-            "Prices", [*_blocks(manifest, found), *_panel_blocks(manifest, found)], findings
-        )
-
-
-def _points(share: float) -> str:
-    return f"{rounded(round(100 * share, 1), 2)} points"
+        yield Section("Prices", list(_blocks(manifest, found)), findings)
 
 
 def _span_fact(view: RunView, effects: Effects, games: int, when: str) -> Fact:
@@ -83,7 +69,7 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
         for e, w in ((found.before, "before"), (found.after, "after"))
     )
     ranked = sorted(found.before, key=found.before.__getitem__)
-    brief = f"the {title} lie {_points(before.estimate)} of win share apart"
+    brief = f"the {title} lie {before} apart in win share"
     if _outside(found.before, found.games, manifest.component_tolerance):
         brief += f", from “{ranked[-1]}” down to “{ranked[0]}”"
     if not found.is_suggested:
@@ -97,19 +83,24 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
             advice=advice,
             picture=_PICTURE,
         )
-    changed = sum(pricing.old[row] != value for row, value in pricing.new.items())
-    lead = f"We suggest changing the {column} of {changed:,} of the {len(pricing.old):,} {title}"
-    lead += ", with the same total" if pricing.keeps_total else ""
-    cost = cost_of(manifest, view, view.cell(PRICED, view.main.players) or view.main)
+    changes = [
+        f"“{row}” {_change(pricing.old[row], pricing.new[row])}"
+        for row in sorted(pricing.old, key=lambda row: -abs(found.before.get(row, (1, 0))[0]))
+        if pricing.old[row] != pricing.new[row]
+    ]
+    text = (
+        f"We suggest changing the {column} of {len(changes):,} of the {len(pricing.old):,} {title}"
+    )
+    text += ", with the same total" if pricing.keeps_total else ""
+    text += f": {few_of(changes, 3)}. On fresh deals they then lie {after} apart."
     return Finding(
-        f"{lead}. On fresh deals that takes the span of their effects from {before} to {after}.",
+        text,
         Kind.SEARCH_RESULT,
         [after, before],
         "priced",
         brief=brief,
-        advice=f"{lead}: on fresh deals they then lie {_points(after.estimate)} apart, and {cost}.",
+        advice=text,
         picture=_PICTURE,
-        panel=_with_other_players(manifest, view, found, after),
     )
 
 
@@ -121,53 +112,26 @@ def _why_keep(manifest: Manifest, found: Priced) -> str:
         return "other values looked better, but did not prove so on fresh deals"
     if not pricing.moves_effects:
         return "that column is not shown to move their effects"
-    if len(pricing.rounds) > 1:
+    if ranges_tried(pricing.rounds):
         within = " within the targets" if any(r.missed for r in pricing.rounds) else ""
+        within += " with the same total" if pricing.keeps_total else ""
         return f"we found no values that do better{within}"
-    if _outside(found.before, found.games, manifest.component_tolerance).keys() - {*pricing.fixed}:
+    off = _outside(found.before, found.games, manifest.component_tolerance)
+    if any(row not in pricing.fixed and row in (pricing.only or off) for row in off):
         return "the search had too few games to be sure of any row, so play more"
     return "no row that may change is shown to be outside the tolerance"
 
 
-def _with_other_players(
-    manifest: Manifest, view: RunView, found: Priced, after: Fact
-) -> PanelCheck | None:
-    """Check the new prices with other kinds of player.
-
-    A kind contradicts them if its span is surely wider than both the tolerance and the study's.
-    """
-    spans = {
-        name: _span_fact(view, new.effects, found.games, "after")
-        for name, (_, new) in found.pricing.panel.items()
-        if new.effects
-    }
-    if not spans:
-        return None
-    most, own = max(2 * manifest.component_tolerance, after.high), own_table(manifest)
-    claim = Claim(after, "the span of the new effects", high=most, is_graded=False)
-    figures = {own: after, **spans}
-    against = sorted((n for n in spans if spans[n].low > most), key=lambda n: -spans[n].estimate)
-    if against:
-        old = span(found.pricing.panel[against[0]][0].effects, found.games)
-        text = f"depends on the players: with {against[0]} they then lie "
-        text += f"{_points(spans[against[0]].estimate)} apart, instead of {_points(old.estimate)}"
-        return PanelCheck("depends", claim, figures, against, text, text)
-    text = f"is not contradicted by any of {spelled(len(figures))} kinds of player"
-    return PanelCheck("undecided", claim, figures, [], text, text)
-
-
 def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Finding]:
-    """Name the rows that stay outside the tolerance, at every value tried or at the best."""
+    """Name the rows that stay outside the tolerance, and what was tried for those past help."""
     pricing, column = found.pricing, spaced(found.pricing.column)
     off = _outside(found.effects, found.games, manifest.component_tolerance)
-    rows = sorted(off.keys() - {*pricing.fixed}, key=lambda row: -abs(off[row].estimate))
-    if len(pricing.rounds) == 1:
-        return
+    rows, tried = sorted(off, key=lambda row: -abs(off[row].estimate)), ranges_tried(pricing.rounds)
 
     def is_hopeless(row: str) -> bool:
         side = 1 if off[row].estimate > 0 else -1
         seen = (played.effects[row][0] for played in pricing.rounds if row in played.effects)
-        return all(side * effect > manifest.component_tolerance for effect in seen)
+        return row in tried and all(side * e > manifest.component_tolerance for e in seen)
 
     def finding(some: Sequence[str], text: str, brief: str, verdict: str) -> Finding:
         facts = [view.main.fact(off[row], "effect_after", row) for row in some]
@@ -176,17 +140,14 @@ def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Find
         )
 
     if hopeless := list(filter(is_hopeless, rows)):
-        first, tried = hopeless[0], [played.values[hopeless[0]] for played in pricing.rounds]
+        first, (low, high) = hopeless[0], tried[hopeless[0]]
         side = "too strong" if off[first].estimate > 0 else "too weak"
         brief = f"no {column} that we tried mends {_names(hopeless)}"
-        text = f"{brief}. For “{first}” we tried {min(tried):g} to {max(tried):g}, and it stays "
-        text += f"{side}, at {off[first].text(POINTS)}. Change something else about it"
-        yield finding(hopeless, text, brief, "cannot mend")
+        text = f"{brief}. For “{first}” we tried {low:g} to {high:g}, and it stays {side}, "
+        yield finding(hopeless, f"{text}at {off[first].text(POINTS)}", brief, "cannot mend")
     if found.is_suggested and (others := [row for row in rows if row not in hopeless]):
-        brief = f"even our best values leave {_names(others)} outside the tolerance"
-        text = f"{brief}, by up to {off[others[0]].text(POINTS)}. A step of this column is too "
-        text += "coarse for them, or mending them unsettles other rows"
-        text += ". It may help to let the total change" if pricing.keeps_total else ""
+        brief = f"the new values leave {_names(others)} outside the tolerance"
+        text = f"{brief}, with “{others[0]}” at {off[others[0]].text(POINTS)}"
         yield finding(others, text, brief, "compromise")
 
 
@@ -198,6 +159,12 @@ def _ranked(found: Priced) -> list[str]:
     return sorted(found.pricing.old, key=lambda row: -found.before.get(row, (-2, 0))[0])
 
 
+def _is_listed(found: Priced, row: str) -> bool:
+    """A large table is confirmed only on the rows in doubt, and shows only those."""
+    old, new = found.pricing.old, found.pricing.new
+    return len(old) <= _MOST_PICTURED or row in found.before | found.after or old[row] != new[row]
+
+
 def _blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
     pricing, tolerance = found.pricing, manifest.component_tolerance
     before, after = (as_estimates(effects, found.games) for effects in (found.before, found.after))
@@ -207,6 +174,9 @@ def _blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
         "deals. An effect is what a row does to a seat's win share, beyond a typical row's"
         f"{', on average over the player counts' if len(manifest.own_cells) > 1 + has_new else ''}."
     )
+    listed_rows = [row for row in _ranked(found) if _is_listed(found, row)]
+    if left_out := len(pricing.old) - len(listed_rows):
+        yield f"The table leaves out {counted(left_out, 'unchanged row')} without such a figure."
     shown = [row for row in _ranked(found) if row in before | after][:_MOST_PICTURED]
     if shown:
         caption = f"Each effect with the old {spaced(pricing.column)}"
@@ -224,7 +194,7 @@ def _blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
             _change(pricing.old[row], pricing.new[row]),
             *(effects.get(row, NO_VALUE) for effects in ([before, after] if has_new else [before])),
         ]
-        for row in _ranked(found)
+        for row in listed_rows
     ]
     effects = ["Effect before", "After"] if has_new else ["Effect"]
     yield ReportTable(
@@ -234,28 +204,3 @@ def _blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
 
 def _change(old: float, new: float) -> str:
     return f"{old:g}" if old == new else f"{old:g} → {new:g}"
-
-
-def _panel_blocks(manifest: Manifest, found: Priced) -> Iterator[Block]:
-    others = {name: (old.effects, new.effects) for name, (old, new) in found.pricing.panel.items()}
-    if not others:
-        return
-    kinds = {own_table(manifest): (found.before, found.after), **others}
-    spans = [
-        [name, *(span(e, found.games).text("pp") for e in both)] for name, both in kinds.items()
-    ]
-    yield "The other kinds of player played fewer games, and noise widens a span."
-    yield ReportTable(["Kind of player", "Span before", "After"], spans)
-
-    def told(effects: Effects, row: str) -> str:
-        return f"{100 * effects[row][0]:+.1f}".replace("-", "−") if row in effects else NO_VALUE
-
-    rows = [
-        [row, *(f"{told(old, row)} → {told(new, row)}" for old, new in kinds.values())]
-        for row in _ranked(found)
-    ]
-    yield ReportTable(
-        [capital(spaced(found.pricing.table)), *kinds],
-        rows,
-        folded="Each effect with each kind of player, in points",
-    )
