@@ -1,10 +1,15 @@
 """The live page, in a browser."""
 
+import math
 import re
 
 from playwright.sync_api import expect
 
 import balance
+from balance.charts import Axis, Bars, Chart, Curves, Dots, Histogram, Point, Series, Stacks
+from balance.charts.common import share_matrix
+from balance.charts.page import chart_json
+from balance.views import Estimate
 
 MARKUP = "<img src=x onerror=alert(1)><b>Ada</b>"
 
@@ -150,3 +155,29 @@ def test_a_game_is_stepped_through_with_its_board_and_chances(visit, server):
     expect(page.locator("#words")).to_contain_text("The game ends")
     expect(picture).not_to_have_attribute("src", empty)
     expect(page.locator("#chances")).to_contain_text("Chance to win")
+
+
+def test_the_page_draws_every_kind_of_chart(visit, server):
+    points = [Point(0, 0.1, 0.08, 0.12, label=MARKUP), Point(1, math.nan, sign="cross")]
+    series = [Series(points, MARKUP), Series([Point(0, 0.2), Point(1, 0.3, sign="ring")], "B")]
+    places, values = Axis(names=[MARKUP, "Two"]), Axis("Gap", "points", line=0, target=(None, 0.04))
+    kinds = Bars, Dots, Curves, Stacks, Histogram
+    plots = [kind(series, places, values, in_rows=True, highlighted=[1]) for kind in kinds]
+    matrix = share_matrix(["A", "B"], {("A", "B"): Estimate(0.6, 0.5, 0.7, 100)}, 0.5)
+    charts = [chart_json(Chart(plots, columns=2)), chart_json(matrix)]
+    page = visit(server)
+    page.evaluate(
+        """async (charts) => {
+          const { drawChart } = await import("/static/charts.js");
+          const shelf = Object.assign(document.createElement("div"), { id: "drawn" });
+          document.body.prepend(shelf);
+          for (const chart of charts) {
+            drawChart(shelf.appendChild(document.createElement("div")), chart);
+          }
+        }""",
+        charts,
+    )
+    expect(page.locator("#drawn .js-plotly-plot")).to_have_count(len(kinds) + 1)
+    expect(page.locator("#drawn")).to_contain_text("60.0%")
+    assert page.locator("#drawn .shapelayer path").count() == 4 * len(kinds)
+    assert page.locator("#drawn b, #drawn img").count() == 0

@@ -49,7 +49,7 @@ function ticksIn([least, most]) {
 }
 
 function axisOf({ title, format, names, limits }, range, isDownward) {
-  const axis = { title: { text: plain(title), font: { size: 12 } }, fixedrange: true, automargin: true, zeroline: false, gridcolor: FAINT };
+  const axis = { title: { text: plain(title), font: { size: 12 }, standoff: 8 }, ticklabelstandoff: 3, fixedrange: true, automargin: true, zeroline: false, gridcolor: FAINT };
   if (names.length) {
     const ends = [-0.5, names.length - 0.5];
     const ticks = { tickvals: names.map((_, place) => place), ticktext: names.map(short).map(plain) };
@@ -64,10 +64,12 @@ function axisOf({ title, format, names, limits }, range, isDownward) {
 function plotLayout(panel, range, height) {
   const [along, across] = panel.in_rows ? ["y", "x"] : ["x", "y"];
   const rowHeight = Math.max(ROW_HEIGHT, 12 * panel.series.length);
+  const places = panel.series.flatMap(({ points }) => points.map(({ place }) => place));
+  const hasFewWholes = panel.places.format === "whole" && Math.max(...places) - Math.min(...places) <= 6;
   return {
     height: panel.in_rows ? Math.max(height, 60 + rowHeight * panel.places.names.length) : height,
     barmode: panel.kind === "Stacks" ? "relative" : "overlay",
-    [`${along}axis`]: axisOf(panel.places, null, panel.in_rows),
+    [`${along}axis`]: { ...axisOf(panel.places, null, panel.in_rows), ...(hasFewWholes && { dtick: 1 }) },
     [`${across}axis`]: axisOf(panel.values, range),
     shapes: [
       ...panel.highlighted.map((place) => spanning(along, place - 0.5, place + 0.5, strip(FAINT, 0.8))),
@@ -102,7 +104,7 @@ export function drawChart(element, chart, { height = HEIGHT, hasLegend = false }
     const own = panel.tiles ? heatMapLayout(panel, height) : plotLayout(panel, rangeOf(chart.same_scale ? chart.panels : [panel]), height);
     const layout = {
       title: { text: plain(panel.title), font: { size: 12 } },
-      margin: { l: 10, r: 10, t: panel.title ? 28 : 6, b: 10 },
+      margin: { l: 10, r: 18, t: panel.title ? 28 : 6, b: 10 },
       font: { family: "system-ui, sans-serif", size: 12, color: INK },
       showlegend: hasLegend && panel.series?.length > 1,
       legend: { orientation: "h", y: 1.02, yanchor: "bottom" },

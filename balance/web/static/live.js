@@ -59,7 +59,8 @@ export function drawCharts() {
   restTimer ??= setTimeout(() => {
     restTimer = null;
     if (!shown || isStale() || byId("view-figures").hidden) return;
-    showCharts(byId("components"), shown.components);
+    const whose = shown.key.columns.some(({ name }) => name === CHANGED) ? ", in your version" : "";
+    showCharts(byId("components"), shown.components.map((chart) => ({ ...chart, title: chart.title + whose })));
     byId("components").style.visibility = "";
     drawBoard().catch(() => {}); // a lost connection shows in the status
   }, REST_PAUSE);
