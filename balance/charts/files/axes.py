@@ -21,13 +21,14 @@ def row_labels(plot: Plot, columns: int) -> tuple[list[str], float]:
     return [label(name, width) for name in plot.places.names], size
 
 
-def set_up_axes(axes: Axes, plot: Plot, columns: int) -> None:
+def set_up_axes(axes: Axes, plot: Plot, columns: int, share: float) -> None:
+    """Set up a plot that is one of so many `columns`, and has this share of their width."""
     across, up = (plot.values, plot.places) if plot.in_rows else (plot.places, plot.values)
-    crowding = columns + plot.in_rows * (columns > 1)  # the rows' names take a panel's room
-    axes.set_xlabel(label(across.title, 60 // crowding, 3))
+    room = share * (0.6 if plot.in_rows and columns > 1 else 1)  # the rows' names take the rest
+    axes.set_xlabel(label(across.title, max(9, int(64 * room)), 3))
     axes.set_ylabel(label(up.title, 30))
-    _set_up_numbers(axes, across, True, max(2, 8 // crowding))
-    _set_up_numbers(axes, up, False, 6)
+    _set_up_numbers(axes, across, True, max(1, round(9 * room)))
+    _set_up_numbers(axes, up, False, 7)
     axes.grid(True, axis="x" if plot.in_rows else "y")
     if plot.places.names:
         _name_places(axes, plot, columns)
@@ -68,7 +69,7 @@ def _set_up_numbers(axes: Axes, axis: Axis, is_across: bool, most_steps: int) ->
     ticks = axes.xaxis if is_across else axes.yaxis
     is_whole = axis.format == "whole"
     ticks.set_major_locator(
-        MaxNLocator(most_steps + 1, steps=(1, 2, 5, 10), integer=is_whole, min_n_ticks=2 - is_whole)
+        MaxNLocator(most_steps, steps=(1, 2, 5, 10), integer=is_whole, min_n_ticks=2 - is_whole)
     )
     if is_whole:
         ticks.set_major_formatter(lambda number, _: f"{number:,.0f}".replace("-", "−"))

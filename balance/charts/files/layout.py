@@ -32,7 +32,7 @@ def draw_chart(figure: Figure, chart: Chart) -> None:
         handles = draw_marks(axes, chart, plot) | handles
     # A target band reaches to the end of its axis, so all marks must be drawn before it.
     for axes, plot in zip(grid.flat, plots, strict=False):
-        set_up_axes(axes, plot, columns)
+        set_up_axes(axes, plot, columns, plot.width / sum(options["width_ratios"]))
         if options["sharey"] and not axes.get_subplotspec().is_first_col():
             axes.set_ylabel("")
     names = chart.series_names
