@@ -26,7 +26,6 @@ from balance.charts.files.style import (
 from balance.views import CellView, Estimate
 
 __all__ = [
-    "AMOUNT",
     "BLUE",
     "CHANGE",
     "FAINT",

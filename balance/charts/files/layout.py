@@ -17,13 +17,13 @@ _TITLE_WIDTH = 52  # letters, for all the panels of a row
 def draw_chart(figure: Figure, chart: Chart) -> None:
     rows, columns = _grid(chart)
     plots = [panel for panel in chart.panels if isinstance(panel, Plot)]
-    options = _sharing(chart, plots) if plots else {"sharey": True}
+    options: dict[str, Any] = _sharing(chart, plots) if plots else {"sharey": True}
     grid = figure.subplots(rows, columns, squeeze=False, **options)
     for axes in grid.flat[len(chart.panels) :]:
         axes.set_axis_off()
+    are_wrapped = any(_title(panel, columns) != panel.title for panel in chart.panels)
     for axes, panel in zip(grid.flat, chart.panels, strict=False):
-        title = _title(panel, columns)
-        axes.set_title(title, size=10.5 if title == panel.title else 9.5)
+        axes.set_title(_title(panel, columns), size=9.5 if are_wrapped else 10.5)
     if not plots:
         draw_heat_maps(figure, grid, [p for p in chart.panels if isinstance(p, HeatMap)])
         return
