@@ -40,6 +40,11 @@ class Estimate:
         return self.sure_high < value
 
     @property
+    def is_too_wide(self) -> bool:
+        """Whether this is a share whose interval spans over half of all that it could be."""
+        return self.share and self.high - self.low > 0.5
+
+    @property
     def has_moved(self) -> bool:
         return self.is_above(0) or self.is_below(0)
 
@@ -89,7 +94,12 @@ class Fact(Estimate):
     @property
     def is_in_points(self) -> bool:
         """Whether this share is a difference of two shares, and so is in percentage points."""
-        return self.change or self.metric in ("seat_gap", "effect_span")
+        return self.change or self.metric in (
+            "seat_gap",
+            "role_gap",
+            "largest_effect",
+            "effect_span",
+        )
 
     @property
     def plain(self) -> str:
@@ -244,7 +254,8 @@ class RunView:
     cells: Sequence[CellView]  # the cells with at least one game
     added: Sequence[CellView] = ()  # the cells that questions added
     panel: Mapping[str, "RunView"] = field(default_factory=dict)  # some cells, by kind of player
-    fresh: "RunView | None" = None  # the baseline and the suggested variant, on other deals
+    # The manifest and the estimates of each side run, by the name of its folder
+    sides: Mapping[str, tuple[Any, "RunView"]] = field(default_factory=dict)
 
     def cell(self, variant: str, players: int) -> CellView | None:
         return next((c for c in self.cells if (c.variant, c.players) == (variant, players)), None)

@@ -1,4 +1,5 @@
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -61,15 +62,16 @@ def _no_compiling_if_quick(request):
 
 
 @pytest.fixture(autouse=True)
-def _no_panel_unless_asked(request, monkeypatch):
-    """It would add seconds to every test that writes a report."""
+def _no_skills_or_remedy_unless_asked(request, monkeypatch):
+    """They would add seconds to every test that writes a report."""
     if not request.node.get_closest_marker("panel"):
-        play = follow_ups.with_panel
-        monkeypatch.setattr(
-            follow_ups,
-            "with_panel",
-            lambda store, view, options: play(store, view, options) if store.study.panel else view,
-        )
+        follow_up = follow_ups.follow_up
+
+        def with_fewer(store, options):
+            store.study = replace(store.study, panel=bool(store.study.panel), remedy=False)
+            return follow_up(store, options)
+
+        monkeypatch.setattr(follow_ups, "follow_up", with_fewer)
 
 
 @pytest.fixture

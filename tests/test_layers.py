@@ -18,6 +18,7 @@ LAYERS = [
     {"study"},
     {"runs", "starters"},
     {"analysis"},
+    {"decision"},
     {"experiments"},
     {"questions", "benchmarking"},
     {"report"},

@@ -9,6 +9,7 @@ from balance.stats.intervals import Ratios
 from balance.views import Estimate
 
 DECIDED, HALFWAY = "decided", "50%"
+TOO_EARLY = 2 / 3  # settled at halfway. Where every round adds equal luck, a third is
 _UNSEEN = 3.7  # among n pairs that all ended alike, so many in n could still differ
 
 

@@ -19,6 +19,7 @@ from balance.runs.manifest import Manifest, shown
 from balance.runs.store import Store
 from balance.stats import intervals
 from balance.stats.intervals import Counts, Floats, Ratios
+from balance.study.skills import SKILL
 from balance.system.cores import on_all_cores
 from balance.views import CellView, Estimate, RunView
 
@@ -231,9 +232,13 @@ def _baselines(manifest: Manifest) -> dict[int, int]:
     firsts: dict[tuple[int, tuple[str, ...]], int] = {}
     against = {}
     for number, cell in enumerate(manifest.cells):
-        if cell.purpose is None or cell.purpose.kind == "robust":
+        if cell.purpose is None or cell.purpose.kind in ("robust", SKILL):
             first = firsts.setdefault(
-                (cell.players, cell.purpose.bots if cell.purpose else ()), number
+                (
+                    cell.players,
+                    (cell.purpose.detail, *cell.purpose.bots[:1]) if cell.purpose else (),
+                ),
+                number,
             )
             if first != number:
                 against[number] = manifest.cells[first].matchup

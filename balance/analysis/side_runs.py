@@ -4,59 +4,54 @@ from dataclasses import replace
 
 import pandas as pd
 
-from balance.analysis.components import chosen_estimates, experiments_on
 from balance.analysis.estimates import SUMMARY_COLUMNS, analyse, summary_table
 from balance.analysis.minutes import minutes_per_turn, with_minutes
+from balance.engine.authoring.bots import SEARCH
 from balance.runs.layout import FRESH, PANEL
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
+from balance.study.skills import EXPERT, REGULAR, SKILL
 from balance.views import CellView, RunView
-from balance.words import listed
 
 
-def own_table(manifest: Manifest) -> str:
-    """Return the name of the study's own kind of player."""
-    return listed(manifest.line_up)
+def own_skill(manifest: Manifest) -> str:
+    """Return the skill for which the study's own bots stand."""
+    bots = (manifest.bots[name] for name in manifest.line_up)
+    return EXPERT if all(bot.model or bot.base == SEARCH for bot in bots) else REGULAR
+
+
+def by_skill(manifest: Manifest, view: RunView) -> dict[tuple[str, int], dict[str, CellView]]:
+    """Return a run's cells by variant and player count, and then by skill."""
+    own = own_skill(manifest)
+    found = {(cell.variant, cell.players): {own: cell} for cell in view.cells}
+    for cell, others in view.with_added(SKILL):
+        found[cell.variant, cell.players] |= {other.purpose.detail: other for other in others}
+    return found
 
 
 def with_side_runs(store: Store, view: RunView) -> RunView:
-    """Add the panel and the confirming run to the study's view.
-
-    The cells of `--robust` join the panel, and count first since they have more games.
-    """
-    pace, own = minutes_per_turn(store.manifest, view), own_table(store.manifest)
-    views = {}
+    """Add the side runs to the view, and sort all cells by the kind of player that played them."""
+    pace, sides = minutes_per_turn(store.manifest, view), {}
     for name, side in store.side_runs.items():
-        with side.reading():
-            views[name] = _with_effects(side.manifest, with_minutes(analyse(side), pace))
-    tables = _by_kind_of_player(view)
-    if played := views.get(PANEL):
-        tables = {own: list(played.cells)} | _by_kind_of_player(played) | tables
-    if tables:
-        tables[own] = [_with_rollouts(cell, played) for cell in view.cells]
-    panel = {name: RunView(tables[name]) for name in sorted(tables, key=lambda name: name != own)}
-    return replace(view, panel=panel, fresh=views.get(FRESH))
-
-
-def _with_effects(manifest: Manifest, view: RunView) -> RunView:
-    def with_own(cell: CellView) -> CellView:
-        estimates = dict(cell.estimates)
-        if experiments := experiments_on(manifest, cell):
-            for table in experiments.tried:
-                estimates |= chosen_estimates(experiments, table)
-        return replace(cell, estimates=estimates)
-
-    return replace(view, added=[*map(with_own, view.added)])
-
-
-def _by_kind_of_player(view: RunView) -> dict[str, list[CellView]]:
-    tables: dict[str, list[CellView]] = {}
-    for cell, others in view.with_added("robust"):
-        for other in others:
-            tables.setdefault(other.purpose.bots[0], []).append(
-                replace(other, variant=cell.variant)
-            )
-    return tables
+        known = view.sides.get(name)
+        if known and known[0] is side.manifest:
+            sides[name] = known
+        else:
+            with side.reading():
+                sides[name] = side.manifest, with_minutes(analyse(side), pace)
+    others: dict[str, dict[tuple[str, int], CellView]] = {}
+    for run in (view, *(sides[name][1] for name in (PANEL, FRESH) if name in sides)):
+        for cell, added in run.with_added(SKILL, "robust"):
+            for other in added:
+                kind = other.purpose.detail or other.purpose.bots[0]
+                renamed = replace(other, variant=cell.variant)
+                others.setdefault(kind, {}).setdefault((cell.variant, cell.players), renamed)
+    panel = {}
+    if others or PANEL in sides:
+        played = sides[PANEL][1] if PANEL in sides else None
+        panel[own_skill(store.manifest)] = RunView([_with_rollouts(c, played) for c in view.cells])
+        panel |= {kind: RunView(list(cells.values())) for kind, cells in others.items()}
+    return replace(view, panel=panel, sides=sides)
 
 
 def _with_rollouts(cell: CellView, played: RunView | None) -> CellView:

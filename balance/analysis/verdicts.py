@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from balance.runs.manifest import TargetInfo
@@ -41,6 +41,9 @@ class Verdict:
     @property
     def limits(self) -> str:
         """The target's limits in words: `at most 4 points`, `30 to 40`."""
+        if self.target.change:
+            by = abs(self.target.min or self.target.max or 0) * (100 if self.estimate.share else 1)
+            return f"{self.target.change} by {by:g}" if by else self.target.change
         unit = " points" if self.target.metric == "seat_gap" else "%" if self.estimate.share else ""
         low, high = (
             None if limit is None else f"{limit * (100 if unit else 1):g}"
@@ -102,16 +105,17 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
 
     `together` asks for the estimate's simultaneous interval in any case.
     """
-    members = cell.all(target.metric)
+    members = cell.all(target.metric) or _no_changes(target, cell)
     for of in members if target.of == "*" else [target.of]:
         if of not in members:
             continue  # a fifth seat, say, at four players
         estimate = members[of]
         each = together or target.of == "*"
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
-        if target.metric in FAIRNESS and is_often_capped(cell):
+        is_on_fairness = target.metric.removesuffix("_change") in FAIRNESS
+        if is_on_fairness and is_often_capped(cell):
             yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
-        elif target.metric in FAIRNESS and cell.is_degenerate:
+        elif is_on_fairness and cell.is_degenerate:
             yield Verdict(target, of, estimate, "undecided", reason="the scores are all equal")
         elif target.metric == "seat_gap" and cell.outcome == "cooperative":
             reason = "the seats win together, so give a target for success"
@@ -127,9 +131,20 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
             yield Verdict(target, of, estimate, outcome, needed if outcome == "undecided" else None)
 
 
+def _no_changes(target: TargetInfo, cell: CellView) -> dict[str, Fact]:
+    """Return the baseline's change from itself, for a target on a change."""
+    levels = cell.all(target.metric.removesuffix("_change")) if target.change else {}
+    return {
+        of: replace(level.mapped(lambda _: 0.0), metric=target.metric, change=True)
+        for of, level in levels.items()
+    }
+
+
 def outcome_of(low: float, high: float, target: TargetInfo) -> Outcome:
     least = -math.inf if target.min is None else target.min
     most = math.inf if target.max is None else target.max
+    if target.change in ("lower", "higher"):  # no change at all does not meet these
+        least, most = least or math.ulp(0), most or -math.ulp(0)
     if low > most or high < least:
         return "missed"
     within = (target.min is None or low >= least) and (target.max is None or high <= most)

@@ -1,6 +1,5 @@
 """A command from start to end: plan, execute, analyse, follow up, and write the results."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from balance.experiments.main_run import play
 from balance.plugins import blamed_on_plugins
 from balance.questions import Question, all_questions, by_verb
-from balance.runs.layout import VERDICTS
+from balance.runs.layout import SUGGESTED, VERDICTS
 from balance.runs.options import RunOptions
 from balance.runs.probes import discard_checkpoints
 from balance.runs.store import Folder
@@ -68,10 +67,11 @@ def _write_results(
         results.report()
     else:
         results.save_summary()
-    files: Mapping[str, bytes] = {}
-    outdated = [VERDICTS]
+    from balance.results.suggestion import suggested_files
+
+    files, outdated = suggested_files(folder, results.decision), [VERDICTS, SUGGESTED]
     if extra := question.extra_file:
         content = extra.content(study, folder, results.view)
-        files = {extra.name: content} if isinstance(content, bytes) else content
+        files |= {extra.name: content} if isinstance(content, bytes) else content
         outdated.append(extra.name.split("/")[0])
     folder.write(files, outdated)

@@ -46,16 +46,16 @@ study_flags = _all_of(
     click.option(
         "--panel/--no-panel",
         default=None,
-        help="Check with other kinds of player.  [with a report]",
+        help="Play with other skills too.  [with a report]",
     ),
-    click.option(
-        "--panel-games", metavar="N", help="Its games in a cell.  [a twentieth of --games]"
-    ),
+    click.option("--panel-games", metavar="N", help="Its games in a cell.  [a tenth of --games]"),
     click.option(
         "--experiments/--no-experiments",
         default=None,
         help="Force and forbid each component.  [with a report]",
     ),
+    click.option("--skills", metavar="NAMES", help="Those that the goals are for.  [all]"),
+    click.option("--remedy/--no-remedy", default=None, help="Try levers on the worst problem."),
     click.option("--focus", metavar="MEASURES", help="What the report should lead with."),
     click.option("--playtests", metavar="FILE", help="A log of real games to compare with."),
     click.option("--minutes-per-turn", metavar="0.5", help="Give lengths in minutes too."),
@@ -82,7 +82,8 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
     from balance.study.flags import parse_assignment, parse_value, parse_values
 
     overrides = {
-        key: flags[key] for key in ("fixed_seats", "robust", "panel", "experiments", "playtests")
+        key: flags[key]
+        for key in ("fixed_seats", "robust", "panel", "experiments", "playtests", "remedy")
     }
     for key in (
         "players",
@@ -96,7 +97,7 @@ def overrides_from(flags: dict[str, Any]) -> dict[str, Any]:
         parse = parse_values if key == "players" else parse_value
         overrides[key] = None if flags[key] is None else parse(flags[key])
     overrides["plugins"] = list(flags["plugins"]) or None
-    for key in (key for key in ("bots", "focus") if flags[key] is not None):
+    for key in (key for key in ("bots", "focus", "skills") if flags[key] is not None):
         overrides[key] = [name.strip() for name in flags[key].split(",")]
     for key, flag, parse in (("rules", "--set", parse_value), ("sweep", "--sweep", parse_values)):
         for name, text in (parse_assignment(text, flag) for text in flags[key]):

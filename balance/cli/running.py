@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from balance.cli.options import options_from, overrides_from, run_flags, study_flags
-from balance.errors import InputError
 from balance.questions import Question, by_verb
 
 if TYPE_CHECKING:
@@ -31,14 +30,13 @@ def question_commands() -> list[click.Command]:
     checking = _command(check, _check, f"{check.help}\n    {_ABOUT_CHECK}")
     about = "Append the verdicts to this file too."
     checking.params.append(click.Option(["--markdown"], type=Path, metavar="FILE", help=about))
-    about = "Count a target as missed if any kind of player on the panel misses it."
-    checking.params.append(click.Option(["--for-all-players"], is_flag=True, help=about))
     return [_command(run, _ask), checking, *(_command(q, _ask) for q in questions.values())]
 
 
 def _command(question: Question, action: Callable[..., None], text: str = "") -> click.Command:
     callback = click.argument("study")(study_flags(run_flags(partial(action, question))))
     command = click.command(question.verb, help=text or question.help)(callback)
+    command.params.append(click.Option(["--details"], is_flag=True, help="Print the findings too."))
     for flag in question.flags:
         kind = str if flag.kind is list else flag.kind
         name = f"--{flag.name.replace('_', '-')}"
@@ -64,23 +62,23 @@ def _play(question: Question, study: str, flags: dict[str, Any]) -> "Results":
 
 def _ask(question: Question, study: str, **flags: Any) -> None:
     from balance.cli.terminal import show_results, show_sections
+    from balance.runs.layout import SUGGESTED_STUDY
 
     results = _play(question, study, flags)
     is_for_people = not (flags["as_json"] or flags["quiet"])
     if is_for_people and question.shows_tables:
         show_sections([s for s in results.document.sections if s.question == question.name])
     report = results.path / "report.html" if results.path and not flags["no_report"] else None
-    show_results(results, flags["as_json"], flags["quiet"], report)
+    show_results(results, flags["as_json"], flags["quiet"], report, flags["details"])
+    if is_for_people and results.path and (results.path / SUGGESTED_STUDY).exists():
+        click.echo(f"Suggested study: {results.path / SUGGESTED_STUDY}")
     if is_for_people and results.path and (extra := question.extra_file):
         click.echo(f"{extra.label}: {results.path / extra.name}")
 
 
-def _check(
-    question: Question, study: str, markdown: Path | None, for_all_players: bool, **flags: Any
-) -> None:
+def _check(question: Question, study: str, markdown: Path | None, **flags: Any) -> None:
     from balance.cli.terminal import show_json, show_sections
-    from balance.questions.targets.analysis import judged, overall
-    from balance.questions.targets.sections import check_document, outcome_for_all, panel_checks
+    from balance.report.check import check_document, check_verdict
     from balance.report.writing import as_markdown
     from balance.runs.layout import VERDICTS
     from balance.runs.store import Folder
@@ -89,13 +87,8 @@ def _check(
     if markdown:
         with writing(markdown):
             markdown.touch()
-    if for_all_players and flags["panel"] is False:
-        raise InputError("--for-all-players needs the panel; leave out --no-panel")
-    results = _play(question, study, flags | ({"panel": True} if for_all_players else {}))
-    verdicts = judged(results.manifest, results.view)
-    checks = panel_checks(results.manifest, results.view, verdicts)
-    outcome = outcome_for_all(verdicts, checks) if for_all_players else overall(verdicts)
-    document = check_document(results.manifest, verdicts, checks, outcome)
+    results = _play(question, study, flags)
+    document = check_document(results.manifest, results.decision, list(results.document.answer))
     text = as_markdown(document).encode()
     assert isinstance(results.store, Folder)
     results.store.write({VERDICTS: text})
@@ -106,5 +99,8 @@ def _check(
         show_json(results.summary)
     elif not flags["quiet"] and results.path:
         show_sections(document.sections)
-        click.echo("\n".join([*document.findings, f"Summary: {results.path / VERDICTS}"]))
-    raise SystemExit(EXIT_STATUS[outcome])
+        lines = [results.answer, *document.findings, f"Summary: {results.path / VERDICTS}"]
+        click.echo("\n".join(lines))
+    raise SystemExit(
+        EXIT_STATUS.get(check_verdict(results.decision.table), EXIT_STATUS["undecided"])
+    )

@@ -12,10 +12,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from balance.report.document import Document
 from balance.runs.progress import Progress
-from balance.sections import PANEL_MARKS, Document, ReportTable, Section
+from balance.sections import ReportTable, Section
 from balance.system.pace import Pace
-from balance.words import counted, duration, sentence
+from balance.words import counted, duration
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,28 +73,28 @@ def show_findings(title: str, findings: Sequence[str]) -> None:
     out.print(grid, "")
 
 
-def show_opening(document: Document) -> None:
-    """Print a report's opening. The answer comes last, where the eye is when the command ends."""
-    told = [f"{f.text} {f.panel_note}".strip() for f in (*document.warnings, *document.leading)]
-    show_findings("Findings", told)
-    rows = [
-        [f.topic, f.grade, sentence(f.brief), PANEL_MARKS[f.panel.status] if f.panel else ""]
-        for f in document.scorecard
-    ]
-    if rows:
-        others = "With other players" if any(row[-1] for row in rows) else ""
-        show_table("Scorecard of the present rules", ["Topic", "Verdict", "Why", others], rows)
+def show_opening(document: Document, details: bool = False) -> None:
+    """Print the report's first page. The answer comes last, where the eye is at the end."""
+    if details:
+        show_findings(
+            "Findings", [f.text for f in (*document.warnings, *document.leading, *document.further)]
+        )
+    if rows := [[score.topic, score.grade, score.text] for score in document.scorecard]:
+        show_table("Scorecard of the present rules", ["Topic", "Verdict", "Why"], rows)
+    if document.options:
+        show_table("Options", document.options.columns, document.options.text_rows)
     console().print(Text(document.title, "bold"))
-    for text in document.answer:
-        console().print(Text(text), soft_wrap=not console().is_terminal)
+    console().print(Text(" ".join(document.answer)), soft_wrap=not console().is_terminal)
     click.echo()
 
 
-def show_results(results: "Results", as_json: bool, quiet: bool, report: Path | None) -> None:
+def show_results(
+    results: "Results", as_json: bool, quiet: bool, report: Path | None, details: bool = False
+) -> None:
     if as_json:
         show_json(results.summary)
     elif not quiet and results.path:
-        show_opening(results.document)
+        show_opening(results.document, details)
         click.echo(f"Report: {report}" if report else f"Results: {results.path}")
 
 

@@ -1,5 +1,6 @@
 """The experiments on components: which of them a run plays, and with how many games."""
 
+from collections.abc import Collection
 from itertools import chain
 from pathlib import Path
 
@@ -23,9 +24,9 @@ from balance.runs.records import Experiments, Tried
 from balance.runs.store import Store
 from balance.study import Cell, Study
 from balance.study.designs import line_up
-from balance.views import nearest_to_four
 
 _FEWEST_GAMES = 50  # in an experiment
+_MOST_CELLS_IN_A_REPORT = 6
 _MOST_ROWS_IN_A_REPORT = 64  # `ablate` tries larger tables
 _TIMES_THE_GAMES, _BENCH_SAMPLES, _SHARE_OF_A_LONG_RUN = 3, 60, 0.05
 
@@ -42,20 +43,38 @@ def chosen_tables(study: Study, manifest: Manifest, cell: Cell) -> Chosen:
     return {t: names for t, names in components_of(study, cell).items() if t not in dealt}
 
 
-@blamed_on_plugins()
 def experiment_for_a_report(study: Study, store: Store, options: RunOptions) -> None:
-    """Experiment in the main cell, with three times its games, or fewer if those are very many."""
+    """Experiment in each cell of a small study, and in the baselines of a larger one."""
     manifest = store.manifest
-    baselines = [n for n, c in enumerate(manifest.own_cells) if c.variant == study.cells[0].variant]
-    players = nearest_to_four(study.cells[n].players for n in baselines)
-    number = next(n for n in baselines if study.cells[n].players == players)
-    matchup = manifest.matchups[manifest.cells[number].matchup]
-    games = matchup.deals * len(matchup.seatings)
+    is_small = len(manifest.own_cells) <= _MOST_CELLS_IN_A_REPORT
+    for number, info in enumerate(manifest.own_cells):
+        if is_small or info.variant == study.cells[0].variant:
+            matchup = manifest.matchups[info.matchup]
+            experiment_in(study, store, number, matchup.deals * len(matchup.seatings), options)
+
+
+@blamed_on_plugins()
+def experiment_in(
+    study: Study,
+    store: Store,
+    number: int,
+    games: int,
+    options: RunOptions,
+    only: Collection[str] | None = None,
+) -> None:
+    """Experiment in a cell with three times its `games`, or fewer if those are very many.
+
+    `only` names the tables, if not all are wanted.
+    """
     most = max(_BENCH_SAMPLES * study.game.bench_games, _SHARE_OF_A_LONG_RUN * games)
-    tables = chosen_tables(study, manifest, study.cells[number]).items()
+    tables = chosen_tables(study, store.manifest, study.cells[number]).items()
     small = {table: names for table, names in tables if len(names) <= _MOST_ROWS_IN_A_REPORT}
-    in_all = min(_TIMES_THE_GAMES * games, most)
-    each = min(games, in_all / treatment_count(small, small)) if small else min(games, in_all / 20)
+    if only is not None and not (small := {t: small[t] for t in small if t in only}):
+        return
+    each = min(
+        games,
+        min(_TIMES_THE_GAMES * games, most) / (treatment_count(small, small) if small else 20),
+    )
     if each >= _FEWEST_GAMES and (small or not study.game.tallies_takes):
         add_experiments(study, store, number, small, small, int(each), options)
 

@@ -54,6 +54,7 @@ class Question:
     title: str = "Is {} balanced?"  # of the report, around the game's title
     flags: tuple[Flag, ...] = ()  # they go to `play` if it has one, and else override the study
     shows_tables: bool = True  # in the terminal
+    has_headlines: bool = False  # the briefs of its first findings open the report
 
     cells: "Design | None" = None  # that it adds to each of the study's own
     study_key: str = ""  # that adds them under any command

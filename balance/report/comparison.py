@@ -11,18 +11,9 @@ from balance.charts.common import (
     series_of,
     tones_around,
 )
+from balance.report.document import Document
 from balance.runs.manifest import Manifest
-from balance.sections import (
-    Block,
-    Bullets,
-    Command,
-    Document,
-    Entry,
-    Finding,
-    Picture,
-    ReportTable,
-    Section,
-)
+from balance.sections import Block, Bullets, Command, Entry, Finding, Picture, ReportTable, Section
 from balance.views import Estimate, Fact, fact_of
 from balance.words import counted, listed, sentence
 

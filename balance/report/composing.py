@@ -3,16 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from balance.decision.choosing import decide
+from balance.decision.scorecard import scorecard
+from balance.decision.tabulating import table_of
 from balance.questions import all_questions
 from balance.report.appendix import closing_sections
+from balance.report.document import Document
 from balance.report.examples import games_to_read
-from balance.report.focus import led_by_the_focus
-from balance.report.opening import answer_of, leads_of, scorecard_of
+from balance.report.first_page import goal_picture, options_table, skill_lines
+from balance.report.opening import answer_of, headlines
+from balance.report.options_section import options_section
 from balance.report.own_pictures import own_sections
-from balance.report.panel import marked, panel_checks, panel_section
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import Document, Finding, Kind, Picture, Section
+from balance.sections import Finding, Kind, Section
 from balance.views import RunView
 from balance.words import counted, listed, sentence
 
@@ -20,21 +24,12 @@ _MOST_DAMAGED_NAMED = 5
 
 
 def compose(store: Store, view: RunView, plugin_pictures: str | None = None) -> Document:
-    """Pictures are described here, and drawn only when the document is written."""
+    """Put the report together. Its pictures are drawn only when it is written."""
     manifest, sections = store.manifest, _asked_sections(store, view)
     if view.cells:
         own = own_sections(manifest, view, plugin_pictures)
         sections += [replace(section, question="game") for section in own]
-    found = _findings(store, sections)
-    checks = panel_checks(_headlines(_ranked(manifest, view, found)), view)
-    # The marks can change which finding leads for the focus, and the focus can add findings.
-    ranked = _ranked(manifest, view, [marked(finding, checks) for finding in found])
-    ranked = [finding if finding.panel else marked(finding, checks) for finding in ranked]
-    for section in panel_section(ranked, view):
-        sections.insert(0, section)
-        ranked += [replace(finding, question=section.question) for finding in section.findings]
-    ranked.sort(key=lambda finding: finding.rank)
-    picture, sections = _first_picture(leads_of(ranked), sections)
+    ranked = sorted(_findings(store, sections), key=lambda finding: finding.rank)
     notices = [text for cell in manifest.cells for text in cell.notices]
     notices += manifest.playtests.notices if manifest.playtests else []
     document = Document(
@@ -43,24 +38,35 @@ def compose(store: Store, view: RunView, plugin_pictures: str | None = None) -> 
         ranked=ranked,
         notices=list(dict.fromkeys(notices)),
         sections=[*(s for s in sections if s.blocks), *closing_sections(manifest, view)],
-        answer=answer_of(manifest, view, ranked),
-        picture=picture,
-        scorecard=scorecard_of(ranked),
+        answer=[finding.text for finding in _incompleteness(store)],
     )
-    shown = [*document.warnings, *document.leading, *document.scorecard, *document.further]
+    if view.cells:
+        document = _with_first_page(document, manifest, view)
+    shown = [*document.warnings, *document.leading, *document.further]
     return replace(document, games=games_to_read(store, shown))
 
 
-def headlines(store: Store, view: RunView) -> list[Finding]:
-    """The findings that the panel is to check, the most important first."""
-    return _headlines(_ranked(store.manifest, view, _findings(store, _asked_sections(store, view))))
-
-
-def _headlines(ranked: Sequence[Finding]) -> list[Finding]:
-    opening = Document("", "", ranked, [], [])
-    shown = [*leads_of(ranked), *opening.leading, *scorecard_of(ranked), *opening.warnings]
-    shown += [finding for finding in ranked if finding.topic]
-    return list({finding.text: finding for finding in shown if finding.claims}.values())
+def _with_first_page(document: Document, manifest: Manifest, view: RunView) -> Document:
+    decision = decide(table_of(manifest, view))
+    table, leads = decision.table, headlines(manifest, decision, document.ranked)
+    pictures = {picture.name: picture for picture in document.pictures}
+    of_the_leads = next((pictures[f.picture] for f in leads if f.picture in pictures), None)
+    is_aside = bool(leads) and (leads[0].question != "sweep" or not decision.problems)
+    picture = (of_the_leads if is_aside else None) or goal_picture(decision) or of_the_leads
+    sections = [
+        replace(section, blocks=[block for block in section.blocks if block is not picture])
+        for section in document.sections
+    ]
+    return replace(
+        document,
+        answer=[*document.answer, *answer_of(manifest, view, decision, leads)],
+        decision=decision,
+        options=options_table(decision),
+        picture=picture,
+        scorecard=scorecard(table, table.baseline.name),
+        skills=skill_lines(table),
+        sections=[options_section(decision), *sections],
+    )
 
 
 def _asked_sections(store: Store, view: RunView) -> list[Section]:
@@ -76,21 +82,6 @@ def _findings(store: Store, sections: Sequence[Section]) -> list[Finding]:
         replace(f, question=section.question) for section in sections for f in section.findings
     )
     return [*_incompleteness(store), *found]
-
-
-def _ranked(manifest: Manifest, view: RunView, findings: Sequence[Finding]) -> list[Finding]:
-    led = led_by_the_focus(manifest, view, findings) if view.cells else findings
-    return sorted(led, key=lambda finding: finding.rank)
-
-
-def _first_picture(
-    leads: Sequence[Finding], sections: Sequence[Section]
-) -> tuple[Picture | None, list[Section]]:
-    """The one that shows the answer, and the sections without it."""
-    pictures = {b.name: b for s in sections for b in s.blocks if isinstance(b, Picture)}
-    wanted = [*(finding.picture for finding in leads), "sweep-1", "changes-1", "seats", *pictures]
-    first = next((pictures[name] for name in wanted if name in pictures), None)
-    return first, [replace(s, blocks=[b for b in s.blocks if b is not first]) for s in sections]
 
 
 def _subtitle(manifest: Manifest, games: int) -> str:
@@ -119,7 +110,5 @@ def _incompleteness(store: Store) -> Iterator[Finding]:
             f"{text} {advice}",
             Kind.PARTIAL_RUN,
             verdict="partial",
-            brief=brief,
-            advice=advice,
             is_warning=True,
         )

@@ -7,12 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from balance.sections import Document, Entry, Finding, PanelCheck, Picture, ReportTable, Section
+from balance.decision.choosing import Decision
+from balance.report.document import Document
+from balance.sections import Entry, Finding, Picture, ReportTable, Section
 from balance.views import Estimate, Fact
-from balance.words import sentence
 
 _FORMAT = 1
 _LEADING = ("metric", "of", "variant", "players", "estimate", "low", "high", "n")
+_OPTION_COLUMNS = ["variant", "players", "goal", "skill", "estimate", "low", "high", "n", "verdict"]
 _COLUMNS = ["question", *_LEADING, "verdict", "importance", "text"]
 
 
@@ -21,7 +23,8 @@ def findings_json(document: Document) -> bytes:
         "findings_format": _FORMAT,
         "title": document.title,
         "answer": list(document.answer),
-        "scorecard": [_score(finding) for finding in document.scorecard],
+        "decision": decision_json(document.decision) if document.decision else None,
+        "scorecard": [asdict(score) for score in document.scorecard],
         "notices": document.notices,
         "findings": [_finding(finding) | _game(document, finding) for finding in document.ranked],
         "sections": [_section(section) for section in document.sections],
@@ -36,29 +39,39 @@ def findings_frame(document: Document) -> pd.DataFrame:
 
 
 def scorecard_frame(document: Document) -> pd.DataFrame:
-    rows = [_score(finding) for finding in document.scorecard]
+    rows = [asdict(score) for score in document.scorecard]
     return pd.DataFrame(rows, columns=["topic", "grade", "text", "with_other_players"])
 
 
-def _score(finding: Finding) -> dict[str, str]:
-    status = finding.panel.status if finding.panel else ""
-    text = sentence(finding.brief)
+def options_frame(decision: Decision | None) -> pd.DataFrame:
+    """Return a row for each variant, player count, goal and skill."""
+    rows = (
+        (row.variant, row.players, row.goal.name, row.skill, *_figures_of(row.figure), row.verdict)
+        for option in (decision.table.options if decision else ())
+        for row in (decision.table.rows(option.name) if decision else ())
+    )
+    return pd.DataFrame(rows, columns=_OPTION_COLUMNS)
+
+
+def _figures_of(fact: Fact) -> tuple[float, float, float, int]:
+    return fact.estimate, fact.low, fact.high, int(fact.n)
+
+
+def decision_json(decision: Decision) -> dict[str, Any]:
     return {
-        "topic": finding.topic,
-        "grade": finding.grade,
-        "text": text,
-        "with_other_players": status,
+        "verdict": decision.verdict,
+        "suggested": decision.suggested,
+        "nearest": decision.nearest,
+        "changes": {
+            name: {"old": old, "new": new} for name, (old, new) in decision.changes.items()
+        },
+        "costs": [_figure(fact) for fact in decision.costs],
     }
 
 
 def _game(document: Document, finding: Finding) -> dict[str, Any]:
     place = document.game_for(finding)
     return {"replay": document.games[place - 1].command if place else None}
-
-
-def _panel(check: PanelCheck) -> dict[str, Any]:
-    figures = {name: _figure(fact) for name, fact in check.figures.items()}
-    return {"status": check.status, "against": list(check.against), "figures": figures}
 
 
 def _finding(finding: Finding) -> dict[str, Any]:
@@ -74,7 +87,6 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "importance": float(finding.importance),
         "text": finding.text,
         "facts": facts,
-        "panel": _panel(finding.panel) if finding.panel else None,
     }
 
 

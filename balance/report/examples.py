@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable
 
 from balance.analysis.picks import picked
+from balance.report.document import GameToRead
 from balance.runs.store import Store
-from balance.sections import Example, Finding, GameToRead
+from balance.sections import Example, Finding
 from balance.words import command_line, counted, spaced
 
 _MOST_GAMES = 5

@@ -12,7 +12,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from balance.report.data import findings_frame, scorecard_frame
-from balance.sections import Document
+from balance.report.document import Document
 from balance.words import capital
 
 _MOST_ROWS = 1_000_000  # on a worksheet. A longer table goes on on another
@@ -44,10 +44,50 @@ def workbook_bytes(runs: Sequence[Run]) -> bytes:
 def _of_the_opening(document: Document) -> dict[str, pd.DataFrame]:
     lines = [document.title, document.subtitle, *document.answer, *document.notices]
     return {
+        "options": _options(document),
         "answer": pd.DataFrame({"answer": lines}),
         "scorecard": scorecard_frame(document),
         "findings": findings_frame(document),
     }
+
+
+class _Share(float):
+    """A figure that the workbook shows in per cent."""
+
+
+def _options(document: Document) -> pd.DataFrame:
+    table = document.decision.table if document.decision else None
+    rows = [
+        (
+            option.label,
+            row.players,
+            row.goal.wish,
+            row.goal.name,
+            row.skill,
+            row.verdict,
+            *map(
+                _Share if row.figure.share else float,
+                (row.figure.estimate, row.figure.low, row.figure.high),
+            ),
+            int(row.figure.n),
+        )
+        for option in (table.options if table else ())
+        for row in (table.rows(option.name) if table else ())
+        if row.verdict != "not tested"
+    ]
+    columns = [
+        "rules",
+        "players",
+        "goal",
+        "figure",
+        "skill",
+        "verdict",
+        "estimate",
+        "low",
+        "high",
+        "n",
+    ]
+    return pd.DataFrame(rows, columns=columns, dtype=object)
 
 
 def _add_sheet(book: Workbook, name: str, table: pd.DataFrame) -> None:
@@ -55,7 +95,7 @@ def _add_sheet(book: Workbook, name: str, table: pd.DataFrame) -> None:
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(table.shape[1])}{len(table) + 1}"
     for number, (heading, column) in enumerate(table.items(), 1):
-        texts = [] if pd.api.types.is_numeric_dtype(column) else column[:1000]
+        texts = [value for value in column[:1000] if not isinstance(value, float)]
         longest = max(len(str(text)) for text in (heading, *texts)) + 3
         sheet.column_dimensions[get_column_letter(number)].width = min(
             max(longest, _WIDTHS[0]), _WIDTHS[1]
@@ -71,8 +111,9 @@ def _add_sheet(book: Workbook, name: str, table: pd.DataFrame) -> None:
 def _cells(sheet: Any, values: Sequence[Any]) -> Iterator[Any]:
     for value in values:
         if isinstance(value, float):
-            cell = WriteOnlyCell(sheet, value)
-            cell.number_format = "0" if value.is_integer() else _FIGURES
+            cell = WriteOnlyCell(sheet, float(value))
+            usual = "0" if value.is_integer() else _FIGURES
+            cell.number_format = "0.0%" if isinstance(value, _Share) else usual
         elif value is None or isinstance(value, int):
             cell = value
         else:

@@ -12,8 +12,9 @@ from markupsafe import Markup
 
 from balance.charts.files import inches_high, render_checked
 from balance.charts.files.fonts import lacking_notice
+from balance.report.document import Document
 from balance.runs.layout import FIGURES, MARKDOWN, PAGE
-from balance.sections import Document, Picture
+from balance.sections import Picture
 from balance.system.cores import on_all_cores
 from balance.words import sentence
 

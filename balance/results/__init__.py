@@ -13,11 +13,13 @@ from balance.analysis.estimates import analyse, summary_table
 from balance.analysis.minutes import minutes_per_turn
 from balance.analysis.picks import picked
 from balance.analysis.side_runs import panel_table, with_side_runs
+from balance.decision.choosing import Decision
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins, game_with
 from balance.questions import all_questions
 from balance.report.csv_files import summary_csv
-from balance.report.data import findings_frame, findings_json, scorecard_frame
+from balance.report.data import findings_frame, findings_json, options_frame, scorecard_frame
+from balance.report.document import Document
 from balance.results.replays import Replay
 from balance.results.rows import ResultRows
 from balance.runs.claiming import report_folder
@@ -28,7 +30,6 @@ from balance.runs.progress import Progress
 from balance.runs.replaying import replay
 from balance.runs.single_files import write_single_file
 from balance.runs.store import Folder, Store
-from balance.sections import Document
 from balance.study.spec import read_plugins
 from balance.system.disk import Content
 from balance.tables import DataFile
@@ -67,6 +68,18 @@ class Results(ResultRows):
     def answer(self) -> str:
         """The report's opening: the verdict, what we suggest, and how far that can be trusted."""
         return " ".join(self.document.answer)
+
+    @property
+    def decision(self) -> Decision:
+        """Whether to keep or change the rules, with the suggestion, its changes and its costs."""
+        if self.document.decision is None:
+            raise InputError("the run has no games yet, so nothing can be decided")
+        return self.document.decision
+
+    @property
+    def options(self) -> pd.DataFrame:
+        """A row for each variant, player count, goal and skill, with its figure and verdict."""
+        return options_frame(self.document.decision)
 
     @property
     def scorecard(self) -> pd.DataFrame:

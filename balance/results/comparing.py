@@ -9,11 +9,11 @@ from balance.analysis.comparison import changes_table, compared_cells, setup_dif
 from balance.report.comparison import compose_comparison
 from balance.report.csv_files import csv_bytes
 from balance.report.data import findings_json
+from balance.report.document import Document
 from balance.report.writing import report_files
 from balance.runs.claiming import report_folder
 from balance.runs.layout import CHANGES, FINDINGS, PAGE, REPORT_FILES
 from balance.runs.store import Store
-from balance.sections import Document
 
 
 class Comparison:

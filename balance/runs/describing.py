@@ -151,6 +151,7 @@ def describe_study(study: Study) -> Manifest:
         set_cells=set_cells,
         targets=[TargetInfo(**asdict(target)) for target in study.targets],
         focus=[TargetInfo(**asdict(measure)) for measure in study.focus],
+        skills=list(study.skills),
         minutes_per_turn=study.minutes_per_turn,
         playtests=study.playtests,
         component_tables=list(_component_tables(study)),

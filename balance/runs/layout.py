@@ -12,6 +12,7 @@ MODELS, REPLAYS, KEPT, CHECKPOINTS = "models", "replays", "kept", "checkpoints"
 SUMMARY, FINDINGS, CHANGES = "summary.csv", "findings.json", "changes.csv"
 PAGE, MARKDOWN, FIGURES, WORKBOOK = "report.html", "report.md", "figures", "tables.xlsx"
 VERDICTS = "check.md"
+SUGGESTED, SUGGESTED_STUDY = "suggested", "suggested/study.toml"
 # Each new report replaces or removes all of these, so that none is left from an older one.
 REPORT_FILES = (SUMMARY, FINDINGS, CHANGES, PAGE, MARKDOWN, FIGURES, WORKBOOK)
 # Further runs that check a study's findings. Each is a result folder inside the study's own.

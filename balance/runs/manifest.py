@@ -125,6 +125,8 @@ class TargetInfo(pydantic.BaseModel):
     of: str
     min: float | None = None
     max: float | None = None
+    change: str = ""  # such as "lower", if the metric is a change from the baseline
+    skills: list[str] = []  # those that it is for, if not the study's
 
 
 class Matchup(pydantic.BaseModel):
@@ -149,6 +151,8 @@ class Purpose(pydantic.BaseModel, frozen=True):
     parent: int  # the study's own cell whose rules it plays
     bots: tuple[str, ...] = ()  # the bot in question first, then its opponent
     detail: str = ""  # the kind of move, or the step of the ladder
+    skills: tuple[str, ...] = ()  # at a mixed table, the skill of each of `bots`
+    is_stand_in: bool = False  # its learned bot was trained on other rules
 
 
 class CellInfo(pydantic.BaseModel):
@@ -195,6 +199,8 @@ class Manifest(pydantic.BaseModel):
     set_cells: dict[str, CellOfTable] = {}  # by their names among each cell's parameters
     targets: list[TargetInfo] = []
     focus: list[TargetInfo] = []  # the measures that the study is about, without limits
+    skills: list[str] = []  # those that the goals are for, if not all
+    levers_tried: list[str] = []  # by the search for a remedy, in words
     minutes_per_turn: float | None = None
     playtests: Playtests | None = None
     rollouts: list[Rollouts] = stored_as("forks", default=[])
@@ -268,6 +274,12 @@ class Manifest(pydantic.BaseModel):
     def is_a_search(self) -> bool:
         """Whether its variants are what a tuning or a pricing found."""
         return bool(self.tuning or self.pricing)
+
+    @property
+    def is_random_play(self) -> bool:
+        """Whether the study's own bots make nothing but random choices."""
+        bots = (self.bots[name] for name in self.line_up)
+        return all(bot.base == "random" or bot.weights.get("noise") == 1 for bot in bots)
 
     @property
     def line_up(self) -> list[str]:

@@ -19,3 +19,6 @@ def take_over(earlier: Store, store: Store) -> None:
             if part.span.stop <= store.manifest.matchups[number].deals:
                 tables = {table: earlier.content(part.file(table)) for table in TABLES}
                 store.add(replace(part, matchup=number), tables)
+        for found in earlier.manifest.experiments:
+            if found.matchup == earlier_number:
+                store.manifest.experiments.append(found.model_copy(update={"matchup": number}))

@@ -14,9 +14,8 @@ from balance.sections.kinds import OVERVIEW as OVERVIEW
 from balance.sections.kinds import VERDICT as VERDICT
 from balance.sections.kinds import WARNING as WARNING
 from balance.sections.kinds import Kind as Kind
-from balance.views import CellView, Fact
+from balance.views import CellView, Estimate, Fact
 
-_FEW = 5  # findings that a report shows unfolded
 _NEAR_SHARE, _NEAR_MEAN = 0.10, 0.15  # how far off a figure is still about the same
 _GOOD_PART = 1 / 3
 
@@ -110,6 +109,11 @@ class Finding:
         return -self.importance, -self.size
 
     @property
+    def is_too_wide(self) -> bool:
+        """Whether its main figure is too uncertain to be worth a reader's time."""
+        return bool(self.facts) and self.facts[0].is_too_wide
+
+    @property
     def is_minor_warning(self) -> bool:
         """Whether this is a warning that leaves the other figures their meaning."""
         return self.is_warning and self.importance < LEAD
@@ -131,7 +135,13 @@ class ReportTable:
 
     @property
     def text_rows(self) -> list[list[str]]:
-        return [[f"{e:,}" if isinstance(e, int) else str(e) for e in row] for row in self.rows]
+        return [[_as_text(entry) for entry in row] for row in self.rows]
+
+
+def _as_text(entry: Entry) -> str:
+    if isinstance(entry, Estimate) and entry.is_too_wide:
+        return "too few games"
+    return f"{entry:,}" if isinstance(entry, int) else str(entry)
 
 
 @dataclass(frozen=True)
@@ -153,53 +163,3 @@ class Section:
     blocks: Sequence[Block]
     findings: Sequence[Finding] = ()  # they join those at the top of the report
     question: str = ""  # the question that made it; the report fills this in
-
-
-@dataclass(frozen=True)
-class GameToRead:
-    example: Example
-    number: int
-    about: str
-    command: str
-
-
-@dataclass(frozen=True)
-class Document:
-    title: str
-    subtitle: str
-    ranked: Sequence[Finding]  # by falling importance
-    notices: Sequence[str]
-    sections: Sequence[Section]
-    answer: Sequence[str] = ()  # at most three sentences
-    picture: Picture | None = None  # the picture that goes with the answer
-    scorecard: Sequence[Finding] = ()  # one for each topic
-    games: Sequence[GameToRead] = ()
-
-    @property
-    def findings(self) -> list[str]:
-        return [finding.text for finding in self.ranked]
-
-    @property
-    def warnings(self) -> list[Finding]:
-        return [finding for finding in self.ranked if finding.is_warning]
-
-    @property
-    def leading(self) -> list[Finding]:
-        """The findings that are shown unfolded after the warnings, without the panel's own."""
-        others = [f for f in self.ranked if not f.is_warning and f.question != "panel"]
-        return others if len(others) <= _FEW + 1 else others[:_FEW]
-
-    @property
-    def further(self) -> list[Finding]:
-        shown = set(map(id, (*self.warnings, *self.leading)))
-        return [finding for finding in self.ranked if id(finding) not in shown]
-
-    @property
-    def pictures(self) -> list[Picture]:
-        blocks = (block for section in self.sections for block in section.blocks)
-        return [block for block in (self.picture, *blocks) if isinstance(block, Picture)]
-
-    def game_for(self, finding: Finding) -> int:
-        """Return the place of a finding's example among `games`, from 1, or 0 if it has none."""
-        places = (n for n, game in enumerate(self.games, 1) if game.example is finding.example)
-        return next(places, 0)

@@ -17,6 +17,7 @@ from balance.learning.settings import LearnSpec
 from balance.study.flags import command_for
 from balance.study.lineups import seatings
 from balance.study.playtests import Playtests, read_playtests
+from balance.study.skills import read_skills
 from balance.study.space import Dimension, read_space
 from balance.study.spec import (
     COMPONENT_TOLERANCE,
@@ -70,6 +71,8 @@ class Study:
     learn: LearnSpec = field(default_factory=LearnSpec)
     panel: bool | None = None
     panel_games: int | None = None
+    skills: tuple[str, ...] = ()  # those that the goals are for, if not all
+    remedy: bool = True
     focus: tuple[Target, ...] = ()  # these targets have no limits
     playtests: Playtests | None = None
     minutes_per_turn: float | None = None
@@ -155,6 +158,8 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         space = tuple(read_space(game, spec.search, max(counts), source.folder("search")))
         for dimension in space:
             cells[0].parameters.value_of(dimension.parameter)  # its row or element must exist
+    with located(source.place("skills")):
+        skills = read_skills(spec.skills)
     with located(source.place("learn")):
         learn = LearnSpec.checked(spec.learn)
     with located(source.place("price")):
@@ -182,6 +187,8 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         component_tolerance=spec.component_tolerance,
         panel=True if spec.panel_games and spec.panel is None else spec.panel,
         panel_games=spec.panel_games,
+        skills=skills,
+        remedy=spec.remedy,
         focus=focus,
         playtests=playtests,
         minutes_per_turn=spec.minutes_per_turn,
@@ -191,7 +198,7 @@ def resolve(source: Source, verb: str, title: str) -> Study:
 
 def _needs_minutes(game: Game, named: Sequence[Target]) -> bool:
     is_own = "minutes" in game.game_row.fields
-    return not is_own and any(target.metric == "minutes" for target in named)
+    return not is_own and any(target.metric in ("minutes", "minutes_change") for target in named)
 
 
 def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]:

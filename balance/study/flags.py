@@ -17,6 +17,7 @@ _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
 _FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
 _FLAGS |= {"effort", "unadvised", "fresh", "exploit"}
 _FLAGS |= {"panel", "panel_games", "focus", "playtests", "minutes_per_turn", "experiments"}
+_FLAGS |= {"skills", "remedy"}
 _FLAGS |= {"table", "column", "fixed", "only", "keep_total"}
 
 
@@ -97,7 +98,7 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
         elif key == "sweep":
             for name, values in dotted(value).items():
                 words += ["--sweep", f"{name}={_exact_value(values)[1:-1]}"]
-        elif key in ("panel", "experiments"):
+        elif key in ("panel", "experiments", "remedy"):
             words.append(flag if value else f"--no-{key}")
         elif isinstance(value, bool):
             words += [flag] if value else []

@@ -92,6 +92,8 @@ class StudySpec(pydantic.BaseModel):
     robust: pydantic.StrictBool = False
     panel: pydantic.StrictBool | None = None  # None plays it if a report is written
     panel_games: Annotated[int | None, _whole(1, MAX_GAMES)] = None
+    skills: Annotated[list[str], _Several] = []  # those that the goals are for, if not all
+    remedy: pydantic.StrictBool = True  # whether a report tries the game's levers on a problem
     experiments: pydantic.StrictBool = True  # whether to test the components that seats choose
     component_tolerance: Annotated[float, _positive(1)] = COMPONENT_TOLERANCE
     focus: Annotated[list[str], _Several] = []

@@ -3,15 +3,18 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.engine import Cooperative, Game
 from balance.engine.authoring.measures import ROLLOUT_STAGES, Measure
 from balance.errors import InputError, located, unknown
+from balance.study.skills import read_skills
 
 EACH = "*"
 _LIMITS = ("min", "max")
+_KEYS = (*_LIMITS, "change", "by", "skills")
+_CHANGES = ("lower", "higher", "no lower", "no higher")
 _QUANTILE = re.compile(r"median|p[1-9]\d?")
 
 
@@ -22,24 +25,59 @@ class Target:
     of: str  # a seat, bot, ending or component; EACH for all; empty if the metric has none
     min: float | None = None
     max: float | None = None
+    change: str = (
+        ""  # if it is set, the metric is a change from the baseline, as in `rounds_change`
+    )
+    skills: tuple[str, ...] = ()  # those that it is for, if not the study's
 
 
 def read_targets(table: Mapping[str, Any], metrics: "Metrics") -> Iterator[Target]:
-    for name, limits in _entries(table, ""):
+    for name, keys in _entries(table, ""):
         with located(name):
-            for key, limit in limits.items():
-                if key not in _LIMITS:
-                    raise unknown("key", key, _LIMITS)
-                if isinstance(limit, bool) or not isinstance(limit, int | float):
-                    raise InputError(f"{key} must be a number")
-                if not math.isfinite(limit):
-                    raise InputError(f"{key} must be finite")
-            if limits.get("min", -math.inf) > limits.get("max", math.inf):
-                raise InputError("min is above max")
-        target = Target(name, *metrics.find(name), **limits)
-        if target.metric in metrics.shares and not all(0 <= x <= 1 for x in limits.values()):
+            numbers = _numbers_in(keys)
+            with located("skills"):
+                skills = read_skills(keys.get("skills", []))
+        metric, of = metrics.find(name)
+        if metric in metrics.shares and not all(0 <= x <= 1 for x in numbers.values()):
             raise InputError(f"{name}: is a share, so its limits lie from 0 to 1 (4% is 0.04)")
-        yield target
+        if limits := {key: numbers[key] for key in _LIMITS if key in numbers}:
+            yield Target(name, metric, of, limits.get("min"), limits.get("max"), skills=skills)
+        if "change" in keys:
+            with located(name):
+                yield _relative(
+                    Target(name, metric, of, skills=skills), keys["change"], numbers.get("by", 0)
+                )
+
+
+def _numbers_in(keys: Mapping[str, Any]) -> dict[str, float]:
+    for key in keys:
+        if key not in _KEYS:
+            raise unknown("key", key, _KEYS)
+    numbers = {key: keys[key] for key in (*_LIMITS, "by") if key in keys}
+    for key, number in numbers.items():
+        if isinstance(number, bool) or not isinstance(number, int | float):
+            raise InputError(f"{key} must be a number")
+        if not math.isfinite(number):
+            raise InputError(f"{key} must be finite")
+    if numbers.get("min", -math.inf) > numbers.get("max", math.inf):
+        raise InputError("min is above max")
+    if "change" not in keys and ("by" in keys or not numbers):
+        raise InputError('needs min, max, or a change such as change = "lower"')
+    if numbers.get("by", 0) < 0:
+        raise InputError("by must not be negative")
+    return numbers
+
+
+def _relative(target: Target, change: Any, by: float) -> Target:
+    """Turn a wish such as "lower by 2" into limits on the change from the baseline."""
+    if change not in _CHANGES:
+        raise unknown("change", change, _CHANGES)
+    if "." in target.metric:
+        raise InputError("a quantile has no paired change; use the mean, or give min or max")
+    limit = by if change in ("higher", "no higher") else -by or 0
+    is_a_floor = change in ("higher", "no lower")
+    low, high = (limit, None) if is_a_floor else (None, limit)
+    return replace(target, metric=f"{target.metric}_change", min=low, max=high, change=change)
 
 
 def _entries(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -11,13 +11,15 @@ from balance.charts.common import (
     series_of,
 )
 from balance.charts.page import chart_json
+from balance.decision.scorecard import Score
 from balance.questions.baseline.pictures import endings_chart, length_chart, seats_chart
 from balance.questions.components.pictures import KEY, MOST_PICTURED, ranking_chart, taken_chart
 from balance.questions.sweep.pictures import sweep_chart
+from balance.report.document import Document
 from balance.runs.manifest import Manifest
-from balance.sections import PANEL_MARKS, Document, Finding
+from balance.sections import Finding
 from balance.views import CellView, RunView
-from balance.words import NO_VALUE, capital, sentence, spaced
+from balance.words import NO_VALUE, capital, spaced
 
 Json = dict[str, Any]
 
@@ -110,29 +112,22 @@ def curves(manifest: Manifest, view: RunView) -> Iterator[Json]:
             yield _shown(quantity.name, quantity.title, sweep_chart(manifest, view, quantity))
 
 
-def scorecard(document: Document) -> list[Json]:
-    return [
-        {
-            "topic": finding.topic,
-            "grade": finding.grade,
-            "text": sentence(finding.brief),
-            "panel": PANEL_MARKS[finding.panel.status] if finding.panel else "",
-        }
-        for finding in document.scorecard
-    ]
+def scorecard(scores: Sequence[Score]) -> list[Json]:
+    return [{"topic": s.topic, "grade": s.grade, "text": s.text} for s in scores]
 
 
 def verdict(document: Document) -> Json:
     """Return the report's opening."""
 
     def told(findings: Sequence[Finding]) -> list[Json]:
-        return [{"text": finding.text, "panel": finding.panel_note} for finding in findings]
+        return [{"text": finding.text} for finding in findings]
 
     return {
         "title": document.title,
         "subtitle": document.subtitle,
         "answer": list(document.answer),
-        "scorecard": scorecard(document),
+        "scorecard": scorecard(document.scorecard),
+        "skills": list(document.skills),
         "warnings": told(document.warnings),
         "findings": told(document.leading),
     }

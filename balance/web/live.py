@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from balance.analysis.estimates import analyse
-from balance.api.follow_ups import with_panel
 from balance.api.pipeline import run_study
 from balance.charts.files import render
+from balance.decision.scorecard import scorecard
 from balance.report.own_pictures import own_sections
 from balance.results import Results
 from balance.runs.options import RunOptions
@@ -54,29 +54,26 @@ class LiveRun(Job):
                 self.heartbeat()
         finally:
             self._before = []
-        results = self._without_panel(self.study, self._earlier)
-        own = self._without_panel(self._present, self.store) if self._present else results
-        self._show_verdict(results, own)
+        # The first verdict comes from the study's own bots, and the other skills follow.
+        results = run_study(
+            replace(self.study, panel=False, remedy=False), self._options(self._earlier)
+        )
+        self._show_verdict(results)
         if self.study.panel is not False:
-            results = self._with_panel(results)
-            self._show_verdict(results, own if self._present else results)
-            if self._present:
-                self._show_verdict(results, self._with_panel(own))
+            study = replace(self.study, remedy=self.study.remedy and not self._present)
+            results = run_study(study, self._options(self.store))
+            self._show_verdict(results)
         self.results = results
         gc.collect()  # pictures leave much behind, and now nobody waits
 
-    def _without_panel(self, study: Study, earlier: Store | None) -> Results:
-        return run_study(replace(study, panel=False), self._options(earlier))
-
-    def _with_panel(self, results: Results) -> Results:
-        view = with_panel(results.store, results.view, self._options(None))
-        return Results(results.store, self.study.source.plugins, view)
-
-    def _show_verdict(self, results: Results, own: Results) -> None:
-        changed = figures.scorecard(own.document) if self._present else None
-        verdict = figures.verdict(results.document) | {"changed": changed}
+    def _show_verdict(self, results: Results) -> None:
+        scores = scorecard(results.decision.table, CHANGED) if self._present else None
+        verdict = figures.verdict(results.document) | {
+            "changed": scores and figures.scorecard(scores)
+        }
         self.heartbeat()
-        self._components = [*figures.component_charts(own.manifest, own.view.main, is_final=True)]
+        present = results.view.cell(self.variant, results.view.main.players) or results.view.main
+        self._components = [*figures.component_charts(results.manifest, present, is_final=True)]
         self._verdict, self._verdicts = verdict, self._verdicts + 1
 
     def _options(self, earlier: Store | None) -> RunOptions:

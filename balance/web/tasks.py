@@ -10,7 +10,6 @@ from balance.analysis.estimates import analyse
 from balance.api.pipeline import run_study, study_for
 from balance.engine.authoring.bots import LEARNED
 from balance.questions import by_verb
-from balance.questions.sweep.choice import choice_of
 from balance.results import Results
 from balance.runs.options import RunOptions
 from balance.runs.single_files import is_replaceable
@@ -75,9 +74,8 @@ class Task(Job):
         elif pricing := results.manifest.pricing:
             rows = (row for row in results.prices.itertuples() if row.new != row.old)
             changes = {f"{pricing.table}.{row.name}.{pricing.column}": row.new for row in rows}
-        elif suggested := choice_of(results.manifest, results.view).suggested:
-            cell = next(cell for cell in self._study.cells if cell.variant == suggested)
-            changes = {name: cell.parameters.value_of(name) for name in self._study.swept}
+        else:
+            changes = {name: new for name, (_, new) in results.decision.changes.items()}
         return {"changes": changes} if changes else None
 
     def shown(self) -> dict[str, Any]:

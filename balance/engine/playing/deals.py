@@ -9,6 +9,7 @@ class Deals(Enum):
     COMPONENTS = 0xCA4D5
     OTHER_PLAYERS = 0x9A2E1
     PRICE_SEARCH = 0x5EA2C4
+    REMEDY_SEARCH = 0x1E7E25
     TRAINING = 0x7EAC4
     CONTESTS = 0xC0DE  # the contests between a training's checkpoints
     # The best of many looks better than it is, so each of these confirms it on other deals.

@@ -6,6 +6,7 @@ QUESTION = Question(
     name="ablation",
     place=30,
     verb="ablate",
+    has_headlines=True,
     title="What matters in {}?",
     help="""Find which moves and components matter.
 

@@ -6,6 +6,7 @@ QUESTION = Question(
     name="drama",
     place=90,
     verb="drama",
+    has_headlines=True,
     title="Does the leader run away in {}?",
     help="Show how early games are decided, and their leads, comebacks and margins.",
     needs_rollouts=True,

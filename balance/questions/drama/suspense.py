@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from balance.analysis.decided import DECIDED, HALFWAY
+from balance.analysis.decided import DECIDED, HALFWAY, TOO_EARLY
 from balance.analysis.quantities import SETTLED_AT_HALFWAY
 from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.sections import (
@@ -17,8 +17,6 @@ from balance.sections import (
 )
 from balance.views import CellView, RunView
 from balance.words import NO_VALUE, counted, sentence
-
-TOO_EARLY = 2 / 3  # settled at halfway. Where every round adds equal luck, a third is
 
 _MEANINGS = {
     "a problem": "games are decided early",

@@ -6,6 +6,7 @@ QUESTION = Question(
     name="learning",
     place=15,
     verb="learn",
+    has_headlines=True,
     title="What did a bot learn of {}?",
     help="""Train a bot for these rules, and show how it plays.
 

@@ -6,6 +6,7 @@ QUESTION = Question(
     name="luck",
     place=40,
     verb="luck",
+    has_headlines=True,
     title="How much of {} is luck?",
     help="""Weigh luck against skill.
 

@@ -9,7 +9,7 @@ import pandas as pd
 from balance.analysis.estimates import estimates_of, figures
 from balance.analysis.minutes import minutes_per_turn
 from balance.analysis.quantities import quantity_of
-from balance.analysis.side_runs import own_table
+from balance.analysis.side_runs import own_skill
 from balance.analysis.stored_games import StoredGames
 from balance.questions.playtests.testing import Stratum, Tested, tested
 from balance.runs.layout import PANEL
@@ -75,12 +75,12 @@ def fits(store: Store, view: RunView) -> list[Fit]:
         samples = {c.players: _sample(place, c, columns, pace) for place, c in cells}
         if measures := compared(manifest, sheet, columns, samples):
             found.append(Fit(name, measures))
-    return found if found and found[0].name == own_table(manifest) else []
+    return found if found and found[0].name == own_skill(manifest) else []
 
 
 def _cells_by_kind(store: Store, counts: set[int]) -> dict[str, list[tuple[Store, CellInfo]]]:
     """Return the baseline cells of each kind of player that has played all these player counts."""
-    own, baseline = own_table(store.manifest), store.manifest.cells[0].variant
+    own, baseline = own_skill(store.manifest), store.manifest.cells[0].variant
     kinds: dict[str, dict[int, tuple[Store, CellInfo]]] = {own: {}}
     for place in filter(None, (store, store.side_runs.get(PANEL))):
         for cell in place.manifest.cells:

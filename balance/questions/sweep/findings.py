@@ -10,7 +10,6 @@ from balance.analysis.effects import NOTABLE, Effect, largest_effects
 from balance.analysis.labels import parameter_label, value_label
 from balance.analysis.quantities import POINTS, Quantity, in_words, named_quantities, quantities
 from balance.analysis.verdicts import Verdict, judge, seat_tolerance
-from balance.questions.sweep.advice import choice_finding
 from balance.questions.sweep.naming import described
 from balance.runs.manifest import Manifest
 from balance.sections import Claim, Finding, Kind
@@ -70,8 +69,6 @@ def variant_findings(
         finding, picture = _effect(manifest, view, effect), pictures.get(effect.quantity.name, "")
         yield replace(finding, importance=kind, size=size, picture=picture)
     yield from _unmoved(manifest, view, effects, pictures)
-    if not manifest.is_a_search:
-        yield choice_finding(manifest, view, effects[0].quantity.phrase if effects else "")
     named = list(dict.fromkeys(cell.variant for cell in view.variants if not cell.is_swept))
     measures = quantities(manifest.game, manifest.line_up)
     for name in named[:_MOST_VARIANTS_TOLD]:

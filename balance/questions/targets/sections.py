@@ -2,32 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.claims import check_claims, comparisons
 from balance.analysis.quantities import quantity_of
-from balance.analysis.verdicts import Outcome, caveat
+from balance.analysis.verdicts import caveat
 from balance.charts import Axis, Chart, Dots, Point, Series
 from balance.charts.colors import Tone
 from balance.charts.common import (
     format_of,
 )
-from balance.questions.targets.analysis import Judged, judged, overall, ranking, worth_telling
-from balance.questions.targets.findings import by_urgency, phrase_of, present_rules, tally_of
-from balance.runs.manifest import Manifest
+from balance.questions.targets.analysis import Judged, judged, ranking, worth_telling
+from balance.questions.targets.findings import by_urgency, present_rules
 from balance.runs.store import Store
-from balance.sections import (
-    Block,
-    Document,
-    Finding,
-    Kind,
-    PanelCheck,
-    Picture,
-    ReportTable,
-    Section,
-)
+from balance.sections import Block, Picture, ReportTable, Section
 from balance.views import RunView
-from balance.words import listed
-
-Checked = PanelCheck | None
 
 _TONES = {"met": Tone.MET, "missed": Tone.MISSED, "undecided": Tone.UNDECIDED}
 _ACROSS = 2
@@ -81,46 +67,6 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         ]
     blocks.append(verdicts_table(verdicts, folded=len(verdicts) > _MOST_ROWS_SHOWN))
     yield Section("Targets", blocks, list(present_rules(manifest, view)))
-
-
-def panel_checks(manifest: Manifest, view: RunView, verdicts: Sequence[Judged]) -> list[Checked]:
-    """For each verdict that is decided, how it fares with other kinds of player."""
-    claims = [verdict.claim(phrase_of(manifest, verdict)) for _, verdict in verdicts]
-    among = comparisons(claims, view.panel)
-    return [
-        None if verdict.outcome == "undecided" else check_claims([claim], view.panel, among)
-        for claim, (_, verdict) in zip(claims, verdicts, strict=True)
-    ]
-
-
-def outcome_for_all(verdicts: Sequence[Judged], checks: Sequence[Checked]) -> Outcome:
-    """A target that some kind of player surely misses counts as missed."""
-    return "missed" if any(found and found.against for found in checks) else overall(verdicts)
-
-
-def check_document(
-    manifest: Manifest,
-    verdicts: Sequence[Judged],
-    checks: Sequence[Checked],
-    outcome: Outcome,
-) -> Document:
-    headline = {"met": "passed", "missed": "failed", "undecided": "is undecided"}[outcome]
-    about = f"{manifest.game.title} · played by {listed(manifest.line_up)} · seed {manifest.seed}"
-    usual = "The study has no targets, so the usual tolerance is checked."
-    notices = [] if manifest.targets else [usual]
-    text, facts = f"The check {headline}: {tally_of(verdicts)}.", [v.estimate for _, v in verdicts]
-    if outcome != overall(verdicts):
-        text = f"The check failed with other players. With the study's own: {tally_of(verdicts)}."
-    findings = [Finding(text, Kind.CHECK, facts, outcome)]
-    for (cell, verdict), found in zip(verdicts, checks, strict=True):
-        if found and found.against:
-            text = f"That {verdict.name} is {verdict.outcome} {cell.where} {found.text}."
-            findings.append(
-                Finding(text, Kind.CHECK_DEPENDS, list(found.figures.values()), "depends")
-            )
-    return Document(
-        manifest.title, about, findings, notices, [Section("Verdicts", [verdicts_table(verdicts)])]
-    )
 
 
 def verdicts_table(verdicts: Sequence[Judged], folded: bool = False) -> ReportTable:

@@ -6,6 +6,7 @@ QUESTION = Question(
     name="tournament",
     place=20,
     verb="tournament",
+    has_headlines=True,
     title="Does one strategy dominate {}?",
     help="""Play every bot against every other.
 

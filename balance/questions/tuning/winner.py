@@ -1,6 +1,6 @@
 """The winner of a tuning, written as a study file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,16 @@ def tuned_file(study: Study, store: Store, view: RunView) -> bytes:
     return tuned_study(study, bot, tuned_settings(store, view), store.path or Path()).encode()
 
 
-def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], folder: Path) -> str:
+def tuned_study(
+    study: Study,
+    bot: str | None,
+    settings: Mapping[str, Any],
+    folder: Path,
+    without: Sequence[str] = (),
+) -> str:
     """The study with `settings` in its rules or in the bot's weights, to be kept in `folder`."""
     source, spec = study.source, study.source.spec()
-    keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules"})
+    keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules", *without})
     if source.plugins:
         keys["plugins"] = [relative(Path(plugin.name), folder) for plugin in source.plugins]
     if spec.playtests:
@@ -51,7 +57,9 @@ def tuned_study(study: Study, bot: str | None, settings: Mapping[str, Any], fold
 
 
 def _is_replaced(key: str, layer: Mapping[str, Any]) -> bool:
-    return any(f"{parameter_of(key)}.".startswith(f"{name}.") for name in layer)
+    return any(
+        f"{own}.".startswith(f"{name}.") for name in layer for own in (key, parameter_of(key))
+    )
 
 
 def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:

@@ -3,12 +3,13 @@
 import { attempt, button, make } from "./dom.js";
 import { download } from "./session.js";
 
-export const answerOf = (verdict) => make("div.answer", {}, verdict.answer.map((text) => make("p", {}, text)));
+export const answerOf = (verdict) => make("div.answer", {}, make("p", {}, verdict.answer.join(" ")));
 
 const list = (findings) =>
-  make("ul.findings", {}, findings.map(({ text, panel }) => make("li", {}, text, panel && make("span.remark", {}, panel))));
+  make("ul.findings", {}, findings.map(({ text }) => make("li", {}, text)));
 
-export const findingsOf = ({ warnings, findings }) => [
+export const findingsOf = ({ warnings, findings, skills }) => [
+  skills.length > 0 && make("p.hint", {}, skills.join(" ")),
   warnings.length > 0 && make("section.warnings", {}, make("h2", {}, "Warnings"), list(warnings)),
   make("details", {}, make("summary", {}, "Findings"), list(findings)),
 ];
@@ -21,7 +22,6 @@ export function scorecardOf(columns) {
     return make("td", { "data-column": heading }, row && [
       make(`span.grade.${row.grade.split(" ").at(-1)}`, {}, row.grade),
       row.text,
-      row.panel && make("span.remark", {}, `With other players: ${row.panel}.`),
     ]);
   };
   const headings = Object.keys(columns);

@@ -1,0 +1,312 @@
+"""The decision in about eighty words. Each sentence names the rows of the table that it states."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from balance.decision.choosing import Decision, Weighed, goals_at_stake, improved
+from balance.decision.goals import DIFFICULTY, LENGTH, SEATS
+from balance.decision.phrases import (
+    PLAYERS_OF,
+    described,
+    limits_of,
+    movement,
+    phrases,
+    state,
+    wishes,
+)
+from balance.decision.table import Row, Table
+from balance.study.skills import EXPERT, SKILLS
+from balance.words import listed, sentence, spelled
+
+_MOST_MOVES_TOLD = 2
+_NOT_YET = "change nothing yet"
+_MAIN_TOPICS = (SEATS, DIFFICULTY)
+_OPENING_TOPICS = (*_MAIN_TOPICS, LENGTH)  # they describe a game that has no problem
+
+
+@dataclass(frozen=True)
+class Statement:
+    kind: str  # what it claims of its rows, such as "missed" or "cost"
+    text: str
+    rows: Sequence[Row] = ()
+
+
+def statements(decision: Decision) -> list[Statement]:
+    """Say what is so today, what to do, what that gives and costs, and for whom it holds."""
+    said = [
+        *_unchanged(decision.table),
+        *_variants_to_avoid(decision),
+        *_today(decision),
+        *_what_to_do(decision),
+    ]
+    said += _other_problems(decision, said)
+    said += _for_whom(decision, said)
+    return [*said, *_doubts(decision, said)]
+
+
+def _say(kind: str, text: str, rows: Sequence[Row] = ()) -> Statement:
+    return Statement(kind, sentence(text), rows)
+
+
+def _today(decision: Decision) -> Iterator[Statement]:
+    table = decision.table
+    if not decision.problems or decision.problems[0].verdict != "missed":
+        return
+    worst = decision.problems[0]
+    if decision.suggested and decision.chosen:  # then it is the problem that the suggestion mends
+        worst = table.at_baseline(decision.chosen.gains[0])
+    if worst.goal.is_relative or worst.verdict != "missed":
+        return
+    text = state(table, worst)
+    if worst.goal.is_target and worst.figure.metric != "seat_gap":
+        text += f", but the target is {limits_of(worst.goal.min, worst.goal.max, worst.figure)}"
+    yield _say("missed", f"{text}; {worst.cause}" if worst.cause else text, [worst])
+
+
+def _what_to_do(decision: Decision) -> Iterator[Statement]:
+    table, chosen = decision.table, decision.chosen
+    if decision.verdict == "keep":
+        yield _keep(table)
+    elif decision.verdict == "change" and chosen:
+        yield from _not_by_the_sweep_alone(decision, chosen)
+        yield from _suggestion(table, chosen)
+    elif decision.verdict == "none works":
+        yield _nothing_works(decision)
+        if chosen:
+            yield from _closest(decision, chosen)
+    else:
+        yield from _undecided(decision)
+
+
+def _keep(table: Table) -> Statement:
+    targets = [goal for goal in table.goals if goal.is_target]
+    rows = [r for r in table.counted(table.baseline.name, targets or None) if table.is_required(r)]
+    met = [row for row in rows if row.verdict == "met"]
+    if targets:
+        return _say("met", f"keep the present rules: they give {wishes(targets)}", met)
+    first = [row for row in _one_for_each_goal(met, None) if row.goal.topic in _OPENING_TOPICS]
+    first = list({row.goal.topic: row for row in first}.values()) or met[:1]
+    told = listed([state(table, row) for row in first], "and")
+    return _say("met", f"keep the present rules, as we find no problem: {told}", first)
+
+
+def _suggestion(table: Table, chosen: Weighed) -> Iterator[Statement]:
+    gains = _one_for_each_goal(chosen.gains)
+    told = listed([movement(table, row) for row in gains])
+    yield _say("gain", f"we suggest {chosen.option.label}: on fresh deals {told}", gains)
+    if costs := _one_for_each_goal(chosen.costs):
+        yield _say(
+            "cost", f"the price is that {listed([movement(table, r) for r in costs])}", costs
+        )
+
+
+def _not_by_the_sweep_alone(decision: Decision, chosen: Weighed) -> Iterator[Statement]:
+    """Where the suggestion needs more than a swept value, say that no such value will do."""
+    table, option = decision.table, chosen.option
+    alone = [w for w in decision.weighed if not (w.option.family or w.option.is_remedy)]
+    stake = goals_at_stake(table, decision.problems)
+    is_more = bool(option.family or option.is_remedy) and stake[0].is_target
+    if table.swept and is_more and not any(one.may_work for one in alone):
+        yield _say("none", f"no {table.swept} {_gives(decision, alone)} {wishes(stake)} by itself")
+
+
+def _gives(decision: Decision, failed: Sequence[Weighed]) -> str:
+    """Only options that surely miss a goal at stake are said not to give it."""
+    table = decision.table
+    stake = goals_at_stake(table, decision.problems)
+    verdicts = {table.verdict(table.counted(one.option.name, stake)) for one in failed}
+    return "gives" if verdicts <= {"missed"} else "is shown to give"
+
+
+def _nothing_works(decision: Decision) -> Statement:
+    table = decision.table
+    wanted = wishes(goals_at_stake(table, decision.problems))
+    own = any(not option.is_remedy for option in table.options[1:])
+    tried = [*([table.swept or "the variants"] if own else []), *table.levers_tried]
+    if not tried:
+        return _say("none", f"we tried no other rules; balance tune searches for {wanted}")
+    harm = " without doing harm" if any(one.breaks for one in decision.weighed) else ""
+    if own and not table.levers_tried:
+        subject = f"no {table.swept}" if table.swept else "no variant"
+        gives = _gives(decision, decision.weighed)
+        return _say("none", f"{subject} {gives} {wanted}{harm if gives != 'gives' else ''}")
+    return _say("none", f"we tried {listed(tried)}, and found nothing that gives {wanted}{harm}")
+
+
+def _closest(decision: Decision, chosen: Weighed) -> Iterator[Statement]:
+    """Offer the nearest option as a trade, with its price."""
+    table, problems = decision.table, decision.problems
+    stake = goals_at_stake(table, problems)
+    gains = _one_for_each_goal(improved(table, problems, stake, chosen.option))
+    told = listed([movement(table, row) for row in gains])
+    yield _say("gain", f"the closest is {chosen.option.label}, where {told}", gains)
+    if costs := _one_for_each_goal(chosen.costs):
+        yield _say(
+            "cost", f"its price is that {listed([movement(table, r) for r in costs])}", costs
+        )
+
+
+def _undecided(decision: Decision) -> Iterator[Statement]:
+    table, chosen = decision.table, decision.chosen
+    if chosen and chosen.works:
+        yield _say(
+            "hope",
+            f"{_NOT_YET}: {chosen.option.label} looks best, but was not confirmed on fresh deals",
+        )
+        return
+    goals = goals_at_stake(table, decision.problems) or table.goals
+    name = chosen.option.name if chosen else table.baseline.name
+    rows = [row for row in table.counted(name, goals) if row.verdict == "undecided"]
+    rows = [row for row in rows if table.is_required(row)] or (rows if chosen else [])
+    if chosen:
+        text = f"{_NOT_YET}: {chosen.option.label} may give {wishes(goals)}, but is not shown to"
+        yield _say("hope", text + _outlook(rows), rows)
+    elif rows:
+        rows.sort(key=lambda row: (not row.goal.is_target, row.goal.topic not in _MAIN_TOPICS))
+        shown = "" if rows[0].figure.is_too_wide else f"{state(table, rows[0])}, but "
+        yield _say(
+            "undecided",
+            f"{_NOT_YET}: {shown}we cannot tell about {phrases(rows)}{_outlook(rows)}",
+            rows,
+        )
+    elif not table.is_random or any(goal.is_target for goal in goals):
+        yield _say("hope", "change nothing yet, as the goals were not tested")
+    else:
+        met = [row for row in table.counted(name) if row.verdict == "met"][:1]
+        if met:
+            yield _say("met", f"the rules play through, and {state(table, met[0])}", met)
+
+
+def _outlook(rows: Sequence[Row]) -> str:
+    """End a sentence on undecided rows with what would decide them."""
+    if reasons := [row.reason for row in rows if row.reason]:
+        return f", as {reasons[0]}"
+    if rows and rows[0].games_needed:
+        about = f" about {rows[0].goal.phrase}" if len({row.goal.name for row in rows}) > 1 else ""
+        return f"; some {rows[0].games_needed:,} more games would tell{about}"
+    return ""
+
+
+def _variants_to_avoid(decision: Decision) -> Iterator[Statement]:
+    """Warn of variants that surely miss a goal which the present rules do not."""
+    table, found = decision.table, {}
+    if decision.chosen and not decision.chosen.option.is_remedy:
+        return
+    for one in (one for one in decision.weighed if not one.option.is_remedy):
+        missed = (row for row in one.breaks if row.verdict == "missed")
+        if row := next((r for r in missed if table.at_baseline(r).verdict != "missed"), None):
+            found[one.option.name] = row
+    if found:
+        rows = [
+            row for row in found.values() if row.goal.wish == next(iter(found.values())).goal.wish
+        ]
+        worst = max(rows, key=lambda row: row.shortfall)
+        how = "where" if len(rows) == 1 else "where at worst"
+        names = [row.variant for row in rows]
+        yield _say(
+            "avoid", f"avoid {described(table, names)}, {how} {state(table, worst)}", [worst, *rows]
+        )
+
+
+def _unchanged(table: Table) -> Iterator[Statement]:
+    """A sweep's point with the present rules is no news, but any other idle variant is."""
+    idle = [
+        o.name for o in table.options[1:] if o.changes_nothing and (o.changes or not table.swept)
+    ]
+    if idle:
+        yield _say("same", f"nothing changes with {described(table, idle)}")
+
+
+def _rules_in_question(decision: Decision) -> str:
+    return decision.suggested or decision.table.baseline.name
+
+
+def _other_problems(decision: Decision, said: Sequence[Statement]) -> Iterator[Statement]:
+    """Name the worst miss that stays with the advised rules, and count any other goals."""
+    table, told = decision.table, [row for statement in said for row in statement.rows]
+    name, subjects = _rules_in_question(decision), {row.goal.wish for row in told}
+    rows = [
+        own
+        if (own := table.row(name, old.players, old.goal, old.skill)).verdict != "not tested"
+        else old
+        for old in decision.problems
+    ]
+    rows += table.counted(name)
+    left = [r for r in rows if r.verdict == "missed" and not r.goal.is_relative]
+    if still := [r for r in left if r.goal.wish in subjects and r.variant == decision.suggested]:
+        yield _say("missed", f"even then, {state(table, still[0])}", still[:1])
+    if others := _one_for_each_goal([r for r in left if r.goal.wish not in subjects], None):
+        more = len(others) - 1
+        rest = f"; the scorecard has {spelled(more)} more" if more else ""
+        yield _say("missed", f"another problem is that {state(table, others[0])}{rest}", others)
+
+
+def _for_whom(decision: Decision, said: Sequence[Statement]) -> Iterator[Statement]:
+    """Say where experts disagree with the study's own bots, or else who was tried."""
+    table, name = decision.table, _rules_in_question(decision)
+    told = [row for statement in said for row in statement.rows]
+    if table.is_random:
+        yield _say("random", "every seat moved at random, so we pass no verdict on seats or cards")
+        return
+    rows = list(table.rows(name))
+    differing = [row for row in rows if row.skill == EXPERT and _disagrees(table, row)]
+    if news := [row for row in differing if row not in told]:
+        yield _say(news[0].verdict, f"but {state(table, news[0])}", news[:1])
+    if news or any(row.skill != table.own_skill for row in told):
+        return
+    subjects = {(row.goal.name, row.players) for row in told}
+    checked = [
+        r for r in rows if (r.goal.name, r.players) in subjects and r.skill != table.own_skill
+    ]
+    tried = [s for s in SKILLS if any(r.skill == s and r.verdict != "not tested" for r in checked)]
+    agreeing = [s for s in tried if all(_agrees(table, r) for r in checked if r.skill == s)]
+    if agreeing:
+        text = f"this also holds for {listed([PLAYERS_OF[skill] for skill in agreeing])}"
+        yield _say("agrees", text, [row for row in checked if row.skill in agreeing])
+    elif not tried:
+        yield _say("alone", f"this was tested only with {PLAYERS_OF[table.own_skill]}", checked)
+    elif decision.verdict != "undecided":
+        text = (
+            f"too few games were played to tell for {listed([PLAYERS_OF[s] for s in tried], 'or')}"
+        )
+        yield _say("open", text, [row for row in checked if row.skill in tried])
+
+
+def _with_own_skill(table: Table, row: Row) -> Row:
+    return table.row(row.variant, row.players, row.goal, table.own_skill)
+
+
+def _disagrees(table: Table, row: Row) -> bool:
+    own = _with_own_skill(table, row).verdict
+    return (row.verdict, own) in (("missed", "met"), ("missed", "undecided"), ("met", "missed"))
+
+
+def _agrees(table: Table, row: Row) -> bool:
+    return row.verdict in ("met", "missed") and row.verdict == _with_own_skill(table, row).verdict
+
+
+def _doubts(decision: Decision, said: Sequence[Statement]) -> Iterator[Statement]:
+    """Before anyone acts on `keep` or `change`, say which goals are not shown to be met."""
+    table, name = decision.table, _rules_in_question(decision)
+    if decision.verdict not in ("keep", "change") or table.is_random:
+        return
+    rows = [row for row in table.counted(name) if table.is_required(row)]
+    undecided = [row for row in rows if row.verdict == "undecided"]
+    tested = {row.goal.name for row in rows if row.verdict != "not tested"}
+    untested = [row for row in rows if row.goal.name not in tested]
+    if decision.verdict == "change":  # what is in doubt today too is left to the scorecard
+        undecided = [
+            r for r in undecided if table.at_baseline(r).verdict != "undecided" or r.goal.is_target
+        ]
+        untested = [r for r in untested if table.at_baseline(r).verdict != "not tested"]
+    parts = [f"cannot tell about {phrases(undecided)}"] if undecided else []
+    parts += [f"did not test {phrases(untested)}"] if untested else []
+    if parts:
+        yield _say("doubt", f"we {', and '.join(parts)}", [*undecided, *untested])
+
+
+def _one_for_each_goal(rows: Sequence[Row], most: int | None = _MOST_MOVES_TOLD) -> list[Row]:
+    first: dict[str, Row] = {}
+    for row in rows:
+        first.setdefault(row.goal.wish, row)
+    return list(first.values())[:most]

@@ -1,0 +1,149 @@
+"""The options against the goals, and a picture of the goal at stake, for the page to hand over."""
+
+from collections.abc import Sequence
+
+from balance.charts import Axis, Chart, Curves, Dots, Picture, Plot, Point, Series
+from balance.charts.common import format_of
+from balance.decision.choosing import Decision, favourites, goals_at_stake
+from balance.decision.phrases import PLAYERS_OF, amount
+from balance.decision.table import Goal, Option, Row, Table
+from balance.sections import ReportTable
+from balance.study.skills import SKILLS
+from balance.words import capital, spelled
+
+_MOST_OPTIONS, _MOST_GOALS = 4, 3
+_MOST_OPTIONS_DRAWN = 12
+_MOST_MEMBERS = 8
+_MOST_LABEL = 60  # letters
+
+
+def options_table(decision: Decision) -> ReportTable | None:
+    """Show the present rules and the options that matter most, if any other rules were tried."""
+    table, options = decision.table, _shown_options(decision, _MOST_OPTIONS)
+    if len(options) < 2:
+        return None
+    groups = _shown_goals(decision, options)
+    rows = [
+        [_name(decision, option), *(_entry(table, option, goals) for goals in groups.values())]
+        for option in options
+    ]
+    columns = ["Rules", *map(capital, groups)]
+    return ReportTable(columns, rows, len(columns))
+
+
+def _shown_options(decision: Decision, most: int) -> list[Option]:
+    chosen = [decision.chosen.option] if decision.chosen else []
+    harmful = sorted(decision.weighed, key=lambda one: not one.breaks)
+    others = harmful if len(decision.weighed) < most or not chosen else []
+    options = [decision.table.baseline, *chosen, *favourites(decision), *(w.option for w in others)]
+    return list({option.name: option for option in options}.values())[:most]
+
+
+def _shown_goals(decision: Decision, options: Sequence[Option]) -> dict[str, list[Goal]]:
+    """Return the goals at stake, and then any that these options harm or miss, by their wishes."""
+    table, names = decision.table, {option.name for option in options}
+    harmed = [row for one in decision.weighed if one.option.name in names for row in one.breaks]
+    goals = [
+        *goals_at_stake(table, decision.problems),
+        *(r.goal for r in (*harmed, *decision.problems)),
+    ]
+    usual = [goal for goal in table.goals if goal.name in ("seat_gap", "success", "unfinished")]
+    wishes = list(dict.fromkeys(goal.wish for goal in goals or usual))[:_MOST_GOALS]
+    return {wish: [goal for goal in table.goals if goal.wish == wish] for wish in wishes}
+
+
+def _name(decision: Decision, option: Option) -> str:
+    label = "the remedy" if len(option.label) > _MOST_LABEL else option.label
+    note = " (suggested)" if option.name == decision.suggested else ""
+    return capital(label) + (" (closest)" if option.name == decision.nearest else note)
+
+
+def _entry(table: Table, option: Option, goals: Sequence[Goal]) -> str:
+    """Give the verdict, with the figure of the row that decides it."""
+    rows = table.counted(option.name, goals)
+    verdict = table.verdict(rows)
+    deciding = [
+        r for r in rows if r.verdict == verdict and (verdict == "missed" or table.is_required(r))
+    ]
+    if verdict == "not tested" or not deciding:
+        return verdict
+    row = max(deciding, key=lambda r: (r.skill == table.own_skill, r.shortfall, r.figure.estimate))
+    whom = [PLAYERS_OF[row.skill]] if row.skill != table.own_skill else []
+    whom += [f"{spelled(row.players)} players"] if len(table.counts) > 1 else []
+    return f"{verdict}: {amount(row.figure)}" + (f" ({', '.join(whom)})" if whom else "")
+
+
+def skill_lines(table: Table) -> list[str]:
+    return [
+        f"{capital(skill.name)}: {'; '.join(filter(None, (skill.description, skill.strength)))}."
+        for skill in table.skills
+    ]
+
+
+def goal_picture(decision: Decision) -> Picture | None:
+    """Draw the worst problem's goal, or else the first target or the seats, by rules and skill."""
+    table, row = decision.table, _row_at_stake(decision)
+    if row is None:
+        return None
+    options = _shown_options(decision, _MOST_OPTIONS_DRAWN)
+    count = f" with {spelled(row.players)} players" if len(table.counts) > 1 else ""
+    if row.members and (len(options) <= 2 or not row.goal.is_target):
+        shown = [table.baseline, *([decision.chosen.option] if decision.chosen else [])]
+        panels = [_members(decision, option, row) for option in shown]
+        what = "Each component's edge over a typical one" if row.members[0].change else "Win shares"
+        return Picture("goal", f"{what}{count}, with 95% intervals.", Chart(panels))
+    caption = f"{capital(row.goal.phrase)}{count}, with 95% intervals. The goal is green."
+    return Picture("goal", caption, Chart([_by_option(decision, options, row)]))
+
+
+def _row_at_stake(decision: Decision) -> Row | None:
+    table = decision.table
+    rows = [row for row in table.counted(table.baseline.name) if row.figure.n]
+    usual = (row for row in rows if row.goal.is_target or row.goal.name in ("seat_gap", "success"))
+    found = next(iter([*decision.problems, *usual]), None)
+    return found if found and found.figure.n and not found.figure.is_too_wide else None
+
+
+def _of_each_skill(table: Table, option: Option, like: Row) -> list[Row]:
+    rows = (table.row(option.name, like.players, like.goal, skill) for skill in SKILLS)
+    return [row for row in rows if row.figure.n and not row.figure.is_too_wide]
+
+
+def _members(decision: Decision, option: Option, like: Row) -> Plot:
+    """Plot the seats, the roles or the outermost components under one set of rules."""
+    names = [member.of for member in like.members]
+    if len(names) > _MOST_MEMBERS:
+        names[_MOST_MEMBERS // 2 : -_MOST_MEMBERS // 2] = []
+    is_effect, is_seats = like.members[0].change, like.members[0].metric == "seat_win"
+    rows = _of_each_skill(decision.table, option, like)
+    series = [
+        Series([Point.of(names.index(m.of), m) for m in row.members if m.of in names], row.skill)
+        for row in rows
+        if not is_effect or row.skill == like.skill
+    ]
+    title = _name(decision, option) if decision.chosen else ""
+    if is_effect:
+        limit = like.goal.max or 0
+        values = Axis("Percentage points", "points", target=(-limit, limit))
+        return Dots(series, Axis(names=names), values, title, in_rows=True)
+    fair = sum(member.estimate for member in like.members) / len(like.members)
+    values = Axis("Win share", "percent", line=fair)
+    if is_seats:
+        return Curves(series, Axis("Seat", names=names), values, title)
+    return Dots(series, Axis(names=names), values, title, in_rows=True)
+
+
+def _by_option(decision: Decision, options: Sequence[Option], like: Row) -> Plot:
+    points: dict[str, list[Point]] = {skill: [] for skill in SKILLS}
+    for place, option in enumerate(options):
+        for row in _of_each_skill(decision.table, option, like):
+            points[row.skill].append(Point.of(place, row.figure))
+    series = [Series(own, skill) for skill, own in points.items() if own]
+    names = Axis(names=[_name(decision, option) for option in options])
+    title = capital(like.goal.phrase.removeprefix("the "))
+    values = Axis(
+        title,
+        format_of(like.figure, like.figure.is_in_points),
+        target=(like.goal.min, like.goal.max),
+    )
+    return Dots(series, names, values, in_rows=True, highlighted=[1] if decision.chosen else [])

@@ -1,0 +1,38 @@
+"""The appendix's section on the decision: the rows of the table behind the first page."""
+
+from balance.decision.choosing import Decision
+from balance.sections import Entry, ReportTable, Section
+from balance.words import capital
+
+_MOST_OPTIONS = 6  # beyond these, only the present rules and the chosen option are shown
+_MOST_ROWS_SHOWN = 24
+
+
+def options_section(decision: Decision) -> Section:
+    table = decision.table
+    options = table.options
+    if len(options) > _MOST_OPTIONS:
+        options = [table.baseline, *([decision.chosen.option] if decision.chosen else [])]
+    rows: list[list[Entry]] = [
+        [
+            option.name,
+            capital(row.goal.wish) + (f" ({row.figure.of})" if row.figure.of else ""),
+            str(row.players),
+            row.skill,
+            row.verdict,
+            row.figure.in_unit("pp")
+            if row.figure.share and row.figure.is_in_points
+            else row.figure,
+        ]
+        for option in options
+        for row in table.rows(option.name)
+        if row.verdict != "not tested"
+    ]
+    text = (
+        "A goal is met if the study's own bots meet it and no other skill surely misses it. The "
+        "figures for a suggestion and for close calls come from fresh deals, so they can differ "
+        "a little from the sections below. The workbook has every variant."
+    )
+    columns = ["Rules", "Goal", "Players", "Skill", "Verdict", "Figure"]
+    folded = "Every goal" if len(rows) > _MOST_ROWS_SHOWN else ""
+    return Section("Goals", [text, ReportTable(columns, rows, 5, folded)], question="decision")
