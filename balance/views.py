@@ -103,14 +103,14 @@ class Fact(Estimate):
 
     @property
     def plain(self) -> str:
-        """The figure rounded, and without its interval: `29%`, `8 points`, `36.5`."""
+        """The figure rounded, and without its interval: `29%`, `8 percentage points`, `36.5`."""
         if not self.share:
             return f"{'+' if self.change and self.estimate > 0 else ''}{rounded(self.estimate)}"
         if not self.is_in_points:
             return plain_percent(self.estimate)
         points = rounded(round(100 * self.estimate, 1), 2)
         sign = "+" if self.change and self.estimate > 0 else ""
-        return f"{sign}{points} {'point' if points in ('1', '−1') else 'points'}"
+        return f"{sign}{points} percentage {'point' if points in ('1', '−1') else 'points'}"
 
     def in_unit(self, unit: str) -> Self:
         return replace(self, unit=unit)
@@ -128,7 +128,7 @@ def span_of(facts: Iterable[Fact]) -> str:
     """Write the facts' range from the lowest to the highest, rounded, as in `27% to 34%`."""
     ranked = sorted(facts, key=lambda fact: fact.estimate)
     low, high = ranked[0].plain, ranked[-1].plain
-    return low if low == high else f"{low.removesuffix(' points').removesuffix(' point')} to {high}"
+    return low if low == high else f"{low.split()[0]} to {high}"
 
 
 def extremes(estimates: Mapping[str, Estimate], fewest: int = 1) -> tuple[str, str] | None:

@@ -202,7 +202,7 @@ def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> Com
         capped = 0 if is_drawn else experiments.capped
         found = replace(found, typical=typical, games=games, capped=capped)
     found = replace(found, are_only_played=is_drawn and not effects)
-    verdicts = _verdicts(found)
+    verdicts = {} if manifest.is_random_play else _verdicts(found)
     judged = [replace(c, verdict=verdicts.get(c.name, c.verdict)) for c in components]
     return replace(found, components=judged)
 

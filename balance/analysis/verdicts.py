@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from balance.runs.manifest import TargetInfo
-from balance.sections import Claim
+from balance.runs.manifest import Manifest, TargetInfo
 from balance.views import CellView, Estimate, Fact
 
 Outcome = Literal["met", "missed", "undecided"]
@@ -16,6 +15,9 @@ SEAT_OUTCOMES = {"met": "within", "missed": "outside", "undecided": "undecided"}
 # Where a figure lies with regard to its limit
 SIDES = {"met": "within", "missed": "outside", "undecided": "undecided against"}
 MOST_UNFINISHED = 0.01  # above this share of capped games, fairness is undecided
+RANDOM_PLAY = "every choice is random"  # a reason for passing no verdict
+# The first page may rest on more games and on other skills, so a finding says what it rests on.
+OWN_GAMES = "on the study's own games"
 
 _SEATS = ("seat_gap", "seat_win")
 FAIRNESS = (*_SEATS, "bot_win", "bot_seat_win", "success", "team_win", "role_win")
@@ -40,11 +42,13 @@ class Verdict:
 
     @property
     def limits(self) -> str:
-        """The target's limits in words: `at most 4 points`, `30 to 40`."""
+        """The target's limits in words: `at most 4 percentage points`, `30 to 40`."""
         if self.target.change:
             by = abs(self.target.min or self.target.max or 0) * (100 if self.estimate.share else 1)
             return f"{self.target.change} by {by:g}" if by else self.target.change
-        unit = " points" if self.target.metric == "seat_gap" else "%" if self.estimate.share else ""
+        unit = "%" if self.estimate.share else ""
+        if self.estimate.share and self.estimate.is_in_points:
+            unit = " percentage points"
         low, high = (
             None if limit is None else f"{limit * (100 if unit else 1):g}"
             for limit in (self.target.min, self.target.max)
@@ -53,18 +57,6 @@ class Verdict:
             f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
         )
         return span + unit
-
-    def claim(self, label: str) -> Claim:
-        """Return the panel's claim: that the figure stays on its side of the limits."""
-        least = -math.inf if self.target.min is None else self.target.min
-        most = math.inf if self.target.max is None else self.target.max
-        if self.outcome == "met":
-            return Claim(self.estimate, label, least, most)
-        if self.outcome == "undecided":
-            return Claim.about(self.estimate, label)
-        if self.estimate.estimate > most:
-            return Claim(self.estimate, label, low=most)
-        return Claim(self.estimate, label, high=least)
 
     @property
     def outlook(self) -> str:
@@ -98,6 +90,14 @@ def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
         target for target in targets if target.metric == "seat_gap" and target.max is not None
     )
     return next(stated, SEAT_TOLERANCE).model_copy(update={"min": None})
+
+
+def seat_verdict(manifest: Manifest, cell: CellView, together: bool = False) -> Verdict:
+    """Judge a cell's seat gap against the study's tolerance. Random play cannot settle that."""
+    verdict = next(judge(seat_tolerance(manifest.targets), cell, together))
+    if manifest.is_random_play:
+        return replace(verdict, outcome="undecided", games_needed=None, reason=RANDOM_PLAY)
+    return verdict
 
 
 def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterator[Verdict]:

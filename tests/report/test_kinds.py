@@ -14,9 +14,9 @@ def test_kind_comes_before_size_and_a_plugins_number_finds_its_place():
     findings = [
         Finding("plain detail", size=9),
         Finding("a plugin's", DETAIL + 3),
-        Finding("small", Kind.VARIANT, size=0.1),
-        Finding("large", Kind.VARIANT, size=0.7),
-        Finding("as large", Kind.VARIANT, size=0.7),
+        Finding("small", Kind.SIDE_EFFECT, size=0.1),
+        Finding("large", Kind.SIDE_EFFECT, size=0.7),
+        Finding("as large", Kind.SIDE_EFFECT, size=0.7),
     ]
     ranked = [finding.text for finding in sorted(findings, key=lambda finding: finding.rank)]
     assert ranked == ["large", "as large", "small", "a plugin's", "plain detail"]

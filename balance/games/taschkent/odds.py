@@ -78,4 +78,4 @@ def _finding(cell: CellView) -> Finding:
     )
     if cell.get("first_cycle_cut").estimate > _NOTABLY_CUT:
         text += f". The game's end cut {cell.get('first_cycle_cut')} of them short"
-    return Finding(sentence(text), Kind.GAME_ODDS, seen)
+    return Finding(sentence(text), Kind.NOTABLE_DETAIL, seen)

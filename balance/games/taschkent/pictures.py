@@ -168,7 +168,7 @@ def _ender_finding(cell: CellView) -> Iterator[Finding]:
             f"{round_percent(fair)}{cell.aside}. That is a correlation, since players choose "
             "when to end the game"
         )
-        yield Finding(sentence(text), Kind.STRIKING_DETAIL, [win])
+        yield Finding(sentence(text), Kind.NOTABLE_DETAIL, [win])
 
 
 def _elimination(view: RunView) -> Section:
@@ -192,7 +192,7 @@ def _elimination(view: RunView) -> Section:
             f"{cell.with_players} the player with the best cards is eliminated as the poorest in "
             f"{best} of games{cell.aside}"
         )
-        findings.append(Finding(sentence(finding), Kind.GAME_OVERVIEW, [best]))
+        findings.append(Finding(sentence(finding), Kind.DESCRIPTION, [best]))
     return Section("Elimination", [text, ReportTable(columns, rows)], findings)
 
 

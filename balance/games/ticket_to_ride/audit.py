@@ -134,7 +134,7 @@ def _routes(cell: CellView, findings: list[Finding]) -> Iterator[Block]:
         yield f"No route is shown to be {rarely}."
         return
     text = f"Hardly used, and {rarely}: {some_of(list(unused), 'routes')}."
-    findings.append(Finding(text, Kind.STRIKING_DETAIL, list(unused.values()), "hardly used"))
+    findings.append(Finding(text, Kind.NOTABLE_DETAIL, list(unused.values()), "hardly used"))
     yield f"These routes are {rarely}:"
     yield ReportTable(["Route", "Claimed"], [[name, share] for name, share in unused.items()])
 

@@ -81,7 +81,7 @@ def _boards(view: RunView) -> Section:
     meant = [f"with board = {reading} {_READINGS[reading]}" for reading in readings]
     findings = []
     if len({cell.parameters["river_length"] for cell in view.cells}) > 1:
-        findings.append(Finding(" ".join(map(sentence, meant)), Kind.GAME_EFFECT))
+        findings.append(Finding(" ".join(map(sentence, meant)), Kind.SIDE_EFFECT))
     board_columns = ["Variant", "Board", "River", "Steps between stations", "River courses"]
     mix_columns = ["Variant", *(group.capitalize() for group in GROUPS), "Land", "River"]
     blocks: list[Block] = [
@@ -154,7 +154,7 @@ def _river(view: RunView) -> Section:
             f"{cell.get('first_crossing_round')} on average: {ways} of games{cell.aside}"
         )
         facts = [cell.get("first_crossing_round"), *(share for _, share in shares)]
-        findings.append(Finding(sentence(finding), Kind.GAME_BACKGROUND, facts))
+        findings.append(Finding(sentence(finding), Kind.DESCRIPTION, facts))
     return Section("The river", [text, table], findings)
 
 

@@ -1,7 +1,6 @@
 """The section on restricted play."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from balance.analysis.quantities import POINTS
 from balance.questions.ablation.analysis import HOPELESS, Ban, bans
@@ -16,22 +15,6 @@ _MOST_TOLD = 3
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
-    for section in _sections(store, view):
-        yield (
-            replace(section, findings=[*map(_after_the_focus, section.findings)])
-            if store.manifest.focus
-            else section
-        )
-
-
-def _after_the_focus(finding: Finding) -> Finding:
-    """Rank an answer about bans below those about the focus, keeping the bans' own order."""
-    if finding.importance <= Kind.BAN_BESIDE_FOCUS:
-        return finding
-    return replace(finding, importance=Kind.BAN_BESIDE_FOCUS, size=finding.importance)
-
-
-def _sections(store: Store, view: RunView) -> Iterator[Section]:
     for cell, found in bans(view):
         changes = {ban.kind: ban.change for ban in found}
         caption = (
@@ -61,25 +44,31 @@ def _findings(cell: CellView, found: Sequence[Ban]) -> Iterator[Finding]:
     if helpful := [ban for ban in found[::-1] if ban.verdict == "the bot does better without it"]:
         text = f"a ban helps this bot, so it misuses that move: {_in_words(helpful)}"
         brief = f"a seat wins more without {_moves(helpful[:1])} ({helpful[0].change.plain})"
-        yield finding(text, brief, helpful, Kind.HELPFUL_BAN)
+        yield finding(text, brief, helpful, Kind.MAIN_ANSWER)
     if idle := [ban for ban in found if ban.verdict == "hardly matters"]:
-        text = f"a seat does as well, to within one point, without {_moves(idle)}"
-        yield finding(text, text, idle, Kind.IDLE_MOVE)
+        text = f"a seat does as well, to within one percentage point, without {_moves(idle)}"
+        yield finding(text, text, idle, Kind.SECOND_ANSWER)
     costly = [ban for ban in found if ban.verdict == "matters"]
     vital = [ban for ban in costly if ban.win.estimate < HOPELESS * cell.fair]
     if useful := [ban for ban in costly if ban not in vital][:_MOST_TOLD]:
         brief = f"without {_moves(useful[:1])} a seat wins less ({useful[0].change.plain})"
         yield finding(
-            f"a ban changes a seat's win share: {_in_words(useful)}", brief, useful, Kind.COSTLY_BAN
+            f"a ban changes a seat's win share: {_in_words(useful)}",
+            brief,
+            useful,
+            Kind.FURTHER_ANSWER,
         )
     if vital:
         text = f"a seat hardly ever wins without {_moves(vital)}"
         yield finding(
-            text, text, vital, Kind.PLAIN_DETAIL if helpful or idle or useful else Kind.COSTLY_BAN
+            text,
+            text,
+            vital,
+            Kind.PLAIN_DETAIL if helpful or idle or useful else Kind.FURTHER_ANSWER,
         )
     if not costly:
         text = "no ban is shown to cost a seat wins"
-        yield finding(text, text, [], Kind.NO_COSTLY_BAN)
+        yield finding(text, text, [], Kind.PLAIN_ANSWER)
 
 
 def _moves(some: Sequence[Ban]) -> str:

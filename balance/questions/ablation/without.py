@@ -52,15 +52,15 @@ def _finding(cell: CellView, own: Sequence[Without], picture: str) -> Finding:
         if len(vital) == 1:
             text = brief = f"a seat hardly wins without the {noun} {names}"
         text += f": without “{first.change.of}”, {first.win}"
-        kind = Kind.VITAL_COMPONENT
+        kind = Kind.MAIN_ANSWER
     elif first.verdict == "wins less":
         brief = f"a seat can win without any one {noun}, and misses “{first.change.of}” most"
         text = f"{brief}: it then wins {first.win}, a change of {first.change.text(POINTS)}"
         brief += f" ({first.win.plain} of wins, against a fair {round_percent(cell.fair)})"
-        kind = Kind.MISSED_COMPONENT
+        kind = Kind.SECOND_ANSWER
     else:
         text = brief = f"no ban on one {noun} is shown to cost a seat much"
-        kind = Kind.NO_MISSED_COMPONENT
+        kind = Kind.NO_PROBLEM
     told, facts = sentence(f"{cell.where} {text}"), [first.change, first.win]
     return Finding(told, kind, facts, first.verdict, brief=brief, picture=picture)
 
@@ -90,7 +90,7 @@ def _pair_findings(manifest: Manifest, cell: CellView, pairs: Pairs) -> Iterator
                 text += f". So are {few_of([f'“{a}” with “{b}”' for (a, b), *_ in others], 3)}"
             facts = [gain for _, gain, _ in some]
             yield Finding(
-                sentence(text), Kind.PAIR, facts, verdict, brief=f"{brief} ({gain.plain})"
+                sentence(text), Kind.SECOND_ANSWER, facts, verdict, brief=f"{brief} ({gain.plain})"
             )
     if not any(sides.values()):
         text = f"no pair of {title} is shown to be worth much more or less together than apart"

@@ -3,23 +3,13 @@
 from collections.abc import Iterator
 
 from balance.analysis.conditions import condition
-from balance.analysis.grades import endings_grade, gravest, has_a_long_tail, length_grade
-from balance.analysis.quantities import POINTS, quantity_of
-from balance.analysis.verdicts import is_often_capped
+from balance.analysis.quantities import POINTS
 from balance.questions.baseline.seats import seat_finding
 from balance.runs.manifest import Manifest
-from balance.sections import (
-    ENDINGS,
-    LENGTH,
-    Claim,
-    Example,
-    Finding,
-    Kind,
-)
+from balance.sections import Example, Finding, Kind
 from balance.views import CellView, RunView
 from balance.words import listed, number, round_percent, sentence, spaced
 
-_MOST_ENDINGS_TOLD = 3
 _OFTEN = 0.05  # of games without a winner: then that comes before all else
 
 
@@ -28,16 +18,16 @@ def baseline_findings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         if cell.capped < cell.games:
             yield from _no_winner(cell)
             yield from _bots(manifest, cell)
-            yield from seat_finding(manifest, view, cell)
+            yield from seat_finding(manifest, cell)
     yield from _stopping(manifest, view)
     yield from _length(view)
-    yield from _endings(manifest, view)
+    yield from _endings(view)
 
 
 def _no_winner(cell: CellView) -> Iterator[Finding]:
     if (lost := cell.get("no_winner")).n:
         text = f"{cell.with_players} every seat is out in {lost} of finished games, so nobody wins"
-        kind = Kind.OFTEN_NO_WINNER if lost.low > _OFTEN else Kind.NO_WINNER
+        kind = Kind.MINOR_FAULT if lost.low > _OFTEN else Kind.NO_PROBLEM
         yield Finding(sentence(f"{text} those{cell.aside}"), kind, [lost])
 
 
@@ -51,16 +41,14 @@ def _bots(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
     if are_unequal:
         others = listed([f"{bot} {wins[bot]}" for bot in ranked[1:]])
         text = f"{best} wins {wins[best]} of the games it sits in, {against}; {others}"
-        brief = f"the bot {best} wins most, {wins[best].plain} {against}"
     else:
-        text = brief = f"no bot is shown to win more than its fair {round_percent(fair)}"
+        text = f"no bot is shown to win more than its fair {round_percent(fair)}"
     is_asked = manifest.verb == "run"  # a tournament compares the bots in its own way
     yield Finding(
         sentence(f"{cell.with_players} at one mixed table {text}{cell.aside}"),
         Kind.PLAIN_ANSWER if is_asked else Kind.PLAIN_DETAIL,
         [wins[bot] for bot in ranked],
         "unequal" if are_unequal else "not shown",
-        brief=brief,
         picture="bots",
     )
 
@@ -83,7 +71,7 @@ def _stopping(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     if shares:
         text += f" The widest win share's interval is ±{100 * reach:.2g} {POINTS}."
     if reach <= plan.precision:
-        yield Finding(text, Kind.PRECISION, verdict="precise enough")
+        yield Finding(text, Kind.NO_PROBLEM, verdict="precise enough")
     else:
         yield Finding(text, Kind.SHAKY_RUN, verdict="not precise enough")
 
@@ -98,35 +86,24 @@ def _length(view: RunView) -> Iterator[Finding]:
         return
     spans = [f"{c.get('rounds').text(_unit(c))} {c.with_players}{c.aside}" for c in cells]
     text, facts = f"On average a game lasts {listed(spans)}.", [c.get("rounds") for c in cells]
-    brief = f"{view.at_count(main)}a game lasts {main.get('rounds').plain} {_unit(main)}"
     if (minutes := main.get("minutes")).n:
         text += f" {sentence(f'{view.at_count(main)}that is about {minutes.plain} minutes')}"
-        brief += f" or about {minutes.plain} minutes"
         facts.append(minutes)
     longest = main.get("rounds.p90")
     if longest.low == longest.high and not main.capped:
         over = f"nine in ten are over by round {number(longest.estimate, 0)}"
         text += f" {sentence(view.at_count(main) + over)}"
         facts.append(longest)
-    if long := [cell.with_players for cell in cells if has_a_long_tail(cell)]:
-        where = f"{listed(long)} " if len(cells) > 1 else ""
-        brief += f", but {where}one in ten runs over twice as long as usual"
-    elif any(is_often_capped(cell) for cell in view.baselines):
-        brief += ", but some never finish"
     yield Finding(
         text,
         Kind.DESCRIPTION,
         facts,
-        brief=brief,
-        topic=LENGTH,
-        grade=gravest(map(length_grade, view.baselines)),
-        claims=[Claim.about(main.get("rounds"), "the mean number of rounds")],
         picture="length",
         example=Example(main, "A long game", pick="longest"),
     )
 
 
-def _endings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
+def _endings(view: RunView) -> Iterator[Finding]:
     """Tell how games end. An ending that crowds the others out gets a warning elsewhere."""
     cell = view.main
     shares = sorted(cell.all("end").values(), key=lambda share: -share.estimate)
@@ -134,18 +111,11 @@ def _endings(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     if len(shares) < 2 or not seen:
         return
     told = listed([f"{spaced(share.of)} {share}" for share in seen])
-    first, *others = seen[:_MOST_ENDINGS_TOLD]
-    parts = [f"{first.plain} of games end by “{spaced(first.of)}”"]
-    parts += [f"{share.plain} by “{spaced(share.of)}”" for share in others]
-    rarest = seen[-1].of
+    *others, rarest = (share.of for share in seen)
     yield Finding(
         sentence(f"{cell.with_players} games end by {told}{cell.aside}"),
-        Kind.ENDINGS if others else Kind.PLAIN_DETAIL,
+        Kind.DESCRIPTION if others else Kind.PLAIN_DETAIL,
         seen,
-        brief=view.at_count(cell) + listed(parts),
-        topic=ENDINGS,
-        grade=gravest(endings_grade(manifest, other) for other in view.baselines),
-        claims=[Claim.about(s, quantity_of(manifest, "end", s.of).phrase) for s in shares],
         picture="endings",
         example=Example(cell, "Its rarest ending", where=condition("end", rarest))
         if others

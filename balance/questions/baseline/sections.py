@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from balance.analysis.verdicts import SEAT_OUTCOMES, judge, seat_tolerance
+from balance.analysis.verdicts import OWN_GAMES, SEAT_OUTCOMES, seat_tolerance, seat_verdict
 from balance.questions.baseline.findings import baseline_findings
 from balance.questions.baseline.pictures import (
     bots_chart,
@@ -46,7 +46,7 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
     tolerance = seat_tolerance(manifest.targets)
     rows = []
     for cell in cells:
-        verdict = next(judge(tolerance, cell))
+        verdict = seat_verdict(manifest, cell)
         outcome = SEAT_OUTCOMES[verdict.outcome] if cell.seats_are_comparable else "seats are fixed"
         counts = cell.games - cell.capped, cell.capped
         rows.append([cell.players, verdict.estimate.in_unit("pp"), outcome, *counts])
@@ -56,7 +56,8 @@ def _seats(manifest: Manifest, cells: Sequence[CellView]) -> Section:
         "Seats",
         [
             Picture("seats", caption + capped_caveat(cells, "Left out"), seats_chart(cells)),
-            "The seat gap is the best seat's win share less the worst's; pp are percentage points.",
+            "The seat gap is the best seat's win share less the worst's; pp are percentage points. "
+            f"It is judged here {OWN_GAMES}. The first page may rest on more, and on other skills.",
             ReportTable(["Players", "Seat gap", limit, "Finished", "Capped"], rows),
         ],
     )

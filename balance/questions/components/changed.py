@@ -4,18 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.runs.manifest import CellOfTable, Manifest, TallyInfo
-from balance.sections import (
-    Block,
-    Entry,
-    Finding,
-    Kind,
-    Picture,
-    ReportTable,
-    Section,
-)
+from balance.sections import Block, Entry, Finding, Kind, Picture, ReportTable, Section
 from balance.study.flags import flag_value
 from balance.views import CellView, RunView
-from balance.words import NO_VALUE, quoted_title
+from balance.words import NO_VALUE
 
 _MOST_ROWS = 6  # of tables, that get a section
 _MOST_CURVES = 3
@@ -105,15 +97,10 @@ def _findings(
                 f"{row}, {cells[0].with_players}. {tally.description}: "
                 f"from {low} {at(known[0])} to {high} {at(known[-1])}."
             )
-            figure = quoted_title(tally.description)
-            brief = f"for {row}, {figure} runs from {low.plain} {at(known[0])}"
-            brief += f" to {high.plain} {at(known[-1])}"
-            yield Finding(
-                text, Kind.CHANGED_ROW, [low, high], "moved", brief=brief, picture=picture
-            )
+            yield Finding(text, Kind.PLAIN_ANSWER, [low, high], "moved", picture=picture)
             return
     text = f"{row}, {cells[0].with_players}: none of its own figures is shown to move."
-    yield Finding(text, Kind.UNMOVED_ROW, [cells[0].get(tallies[0].name, row)], "not shown")
+    yield Finding(text, Kind.NO_PROBLEM, [cells[0].get(tallies[0].name, row)], "not shown")
 
 
 def _curve(cells: Sequence[CellView], name: str, place: CellOfTable, tally: TallyInfo) -> Curves:

@@ -47,7 +47,7 @@ def ranking_picture(name: str, found: ComponentSet) -> Picture:
         caption = f"A seat's win share after it draws each {found.noun}, less that after any draw"
     else:
         caption = f"A seat's win share when it must take a {found.noun}, less that when it may not"
-    caption += f", {found.cell.with_players}{found.cell.aside}. {KEY}"
+    caption += f", {found.cell.where}{found.cell.aside}. {KEY}"
     return Picture(name, caption, ranking_chart(found))
 
 

@@ -4,8 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis.components import Component, ComponentSet, component_sets
 from balance.questions.components.changed import changed_rows
-from balance.questions.components.findings import use_findings, verdict_findings, why_not_tested
+from balance.questions.components.findings import (
+    untested_findings,
+    use_findings,
+    verdict_findings,
+    why_not_tested,
+)
 from balance.questions.components.pictures import cost_picture, ranking_picture, taken_chart
+from balance.questions.components.variants import in_variants
+from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import Block, Entry, Picture, ReportTable, Section
 from balance.views import Estimate, RunView
@@ -27,21 +34,24 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     for number, (main, *others) in enumerate(by_table.values(), 1):
         alike = [found for found in (main, *others) if found.method == main.method]
         picture = f"components-{number}"
-        findings = [f for found in alike for f in verdict_findings(manifest, view, found, picture)]
+        findings = [f for found in alike for f in verdict_findings(manifest, found, picture)]
         if manifest.pricing:  # its own findings say more
             findings = findings[:1]
-        blocks = [*_blocks(main, picture), *_by_player_count(alike)]
-        yield Section(f"Components: {main.title}", blocks, [*findings, *use_findings(main)])
+        findings += [*untested_findings(manifest, main), *use_findings(main)]
+        blocks = [*_blocks(manifest, main, picture), *_by_player_count(alike)]
+        yield Section(f"Components: {main.title}", blocks, findings)
+        if not manifest.pricing:
+            yield from in_variants(manifest, view, main, f"{picture}-variant")
 
 
-def _blocks(found: ComponentSet, picture: str) -> Iterator[Block]:
-    if found.judged:
+def _blocks(manifest: Manifest, found: ComponentSet, picture: str) -> Iterator[Block]:
+    if found.judged and not manifest.is_random_play:
         yield _method(found)
         yield ranking_picture(picture, found)
         if len({component.cost for component in found.judged} - {None}) > 1:
             yield cost_picture(f"{picture}-cost", found)
     else:
-        yield why_not_tested(found)
+        yield why_not_tested(manifest, found)
         taken = [component for component in found.components if component.taken.n]
         if 0 < len(taken) <= _MOST_PICTURED:
             caption = (

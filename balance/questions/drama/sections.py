@@ -12,9 +12,7 @@ from balance.questions.baseline.pictures import histogram_chart
 from balance.questions.drama.suspense import suspense
 from balance.runs.store import Store
 from balance.sections import (
-    SUSPENSE,
     Block,
-    Claim,
     Entry,
     Example,
     Finding,
@@ -84,14 +82,10 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
             text = f"an early leader runs away: after {_EARLY} of the rounds it wins"
             yield Finding(
                 sentence(f"{cell.with_players} {text} {early}, {fair}{cell.aside}"),
-                Kind.RUNAWAY_ASKED if asked else Kind.RUNAWAY,
+                Kind.SECOND_ANSWER if asked else Kind.PROBLEM,
                 [early],
                 "runs away",
                 brief=f"{view.at_count(cell)}{text} {early.plain}",
-                advice="Give the seats behind a way to catch up.",
-                topic=SUSPENSE,
-                grade="a problem",
-                claims=[Claim(early, "an early leader's win share", low=line)],
                 picture="leader",
             )
         halfway = cell.get("leader_win", HALFWAY)
@@ -105,7 +99,7 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
                 text += ". So the standing predicts little, which is no evidence of an open game"
             has_one = cell.get("comeback", "from-last").estimate > 0
             example = Example(cell, "A comeback", pick="comeback") if has_one else None
-            kind = Kind.LEADS_ASKED if asked else Kind.LEADS
+            kind = Kind.NO_PROBLEM if asked else Kind.NOTABLE_DETAIL
             yield Finding(sentence(text), kind, [halfway, changes], example=example)
 
 

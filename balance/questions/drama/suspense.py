@@ -3,24 +3,14 @@
 from collections.abc import Sequence
 
 from balance.analysis.decided import DECIDED, HALFWAY, TOO_EARLY
-from balance.analysis.quantities import SETTLED_AT_HALFWAY
 from balance.charts import Axis, Chart, Curves, Point, Series
-from balance.sections import (
-    SUSPENSE,
-    Block,
-    Claim,
-    Finding,
-    Grade,
-    Kind,
-    Picture,
-    ReportTable,
-)
+from balance.sections import Block, Finding, Kind, Picture, ReportTable
 from balance.views import CellView, RunView
 from balance.words import NO_VALUE, counted, sentence
 
 _MEANINGS = {
-    "a problem": "games are decided early",
-    "fine": "games stay open",
+    "decided early": "games are decided early",
+    "open": "games stay open",
     "undecided": "it is not clear whether games stay open",
 }
 
@@ -45,31 +35,26 @@ def suspense(view: RunView, asked: bool) -> tuple[list[Block], list[Finding]]:
 
 def _finding(view: RunView, cell: CellView, asked: bool) -> Finding:
     start, halfway = cell.get(DECIDED, "0%"), cell.get(DECIDED, HALFWAY)
-    grade: Grade = "undecided"
-    claim = Claim.about(halfway, SETTLED_AT_HALFWAY)
+    verdict = "undecided"
     if halfway.low > TOO_EARLY:
-        grade, claim = "a problem", Claim(halfway, SETTLED_AT_HALFWAY, low=TOO_EARLY)
+        verdict = "decided early"
     elif halfway.high < TOO_EARLY:
-        grade, claim = "fine", Claim(halfway, SETTLED_AT_HALFWAY, high=TOO_EARLY)
-    text = f"{_MEANINGS[grade]}: the position at halfway settles {halfway} of who wins"
+        verdict = "open"
+    text = f"{_MEANINGS[verdict]}: the position at halfway settles {halfway} of who wins"
     if start.n:
         text += f", and the set-up {start}"
     settled = f"{halfway.plain} of the outcome settled at halfway"
-    if grade == "a problem":
-        kind = Kind.DECIDED_EARLY_ASKED if asked else Kind.DECIDED_EARLY
+    if verdict == "decided early":
+        kind = Kind.MAIN_ANSWER if asked else Kind.PROBLEM
     else:
-        kind = Kind.SUSPENSE_ASKED if asked else Kind.SUSPENSE
+        kind = Kind.FURTHER_ANSWER if asked else Kind.DESCRIPTION
     return Finding(
         sentence(f"{cell.with_players} {text}{cell.aside}"),
         kind,
         [halfway, start],
-        {"a problem": "decided early", "fine": "open"}.get(grade, grade),
+        verdict,
         size=asked and cell is view.main,
-        brief=f"{view.at_count(cell)}{_MEANINGS[grade]}, with {settled}",
-        advice="Let the later rounds count for more." if grade == "a problem" else "",
-        topic=SUSPENSE,
-        grade=grade,
-        claims=[claim],
+        brief=f"{view.at_count(cell)}{_MEANINGS[verdict]}, with {settled}",
         picture="decided",
     )
 

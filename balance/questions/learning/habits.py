@@ -30,7 +30,7 @@ def habits_section(learning: Learning, cell: CellView) -> Section:
     findings = [
         Finding(
             sentence(f"{opening} {'; '.join(_phrase(one, found) for one in told[:_TOLD])}"),
-            Kind.LEARNED_HABITS,
+            Kind.SECOND_ANSWER,
             [cell.fact(one.change, "habit", _name(one)) for one in told[:_TOLD]],
         )
         for opening, told in (
@@ -41,7 +41,7 @@ def habits_section(learning: Learning, cell: CellView) -> Section:
     ]
     if not findings:
         text = f"It makes no kind of move much more or less often than {rival}."
-        findings = [Finding(text, Kind.LEARNED_HABITS, cell=cell)]
+        findings = [Finding(text, Kind.SECOND_ANSWER, cell=cell)]
     return Section(f"Where it plays unlike {rival}", blocks, findings)
 
 

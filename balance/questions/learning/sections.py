@@ -1,7 +1,6 @@
 """The sections on a trained bot: its strength and its learning curve, and then its habits."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.learning.records import Learning
@@ -50,8 +49,8 @@ def _strength(cell: CellView, added: list[CellView]) -> Finding:
     if match.purpose.kind == EXPLOITING:
         verdict, reading = _exploitability(facts[0], fair)
         text = "a bot trained against this table wins"
-        finding = _finding(cell, f"{text} {share}. {reading}", f"{text} {plain}", facts, verdict)
-        return replace(finding, advice=f"{reading}.")
+        brief = f"{text} {plain}. {reading}"
+        return _finding(cell, f"{text} {share}. {reading}", brief, facts, verdict)
     rival = match.purpose.bots[1]
     verdict, relation = "undecided", "is not shown to differ in strength from"
     if facts[0].low > fair:
@@ -69,9 +68,7 @@ def _finding(
     cell: CellView, text: str, brief: str, facts: list[Fact], verdict: str = ""
 ) -> Finding:
     text, brief = sentence(f"{cell.where} {text}"), f"{cell.where} {brief}"
-    return Finding(
-        text, Kind.LEARNED_STRENGTH, facts, verdict, brief=brief, picture="learning-curve"
-    )
+    return Finding(text, Kind.MAIN_ANSWER, facts, verdict, brief=brief, picture="learning-curve")
 
 
 def _exploitability(win: Fact, fair: float) -> tuple[str, str]:

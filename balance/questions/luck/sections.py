@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from balance.analysis.decided import DECIDED, HALFWAY
-from balance.analysis.quantities import SETTLED_AT_HALFWAY
 from balance.charts import Chart
 from balance.charts.common import (
     ranked_bars,
@@ -11,15 +10,7 @@ from balance.charts.common import (
 )
 from balance.questions.luck.analysis import LuckAndSkill, luck_and_skill, rung_win
 from balance.runs.store import Store
-from balance.sections import (
-    Block,
-    Claim,
-    Finding,
-    Kind,
-    Picture,
-    ReportTable,
-    Section,
-)
+from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import RunView
 from balance.words import round_percent, sentence
 
@@ -67,10 +58,9 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
         text = "the set-up settles {} of who wins, and the position at halfway {}"
         yield Finding(
             sentence(f"{where} {text.format(start, halfway)}{cell.aside}"),
-            Kind.LUCK,
+            Kind.MAIN_ANSWER,
             [start, halfway],
             brief=f"{where} {text.format(start.plain, halfway.plain)}",
-            claims=[Claim.about(halfway, SETTLED_AT_HALFWAY)],
             picture=ladder,
         )
     if gain := next((rung for rung in luck.searching if rung_win(rung).is_above(fair)), None):
@@ -79,7 +69,7 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
             f"{where} thinking ahead pays: {gain.purpose.bots[0]} wins {win}{gain.aside}"
         )
         brief = f"skill counts, as a bot that thinks ahead wins {win.plain} {against}"
-        yield Finding(text, Kind.SKILL, [win], "search wins", brief=brief, picture=ladder)
+        yield Finding(text, Kind.SECOND_ANSWER, [win], "search wins", brief=brief, picture=ladder)
     noisy = luck.ladder[len(luck.searching) :]
     halved = next((rung for rung in noisy if rung_win(rung).is_below(fair / 2)), None)
     if rung := halved or (noisy[-1] if noisy and rung_win(noisy[-1]).n else None):
@@ -87,7 +77,7 @@ def _findings(luck: LuckAndSkill) -> Iterator[Finding]:
         bot = f"a bot that makes {round_percent(noise)} of its moves at random wins"
         text = sentence(f"{where} {bot} {win} {against}{rung.aside}")
         yield Finding(
-            text, Kind.MISTAKES, [win], brief=f"{bot} {win.plain} {against}", picture=ladder
+            text, Kind.FURTHER_ANSWER, [win], brief=f"{bot} {win.plain} {against}", picture=ladder
         )
     if luck.repeats and luck.decided["win"].n:
         text = (

@@ -1,11 +1,9 @@
-"""The section that opens the report on a co-operative game, a team game, or one for a payoff."""
+"""The section on the outcome of a co-operative game, a team game, or one for a payoff."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from balance.analysis.grades import difficulty_grade, gravest
 from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import SIDES, Verdict, judge, seat_tolerance
+from balance.analysis.verdicts import OWN_GAMES, SIDES, Verdict, seat_verdict
 from balance.charts import Chart
 from balance.charts.common import (
     ranked_bars,
@@ -13,19 +11,15 @@ from balance.charts.common import (
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
-    DIFFICULTY,
-    GRADES,
-    SEATS,
     Block,
-    Claim,
     Finding,
     Kind,
     Picture,
     ReportTable,
     Section,
 )
-from balance.views import CellView, Fact, RunView, capped_caveat, span_of
-from balance.words import NO_VALUE, counted, listed, ordinal, round_percent, sentence
+from balance.views import CellView, Fact, RunView, capped_caveat
+from balance.words import NO_VALUE, capital, counted, listed, ordinal, round_percent, sentence
 
 _MOST_VARIANTS_TOLD = 4
 _MOST_BARS = 40
@@ -73,20 +67,9 @@ def _success(view: RunView) -> Section:
             shares = listed([f"{c.get('success')} {c.with_players}{c.aside}" for c in won])
             where = "" if variant == "baseline" else f"under {won[0].label} "
             facts = [cell.get("success") for cell in won]
-            finding = Finding(sentence(f"{where}the table wins {shares}"), Kind.OUTCOME, facts)
-            findings.append(finding if where else _as_difficulty(finding))
+            text = sentence(f"{where}the table wins {shares}")
+            findings.append(Finding(text, Kind.PLAIN_ANSWER, facts, picture="success"))
     return Section("Success", blocks, findings)
-
-
-def _as_difficulty(finding: Finding) -> Finding:
-    """Grade the difficulty. Only a game that is nearly always won or lost is a problem."""
-    shares = finding.facts
-    grade = gravest(map(difficulty_grade, shares))
-    claims = [Claim.about(share, "the share of games won") for share in shares]
-    brief = f"the table wins {span_of(shares)} of its games"
-    return replace(
-        finding, brief=brief, topic=DIFFICULTY, grade=grade, claims=claims, picture="success"
-    )
 
 
 def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
@@ -94,53 +77,36 @@ def _team_finding(manifest: Manifest, cell: CellView) -> Finding:
     shares = listed([f"{win} for {win.of}" for win in wins])
     fair = cell.fair_for_a_side
     text = f"{cell.with_players} the wins are {shares}, against a fair {round_percent(fair)}"
-    brief = f"{cell.with_players} {listed([f'{win.of} wins {win.plain}' for win in wins])}"
+    text += cell.aside
     if cell.outcome == "dealt teams":
         verdict = "unequal" if wins[0].is_above(fair) or wins[-1].is_below(fair) else "not shown"
-        claims = [Claim.about(win, f"{win.of}'s win share") for win in wins]
-        text = sentence(text + cell.aside)
-        return Finding(
-            text, Kind.PLAIN_ANSWER, wins, verdict, brief=brief, claims=claims, picture="outcome"
-        )
-    tolerance = seat_tolerance(manifest.targets)  # teams go by seat, so it is their gap too
-    judged = next(judge(tolerance, cell))
-    gap = judged.estimate.in_unit(POINTS)
-    text += f"{cell.aside}. The gap of {gap} is {SIDES[judged.outcome]} the tolerance of "
-    text += f"{100 * (tolerance.max or 0):g}"
-    if judged.outlook:
-        text += f": {judged.outlook}"
-    return _on_fairness(text, brief, [*wins, gap], judged)
+        verdict = "undecided" if manifest.is_random_play else verdict
+        return Finding(sentence(text), Kind.PLAIN_ANSWER, wins, verdict, picture="outcome")
+    judged = seat_verdict(manifest, cell)  # teams go by seat, so it is their gap too
+    gap, limit = judged.estimate.in_unit(POINTS), f"{100 * (judged.target.max or 0):g}"
+    return _on_fairness(text, f"of {gap}", limit, [*wins, gap], judged)
 
 
 def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
     scores = list(cell.all("seat_score").values())
     told = listed([f"{score} for the {ordinal(int(score.of))} seat" for score in scores])
     text = f"{cell.with_players} the mean payoff is {told}{cell.aside}"
-    brief = f"{cell.with_players} a seat's mean payoff is {span_of(scores)}"
     if cell.players == 1:
-        return Finding(sentence(text), Kind.PLAIN_ANSWER, scores, brief=brief, picture="outcome")
+        return Finding(sentence(text), Kind.PLAIN_ANSWER, scores, picture="outcome")
     least, most = manifest.game.payoffs or (0, 1)
-    tolerance = seat_tolerance(manifest.targets)
-    judged = next(judge(tolerance, cell))
-    text += f". The gap between the seats is {SIDES[judged.outcome]} the tolerance of "
-    text += f"{(tolerance.max or 0) * (most - least):.3g}"
+    judged = seat_verdict(manifest, cell)
+    limit = f"{(judged.target.max or 0) * (most - least):.3g}"
+    return _on_fairness(text, "between the seats", limit, scores, judged)
+
+
+def _on_fairness(
+    text: str, gap: str, limit: str, facts: Sequence[Fact], judged: Verdict
+) -> Finding:
+    text += f". {capital(OWN_GAMES)}, the gap {gap} is {SIDES[judged.outcome]} "
+    text += f"the tolerance of {limit}"
     if judged.outlook:
         text += f": {judged.outlook}"
-    return _on_fairness(text, brief, scores, judged)
-
-
-def _on_fairness(text: str, brief: str, facts: Sequence[Fact], judged: Verdict) -> Finding:
-    return Finding(
-        sentence(text),
-        Kind.OUTCOME,
-        facts,
-        judged.outcome,
-        brief=brief,
-        topic=SEATS,
-        grade=GRADES[judged.outcome],
-        claims=[judged.claim("the seat gap")],
-        picture="outcome",
-    )
+    return Finding(sentence(text), Kind.PLAIN_ANSWER, facts, judged.outcome, picture="outcome")
 
 
 def _by_member(cells: Sequence[CellView], metric: str, member: str, what: str) -> list[Block]:

@@ -1,4 +1,4 @@
-"""The real games beside the simulated ones, measure by measure and for each kind of player."""
+"""The real games beside the simulated ones, measure by measure and for each skill."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +19,7 @@ from balance.stats import critical
 from balance.stats.critical import ALPHA
 from balance.stats.intervals import Floats, Ratios
 from balance.study.playtests import Noted, Playtests
+from balance.study.skills import SKILL
 from balance.views import Fact, RunView, fact_of
 from balance.words import capital, spaced
 
@@ -41,7 +42,7 @@ class Compared:
 
 @dataclass(frozen=True)
 class Fit:
-    """How well the simulated games of one kind of player fit the real ones."""
+    """How well the simulated games of one skill fit the real ones."""
 
     name: str
     measures: list[Compared]
@@ -61,7 +62,7 @@ class Fit:
 
 
 def fits(store: Store, view: RunView) -> list[Fit]:
-    """Fit the study's own players to the real games, and then each other kind of the panel."""
+    """Fit the study's own players to the real games, and then each other skill."""
     manifest, sheet = store.manifest, store.manifest.playtests
     if not sheet:
         return []
@@ -71,29 +72,29 @@ def fits(store: Store, view: RunView) -> list[Fit]:
     )
     columns = [column for column in sheet.columns if column.measure != "minutes" or has_minutes]
     pace, found = minutes_per_turn(manifest, view), []
-    for name, cells in _cells_by_kind(store, set(sheet.players)).items():
+    for name, cells in _cells_by_skill(store, set(sheet.players)).items():
         samples = {c.players: _sample(place, c, columns, pace) for place, c in cells}
         if measures := compared(manifest, sheet, columns, samples):
             found.append(Fit(name, measures))
     return found if found and found[0].name == own_skill(manifest) else []
 
 
-def _cells_by_kind(store: Store, counts: set[int]) -> dict[str, list[tuple[Store, CellInfo]]]:
-    """Return the baseline cells of each kind of player that has played all these player counts."""
+def _cells_by_skill(store: Store, counts: set[int]) -> dict[str, list[tuple[Store, CellInfo]]]:
+    """Return the baseline cells of each skill that has played all these player counts."""
     own, baseline = own_skill(store.manifest), store.manifest.cells[0].variant
-    kinds: dict[str, dict[int, tuple[Store, CellInfo]]] = {own: {}}
+    skills: dict[str, dict[int, tuple[Store, CellInfo]]] = {own: {}}
     for place in filter(None, (store, store.side_runs.get(PANEL))):
         for cell in place.manifest.cells:
             rules = place.manifest.cells[cell.purpose.parent] if cell.purpose else cell
             is_wanted = rules.variant == baseline and cell.players in counts
             if (
                 is_wanted
-                and (not cell.purpose or cell.purpose.kind == "robust")
+                and (not cell.purpose or cell.purpose.kind == SKILL)
                 and place.parts_of(cell.matchup)
             ):
-                name = cell.purpose.bots[0] if cell.purpose else own
-                kinds.setdefault(name, {}).setdefault(cell.players, (place, cell))
-    return {name: [*cells.values()] for name, cells in kinds.items() if cells.keys() == counts}
+                name = cell.purpose.detail if cell.purpose else own
+                skills.setdefault(name, {}).setdefault(cell.players, (place, cell))
+    return {name: [*cells.values()] for name, cells in skills.items() if cells.keys() == counts}
 
 
 def _sample(
@@ -200,7 +201,7 @@ def _title(manifest: Manifest, column: Noted, label: str) -> str:
 
 
 def playtest_table(store: Store, view: RunView) -> pd.DataFrame:
-    """A row for each kind of player and measure."""
+    """A row for each skill and measure."""
     columns = ["table", "metric", "of", "real", "low", "high", "n", "simulated", "difference"]
     rows = [
         (

@@ -7,7 +7,16 @@ from balance.questions.playtests.analysis import Compared, Fit, fits
 from balance.runs.store import Store
 from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import RunView
-from balance.words import NO_VALUE, counted, few_of, listed, quoted_title, rounded, sentence
+from balance.words import (
+    NO_VALUE,
+    counted,
+    few_of,
+    listed,
+    quoted_title,
+    rounded,
+    sentence,
+    spelled,
+)
 
 _MOST_TOLD = 2
 _FEW_GAMES = 100
@@ -27,7 +36,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
             f"The {games} of {sheet.file} beside the baseline's. A measure differs only if "
             "simulated games would rarely stray as far, allowing for the number of measures.",
             ReportTable(["Measure", "The real ones are", "Real", "Games", "Simulated"], rows, 2),
-            *_kinds_table(found),
+            *_skills_table(found),
         ]
     if not store.manifest.minutes_per_turn and (pace := minutes_per_turn(store.manifest, view)):
         blocks.append(
@@ -37,7 +46,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     yield Section("Playtests", blocks or [f"Nothing in {sheet.file} can be compared."], findings)
 
 
-def _kinds_table(found: Sequence[Fit]) -> Iterator[Block]:
+def _skills_table(found: Sequence[Fit]) -> Iterator[Block]:
     if len(found) > 1:
         rows = [
             [
@@ -48,7 +57,7 @@ def _kinds_table(found: Sequence[Fit]) -> Iterator[Block]:
             for fit in sorted(found, key=lambda fit: fit.distance)
         ]
         yield "A distance is in standard deviations of one game, over all the sheet's columns."
-        yield ReportTable(["Kind of player, the nearest first", "Differs in", "Distance"], rows, 2)
+        yield ReportTable(["Skill, the nearest first", "Differs in", "Distance"], rows, 2)
 
 
 def _name(measure: Compared) -> str:
@@ -59,35 +68,28 @@ def _verdict(fit: Fit, games: str) -> Finding:
     if told := fit.differences[:_MOST_TOLD]:
         lead = f"the simulation could hardly have produced the {games}"
         parts = [f"{_name(m)} is {m.difference}, at {m.real} against {m.simulated}" for m in told]
-        first, are = told[0], "is" if games.startswith("1 ") else "are"
-        how = f"{_name(first)} is {first.difference}, "
-        how += f"{first.real.plain} against {first.simulated.plain}"
         return Finding(
             sentence(f"{lead}: {'; '.join(parts)}"),
-            Kind.PLAYTESTS,
+            Kind.PLAIN_ANSWER,
             [fact for measure in told for fact in (measure.real, measure.simulated)],
             "different",
-            brief=f"the {games} {are} unlike the simulated ones ({how})",
         )
     real = max(fit.measures, key=lambda measure: measure.real.metric == "rounds")
-    text = brief = f"the simulation could have produced the {games}"
+    text = f"the simulation could have produced the {games}"
     if real.real.n < _FEW_GAMES:
-        brief += ", though so few show only large differences"
         text += f". So few show only large differences: {_name(real)} is known only as {real.real}"
         text += f", beside a simulated {real.simulated}"
-    return Finding(
-        sentence(text), Kind.PLAYTESTS, [real.real, real.simulated], "consistent", brief=brief
-    )
+    return Finding(sentence(text), Kind.PLAIN_ANSWER, [real.real, real.simulated], "consistent")
 
 
 def _nearest(found: Sequence[Fit]) -> Iterator[Finding]:
     if len(found) < 2:
         return
     nearest, *others = sorted(found, key=lambda fit: fit.distance)
-    text = f"Of {len(found)} kinds of player, {nearest.name} is nearest to the real games"
+    text = f"Of {spelled(len(found))} skills, {nearest.name} play is nearest to the real games"
     if nearest.differences:
         names = [_name(measure) for measure in nearest.differences[:_MOST_TOLD]]
         text += f", but it differs too, in {listed(names)}"
     if possible := [fit.name for fit in others if not fit.differences]:
         text += f". They do not rule out {few_of(possible)}"
-    yield Finding(f"{text}.", Kind.NEAREST_PLAYER, [nearest.measures[0].simulated], nearest.name)
+    yield Finding(f"{text}.", Kind.PLAIN_ANSWER, [nearest.measures[0].simulated], nearest.name)

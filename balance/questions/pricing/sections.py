@@ -10,15 +10,7 @@ from balance.experiments.pricing.rounds import Effects, ranges_tried
 from balance.questions.pricing.analysis import Priced, as_estimates, outcome, span
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import (
-    Block,
-    Entry,
-    Finding,
-    Kind,
-    Picture,
-    ReportTable,
-    Section,
-)
+from balance.sections import Block, Entry, Finding, Kind, Picture, ReportTable, Section
 from balance.views import Estimate, Fact, RunView
 from balance.words import (
     NO_VALUE,
@@ -62,7 +54,6 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
             Kind.SEARCH_RESULT,
             verdict="keep",
             brief=brief,
-            advice="Play more games.",
         )
     before, after = (
         _span_fact(view, e, found.games, w)
@@ -80,7 +71,6 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
             [before],
             "keep",
             brief=brief,
-            advice=advice,
             picture=_PICTURE,
         )
     changes = [
@@ -99,7 +89,6 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
         [after, before],
         "priced",
         brief=brief,
-        advice=text,
         picture=_PICTURE,
     )
 
@@ -136,7 +125,7 @@ def _unmended(manifest: Manifest, view: RunView, found: Priced) -> Iterator[Find
     def finding(some: Sequence[str], text: str, brief: str, verdict: str) -> Finding:
         facts = [view.main.fact(off[row], "effect_after", row) for row in some]
         return Finding(
-            sentence(text), Kind.UNMENDED_PRICE, facts, verdict, brief=brief, picture=_PICTURE
+            sentence(text), Kind.SECOND_ANSWER, facts, verdict, brief=brief, picture=_PICTURE
         )
 
     if hopeless := list(filter(is_hopeless, rows)):

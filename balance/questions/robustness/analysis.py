@@ -1,17 +1,16 @@
 """A study's main findings, each put to the test with every sensible bot."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
-from balance.analysis.claims import Status, status_in
 from balance.analysis.estimates import place
 from balance.analysis.quantities import quantities
 from balance.analysis.verdicts import SIDES, judge, seat_tolerance
+from balance.questions.robustness.claims import Claim, Status, claim_of, status_in
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import Claim
 from balance.views import CellView, Fact, RunView
 from balance.words import ordinal
 
@@ -37,7 +36,7 @@ def tested_claims(manifest: Manifest, view: RunView) -> list[Tested]:
     return [
         Tested(
             cell,
-            claim.label,
+            claim.text,
             {other.purpose.bots[0]: status_in(other, claim) for other in others},
             [one.get(claim.fact.metric, claim.fact.of) for one in (cell, *others)],
         )
@@ -51,11 +50,10 @@ def _candidates(manifest: Manifest, cell: CellView) -> Iterator[Claim]:
     tolerance = seat_tolerance(manifest.targets)
     for verdict in judge(tolerance, cell) if cell.has_seat_gap else ():
         if verdict.outcome != "undecided":
-            yield verdict.claim(f"the seat gap is {SIDES[verdict.outcome]} the tolerance")
+            yield claim_of(verdict, f"the seat gap is {SIDES[verdict.outcome]} the tolerance")
     for target in (target for target in manifest.targets if target != tolerance):
         for verdict in (v for v in judge(target, cell) if v.outcome != "undecided"):
-            claim = verdict.claim(f"the target for {verdict.name} is {verdict.outcome}")
-            yield replace(claim, is_singled_out=target.of == "*")
+            yield claim_of(verdict, f"the target for {verdict.name} is {verdict.outcome}")
     if cell.all("rounds_change"):
         for quantity in (q for q in quantities(manifest.game, []) if q.key):
             yield _above(quantity.change(cell), 0, f"{quantity.phrase} rises")

@@ -43,7 +43,9 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 
 def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]:
     if not found:
-        yield Finding("No finding is firm enough to be repeated with other bots.", Kind.ROBUSTNESS)
+        yield Finding(
+            "No finding is firm enough to be repeated with other bots.", Kind.PLAIN_ANSWER
+        )
         return
     held, failed = ([claim for claim in found if claim.status == s] for s in ("holds", "fails"))
     named = listed([f"that {claim.text} {claim.cell.where}" for claim in held[:_MOST_TOLD]])
@@ -54,11 +56,11 @@ def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]
     if undecided := len(found) - len(held) - len(failed):
         text += f". {undecided} stayed undecided"
     verdict = "fails" if failed else "undecided" if undecided else "holds"
-    yield Finding(f"{text}.", Kind.ROBUSTNESS, [claim.facts[0] for claim in held], verdict)
+    yield Finding(f"{text}.", Kind.PLAIN_ANSWER, [claim.facts[0] for claim in held], verdict)
     for claim in failed[:_MOST_TOLD]:
         others = listed([bot for bot, status in claim.by_bot.items() if status == "fails"], "or")
         text = f"That {claim.text} {claim.cell.where} does not hold with {others}."
-        yield Finding(text, Kind.NOT_ROBUST, claim.facts, "fails")
+        yield Finding(text, Kind.PLAIN_ANSWER, claim.facts, "fails")
 
 
 def _chart(groups: Sequence[tuple[CellView, Sequence[CellView]]]) -> Chart:

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.cycles import shortest_cycle
-from balance.analysis.grades import roles_grade
-from balance.analysis.verdicts import SIDES, is_often_capped, seat_tolerance
+from balance.analysis.quantities import POINTS
+from balance.analysis.verdicts import OWN_GAMES, RANDOM_PLAY, SIDES, is_often_capped, seat_tolerance
 from balance.charts import Chart
 from balance.charts.common import (
     ranked_bars,
     share_matrix,
     tones_around,
 )
+from balance.decision.readings import role_gap
+from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.sections import (
-    GRADES,
-    ROLES,
     Block,
-    Claim,
     Finding,
     Kind,
     Picture,
@@ -24,16 +23,16 @@ from balance.sections import (
     Section,
 )
 from balance.views import CellView, Fact, RunView
-from balance.words import NO_VALUE, listed, round_percent, sentence
+from balance.words import NO_VALUE, capital, listed, round_percent, sentence
 
 _MOST_IN_A_PICTURE = 10  # roles in the matrix
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
-    roles, tolerance = store.manifest.game.roles, seat_tolerance(store.manifest.targets).max or 0
+    roles = store.manifest.game.roles
     for cell in view.baselines:
         if roles and cell.capped < cell.games:
-            findings = list(_findings(cell, roles, tolerance, len(view.baselines) == 1))
+            findings = list(_findings(store.manifest, cell))
             yield Section(f"Roles {cell.with_players}", list(_blocks(cell, roles)), findings)
 
 
@@ -62,53 +61,34 @@ def _blocks(cell: CellView, roles: Sequence[str]) -> Iterator[Block]:
         yield ReportTable(["Role", *names], rows, folded="Match-ups as a table")
 
 
-def _findings(
-    cell: CellView, roles: Sequence[str], tolerance: float, is_the_only_count: bool
-) -> Iterator[Finding]:
+def _findings(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
     wins, where = _ranked(cell), cell.with_players
+    if manifest.is_random_play:
+        text = f"{where} nothing can be said of the roles, as {RANDOM_PLAY}"
+        yield Finding(sentence(text), Kind.DESCRIPTION, [], "undecided", cell)
+        return
     if cell.parameters["roles"]:
         text = "the roles keep their seats, so a role's strength cannot be told from its seat's"
-        told = sentence(f"{where} {text}")
-        yield Finding(
-            told, Kind.FIXED_ROLES, wins, "undecided", brief=text, topic=ROLES, grade="undecided"
-        )
+        yield Finding(sentence(f"{where} {text}"), Kind.NO_PROBLEM, wins, "undecided")
         return
-    if len(wins) < 2 or is_often_capped(cell):
+    gap = role_gap(manifest, cell)
+    if not gap or is_often_capped(cell):
         return
-    best, worst = wins[0], wins[-1]
-    grade = roles_grade(cell, tolerance)
-    verdict = next(outcome for outcome in GRADES if GRADES[outcome] == grade)
+    best, worst, tolerance = wins[0], wins[-1], seat_tolerance(manifest.targets).max or 0
+    text = "no role is shown to be stronger than another"
     if best.is_above(worst.sure_high):
         text = f"the strongest role is {best.of}, which wins {best} against a fair "
         text += f"{round_percent(cell.fair)}, and the weakest is {worst.of} with {worst}"
-        brief = f"the role {best.of} wins {best.plain} and {worst.of} {worst.plain}"
-    else:
-        text = brief = "no role is shown to be stronger than another"
-    text += f"{cell.aside}. Their gap is {SIDES[verdict]} the tolerance of "
-    text += f"{100 * tolerance:g} points"
+    text += f"{cell.aside}. {capital(OWN_GAMES)}, their gap is {SIDES[gap.verdict]} "
+    text += f"the tolerance of {100 * tolerance:g} {POINTS}"
     yield Finding(
         sentence(f"{where} {text}"),
-        Kind.UNEQUAL_ROLES if verdict == "missed" else Kind.ROLES,
+        Kind.PROBLEM if gap.verdict == "missed" else Kind.NO_PROBLEM,
         [best, worst],
-        verdict,
-        brief=brief if is_the_only_count else f"{where} {brief}",
-        advice=f"Weaken {best.of} or strengthen {worst.of}." if verdict == "missed" else "",
-        topic=ROLES,
-        grade=grade,
-        claims=[
-            _claim(cell, win, verdict, tolerance)
-            for win in (wins if verdict == "met" else (best, worst))
-        ],
+        gap.verdict,
         picture=f"roles-{cell.number}",
     )
-    yield from _cycle(cell, roles, tolerance)
-
-
-def _claim(cell: CellView, win: Fact, verdict: str, tolerance: float) -> Claim:
-    label = f"{win.of}'s win share"
-    if verdict == "met":
-        return Claim(win, label, cell.fair - tolerance, cell.fair + tolerance)
-    return Claim.effect(win, label, cell.fair) if verdict == "missed" else Claim.about(win, label)
+    yield from _cycle(cell, manifest.game.roles, tolerance)
 
 
 def _cycle(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[Finding]:
@@ -123,7 +103,7 @@ def _cycle(cell: CellView, roles: Sequence[str], tolerance: float) -> Iterator[F
         steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
         told = listed([f"{a} beats {b} with {shares[a, b]}" for a, b in steps])
         text = f"{cell.with_players} the roles form a cycle: {told}"
-        yield Finding(sentence(text), Kind.ROLE_CYCLE, [shares[step] for step in steps], "cycle")
+        yield Finding(sentence(text), Kind.PROBLEM, [shares[step] for step in steps], "cycle")
 
 
 def _chart(cell: CellView) -> Chart:

@@ -9,10 +9,10 @@ from dataclasses import replace
 from balance.analysis.effects import NOTABLE, Effect, largest_effects
 from balance.analysis.labels import parameter_label, value_label
 from balance.analysis.quantities import POINTS, Quantity, in_words, named_quantities, quantities
-from balance.analysis.verdicts import Verdict, judge, seat_tolerance
+from balance.analysis.verdicts import OWN_GAMES, seat_verdict
 from balance.questions.sweep.naming import described
 from balance.runs.manifest import Manifest
-from balance.sections import Claim, Finding, Kind
+from balance.sections import Finding, Kind
 from balance.views import CellView, RunView
 from balance.words import counted, listed, sentence
 
@@ -20,13 +20,6 @@ _MOST_EFFECTS_TOLD = 4
 _MOST_CHANGES_TOLD = 3
 _MOST_VARIANTS_TOLD = 6
 _MUCH_LARGER = 1.5  # for an effect at another player count to be told in place of the main one's
-_SLIGHT = 0.3  # an effect's size, up to which a changed component's own figures matter more
-_KINDS_BY_SIZE = {
-    1.4: Kind.HUGE_EFFECT,
-    0.55: Kind.LARGE_EFFECT,
-    0.5: Kind.MEDIUM_EFFECT,
-    NOTABLE: Kind.SMALL_EFFECT,
-}
 
 
 def ranked_effects(manifest: Manifest, view: RunView) -> list[Effect]:
@@ -61,9 +54,9 @@ def variant_findings(
         if effect.quantity.metric in focus:
             kind, size = Kind.FOCUS, -focus.index(effect.quantity.metric)
         elif place == 0 and not manifest.is_a_search:
-            kind = Kind.MAIN_EFFECT if size > _SLIGHT else Kind.SLIGHT_MAIN_EFFECT
+            kind = Kind.MAIN_EFFECT
         elif size >= NOTABLE:
-            kind = next(kind for least, kind in _KINDS_BY_SIZE.items() if size >= least)
+            kind = Kind.SIDE_EFFECT
         else:
             continue
         finding, picture = _effect(manifest, view, effect), pictures.get(effect.quantity.name, "")
@@ -77,11 +70,6 @@ def variant_findings(
         yield from _seat_gaps(manifest, view, baseline)
 
 
-def seat_verdict(manifest: Manifest, cell: CellView) -> Verdict:
-    """Judge a cell's seat gap, on an interval that holds for all cells at once."""
-    return next(judge(seat_tolerance(manifest.targets), cell, together=True))
-
-
 def is_unchanged(cell: CellView) -> bool:
     """Whether every change from the baseline is exactly zero."""
     rows = (row for metric, row in cell.estimates.items() if metric.endswith("_change"))
@@ -93,8 +81,6 @@ def _effect(manifest: Manifest, view: RunView, effect: Effect) -> Finding:
     quantity, ends = effect.quantity, (effect.least, effect.most)
     baseline, unit = view.baseline_of(effect.least), POINTS if quantity.metric == "seat_gap" else ""
     least, most = (f"{quantity.level(c).text(unit)} with {c.label}{c.aside}" for c in ends)
-    changed = [cell for cell in ends if cell is not baseline]
-    farthest = max(changed, key=lambda cell: abs(quantity.change(cell).estimate))
     cause, change = _in_brief(manifest, quantity, ends, baseline)
     return Finding(
         sentence(f"{baseline.with_players} {quantity.phrase} runs from {least} to {most}"),
@@ -102,7 +88,6 @@ def _effect(manifest: Manifest, view: RunView, effect: Effect) -> Finding:
         verdict="moved",
         brief=view.at_count(baseline) + cause + change,
         subject=view.at_count(baseline) + cause,
-        claims=[Claim.effect(quantity.change(farthest), quantity.phrase)],
     )
 
 
@@ -189,25 +174,27 @@ def _variant(view: RunView, measures: Sequence[Quantity], name: str) -> Finding:
                 f"{cell.with_players}, {cell.label} changes {listed(changes)}{cell.aside}"
             )
             facts = [quantity.change(cell) for quantity in moved]
-            return Finding(text, Kind.VARIANT, facts, "moved", size=effects[0].size)
+            return Finding(text, Kind.SIDE_EFFECT, facts, "moved", size=effects[0].size)
     label = cells[0].label
     if all(cell.matchup == view.baseline_of(cell).matchup for cell in cells):
         text = f"The variant {label} has the same rules as the baseline."
-        return Finding(text, Kind.IDLE_VARIANT, verdict="same rules", cell=cells[0])
+        return Finding(text, Kind.PLAIN_ANSWER, verdict="same rules", cell=cells[0])
     if all(map(is_unchanged, cells)):
         text = f"The variant {label} has other rules, but every change is exactly zero."
-        return Finding(text, Kind.IDLE_VARIANT, verdict="same games", cell=cells[0])
+        return Finding(text, Kind.PLAIN_ANSWER, verdict="same games", cell=cells[0])
     text = f"The variant {label} is not shown to change any overall measure"
     text += doubt_about(RunView([*view.baselines, *cells]), measures)
-    return Finding(f"{text}.", Kind.UNMOVED_VARIANT, [cells[0].get("rounds_change")], "not shown")
+    return Finding(f"{text}.", Kind.SIDE_EFFECT, [cells[0].get("rounds_change")], "not shown")
 
 
 def _seat_gaps(manifest: Manifest, view: RunView, baseline: CellView) -> Iterator[Finding]:
     cells = [cell for cell in view.variants if cell.players == baseline.players]
     if not cells or not baseline.has_seat_gap:
         return
-    outcomes = {cell.variant: seat_verdict(manifest, cell).outcome for cell in cells}
-    nothing_new = {"undecided", seat_verdict(manifest, baseline).outcome} - {"missed"}
+    outcomes = {cell.variant: seat_verdict(manifest, cell, together=True).outcome for cell in cells}
+    nothing_new = {"undecided", seat_verdict(manifest, baseline, together=True).outcome} - {
+        "missed"
+    }
     if set(outcomes.values()) <= nothing_new:
         return
     sides = {
@@ -222,7 +209,7 @@ def _seat_gaps(manifest: Manifest, view: RunView, baseline: CellView) -> Iterato
             parts.append(
                 f"{side} with {'every variant' if is_every else described(manifest, view, names)}"
             )
-    text = sentence(f"{baseline.with_players} the seat gap is {'; '.join(parts)}")
+    text = sentence(f"{baseline.with_players}, {OWN_GAMES}, the seat gap is {'; '.join(parts)}")
     gaps = sorted((cell.get("seat_gap") for cell in cells), key=lambda gap: gap.estimate)
     best = next(o for o in ("met", "undecided", "missed") if o in outcomes.values())
-    yield Finding(text, Kind.VARIANT_SEATS, gaps, best)
+    yield Finding(text, Kind.SIDE_EFFECT, gaps, best)

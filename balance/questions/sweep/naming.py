@@ -1,26 +1,15 @@
-"""Naming the present rules, or some of a study's variants, in a few words."""
+"""Naming some of a study's variants, in a few words."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from balance.analysis.labels import PRESENT_RULES, parameter_label, value_label
+from balance.analysis.labels import parameter_label, value_label
 from balance.runs.manifest import Manifest
 from balance.views import CellView, RunView
 from balance.words import listed
 
 _MOST_NAMED = 2
 _MOST_SPANS = 3
-
-
-def present_rules(view: RunView) -> str:
-    """The present rules in words. They are named as a point of the sweep, if they are one."""
-    main = view.main
-    twins = (
-        c
-        for c in view.variants
-        if c.is_swept and (c.matchup, c.family) == (main.matchup, main.family)
-    )
-    return next((cell.label for cell in twins), PRESENT_RULES)
 
 
 def described(manifest: Manifest, view: RunView, names: Collection[str]) -> str:

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from balance.analysis.columns import moved
 from balance.analysis.effects import NOTABLE, Effect, effect_on
 from balance.analysis.quantities import Quantity, named_quantities, quantities
-from balance.analysis.verdicts import SEAT_OUTCOMES
+from balance.analysis.verdicts import SEAT_OUTCOMES, seat_verdict
 from balance.engine.authoring.parameter_info import show_value
 from balance.questions.sweep.findings import (
     may_have_moved,
     ranked_effects,
-    seat_verdict,
     variant_findings,
 )
 from balance.questions.sweep.pictures import sweep_pictures
@@ -101,7 +100,7 @@ def _seat_tables(manifest: Manifest, view: RunView) -> Iterator[ReportTable]:
 def _cells_table(manifest: Manifest, view: RunView) -> ReportTable:
     rows: list[list[Entry]] = []
     for cell in sorted(view.cells, key=lambda cell: cell.players):
-        outcome = SEAT_OUTCOMES[seat_verdict(manifest, cell).outcome]
+        outcome = SEAT_OUTCOMES[seat_verdict(manifest, cell, together=True).outcome]
         rows.append(
             [
                 cell.variant,

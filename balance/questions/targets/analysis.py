@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from balance.analysis.estimates import figures, place
-from balance.analysis.verdicts import SEAT_TOLERANCE, Outcome, Verdict, judge, shortfall
+from balance.analysis.verdicts import Outcome, Verdict, judge, seat_verdict, shortfall
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.views import CellView, RunView
@@ -29,7 +29,8 @@ class Standing:
 
 def judged(manifest: Manifest, view: RunView) -> list[Judged]:
     """A study without targets is held to the usual tolerance for the seat gap."""
-    targets = manifest.targets or [SEAT_TOLERANCE]
+    if not (targets := manifest.targets):
+        return [(cell, seat_verdict(manifest, cell)) for cell in view.cells]
     return [(cell, v) for cell in view.cells for target in targets for v in judge(target, cell)]
 
 

@@ -3,33 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from balance.analysis.effects import NOTABLE, largest_effects
-from balance.analysis.quantities import quantities, quantity_of
-from balance.analysis.verdicts import SIDES, Verdict, shortfall
+from balance.analysis.quantities import POINTS, quantities, quantity_of
+from balance.analysis.verdicts import OWN_GAMES, Verdict, shortfall
 from balance.questions.targets.analysis import Judged, judged, overall, worth_telling
 from balance.runs.manifest import Manifest
 from balance.sections import (
-    DIFFICULTY,
-    ENDINGS,
-    GRADES,
-    LENGTH,
-    ROLES,
-    SEATS,
-    SUSPENSE,
-    Claim,
     Finding,
     Kind,
 )
 from balance.views import CellView, RunView
 from balance.words import counted, few_of, listed, sentence
 
-_TOPICS = {
-    **dict.fromkeys(("rounds", "turns", "minutes"), LENGTH),
-    "end": ENDINGS,
-    "success": DIFFICULTY,
-    "seat_win": SEATS,
-    "role_win": ROLES,
-    **dict.fromkeys(("decided", "lead_changes", "leader_win", "comeback"), SUSPENSE),
-}
 _URGENCY = {"missed": 0, "undecided": 1, "met": 2}
 _MOST_MOVES_TOLD = 2
 
@@ -46,10 +30,6 @@ def by_urgency(verdicts: Sequence[Judged]) -> list[Judged]:
 
 def phrase_of(manifest: Manifest, verdict: Verdict) -> str:
     return quantity_of(manifest, verdict.target.metric, verdict.of).phrase
-
-
-def claims_of(manifest: Manifest, verdicts: Sequence[Judged]) -> list[Claim]:
-    return [verdict.claim(phrase_of(manifest, verdict)) for _, verdict in by_urgency(verdicts)]
 
 
 def tally_of(verdicts: Sequence[Judged]) -> str:
@@ -69,52 +49,20 @@ def unmet(manifest: Manifest, verdicts: Sequence[Judged]) -> str:
     return few_of(list(dict.fromkeys(phrases)), 3)
 
 
-def _in_brief(manifest: Manifest, view: RunView, cell: CellView, verdict: Verdict) -> str:
-    side = SIDES[verdict.outcome]
-    figure = f"{phrase_of(manifest, verdict)} is {verdict.estimate.plain}"
-    return f"{view.at_count(cell)}{figure}, {side} its target of {verdict.limits}"
-
-
 def present_rules(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    """One finding on all targets, and one for each row of the scorecard that has any."""
+    """Tell how the baselines fare against all targets, and name the one that is farthest off."""
     verdicts = by_urgency(worth_telling(manifest, judged(manifest, RunView(view.baselines))))
     if not verdicts:
         return
     (cell, worst), facts = verdicts[0], [verdict.estimate for _, verdict in verdicts]
-    text, brief, advice = "Every target is met.", "the present rules meet every target", ""
+    text = sentence(f"{OWN_GAMES} the present rules meet every target")
     if worst.outcome != "met":
-        figure = f"{phrase_of(manifest, worst)} is {worst.estimate}{cell.aside}"
+        is_a_difference = worst.estimate.share and worst.estimate.is_in_points
+        value = worst.estimate.text(POINTS if is_a_difference else "")
+        figure = f"{phrase_of(manifest, worst)} is {value}{cell.aside}"
         told = sentence(f"{cell.with_players} {figure}, against {worst.limits}")
-        text = f"Targets: {tally_of(verdicts)}. {told}"
-        brief = _in_brief(manifest, view, cell, worst)
-        advice = "Give balance tune some rules to search, to come nearer."
-    if worst.outcome == "undecided":
-        advice = sentence(worst.outlook)
-    is_the_question = not view.variants or bool(manifest.tuning)
-    yield Finding(
-        text,
-        Kind.TARGETS if is_the_question else Kind.TARGETS_BESIDE_VARIANTS,
-        facts,
-        overall(verdicts),
-        brief=brief,
-        advice=advice or "The targets call for no change.",
-        claims=claims_of(manifest, verdicts),
-        picture="targets-1",
-    )
-    topics = {_TOPICS.get(v.target.metric.partition(".")[0]): (c, v) for c, v in verdicts[::-1]}
-    for topic, (cell, verdict) in topics.items():
-        if topic:
-            figure = f"{phrase_of(manifest, verdict)} is {verdict.estimate}"
-            yield Finding(
-                sentence(f"{cell.with_players} {figure}, against a target of {verdict.limits}"),
-                Kind.TARGET_TOPIC,
-                [verdict.estimate],
-                verdict.outcome,
-                brief=_in_brief(manifest, view, cell, verdict),
-                topic=topic,
-                grade=GRADES[verdict.outcome],
-                claims=claims_of(manifest, [(cell, verdict)]),
-            )
+        text = f"Targets, {OWN_GAMES}: {tally_of(verdicts)}. {told}"
+    yield Finding(text, Kind.FURTHER_ANSWER, facts, overall(verdicts), picture="targets-1")
 
 
 def suggestion(

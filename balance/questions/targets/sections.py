@@ -1,9 +1,9 @@
-"""The section on targets, and the short summary that `balance check` writes."""
+"""The section on targets."""
 
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.quantities import quantity_of
-from balance.analysis.verdicts import caveat
+from balance.analysis.verdicts import OWN_GAMES, caveat
 from balance.charts import Axis, Chart, Dots, Point, Series
 from balance.charts.colors import Tone
 from balance.charts.common import (
@@ -35,7 +35,10 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     if len(manifest.swept) == 1:  # in the order of the sweep
         cells.sort(key=lambda cell: cell.number)
     rows = {cell.number: view.name_of(cell) for cell in cells}
-    blocks: list[Block] = []
+    blocks: list[Block] = [
+        f"The targets are judged here {OWN_GAMES}. The first page may rest on more, and on other "
+        "skills."
+    ]
     for first in range(0, len(names), _ACROSS):
         panels = [_dots(verdicts, rows, n, titles[n]) for n in names[first : first + _ACROSS]]
         caption = (

@@ -43,7 +43,7 @@ def _whole_tables(cell: CellView, results: dict[str, tuple[Fact, Fact]]) -> Sect
         ReportTable(["Bot", "Games won", "Against the best"], rows),
     ]
     brief = f"{cell.where} a table of {best} wins most, {facts[0].plain} of its games"
-    finding = Finding(sentence(text), Kind.TOURNAMENT, facts, verdict, brief=brief)
+    finding = Finding(sentence(text), Kind.MAIN_ANSWER, facts, verdict, brief=brief)
     return Section(f"Tournament {cell.where}", blocks, [finding])
 
 
@@ -149,7 +149,7 @@ def _findings(manifest: Manifest, found: Tournament) -> Iterator[Finding]:
     picture = f"pairs-{found.cell.number}"
     yield Finding(
         sentence(text),
-        Kind.TOURNAMENT,
+        Kind.MAIN_ANSWER,
         facts,
         found.verdict,
         found.cell,
@@ -160,4 +160,6 @@ def _findings(manifest: Manifest, found: Tournament) -> Iterator[Finding]:
         steps = list(zip(ring, ring[1:] + ring[:1], strict=True))
         text = f"{where} there is a cycle: {listed([f'{a} beats {b}' for a, b in steps])}"
         facts = [found.pairs[step] for step in steps]
-        yield Finding(sentence(text), Kind.BOT_CYCLE, facts, "cycle", brief=text, picture=picture)
+        yield Finding(
+            sentence(text), Kind.SECOND_ANSWER, facts, "cycle", brief=text, picture=picture
+        )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.charts import Axis, Bars, Chart, Dots, Point, Series
 from balance.questions.targets.analysis import Judged, by_variant, judged, overall
-from balance.questions.targets.findings import claims_of, suggestion, unmet
+from balance.questions.targets.findings import suggestion, unmet
 from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
 from balance.runs.manifest import Manifest
 from balance.runs.records import Candidate, Tuning
@@ -30,18 +30,15 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
 def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> Finding:
     gains = strengths(tuning, view)
     if not found.winner:
-        facts, advice = list(gains.values()), "Keep its weights."
+        facts = list(gains.values())
         text = brief = f"on fresh deals no fit is shown to be stronger than {tuning.bot}"
     else:
         facts = [gains[found.winner.name].in_unit("times")]
-        advice = "Take the weights in tuned.toml."
         told = f"on fresh deals the fitted {tuning.bot} wins {{}} a fair share against its old self"
         text, brief = (
             told.replace("{}", x) for x in (str(facts[0]), f"{facts[0].estimate:.2f} times")
         )
-    return Finding(
-        sentence(text), Kind.SEARCH_RESULT, facts, found.result, brief=brief, advice=advice
-    )
+    return Finding(sentence(text), Kind.SEARCH_RESULT, facts, found.result, brief=brief)
 
 
 def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
@@ -56,18 +53,18 @@ def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
     else:
         text = "Keep the present rules: on fresh deals no candidate is shown to do better on "
         text += f"{unmet(manifest, usual)}."
-    facts, claims = [verdict.estimate for _, verdict in told], claims_of(manifest, told)
-    return Finding(text, Kind.SEARCH_RESULT, facts, found.result, advice=text, claims=claims)
+    facts = [verdict.estimate for _, verdict in told]
+    return Finding(text, Kind.SEARCH_RESULT, facts, found.result)
 
 
 def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
     for one, other in list(trade_offs(tuning.candidates))[:2]:
-        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", Kind.TRADE_OFF)
+        yield Finding(f"Among the candidates, coming nearer to {one} cost {other}.", Kind.PROBLEM)
     if illegal := [candidate.illegal for candidate in tuning.candidates if candidate.illegal]:
         text = f"{len(illegal):,} of {len(tuning.candidates):,} candidates were illegal rules"
         yield Finding(
             f"{text} and were skipped; the first: {illegal[0].rstrip('.')}.",
-            Kind.ILLEGAL_CANDIDATES,
+            Kind.NO_PROBLEM,
         )
 
 

@@ -4,24 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from balance.analysis.conditions import condition
-from balance.analysis.grades import FEWEST_GAMES, has_one_ending, planned_endings, stalls
-from balance.analysis.quantities import quantity_of
 from balance.analysis.verdicts import MOST_UNFINISHED, is_often_capped
+from balance.decision.goals import NEARLY_ALL
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
-from balance.sections import (
-    ENDINGS,
-    LENGTH,
-    Claim,
-    Example,
-    Finding,
-    Kind,
-    Section,
-)
-from balance.views import CellView, RunView
-from balance.words import few_of, listed, rounded, sentence, spaced
+from balance.sections import Example, Finding, Kind, Section
+from balance.views import CellView, Fact, RunView
+from balance.words import few_of, listed, rounded, sentence, spaced, spelled
 
-_NOW_AND_THEN = 0.05  # as a share of games, or as moves in a game
+_FEWEST_GAMES = 100  # before anything counts as never happening
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
@@ -29,9 +20,8 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     for cell in view.baselines:
         findings += [*_equal_scores(cell), *_capped(cell), *_stalled(manifest, cell)]
     findings += [*_in_variants(manifest, view), *_flagged_measures(manifest, view)]
-    crowded = [cell for cell in (view.main, *view.baselines) if has_one_ending(manifest, cell)]
-    findings += [_one_ending(manifest, view, cell) for cell in crowded[:1]]
-    if view.main.games - view.main.capped >= FEWEST_GAMES:
+    findings += [f for cell in view.baselines for f in _one_ending(manifest, cell)]
+    if view.main.games - view.main.capped >= _FEWEST_GAMES:
         findings += _unused_moves(manifest, view)
     yield Section("Warnings", [], [replace(finding, is_warning=True) for finding in findings])
 
@@ -47,15 +37,12 @@ def _equal_scores(cell: CellView) -> Iterator[Finding]:
         what = "all seats score the same in every game"
     else:
         what = f"nearly every score is {rounded(usual)}"
-    brief = f"{cell.with_players} {what}, so the points decide nothing"
+    text = f"{cell.with_players} {what}, so there the points decide nothing"
     yield Finding(
-        sentence(f"{brief}, and fairness is undecided"),
+        sentence(f"{text}, and fairness is undecided"),
         Kind.BROKEN_GAME,
         [cell.get("score")],
         "degenerate",
-        brief=brief,
-        advice="Mend the scoring or the bots first, since the other figures mean little.",
-        claims=[Claim.about(cell.get("score"), "the mean score")],
         picture="scores",
         example=Example(cell, "A game in which the points decide nothing"),
     )
@@ -78,37 +65,32 @@ def _capped(cell: CellView) -> Iterator[Finding]:
         Kind.BROKEN_GAME,
         [capped],
         "undecided",
-        brief=f"{cell.with_players} {capped.plain} of games stall and never finish",
-        advice="Read a capped game, to see whether the rules or the bots are stuck.",
-        topic=LENGTH,
-        grade="a problem",
-        claims=[Claim(capped, "the share of capped games", low=MOST_UNFINISHED)],
         picture="length",
         example=Example(cell, "A game that stalls", pick="capped"),
     )
 
 
+def _stalls(manifest: Manifest, cell: CellView) -> list[Fact]:
+    """Return the shares of the endings of last resort that surely end over 1% of the games."""
+    shares, resorts = cell.all("end").values(), manifest.game.last_resorts or ()
+    return [share for share in shares if share.of in resorts and share.low > MOST_UNFINISHED]
+
+
 def _stalled(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
-    for share in stalls(manifest, cell):
+    for share in _stalls(manifest, cell):
         what = f"of games stall, and end by “{spaced(share.of)}”"
-        label = quantity_of(manifest, "end", share.of).phrase
         yield Finding(
             sentence(f"{cell.with_players} {share} {what}"),
-            Kind.FAULTY_GAMES,
+            Kind.BROKEN_GAME,
             [share],
             "stalls",
-            brief=f"{cell.with_players} {share.plain} {what}",
-            advice="Read such a game, to see whether the rules or the bots are stuck.",
-            topic=ENDINGS,
-            grade="a problem",
-            claims=[Claim(share, label, low=MOST_UNFINISHED)],
             picture="endings",
             example=Example(cell, "A game that stalls", where=condition("end", share.of)),
         )
 
 
 def _in_variants(manifest: Manifest, view: RunView) -> Iterator[Finding]:
-    """Warnings on variants. They rank below the answer, which names those variants too."""
+    """Warn of the variants that break the game."""
     among = f"of {len(view.variants)} variant cells"
     if cells := [cell for cell in view.variants if is_often_capped(cell)]:
         worst = max(cells, key=lambda cell: cell.capped / cell.games)
@@ -120,7 +102,9 @@ def _in_variants(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         yield Finding(
             text, Kind.MINOR_FAULT, [worst.get("unfinished")], "undecided", example=example
         )
-    if stalled := [(cell, found[0]) for cell in view.variants if (found := stalls(manifest, cell))]:
+    if stalled := [
+        (cell, found[0]) for cell in view.variants if (found := _stalls(manifest, cell))
+    ]:
         worst, share = max(stalled, key=lambda pair: pair[1].estimate)
         text = f"Over 1% of games stall in {len(stalled)} {among}. Most {worst.where}: {share}."
         example = Example(worst, "A game that stalls", where=condition("end", share.of))
@@ -138,26 +122,31 @@ def _flagged_measures(manifest: Manifest, view: RunView) -> Iterator[Finding]:
         shares = [cell.get(measure.name) for cell in played]
         if count := round(sum(share.estimate * share.n for share in shares if share.n)):
             total = sum(share.n for share in shares)
-            text = f"{measure.description}, in {count:,} of {total:,} {measure.table}."
-            yield Finding(text, Kind.FAULTY_GAMES, shares, "warning")
+            text = f"{measure.description}, in {count:,} of {total:,} {measure.table}"
+            counts = sorted({share.players for share in shares if share.estimate > 0})
+            if len(counts) < len(view.baselines):
+                text += f", and only with {listed([*map(spelled, counts)], 'or')} players"
+            yield Finding(f"{text}.", Kind.BROKEN_GAME, shares, "warning")
 
 
-def _one_ending(manifest: Manifest, view: RunView, cell: CellView) -> Finding:
-    usual, *others = planned_endings(manifest, cell)
+def _one_ending(manifest: Manifest, cell: CellView) -> Iterator[Finding]:
+    """Warn if the game has several planned endings, and one of them crowds the others out."""
+    resorts = manifest.game.last_resorts
+    if resorts is None or cell.games - cell.capped < _FEWEST_GAMES:
+        return
+    shares = [share for share in cell.all("end").values() if share.of not in resorts]
+    shares.sort(key=lambda share: -share.estimate)
+    if len(shares) < 2 or shares[0].estimate < NEARLY_ALL:
+        return
+    usual, *others = shares
     often = "never" if not any(share.estimate for share in others) else "hardly ever"
     rest = listed([f"“{spaced(share.of)}”" for share in others], "or")
     what = f"of games end by “{spaced(usual.of)}”, and {often} by {rest}"
-    label = quantity_of(manifest, "end", usual.of).phrase
-    return Finding(
+    yield Finding(
         sentence(f"{cell.with_players} {usual} {what}"),
         Kind.MINOR_FAULT,
         [usual, *others],
         "one ending",
-        brief=f"{view.at_count(cell)}{usual.plain} {what}",
-        advice=f"Make {rest} come sooner, or drop that ending.",
-        topic=ENDINGS,
-        grade="a problem",
-        claims=[Claim(usual, label, low=1 - _NOW_AND_THEN)],
     )
 
 
@@ -173,9 +162,5 @@ def _unused_moves(manifest: Manifest, view: RunView) -> Iterator[Finding]:
     if never:
         kinds = few_of([f"“{spaced(moves.of)}”" for moves in never])
         noun = "moves" if len(never) > 1 else "move"
-        claims = [
-            Claim(moves, f"the number of “{spaced(moves.of)}” in a game", high=_NOW_AND_THEN)
-            for moves in never
-        ]
         text = f"No seat ever makes the {noun} {kinds}."
-        yield Finding(text, Kind.UNUSED_MOVE, never, "never used", claims=claims)
+        yield Finding(text, Kind.MINOR_FAULT, never, "never used")
