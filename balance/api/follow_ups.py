@@ -163,5 +163,7 @@ def _games_for_close_cells(
         and row.figure.metric != DECIDED
     ]
     # The plan has twice the games that would just do, so half of it still has an even chance.
-    games = min(most, max((need for need in needs if need <= 2 * most), default=0))
+    # In a large study the budget is many times a cell's games, and is worth trying in any case.
+    worthwhile = (need for need in needs if need <= 2 * most or share > _TIMES_A_CELL * own)
+    games = min(most, max(worthwhile, default=0))
     return games if games > own else 0

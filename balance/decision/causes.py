@@ -31,8 +31,8 @@ def _of_the_seats(manifest: Manifest, cell: CellView) -> str:
         if worst.is_above(best.sure_high) or worst.is_below(best.sure_low):
             size = size_of(Quantity(measure.name, "", ""), worst, best)
             # What takes a seat out, or gives it points, says more than its other habits.
-            is_direct = measure.source or measure.name == "eliminated"
-            found.append((is_direct and size >= NOTABLE, size, measure, worst, best))
+            directness = (2 if measure.name == "eliminated" else measure.source) * (size >= NOTABLE)
+            found.append((directness, size, measure, worst, best))
     if not found:
         return ""
     _, size, measure, worst, best = max(found, key=lambda one: one[:2])

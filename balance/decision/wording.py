@@ -122,10 +122,10 @@ def _nothing_works(decision: Decision) -> Statement:
     table = decision.table
     wanted = wishes(goals_at_stake(table, decision.problems))
     own = any(not option.is_remedy for option in table.options[1:])
-    tried = [*([table.swept or "the variants"] if own else []), *table.levers_tried]
+    tried = [*(["the variants"] if own else []), *table.levers_tried]
     if not tried:
         return _say("none", f"we tried no other rules; balance tune searches for {wanted}")
-    harm = " without doing harm" if any(one.breaks for one in decision.weighed) else ""
+    harm = " without doing harm" if any(w.breaks and w.gains for w in decision.weighed) else ""
     if own and not table.levers_tried:
         subject = f"no {table.swept}" if table.swept else "no variant"
         gives = _gives(decision, decision.weighed)
@@ -190,11 +190,12 @@ def _outlook(rows: Sequence[Row]) -> str:
 def _variants_to_avoid(decision: Decision) -> Iterator[Statement]:
     """Warn of variants that surely miss a goal which the present rules do not."""
     table, found = decision.table, {}
+    missed_today = [row.goal for row in decision.problems if row.verdict == "missed"]
     if decision.chosen and not decision.chosen.option.is_remedy:
         return
     for one in (one for one in decision.weighed if not one.option.is_remedy):
-        missed = (row for row in one.breaks if row.verdict == "missed")
-        if row := next((r for r in missed if table.at_baseline(r).verdict != "missed"), None):
+        missed = (r for r in one.breaks if r.verdict == "missed" and r.goal not in missed_today)
+        if row := next(missed, None):
             found[one.option.name] = row
     if found:
         rows = [
@@ -209,11 +210,10 @@ def _variants_to_avoid(decision: Decision) -> Iterator[Statement]:
 
 
 def _unchanged(table: Table) -> Iterator[Statement]:
-    """A sweep's point with the present rules is no news, but any other idle variant is."""
-    idle = [
-        o.name for o in table.options[1:] if o.changes_nothing and (o.changes or not table.swept)
-    ]
-    if idle:
+    """An idle point of a sweep is no news, unless the whole sweep is idle."""
+    variants = [option for option in table.options[1:] if not option.is_remedy]
+    idle = [option.name for option in variants if option.changes_nothing]
+    if idle and (not table.swept or len(idle) == len(variants)):
         yield _say("same", f"nothing changes with {described(table, idle)}")
 
 
@@ -248,28 +248,30 @@ def _for_whom(decision: Decision, said: Sequence[Statement]) -> Iterator[Stateme
     if table.is_random:
         yield _say("random", "every seat moved at random, so we pass no verdict on seats or cards")
         return
-    rows = list(table.rows(name))
-    differing = [row for row in rows if row.skill == EXPERT and _disagrees(table, row)]
-    if news := [row for row in differing if row not in told]:
-        yield _say(news[0].verdict, f"but {state(table, news[0])}", news[:1])
-    if news or any(row.skill != table.own_skill for row in told):
-        return
+    rows = [row for row in table.rows(name) if row.skill != table.own_skill]
     subjects = {(row.goal.name, row.players) for row in told}
-    checked = [
-        r for r in rows if (r.goal.name, r.players) in subjects and r.skill != table.own_skill
-    ]
-    tried = [s for s in SKILLS if any(r.skill == s and r.verdict != "not tested" for r in checked)]
-    agreeing = [s for s in tried if all(_agrees(table, r) for r in checked if r.skill == s)]
+    checked = [row for row in rows if (row.goal.name, row.players) in subjects]
+    of_experts = [row for row in rows if row.skill == EXPERT]
+    news = [row for row in (*of_experts, *checked) if _disagrees(table, row) and row not in told]
+    if news:
+        yield _say(news[0].verdict, f"but {state(table, news[0])}", news[:1])
+    elif checked and all(row.skill == table.own_skill for row in told):
+        yield from _who_agrees(decision, checked)
+
+
+def _who_agrees(decision: Decision, checked: Sequence[Row]) -> Iterator[Statement]:
+    table = decision.table
+    by_skill = {skill: [row for row in checked if row.skill == skill] for skill in SKILLS}
+    agreeing = [s for s, rows in by_skill.items() if rows and all(_agrees(table, r) for r in rows)]
+    unsure = [s for s, rows in by_skill.items() if any(r.verdict == "undecided" for r in rows)]
     if agreeing:
         text = f"this also holds for {listed([PLAYERS_OF[skill] for skill in agreeing])}"
         yield _say("agrees", text, [row for row in checked if row.skill in agreeing])
-    elif not tried:
+    elif all(row.verdict == "not tested" for row in checked):
         yield _say("alone", f"this was tested only with {PLAYERS_OF[table.own_skill]}", checked)
-    elif decision.verdict != "undecided":
-        text = (
-            f"too few games were played to tell for {listed([PLAYERS_OF[s] for s in tried], 'or')}"
-        )
-        yield _say("open", text, [row for row in checked if row.skill in tried])
+    elif unsure and decision.verdict != "undecided":
+        text = f"we cannot tell for {listed([PLAYERS_OF[skill] for skill in unsure], 'or')}"
+        yield _say("open", text, [row for row in checked if row.skill in unsure])
 
 
 def _with_own_skill(table: Table, row: Row) -> Row:

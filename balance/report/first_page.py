@@ -33,7 +33,7 @@ def options_table(decision: Decision) -> ReportTable | None:
 
 def _shown_options(decision: Decision, most: int) -> list[Option]:
     chosen = [decision.chosen.option] if decision.chosen else []
-    harmful = sorted(decision.weighed, key=lambda one: not one.breaks)
+    harmful = sorted(decision.weighed, key=lambda one: (not one.option.is_remedy, not one.breaks))
     others = harmful if len(decision.weighed) < most or not chosen else []
     options = [decision.table.baseline, *chosen, *favourites(decision), *(w.option for w in others)]
     return list({option.name: option for option in options}.values())[:most]

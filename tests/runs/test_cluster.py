@@ -204,3 +204,20 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
         result = cli("run", "ticket-to-ride", "--cluster", address)
     assert result.exit_code == 2
     assert result.stderr.startswith(f"Error: cannot reach a Dask scheduler at {address}")
+
+
+@pytest.mark.slow
+def test_ablate_and_price_on_a_cluster_equal_those_on_threads(dask, tmp_path, monkeypatch):
+    def played(**where):
+        study = {"games": 600, "rules": {"cards.Cottage.points": 9}, **where}
+        balance.ablate("draft", **study, out=tmp_path / "ablate", overwrite=True, report=False)
+        ablated = balance.load(tmp_path / "ablate")
+        priced = balance.price("draft", **study, column="cost", only=["Cottage"], report=False)
+        return ablated.without, ablated.pairs, ablated.components, priced.prices
+
+    on_threads = played()
+    dask.worker()
+    monkeypatch.setattr("balance.engine.playing.simulator.Simulator.play", None)  # only workers may
+    for table, wanted in zip(played(cluster=dask.address), on_threads, strict=True):
+        assert table.equals(wanted)
+    assert on_threads[0].n.sum() > 0
