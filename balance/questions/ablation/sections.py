@@ -25,7 +25,8 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
         picture = effects_picture(f"bans-{cell.number}", caption, changes)
         findings = list(_findings(cell, found))
         yield Section(f"Bans {cell.where}", [picture, bans_table(found)], findings)
-        yield from component_sections(store.manifest, cell)
+        if not store.manifest.is_random_play:  # that says nothing of what a card is worth
+            yield from component_sections(store.manifest, cell)
 
 
 def bans_table(found: Sequence[Ban]) -> ReportTable:

@@ -34,6 +34,7 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     blocks, findings = suspense(own_players(view), asked)
     if cells:
         blocks += _leads_and_margins(cells)
+    if cells and (asked or not store.manifest.is_random_play):
         findings += _findings(cells, view, asked)
     if blocks:
         yield Section("Drama", blocks, findings)

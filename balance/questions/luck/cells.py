@@ -28,6 +28,8 @@ def ladder_and_repeats(study: Study, players: int) -> Iterator[Added]:
         yield Added(
             searcher.name, alone(searcher, bot, players), "ladder", (searcher, bot), step, games
         )
+    if not bot.strategy.policy:  # it moves at random already, so noise would change nothing
+        return
     for noise in (noise for noise in NOISE_LADDER if noise > bot.weights["noise"]):
         step = f"noise={noise:g}"
         noisy = replace(bot, name=f"{bot.name}, {step}", weights={**bot.weights, "noise": noise})

@@ -1,4 +1,4 @@
-"""Could the simulation have produced the real games? Which kind of player is nearest to them?"""
+"""Could the simulation have produced the real games? Which skill is nearest to them?"""
 
 from balance.questions import Question, later
 

@@ -7,8 +7,10 @@ import pandas as pd
 
 from balance.analysis.estimates import place
 from balance.analysis.quantities import quantities
-from balance.analysis.verdicts import SIDES, judge, seat_tolerance
+from balance.analysis.verdicts import FAIRNESS, SIDES, judge, seat_tolerance
+from balance.questions.robustness.cells import SELF_PLAY
 from balance.questions.robustness.claims import Claim, Status, claim_of, status_in
+from balance.questions.robustness.strength import strengths
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.views import CellView, Fact, RunView
@@ -28,22 +30,33 @@ class Tested:
 
     @property
     def status(self) -> Status:
-        found = set(self.by_bot.values())
+        found = set(self.by_bot.values()) - {"not counted"}
         return "fails" if "fails" in found else "holds" if found == {"holds"} else "undecided"
 
 
 def tested_claims(manifest: Manifest, view: RunView) -> list[Tested]:
+    weak = {(one.cell.number, one.bot) for one in strengths(view) if one.hardly_wins}
+
+    def status(other: CellView, claim: Claim) -> Status:
+        is_weak = (other.purpose.parent, other.purpose.bots[0]) in weak
+        return "not counted" if is_weak else status_in(other, claim)
+
     return [
         Tested(
             cell,
             claim.text,
-            {other.purpose.bots[0]: status_in(other, claim) for other in others},
+            {other.purpose.bots[0]: status(other, claim) for other in others},
             [one.get(claim.fact.metric, claim.fact.of) for one in (cell, *others)],
         )
-        for cell, others in view.with_added("robust")
+        for cell, others in view.with_added(SELF_PLAY)
         for claim in _candidates(manifest, cell)
-        if status_in(cell, claim) == "holds"
+        if status_in(cell, claim) == "holds" and not _needs_choices(manifest, claim)
     ]
+
+
+def _needs_choices(manifest: Manifest, claim: Claim) -> bool:
+    """Say whether this is a claim on fairness that rests on nothing but random play."""
+    return manifest.is_random_play and claim.fact.metric.removesuffix("_change") in FAIRNESS
 
 
 def _candidates(manifest: Manifest, cell: CellView) -> Iterator[Claim]:

@@ -1,12 +1,20 @@
-"""The study again, with each sensible bot."""
+"""The study again with each scripted bot, and a match that shows how strong that bot is."""
 
 from collections.abc import Iterator
 
-from balance.experiments.other_players import in_self_play
 from balance.study import Study
-from balance.study.designs import Added, scripted_bots
+from balance.study.designs import Added, alone, line_up, scripted_bots
+
+SELF_PLAY, STRENGTH = "robust", "strength"  # the kinds of its cells
+_MOST_GAMES = 2_000  # of a match, which only has to show whether a bot hardly ever wins
 
 
 def self_play(study: Study, players: int) -> Iterator[Added]:
-    """Self-play by each bot that plays with any sense, which is all but `random`."""
-    return in_self_play([bot for bot in scripted_bots(study) if bot.strategy.policy], players)
+    """Seat each bot but `random` at a table of its own, and alone among the study's bots."""
+    own = line_up(study)
+    games = None if study.precision else min(study.games, _MOST_GAMES)
+    for bot in (bot for bot in scripted_bots(study) if bot.strategy.policy):
+        yield Added(f"all {bot.name}", [[bot] * players], SELF_PLAY, (bot,))
+        if players > 1 and bot not in own:
+            tables = [seating for field in own for seating in alone(bot, field, players)]
+            yield Added(f"one {bot.name}", tables, STRENGTH, (bot,), games=games)

@@ -7,7 +7,7 @@ from typing import Literal
 from balance.analysis.verdicts import FAIRNESS, Verdict, is_often_capped
 from balance.views import CellView, Fact
 
-Status = Literal["holds", "fails", "undecided"]
+Status = Literal["holds", "fails", "undecided", "not counted"]
 
 
 @dataclass(frozen=True)

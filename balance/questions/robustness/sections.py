@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from balance.charts import Chart, Curves
 from balance.questions.baseline.pictures import seats_by_player_chart
 from balance.questions.robustness.analysis import Tested, tested_claims
+from balance.questions.robustness.cells import SELF_PLAY
+from balance.questions.robustness.strength import Strength, strengths
 from balance.runs.store import Store
 from balance.sections import Block, Finding, Kind, Picture, ReportTable, Section
 from balance.views import CellView, RunView
-from balance.words import capital, counted, listed
+from balance.words import capital, counted, listed, round_percent, sentence
 
 _MOST_TOLD = 3
 _MOST_ROWS_SHOWN = 25
@@ -16,7 +18,7 @@ _MOST_ROWS_SHOWN = 25
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
     baselines = {cell.number for cell in view.baselines}
-    groups = [pair for pair in view.with_added("robust") if pair[0].number in baselines]
+    groups = [pair for pair in view.with_added(SELF_PLAY) if pair[0].number in baselines]
     if not groups:
         return
     found = tested_claims(store.manifest, view)
@@ -38,10 +40,44 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     if rows:
         folded = "Every finding" if len(rows) > _MOST_ROWS_SHOWN else ""
         blocks.append(ReportTable(["Finding", *bots], rows, folded=folded))
-    yield Section("Robustness", blocks, list(_findings(found, bots)))
+    measured = strengths(view)
+    blocks += _strength_blocks(view, measured)
+    yield Section("Robustness", blocks, [*_findings(found), *_left_out(measured)])
 
 
-def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]:
+def _strength_blocks(view: RunView, measured: Sequence[Strength]) -> Iterator[Block]:
+    if not measured:
+        return
+    where = "alone among the study's bots"
+    if view.main.outcome == "cooperative":
+        where = "at a table of its own, where the study's bots set the fair share"
+    yield (
+        f"Each other bot's strength is its win share {where}. A bot that surely wins under a tenth "
+        "of a fair share is not counted, since its games cast no doubt on a finding."
+    )
+    rows = [
+        [
+            s.bot,
+            view.name_of(s.cell),
+            "no" if s.hardly_wins else "yes",
+            s.wins,
+            round_percent(s.fair),
+        ]
+        for s in measured
+    ]
+    folded = "Every bot's strength" if len(rows) > _MOST_ROWS_SHOWN else ""
+    yield ReportTable(["Bot", "Cell", "Counted", "Win share", "Fair"], rows, 3, folded)
+
+
+def _left_out(measured: Sequence[Strength]) -> Iterator[Finding]:
+    """Name each bot that hardly ever wins, with the first cell in which it does so."""
+    for one in {one.bot: one for one in reversed(measured) if one.hardly_wins}.values():
+        text = f"{one.cell.where} {one.bot} wins only {one.wins}, against a fair "
+        text += f"{round_percent(one.fair)}, so it casts no doubt"
+        yield Finding(sentence(text), Kind.DESCRIPTION, [one.wins], "not counted")
+
+
+def _findings(found: Sequence[Tested]) -> Iterator[Finding]:
     if not found:
         yield Finding(
             "No finding is firm enough to be repeated with other bots.", Kind.PLAIN_ANSWER
@@ -50,7 +86,8 @@ def _findings(found: Sequence[Tested], bots: Sequence[str]) -> Iterator[Finding]
     held, failed = ([claim for claim in found if claim.status == s] for s in ("holds", "fails"))
     named = listed([f"that {claim.text} {claim.cell.where}" for claim in held[:_MOST_TOLD]])
     text = f"{len(held)} of {counted(len(found), 'firm finding')} held"
-    text = f"With all {len(bots)} sensible bots, {text}"
+    bots = {bot for one in found for bot, status in one.by_bot.items() if status != "not counted"}
+    text = f"With {counted(len(bots), 'sensible bot')}, {text}"
     if held:
         text += f", among them {named}" if len(held) > _MOST_TOLD else f": {named}"
     if undecided := len(found) - len(held) - len(failed):

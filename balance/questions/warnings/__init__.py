@@ -1,4 +1,4 @@
-"""Is something so wrong with the game that its other figures mean little?"""
+"""Does the game break at some player count, or in some variant?"""
 
 from balance.questions import Question, later
 
