@@ -58,14 +58,18 @@ def test_a_staple_gets_no_verdict_and_the_tolerance_can_be_set(stall):
 def test_the_experiments_do_not_depend_on_the_threads_and_are_kept(stall, cli):
     one, other = (balance.run("draft", games=1000, jobs=jobs).components for jobs in (1, 3))
     assert one.equals(other)
-    assert "Forcing" in cli("run", stall, "--games", 500).stderr
-    assert "Forcing" not in cli("run", stall, "--games", 500).stderr
+    assert "Forcing" in cli("run", stall, "--games", 500, "--out", "o").stderr
+    assert "Forcing" not in cli("run", stall, "--games", 500, "--out", "o").stderr
 
 
-def test_the_panel_repeats_the_experiments_behind_a_headline(stall):
-    rules = {"cards": cards(*FAIR, ("Ruin", 0, 3))}
-    results = balance.run(stall, games=4000, rules=rules, panel=True)
-    assert results.document.ranked[0].panel.status == "holds"
+def test_a_card_that_is_off_only_in_a_variant_is_named(stall):
+    variants = {"rich": {"cards.A.worth": 6}, "long": {"length": 2}}
+    results = balance.run(stall, games=4000, rules={"cards": cards(*FAIR)}, variants=variants)
+    (off,) = (found for found in results.document.ranked if found.verdict == "too strong")
+    assert off.text.startswith("With two players and “rich” the card “A” is too strong")
+    assert off.facts[0].estimate == pytest.approx(0.5 - wins_with_a_lead_of(-3), abs=0.03)
+    (section,) = (s for s in results.document.sections if s.title.endswith("in the variants"))
+    assert [row[1] for row in section.blocks[-1].rows] == ["–", "A", "–"]
 
 
 @pytest.mark.parametrize("game", ["oregon", "taschkent", "ticket-to-ride"])
@@ -80,7 +84,7 @@ def test_a_built_in_game_counts_its_offers(game):
 def test_ablate_says_what_a_seat_loses_without_each_card_and_finds_the_pair(stall, tmp_path):
     others = ("X", 3, 3), ("Y", 4, 4), ("Z", 5, 5)
     rules = {"cards": cards(("Bow", 0, 0), ("Arrow", 0, 0), *others), "length": 2, "combo": 3}
-    bans, dealt = balance.ablate(stall, games=4000, rules=rules, out=tmp_path)
+    bans, dealt = balance.ablate(stall, games=4000, rules=rules, out=tmp_path, report=False)
     results = balance.load(tmp_path)
     without = by_name(results.without)
     assert without.win["Bow"] == pytest.approx(wins_with_a_lead_of(-3), abs=0.03)

@@ -33,7 +33,7 @@ def test_it_stands_beside_the_released_metrics(dice):
     assert {"decided", "leader_win", "lead_changes", "comeback", "margin"} <= set(table.metric)
 
 
-def test_a_few_mistakes_hardly_move_the_headline_on_luck(tmp_path):
+def test_a_few_mistakes_hardly_move_what_the_position_settles(tmp_path):
     """The share that two plays of one deal have in common falls by over half."""
 
     def settled(noise):
@@ -43,6 +43,6 @@ def test_a_few_mistakes_hardly_move_the_headline_on_luck(tmp_path):
         )
         first = balance.load(tmp_path / str(noise)).document.ranked[0]
         assert first.question == "luck"
-        return [fact.estimate for fact in first.facts]
+        return [fact.estimate for fact in first.facts if fact.metric == "decided"]
 
     assert settled(0.02) == pytest.approx(settled(0), abs=0.1)

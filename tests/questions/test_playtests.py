@@ -13,18 +13,23 @@ def with_sheet(game, text, **study):
     return balance.run(game, **usual | study)
 
 
-def test_cautious_people_are_unlike_the_rollers_and_nearest_to_the_takers(dice):
+def told(results):
+    return " ".join(results.findings)
+
+
+def test_cautious_people_are_unlike_the_rollers_and_nearest_to_casual_players(dice):
     sheet = "Score 1;Score 2;Winner\n" + "9;9;tie\n" * 39 + "9;8;1\n"
-    results = with_sheet(dice, sheet, panel=True)
-    assert "the 40 real games are unlike the simulated ones" in results.answer.lower()
-    assert "greedy is nearest" in " ".join(results.findings)
-    own = results.playtests.query("table == 'planner'").set_index(["metric", "of"])
+    results = with_sheet(dice, sheet, panel=True, panel_games=10_000)
+    assert "could hardly have produced the 40 real games" in told(results)
+    assert "Of three skills, casual play is nearest" in told(results)
+    assert set(results.playtests.table) == {"regular", "casual", "mixed"}
+    own = results.playtests.query("table == 'regular'").set_index(["metric", "of"])
     assert own.difference["winner", "shared"] == "higher"
     assert own.difference["score", "1"] == "lower"
 
 
 def test_one_game_is_told_in_the_singular(dice):
-    assert "the 1 real game is unlike" in with_sheet(dice, "score 1\n9000\n").answer.lower()
+    assert "hardly have produced the 1 real game:" in told(with_sheet(dice, "score 1\n9000\n"))
 
 
 def test_games_can_differ_in_their_spread_alone(dice):
@@ -34,7 +39,7 @@ def test_games_can_differ_in_their_spread_alone(dice):
 
 def test_a_few_games_are_said_to_show_little(dice):
     results = with_sheet(dice, "winner,score 1\n1,12\n2,n/a\n?,9\n")
-    assert "could have produced the 3 real games, though so few" in results.answer
+    assert "could have produced the 3 real games. So few" in told(results)
     assert set(results.playtests.n) == {2}
 
 
@@ -63,7 +68,7 @@ def test_bad_sheets_are_refused_with_their_cause(dice, sheet, said):
 
 
 def test_a_log_without_a_game_at_the_studys_count_says_which_to_play(dice, tmp_path):
-    results = with_sheet(dice, "P1,P2,P3\n9,8,7\n", out=tmp_path / "out")
+    results = with_sheet(dice, "P1,P2,P3\n9,8,7\n", out=tmp_path / "out", report=False)
     assert results.playtests.empty
     assert "Use --players 3" in " ".join(results.document.notices)
 

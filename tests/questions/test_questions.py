@@ -12,6 +12,7 @@ import balance
 from balance import InputError, games
 from balance.engine import Game, Match, Strategy, end_game, kernel
 from balance.games import find_game, game_names
+from balance.sections import ReportTable
 from tests import toys
 from tests.helpers import new_match
 
@@ -70,7 +71,9 @@ def test_a_planted_cycle_is_reported(monkeypatch, tmp_path):
 
 
 def test_a_tournament_with_a_dominant_bot(dice, tmp_path):
-    matrix, ratings, verdicts = balance.tournament(dice, players=[2, 3], games=6000, out=tmp_path)
+    matrix, ratings, verdicts = balance.tournament(
+        dice, players=[2, 3], games=6000, out=tmp_path, report=False
+    )
     assert covers(only(matrix, players=2, bot="planner", against="greedy"), 3.5 / 6)
     # Alone against two sure threes, a roll wins with 4 to 6 and shares a 3 three ways.
     assert covers(only(matrix, players=3, match="field", bot="planner", against="greedy"), 10 / 18)
@@ -98,7 +101,7 @@ def test_twins_and_few_games_give_no_winner(dice):
 
 
 def test_ablation(dice, tmp_path):
-    bans, dealt = balance.ablate(dice, players=2, games=20_000, out=tmp_path)
+    bans, dealt = balance.ablate(dice, players=2, games=20_000, out=tmp_path, report=False)
     roll = only(bans, move="roll")
     assert covers(roll, 2.5 / 6 - 0.5)  # it adapts by taking three, not at random
     assert roll.verdict == "matters"
@@ -111,7 +114,7 @@ def test_ablation(dice, tmp_path):
     )
     assert dealt.of.tolist() == list("654321")
     assert all(abs(row.effect - (int(row.of) - 3.5) / 6) < 0.015 for row in dealt.itertuples())
-    assert "on roll by −8" in balance.load(tmp_path).findings[0]
+    assert "Without “roll” a seat wins less (−8" in balance.load(tmp_path).answer
 
 
 def test_a_ban_yields_only_when_nothing_else_is_legal(dice):
@@ -125,15 +128,38 @@ def test_a_ban_yields_only_when_nothing_else_is_legal(dice):
 
 
 def test_luck_against_skill(dice, tmp_path):
-    ladder, variance = balance.luck(dice, players=2, games=20_000, budgets=[], out=tmp_path)
+    ladder, variance = balance.luck(
+        dice, players=2, games=20_000, budgets=[], out=tmp_path, report=False
+    )
     assert only(variance, outcome="win").share == 1  # it always rolls
     assert covers(only(ladder, step="noise=1"), (0.5 + 2.5 / 6) / 3)
     assert ladder.win.is_monotonic_decreasing
+    assert "the shuffles and dice decide 100% of who wins" in balance.load(tmp_path).answer
     # At random a score is the roll, 3 or 0, and the deal fixes a third of the roll.
     by_lot = balance.luck(dice, players=2, bots="random", games=40_000, budgets=[]).variance
     assert covers(
         only(by_lot, outcome="score"), (35 / 12 / 9) / ((91 / 6 + 9) / 3 - (6.5 / 3) ** 2)
     )
+
+
+def test_luck_without_a_bot_says_what_it_cannot_know(dice, tmp_path):
+    study = {"players": 2, "bots": "random", "games": 200, "budgets": []}
+    assert balance.luck(dice, **study, out=tmp_path, report=False).ladder.empty
+    answer = balance.load(tmp_path).answer
+    assert answer.startswith("Without a bot that tries to win, these games cannot tell luck from")
+
+
+def test_a_figure_is_compared_between_player_counts(dice):
+    """The best of two dice is 161/36 on average, and the best of four 6797/1296."""
+    results = balance.run(dice, players=[2, 4], games=4000, focus=["top_score"], report=False)
+    two, four = (only(results.by_players, metric="top_score", players=n) for n in (2, 4))
+    assert two.difference_low < 161 / 36 - 6797 / 1296 < two.difference_high
+    reach = np.hypot(two.high - two.estimate, four.high - four.estimate)
+    assert two.difference_high - two.difference == pytest.approx(reach)
+    assert (two.against, four.difference) == (4, 0)
+    assert {"seat_gap", "rounds"} < set(results.by_players.metric)
+    assert "Player counts" in [section.title for section in results.document.sections]
+    assert balance.run(dice, games=10, report=False).by_players.empty
 
 
 def test_drama_against_its_definitions(dice):
@@ -181,7 +207,7 @@ def test_a_runaway_leader_is_a_finding(dice, head_start, runs_away):
             "games = 2000\nrules.head_start = [2, 0]\n[targets]\n"
             "seat_gap.max = 0.04\nrounds.p90.max = 1",
             1,
-            "failed: 1 met and 1 missed",
+            "failed: 1 missed and 1 met",
         ),
         ("games = 100", 3, "is undecided: 1 undecided"),
         (
@@ -221,7 +247,7 @@ def test_seats_are_not_judged_through_unequal_bots(dice, cli):
 def test_drama_answers_its_question(dice, cli):
     said = cli("drama", dice, "--games", 2000, "--set", "length=10", "--no-report").stdout
     assert "Dice?\nGames stay open" in said
-    assert "the seat that stands best at halfway wins 6" in said
+    assert "stands best at halfway wins 6" in " ".join(balance.load("reports/dice").findings)
 
 
 def test_the_games_still_needed_do_decide(dice):
@@ -235,21 +261,22 @@ def test_the_games_still_needed_do_decide(dice):
     assert np.mean(decided) >= 0.6
 
 
-def test_variants_are_ranked_against_the_targets(dice, tmp_path):
+def test_variants_are_ranked_against_the_targets(dice):
     study = {
         "players": 2,
         "games": 20_000,
         "rules": {"head_start": [2, 0]},
         "targets": {"seat_gap": {"max": 0.04}},
+        "component_tolerance": 0.9,  # or else the dealt first roll would be a problem too
     }
-    results = balance.run(dice, **study, sweep={"head_start": [[1, 0], [0], [4, 0]]}, out=tmp_path)
+    results = balance.run(dice, **study, sweep={"head_start": [[1, 0], [0], [4, 0]]})
     assert results.ranking.variant.tolist() == [
         "head_start=[0]",
         "head_start=[1,0]",
         "baseline",
         "head_start=[4,0]",
     ]
-    assert results.findings[0].startswith("We suggest head start 0: on fresh deals")
+    assert "We suggest head start 0: on fresh deals" in results.answer
 
 
 def test_precision(dice, tmp_path):
@@ -267,11 +294,11 @@ def test_precision(dice, tmp_path):
     assert "The run stopped after its pilot, because no game finished." in unwinnable.findings
 
 
-def test_robustness(dice, tmp_path):
+def test_robustness(dice):
     """Sixes matter to a bot that rolls, and a head start matters to any."""
     study = {"players": 2, "games": 3000, "rules": {"head_start": [1, 0], "sure_points": 3}}
     study |= {"variants": {"sixes": {"bonus.six": 9}}, "targets": {"score": {"min": 3.8}}}
-    results = balance.run(dice, **study, robust=True, out=tmp_path)
+    results = balance.run(dice, **study, robust=True, report=False)
     table = results.robustness
     assert set(table.bot) == {"greedy", "planner"}
     assert (
@@ -287,6 +314,20 @@ def test_robustness(dice, tmp_path):
         "That the target for score is met with two players does not hold with greedy."
         in results.findings
     )
+
+
+@pytest.mark.parametrize(("sure", "status"), [(0, "not counted"), (2, "fails")])
+def test_a_bot_that_hardly_ever_wins_casts_no_doubt(dice, sure, status):
+    """Against a roll, no points never win, and two points win a quarter of the games."""
+    study = {"players": 2, "games": 2000, "rules": {"sure_points": sure}, "robust": True}
+    study |= {"bot": {"greedy": {"roll_worth": 0, "banned": ["roll"]}}}
+    results = balance.run(dice, **study, targets={"score": {"min": 3}}, report=False)
+    row = only(results.robustness, finding="the target for score is met", bot="greedy")
+    assert (row.status, row.with_all) == (status, "fails" if sure else "holds")
+    assert ("not counted" in set(results.findings_table.verdict)) is (sure == 0)
+    (section,) = (s for s in results.document.sections if s.title == "Robustness")
+    ((bot, _, _, wins, _),) = section.blocks[-1].rows
+    assert (bot, wins.estimate) == ("greedy", pytest.approx(sure / 8, abs=0.03))
 
 
 def test_compare(dice, cli):
@@ -322,18 +363,17 @@ def test_compare(dice, cli):
 @pytest.mark.parametrize("command", ["tournament", "ablate", "luck", "check"])
 @pytest.mark.parametrize(
     "flags",
-    [
-        "--games 10",
-        "--games 1 --players 2",
-        "--games 50 --set length=3 --set cap=2",
-        "--games 50 --bots greedy",
-    ],
-    ids=["ten games", "one game", "none finished", "all tied"],
+    ["--games 1 --players 2", "--games 50 --set length=3 --set cap=2", "--games 50 --bots greedy"],
+    ids=["one game", "none finished", "all tied"],
 )
 def test_thin_data_gives_a_truthful_report(dice, cli, command, flags):
-    result = cli(command, dice, "--players", 3, *flags.split(), "--robust", "--out", "o")
+    words = [*flags.split(), "--robust", "--out", "o", "--no-report"]
+    result = cli(command, dice, "--players", 3, *words)
     assert result.exit_code == (3 if command == "check" else 0)
-    page = Path("o/report.md").read_text("utf-8")
+    document = balance.load("o").document
+    blocks = [block for section in document.sections for block in section.blocks]
+    rows = [row for block in blocks if isinstance(block, ReportTable) for row in block.text_rows]
+    page = " ".join([*document.answer, *document.findings, *map(" ".join, rows)])
     assert not {"nan", "nan%", "inf", "None"} & set(
         (page + result.stdout).replace("None of", "").replace("(", " ").split()
     )

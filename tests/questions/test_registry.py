@@ -39,6 +39,7 @@ QUESTION = Question(
     verb="dawdle",
     title="How long can {} drag on?",
     help="Time aimless play.",
+    has_headlines=True,
     cells=cells,
     tables={"dawdling": table},
     sections=sections,

@@ -57,7 +57,7 @@ def test_a_planted_cycle_is_named_and_none_is_found_without_one():
     assert any("no role is shown to be stronger" in text for text in results.findings)
     one, other = (estimate(results, "matchup_win", of) for of in ("knight v monk", "monk v knight"))
     assert one.estimate + other.estimate == pytest.approx(1)
-    aimless = balance.run(SKIRMISH, games=30_000, bots="random")
+    aimless = balance.run(SKIRMISH, games=30_000, bot={"planner": {"noise": 0.99}})
     assert not any("cycle" in text for text in aimless.findings)
 
 

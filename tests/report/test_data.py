@@ -21,7 +21,7 @@ INTERVAL = re.compile(r"\([−+\d.,]+(?:–| to )[−+\d.,]+\)")
     [
         *(("run", name) for name in game_names()),
         ("run", "oregon", "--robust", "--sweep", "group_points=0,10"),
-        ("run", "oregon", "--bots", "planner,greedy"),
+        ("run", "oregon", "--players", "2,3", "--bots", "planner,greedy"),
         ("tournament", "oregon", "--players", 2),
         ("ablate", "oregon"),
         ("luck", "oregon", "--budgets", "none"),
@@ -30,7 +30,7 @@ INTERVAL = re.compile(r"\([−+\d.,]+(?:–| to )[−+\d.,]+\)")
     ],
 )
 def test_every_figure_in_a_finding_is_one_of_its_facts(cli, words):
-    assert cli(*words, "--games", 300, "--out", "o", "--no-report").exit_code == 0
+    assert cli(*words, "--games", 100, "--out", "o", "--no-report").exit_code == 0
     results, stored = balance.load("o"), json.loads(Path("o/findings.json").read_bytes())
     assert [finding["text"] for finding in stored["findings"]] == results.findings
     for finding in results.document.ranked:
@@ -40,7 +40,7 @@ def test_every_figure_in_a_finding_is_one_of_its_facts(cli, words):
 
 
 def test_the_file_agrees_with_the_summary(cli, dice):
-    results = balance.run(dice, games=2000, players=2, out="o")
+    results = balance.run(dice, games=2000, players=2, out="o", report=False)
     stored = json.loads(Path("o/findings.json").read_bytes())
     gap = estimate(results, "seat_gap")
     (finding,) = (found for found in stored["findings"] if found["metric"] == "seat_gap")

@@ -3,17 +3,11 @@
 `pytest -s --runs 400` on this file measures the rates that docs/methods.md gives.
 """
 
-import sys
-from dataclasses import replace
-from types import SimpleNamespace
-
 import pytest
 from scipy.stats import binom
 
 import balance
-from balance import games
-from balance.experiments import other_players as players
-from tests import toys
+from balance.experiments import skills
 from tests.stall import cards
 
 MOST = 0.065
@@ -42,24 +36,21 @@ def test_a_variant_that_changes_only_the_luck_is_not_suggested(dice, assert_rare
     def is_suggested(seed):
         sweep = {"wasted_rolls": [1, 2, 3, 4, 5]}
         results = balance.run(dice, players=2, games=400, seed=seed, sweep=sweep, **study)
-        return "We suggest" in results.answer
+        return results.decision.verdict == "change"
 
     assert_rare(is_suggested)
 
 
-def test_a_panel_of_equal_bots_claims_no_dependence(assert_rare, monkeypatch):
-    monkeypatch.setattr(players, "MISTAKES", 0)
-    roller = toys.GAME.own_strategies["planner"]
-    bots = (roller, *(roller.style(name, "Rolls too") for name in "abcd"))
-    game = replace(toys.GAME, name="rollers", bots=bots)
-    monkeypatch.setitem(games._PACKAGES, "rollers", "rollers")
-    monkeypatch.setitem(sys.modules, "balance.games.rollers", SimpleNamespace(GAME=game))
+def test_equal_skills_claim_no_dependence(dice, assert_rare, monkeypatch):
+    """The mean score lies at its limit for every skill."""
+    monkeypatch.setattr(skills, "MISTAKES", 0)
 
     def depends(seed):
-        rules = {"head_start": [1, 0], "length": 2}
-        results = balance.run("rollers", players=3, games=300, seed=seed, rules=rules, panel=True)
-        assert results.panel.table.nunique() == 5
-        return "depends" in set(results.findings_table.verdict)
+        study = {"players": 3, "games": 300, "targets": {"score": {"min": 3.5}}}
+        results = balance.run(dice, seed=seed, **study, panel=True, report=False)
+        others = results.options.query("goal == 'score' and skill in ('casual', 'mixed')")
+        assert list(others.n > 0) == [True, True]
+        return "missed" in set(others.verdict)
 
     assert_rare(depends)
 
@@ -69,13 +60,13 @@ def test_simulated_playtests_are_not_called_different(dice, assert_rare, tmp_pat
     study = {"players": 2, "rules": {"length": 3}}
 
     def differ(seed):
-        real = balance.run(dice, games=evenings, seed=10_000 + seed, **study)
+        real = balance.run(dice, games=evenings, seed=10_000 + seed, report=False, **study)
         seats = real.seats.pivot(index="game", columns="seat")
         winner = seats.win[1].map({1: "1", 0: "2", 0.5: "tie"})
         sheet = real.games[["first_six", "margin"]].assign(winner=winner, score_1=seats.score[1])
         sheet.to_csv(tmp_path / "real.csv", index=False)
         results = balance.run(
-            dice, games=2000, seed=seed, playtests=str(tmp_path / "real.csv"), **study
+            dice, games=2000, seed=seed, playtests=str(tmp_path / "real.csv"), report=False, **study
         )
         assert set(results.playtests.metric) >= {"margin", "winner", "score"}
         return any(results.playtests.difference)

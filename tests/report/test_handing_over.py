@@ -12,10 +12,12 @@ from tests.helpers import ROOT
 
 
 def test_a_workbook_holds_the_answer_and_the_tables_with_text_as_text(dice, cli):
-    results = balance.run(dice, games=200, title="=1+1", variants={"=2+2": {"length": 2}}, out="a")
+    results = balance.run(
+        dice, games=200, title="=1+1", variants={"=2+2": {"length": 2}}, out="a", report=False
+    )
     assert cli("report", "a", "--xlsx").exit_code == 0
     book = openpyxl.load_workbook("a/tables.xlsx")
-    assert book.sheetnames[:4] == ["Answer", "Scorecard", "Findings", "Summary"]
+    assert book.sheetnames[:5] == ["Options", "Answer", "Scorecard", "Findings", "Summary"]
     cells = [cell for sheet in book for row in sheet for cell in row]
     assert {"=1+1", "=2+2", *results.document.answer} <= {cell.value for cell in cells}
     assert not any(cell.data_type == "f" for cell in cells)
@@ -29,7 +31,9 @@ def test_a_workbook_holds_the_answer_and_the_tables_with_text_as_text(dice, cli)
 
 def test_one_document_from_several_folders(dice, cli):
     runs = [
-        balance.run(dice, games=500, title=name, rules={"head_start": [start, 0]}, out=name)
+        balance.run(
+            dice, games=500, title=name, rules={"head_start": [start, 0]}, out=name, report=False
+        )
         for name, start in (("Even", 0), ("Ahead", 3))
     ]
     assert cli("report", "Even", "Ahead", "--xlsx", "--out", "both").exit_code == 0
@@ -41,11 +45,11 @@ def test_one_document_from_several_folders(dice, cli):
     assert "holds a run" in cli("report", "Even", "Ahead", "--out", "Even").stderr
 
 
-def test_a_released_folder_gets_an_answer_without_a_panel(tmp_path):
+def test_a_released_folder_gets_an_answer_without_other_skills(tmp_path):
     results = balance.load(shutil.copytree(ROOT / "tests/runs/format-1", tmp_path / "old"))
-    assert "was not checked with other kinds of player" in results.answer
+    assert "tested only with regular players" in results.answer
     assert "Fair seats" in set(results.scorecard.topic)
-    assert "Suspense" not in set(results.scorecard.topic)
+    assert results.scorecard.set_index("topic").grade["Suspense"] == "not tested"
     assert results.panel.empty
     assert len(results.estimate("win", by="seat")) == 2 * len(results.manifest.cells)
     assert results.to_excel().exists()

@@ -8,6 +8,8 @@ import pytest
 import balance
 
 UNFAIR = {"players": 2, "games": 4000, "rules": {"head_start": [2, 0]}}
+# A seat's first roll is dealt and matters much, which would be a problem of its own.
+ANY_ROLL = {"component_tolerance": 0.9}
 
 
 def grades(results):
@@ -15,10 +17,10 @@ def grades(results):
 
 
 def test_a_fair_game_needs_no_change(dice, tmp_path):
-    rules = {"length": 50}
-    results = balance.run(dice, players=2, games=20_000, rules=rules, bots="random", out=tmp_path)
-    assert results.answer.startswith("The seats are fair")
-    assert "Every seat moved at random" in results.answer
+    results = balance.run(
+        dice, players=2, games=20_000, rules={"length": 50}, **ANY_ROLL, out=tmp_path, report=False
+    )
+    assert results.decision.verdict == "keep"
     assert grades(results)["Fair seats"] == "fine"
     stored = json.loads((tmp_path / "findings.json").read_text("utf-8"))
     assert len(stored["answer"]) <= 3
@@ -28,7 +30,7 @@ def test_a_fair_game_needs_no_change(dice, tmp_path):
 def test_a_head_start_is_the_problem(dice):
     results = balance.run(dice, **UNFAIR)
     assert grades(results)["Fair seats"] == "a problem"
-    assert re.search(r"the first seat wins 7\d%", results.answer)
+    assert re.search(r"The first seat wins 7\d%", results.answer)
     assert grades(balance.run(dice, players=2, games=30))["Fair seats"] == "undecided"
 
 
@@ -47,7 +49,7 @@ def test_the_largest_effect_comes_first(dice, rules, sweep, metrics):
 
 
 def test_the_focus_goes_before_a_larger_effect(dice):
-    study = {"players": 2, "games": 2000, "sweep": {"length": [1, 9]}}
+    study = {"players": 2, "games": 2000, "sweep": {"length": [1, 9]}, **ANY_ROLL}
     assert "rounds from 1" in balance.run(dice, **study).document.answer[0]
     assert balance.run(dice, **study, focus=["tie"]).findings_table.metric[0] == "tie"
     with pytest.raises(balance.InputError, match=r"focus.*'rounds'"):
@@ -55,14 +57,22 @@ def test_the_focus_goes_before_a_larger_effect(dice):
 
 
 def test_the_fair_variant_is_suggested_and_confirmed_on_other_deals(dice, tmp_path):
-    results = balance.run(dice, **UNFAIR, sweep={"head_start.2": [1, 2, 3]}, out=tmp_path)
+    results = balance.run(
+        dice,
+        **UNFAIR,
+        **ANY_ROLL,
+        sweep={"head_start.2": [1, 2, 3]},
+        out=tmp_path,
+        report=False,
+        panel=True,
+    )
     assert re.search(r"We suggest [^:]* 2: on fresh deals", results.answer)
     fresh = balance.load(tmp_path / "fresh")
     assert fresh.manifest.seed != results.manifest.seed
     assert set(fresh.games.variant) == {"baseline", "head_start.2=2"}
     assert len(results.games) == 4 * 4000
     assert balance.load(tmp_path).answer == results.answer
-    balance.run(dice, games=10, out=tmp_path, overwrite=True)
+    balance.run(dice, games=10, out=tmp_path, overwrite=True, report=False)
     assert not (tmp_path / "fresh/manifest.json").exists()
 
 
@@ -73,22 +83,32 @@ def test_the_smallest_change_that_meets_the_targets_is_suggested(dice):
 
 
 def test_a_sweep_without_targets_says_what_to_avoid(dice):
-    results = balance.run(dice, players=2, games=500, rules={"cap": 3}, sweep={"length": [2, 3, 4]})
-    assert "Avoid length 4, where games stall" in results.answer
-    assert "cannot tell about the seats with length 2 to 3" in results.answer
+    results = balance.run(
+        dice, players=2, games=500, rules={"cap": 3}, **ANY_ROLL, sweep={"length": [2, 3, 4]}
+    )
+    assert "Avoid length 4, where 100% of games never finish" in results.answer
 
 
 @pytest.mark.parametrize(
     ("study", "said"),
     [
-        ({"bots": "greedy"}, "every score is 3"),
-        ({"rules": {"length": 3, "cap": 2}}, "100% of games stall"),
+        ({"bots": "greedy"}, "scores hardly ever tell the seats apart"),
+        ({"rules": {"length": 3, "cap": 2}}, "100% of games never finish"),
     ],
 )
 def test_a_broken_game_is_the_answer(dice, study, said):
     results = balance.run(dice, games=200, focus=["rounds"], **study)
-    assert said in results.document.answer[0]
+    assert said in results.answer
     assert results.document.ranked[0].is_warning
+
+
+def test_a_warning_stays_with_its_player_count(dice):
+    """Takers of sure points all tie, unless the third seat has a head start."""
+    study = {"players": [2, 3], "bots": "greedy", "rules": {"head_start": [0, 0, 1]}}
+    results = balance.run(dice, games=200, **study)
+    (warning,) = (found for found in results.document.warnings if found.verdict == "degenerate")
+    assert warning.text.startswith("With two players every score is 3, so there the points")
+    assert any("With three players the third seat wins 100" in text for text in results.findings)
 
 
 def test_a_move_that_nobody_makes_is_a_warning_unless_it_is_banned(dice):
@@ -101,6 +121,6 @@ def test_a_move_that_nobody_makes_is_a_warning_unless_it_is_banned(dice):
 
 
 def test_lengths_are_also_given_in_minutes(dice):
-    results = balance.run(dice, players=3, games=50, rules={"length": 4}, minutes_per_turn=2.5)
+    results = balance.run(dice, players=3, games=1000, rules={"length": 4}, minutes_per_turn=2.5)
     assert results.summary.set_index("metric").estimate["minutes"] == 30
-    assert "about 30 minutes" in " ".join(results.scorecard.text)
+    assert "or 30 minutes" in " ".join(results.scorecard.text)

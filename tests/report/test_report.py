@@ -48,18 +48,34 @@ def visible(page):
             "No measure",
         ),
         ({"sweep": {"length": [1, 3], "cap": [2, 9]}}, "capped in 1 of 4 variant cells", "no game"),
-        ({"sweep": {"length": [2], "cap": [1], "varnish": [1]}}, "capped in 1 of 1", "We suggest"),
+        (
+            {"sweep": {"length": [2], "cap": [1], "varnish": [1]}},
+            "capped in 1 of 1",
+            "seat gap is within",
+        ),
         ({"games": 1, "sweep": {"head_start": [[1], [0, 2]]}}, "too few deals", "runs from"),
     ],
 )
-def test_reports_are_truthful(dice, tmp_path, study, said, unsaid):
-    results = balance.run(dice, **{"players": 3, "games": 300} | study, out=tmp_path)
-    findings = " ".join(results.findings)
+def test_findings_are_truthful(dice, study, said, unsaid):
+    findings = " ".join(balance.run(dice, **{"players": 3, "games": 300} | study).findings)
     assert said in findings
     assert unsaid not in findings
-    for page in pages(results):
-        assert results.findings[0] in visible(page)
-        assert not re.search(r"\b(nan|inf|None)\b", visible(page))
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        {"games": 1, "players": [2, 3], "sweep": {"head_start": [[1], [0, 2]]}},
+        {"games": 50, "sweep": {"length": [1, 3], "cap": [2, 9]}, "bots": ["planner", "random"]},
+    ],
+    ids=["one game", "capped variants"],
+)
+def test_pages_on_thin_data_have_the_answer_and_no_missing_figure(dice, tmp_path, study):
+    results = balance.run(dice, **study, out=tmp_path)
+    for page in map(visible, pages(results)):
+        assert results.document.answer[0] in page
+        assert results.document.leading[0].text in page
+        assert not re.search(r"\b(nan|inf|None)\b", page)
 
 
 def test_the_page_stands_alone_and_markdown_has_its_figures(tmp_path):

@@ -1,15 +1,11 @@
 """Oregon's measures, and its part of a report."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 import balance
-from balance.analysis.components import component_sets
 from balance.games.oregon import GAME
 from balance.games.oregon.records import BUILDING_KEYS
-from balance.questions.components.findings import verdict_findings
 from tests.helpers import estimate, play
 
 
@@ -29,9 +25,9 @@ def test_tallies_agree_with_the_seats():
     assert (seats["ended_game"].sum(axis=1) == 1).all()
 
 
-def test_a_strong_start_tile_is_found(tmp_path):
+def test_a_strong_start_tile_is_found():
     rules = {"points.harbor": 30, "buildings.harbor": 0}
-    results = balance.run("oregon", players=4, games=3000, rules=rules, out=tmp_path)
+    results = balance.run("oregon", players=4, games=3000, rules=rules, report=False)
     assert estimate(results, "start_tile_win", "harbor").low > 0.3
     assert "dealt the start tile “harbor” wins" in results.answer
 
@@ -46,14 +42,3 @@ def test_a_report_of_capped_games_claims_no_wins(rounds, tmp_path):
     assert "in per cent of games, with two players (100 of 100 games capped)" in page.replace(
         "\\", ""
     )
-
-
-def test_the_panel_is_asked_first_about_the_tile_that_is_named():
-    results = balance.run("oregon", players=2, games=2000, experiments=False)
-    manifest, view = results.manifest, results.view
-    tiles = next(s for s in component_sets(manifest, view.main) if s.method == "dealt")
-    best, *others, worst = (replace(tile, verdict="undecided") for tile in tiles.components)
-    tiles = replace(tiles, components=[best, *others, replace(worst, verdict="too weak")])
-    (finding,) = verdict_findings(manifest, view, tiles, "")
-    assert f"“{worst.name}” is too weak" in finding.text
-    assert [claim.fact.of for claim in finding.claims] == [worst.name, best.name]
