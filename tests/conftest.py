@@ -9,6 +9,7 @@ from hypothesis import settings
 from balance import games
 from balance.api import follow_ups
 from balance.cli import main
+from balance.questions.tuning import present
 from balance.runs.trial import keeping_the_process
 from tests import stall as stall_game
 from tests import toys
@@ -72,6 +73,7 @@ def _no_skills_or_remedy_unless_asked(request, monkeypatch):
             return follow_up(store, options)
 
         monkeypatch.setattr(follow_ups, "follow_up", with_fewer)
+        monkeypatch.setattr(present, "_has_a_panel", lambda study: bool(study.panel))
 
 
 @pytest.fixture

@@ -134,6 +134,11 @@ class Table:
         skills = row.goal.skills
         return row.skill == self.own_skill if self.own_skill in skills else row.skill in skills
 
+    def has_leeway(self, old: Row) -> bool:
+        """Say whether a target on its change says how much worse this missed figure may get."""
+        relative = (goal.name.replace("_change", "") for goal in self.goals if goal.is_relative)
+        return old.verdict == "missed" and not old.goal.is_target and old.goal.name in relative
+
     def verdict(self, rows: Iterable[Row]) -> Verdict:
         """Sum up counted rows. They are met only if none is missed and each required is met."""
         found = {r.verdict for r in rows if r.verdict == "missed" or self.is_required(r)}

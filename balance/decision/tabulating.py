@@ -63,6 +63,7 @@ def _options(manifest: Manifest, view: RunView) -> Iterator[Option]:
     again = _by_variant(fresh.cells)
     for name, cells in named.items():
         option = option_of(manifest, view, cells, manifest.is_a_search)
+        option = replace(option, is_remedy=bool(manifest.tuning and manifest.levers_tried))
         yield replace(option, is_confirmed=manifest.is_a_search or name in again)
     for name in (name for name in again if name not in named):
         option = option_of(fresh_manifest, fresh, again[name], is_found=True)

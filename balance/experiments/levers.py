@@ -178,7 +178,7 @@ def _by_levers(
     names, cells = levers_of(study.game), list(study.cells)
     described = study.game.parameters.described()
     for name in names:
-        for value in _other_values(described[name], study.cells[0].parameters.value_of(name)):
+        for value in other_values(described[name], study.cells[0].parameters.value_of(name)):
             with suppress(InputError):
                 variant = f"{name}={value}"
                 cells += [
@@ -212,7 +212,7 @@ def _by_levers(
     return _named(study, [cell for cell in cells if cell.variant == chosen.option.name], tried)
 
 
-def _other_values(info: ParameterInfo, now: Any) -> list[Any]:
+def other_values(info: ParameterInfo, now: Any) -> list[Any]:
     if isinstance(now, bool):
         return [not now]
     if info.about.choices:

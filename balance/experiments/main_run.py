@@ -32,7 +32,7 @@ def play(study: Study, options: RunOptions) -> Iterator[Store]:
 @contextmanager
 def play_ready(study: Study, options: RunOptions) -> Iterator[Store]:
     with open_store(pilot_of(study) if study.precision else study, options) as store:
-        _drop_stale_experiments(study, store.manifest)
+        drop_stale_experiments(study, store.manifest)
         keep_totals(store, options.progress)
         if study.precision:
             play_to_precision(study, study.precision, store, options)
@@ -41,7 +41,7 @@ def play_ready(study: Study, options: RunOptions) -> Iterator[Store]:
         yield store
 
 
-def _drop_stale_experiments(study: Study, manifest: Manifest) -> None:
+def drop_stale_experiments(study: Study, manifest: Manifest) -> None:
     stale = {found.matchup for found in stale_experiments(study, manifest)}
     manifest.experiments = [found for found in manifest.experiments if found.matchup not in stale]
     manifest.pairs = [pairs for pairs in manifest.pairs if pairs.matchup not in stale]

@@ -14,9 +14,11 @@ def take_over(earlier: Store, store: Store) -> None:
     shared = {number: old[identity] for number, identity in new.items() if identity in old}
     if earlier.totals:
         store.totals = earlier.totals.continued(store.manifest, shared)
+    had = set(store.parts)
     for number, earlier_number in shared.items():
         for part in earlier.parts_of(earlier_number):
-            if part.span.stop <= store.manifest.matchups[number].deals:
+            is_new = replace(part, matchup=number) not in had
+            if is_new and part.span.stop <= store.manifest.matchups[number].deals:
                 tables = {table: earlier.content(part.file(table)) for table in TABLES}
                 store.add(replace(part, matchup=number), tables)
         for found in earlier.manifest.experiments:

@@ -17,7 +17,7 @@ _FLAGS = {"players", "bots", "games", "seed", "fixed_seats", "rules", "sweep"}
 _FLAGS |= {"precision", "max_games", "robust", "budgets", "trials", "seconds", "plugins"}
 _FLAGS |= {"effort", "unadvised", "fresh", "exploit"}
 _FLAGS |= {"panel", "panel_games", "focus", "playtests", "minutes_per_turn", "experiments"}
-_FLAGS |= {"skills", "remedy"}
+_FLAGS |= {"skills", "remedy", "most_changes"}
 _FLAGS |= {"table", "column", "fixed", "only", "keep_total"}
 
 

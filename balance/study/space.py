@@ -36,6 +36,17 @@ class Dimension:
         step = self.step or int(self.whole)
         return _steps_between(self.low, self.high, step) if step else None
 
+    @property
+    def size(self) -> float:
+        """How many values it can take."""
+        return len(self.choices) or (math.inf if self.steps is None else self.steps + 1)
+
+    def holds(self, position: Any) -> bool:
+        """Say whether the search can reach this value. None is a choice that is not listed."""
+        if self.choices or position is None:
+            return position is not None
+        return self.low <= position <= self.high and self.nearest(position) == position
+
     def after(self, steps: int) -> float:
         """The value that lies so many steps above `low`."""
         return _after(self.low, steps, self.step or 1, self.whole)

@@ -7,6 +7,7 @@ import pytest
 
 from balance import InputError
 from balance.engine import Parameters, parameter
+from balance.questions.tuning.few_changes import FewChanges
 from balance.questions.tuning.problems import RulesProblem
 from balance.questions.tuning.searching import Budget, Search
 from balance.runs.options import RunOptions
@@ -23,9 +24,10 @@ def dimension(**span):
     return found
 
 
-def tried(dimensions, candidates, loss_of, start=None, seed=1):
+def tried(dimensions, candidates, loss_of, start=None, seed=1, few=None):
     """The points of a search in which `loss_of` stands in for the games. None is illegal."""
-    problem = SimpleNamespace(dimensions=dimensions, start=start, study=SimpleNamespace(seed=seed))
+    problem = SimpleNamespace(dimensions=dimensions, few=few, study=SimpleNamespace(seed=seed))
+    problem.first_points = lambda options: [start] if start else []
     problem.distance = lambda point: 0
     search = Search(problem, RunOptions(), [], lambda candidates: None)
     search._play = lambda point: Candidate(
@@ -51,8 +53,7 @@ def test_every_step_is_tried_once_as_it_would_be_written(span, values):
 
 def problem_of(**span):
     cell = SimpleNamespace(players=2, parameters=Odds())
-    targets = [SimpleNamespace(metric="unfinished")]
-    return RulesProblem(SimpleNamespace(space=[dimension(**span)], targets=targets, cells=[cell]))
+    return RulesProblem(SimpleNamespace(space=[dimension(**span)], cells=[cell]))
 
 
 def test_the_search_starts_from_a_default_that_is_on_a_step():
@@ -82,3 +83,14 @@ def test_the_search_steers_away_from_illegal_rules():
         candidate for seed in range(4) for candidate in tried(space, 50, loss_of, seed=seed)[20:]
     ]
     assert sum(candidate.loss is None for candidate in late) / len(late) < 0.25
+
+
+@pytest.mark.parametrize(("most", "count"), [(1, 1 + 2 + 3 + 2), (2, 8 + 6 + 4 + 6), (9, 36)])
+def test_every_candidate_with_few_changes_is_tried_and_no_other(most, count):
+    """A list is one parameter, and the present value of `far` lies outside its range."""
+    seats = [Dimension("gift", 0, 1, whole=True, seat=seat) for seat in range(2)]
+    space = [Dimension("near", 0, 2, whole=True), *seats, Dimension("far", 5, 6, whole=True)]
+    few = FewChanges(most, space, dict.fromkeys((d.name for d in space), 0))
+    candidates = tried(space, 99, lambda point: sum(point.values()), few=few)
+    changes = [{name.split(",")[0] for name, n in c.point.items() if n} for c in candidates]
+    assert (len(candidates), few.size, max(map(len, changes))) == (count, count, min(most, 3))

@@ -59,26 +59,6 @@ def _standings(verdicts: Sequence[Judged]) -> Iterator[Standing]:
         yield Standing(variant, met, undecided, missed, total_shortfall(own))
 
 
-def has_gained(candidate: Sequence[Judged], baseline: Sequence[Judged], candidates: int) -> bool:
-    """Whether it surely moved toward a target that the baseline does not meet."""
-    comparisons = candidates * sum(verdict.outcome != "met" for _, verdict in baseline)
-    usual = {(cell.players, verdict.name): verdict for cell, verdict in baseline}
-    for cell, verdict in candidate:
-        before = usual.get((cell.players, verdict.name))
-        if before is None or before.outcome == "met" or verdict.reason:
-            continue
-        if before.outcome == "missed" and verdict.outcome == "met":
-            return True
-        then, now, target = before.estimate, verdict.estimate, verdict.target
-        change = cell.get(f"{target.metric}_change", verdict.of).among(comparisons)
-        fell = change.is_below(0) or now.high < then.low
-        rose = change.is_above(0) or now.low > then.high
-        too_high = target.max is not None and then.high > target.max
-        if (fell and too_high) or (rose and target.min is not None and then.low < target.min):
-            return True
-    return False
-
-
 def by_variant(verdicts: Iterable[Judged]) -> dict[str, list[Judged]]:
     found: dict[str, list[Judged]] = {}
     for cell, verdict in verdicts:
@@ -88,14 +68,6 @@ def by_variant(verdicts: Iterable[Judged]) -> dict[str, list[Judged]]:
 
 def total_shortfall(verdicts: Iterable[Judged]) -> float:
     return sum(shortfall(verdict.estimate.estimate, verdict.target) for _, verdict in verdicts)
-
-
-def worst_shortfall(verdicts: Iterable[Judged]) -> float:
-    """At the far end of each interval."""
-    return sum(
-        max(shortfall(end, verdict.target) for end in (verdict.estimate.low, verdict.estimate.high))
-        for _, verdict in verdicts
-    )
 
 
 def ranking_table(store: Store, view: RunView) -> pd.DataFrame:

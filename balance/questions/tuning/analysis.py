@@ -1,30 +1,23 @@
 """What a tuning found, judged on the fresh deals alone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from balance.analysis.estimates import changes_of, estimates_of
-from balance.questions.targets.analysis import has_gained, judged, overall, ranking, worst_shortfall
+from balance.decision.choosing import decide
+from balance.decision.tabulating import table_of
 from balance.runs.manifest import Manifest
 from balance.runs.records import Candidate, Finalist, Tuning
 from balance.runs.store import Store
 from balance.stats.intervals import Ratios
 from balance.views import CellView, Estimate, Fact, RunView, fact_of
 
-Result = Literal["already met", "met", "nearer", "stronger", "no gain"]
-
 _TRADE = -0.3  # a rank correlation below this between two targets' shortfalls is a trade-off
-
-
-@dataclass(frozen=True)
-class Tuned:
-    result: Result
-    winner: Finalist | None  # None keeps the baseline
 
 
 def strength(cells: Sequence[CellView], bot: str, comparisons: int = 1) -> Estimate:
@@ -65,40 +58,21 @@ def strengths(tuning: Tuning, view: RunView) -> dict[str, Fact]:
     return {name: fact_of(found[name], "strength", name, variant, 0) for name in names}
 
 
-def outcome(manifest: Manifest, tuning: Tuning, view: RunView) -> Tuned:
-    finalists = {finalist.name: finalist for finalist in tuning.finalists}
+def winner_of(manifest: Manifest, tuning: Tuning, view: RunView) -> Finalist | None:
+    """Return the rules that the decision suggests, or the fit that is surely strongest, if any."""
     if tuning.bot:
         sure = {name: s.estimate for name, s in strengths(tuning, view).items() if s.is_above(1)}
-        return (
-            Tuned("stronger", finalists[max(sure, key=sure.__getitem__)])
-            if sure
-            else Tuned("no gain", None)
-        )
-    verdicts = judged(manifest, view)
-    own = {name: [pair for pair in verdicts if pair[0].variant == name] for name in finalists}
-    baseline = [pair for pair in verdicts if pair[0].variant not in finalists]
-    if overall(baseline) == "met":
-        return Tuned("already met", None)
-    standings = {standing.variant: standing for standing in ranking(verdicts)}
-    usual = standings[baseline[0][0].variant].shortfall if baseline else 0
-    better = [
-        n for n in own if has_gained(own[n], baseline, len(own)) and standings[n].shortfall <= usual
-    ]
-    if met := [name for name in better if overall(own[name]) == "met"]:
-        return Tuned("met", min((finalists[name] for name in met), key=lambda f: f.distance))
-    if better:
-        nearest = min(better, key=lambda name: standings[name].shortfall)
-        at_worst = worst_shortfall(own[nearest])
-        as_near = [name for name in better if standings[name].shortfall <= at_worst] or [nearest]
-        return Tuned("nearer", min((finalists[name] for name in as_near), key=lambda f: f.distance))
-    return Tuned("no gain", None)
+        name = max(sure, key=sure.__getitem__, default=None)
+    else:
+        name = decide(table_of(manifest, view)).suggested
+    return next((finalist for finalist in tuning.finalists if finalist.name == name), None)
 
 
 def trade_offs(candidates: Sequence[Candidate]) -> Iterator[tuple[str, str]]:
-    """Pairs of targets that the search's candidates met at each other's cost."""
+    """Pairs of goals that the search's candidates met at each other's cost."""
     misses = pd.DataFrame(
         [candidate.misses for candidate in candidates if candidate.loss is not None]
-    )
+    ).fillna(0)
     varied = misses.loc[:, misses.nunique() > 1]
     correlation = varied.rank().corr()
     for one, other in combinations(varied.columns, 2):
@@ -109,7 +83,7 @@ def trade_offs(candidates: Sequence[Candidate]) -> Iterator[tuple[str, str]]:
 def tuned_settings(store: Store, view: RunView) -> dict[str, Any]:
     """The rules or weights to change. Empty if the baseline should stay."""
     tuning = store.manifest.tuning
-    winner = outcome(store.manifest, tuning, view).winner if tuning else None
+    winner = winner_of(store.manifest, tuning, view) if tuning and view.cells else None
     return dict(winner.settings) if winner else {}
 
 

@@ -1,49 +1,47 @@
 """What is tuned: a game's rules against its targets, or a bot's weights against itself."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 from typing import Any, Protocol
 
-from balance.analysis.verdicts import shortfall
+from balance.analysis.estimates import analyse
 from balance.engine import BaseRules, for_seats
 from balance.engine.authoring.bots import Player
 from balance.errors import InputError, unknown
+from balance.experiments.levers import search_remedy
 from balance.experiments.other_players import played_by
-from balance.questions.targets.analysis import judged
+from balance.experiments.rollouts import add_rollouts
+from balance.experiments.skills import experts_for, games_for_a_skill, with_skills
 from balance.questions.tuning.analysis import strength
-from balance.runs.manifest import Manifest
+from balance.questions.tuning.few_changes import FewChanges, Point
+from balance.questions.tuning.present import Present, play_present
+from balance.questions.tuning.ranges import ranges_of_levers, usual_cell
+from balance.questions.tuning.scoring import CANDIDATE, HOPE, Score, score_of
+from balance.questions.tuning.stages import in_stages
+from balance.runs.describing import describe_study
+from balance.runs.options import RunOptions
+from balance.runs.store import Store
 from balance.study import Cell, Study
 from balance.study.designs import Added, alone, extended
 from balance.study.flags import flag_value
 from balance.study.space import Dimension
-from balance.study.targets import Target
-from balance.views import RunView
 
-Point = Mapping[str, Any]  # by dimension; a choice is given by its index
 Settings = dict[str, Any]
 
-_PRICE_OF_CHANGE = 0.05  # of moving every dimension across its whole range, beside a shortfall
-_HOPE = 0.7  # the part of an interval by which a candidate may yet turn out better
 _SPREAD = 48  # candidates that a learned bot trains on
-_MOST_CAPPED = Target("unfinished", "unfinished", "", max=0.01)
-
-
-@dataclass(frozen=True)
-class Score:
-    """Less is better."""
-
-    loss: float
-    best_case: float
-    misses: dict[str, float]  # each target's shortfall
 
 
 class Problem(Protocol):
     study: Study
     dimensions: Sequence[Dimension]
     start: Point | None  # the baseline, if it lies within the ranges
+    few: FewChanges | None  # if a candidate may not change everything at once
+
+    def first_points(self, options: RunOptions) -> Iterator[Point]:
+        """Give the candidates to try before the sampler's own."""
 
     def settings(self, point: Point) -> Settings: ...
 
@@ -52,30 +50,70 @@ class Problem(Protocol):
     def candidate_study(self, settings: Settings) -> Study:
         """Only the cells that score a candidate. Raises InputError if its rules are illegal."""
 
-    def score(self, manifest: Manifest, view: RunView, point: Point) -> Score: ...
+    def scores(self, point: Point, options: RunOptions) -> Iterator[tuple[int, Score]]:
+        """Play a candidate in stages, and give its games and its score after each."""
 
     def with_finalists(self, finalists: Sequence[Settings]) -> tuple[Study, list[str]]:
         """The study with a variant or a bot for each, and their names."""
 
 
 class RulesProblem:
-    def __init__(self, study: Study) -> None:
-        if not study.space:
-            raise InputError("the study has no [search] table, so there is nothing to tune")
-        if not study.targets:
-            raise InputError("the study has no [targets], so there is nothing to tune for")
-        # A game that nobody wins has no seat gap; that loophole is always closed.
-        closed = any(target.metric == "unfinished" for target in study.targets)
-        self.study = study if closed else replace(study, targets=(*study.targets, _MOST_CAPPED))
-        self.dimensions: Sequence[Dimension] = study.space
-        usual = max(study.cells, key=lambda cell: cell.players).parameters
-        self._usual = {d.name: _position(d, usual.value_of(d.parameter)) for d in self.dimensions}
-        inside = all(_is_within(d, self._usual[d.name]) for d in self.dimensions)
+    present: Present  # once `look_at_the_present` has played it
+
+    def __init__(self, study: Study, most_changes: int | None = None) -> None:
+        self.study = study
+        self.dimensions: Sequence[Dimension] = study.space or ranges_of_levers(study)
+        self._usual = self._point_of(usual_cell(study))
+        inside = all(d.holds(self._usual[d.name]) for d in self.dimensions)
         self.start: Point | None = self._usual if inside else None
+        # Among the game's levers, a candidate should not move those that it does not need.
+        most = most_changes or (0 if study.space else len(self.dimensions))
+        self.few = FewChanges(most, self.dimensions, self._usual) if most else None
+        self._skills: set[str] = set()
+        self._baseline: tuple[Study, Store] | None = None
+
+    def look_at_the_present(self, options: RunOptions) -> None:
+        self.present = play_present(self.study, options)
+        self._skills = self.present.other_skills
+        if any(target.change for target in self.study.targets):
+            study = self._seated(self.study.cells)
+            self._baseline = study, Store(describe_study(study))
+
+    @property
+    def has_nothing_to_mend(self) -> bool:
+        """A study that gives both its targets and its ranges is searched in any case."""
+        return not (self.present.problems or (self.study.targets and self.study.space))
+
+    def first_points(self, options: RunOptions) -> Iterator[Point]:
+        """Among the game's levers, the search goes on from the remedy that a report would find."""
+        if self.start is not None:
+            yield self.start
+        missed = [r for r in self.present.problems if r.verdict == "missed"]
+        if self.study.space or not missed or missed[0].goal.is_relative:
+            return
+        goal, skill = missed[0].goal, missed[0].skill
+        seated = {
+            cell.players: cell.seatings
+            for cell in self._seated(self.study.cells).cells
+            if not cell.purpose or cell.purpose["detail"] == skill
+        }
+        cells = tuple(replace(cell, seatings=seated[cell.players]) for cell in self.study.cells)
+        study = replace(self.study, cells=cells, playtests=None)
+        rows = [row for row in missed if (row.goal, row.skill) == (goal, skill)]
+        remedy = search_remedy(study, self.present.manifest, rows, study.games, options)
+        for point in map(self._point_of, remedy.cells):
+            if all(d.holds(point[d.name]) for d in self.dimensions):
+                yield point
+
+    def _point_of(self, cell: Cell) -> Point:
+        return {
+            d.name: _position(d, cell.parameters.value_of(d.parameter)) for d in self.dimensions
+        }
 
     def settings(self, point: Point) -> Settings:
         settings: Settings = {}
-        for dimension in self.dimensions:
+        changed = self.few.changed(point) if self.few else None
+        for dimension in (d for d in self.dimensions if changed is None or d.parameter in changed):
             value = point[dimension.name]
             if dimension.seat is not None:
                 settings.setdefault(dimension.parameter, []).append(value)
@@ -92,16 +130,31 @@ class RulesProblem:
             if d.choices or self._usual[d.name] is None
             else abs(point[d.name] - self._usual[d.name]) / (d.high - d.low)
             for d in self.dimensions
+            if d.name in point
         ]
-        return sum(moves) / len(moves)
+        return sum(moves) / len(self.dimensions)
 
     def candidate_study(self, settings: Settings) -> Study:
-        return replace(self.study, cells=tuple(self._cells(settings, "candidate")))
+        """Targets on a change need the baseline beside it."""
+        baseline = self.study.cells if self._baseline else ()
+        return self._seated((*baseline, *self._cells(settings, CANDIDATE)))
+
+    def _seated(self, cells: Sequence[Cell]) -> Study:
+        """Return a study of these cells, with the other skills that a candidate answers to."""
+        study = replace(self.study, cells=tuple(cells))
+        if not self._skills:
+            return study
+        games = games_for_a_skill(study, study.games)
+        every = with_skills(study, experts_for(self.study), games).cells
+        kept = (c for c in every if not c.purpose or c.purpose["detail"] in self._skills)
+        return replace(study, cells=tuple(kept))
 
     def with_each_change_undone(self, point: Point) -> dict[str, Point]:
         usual = {name: value for name, value in self._usual.items() if value is not None}
         return {
-            name: {**point, name: value} for name, value in usual.items() if point[name] != value
+            name: {**point, name: value}
+            for name, value in usual.items()
+            if point.get(name, value) != value
         }
 
     def spread_of_rules(self) -> list[BaseRules]:
@@ -115,21 +168,13 @@ class RulesProblem:
                 ]
         return rules
 
-    def score(self, manifest: Manifest, view: RunView, point: Point) -> Score:
-        """A target counts as met only with the room that an interval over all games will need."""
-        loss = best_case = _PRICE_OF_CHANGE * self.distance(point)
-        misses: dict[str, float] = {}
-        for cell, verdict in judged(manifest, view):
-            figure, target = verdict.estimate, verdict.target
-            value = math.nan if verdict.reason else figure.estimate
-            reach = [end - value if math.isfinite(end) else 0 for end in (figure.low, figure.high)]
-            narrowing = math.sqrt(min(1, cell.games / self.study.games))
-            loss += max(shortfall(value + narrowing * side, target) for side in reach)
-            low, high = (value + _HOPE * side for side in reach)
-            nearest = min(max(low, -math.inf if target.min is None else target.min), high)
-            best_case += shortfall(nearest, target)
-            misses[verdict.name] = misses.get(verdict.name, 0) + shortfall(value, target)
-        return Score(loss, best_case, misses)
+    def scores(self, point: Point, options: RunOptions) -> Iterator[tuple[int, Score]]:
+        study, distance = self.candidate_study(self.settings(point)), self.distance(point)
+        for games, store in in_stages(study, options, self._baseline):
+            if self.present.needs_rollouts:
+                add_rollouts(study, store, options)
+            share = games / study.games
+            yield games, score_of(self.present, store.manifest, analyse(store), distance, share)
 
     def with_finalists(self, finalists: Sequence[Settings]) -> tuple[Study, list[str]]:
         names = [self._name(settings) for settings in finalists]
@@ -168,6 +213,10 @@ class WeightsProblem:
             raise InputError(f"the bot {name} has no weights to tune")
         self._usual = {d.name: self.bot.weights[d.name] for d in self.dimensions}
         self.start: Point | None = self._usual
+        self.few: FewChanges | None = None
+
+    def first_points(self, options: RunOptions) -> Iterator[Point]:
+        yield self._usual
 
     def _dimensions(self) -> Iterator[Dimension]:
         strategy = self.bot.strategy
@@ -190,18 +239,18 @@ class WeightsProblem:
         return sum(moves) / len(moves)
 
     def candidate_study(self, settings: Settings) -> Study:
-        bot = self._fitted(settings, "candidate")
+        bot = self._fitted(settings, CANDIDATE)
         cells = (
             replace(c, seatings=tuple(map(tuple, alone(bot, self.bot, c.players))))
             for c in self.study.cells
         )
         return replace(self.study, cells=tuple(cells))
 
-    def score(self, manifest: Manifest, view: RunView, point: Point) -> Score:
-        found = strength(view.cells, f"{self.bot.name}, candidate")
-        if not found.n:
-            return Score(0, 0, {})
-        return Score(-found.estimate, -found.estimate - _HOPE * (found.high - found.estimate), {})
+    def scores(self, point: Point, options: RunOptions) -> Iterator[tuple[int, Score]]:
+        for games, store in in_stages(self.candidate_study(self.settings(point)), options):
+            found = strength(analyse(store).cells, f"{self.bot.name}, {CANDIDATE}")
+            hoped = found.estimate + HOPE * (found.high - found.estimate)
+            yield games, Score(-found.estimate, -hoped, {}) if found.n else Score(0, 0, {})
 
     def with_finalists(self, finalists: Sequence[Settings]) -> tuple[Study, list[str]]:
         bots = [self._fitted(weights, f"fit {n}") for n, weights in enumerate(finalists, 1)]
@@ -238,9 +287,3 @@ def _random_position(dimension: Dimension, rng: Random) -> Any:
     if dimension.steps is not None:
         return dimension.after(rng.randint(0, dimension.steps))
     return rng.uniform(dimension.low, dimension.high)
-
-
-def _is_within(dimension: Dimension, position: Any) -> bool:
-    if dimension.choices or position is None:
-        return position is not None
-    return dimension.low <= position <= dimension.high and dimension.nearest(position) == position

@@ -18,19 +18,14 @@ from optuna.distributions import (
     IntDistribution,
 )
 
-from balance.analysis.estimates import analyse
 from balance.errors import InputError
-from balance.questions.tuning.problems import Point, Problem, RulesProblem, WeightsProblem
-from balance.runs.describing import describe_study
+from balance.questions.tuning.few_changes import Point
+from balance.questions.tuning.problems import Problem, RulesProblem, WeightsProblem
 from balance.runs.options import RunOptions
 from balance.runs.records import Candidate
-from balance.runs.running import play_missing
-from balance.runs.store import Store
 from balance.study.space import Dimension
 
-_STAGES = (1 / 16, 1 / 4, 1)  # of the study's games
 _FIRST_STEP = 16  # candidates before it also steps from the best
-_FEWEST_GAMES = 400
 _MOST_DRAWS = 2_000  # at random, in looking for a candidate that was not tried
 _FEWEST_FOR_IMPORTANCE = 10
 
@@ -56,14 +51,19 @@ class Search:
         self._options = options.muted
         self._stored = {_key(candidate.point): candidate for candidate in stored}
         self._space = {d.name: _distribution(d) for d in problem.dimensions}
+        self._size = math.prod(d.size for d in problem.dimensions)
+        if few := problem.few:
+            parameters = CategoricalDistribution(range(len(few.parameters)))
+            self._space |= dict.fromkeys(few.picks, parameters)
+            self._size = few.size
         self.candidates: list[Candidate] = []
         self.stopped = ""
 
     def run(self, budget: Budget) -> None:
         with _without_optuna_logs():
             search = optuna.create_study(sampler=self._sampler())
-            if self.problem.start is not None:
-                search.enqueue_trial(dict(self.problem.start))
+            for first in self.problem.first_points(self._options):
+                self._enqueue(search, first)
             seen: dict[str, Candidate] = {}
             while not self.stopped:
                 asked = search.ask(self._space)
@@ -73,21 +73,27 @@ class Search:
                     seen[key] = self._try(point, budget)
                     self.stopped = self._reason_to_stop(budget)
                     if neighbour := self._neighbour(seen):
-                        search.enqueue_trial(neighbour)
+                        self._enqueue(search, neighbour)
                 elif untried := self._untried(seen):  # in a small space the sampler circles
-                    search.enqueue_trial(untried)
+                    self._enqueue(search, untried)
                 else:
                     self.stopped = "it found no new candidate"
                 # Samplers ignore a failed candidate, so illegal rules count as the worst result.
                 loss = seen[key].loss
                 search.tell(asked, math.inf if loss is None else loss)
 
+    def _enqueue(self, search: optuna.Study, point: Point) -> None:
+        few = self.problem.few
+        search.enqueue_trial({**point, **(few.picks_for(point) if few else {})})
+
     def _point_of(self, asked: optuna.Trial) -> dict[str, Any]:
-        return {d.name: d.nearest(asked.params[d.name]) for d in self.problem.dimensions}
+        drawn, few = asked.params, self.problem.few
+        point = {d.name: d.nearest(drawn[d.name]) for d in self.problem.dimensions}
+        return few.cut(point, drawn) if few else point
 
     def _reason_to_stop(self, budget: Budget) -> str:
         """Why the search must end now, if it must."""
-        if len(self.candidates) >= math.prod(map(_size, self.problem.dimensions)):
+        if len(self.candidates) >= self._size:
             return "every candidate was tried"
         if budget.candidates and len(self.candidates) >= budget.candidates:
             return f"its budget of {budget.candidates:,} trials was spent"
@@ -152,6 +158,8 @@ class Search:
         played = (candidate for candidate in self.candidates if candidate.loss is not None)
         best = sorted(played, key=lambda candidate: candidate.loss or 0)
         steps = (point for candidate in best for point in _steps(candidate.point, self.problem))
+        if few := self.problem.few:
+            steps = (point for point in steps if len(few.changed(point)) <= few.most)
         return next((point for point in steps if _key(point) not in seen), None)
 
     def _untried(self, seen: dict[str, Candidate]) -> dict[str, Any] | None:
@@ -177,22 +185,17 @@ class Search:
             point=dict(point), settings=settings, distance=problem.distance(point)
         )
         try:
-            study = problem.candidate_study(settings)
+            problem.candidate_study(settings)
         except InputError as error:
             candidate.illegal = str(error)
             return candidate
-        store, full = Store(describe_study(study)), study.games
+        full = problem.study.games
         to_beat = min(
             (t.loss for t in self.candidates if t.games == full and t.loss is not None),
             default=math.inf,
         )
-        for games in sorted(
-            {min(full, max(_FEWEST_GAMES, round(full * part))) for part in _STAGES}
-        ):
-            store.plan([-(-games // len(matchup.seatings)) for matchup in store.manifest.matchups])
-            play_missing(study, store, self._options)
-            score = problem.score(store.manifest, analyse(store), point)
-            candidate.loss, candidate.games, candidate.misses = score.loss, games, score.misses
+        for games, score in problem.scores(point, self._options):
+            candidate.loss, candidate.games, candidate.misses = score.loss, games, {**score.misses}
             if is_raced and score.best_case > to_beat:
                 break
         return candidate
@@ -200,7 +203,7 @@ class Search:
 
 def _steps(point: Point, problem: Problem) -> list[dict[str, Any]]:
     """One step in a whole number, in all seats of a list at once, or to another choice."""
-    stepped = [d for d in problem.dimensions if d.whole]
+    stepped = [d for d in problem.dimensions if d.whole and d.name in point]
     lists = dict.fromkeys(d.parameter for d in stepped if d.seat is not None)
     groups = [[d for d in stepped if d.parameter == name] for name in lists] + [
         [d] for d in stepped
@@ -225,10 +228,6 @@ def _distribution(dimension: Dimension) -> BaseDistribution:
             int(dimension.low), int(dimension.high), step=int(dimension.step or 1)
         )
     return FloatDistribution(dimension.low, dimension.high, step=dimension.step)
-
-
-def _size(dimension: Dimension) -> float:
-    return len(dimension.choices) or (math.inf if dimension.steps is None else dimension.steps + 1)
 
 
 @contextmanager

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from balance.charts import Axis, Bars, Chart, Dots, Point, Series
-from balance.questions.targets.analysis import Judged, by_variant, judged, overall
-from balance.questions.targets.findings import suggestion, unmet
-from balance.questions.tuning.analysis import Tuned, outcome, strengths, trade_offs
+from balance.questions.tuning.analysis import strengths, trade_offs, winner_of
 from balance.runs.manifest import Manifest
-from balance.runs.records import Candidate, Tuning
+from balance.runs.records import Candidate, Finalist, Tuning
 from balance.runs.store import Store
 from balance.sections import Block, Entry, Finding, Kind, Picture, ReportTable, Section
 from balance.study.flags import flag_value
@@ -16,45 +14,30 @@ from balance.words import counted, sentence
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
+    """For the rules it tells only of the search, since the decision judges the finalists."""
     manifest = store.manifest
-    if tuning := manifest.tuning:
-        found = outcome(manifest, tuning, view)
-        if tuning.bot:
-            finding = _about_weights(tuning, found, view)
-        else:
-            finding = _about_rules(manifest, found, view)
-        findings = [finding, *_about_the_search(tuning)]
-        yield Section("Tuning", list(_blocks(manifest, tuning, found, view)), findings)
+    if not (tuning := manifest.tuning):
+        return
+    blocks, findings = list(_blocks(tuning)), list(_about_the_search(tuning))
+    if tuning.bot:
+        winner = winner_of(manifest, tuning, view)
+        blocks.insert(1, _weights_table(manifest, tuning, winner, view))
+        findings.insert(0, _about_weights(tuning, winner, view))
+    yield Section("Tuning", blocks, findings)
 
 
-def _about_weights(tuning: Tuning, found: Tuned, view: RunView) -> Finding:
+def _about_weights(tuning: Tuning, winner: Finalist | None, view: RunView) -> Finding:
     gains = strengths(tuning, view)
-    if not found.winner:
+    if not winner:
+        brief = f"on fresh deals no fit is shown to be stronger than {tuning.bot}"
         facts = list(gains.values())
-        text = brief = f"on fresh deals no fit is shown to be stronger than {tuning.bot}"
-    else:
-        facts = [gains[found.winner.name].in_unit("times")]
-        told = f"on fresh deals the fitted {tuning.bot} wins {{}} a fair share against its old self"
-        text, brief = (
-            told.replace("{}", x) for x in (str(facts[0]), f"{facts[0].estimate:.2f} times")
-        )
-    return Finding(sentence(text), Kind.SEARCH_RESULT, facts, found.result, brief=brief)
-
-
-def _about_rules(manifest: Manifest, found: Tuned, view: RunView) -> Finding:
-    verdicts = by_variant(judged(manifest, view))
-    usual = told = verdicts[view.main.variant]
-    if found.winner:
-        told = verdicts[found.winner.name]
-        outlook = suggestion(manifest, view, told, usual)
-        text = f"We suggest {told[0][0].label}: on fresh deals {outlook}."
-    elif found.result == "already met":
-        text = "Keep the present rules: they already meet every target."
-    else:
-        text = "Keep the present rules: on fresh deals no candidate is shown to do better on "
-        text += f"{unmet(manifest, usual)}."
-    facts = [verdict.estimate for _, verdict in told]
-    return Finding(text, Kind.SEARCH_RESULT, facts, found.result)
+        return Finding(sentence(brief), Kind.SEARCH_RESULT, facts, "no gain", brief=brief)
+    gain = gains[winner.name].in_unit("times")
+    text, brief = (
+        f"on fresh deals the fitted {tuning.bot} wins {times} a fair share against its old self"
+        for times in (gain, f"{gain.estimate:.2f} times")
+    )
+    return Finding(sentence(text), Kind.SEARCH_RESULT, [gain], "stronger", brief=brief)
 
 
 def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
@@ -68,18 +51,16 @@ def _about_the_search(tuning: Tuning) -> Iterator[Finding]:
         )
 
 
-def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> Iterator[Block]:
+def _blocks(tuning: Tuning) -> Iterator[Block]:
+    if not tuning.candidates:
+        yield f"Nothing was searched, as {tuning.stopped}."
+        return
     played = [candidate for candidate in tuning.candidates if candidate.loss is not None]
     yield (
         f"The search tried {counted(len(tuning.candidates), 'candidate')} on shared deals, "
         f"and ended as {tuning.stopped}. The best of many looks better than it is, so every figure "
         "in this report comes from fresh deals, but for the search's pictures here. The result "
         "is the study file tuned.toml."
-    )
-    yield (
-        _weights_table(manifest, tuning, found, view)
-        if tuning.bot
-        else _finalists_table(manifest, tuning, found, view)
     )
     if tuning.importances and (tuning.bot or tuning.is_by_undoing):
         caption = "How much each weight set the best candidates apart from the rest, in the search."
@@ -95,30 +76,9 @@ def _blocks(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> 
         yield Picture("trade-off", caption, _trade_off_chart(played, pair))
 
 
-def _finalists_table(
-    manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView
+def _weights_table(
+    manifest: Manifest, tuning: Tuning, winner: Finalist | None, view: RunView
 ) -> ReportTable:
-    verdicts = judged(manifest, view)
-    distances = {view.main.variant: 0.0} | {f.name: f.distance for f in tuning.finalists}
-    chosen = found.winner.name if found.winner else view.main.variant
-    rows = [
-        [
-            name,
-            "chosen" if name == chosen else "",
-            _short_of(manifest, [pair for pair in verdicts if pair[0].variant == name]),
-            f"{d:.0%}",
-        ]
-        for name, d in distances.items()
-    ]
-    return ReportTable(["Rules", "", "Targets on fresh deals", "Size of the change"], rows, 3)
-
-
-def _short_of(manifest: Manifest, verdicts: Sequence[Judged]) -> str:
-    words = {"missed": "missed for", "undecided": "undecided for"}.get(overall(verdicts))
-    return f"{words} {unmet(manifest, verdicts)}" if words else "all met"
-
-
-def _weights_table(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunView) -> ReportTable:
     usual, gains = manifest.bots[tuning.bot or ""].weights, strengths(tuning, view)
     names = list(tuning.finalists[0].settings) if tuning.finalists else []
     rows: list[list[Entry]] = [["Times a fair share", 1, *gains.values()]]
@@ -126,8 +86,7 @@ def _weights_table(manifest: Manifest, tuning: Tuning, found: Tuned, view: RunVi
         [n, f"{usual[n]:g}", *(flag_value(f.settings[n]) for f in tuning.finalists)] for n in names
     ]
     heads = [
-        f"Fit {n}, chosen" if f == found.winner else f"Fit {n}"
-        for n, f in enumerate(tuning.finalists, 1)
+        f"Fit {n}, chosen" if f == winner else f"Fit {n}" for n, f in enumerate(tuning.finalists, 1)
     ]
     return ReportTable(["Weight", "Before", *heads], rows)
 
