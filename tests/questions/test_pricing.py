@@ -9,6 +9,7 @@ from balance.questions.pricing.analysis import is_worth_a_change
 from balance.runs.describing import describe_study
 from balance.runs.options import RunOptions
 from balance.runs.progress import Muted
+from balance.runs.records import Round
 from balance.study import load_study
 from tests.stall import cards
 
@@ -80,6 +81,16 @@ def test_a_reports_remedy_mends_a_planted_card_within_its_games(stall, seed, mon
     assert values == {"Mill": 9}
     assert tried.startswith("the cost of Mill from ")
     assert 6000 < sum(played) <= 8 * 6000
+
+
+def test_a_card_that_few_games_offer_still_shows_where_games_should_go(stall):
+    """Each experiment has 24 games, which is too few for an effect in a report."""
+    study = load_study(stall, {"rules": {"cards": cards(*SOUND, ("Mill", 12, 0))}})
+    column = priceable_column(study, describe_study(study), "cards")
+    wanted = Round(values=column.old, seed=1, rows=column.judged)
+    effects = flow.play_round(column, wanted, 15 * 24, RunOptions()).effects
+    assert effects.pop("Mill")[0] > 0.7
+    assert [effect for effect, _ in effects.values()] == [0] * len(SOUND)
 
 
 def test_a_remedy_takes_the_first_column_of_roles_and_changes_few():

@@ -51,6 +51,9 @@ class Curve:
     barred: set[float] = field(default_factory=set)  # values that are illegal, or miss a target
     unoffered: set[float] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        self.unoffered |= {value for value, e in self.points.items() if e == NEVER_OFFERED}
+
     def add(self, value: float, effect: Effect) -> None:
         if effect == NEVER_OFFERED:
             self.unoffered.add(value)
@@ -115,7 +118,8 @@ class Curve:
         """Return where the fit crosses zero, but at least a unit from the points on either side."""
         last = np.flatnonzero(np.diff(fit.effects > 0))[0]
         (low, high), (before, after) = fit.values[last : last + 2], fit.effects[last : last + 2]
-        root = low + (high - low) * before / (before - after)
+        is_guessed = low in self.unoffered or high in self.unoffered  # only its sign is known
+        root = low + (high - low) * (0.5 if is_guessed else before / (before - after))
         return float(np.clip(root, low + self.unit, high - self.unit))
 
     def _further(self, fit: _Fit, way: int) -> float:

@@ -1,7 +1,7 @@
 """Playing one set of a column's values, to measure the effects of its rows."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from statistics import fmean, median
 from balance.analysis.components import component_sets
 from balance.analysis.estimates import analyse
 from balance.analysis.verdicts import MOST_UNFINISHED, judge, shortfall
+from balance.engine import WHOLE_WIN
 from balance.errors import InputError
 from balance.experiments.components import add_experiments
 from balance.experiments.main_run import keep_totals
@@ -20,7 +21,7 @@ from balance.runs.describing import describe_study
 from balance.runs.manifest import Manifest
 from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
-from balance.runs.records import Round
+from balance.runs.records import Round, Wins
 from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.stats import critical
@@ -29,6 +30,7 @@ from balance.views import CellView
 Effects = dict[str, Effect]  # by row
 
 _PLAIN_GAMES = 200  # show whether games finish, where there are no targets to judge
+_SPREAD_OF_A_WIN = 0.5  # the standard deviation of one game, at most
 _HARDLY_EVER = 0.05  # of the games that offer a typical row
 
 
@@ -54,7 +56,9 @@ def play_round(
     add_effects(column, store, wanted.rows, each, options, folder)
     played = analyse(store).cells
     effects = effects_in(store.manifest, played, column.table)
-    unoffered = [row for row in _hardly_offered(store.manifest, column.table) if row not in effects]
+    rough, unoffered = _rough_effects(store.manifest, column.table)
+    unoffered = [row for row in unoffered if row not in effects]
+    effects = rough | effects
     missed = missed_targets(store.manifest, played)
     return wanted.model_copy(update={"effects": effects, "unoffered": unoffered, "missed": missed})
 
@@ -79,13 +83,29 @@ def add_effects(
         add_experiments(study, store, number, chosen, chosen, games, options, folder)
 
 
-def _hardly_offered(manifest: Manifest, table: str) -> list[str]:
+def _rough_effects(manifest: Manifest, table: str) -> tuple[Effects, list[str]]:
+    """Return each row's effect from however few games, and the rows that were hardly ever offered.
+
+    A report gives no effect for so few games, but in a large table they show where more should go.
+    """
     offers: Counter[str] = Counter()
+    gains: dict[str, float] = defaultdict(float)
     for experiments in manifest.experiments:
         for row, tried in experiments.tried[table].items():
-            offers[row] += sum(tried.with_it.games) if tried.with_it else 0
+            if tried.with_it and tried.without_it:
+                offers[row] += sum(tried.with_it.games)
+                gains[row] += _win_share(tried.with_it) - _win_share(tried.without_it)
     few = _HARDLY_EVER * median(offers.values() or [0])
-    return [row for row, count in offers.items() if count < few]
+    raw = {row: gains[row] / len(manifest.experiments) for row, n in offers.items() if n > few}
+    typical = median(raw.values() or [0])
+    effects = {
+        row: (e - typical, _SPREAD_OF_A_WIN / math.sqrt(offers[row])) for row, e in raw.items()
+    }
+    return effects, [row for row, count in offers.items() if count < few]
+
+
+def _win_share(wins: Wins) -> float:
+    return sum(wins.wins) / WHOLE_WIN / max(1, sum(wins.games))
 
 
 def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:

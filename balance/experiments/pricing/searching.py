@@ -174,7 +174,7 @@ class Search:
         column = self._column
         yardsticks = self._most_ordinary(known, rows, max(_FEWEST_YARDSTICKS, len(rows) // 2))
         tried = [row for row in column.judged if row in rows or row in yardsticks]
-        if column.is_dealt or len(tried) > 2 / 3 * len(column.judged):
+        if column.is_dealt or len(column.judged) - len(tried) < _FEWEST_YARDSTICKS:
             tried, yardsticks = column.judged, []
         seed = column.search_seed(len(self.rounds))
         found = self._measure(Round(values=dict(values), seed=seed, rows=tried))
