@@ -32,13 +32,12 @@ def test_it_finds_the_fair_prices_and_writes_them_in_the_users_layout(stall, cli
     Path("mine.csv").write_bytes(f"My cards\r\nCard;Cost;Worth;Note\r\n{rows}".encode("utf-16"))
     Path("s.toml").write_text('game = "stall"\ngames = 4000\nrules.cards = "mine.csv"')
     done = cli("price", "s.toml", "--table", "Cards", "--column", "COST")
-    assert "We suggest changing the cost of 3 of the 6 cards: “" in done.stdout
     assert "Round 2" in done.stderr
     folder = Path("reports/s-price")
     results = balance.load(folder)
     assert new_values(results) == WORTH
     assert results.prices.before.abs().max() > 0.2 > 0.03 > results.prices.after.abs().max()
-    assert "“D” 3 → 7" in results.answer
+    assert "the cost of 3 of the 6 cards: “D” 3 → 7" in str(results.findings)
     rows = "".join(f'"{name}"; {worth} ;{worth};x\r\n' for name, worth, _ in WRONG)
     written = (folder / "priced/mine.csv").read_bytes().decode("utf-16")
     assert written == f"My cards\r\nCard;Cost;Worth;Note\r\n{rows}"
@@ -106,7 +105,7 @@ def test_a_remedy_takes_the_first_column_of_roles_and_changes_few():
 
 def test_it_says_what_no_cost_can_mend(stall):
     results = priced(stall, [*WRONG, ("God", 30, 12)])
-    assert "no cost that we tried mends “God”" in results.answer
+    assert "No cost that we tried mends “God”" in str(results.findings)
     assert "we tried 0 to 12" in str(results.findings)
     assert changes(results) == {}
 
@@ -128,7 +127,7 @@ def test_a_gain_on_fresh_deals_must_be_more_than_noise(error, is_worth_it):
 
 def test_a_column_that_moves_nothing_stays(stall):
     results = priced(stall, column="weight")
-    assert "that column is not shown to move their effects" in results.answer
+    assert "that column is not shown to move their effects" in str(results.findings)
     assert set(results.prices.new) == {1}
 
 
