@@ -17,7 +17,7 @@ def cause_of(manifest: Manifest, cell: CellView, figure: Fact, goal: str) -> str
     if figure.metric == "role_gap":
         return _of_the_roles(cell)
     if figure.metric == "largest_effect":
-        return _of_a_component(manifest, cell, goal.removesuffix("_effect"))
+        return _of_a_component(manifest, cell, goal.partition(".")[0].removesuffix("_effect"))
     return ""
 
 

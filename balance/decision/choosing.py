@@ -104,7 +104,7 @@ def problems_in(table: Table) -> list[Row]:
 def goals_at_stake(table: Table, problems: Sequence[Row]) -> list[Goal]:
     """Return all targets if one of them is a problem, and otherwise the worst problem's goal."""
     if problems and not problems[0].goal.is_target:
-        return [problems[0].goal]
+        return [goal for goal in table.goals if goal.wish == problems[0].goal.wish]
     return [goal for goal in table.goals if goal.is_target]
 
 

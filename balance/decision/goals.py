@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from balance.analysis.components import component_sets
+from balance.analysis.components import ComponentSet, component_sets
 from balance.analysis.decided import DECIDED, HALFWAY, TOO_EARLY
 from balance.analysis.quantities import quantity_of
 from balance.analysis.verdicts import MOST_UNFINISHED, SEAT_TOLERANCE, judge, seat_tolerance
@@ -24,6 +24,7 @@ LONG_TAIL = 2  # times the median, which nine games in ten should not pass
 NEARLY_ALL = 0.99  # an ending with this share crowds the others out
 WORTH_PLAYING = 0.05, 0.95  # the share of a co-operative game's games that are won
 
+_MOST_PRICED_ROWS = 3
 _TOPIC_OF = {
     **dict.fromkeys(("seat_gap", "seat_win"), SEATS),
     **dict.fromkeys(("rounds", "turns", "minutes", "unfinished"), LENGTH),
@@ -53,6 +54,9 @@ def gauges_of(manifest: Manifest, view: RunView) -> list[Gauge]:
         usual = [replace(g, read=_unread) if g.goal.topic in _NEED_CHOICES else g for g in usual]
     skills = tuple(manifest.skills) or SKILLS
     usual = [replace(gauge, goal=replace(gauge.goal, skills=skills)) for gauge in usual]
+    if manifest.pricing:  # its question is the table, and new values only must not break a target
+        usual += [replace(gauge, goal=replace(gauge.goal, is_target=False)) for gauge in targets]
+        targets = []
     return list({gauge.goal.name: gauge for gauge in (*targets, *usual)}.values())
 
 
@@ -127,6 +131,18 @@ def _wish(target: TargetInfo, metric: str, phrase: str, like: Fact) -> str:
     return f"{limits} for {figure}"
 
 
+def _of_priced_rows(manifest: Manifest, found: ComponentSet, whole: Goal) -> Iterator[Gauge]:
+    """Give the worst repriced rows goals of their own, as another row may be beyond mending."""
+    pricing = manifest.pricing
+    if not pricing or pricing.table != found.table.table:
+        return
+    changed = [c for c in found.judged if pricing.new.get(c.name) != pricing.old.get(c.name)]
+    changed.sort(key=lambda component: -abs(component.effect.estimate - found.typical))
+    for name in (component.name for component in changed[:_MOST_PRICED_ROWS]):
+        goal = replace(whole, name=f"{whole.name}.{name}", phrase=f"the edge of “{name}”")
+        yield Gauge(goal, partial(readings.largest_effect, pricing.table, name))
+
+
 def _of_every_game(manifest: Manifest, view: RunView) -> Iterator[Gauge]:
     game, cells = manifest.game, view.baselines
     counts = tuple(cell.players for cell in cells)
@@ -173,7 +189,8 @@ def _of_every_game(manifest: Manifest, view: RunView) -> Iterator[Gauge]:
                 counts if found.method != "dealt" else tuple(n for n in counts if n > 1),
                 COMPONENTS,
             )
-            yield Gauge(goal, partial(readings.largest_effect, found.table.table))
+            yield Gauge(goal, partial(readings.largest_effect, found.table.table, ""))
+            yield from _of_priced_rows(manifest, found, goal)
     planned = set(game.endings) - set(game.last_resorts or ())
     if game.last_resorts is not None and len(planned) > 1 and "end" not in metrics:
         phrase, wish = "the share of the commonest ending", "varied endings"

@@ -151,11 +151,16 @@ def components_in(manifest: Manifest, cell: CellView, table: str) -> ComponentSe
     return next((s for s in component_sets(manifest, cell) if s.table.table == table), None)
 
 
-def largest_effect(table: str, manifest: Manifest, cell: CellView) -> Reading | None:
-    """Read how far the component that stands out most lies from a typical one."""
+def largest_effect(table: str, only: str, manifest: Manifest, cell: CellView) -> Reading | None:
+    """Read how far the component that stands out most, or `only`, lies from a typical one."""
     found = components_in(manifest, cell, table)
     if not found or len(effects := found.effects_to_judge) < 2:
         return None
+    if only:
+        if only not in effects:
+            return None
+        effects = {only: effects[only]}
+        found = replace(found, components=[c for c in found.components if c.name == only])
     offs = [effect.mapped(lambda share: share - found.typical) for effect in effects.values()]
     low = max(0, *(max(off.sure_low, -off.sure_high) for off in offs))
     high = max(max(off.high, -off.low) for off in offs)
@@ -182,7 +187,7 @@ def standing_out(found: ComponentSet) -> Component:
 
 
 def _component(found: ComponentSet, first: Component, verdict: Verdict, figure: Fact) -> str:
-    if verdict != "missed":
+    if verdict != "missed" and len(found.components) > 1:
         return f"the {found.title} lie within {amount(figure)} of a typical one's win share"
     if found.method == "dealt":
         return f"a seat that is dealt the {found.noun} “{first.name}” wins {first.with_it.plain}"

@@ -74,7 +74,7 @@ class Option:
     distance: float = 0.0  # how large a change it is
     changes_nothing: bool = False  # its games are those of the baseline
     is_confirmed: bool = False  # its figures come from deals that did not pick it
-    is_remedy: bool = False  # the report found it, and the study did not name it
+    is_remedy: bool = False  # a search found it, and the study did not name it
     family: str = ""  # for a sweep's point, the named variant that it lies on, if any
     value: float | None = None  # of the swept number, if the study sweeps just one
 

@@ -64,7 +64,11 @@ def _options(manifest: Manifest, view: RunView) -> Iterator[Option]:
     for name, cells in named.items():
         option = option_of(manifest, view, cells, manifest.is_a_search)
         option = replace(option, is_remedy=bool(manifest.tuning and manifest.levers_tried))
-        yield replace(option, is_confirmed=manifest.is_a_search or name in again)
+        is_found = manifest.is_a_search and name != view.main.variant
+        is_confirmed = manifest.is_a_search or name in again
+        yield replace(
+            option, is_confirmed=is_confirmed, is_remedy=is_found and bool(manifest.levers_tried)
+        )
     for name in (name for name in again if name not in named):
         option = option_of(fresh_manifest, fresh, again[name], is_found=True)
         yield replace(option, is_confirmed=True, is_remedy=True)

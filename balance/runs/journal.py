@@ -74,7 +74,7 @@ class Journal(Generic[Entry]):
     def confirming_store(self, manifest: Manifest, **record: Any) -> Store:
         """Open the store of the run that ends the search. An earlier one of the same games goes on.
 
-        `record` is the search's field of the manifest.
+        `record` has the search's fields of the manifest.
         """
         manifest = manifest.model_copy(update=record)
         if not self._folder:

@@ -5,7 +5,6 @@ import pytest
 import balance
 from balance.experiments.pricing.remedy import mended_values, priceable_column
 from balance.questions.pricing import flow
-from balance.questions.pricing.analysis import is_worth_a_change
 from balance.runs.describing import describe_study
 from balance.runs.options import RunOptions
 from balance.runs.progress import Muted
@@ -115,14 +114,6 @@ def test_it_keeps_to_the_targets(stall):
     results = priced(stall, targets={"score": {"min": 9.9}})
     values = new_values(results)
     assert max(WORTH[name] - values[name] for name in WORTH) >= 3
-
-
-@pytest.mark.parametrize(("error", "is_worth_it"), [(0.005, False), (0.001, True)])
-def test_a_gain_on_fresh_deals_must_be_more_than_noise(error, is_worth_it):
-    """Beyond the tolerance they lie 4 points in all, and then 3."""
-    before = {"A": (0.04, error), "B": (-0.04, error), "C": (-0.05, error)}
-    after = {"A": (-0.05, error), "B": (0.04, error), "C": (-0.02, error)}
-    assert is_worth_a_change(before, after, before, 0.03) == is_worth_it
 
 
 def test_a_column_that_moves_nothing_stays(stall):

@@ -1,12 +1,12 @@
 """What a pricing found, judged on the fresh deals alone."""
 
-import math
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import pandas as pd
 
-from balance.experiments.pricing.rounds import Effects, effects_in, missed_targets
+from balance.decision.choosing import decide
+from balance.decision.tabulating import table_of
+from balance.experiments.pricing.rounds import Effects, effects_in
 from balance.runs.manifest import Manifest
 from balance.runs.records import Pricing
 from balance.runs.store import Store
@@ -14,9 +14,6 @@ from balance.stats import critical
 from balance.views import Estimate, RunView
 
 PRICED = "priced"  # the variant with the new values
-
-
-_WORTH_A_CHANGE = 0.2  # the least gain, as a share of how far the changed rows lay outside
 
 
 def as_estimates(effects: Effects, games: int) -> dict[str, Estimate]:
@@ -51,7 +48,7 @@ class Priced:
     before: Effects
     after: Effects  # of the values that were tried
     games: int
-    broken: list[str]  # targets that those miss, and the old ones do not
+    broken: list[str]  # what the old values give, and those do not
     is_suggested: bool
 
     @property
@@ -63,31 +60,14 @@ class Priced:
         return self.after if self.is_suggested else self.before
 
 
-def is_worth_a_change(
-    before: Effects, after: Effects, changed: Collection[str], tolerance: float
-) -> bool:
-    """Whether all rows together lie clearly less far outside the tolerance, by more than noise."""
-    worst = max([2 * tolerance, *(abs(effect) for effect, _ in before.values())])
-
-    def miss(effects: Effects, names: Iterable[str]) -> tuple[float, float]:
-        """With its standard error. A row that is never offered counts as the worst."""
-        rows = (effects.get(row, (worst, 0)) for row in names)
-        outside = [(abs(e) - tolerance, error) for e, error in rows if abs(e) > tolerance]
-        return sum(size for size, _ in outside), math.hypot(*(error for _, error in outside))
-
-    (old, old_error), (new, new_error) = (miss(e, before | after) for e in (before, after))
-    noise = critical.one_sided() * math.hypot(old_error, new_error)
-    return old - new > max(noise, _WORTH_A_CHANGE * miss(before, changed)[0])
-
-
 def outcome(manifest: Manifest, pricing: Pricing, view: RunView) -> Priced:
+    """The new values stand only if the decision suggests them."""
     old, new = view.baselines, view.variants
     before, after = (effects_in(manifest, cells, pricing.table) for cells in (old, new or old))
-    broken = sorted(missed_targets(manifest, new).keys() - missed_targets(manifest, old).keys())
-    changed = [row for row, value in pricing.new.items() if value != pricing.old[row]]
-    tolerance = manifest.component_tolerance
-    is_better = bool(new) and is_worth_a_change(before, after, changed, tolerance)
-    return Priced(pricing, before, after, view.main.games, broken, is_better and not broken)
+    decision = decide(table_of(manifest, view))
+    broken = [row.goal.wish for weighed in decision.weighed for row in weighed.breaks]
+    is_suggested = decision.suggested == PRICED
+    return Priced(pricing, before, after, view.main.games, sorted({*broken}), is_suggested)
 
 
 def prices_table(store: Store, view: RunView) -> pd.DataFrame:

@@ -33,6 +33,7 @@ from balance.study import Study
 from balance.study.designs import line_up
 from balance.study.flags import command_for
 from balance.study.spec import PriceSpec
+from balance.words import spaced
 
 # These are times the study's games, and by whether the components are dealt.
 _IN_A_ROUND = {True: 3.0, False: 7.0}
@@ -72,7 +73,8 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
         games = _TO_CONFIRM[column.is_dealt] * study.games
         if not column.is_dealt:
             games = max(1, min(study.games, games // experiment_count(rows)))
-        store_for = partial(journal.confirming_store, pricing=pricing)
+        tried = [f"other values of “{spaced(column.name)}”"] if len(pricing.rounds) > 1 else []
+        store_for = partial(journal.confirming_store, pricing=pricing, levers_tried=tried)
         store = confirm(study, cells, games, Deals.CONFIRM_PRICES, store_for, options)
         add_effects(column, store, rows, games, options, store.path)
         yield store

@@ -96,7 +96,7 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
 def _why_keep(manifest: Manifest, found: Priced) -> str:
     pricing = found.pricing
     if found.broken:
-        return f"the values that we found miss the target for {listed(found.broken)}"
+        return f"the values that we found do not give {listed(found.broken, 'or')}"
     if pricing.new != pricing.old:
         return "other values looked better, but did not prove so on fresh deals"
     if not pricing.moves_effects:
