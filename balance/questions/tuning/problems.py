@@ -31,6 +31,7 @@ from balance.study.space import Dimension
 
 Settings = dict[str, Any]
 
+_TIMES_A_REPORT = 4  # the games of a report's search for a remedy, for the same search here
 _SPREAD = 48  # candidates that a learned bot trains on
 
 
@@ -100,7 +101,8 @@ class RulesProblem:
         cells = tuple(replace(cell, seatings=seated[cell.players]) for cell in self.study.cells)
         study = replace(self.study, cells=cells, playtests=None)
         rows = [row for row in missed if (row.goal, row.skill) == (goal, skill)]
-        remedy = search_remedy(study, self.present.manifest, rows, study.games, options)
+        games = _TIMES_A_REPORT * study.games
+        remedy = search_remedy(study, self.present.manifest, rows, games, options)
         for point in map(self._point_of, remedy.cells):
             if all(d.holds(point[d.name]) for d in self.dimensions):
                 yield point

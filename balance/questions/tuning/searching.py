@@ -25,7 +25,7 @@ from balance.runs.options import RunOptions
 from balance.runs.records import Candidate
 from balance.study.space import Dimension
 
-_FIRST_STEP = 16  # candidates before it also steps from the best
+_FIRST_STEP = 16  # candidates before it also steps from the best, unless its changes are few
 _MOST_DRAWS = 2_000  # at random, in looking for a candidate that was not tried
 _FEWEST_FOR_IMPORTANCE = 10
 
@@ -153,12 +153,14 @@ class Search:
 
     def _neighbour(self, seen: dict[str, Candidate]) -> dict[str, Any] | None:
         """Make every second candidate an untried step from the best, which TPE often misses."""
-        if isinstance(self.problem, WeightsProblem) or len(seen) < _FIRST_STEP or len(seen) % 2:
+        few = self.problem.few
+        is_early = len(seen) < _FIRST_STEP and not few
+        if isinstance(self.problem, WeightsProblem) or is_early or len(seen) % 2:
             return None
         played = (candidate for candidate in self.candidates if candidate.loss is not None)
         best = sorted(played, key=lambda candidate: candidate.loss or 0)
         steps = (point for candidate in best for point in _steps(candidate.point, self.problem))
-        if few := self.problem.few:
+        if few:
             steps = (point for point in steps if len(few.changed(point)) <= few.most)
         return next((point for point in steps if _key(point) not in seen), None)
 
@@ -213,7 +215,10 @@ def _steps(point: Point, problem: Problem) -> list[dict[str, Any]]:
         move = {d.name: point[d.name] + sign * int(d.step or 1) for d in group}
         if all(d.low <= move[d.name] <= d.high for d in group):
             moves.append(move)
-    return sorted(({**point, **move} for move in moves), key=problem.distance)
+    points = sorted(({**point, **move} for move in moves), key=problem.distance)
+    if few := problem.few:  # the parameters that are changed already get their steps first
+        points.sort(key=lambda other: len(few.changed(other)))
+    return points
 
 
 def _key(point: Point) -> str:
