@@ -130,7 +130,7 @@ def test_a_goal_for_another_skill_is_searched_with_that_skill(levers):
 
 def test_with_targets_alone_it_tries_the_levers(levers):
     study = {"games": 200, "rules": {"length": 10}, "targets": {"rounds": {"max": 6}}}
-    assert balance.tune(levers, **study, trials=3).tuned == {"length": 5}
+    assert balance.tune(levers, **study, trials=3).tuned == {"length": 6}  # the smallest change
 
 
 def test_with_ranges_alone_it_mends_the_scorecard(dice):
