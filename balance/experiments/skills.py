@@ -16,6 +16,7 @@ from balance.study.skills import CASUAL, EXPERT, MISTAKES, MIXED, REGULAR, SKILL
 Seatings = tuple[tuple[Player, ...], ...]
 
 _SEEDS = (1, 2, 3)  # of the trainings that are looked for in the cache
+_MOST_SEATINGS = 12  # of the mixed table in all its orders. More would leave it too few deals
 _SHARE_OF_THE_GAMES = 1 / 10  # of a cell's own games, for each other skill
 _FEWEST_GAMES, _MOST_GAMES = 400, 20_000
 
@@ -85,7 +86,8 @@ def _other_skills(
     firsts = {skill: bot for skill, bot in firsts.items() if bot.strategy.name != SEARCH}
     if cell.players > 1 and len(firsts) > 1:
         mixed = tuple(
-            tuple(firsts[s] for s in order) for order in seatings(list(firsts), cell.players)
+            tuple(firsts[s] for s in order)
+            for order in seatings(list(firsts), cell.players, most=_MOST_SEATINGS)
         )
         yield MIXED, mixed, {"skills": tuple(firsts), "bots": [b.name for b in firsts.values()]}
 

@@ -9,11 +9,13 @@ from balance.decision.phrases import PLAYERS_OF, amount
 from balance.decision.table import Goal, Option, Row, Table
 from balance.sections import ReportTable
 from balance.study.skills import SKILLS
+from balance.views import Fact
 from balance.words import capital, spelled
 
 _MOST_OPTIONS, _MOST_GOALS = 4, 3
-_MOST_OPTIONS_DRAWN = 12
+_MOST_OPTIONS_DRAWN = 6
 _MOST_MEMBERS = 8
+_WIDEST_DRAWN = 0.25  # of another skill's interval for a share, which would set the scale
 _MOST_LABEL = 60  # letters
 
 
@@ -32,10 +34,11 @@ def options_table(decision: Decision) -> ReportTable | None:
 
 
 def _shown_options(decision: Decision, most: int) -> list[Option]:
+    """Of many variants, only the promising ones are shown, and any remedy that was tried."""
     chosen = [decision.chosen.option] if decision.chosen else []
-    harmful = sorted(decision.weighed, key=lambda one: (not one.option.is_remedy, not one.breaks))
-    others = harmful if len(decision.weighed) < most or not chosen else []
-    options = [decision.table.baseline, *chosen, *favourites(decision), *(w.option for w in others)]
+    is_few = len(decision.weighed) < most
+    others = [one.option for one in decision.weighed if is_few or one.option.is_remedy]
+    options = [decision.table.baseline, *chosen, *favourites(decision), *others]
     return list({option.name: option for option in options}.values())[:most]
 
 
@@ -106,7 +109,12 @@ def _row_at_stake(decision: Decision) -> Row | None:
 
 def _of_each_skill(table: Table, option: Option, like: Row) -> list[Row]:
     rows = (table.row(option.name, like.players, like.goal, skill) for skill in SKILLS)
-    return [row for row in rows if row.figure.n and not row.figure.is_too_wide]
+    known = (row for row in rows if row.figure.n)
+    return [row for row in known if row.skill == like.skill or not _is_vague(row.figure)]
+
+
+def _is_vague(figure: Fact) -> bool:
+    return figure.share and figure.high - figure.low > _WIDEST_DRAWN
 
 
 def _members(decision: Decision, option: Option, like: Row) -> Plot:
@@ -140,10 +148,9 @@ def _by_option(decision: Decision, options: Sequence[Option], like: Row) -> Plot
             points[row.skill].append(Point.of(place, row.figure))
     series = [Series(own, skill) for skill, own in points.items() if own]
     names = Axis(names=[_name(decision, option) for option in options])
-    title = capital(like.goal.phrase.removeprefix("the "))
-    values = Axis(
-        title,
-        format_of(like.figure, like.figure.is_in_points),
-        target=(like.goal.min, like.goal.max),
-    )
+    is_gap = like.figure.share and like.figure.is_in_points
+    title = capital(like.goal.phrase.removeprefix("the ")) + " (percentage points)" * is_gap
+    limits = 0 if is_gap and not like.figure.change else None, None
+    target = like.goal.min, like.goal.max
+    values = Axis(title, format_of(like.figure, is_gap), limits=limits, target=target)
     return Dots(series, names, values, in_rows=True, highlighted=[1] if decision.chosen else [])

@@ -52,7 +52,9 @@ def test_a_remedy_touches_only_the_player_count_that_needs_it(dice, cli):
 
 def test_a_bad_card_gets_a_new_cost_in_a_copy_of_its_table(stall, cli):
     Path("cards.csv").write_bytes(cards(*FAIR_CARDS, ("Dragon", 6, 2)).content)
-    results = balance.run(stall, games=6000, rules={"cards": "cards.csv"}, out="R")
+    results = balance.run(
+        stall, games=6000, rules={"cards": "cards.csv"}, skills="regular", out="R"
+    )
     assert results.decision.changes == {"cards.Dragon.cost": (2, 6)}
     assert "Dragon,6,6" in Path("R/suggested/cards.csv").read_text()
     assert "Dragon,6,2" in Path("cards.csv").read_text()
