@@ -16,7 +16,7 @@ from balance.decision.phrases import (
 )
 from balance.decision.table import Row, Table
 from balance.study.skills import EXPERT, SKILLS
-from balance.words import listed, sentence, spelled
+from balance.words import few_of, listed, sentence, spelled
 
 _MOST_MOVES_TOLD = 2
 _NOT_YET = "change nothing yet"
@@ -36,16 +36,29 @@ def statements(decision: Decision) -> list[Statement]:
     said = [
         *_unchanged(decision.table),
         *_variants_to_avoid(decision),
+        *_targets_met_today(decision),
         *_today(decision),
         *_what_to_do(decision),
     ]
     said += _other_problems(decision, said)
-    said += _for_whom(decision, said)
-    return [*said, *_doubts(decision, said)]
+    doubts, skills = list(_doubts(decision)), list(_for_whom(decision, said))
+    return [*said, *doubts, *(one for one in skills if not (doubts and one.kind == "open"))]
 
 
 def _say(kind: str, text: str, rows: Sequence[Row] = ()) -> Statement:
     return Statement(kind, sentence(text), rows)
+
+
+def _targets_met(table: Table, name: str) -> list[Row]:
+    """Return the rows that show every target to be met, or none if any is not."""
+    rows = table.counted(name, [goal for goal in table.goals if goal.is_target])
+    return [row for row in rows if table.is_required(row)] if table.verdict(rows) == "met" else []
+
+
+def _targets_met_today(decision: Decision) -> Iterator[Statement]:
+    rows = _targets_met(decision.table, decision.table.baseline.name)
+    if rows and decision.verdict != "keep":
+        yield _say("met", "the present rules meet the targets, but not every other goal", rows)
 
 
 def _today(decision: Decision) -> Iterator[Statement]:
@@ -70,6 +83,9 @@ def _what_to_do(decision: Decision) -> Iterator[Statement]:
     elif decision.verdict == "change" and chosen:
         yield from _not_by_the_sweep_alone(decision, chosen)
         yield from _suggestion(table, chosen)
+        rows = _targets_met(table, chosen.option.name)
+        if {row.goal.wish for row in rows} - {row.goal.wish for row in chosen.gains}:
+            yield _say("met", f"that gives {wishes([row.goal for row in rows])}", rows)
     elif decision.verdict == "none works":
         yield _nothing_works(decision)
         if chosen:
@@ -159,7 +175,11 @@ def _undecided(decision: Decision) -> Iterator[Statement]:
     name = chosen.option.name if chosen else table.baseline.name
     rows = [row for row in table.counted(name, goals) if row.verdict == "undecided"]
     rows = [row for row in rows if table.is_required(row)] or (rows if chosen else [])
-    if chosen:
+    if chosen and improved(table, decision.problems, goals, chosen.option):
+        yield from _closest(decision, chosen)
+        text = f"{_NOT_YET}, as we cannot tell whether that gives {wishes([r.goal for r in rows] or goals)}"
+        yield _say("hope", text + _outlook(rows), rows)
+    elif chosen:
         text = f"{_NOT_YET}: {chosen.option.label} may give {wishes(goals)}, but is not shown to"
         yield _say("hope", text + _outlook(rows), rows)
     elif rows:
@@ -288,7 +308,7 @@ def _agrees(table: Table, row: Row) -> bool:
     return row.verdict in ("met", "missed") and row.verdict == _with_own_skill(table, row).verdict
 
 
-def _doubts(decision: Decision, said: Sequence[Statement]) -> Iterator[Statement]:
+def _doubts(decision: Decision) -> Iterator[Statement]:
     """Before anyone acts on `keep` or `change`, say which goals are not shown to be met."""
     table, name = decision.table, _rules_in_question(decision)
     if decision.verdict not in ("keep", "change") or table.is_random:
@@ -302,7 +322,9 @@ def _doubts(decision: Decision, said: Sequence[Statement]) -> Iterator[Statement
             r for r in undecided if table.at_baseline(r).verdict != "undecided" or r.goal.is_target
         ]
         untested = [r for r in untested if table.at_baseline(r).verdict != "not tested"]
-    parts = [f"cannot tell about {phrases(undecided)}"] if undecided else []
+    subject = "this gives" if decision.suggested else "they give"
+    wanted = few_of(list(dict.fromkeys(row.goal.wish for row in undecided)), 3)
+    parts = [f"cannot be sure that {subject} {wanted}"] if undecided else []
     parts += [f"did not test {phrases(untested)}"] if untested else []
     if parts:
         yield _say("doubt", f"we {', and '.join(parts)}", [*undecided, *untested])

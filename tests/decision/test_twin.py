@@ -249,7 +249,7 @@ def nothing_grave_is_left_out(said, decision, twin):
     told = [row for statement in said for row in statement.rows]
     name, text = decision.suggested or "baseline", " ".join(s.text for s in said)
     every_miss_is_counted = {row.goal for row in twin.missed(name)} <= {row.goal for row in told}
-    has_a_price = decision.chosen and decision.verdict != "undecided" and decision.chosen.costs
+    has_a_price = any(statement.kind == "gain" for statement in said) and decision.chosen.costs
     says_keep = "Keep the present rules" in text
     return (
         every_miss_is_counted
