@@ -23,7 +23,7 @@ def by_name(table):
 def test_a_planted_strong_and_a_useless_card_come_first_with_their_exact_effects(stall, tmp_path):
     rules = {"cards": cards(*FAIR, ("Dragon", 4, 2), ("Ruin", 0, 3))}
     results = balance.run(stall, rules=rules, out=tmp_path)
-    first, second = results.findings[:2]
+    first, second = (finding.text for finding in results.document.leading[:2])
     assert "“Dragon” is too strong" in first
     assert "“Ruin” is too weak" in second
     found = by_name(results.components)

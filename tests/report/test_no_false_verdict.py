@@ -82,7 +82,16 @@ def test_only_a_scorecard_without_doubts_finds_no_problem(stall):
 )
 def test_random_play_passes_no_verdict(dice, stall, game, rules):
     results = balance.run(game, players=2, games=2000, rules=rules, bots="random")
-    verdicts = {"met", "missed", "too strong", "too weak", "hardly matters", "cycle"}
+    verdicts = {
+        "met",
+        "missed",
+        "too strong",
+        "too weak",
+        "hardly matters",
+        "cycle",
+        "open",
+        "runs away",
+    }
     assert not verdicts & set(results.findings_table.verdict)
     assert set(results.components.verdict) <= {"not tested"}
     assert set(results.verdicts.verdict) == {"undecided"}

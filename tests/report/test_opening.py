@@ -63,8 +63,6 @@ def test_the_fair_variant_is_suggested_and_confirmed_on_other_deals(dice, tmp_pa
         **ANY_ROLL,
         sweep={"head_start.2": [1, 2, 3]},
         out=tmp_path,
-        report=False,
-        panel=True,
     )
     assert re.search(r"We suggest [^:]* 2: on fresh deals", results.answer)
     fresh = balance.load(tmp_path / "fresh")

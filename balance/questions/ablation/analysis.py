@@ -133,6 +133,7 @@ def withouts(manifest: Manifest, cell: CellView) -> list[Without]:
             level = estimates_of(ratios_of({"": own}, experiments.deals), len(tried))[""]
             win = cell.fact(level, f"{table}_win_without", name)
             verdict = _verdict_without(win, change, cell.fair, manifest.component_tolerance)
+            verdict = "not tested" if manifest.is_random_play else verdict
             found.append(Without(table, win, change, bool(one.adapted), verdict))
     return sorted(found, key=lambda without: np.nan_to_num(without.change.estimate))
 

@@ -34,8 +34,9 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
     blocks, findings = suspense(own_players(view), asked)
     if cells:
         blocks += _leads_and_margins(cells)
-    if cells and (asked or not store.manifest.is_random_play):
         findings += _findings(cells, view, asked)
+    if store.manifest.is_random_play and not asked:  # the scorecard passes no verdict on it either
+        findings = []
     if blocks:
         yield Section("Drama", blocks, findings)
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 
+from balance.engine.authoring.bots import SEARCH
 from balance.study import Study
 from balance.study.designs import Added, alone, line_up, scripted_bots
 
 SELF_PLAY, STRENGTH = "robust", "strength"  # the kinds of its cells
-_MOST_GAMES = 2_000  # of a match, which only has to show whether a bot hardly ever wins
+_GAMES = 2_000  # of a match, which is enough to show that a bot hardly ever wins
 
 
 def self_play(study: Study, players: int) -> Iterator[Added]:
     """Seat each bot but `random` at a table of its own, and alone among the study's bots."""
     own = line_up(study)
-    games = None if study.precision else min(study.games, _MOST_GAMES)
+    is_slow = any(bot.strategy.name == SEARCH for bot in own)
+    games = None if study.precision or is_slow else _GAMES  # None gives it the study's number
     for bot in (bot for bot in scripted_bots(study) if bot.strategy.policy):
         yield Added(f"all {bot.name}", [[bot] * players], SELF_PLAY, (bot,))
         if players > 1 and bot not in own:
