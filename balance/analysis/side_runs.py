@@ -30,7 +30,7 @@ def by_skill(manifest: Manifest, view: RunView) -> dict[tuple[str, int], dict[st
 
 
 def with_side_runs(store: Store, view: RunView) -> RunView:
-    """Add the side runs to the view, and sort all cells by the kind of player that played them."""
+    """Add the side runs to the view, and sort all cells by the skill or bot that played them."""
     pace, sides = minutes_per_turn(store.manifest, view), {}
     for name, side in store.side_runs.items():
         known = view.sides.get(name)
@@ -71,7 +71,7 @@ def own_players(view: RunView) -> RunView:
 
 
 def panel_table(view: RunView) -> pd.DataFrame:
-    """Return the summary's rows, for each kind of player."""
+    """Return the summary's rows, for each skill or bot."""
     tables = [summary_table(cells).assign(table=name) for name, cells in view.panel.items()]
     if not tables:
         return pd.DataFrame(columns=[*SUMMARY_COLUMNS, "table"])

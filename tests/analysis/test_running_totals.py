@@ -1,5 +1,7 @@
 """Totals that take each part as it is finished."""
 
+from collections import Counter
+
 import pandas as pd
 import pytest
 
@@ -27,15 +29,19 @@ def test_a_running_study_has_current_estimates(dice):
     pd.testing.assert_frame_equal(watcher.seen[-1], results.summary)
 
 
-def test_a_report_reads_no_part_that_this_run_played(dice, tmp_path, monkeypatch):
+def test_a_report_sums_no_part_again_that_this_run_played(dice, tmp_path, monkeypatch):
     balance.run(dice, games=1000, chunk_size=500, out=tmp_path, report=False)
     read, usual = [], Folder.content
     monkeypatch.setattr(
         Folder, "content", lambda store, file: read.append(file) or usual(store, file)
     )
     results = balance.run(dice, games=3000, chunk_size=500, out=tmp_path)
-    # The tables of the two earlier parts, and the games of two more, to find one worth reading
-    assert len(set(read)) == 2 * 3 + 2
+    # The tables of the two earlier parts, and the games of the four new ones, to find the longest
+    assert Counter(file.split("/")[1] for file in set(read)) == {
+        "games": 6,
+        "seats": 2,
+        "tallies": 2,
+    }
     assert_same(results, balance.load(tmp_path))
 
 
