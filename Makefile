@@ -8,7 +8,7 @@ BIN := $(VENV)/bin
 endif
 INSTALL ?= $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: serve demo test quick lint examples models
+.PHONY: serve demo test quick calibrate lint examples models
 
 demo: $(VENV)/.installed
 	$(BIN)/balance run configs/demo.toml
@@ -21,6 +21,9 @@ test: $(VENV)/.installed-dev
 
 quick: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal --quick -q -rfE
+
+calibrate: $(VENV)/.installed-dev
+	$(BIN)/pytest -n auto -q -rP --runs 200 tests/decision/test_rates.py tests/report/test_false_alarms.py
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -97,3 +97,16 @@ def stall(monkeypatch):
     monkeypatch.setitem(games._PACKAGES, "stall", "stall")
     monkeypatch.setitem(sys.modules, "balance.games.stall", stall_game)
     return "stall"
+
+
+@pytest.fixture
+def count(request):
+    """Count the seeds for which something happens, and return that with the number of seeds."""
+
+    def counting(happens, share_of_the_runs=1.0):
+        runs = round(share_of_the_runs * request.config.getoption("--runs"))
+        found = sum(bool(happens(seed)) for seed in range(1, runs + 1))
+        print(f"{request.node.name}: {found} of {runs}")
+        return found, runs
+
+    return counting

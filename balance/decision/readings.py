@@ -188,7 +188,9 @@ def standing_out(found: ComponentSet) -> Component:
 
 def _component(found: ComponentSet, first: Component, verdict: Verdict, figure: Fact) -> str:
     if verdict != "missed" and len(found.components) > 1:
-        return f"the {found.title} lie within {amount(figure)} of a typical one's win share"
+        return (
+            f"the {found.noun} that stands out most is {amount(figure)} of wins from a typical one"
+        )
     if found.method == "dealt":
         return f"a seat that is dealt the {found.noun} “{first.name}” wins {first.with_it.plain}"
     edge = amount(replace(figure, estimate=abs(first.effect.estimate - found.typical)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.decision.goals import TOPICS
+from balance.decision.goals import LENGTH, TOPICS
 from balance.decision.phrases import phrases, state
 from balance.decision.table import Row, Table, Verdict
 from balance.words import listed, sentence, spelled
@@ -38,9 +38,15 @@ def _score(table: Table, topic: str, rows: Sequence[Row]) -> Score:
     if verdict == "not tested":
         text = _untested(table, rows, deciding)
     else:
-        shown = _most_telling(table, deciding)
+        tested = [row for row in rows if table.is_required(row) and row.verdict != "not tested"]
+        shown = _most_telling(
+            table, tested if (verdict, topic) == ("undecided", LENGTH) else deciding
+        )
         text = state(table, shown) + _at_other_counts(table, shown, rows)
-        text += f", but {shown.reason}" if shown.reason else ""
+        if shown.reason:
+            text += f", but {shown.reason}"
+        elif shown.verdict != verdict:
+            text += f", but we cannot tell about {phrases(deciding)}"
     return Score(topic, GRADES[verdict], sentence(text), _with_other_players(table, rows))
 
 

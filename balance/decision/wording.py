@@ -177,19 +177,24 @@ def _undecided(decision: Decision) -> Iterator[Statement]:
     rows = [row for row in rows if table.is_required(row)] or (rows if chosen else [])
     if chosen and improved(table, decision.problems, goals, chosen.option):
         yield from _closest(decision, chosen)
-        text = f"{_NOT_YET}, as we cannot tell whether that gives {wishes([r.goal for r in rows] or goals)}"
+        wanted = wishes([row.goal for row in rows] or goals)
+        text = f"{_NOT_YET}, as we cannot tell whether that gives {wanted}"
         yield _say("hope", text + _outlook(rows), rows)
     elif chosen:
         text = f"{_NOT_YET}: {chosen.option.label} may give {wishes(goals)}, but is not shown to"
         yield _say("hope", text + _outlook(rows), rows)
     elif rows:
         rows.sort(key=lambda row: (not row.goal.is_target, row.goal.topic not in _MAIN_TOPICS))
-        shown = "" if rows[0].figure.is_too_wide else f"{state(table, rows[0])}, but "
-        yield _say(
-            "undecided",
-            f"{_NOT_YET}: {shown}we cannot tell about {phrases(rows)}{_outlook(rows)}",
-            rows,
-        )
+        known = [
+            row for row in table.counted(name) if row.verdict == "met" and table.is_required(row)
+        ]
+        main = [row for row in known if row.goal.topic in _MAIN_TOPICS]
+        if main and not (rows[0].goal.is_target or rows[0].goal.topic in _MAIN_TOPICS):
+            yield _say("met", state(table, main[0]), main[:1])
+        is_telling = rows[0].figure.estimate and not rows[0].figure.is_too_wide
+        shown = f"{state(table, rows[0])}, but " if is_telling else ""
+        text = f"{_NOT_YET}: {shown}we cannot tell about {phrases(rows)}{_outlook(rows)}"
+        yield _say("undecided", text, rows)
     elif not table.is_random or any(goal.is_target for goal in goals):
         yield _say("hope", "change nothing yet, as the goals were not tested")
     else:
@@ -211,11 +216,13 @@ def _outlook(rows: Sequence[Row]) -> str:
 def _variants_to_avoid(decision: Decision) -> Iterator[Statement]:
     """Warn of variants that surely miss a goal which the present rules do not."""
     table, found = decision.table, {}
-    missed_today = [row.goal for row in decision.problems if row.verdict == "missed"]
-    if decision.chosen and not decision.chosen.option.is_remedy:
-        return
-    for one in (one for one in decision.weighed if not one.option.is_remedy):
-        missed = (r for r in one.breaks if r.verdict == "missed" and r.goal not in missed_today)
+    told = [row.goal for row in decision.problems if row.verdict == "missed"]
+    if decision.chosen:  # the rest of the answer is about the targets already
+        told += [goal for goal in table.goals if goal.is_target]
+    for one in (
+        one for one in decision.weighed if one is not decision.chosen and not one.option.is_remedy
+    ):
+        missed = (r for r in one.breaks if r.verdict == "missed" and r.goal not in told)
         if row := next(missed, None):
             found[one.option.name] = row
     if found:

@@ -49,6 +49,9 @@ def compose(store: Store, view: RunView, plugin_pictures: str | None = None) -> 
 def _with_first_page(document: Document, manifest: Manifest, view: RunView) -> Document:
     decision = decide(table_of(manifest, view))
     table, leads = decision.table, headlines(manifest, decision, document.ranked)
+    real_games = [
+        sentence(f.brief) for f in document.ranked if f.question == "playtests" and f.brief
+    ]
     pictures = {picture.name: picture for picture in document.pictures}
     of_the_leads = next((pictures[f.picture] for f in leads if f.picture in pictures), None)
     is_aside = bool(leads) and (leads[0].question != "sweep" or not decision.problems)
@@ -59,7 +62,7 @@ def _with_first_page(document: Document, manifest: Manifest, view: RunView) -> D
     ]
     return replace(
         document,
-        answer=[*document.answer, *answer_of(manifest, view, decision, leads)],
+        answer=[*document.answer, *answer_of(manifest, view, decision, leads), *real_games],
         decision=decision,
         options=options_table(decision),
         picture=picture,

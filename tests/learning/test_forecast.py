@@ -5,15 +5,15 @@ from types import SimpleNamespace
 import pytest
 
 from balance.learning.teaching import _Training
-from balance.runs import forecast
 from balance.runs.progress import Progress
+from balance.system import pace
 
 
 @pytest.mark.parametrize("resumed_at", [0, 0.5])
 def test_a_slow_start_is_no_part_of_the_forecast(monkeypatch, resumed_at):
     """Two rounds take 20 seconds each. The rest take 268, and the contests 12% more."""
     clock, notices, progress = SimpleNamespace(now=0.0), [], Progress()
-    monkeypatch.setattr(forecast, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: clock.now))
     progress.notice = notices.append
     training = _Training(None, None, None, None, progress)
     training._games_before = 0

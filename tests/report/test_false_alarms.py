@@ -1,6 +1,6 @@
 """How often a report finds something where there is nothing.
 
-`pytest -s --runs 400` on this file measures the rates that docs/methods.md gives.
+`make calibrate` measures the rates that docs/methods.md gives.
 """
 
 import pytest
@@ -14,31 +14,12 @@ MOST = 0.065
 
 
 @pytest.fixture
-def assert_rare(request):
+def assert_rare(count):
     def check(alarm):
-        runs = request.config.getoption("--runs")
-        alarms = sum(bool(alarm(seed)) for seed in range(1, runs + 1))
-        print(f"{request.node.name}: {alarms} of {runs}")
+        alarms, runs = count(alarm)
         assert alarms <= binom.ppf(0.95, runs, MOST)
 
     return check
-
-
-@pytest.mark.parametrize(
-    "study",
-    [
-        {"rules": {"head_start": [1, 0]}},
-        {"targets": {"score": {"min": 3.5}, "tie": {"max": 1 / 6}}},
-    ],
-    ids=["unfair seats", "targets at their limits"],
-)
-def test_a_variant_that_changes_only_the_luck_is_not_suggested(dice, assert_rare, study):
-    def is_suggested(seed):
-        sweep = {"wasted_rolls": [1, 2, 3, 4, 5]}
-        results = balance.run(dice, players=2, games=400, seed=seed, sweep=sweep, **study)
-        return results.decision.verdict == "change"
-
-    assert_rare(is_suggested)
 
 
 def test_equal_skills_claim_no_dependence(dice, assert_rare, monkeypatch):

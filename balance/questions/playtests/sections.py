@@ -73,13 +73,17 @@ def _verdict(fit: Fit, games: str) -> Finding:
             Kind.PLAIN_ANSWER,
             [fact for measure in told for fact in (measure.real, measure.simulated)],
             "different",
+            brief=f"{lead}, above all in {_name(told[0])}",
         )
     real = max(fit.measures, key=lambda measure: measure.real.metric == "rounds")
-    text = f"the simulation could have produced the {games}"
+    text = brief = f"the simulation could have produced the {games}"
     if real.real.n < _FEW_GAMES:
+        brief += ", though so few show only large differences"
         text += f". So few show only large differences: {_name(real)} is known only as {real.real}"
         text += f", beside a simulated {real.simulated}"
-    return Finding(sentence(text), Kind.PLAIN_ANSWER, [real.real, real.simulated], "consistent")
+    return Finding(
+        sentence(text), Kind.PLAIN_ANSWER, [real.real, real.simulated], "consistent", brief=brief
+    )
 
 
 def _nearest(found: Sequence[Fit]) -> Iterator[Finding]:
