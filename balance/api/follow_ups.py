@@ -11,11 +11,13 @@ from balance.analysis.estimates import analyse
 from balance.analysis.side_runs import with_side_runs
 from balance.decision.choosing import Decision, decide, favourites
 from balance.decision.tabulating import table_of
+from balance.errors import InputError
 from balance.experiments.components import can_experiment, experiment_for_a_report
 from balance.experiments.levers import REMEDY, search_remedy
 from balance.experiments.rollouts import add_rollouts
 from balance.experiments.side_runs import drop_stale_side_runs, play_fresh, play_panel
 from balance.experiments.skills import experts_for, games_for_a_skill, with_skills
+from balance.plugins import blamed_on_plugins
 from balance.questions import by_verb
 from balance.runs.claiming import drop_side_run
 from balance.runs.layout import FRESH
@@ -132,7 +134,12 @@ def _remedy(
         )
         search = replace(search, cells=tuple(cells))
     options.progress.notice(f"Trying the game's levers, for {worst.goal.wish}.")
-    remedy = search_remedy(search, store.manifest, rows, games, options.muted)
+    try:
+        with blamed_on_plugins():
+            remedy = search_remedy(search, store.manifest, rows, games, options.muted)
+    except InputError as error:  # a plugin may fail under rules that its author never meant
+        options.progress.notice(f"Note: No remedy is tried. {error}")
+        return []
     store.manifest.levers_tried = list(remedy.tried)
     store.save_manifest()
     return [

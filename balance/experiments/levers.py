@@ -29,6 +29,7 @@ from balance.runs.options import RunOptions
 from balance.runs.probes import Arrays, Probe, Sample, measure
 from balance.runs.running import play_missing
 from balance.runs.store import Store
+from balance.runs.trial import try_plugins
 from balance.study import Cell, Study
 
 REMEDY = "remedy"  # the name of the variant
@@ -188,6 +189,7 @@ def _by_levers(
     tried = [parameter_label(manifest, name) for name in names]
     targets = tuple(replace(target, skills=()) for target in study.targets)
     search = replace(study, cells=tuple(cells), games=games, targets=targets, skills=())
+    try_plugins(search, options.progress)
     store = Store(describe_study(search))
     play_missing(search, store, options)
     decision = decide(table_of(store.manifest, analyse(store)))

@@ -78,7 +78,7 @@ def test_ctrl_c_leaves_a_balanced_partial_report(tmp_path, cli):
         process.send_signal(signal.SIGINT)
         assert "Interrupted" in process.stderr.read()
     assert process.returncode == 130
-    assert "- This run is partial" in cli("report", "o").stdout
+    assert "This run is partial" in cli("report", "o").stdout
     games = pd.read_csv("o/summary.csv").query("metric == 'rounds'").n
     assert (len(games), games.max() - games.min() <= 240) == (2, True)
 

@@ -168,15 +168,17 @@ def test_an_edit_that_changes_no_game_keeps_the_folder():
 
 
 @pytest.mark.panel
-def test_the_panel_plays_an_edited_bot_again():
-    def bolds_cost(**keys):
-        panel = balance.run("s.toml", out="R", **keys).panel
-        return panel.query("table == 'bold' and metric == 'score'").estimate.tolist()
+def test_the_other_skills_play_an_edited_bot_again():
+    """The edit changes only what a bot with noise prepares, so the study's own games stay."""
 
-    (before,) = bolds_cost(panel_games=300)
-    edit("game.py", "thrift=0.5", "thrift=0.5, noise=1")
-    assert bolds_cost(panel=False) == []
-    (after,) = bolds_cost()
+    def casual_score(**keys):
+        panel = balance.run("s.toml", out="R", **keys).panel
+        return panel.query("table == 'casual' and metric == 'score'").estimate.tolist()
+
+    (before,) = casual_score()
+    edit("game.py", "FIRST + 0", "FIRST + 0\n    bot.liking[3] = -99 * (bot.noise > 0)")
+    assert casual_score(panel=False) == []
+    (after,) = casual_score()
     assert before - after > 1
 
 

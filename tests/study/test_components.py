@@ -123,7 +123,9 @@ def test_an_element_leaves_the_rest_of_its_list():
 
 def test_a_swept_ticket_is_shown_in_the_report(cli):
     sweep = "tickets.New York–Seattle.points=14..22:4"
-    output = cli("run", "ticket-to-ride", "--games", 3000, "--sweep", sweep, "--out", "o").stdout
+    output = cli(
+        "run", "ticket-to-ride", "--games", 3000, "--sweep", sweep, "--out", "o", "--details"
+    ).stdout
     assert "New York–Seattle, with four players. Win share of a seat that is dealt" in output
     results = balance.load("o")
     assert set(results.games["tickets.New York–Seattle.points"]) == {14, 18, 22}

@@ -182,6 +182,7 @@ def test_flags(study, flag, name, text):
     flags |= dict.fromkeys(
         ["panel", "experiments", "panel_games", "focus", "playtests", "minutes_per_turn"]
     )
+    flags |= dict.fromkeys(["skills", "remedy"])
     flags |= {"rules": [], "sweep": [], "plugins": []}
     flags[flag] = [name + text] if flags.get(flag) == [] else text
     with suppress(InputError):

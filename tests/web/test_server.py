@@ -117,7 +117,10 @@ def test_the_saved_study_gives_the_same_numbers_answer_and_scorecard(server, mon
 def test_it_replaces_no_study_but_its_own(server):
     (server.folder / "mine.toml").write_text("# mine")
     path = f"/api/tabs/{server.open('co-op')['tab']}/study"
-    assert "exists already" in server.send("POST", path, {"name": "mine"})[1]["error"]
+    assert (
+        "mine.toml was not written by balance"
+        in server.send("POST", path, {"name": "mine"})[1]["error"]
+    )
     assert [server.send("POST", path, {"name": "again"})[0] for _ in range(2)] == [200, 200]
     assert (server.folder / "mine.toml").read_text() == "# mine"
 
