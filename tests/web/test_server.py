@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import balance
+from balance.decision.scorecard import scorecard
 from tests.helpers import ROOT, estimate
 
 TTR, CHANGED = "ticket-to-ride", "Your version"
@@ -106,9 +107,10 @@ def test_the_saved_study_gives_the_same_numbers_answer_and_scorecard(server, mon
             assert level(shown, f"{name}.{of}".strip("."), cell.variant) == str(cell.get(name, of))
     assert [cell.variant for cell in results.view.cells] == ["baseline", CHANGED, "short"]
     assert " ".join(shown["verdict"]["answer"]) == results.answer
-    own = balance.run(TTR, players=3, seed=5, games=600, rules=changes, panel=False)
-    for card, expected in (("scorecard", results), ("changed", own)):
-        assert [row["text"] for row in shown["verdict"][card]] == expected.scorecard.text.tolist()
+    for card, variant in (("scorecard", "baseline"), ("changed", CHANGED)):
+        expected = scorecard(results.decision.table, variant)
+        assert [row["text"] for row in shown["verdict"][card]] == [score.text for score in expected]
+    assert shown["verdict"]["changed"] != shown["verdict"]["scorecard"]
     assert results.document.answer[-1] in server.ask("GET", f"tabs/{tab['tab']}/report").decode()
     workbook = server.ask("GET", f"tabs/{tab['tab']}/workbook")
     assert len(openpyxl.load_workbook(io.BytesIO(workbook)).sheetnames) > 2

@@ -89,13 +89,20 @@ class Simulator:
         self.decide = decider(game, self._roster.policies)
         self._loop, self._parts = game_loop(game, self.make_step())
         self._compiled: Callable[..., None] | None = None
+        self._fingerprint: dict[str, str] = {}
 
     def make_step(self) -> Step:
         return plain_step(self.game, self.decide)
 
     def fingerprint(self) -> dict[str, str]:
-        """A hash of the code behind the rules, the measures and the bots, and of their memory."""
-        return self._fingerprinted(Fingerprinter())
+        """Return hashes of the code behind the rules, the measures and the bots.
+
+        Once the loop is compiled its code cannot change, so the hashes are then kept.
+        """
+        if self._compiled is None:
+            return self._fingerprinted(Fingerprinter())
+        self._fingerprint = self._fingerprint or self._fingerprinted(Fingerprinter())
+        return dict(self._fingerprint)
 
     def calls_foreign_code(self) -> bool:
         """Return whether its kernels call anything that `fingerprint` cannot read, such as C."""
