@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 def answer(
     question: Question, source: str | Path, keywords: dict[str, Any], options: RunOptions
 ) -> "Results":
-    """`keywords` override the study's keys, apart from those that the question's `play` takes."""
+    """Load a study, play it for this question, and return the results.
+
+    `keywords` override the study's keys, apart from those that the question's `play` takes.
+    """
     own = [flag.name for flag in question.flags] if question.play else []
     overrides = {key: value for key, value in keywords.items() if key not in own}
     flags = {name: keywords.get(name) for name in own}

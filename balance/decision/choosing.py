@@ -109,7 +109,11 @@ def goals_at_stake(table: Table, problems: Sequence[Row]) -> list[Goal]:
 
 
 def _is_settled(table: Table) -> bool:
-    """With targets, the present rules stay once those are met. Else no goal may be in doubt."""
+    """Return whether it is settled that the present rules can stay.
+
+    With targets, those must be met. Without any, some required goal must be met and none undecided,
+    and the players must not be random.
+    """
     targets = [goal for goal in table.goals if goal.is_target]
     if targets:
         return table.verdict(table.counted(table.baseline.name, targets)) == "met"

@@ -79,7 +79,11 @@ def _priced(manifest: Manifest, usual: Sequence[Gauge]) -> list[str]:
 
 
 def _urgency(manifest: Manifest, goal: Goal, asked: Sequence[str]) -> int:
-    """Games that do not end come first, as they spoil the other figures. Then comes the focus."""
+    """Return a goal's place in the order of urgency, where the lowest comes first.
+
+    Goals on how games end come first, as games that do not end spoil the other figures. Then come
+    the goals on the study's focus.
+    """
     if goal.name in ("equal_scores", "unfinished") or goal.name.startswith("end."):
         return -1
     for place, metric in enumerate(asked):

@@ -101,7 +101,7 @@ def equal_scores(manifest: Manifest, cell: CellView) -> Reading:
 
 
 def long_games(limit: float, manifest: Manifest, cell: CellView) -> Reading:
-    """Read how many times the median length nine games in ten are over by."""
+    """Judge the ratio of a long game's rounds (the 90th percentile) to the median's."""
     long, usual = cell.get("rounds.p90"), cell.get("rounds.median")
     pairs = (long.estimate, usual.estimate), (long.low, usual.high), (long.high, usual.low)
     ratio, low, high = (top / bottom if bottom else 1.0 for top, bottom in pairs)

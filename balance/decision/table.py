@@ -140,7 +140,7 @@ class Table:
         return old.verdict == "missed" and not old.goal.is_target and old.goal.name in relative
 
     def verdict(self, rows: Iterable[Row]) -> Verdict:
-        """Sum up counted rows. They are met only if none is missed and each required is met."""
+        """Give these rows one verdict: met only if none is missed and all required are met."""
         found = {r.verdict for r in rows if r.verdict == "missed" or self.is_required(r)}
         return next((verdict for verdict in _BY_GRAVITY if verdict in found), "not tested")
 

@@ -141,7 +141,10 @@ def _rows(
 
 
 def _among_skills(goal: Goal, reading: Reading) -> Reading:
-    """Any of the other skills can make a goal missed, so their intervals must hold all at once."""
+    """Widen a reading's interval to allow for the other skills, and judge it again.
+
+    Any of the other skills can make a goal missed, so their intervals must hold all at once.
+    """
     figure = reading.figure.among(len(SKILLS) - 1)
     low, high = figure.sure_low, figure.sure_high
     if figure.share:

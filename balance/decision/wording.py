@@ -127,7 +127,10 @@ def _not_by_the_sweep_alone(decision: Decision, chosen: Weighed) -> Iterator[Sta
 
 
 def _gives(decision: Decision, failed: Sequence[Weighed]) -> str:
-    """Only options that surely miss a goal at stake are said not to give it."""
+    """Choose the verb for a sentence on what none of the failed options gives.
+
+    It is "gives" only if each surely misses a goal at stake, and otherwise "is shown to give".
+    """
     table = decision.table
     stake = goals_at_stake(table, decision.problems)
     verdicts = {table.verdict(table.counted(one.option.name, stake)) for one in failed}

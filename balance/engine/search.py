@@ -127,7 +127,7 @@ def _drop_laggards(race: Race, worlds: int, drop_at: float) -> None:
 
 @fast_kernel
 def _best_move(race: Race, usual: int, switch_at: float) -> int:
-    """Of the default move and those clearly ahead, take the one with most wins, then most value."""
+    """Return the move with most wins, then most value, of the default and those clearly ahead."""
     choice, best = usual, (0.0, 0.0)
     for index in range(race.running):
         challenger = race.challengers[index]

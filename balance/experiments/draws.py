@@ -95,7 +95,7 @@ def _given_by_luck(draws: Draws) -> int:
 def wins_after_draws(
     samples: Sequence[Arrays], names: Sequence[str]
 ) -> dict[str, tuple[Wins, Wins]]:
-    """For each component, the wins after getting it, and after all draws that could have given it.
+    """Return each component's wins after getting it, and after all draws that could give it.
 
     `samples` are the arrays of `draw_samples`. The opening hand counts as a draw.
     """
@@ -124,7 +124,7 @@ def wins_after_draws(
 
 
 def _wins(wins: Array, occasions: Array) -> Wins:
-    """With whole numbers of occasions, and each group's share of wins kept."""
+    """Round each group's occasions to a whole number, and scale its wins to keep their share."""
     whole = np.round(occasions)
     scaled = np.round(wins * whole / np.where(occasions > 0, occasions, 1))
     return Wins(wins=scaled.astype(int).tolist(), games=whole.astype(int).tolist())

@@ -18,7 +18,10 @@ from balance.words import counted
 
 
 def with_models(study: Study, options: RunOptions, more_rules: Sequence[BaseRules] = ()) -> Study:
-    """One model serves all its cells, and `more_rules`. It is trained if none fits."""
+    """Return the study with a model for each learned bot that lacks one.
+
+    One model serves all the study's cells, and `more_rules`. It is trained if none fits.
+    """
     game, progress = study.game, options.progress
     rules = [cell.setup.rules for cell in study.cells if _learners(game, cell.seatings)]
     learners = _learners(game, (seating for cell in study.cells for seating in cell.seatings))
@@ -57,7 +60,10 @@ def model_at_hand(curriculum: Curriculum) -> Model | None:
 
 
 def try_untrained(study: Study, curriculum: Curriculum, options: RunOptions) -> None:
-    """Training checks no index, so a plugin's trial comes before it."""
+    """Give the study's plugins their trial with an untrained model.
+
+    Training checks no index, so the trial must come before it.
+    """
     untrained = blank_model(study.game, curriculum.is_advised, curriculum.seed)
     try_plugins(seated(study, untrained), options.progress)
 

@@ -85,7 +85,7 @@ def check_gifts(
 
 
 def gift_rules(game: Game) -> list[BaseRules]:
-    """Return all the rules that the check plays."""
+    """Return every set of rules that `check_gifts` plays."""
     curves = _curves(game, game.default_bot, None)
     return [cell.setup.rules for curve in curves for cell in curve.cells.values()]
 

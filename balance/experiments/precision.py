@@ -31,7 +31,10 @@ def pilot_of(study: Study) -> Study:
 
 
 def games_needed(pilot: Totals, precision: float) -> int | None:
-    """For every win share's interval to reach no further than `precision` either way."""
+    """Estimate the games that bring every win share's interval within `precision` either way.
+
+    Returns None if every game of the pilot was capped.
+    """
     if pilot.capped == pilot.games:
         return None
     reach = 0.0
@@ -43,7 +46,10 @@ def games_needed(pilot: Totals, precision: float) -> int | None:
 
 
 def play_to_precision(study: Study, precision: float, store: Store, options: RunOptions) -> None:
-    """`store` is planned for the pilot. Every cell gets the count of the one that needs most."""
+    """Play a pilot, and then as many games as `precision` needs, up to the study's `games`.
+
+    `store` must be planned for the pilot. Every cell gets the count of the one that needs most.
+    """
     pilot, matchups = pilot_of(study).games, store.manifest.matchups
     play_missing(study, store, options)
     pilots = (
@@ -66,6 +72,6 @@ def _deals(games: int, matchup: Matchup) -> int:
 
 
 def _rounded_up(games: int) -> int:
-    """To three significant digits."""
+    """Round a number of games up to three significant digits."""
     step = 10 ** max(0, len(str(games)) - 3)
     return -(-games // step) * step

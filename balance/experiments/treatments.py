@@ -148,7 +148,10 @@ class Lab:
 
     @cached_property
     def _forcing_rounds(self) -> int:
-        """Always forcing at the first chance would flatter what is dear, as that comes later."""
+        """Return the number of rounds over which forced moves are spread.
+
+        Always forcing at the first chance would flatter what is dear, as that comes later.
+        """
         lengths = self.pilot(self.sample(self.seatings(USUAL), range(_PILOT_DEALS), _Rounds()))
         return max(1, round(_FORCING_SHARE * float(np.median(lengths["rounds"]))))
 

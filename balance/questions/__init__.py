@@ -35,19 +35,19 @@ class Flag:
 class ExtraFile:
     name: str
     label: str  # for the terminal
-    # Its content, or by their names those of several files, of which it is one
+    # Gives the file's bytes, or the bytes of several files by name, with this file among them.
     content: Callable[["Study", "Store", "RunView"], bytes | Mapping[str, bytes]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
     name: str
-    # Its part of the report. It is asked of every run, and gives nothing where it has no cells.
+    # Gives the question's part of the report. Every run calls it, even one without its cells.
     sections: Callable[["Store", "RunView"], Iterable["Section"]]
     place: int = 45  # in the report and in the list of commands; the lowest is first
     # What `Results` gains, by attribute. The question's function returns the first.
     tables: Mapping[str, Callable[["Store", "RunView"], Any]] = field(default_factory=dict)
-    returns_results: bool = False  # instead of that
+    returns_results: bool = False  # the function returns `Results` instead of the first table
 
     verb: str = ""  # its command and its function. Without one, only a study's keys ask it
     help: str = ""
@@ -56,8 +56,8 @@ class Question:
     shows_tables: bool = True  # in the terminal
     has_headlines: bool = False  # the briefs of its first findings open the report
 
-    cells: "Design | None" = None  # that it adds to each of the study's own
-    study_key: str = ""  # that adds them under any command
+    cells: "Design | None" = None  # gives the cells to add to each of the study's own
+    study_key: str = ""  # a study key that adds those cells under any command
     needs_rollouts: bool = False  # it measures `decided` in every cell, not only for the panel
     described_kinds: tuple[str, ...] = ()  # of cells whose first bot its sections describe
     entrants: Callable[["Manifest"], list[str]] | None = None  # who played, if not the study's bots

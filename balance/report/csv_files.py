@@ -44,7 +44,7 @@ def _guarded(cell: Any) -> Any:
 
 
 def _written(numbers: "pd.Series[float]") -> Any:
-    """Arrow writes a number several times as fast as pandas does."""
+    """Turn numbers into text with Arrow, which is several times as fast at that as pandas."""
     texts = pa.array(numbers).cast(pa.string())
     is_whole = pc.ascii_is_decimal(pc.ascii_ltrim(texts, "-"))  # it would be read as an integer
     with_point = pc.if_else(is_whole, pc.binary_join_element_wise(texts, ".0", ""), texts)

@@ -111,7 +111,7 @@ def _entry(entry: Entry) -> Any:
 
 
 def _figure(estimate: Estimate) -> dict[str, Any]:
-    """JSON has no NaN, so what the data cannot give is null."""
+    """Return an estimate's fields for JSON. That has no NaN, so a missing figure is null."""
     fields = asdict(estimate) | {"n": int(estimate.n)}
     if isinstance(estimate, Fact) and not estimate.players:
         fields["players"] = None

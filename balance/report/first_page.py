@@ -34,7 +34,10 @@ def options_table(decision: Decision) -> ReportTable | None:
 
 
 def _shown_options(decision: Decision, most: int) -> list[Option]:
-    """Of many variants, only the promising ones are shown, and any remedy that was tried."""
+    """Pick up to `most` options for the first page, starting with the present rules.
+
+    If there are many variants, only the promising ones and any remedies are picked.
+    """
     chosen = [decision.chosen.option] if decision.chosen else []
     is_few = len(decision.weighed) < most
     others = [one.option for one in decision.weighed if is_few or one.option.is_remedy]

@@ -98,7 +98,7 @@ class Results(ResultRows):
 
     @property
     def findings_table(self) -> pd.DataFrame:
-        """The same as data: a row for each, with its metric, cell, estimate and verdict."""
+        """The findings as a table: a row for each, with its metric, cell, estimate and verdict."""
         return findings_frame(self.document)
 
     if TYPE_CHECKING:  # the questions' tables, which are added below
@@ -155,7 +155,7 @@ class Results(ResultRows):
         return workbook_bytes([(self.document, self.tables())])
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """All that hold estimates and are not empty, by name."""
+        """Return all the tables that hold estimates and are not empty, by name."""
         found = {"summary": self.summary, "panel": panel_table(self.view)}
         for name in (name for question in all_questions() for name in question.tables):
             try:

@@ -20,7 +20,10 @@ _OWN_COLUMNS = {
 
 
 class ResultRows:
-    """Tables are read on first use. `read` and `parts` serve runs too large for memory."""
+    """A run's stored games and seats, as pandas tables.
+
+    Tables are read on first use. `read` and `parts` serve runs too large for memory.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -60,7 +63,7 @@ class ResultRows:
         variant: str | None = None,
         players: int | None = None,
     ) -> Iterator[pd.DataFrame]:
-        """The same as `read`, in pieces of at most some tens of thousands of games."""
+        """Yield the rows of `read` in pieces of at most some tens of thousands of games."""
         wanted, cells = self._columns(table, columns), self._cells(variant, players)
         labels = self._labels(table)
         return (

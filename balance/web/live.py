@@ -85,12 +85,12 @@ class LiveRun(Job):
 
     @property
     def revision(self) -> str:
-        """It changes whenever `shown` does."""
+        """A token that changes whenever the result of `shown` does."""
         games, is_final = self.store.games if self.store else 0, self.results is not None
         return f"{self.number}.{games}.{self._verdicts}.{is_final}"
 
     def shown(self) -> dict[str, Any] | None:
-        """None until the present rules have figures."""
+        """Return the figures and charts for the page, or None until the present rules have any."""
         if not self.store or not self._has_enough_to_show(self.store):
             return None
         cells = self._cells()

@@ -26,7 +26,10 @@ class RoleState(BaseState):
 
 
 class RoleDealing(Record):
-    """Added to a game's rules. A line-up of roles is an order, shifted along the list of roles."""
+    """The numbers that `deal_roles` needs, which the engine adds to a game's rules.
+
+    A line-up of roles is an order, shifted along the list of roles.
+    """
 
     roles: int
     orders: int = field("i8")  # ways to give the later seats other roles than the first has

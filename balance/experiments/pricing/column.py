@@ -92,7 +92,7 @@ class PricedColumn:
         return {row: self.tidy(value) for row, value in values.items() if value != self.old[row]}
 
     def search_seed(self, round_number: int) -> int:
-        """Each round of a search has deals of its own."""
+        """Return the seed for a round of the search, so that each round has its own deals."""
         return (Deals.PRICE_SEARCH.seed(self.study.seed) + round_number) % 2**63
 
     def cells_with(self, values: Values, variant: str = "") -> tuple[Cell, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from balance.stats.intervals import Floats
 
-Effect = tuple[float, float]  # beyond the typical one, and its standard error
+Effect = tuple[float, float]  # a row's effect beyond the typical one, and its standard error
 
 # A row that no seat can get, as when it costs too much, counts as a very weak one.
 NEVER_OFFERED: Effect = (-0.25, 0.02)

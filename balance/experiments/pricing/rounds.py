@@ -109,7 +109,10 @@ def _win_share(wins: Wins) -> float:
 
 
 def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Effects:
-    """Averaged over the cells' player counts."""
+    """Return each row's effect beyond the typical one, and its standard error.
+
+    The effects are averaged over the cells' player counts.
+    """
     by_row: dict[str, list[tuple[float, float]]] = {}
     for found in (
         s for cell in cells for s in component_sets(manifest, cell) if s.table.table == table
@@ -128,7 +131,10 @@ def effects_in(manifest: Manifest, cells: Sequence[CellView], table: str) -> Eff
 
 
 def missed_targets(manifest: Manifest, cells: Sequence[CellView]) -> dict[str, float]:
-    """With their shortfalls. Games must also finish, and their scores must differ."""
+    """Return the shortfall on each target that these cells miss.
+
+    Games that do not finish, and scores that never differ, also count as misses.
+    """
     missed = {}
     for cell in cells:
         for verdict in (verdict for target in manifest.targets for verdict in judge(target, cell)):

@@ -35,7 +35,10 @@ class _Survey:
 
 
 class Search:
-    """`measure` plays a round and returns it with its effects, up to `most_rounds` times."""
+    """A search for values of a column that bring its rows' effects within the tolerance.
+
+    `measure` plays a round and returns it with its effects, up to `most_rounds` times.
+    """
 
     def __init__(
         self, column: PricedColumn, measure: Callable[[Round], Round], most_rounds: int

@@ -45,7 +45,7 @@ class Ban:
 
 
 def bans(view: RunView) -> Iterator[tuple[CellView, list[Ban]]]:
-    """For each of the study's cells, its bans from the costliest on."""
+    """Yield each of the study's cells with its bans, the costliest first."""
     for cell, added in view.with_added("control", "ban"):
         control, *banned = added
         if control.purpose.kind != "control" or not banned:

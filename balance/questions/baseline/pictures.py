@@ -15,7 +15,7 @@ from balance.words import capital, spaced
 
 _MOST_BINS = 60
 _MOST_LABELLED_SEATS = 14
-_ROOM_FOR_A_LABEL = 0.05  # a bar needs this share of the whole length to hold one
+_ROOM_FOR_A_LABEL = 0.05  # a bar needs this share of the whole length to hold a label
 
 
 def _by_count(cells: Sequence[CellView]) -> list[list[CellView]]:
@@ -112,7 +112,10 @@ def endings_chart(cells: Sequence[CellView]) -> Chart:
     endings = list(ending_shares(cells[0]))
 
     def shares(cell: CellView, is_alone: bool) -> Series:
-        """Capped games are red, unless the colours must tell variants apart."""
+        """Return a series with the share of each ending in this cell.
+
+        Capped games are red, unless the colours must tell variants apart.
+        """
         own, tones = ending_shares(cell), {"capped": Tone.MISSED} if is_alone else {}
         points = [
             Point.of(place, own.get(ending, Estimate()), tone=tones.get(ending))

@@ -18,7 +18,7 @@ class Difference:
 
     @property
     def weight(self) -> float:
-        """Large where something common has changed by much of itself."""
+        """The size of the difference, which is large if a common habit has changed by much."""
         return abs(self.change.estimate) / (self.habit.learned + self.habit.scripted) ** 0.5
 
 
@@ -28,7 +28,10 @@ def _around(value: float, error: float, count: int, family: int = 1) -> Estimate
 
 
 def differences(learning: Learning) -> list[Difference]:
-    """Their sure intervals allow for how many there are."""
+    """Return how far the learned bot differs from the scripted one in each habit.
+
+    The sure intervals allow for the number of habits that are compared.
+    """
     games, family = learning.compared_games, len(learning.habits)
     changes = (_around(h.learned - h.scripted, h.error, games, family) for h in learning.habits)
     pairs = zip(learning.habits, changes, strict=True)
@@ -36,7 +39,7 @@ def differences(learning: Learning) -> list[Difference]:
 
 
 def checkpoints(learning: Learning) -> list[Estimate]:
-    """Each one's share of the wins."""
+    """Return the learner's share of the wins at each checkpoint of its training."""
     shares = (_around(point.wins, point.error, point.played) for point in learning.training.curve)
     return [replace(share, share=True).mapped(lambda v: min(max(v, 0), 1)) for share in shares]
 

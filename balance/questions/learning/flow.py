@@ -34,7 +34,10 @@ EXPLOITER = "exploiter"
 
 @contextmanager
 def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
-    """The study's seed is also the training's. No game of the report is one that it learned on."""
+    """Train a learned bot unless its model is at hand, and then play the study with it.
+
+    The study's seed is also the training's. No game of the report is one that the bot learned on.
+    """
     game, asked = study.game, {name: value for name, value in flags.items() if value is not None}
     if not is_learner(game, game.player(LEARNED)):
         raise InputError(f"{game.title} has a bot of its own called {LEARNED}; rename that one")
@@ -64,7 +67,10 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
 def _against_itself(
     study: Study, options: RunOptions, settings: LearnSpec
 ) -> tuple[Study, Curriculum, str]:
-    """It is compared with the study's first scripted bot, or else with the default one."""
+    """Prepare training by self-play, and return the study, the curriculum and the bot's name.
+
+    The learned bot is compared with the study's first scripted bot, or else with the default one.
+    """
     game = study.game
     scripted = [bot for bot in line_up(study) if not is_learner(game, bot)]
     rival = scripted[0] if scripted else game.player(game.default_bot)
@@ -86,7 +92,10 @@ def _against_the_table(
 
 
 def _described(study: Study, curriculum: Curriculum, model: Model, name: str) -> Learning:
-    """Its habits are those in the first cell at the number of players nearest to four."""
+    """Describe the learned bot's training and habits for the report.
+
+    The habits are measured in the first added cell at the number of players nearest to four.
+    """
     added = [cell for cell in study.cells if cell.purpose]
     players = nearest_to_four(cell.players for cell in added)
     match = next(cell for cell in added if cell.players == players)

@@ -20,7 +20,7 @@ def ladder_and_repeats(study: Study, players: int) -> Iterator[Added]:
     yield Added("repeated deals", [[bot] * players] * REPEATS, "repeat", (bot,))
     for budget in sorted(study.budgets, reverse=True):
         step, usual = f"budget={budget}", study.bots.get(SEARCH) or study.game.player(SEARCH)
-        # It plays out with the default bot, so it takes over that bot's weights from the study.
+        # The search plays out with the default bot, so it inherits the study's weights for it.
         inherited = bot.weights if bot.strategy.name == study.game.default_bot else {}
         weights = {**usual.weights, **inherited, "noise": 0.0, "budget": budget}
         searcher = replace(usual, name=f"{SEARCH}, {step}", weights=weights)

@@ -22,7 +22,11 @@ class Tested:
 
 
 def tested(strata: Sequence[Stratum], draws: int, rng: np.random.Generator) -> Tested:
-    """By ranks within each player count. The real games are swapped with simulated ones by lot."""
+    """Return the p-values for a difference in level and in spread of real and simulated games.
+
+    The test uses ranks within each player count. It swaps real games with simulated ones at random,
+    `draws` times.
+    """
     seen, by_chance, has_spread = np.zeros(2), np.zeros((draws, 2)), False
     for real, simulated in strata:
         codes = _codes(np.concatenate([real, simulated]))

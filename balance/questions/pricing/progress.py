@@ -11,7 +11,10 @@ _LARGE_TABLE = 48  # rows, above which each round shows its games too
 
 
 class SearchProgress(Muted):
-    """`first` and `usual` are the games of the first round and of a later one."""
+    """Reports the progress of a search for prices.
+
+    `first` and `usual` are the games of the first round and of a later one.
+    """
 
     def __init__(
         self, outer: Progress, column: PricedColumn, first: int, usual: int, most_rounds: int

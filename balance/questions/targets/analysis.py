@@ -48,7 +48,7 @@ def overall(verdicts: Iterable[Judged]) -> Outcome:
 
 
 def ranking(verdicts: Sequence[Judged]) -> list[Standing]:
-    """Fewest missed first, then fewest undecided, then the least shortfall."""
+    """Sort the standings by fewest targets missed, then fewest undecided, then least shortfall."""
     return sorted(_standings(verdicts), key=lambda standing: standing.order)
 
 

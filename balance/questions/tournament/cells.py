@@ -11,7 +11,10 @@ from balance.study.lineups import seatings
 
 
 def matches(study: Study, players: int) -> Iterator[Added]:
-    """Among the study's bots if it names several, and otherwise among all."""
+    """Yield the tournament's cells at this player count.
+
+    The entrants are the study's bots if it names several, and otherwise all bots.
+    """
     together = isinstance(study.game.outcome, Cooperative)
     if players < 2 and not together:
         raise InputError("a tournament needs at least two players")

@@ -33,7 +33,10 @@ def strength(cells: Sequence[CellView], bot: str, comparisons: int = 1) -> Estim
 
 
 def _against_self_play(view: RunView, bot: str, comparisons: int) -> Estimate:
-    """`strength` where the fair share is not known: it is what the old bot wins on those deals."""
+    """Estimate `strength` where the fair share of wins is not known.
+
+    What the old bot wins in self-play on the same deals stands in for that share.
+    """
     fitted = [cell.bot_wins.pick([bot]) for cell in view.added if bot in cell.bots]
     if not fitted:
         return Estimate()

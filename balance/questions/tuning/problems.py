@@ -49,7 +49,10 @@ class Problem(Protocol):
     def distance(self, point: Point) -> float: ...
 
     def candidate_study(self, settings: Settings) -> Study:
-        """Only the cells that score a candidate. Raises InputError if its rules are illegal."""
+        """Return a study with only the cells that score a candidate.
+
+        Raises InputError if the candidate's rules are illegal.
+        """
 
     def scores(self, point: Point, options: RunOptions) -> Iterator[tuple[int, Score]]:
         """Play a candidate in stages, and give its games and its score after each."""
@@ -86,7 +89,10 @@ class RulesProblem:
         return not (self.present.problems or (self.study.targets and self.study.space))
 
     def first_points(self, options: RunOptions) -> Iterator[Point]:
-        """Among the game's levers, the search goes on from the remedy that a report would find."""
+        """Yield the starting point, if there is one, and then any remedy that a report would find.
+
+        A remedy is sought only when the game's own levers are tuned.
+        """
         if self.start is not None:
             yield self.start
         missed = [r for r in self.present.problems if r.verdict == "missed"]
@@ -137,7 +143,7 @@ class RulesProblem:
         return sum(moves) / len(self.dimensions)
 
     def candidate_study(self, settings: Settings) -> Study:
-        """Targets on a change need the baseline beside it."""
+        """Return a candidate's study, with the baseline if a target on a change needs it."""
         baseline = self.study.cells if self._baseline else ()
         return self._seated((*baseline, *self._cells(settings, CANDIDATE)))
 
@@ -160,7 +166,7 @@ class RulesProblem:
         }
 
     def spread_of_rules(self) -> list[BaseRules]:
-        """Of random candidates, always the same ones."""
+        """Return the rules of some random candidates, which are the same on every call."""
         rng, rules = Random(0), []
         for _ in range(_SPREAD):
             point = {d.name: _random_position(d, rng) for d in self.dimensions}
@@ -184,7 +190,7 @@ class RulesProblem:
         return replace(self.study, cells=(*self.study.cells, *added)), names
 
     def _name(self, settings: Settings) -> str:
-        """It leaves out what stays as it was at every player count."""
+        """Name a candidate by its settings, except those unchanged at every player count."""
         usual = self.settings(self.start) if self.start else {}
         cells = self.study.cells
         flats = [{key: cell.parameters.value_of(key) for key in settings} for cell in cells]
@@ -203,7 +209,10 @@ class RulesProblem:
 
 
 class WeightsProblem:
-    """Each weight is searched near its present value; tuning again goes on from the result."""
+    """The problem of tuning a bot's weights.
+
+    Each weight is searched near its present value, so tuning again goes on from the result.
+    """
 
     def __init__(self, study: Study, name: str) -> None:
         if name not in study.bots and name not in study.game.strategies:
@@ -270,7 +279,7 @@ class WeightsProblem:
 
 
 def _rounded(value: float) -> float:
-    """To four digits, which a person can read and type."""
+    """Round a float to four significant digits, which a person can read and type."""
     return value if isinstance(value, int) else float(f"{value:.4g}")
 
 

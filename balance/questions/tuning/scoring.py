@@ -23,7 +23,7 @@ _PRICE_OF_A_WANTED_CHANGE = 1e-4  # there the size of the change only breaks tie
 
 @dataclass(frozen=True)
 class Score:
-    """Less is better."""
+    """A candidate's score in the search. A smaller loss is better."""
 
     loss: float
     best_case: float

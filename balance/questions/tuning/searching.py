@@ -123,7 +123,7 @@ class Search:
             return optuna.importance.get_param_importances(distinct, evaluator=evaluator)
 
     def parts_of_the_gain(self) -> dict[str, float]:
-        """For each rule that the best candidate changes, the part of its gain that needs it."""
+        """Return the share of the best candidate's gain that depends on each changed rule."""
         played = [candidate for candidate in self.candidates if candidate.loss is not None]
         if not played or not isinstance(self.problem, RulesProblem):
             return {}
@@ -144,7 +144,10 @@ class Search:
         }
 
     def _sampler(self) -> optuna.samplers.BaseSampler:
-        """Many smooth, noisy weights suit an evolution strategy; a few mixed rules suit TPE."""
+        """Choose the sampler: an evolution strategy for several weights, and otherwise TPE.
+
+        Many smooth, noisy weights suit an evolution strategy; a few mixed rules suit TPE.
+        """
         seed = self.problem.study.seed % 2**32
         self._random = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
         if isinstance(self.problem, WeightsProblem) and len(self._space) > 1:
@@ -204,7 +207,10 @@ class Search:
 
 
 def _steps(point: Point, problem: Problem) -> list[dict[str, Any]]:
-    """One step in a whole number, in all seats of a list at once, or to another choice."""
+    """List the points that are one step from `point`.
+
+    A step changes one whole number, all seats of a list at once, or one choice.
+    """
     stepped = [d for d in problem.dimensions if d.whole and d.name in point]
     lists = dict.fromkeys(d.parameter for d in stepped if d.seat is not None)
     groups = [[d for d in stepped if d.parameter == name] for name in lists] + [

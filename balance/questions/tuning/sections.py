@@ -14,7 +14,10 @@ from balance.words import counted, sentence
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
-    """For the rules it tells only of the search, since the decision judges the finalists."""
+    """Yield the report's section on tuning, if the run tuned anything.
+
+    For tuned rules it tells only of the search, since the decision judges the finalists.
+    """
     manifest = store.manifest
     if not (tuning := manifest.tuning):
         return

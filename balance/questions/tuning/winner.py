@@ -63,7 +63,7 @@ def _is_replaced(key: str, layer: Mapping[str, Any]) -> bool:
 
 
 def _moved(study: Study, rules: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:
-    """With the paths of data files relative to `new` instead of `old`."""
+    """Return the rules with the paths of data files relative to `new` instead of `old`."""
     files = {name for name, info in study.game.parameters.described().items() if info.is_file}
 
     def moved(file: Any) -> str:

@@ -31,7 +31,8 @@ class Cells:
         assert table.reading
         header, positions = table.reading.header, table.reading.positions
         self.game, self.measures = game, measures_of(game)
-        self.headings = {name: header[at] for name, at in positions.items()}  # as they are written
+        # The headings keep the sheet's own spelling.
+        self.headings = {name: header[at] for name, at in positions.items()}
         self.header = header
         self.used: set[str] = set()
 
