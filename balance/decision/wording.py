@@ -282,6 +282,7 @@ def _for_whom(decision: Decision, said: Sequence[Statement]) -> Iterator[Stateme
     rows = [row for row in table.rows(name) if row.skill != table.own_skill]
     subjects = {(row.goal.name, row.players) for row in told}
     checked = [row for row in rows if (row.goal.name, row.players) in subjects]
+    checked = [row for row in checked if row.skill in row.goal.skills]
     of_experts = [row for row in rows if row.skill == EXPERT]
     news = [row for row in (*of_experts, *checked) if _disagrees(table, row) and row not in told]
     if news:
