@@ -8,6 +8,7 @@ arithmetic is as wide as compiled arithmetic.
 import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -18,6 +19,13 @@ R = TypeVar("R", bound="Record")
 
 _CACHE_LINE = 64  # bytes
 _SCALAR_TYPES = {int: "i4", float: "f8", bool: "?"}
+_WORD = np.dtype(np.uint64)
+# The Python type for each of NumPy's. Calling it takes a fraction of the time of `item`.
+_PLAIN_TYPES: dict[type, type] = {
+    np.bool_: bool,
+    **{np.dtype(code).type: float for code in "efd"},
+    **{np.dtype(code).type: int for code in np.typecodes["AllInteger"] if np.dtype(code) != _WORD},
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Field:
     shape: tuple[int, ...] = ()
     about: Any = None
 
-    @property
+    @cached_property
     def is_nested(self) -> bool:
         return isinstance(self.element, type) and issubclass(self.element, Record)
 
@@ -52,9 +60,8 @@ class PlainItems(np.ndarray[Any, Any]):
 
     def __getitem__(self, index: Any) -> Any:
         item = super().__getitem__(index)
-        if isinstance(item, np.generic) and not isinstance(item, np.uint64):
-            return item.item()
-        return item
+        plain = _PLAIN_TYPES.get(type(item))
+        return plain(item) if plain else item
 
     def __iter__(self) -> Iterator[Any]:
         return (self[index] for index in range(len(self)))
@@ -103,7 +110,7 @@ class Record:
         elif spec.shape:
             view = column[0].view(PlainItems)
         else:
-            return column[0] if column.dtype == np.uint64 else column.item(0)
+            return column[0] if column.dtype == _WORD else column.item(0)
         vars(self)[name] = view
         return view
 
