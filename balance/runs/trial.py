@@ -43,7 +43,7 @@ _TRIAL_SECONDS = 4.0  # shared among the matchups, each of which gets one batch 
 _BATCH_GAMES = 20
 _STUCK_SECONDS = 10.0  # a decision that takes this long counts as stuck
 _VERDICT = "verdict: "  # starts its line, since a plugin may print too
-_PASSED, _BROKEN, _BAD_INPUT = range(3)
+_PASSED, _BROKEN, _BAD_INPUT, _LOST = range(4)  # the last is for a process that crashed or is stuck
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _general_bots(manifest: Manifest) -> tuple[bool, bool]:
 
 
 class _Process:
-    """The process that runs checks. It starts with its first order, and again after a failure."""
+    """The process that runs checks. It starts with its first order, and again if it is lost."""
 
     def __init__(self) -> None:
         self._lock, self._cleaning = threading.Lock(), ExitStack()
@@ -121,11 +121,11 @@ class _Process:
 
     def carry_out(self, order: Order, meanwhile: Callable[[], None]) -> str:
         with self._lock:
-            status = _BROKEN
+            status = _LOST
             try:
                 status, verdict = self._verdict_on(order, meanwhile)
             finally:
-                if status != _PASSED:
+                if status == _LOST:
                     self.close()
         if status != _PASSED:
             raise (InputError if status == _BAD_INPUT else ConformanceError)(verdict)
@@ -163,7 +163,7 @@ def _ask(process: Any, order: Order) -> tuple[int, str]:
             status, verdict = json.loads(line.removeprefix(_VERDICT))
             return status, verdict
         last = line or last
-    return _BROKEN, f"the check crashed with status {process.wait()}: {last}"
+    return _LOST, f"the check crashed with status {process.wait()}: {last}"
 
 
 _kept: list[_Process] = []
@@ -212,7 +212,7 @@ def _watch(batch: Batch, finished: threading.Event) -> None:
         seconds = seconds + 1 if now == last else 0
         if seconds >= _STUCK_SECONDS:
             where = f"in deal {now[0]} of seed {job.seed}, at move {now[2] + 1}"
-            _say(_BROKEN, f"{where} (seat {batch.work.state.seat + 1}), a kernel never returns")
+            _say(_LOST, f"{where} (seat {batch.work.state.seat + 1}), a kernel never returns")
             os._exit(1)
         last = now
 
