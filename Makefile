@@ -24,6 +24,7 @@ quick: $(VENV)/.installed-dev
 
 calibrate: $(VENV)/.installed-dev
 	$(BIN)/pytest -n auto -q -rP --runs 200 tests/decision/test_rates.py tests/report/test_false_alarms.py
+	$(BIN)/pytest -n auto -q -m calibration
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from balance import games
 from balance.api import follow_ups
+from balance.charts.files import figure_of
 from balance.cli import main
 from balance.questions.tuning import present
 from balance.runs.trial import keeping_the_process
@@ -74,6 +75,33 @@ def _no_skills_or_remedy_unless_asked(request, monkeypatch):
 
         monkeypatch.setattr(follow_ups, "follow_up", with_fewer)
         monkeypatch.setattr(present, "_has_a_panel", lambda study: bool(study.panel))
+
+
+@pytest.fixture(autouse=True)
+def _no_pixels_unless_asked(request, monkeypatch):
+    """A report's pictures are drawn, so a mistake in one shows, but they do not become PNGs."""
+
+    def without_pixels(picture):
+        figure_of(picture)
+        return picture.caption.encode(), set()
+
+    if not (request.node.get_closest_marker("pixels") or request.path.parent.name == "report"):
+        monkeypatch.setattr("balance.report.writing.render_checked", without_pixels)
+
+
+@pytest.fixture
+def _no_pictures(_no_pixels_unless_asked, monkeypatch):
+    """A report's pictures are not even drawn, for tests in which only their files matter."""
+    monkeypatch.setattr(
+        "balance.report.writing.render_checked", lambda picture: (picture.caption.encode(), set())
+    )
+
+
+@pytest.fixture
+def _no_trial(monkeypatch):
+    """Plugins run without their trial, which would compile each of them a second time."""
+    for module in ("main_run", "side_runs", "levers", "models"):
+        monkeypatch.setattr(f"balance.experiments.{module}.try_plugins", lambda *_: None)
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from balance.engine import Match
 from balance.engine.playing.simulator import simulator_for
 
 ROOT = Path(__file__).parent.parent
+# The start of a program whose plugins get no trial, as with the fixture `_no_trial`.
+NO_TRIAL = "from balance.experiments import main_run; main_run.try_plugins = lambda *_: None\n"
 PIG_PICTURES = """
 from balance.sections import Finding, Picture, Section
 

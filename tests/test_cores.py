@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.helpers import python
+from tests.helpers import NO_TRIAL, python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -73,4 +73,4 @@ cores.cpu_count = lambda: 1
 balance.load(folder).save_summary()
 print(forked == (folder / "summary.csv").read_bytes(), forked.count(b",seat_gap,"))
 """
-    assert run(code).stdout.split() == ["True", "102"]
+    assert run(NO_TRIAL + code).stdout.split() == ["True", "102"]

@@ -19,6 +19,7 @@ from balance.benchmarking.figures import (
 from balance.benchmarking.startup import startup_costs
 from balance.benchmarking.tables import figure_sections
 from balance.benchmarking.work import checksum, chosen_work
+from balance.engine.compiler.cache import KERNELS_ELSEWHERE, cache_folder
 from balance.games import find_game, game_names, template_names
 from balance.runs.progress import Progress
 from balance.starters import init
@@ -110,7 +111,9 @@ def test_the_timed_edit_changes_the_code_of_the_rules(name, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_waiting_times_of_a_template():
+def test_the_waiting_times_of_a_template(monkeypatch):
+    """The copy's first run is not timed, so it may take the kernels that other tests have kept."""
+    monkeypatch.setenv(KERNELS_ELSEWHERE, str(cache_folder().parent / "kernels"))
     figures = editing.waiting_times(find_game("duel"), 1, Progress())
     assert [figure.name for figure in figures] == ["duel: run to report", "duel: edit to report"]
     (section,) = figure_sections(figures)

@@ -10,6 +10,7 @@ from tests.helpers import ROOT, assert_same, python
 
 PIG = (ROOT / "examples/pig.py").read_text()
 BUST = "state.busts[seat] += 1"
+LISTING = "moves[0], moves[1] = ROLL, HOLD"
 
 
 def on_stock(*words):
@@ -60,13 +61,14 @@ def test_the_stock_one_copies_large_records_widens_integers_and_caches(cli):
 @pytest.mark.parametrize(
     ("mistake", "place", "cause"),
     [
-        ("state.busts[seat] += penalty", "@kernel\ndef apply", "name 'penalty' is not defined"),
-        ("state.bust[seat] += 1", "@kernel\ndef apply", "the record has no field 'bust'"),
-        ("state.busts[seat] += len(seat)", BUST, "len cannot take these arguments"),
+        ("moves[0] = penalty", "@kernel\ndef legal_moves", "name 'penalty' is not defined"),
+        ("moves[0] = state.bust", "@kernel\ndef legal_moves", "the record has no field 'bust'"),
+        ("moves[0] = len(state.seat)", LISTING, "len cannot take these arguments"),
     ],
 )
 def test_the_stock_one_names_a_mistakes_line_or_its_kernel(cli, mistake, place, cause):
-    Path("pig.py").write_text(PIG.replace(BUST, mistake))
+    """The loop reaches `legal_moves` through other kernels, but before it has compiled many."""
+    Path("pig.py").write_text(PIG.replace(LISTING, mistake))
     line = PIG.partition(place)[0].count("\n") + 1
     done = on_stock("run", "pig.py", "--quiet")
     assert done.returncode == 2

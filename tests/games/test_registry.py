@@ -49,6 +49,7 @@ def test_a_game_depends_only_on_its_number(name):
 
 
 @each_game
+@pytest.mark.pixels
 @pytest.mark.parametrize(("bots", "games"), [("planner", 60), ("random", 10), ("planner", 1)])
 def test_report_and_replay(name, bots, games, tmp_path):
     results = balance.run(name, bots=bots, games=games, out=tmp_path)

@@ -101,6 +101,7 @@ def test_a_checkpoint_that_is_surely_worse_is_not_kept(new_model_cache, monkeypa
     assert np.array_equal(model.weights["to_query"], stages[8].weights["to_query"])
 
 
+@pytest.mark.calibration
 def test_without_advice_it_passes_the_scripted_bot_in_pig(new_model_cache):
     learned = learned_player(pig.GAME, train(pig.GAME, 2, 0.25, unadvised=True))
     first = play(pig.GAME, [learned, "planner"], 20_000).seats["win"][:, 0]
@@ -177,7 +178,7 @@ def test_the_best_response_finds_no_gain_against_kuhns_equilibrium():
     assert kuhn_exploitability(dict.fromkeys(policy, 0.5)) == pytest.approx(11 / 12)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.calibration)])
 def test_in_kuhn_poker_it_mixes_its_choices_nearly_as_theory_says(new_model_cache, seed):
     assert kuhn_exploitability(kuhn_policy(train(kuhn.GAME, 2, 0.4, seed=seed))) < 0.05
 

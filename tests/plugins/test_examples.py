@@ -146,9 +146,8 @@ def test_the_reference_has_all_that_an_author_may_use():
 
 
 @pytest.mark.slow
-def test_the_tutorial_on_a_new_rule(cli, monkeypatch):
-    # The trial would compile the whole game a second time, and the example bot has one already.
-    monkeypatch.setattr("balance.experiments.main_run.try_plugins", lambda *_: None)
+@pytest.mark.usefixtures("_no_trial")  # the example bot has one in this game already
+def test_the_tutorial_on_a_new_rule(cli):
     results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride")
     built_in = balance.run("ticket-to-ride", games=2000).seats
     assert results.read("seats", variant="baseline").score.equals(built_in.score)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from tests.helpers import ROOT, estimate, python
+from tests.helpers import NO_TRIAL, ROOT, estimate, python
 
 PIG = (
     (ROOT / "examples/pig.py")
@@ -88,8 +88,11 @@ def test_verify_names_a_kernel_that_never_returns(cli):
     result = cli("verify", "pig.py")
     assert result.exit_code == 1
     assert "in deal 0 of seed 2026, at move 1 (seat 1), a kernel never returns" in result.stdout
+    write_pig(BUST, "state.busts[seat + 3] += 1")  # the next check needs a new process
+    assert "an index is out of range" in cli("verify", "pig.py").stdout
 
 
+@pytest.mark.usefixtures("_no_trial")
 def test_an_edit_takes_effect_and_is_another_study(cli):
     write_pig()
     cli("run", "pig.py", "--games", 50, "--out", "o", "--no-report")
@@ -113,6 +116,7 @@ def test_opening_a_folder_never_runs_a_plugin(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("_no_trial")
 def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
     """Small kernels are inlined, which would hide a mix-up."""
     for name, hold_at in (("a", 2), ("b", 60)):
@@ -124,18 +128,8 @@ def test_large_plugins_with_the_same_names_keep_their_own_code(cli, tmp_path):
             "bot.hold_at, rules", twice
         )
         Path(f"{name}.py").write_text(text)
-        python(
-            "-m",
-            "balance",
-            "run",
-            f"{name}.py",
-            "--games",
-            300,
-            "--out",
-            name,
-            "--no-report",
-            cwd=tmp_path,
-        )
+        run = f"import balance; balance.run('{name}.py', games=300, out='{name}', report=False)"
+        python("-c", NO_TRIAL + run, cwd=tmp_path)
     both = {name: balance.run(f"{name}.py", games=300) for name in "ab"}
     assert estimate(both["a"], "busts").estimate != estimate(both["b"], "busts").estimate
     for name, results in both.items():

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from platform import python_version
@@ -54,14 +55,24 @@ class Cluster:
         )
         return self.processes[-1]
 
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
 
 @pytest.fixture
 def dask(tmp_path_factory):
-    started = Cluster(tmp_path_factory.mktemp("cluster"))
-    yield started
-    for process in started.processes:
-        process.kill()
-        process.wait()
+    with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """That of a cluster with one worker, for the tests that do it no harm."""
+    with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as started:
+        started.worker()
+        yield started.address
 
 
 class Killer(Progress):
@@ -94,10 +105,9 @@ def test_two_workers_of_which_one_is_killed(dask, tmp_path, monkeypatch):
     assert_same(results, expected)
 
 
-def test_a_model_travels_with_the_work(dask):
+def test_a_model_travels_with_the_work(address):
     study = {"games": 300, "bots": "learned", "learn": {"effort": 0.001}}
-    dask.worker()
-    assert_same(balance.run("draft", **study, cluster=dask.address), balance.run("draft", **study))
+    assert_same(balance.run("draft", **study, cluster=address), balance.run("draft", **study))
 
 
 @pytest.mark.parametrize(
@@ -186,12 +196,11 @@ def test_a_late_worker_with_another_python_or_no_package_is_refused(answers, mes
         workers.ready()
 
 
-def test_a_plugins_folder_travels_whole(dask, tmp_path, monkeypatch):
+def test_a_plugins_folder_travels_whole(address, tmp_path, monkeypatch):
     """The worker does not look in this folder, and the game reads its target from a data file."""
     monkeypatch.chdir(tmp_path)
     write_pig_folder(target=30)
-    dask.worker()
-    results = balance.run("race", games=500, cluster=dask.address)
+    results = balance.run("race", games=500, cluster=address)
     assert_same(results, balance.run("race", games=500))
     assert 30 <= results.seats.score.max() < 100
 
@@ -206,8 +215,7 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
     assert result.stderr.startswith(f"Error: cannot reach a Dask scheduler at {address}")
 
 
-@pytest.mark.slow
-def test_ablate_and_price_on_a_cluster_equal_those_on_threads(dask, tmp_path, monkeypatch):
+def test_ablate_and_price_on_a_cluster_equal_those_on_threads(address, tmp_path, monkeypatch):
     def played(**where):
         study = {"games": 600, "rules": {"cards.Cottage.points": 9}, **where}
         balance.ablate("draft", **study, out=tmp_path / "ablate", overwrite=True, report=False)
@@ -216,8 +224,7 @@ def test_ablate_and_price_on_a_cluster_equal_those_on_threads(dask, tmp_path, mo
         return ablated.without, ablated.pairs, ablated.components, priced.prices
 
     on_threads = played()
-    dask.worker()
     monkeypatch.setattr("balance.engine.playing.simulator.Simulator.play", None)  # only workers may
-    for table, wanted in zip(played(cluster=dask.address), on_threads, strict=True):
+    for table, wanted in zip(played(cluster=address), on_threads, strict=True):
         assert table.equals(wanted)
     assert on_threads[0].n.sum() > 0

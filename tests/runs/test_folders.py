@@ -11,6 +11,8 @@ import pytest
 import balance
 from tests.helpers import estimate, python
 
+pytestmark = pytest.mark.usefixtures("_no_pictures")
+
 
 @pytest.fixture
 def run(dice, cli):

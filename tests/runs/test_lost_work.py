@@ -22,14 +22,7 @@ from tests.helpers import ROOT
 
 CARDS = "card,worth,cost\nA,3,3\nB,4,4\nC,5,5\nDragon,6,2\n"
 
-
-@pytest.fixture(autouse=True)
-def _quick_pictures(monkeypatch):
-    """Drawing takes most of a report's time, and what a picture shows does not matter here."""
-    monkeypatch.setattr(
-        "balance.report.writing.on_all_cores",
-        lambda _, pictures: [(picture.caption.encode(), "") for picture in pictures],
-    )
+pytestmark = pytest.mark.usefixtures("_no_pictures")
 
 
 def write(name, text):

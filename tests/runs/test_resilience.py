@@ -2,6 +2,7 @@
 
 import errno
 import json
+import multiprocessing
 import os
 import random
 import signal
@@ -18,7 +19,7 @@ from balance import InputError
 from balance.runs import forecast, store
 from balance.runs.progress import Progress
 from balance.system.pace import Pace
-from tests.helpers import ROOT, assert_same
+from tests.helpers import ROOT, assert_same, python
 
 WORDS = (
     "run ticket-to-ride --players 2,3 --bots greedy,random --games 30000 --chunk-size 240 --jobs 1"
@@ -54,15 +55,29 @@ def wait_for_a_part(out):
         time.sleep(0.002)
 
 
+def kill_twenty_runs(out):
+    """Each run is a fork of this process, which loads the game once for all of them."""
+    balance.run("ticket-to-ride", games=1, jobs=1, report=False)
+    forking, moments = multiprocessing.get_context("fork"), random.Random(1)
+    for kill in range(20):
+        playing, progress = forking.Event(), Progress()
+        progress.start = lambda *_, playing=playing: playing.set()
+        keys = {"chunk_size": 240, "jobs": 1, "out": out, "report": False, "progress": progress}
+        process = forking.Process(target=balance.run, args=["ticket-to-ride"], kwargs=STUDY | keys)
+        process.start()
+        assert playing.wait(60)
+        if kill % 4:
+            wait_for_a_part(out)
+        time.sleep(moments.random() / 40)
+        process.kill()
+        process.join()
+        assert process.exitcode == -signal.SIGKILL
+
+
 @pytest.mark.slow
 def test_killed_at_twenty_random_moments(tmp_path):
-    moments = random.Random(1)
-    for kill in range(20):
-        with started(tmp_path) as process:
-            if kill % 4:
-                wait_for_a_part(tmp_path)
-            time.sleep(moments.random() / 40)
-            process.kill()
+    code = "from tests.runs.test_resilience import *; kill_twenty_runs(Path(sys.argv[1]))"
+    python("-c", code, tmp_path)
     with pytest.warns(UserWarning, match="holds only"):
         assert balance.load(tmp_path).store.games > 0
     finished = balance.run("ticket-to-ride", **STUDY, out=tmp_path, report=False)

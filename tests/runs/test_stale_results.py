@@ -21,6 +21,8 @@ from balance.study import load_study
 from balance.study.spec import read_plugins
 from tests.helpers import ROOT
 
+pytestmark = pytest.mark.usefixtures("_no_pictures", "_no_trial")
+
 BOT = """
 import tastes
 

@@ -122,7 +122,8 @@ def browser():
 
     expect.set_options(timeout=1000 * _PATIENCE)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=found)
+        # Without a graphics card, Chromium would emulate one.
+        launched = playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
         yield launched
         launched.close()
 

@@ -84,12 +84,13 @@ def test_an_illegal_setting_a_reload_and_a_second_tab(visit, server):
     expect(box(other, "Trains")).to_have_value("40")
 
 
-def test_tables_pins_and_downloads_keep_users_text_as_text(visit, server):
+def test_tables_pins_and_downloads_keep_users_text_as_text(visit, server, tmp_path):
     page = start(visit, server, "Draft")
     page.get_by_role("tab", name="Tables and files").click()
     cards = f"name,count,cost,points\n{MARKUP},40,1,2\nMill,40,3,5\n"
     chooser = page.get_by_label("Another file for the Cards")
-    chooser.set_input_files({"name": "big.csv", "mimeType": "text/csv", "buffer": b"1" * 12**7})
+    (tmp_path / "big.csv").write_bytes(b"1" * 12**7)  # a buffer this large is slow to hand over
+    chooser.set_input_files(tmp_path / "big.csv")
     expect(page.locator("[data-name=cards] .problem")).to_contain_text("limit of 5 MB")
     chooser.set_input_files({"name": "own.csv", "mimeType": "text/csv", "buffer": cards.encode()})
     expect(page.locator("[data-name=cards]")).to_contain_text("Read uploads/own.csv as the cards")
