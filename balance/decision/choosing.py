@@ -125,6 +125,7 @@ def _weigh(table: Table, option: Option, problems: Sequence[Row]) -> Weighed:
     rows = table.counted(option.name)
     breaks = [row for row in rows if _is_broken(table.at_baseline(row), row)]
     breaks = [row for row in breaks if not table.has_leeway(table.at_baseline(row))]
+    breaks.sort(key=lambda row: (table.goals.index(row.goal), -row.shortfall))
     lengths = [row for row in table.lengths if row.variant == option.name]
     worse = [row for row in (*rows, *lengths) if row.trend == "worse" and row not in breaks]
     pairs = [(old, table.row(option.name, old.players, old.goal, old.skill)) for old in problems]

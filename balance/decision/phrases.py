@@ -47,15 +47,22 @@ def where(table: Table, row: Row) -> str:
         count = "with one player " if row.players == 1 else f"with {spelled(row.players)} players "
     if row.skill == table.own_skill:
         return count
-    return f"{count}{'at' if row.skill == MIXED else 'among'} {PLAYERS_OF[row.skill]} "
+    return f"{count}{_among(row.skill)} "
+
+
+def _among(skill: str) -> str:
+    return f"{'at' if skill == MIXED else 'among'} {PLAYERS_OF[skill]}"
 
 
 def state(table: Table, row: Row) -> str:
     return where(table, row) + row.told
 
 
-def movement(table: Table, row: Row) -> str:
-    """Say how an option moves the row's figure from the baseline's."""
+def movement(table: Table, row: Row, other_skill: Row | None = None) -> str:
+    """Say how an option moves the row's figure from the baseline's, and where another's ends."""
+    if other_skill:
+        players = _among(other_skill.skill)
+        return f"{movement(table, row)} ({amount(other_skill.figure)} {players})"
     old, new = table.at_baseline(row).figure, row.figure
     if row.goal.is_relative or not old.n or not new.n or amount(old) == amount(new):
         return state(table, row)

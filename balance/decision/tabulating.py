@@ -11,7 +11,7 @@ from balance.decision.options import option_of
 from balance.decision.readings import Reading
 from balance.decision.strength import credible, skills_described
 from balance.decision.table import Goal, Option, Row, Table, Trend
-from balance.runs.layout import FRESH, PANEL
+from balance.runs.layout import FRESH, PANEL, SIDE_RUNS
 from balance.runs.manifest import Manifest
 from balance.study.skills import SKILLS
 from balance.views import CellView, Fact, RunView
@@ -63,7 +63,6 @@ def _options(manifest: Manifest, view: RunView) -> Iterator[Option]:
     again = _by_variant(fresh.cells)
     for name, cells in named.items():
         option = option_of(manifest, view, cells, manifest.is_a_search)
-        option = replace(option, is_remedy=bool(manifest.tuning and manifest.levers_tried))
         is_found = manifest.is_a_search and name != view.main.variant
         is_confirmed = manifest.is_a_search or name in again
         yield replace(
@@ -88,7 +87,8 @@ def _sources(manifest: Manifest, view: RunView) -> dict[Place, list[_Source]]:
     deals count first for a variant.
     """
     ranked: dict[Place, list[tuple[bool, int, _Source]]] = {}
-    runs = {"": (manifest, view), **view.sides}
+    # The order breaks ties, so it must not depend on which side run was played or read first.
+    runs = {"": (manifest, view)} | {n: view.sides[n] for n in SIDE_RUNS if n in view.sides}
     for name, (own_manifest, own_view) in runs.items():
         cells = {key: credible(some) for key, some in by_skill(own_manifest, own_view).items()}
         variants = len({variant for variant, _ in cells}) - 1

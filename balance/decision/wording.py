@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.decision.choosing import Decision, Weighed, goals_at_stake, improved
-from balance.decision.goals import COMPONENTS, DIFFICULTY, LENGTH, ROLES, SEATS
+from balance.decision.goals import DIFFICULTY, LENGTH, SEATS
 from balance.decision.phrases import (
     PLAYERS_OF,
     described,
@@ -73,7 +73,17 @@ def _today(decision: Decision) -> Iterator[Statement]:
     text = state(table, worst)
     if worst.goal.is_target and worst.figure.metric != "seat_gap":
         text += f", but the target is {limits_of(worst.goal.min, worst.goal.max, worst.figure)}"
+    yield from _fair_seats(decision)
     yield _say("missed", f"{text}; {worst.cause}" if worst.cause else text, [worst])
+
+
+def _fair_seats(decision: Decision) -> Iterator[Statement]:
+    """Every reader asks about the seats, so say that they are fair if no change is on offer."""
+    table = decision.table
+    rows = table.counted(table.baseline.name, [g for g in table.goals if g.topic == SEATS])
+    is_asked = not (decision.chosen or any(goal.is_target for goal in table.goals))
+    if is_asked and rows and table.verdict(rows) == "met":
+        yield _say("met", "the seats are fair", [row for row in rows if table.is_required(row)])
 
 
 def _what_to_do(decision: Decision) -> Iterator[Statement]:
@@ -88,7 +98,7 @@ def _what_to_do(decision: Decision) -> Iterator[Statement]:
             yield _say("met", f"that gives {wishes([row.goal for row in rows])}", rows)
     elif decision.verdict == "none works":
         yield _nothing_works(decision)
-        if chosen:
+        if chosen and not _only_moves_the_problem(decision, chosen):
             yield from _closest(decision, chosen)
     else:
         yield from _undecided(decision)
@@ -110,10 +120,20 @@ def _suggestion(table: Table, chosen: Weighed) -> Iterator[Statement]:
     gains = _one_for_each_goal(chosen.gains)
     told = listed([movement(table, row) for row in gains])
     yield _say("gain", f"we suggest {chosen.option.label}: on fresh deals {told}", gains)
-    if costs := _one_for_each_goal(chosen.costs):
-        yield _say(
-            "cost", f"the price is that {listed([movement(table, r) for r in costs])}", costs
-        )
+    yield from _price(table, chosen, "the price")
+
+
+def _price(table: Table, chosen: Weighed, subject: str) -> Iterator[Statement]:
+    """Say what gets worse. A cost to another skill follows the same cost to the study's bots."""
+    clauses = []
+    for cost in _one_for_each_goal(chosen.costs):
+        own = _with_own_skill(table, cost)
+        clauses.append([own, cost] if own != cost and own in chosen.costs else [cost])
+    # "Among experts" at the start would seem to hold for the second clause too.
+    clauses.sort(key=lambda rows: rows[0].skill != table.own_skill)
+    if clauses:
+        told = ", and ".join(movement(table, *rows) for rows in clauses)
+        yield _say("cost", f"{subject} is that {told}", [row for rows in clauses for row in rows])
 
 
 def _not_by_the_sweep_alone(decision: Decision, chosen: Weighed) -> Iterator[Statement]:
@@ -143,8 +163,7 @@ def _nothing_works(decision: Decision) -> Statement:
     own = any(not option.is_remedy for option in table.options[1:])
     tried = [*(["the variants"] if own else []), *table.levers_tried]
     if not tried:
-        verb = "price" if decision.problems[0].goal.topic in (COMPONENTS, ROLES) else "tune"
-        return _say("none", f"we tried no other rules; balance {verb} searches for {wanted}")
+        return _say("none", f"we tried no other rules that might give {wanted}")
     harm = " without doing harm" if any(w.breaks and w.gains for w in decision.weighed) else ""
     if own and not table.levers_tried:
         subject = f"no {table.swept}" if table.swept else "no variant"
@@ -160,10 +179,14 @@ def _closest(decision: Decision, chosen: Weighed) -> Iterator[Statement]:
     gains = _one_for_each_goal(improved(table, problems, stake, chosen.option))
     told = listed([movement(table, row) for row in gains])
     yield _say("gain", f"the closest is {chosen.option.label}, where {told}", gains)
-    if costs := _one_for_each_goal(chosen.costs):
-        yield _say(
-            "cost", f"its price is that {listed([movement(table, r) for r in costs])}", costs
-        )
+    yield from _price(table, chosen, "its price")
+
+
+def _only_moves_the_problem(decision: Decision, chosen: Weighed) -> bool:
+    """Return whether a remedy for another skill's problem hands that problem to other players."""
+    worst = decision.problems[0]
+    is_moved = any(row.goal == worst.goal and row.verdict == "missed" for row in chosen.breaks)
+    return chosen.option.is_remedy and worst.skill != decision.table.own_skill and is_moved
 
 
 def _undecided(decision: Decision) -> Iterator[Statement]:

@@ -134,6 +134,18 @@ def test_the_page_is_the_same_on_any_threads_idle_or_under_load(dice, cli):
     )
 
 
+def test_a_stored_run_gives_the_same_options_where_two_follow_ups_played_one_cell(dice, cli):
+    """Casual players miss the target, so they play the baseline again beside the remedy."""
+    targets = {"score": {"min": 104.5}}
+    results = balance.run(
+        dice, players=2, games=8000, rules={"length": 30}, targets=targets, out="R"
+    )
+    assert set(results.store.side_runs) == {"fresh", "panel"}
+    stored = balance.load("R")
+    assert stored.options.equals(results.options)
+    assert stored.answer == results.answer
+
+
 def test_results_in_memory_are_whole_and_never_play(dice, monkeypatch):
     results = balance.run(dice, **UNFAIR)
     monkeypatch.setattr(executor, "Schedule", None)
