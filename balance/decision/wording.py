@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.decision.choosing import Decision, Weighed, goals_at_stake, improved
-from balance.decision.goals import DIFFICULTY, LENGTH, SEATS
+from balance.decision.goals import COMPONENTS, DIFFICULTY, LENGTH, ROLES, SEATS
 from balance.decision.phrases import (
     PLAYERS_OF,
     described,
@@ -163,7 +163,11 @@ def _nothing_works(decision: Decision) -> Statement:
     own = any(not option.is_remedy for option in table.options[1:])
     tried = [*(["the variants"] if own else []), *table.levers_tried]
     if not tried:
-        return _say("none", f"we tried no other rules that might give {wanted}")
+        topic = decision.problems[0].goal.topic
+        if topic == COMPONENTS:  # they may have no number that a search could change
+            return _say("none", f"we tried no other rules that might give {wanted}")
+        verb = "price" if topic == ROLES else "tune"
+        return _say("none", f"we tried no other rules; balance {verb} searches for {wanted}")
     harm = " without doing harm" if any(w.breaks and w.gains for w in decision.weighed) else ""
     if own and not table.levers_tried:
         subject = f"no {table.swept}" if table.swept else "no variant"

@@ -66,7 +66,7 @@ def test_a_variant_that_meets_the_target_but_breaks_a_goal_is_only_a_trade(dice)
     results = balance.run(dice, **study, rules={"length": 6}, variants=variants)
     assert (results.decision.verdict, results.decision.suggested) == ("none works", None)
     assert "The closest is “long and unfair”, where games grow from 6 to 9 rounds" in results.answer
-    assert "the seat gap rises from 0.1 to 37 percentage points" in results.answer
+    assert "Its price is that the seat gap rises from 0.2 to 42 percentage points" in results.answer
 
 
 def test_the_price_of_a_suggestion_is_named(dice):
