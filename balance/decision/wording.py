@@ -161,8 +161,7 @@ def _nothing_works(decision: Decision) -> Statement:
     table = decision.table
     wanted = wishes(goals_at_stake(table, decision.problems))
     own = any(not option.is_remedy for option in table.options[1:])
-    tried = [*(["the variants"] if own else []), *table.levers_tried]
-    if not tried:
+    if not (own or table.levers_tried):
         topic = decision.problems[0].goal.topic
         if topic == COMPONENTS:  # they may have no number that a search could change
             return _say("none", f"we tried no other rules that might give {wanted}")
@@ -173,7 +172,19 @@ def _nothing_works(decision: Decision) -> Statement:
         subject = f"no {table.swept}" if table.swept else "no variant"
         gives = _gives(decision, decision.weighed)
         return _say("none", f"{subject} {gives} {wanted}{harm if gives != 'gives' else ''}")
+    tried = [*(["the variants"] if _were_variants_tested(decision) else []), *table.levers_tried]
     return _say("none", f"we tried {listed(tried)}, and found nothing that gives {wanted}{harm}")
+
+
+def _were_variants_tested(decision: Decision) -> bool:
+    """Return whether the players who have the worst problem played all of the study's variants."""
+    table, worst = decision.table, decision.problems[0]
+    rows = [
+        table.row(option.name, worst.players, worst.goal, worst.skill)
+        for option in table.options[1:]
+        if not option.is_remedy
+    ]
+    return bool(rows) and all(row.verdict != "not tested" for row in rows)
 
 
 def _closest(decision: Decision, chosen: Weighed) -> Iterator[Statement]:

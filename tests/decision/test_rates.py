@@ -68,3 +68,24 @@ def test_a_planted_card_is_mended(stall, count):
 
     found, runs = count(is_mended, 1 / 3)
     assert found >= binom.ppf(0.05, runs, FEWEST_MENDED)
+
+
+@pytest.mark.panel
+def test_a_planted_role_is_mended(count):
+    """No whole numbers make the heroes equal, so a remedy must halve the gap on new deals."""
+    weak = {"heroes.Monk.health": 12}
+
+    def gap(seed, rules):
+        results = balance.run("duel", games=4000, seed=seed, rules=rules, panel=False, remedy=False)
+        return results.options.query("goal == 'role_gap' and skill == 'regular'").estimate.iloc[0]
+
+    def is_mended(seed):
+        changes = balance.run(
+            "duel", games=4000, seed=seed, rules=weak, panel=False
+        ).decision.changes
+        mended = weak | {name: new for name, (_, new) in changes.items()}
+        return gap(seed + 1000, mended) < planted / 2
+
+    planted = gap(0, weak)
+    found, runs = count(is_mended, 1 / 6)
+    assert found >= binom.ppf(0.05, runs, FEWEST_MENDED)
