@@ -141,6 +141,7 @@ def _remedy(
         options.progress.notice(f"Note: No remedy is tried. {error}")
         return []
     store.manifest.levers_tried = list(remedy.tried)
+    store.manifest.levers_tried_for = worst.goal.wish
     store.save_manifest()
     return [
         replace(new, seatings=old.seatings)

@@ -98,6 +98,7 @@ class Table:
     lengths: Sequence[Row] = ()  # the mean rounds, if no goal limits them. They may be a cost
     swept: str = ""  # the swept parameters in words
     levers_tried: Sequence[str] = ()  # by the search for a remedy, in words
+    levers_tried_for: str = ""  # the wish of its one goal, or nothing if it was for all goals
     is_random: bool = False  # every seat moved at random
 
     @property

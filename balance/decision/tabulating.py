@@ -53,6 +53,7 @@ def table_of(manifest: Manifest, view: RunView) -> Table:
         lengths=lengths,
         swept=listed([parameter_label(manifest, name) for name in manifest.swept], "or"),
         levers_tried=manifest.levers_tried,
+        levers_tried_for=manifest.levers_tried_for,
         is_random=manifest.is_random_play,
     )
 

@@ -16,7 +16,7 @@ from balance.decision.phrases import (
 )
 from balance.decision.table import Row, Table
 from balance.study.skills import EXPERT, SKILLS
-from balance.words import few_of, listed, sentence, spelled
+from balance.words import few_of, listed, sentence
 
 _MOST_MOVES_TOLD = 2
 _NOT_YET = "change nothing yet"
@@ -40,9 +40,11 @@ def statements(decision: Decision) -> list[Statement]:
         *_today(decision),
         *_what_to_do(decision),
     ]
-    said += _other_problems(decision, said)
-    doubts, skills = list(_doubts(decision)), list(_for_whom(decision, said))
-    return [*said, *doubts, *(one for one in skills if not (doubts and one.kind == "open"))]
+    others, doubts = list(_other_problems(decision, said)), list(_doubts(decision))
+    skills = [
+        one for one in _for_whom(decision, said, others) if not (doubts and one.kind == "open")
+    ]
+    return [*said, *doubts, *skills, *others]
 
 
 def _say(kind: str, text: str, rows: Sequence[Row] = ()) -> Statement:
@@ -95,7 +97,9 @@ def _what_to_do(decision: Decision) -> Iterator[Statement]:
         yield from _suggestion(table, chosen)
         rows = _targets_met(table, chosen.option.name)
         if {row.goal.wish for row in rows} - {row.goal.wish for row in chosen.gains}:
-            yield _say("met", f"that gives {wishes([row.goal for row in rows])}", rows)
+            is_kept = all(table.at_baseline(row).verdict == "met" for row in rows)
+            verb = "still gives" if is_kept else "gives"
+            yield _say("met", f"that {verb} {wishes([row.goal for row in rows])}", rows)
     elif decision.verdict == "none works":
         yield _nothing_works(decision)
         if chosen and not _only_moves_the_problem(decision, chosen):
@@ -159,20 +163,25 @@ def _gives(decision: Decision, failed: Sequence[Weighed]) -> str:
 
 def _nothing_works(decision: Decision) -> Statement:
     table = decision.table
-    wanted = wishes(goals_at_stake(table, decision.problems))
+    stake = goals_at_stake(table, decision.problems)
+    wanted = wishes(stake)
     own = any(not option.is_remedy for option in table.options[1:])
-    if not (own or table.levers_tried):
+    # More games may have shown a worse problem than the one that the levers were tried for.
+    levers = table.levers_tried
+    if table.levers_tried_for not in ("", *(goal.wish for goal in stake)):
+        levers = []
+    if not (own or levers):
         topic = decision.problems[0].goal.topic
         if topic == COMPONENTS:  # they may have no number that a search could change
             return _say("none", f"we tried no other rules that might give {wanted}")
         verb = "price" if topic == ROLES else "tune"
-        return _say("none", f"we tried no other rules; balance {verb} searches for {wanted}")
+        return _say("none", f"we tried no remedy; balance {verb} searches for {wanted}")
     harm = " without doing harm" if any(w.breaks and w.gains for w in decision.weighed) else ""
-    if own and not table.levers_tried:
+    if own and not levers:
         subject = f"no {table.swept}" if table.swept else "no variant"
         gives = _gives(decision, decision.weighed)
         return _say("none", f"{subject} {gives} {wanted}{harm if gives != 'gives' else ''}")
-    tried = [*(["the variants"] if _were_variants_tested(decision) else []), *table.levers_tried]
+    tried = [*(["the variants"] if _were_variants_tested(decision) else []), *levers]
     return _say("none", f"we tried {listed(tried)}, and found nothing that gives {wanted}{harm}")
 
 
@@ -192,9 +201,22 @@ def _closest(decision: Decision, chosen: Weighed) -> Iterator[Statement]:
     table, problems = decision.table, decision.problems
     stake = goals_at_stake(table, problems)
     gains = _one_for_each_goal(improved(table, problems, stake, chosen.option))
-    told = listed([movement(table, row) for row in gains])
-    yield _say("gain", f"the closest is {chosen.option.label}, where {told}", gains)
+    clauses = [[row, *_better_but_missed(table, row)[:1]] for row in gains]
+    told = listed([movement(table, *rows) for rows in clauses])
+    stated = [row for rows in clauses for row in rows]
+    yield _say("gain", f"the closest is {chosen.option.label}, where {told}", stated)
     yield from _price(table, chosen, "its price")
+
+
+def _better_but_missed(table: Table, row: Row) -> list[Row]:
+    """Return the other skills' rows that gain too, but miss the goal by more, worst first."""
+    rows = [
+        other
+        for other in table.counted(row.variant, [row.goal])
+        if (other.players, other.verdict, other.trend) == (row.players, "missed", "better")
+        and other.shortfall > row.shortfall
+    ]
+    return sorted(rows, key=lambda other: -other.shortfall)
 
 
 def _only_moves_the_problem(decision: Decision, chosen: Weighed) -> bool:
@@ -305,12 +327,16 @@ def _other_problems(decision: Decision, said: Sequence[Statement]) -> Iterator[S
     if still := [r for r in left if r.goal.wish in subjects and r.variant == decision.suggested]:
         yield _say("missed", f"even then, {state(table, still[0])}", still[:1])
     if others := _one_for_each_goal([r for r in left if r.goal.wish not in subjects], None):
-        more = len(others) - 1
-        rest = f"; the scorecard has {spelled(more)} more" if more else ""
-        yield _say("missed", f"another problem is that {state(table, others[0])}{rest}", others)
+        first, *more = others
+        subject = "a problem that the change leaves" if first.variant == decision.suggested else ""
+        rest = f"; the rules also fail to give {wishes([row.goal for row in more])}" if more else ""
+        text = f"{subject or 'another problem'} is that {state(table, first)}{rest}"
+        yield _say("missed", text, others)
 
 
-def _for_whom(decision: Decision, said: Sequence[Statement]) -> Iterator[Statement]:
+def _for_whom(
+    decision: Decision, said: Sequence[Statement], others: Sequence[Statement]
+) -> Iterator[Statement]:
     """Say where experts disagree with the study's own bots, or else who was tried."""
     table, name = decision.table, _rules_in_question(decision)
     told = [row for statement in said for row in statement.rows]
@@ -322,7 +348,8 @@ def _for_whom(decision: Decision, said: Sequence[Statement]) -> Iterator[Stateme
     checked = [row for row in rows if (row.goal.name, row.players) in subjects]
     checked = [row for row in checked if row.skill in row.goal.skills]
     of_experts = [row for row in rows if row.skill == EXPERT]
-    news = [row for row in (*of_experts, *checked) if _disagrees(table, row) and row not in told]
+    known = [*told, *(statement.rows[0] for statement in others)]
+    news = [row for row in (*of_experts, *checked) if _disagrees(table, row) and row not in known]
     if news:
         yield _say(news[0].verdict, f"but {state(table, news[0])}", news[:1])
     elif checked and all(row.skill == table.own_skill for row in told):
@@ -334,13 +361,18 @@ def _who_agrees(decision: Decision, checked: Sequence[Row]) -> Iterator[Statemen
     by_skill = {skill: [row for row in checked if row.skill == skill] for skill in SKILLS}
     agreeing = [s for s, rows in by_skill.items() if rows and all(_agrees(table, r) for r in rows)]
     unsure = [s for s, rows in by_skill.items() if any(r.verdict == "undecided" for r in rows)]
+    undecided = [row for row in checked if row.verdict == "undecided"]
     if agreeing:
-        text = f"this also holds for {listed([PLAYERS_OF[skill] for skill in agreeing])}"
+        players = listed([PLAYERS_OF[skill] for skill in agreeing])
+        text = f"this also holds for {players}"
+        if decision.nearest:  # "this" would seem to mean the nearest option
+            text = f"the present rules get the same verdict from {players}"
         yield _say("agrees", text, [row for row in checked if row.skill in agreeing])
     elif all(row.verdict == "not tested" for row in checked):
         yield _say("alone", f"this was tested only with {PLAYERS_OF[table.own_skill]}", checked)
     elif unsure and decision.verdict != "undecided":
-        text = f"we cannot tell for {listed([PLAYERS_OF[skill] for skill in unsure], 'or')}"
+        players = listed([PLAYERS_OF[skill] for skill in unsure], "or")
+        text = f"we cannot tell about {phrases(undecided)} for {players}"
         yield _say("open", text, [row for row in checked if row.skill in unsure])
 
 
@@ -374,6 +406,8 @@ def _doubts(decision: Decision) -> Iterator[Statement]:
     subject = "this gives" if decision.suggested else "they give"
     wanted = few_of(list(dict.fromkeys(row.goal.wish for row in undecided)), 3)
     parts = [f"cannot be sure that {subject} {wanted}"] if undecided else []
+    if parts and not untested and (targets := [row for row in undecided if row.goal.is_target]):
+        parts[0] += _outlook(targets)
     parts += [f"did not test {phrases(untested)}"] if untested else []
     if parts:
         yield _say("doubt", f"we {', and '.join(parts)}", [*undecided, *untested])

@@ -34,6 +34,8 @@ def check_document(manifest: Manifest, decision: Decision, answer: list[str]) ->
     rows.sort(key=lambda row: (_ORDER.index(row.verdict), not table.is_required(row)))
     deciding = [row.verdict for row in rows if row.verdict == "missed" or table.is_required(row)]
     tally = listed([f"{deciding.count(v)} {v}" for v in _ORDER if v in deciding]) or "no verdict"
+    if len(deciding) < len(rows):
+        tally += " among the rows that decide it"
     verdict = check_verdict(table)
     texts = [f"The check {_HEADLINES.get(verdict, 'is undecided')}: {tally}."]
     texts += [

@@ -59,24 +59,34 @@ def _shown_goals(decision: Decision, options: Sequence[Option]) -> dict[str, lis
 
 
 def _name(decision: Decision, option: Option) -> str:
-    label = "the remedy" if len(option.label) > _MOST_LABEL else option.label
+    is_in_the_answer = option.name == (decision.suggested or decision.nearest)
+    label = "the remedy" if is_in_the_answer and len(option.label) > _MOST_LABEL else option.label
     note = " (suggested)" if option.name == decision.suggested else ""
     return capital(label) + (" (closest)" if option.name == decision.nearest else note)
 
 
 def _entry(table: Table, option: Option, goals: Sequence[Goal]) -> str:
     """Give the verdict, with the figure of the row that decides it."""
+    verdict = table.verdict(table.counted(option.name, goals))
+    if not (row := _deciding(table, option, goals)):
+        return verdict
+    # The skill is named wherever the figure could be set against another skill's.
+    today = _deciding(table, table.baseline, goals) or row
+    is_plain = row.skill == today.skill == table.own_skill
+    whom = [] if is_plain else [PLAYERS_OF[row.skill]]
+    whom += [f"{spelled(row.players)} players"] if len(table.counts) > 1 else []
+    return f"{verdict}: {amount(row.figure)}" + (f" ({', '.join(whom)})" if whom else "")
+
+
+def _deciding(table: Table, option: Option, goals: Sequence[Goal]) -> Row | None:
     rows = table.counted(option.name, goals)
     verdict = table.verdict(rows)
     deciding = [
         r for r in rows if r.verdict == verdict and (verdict == "missed" or table.is_required(r))
     ]
     if verdict == "not tested" or not deciding:
-        return verdict
-    row = max(deciding, key=lambda r: (r.skill == table.own_skill, r.shortfall, r.figure.estimate))
-    whom = [PLAYERS_OF[row.skill]] if row.skill != table.own_skill else []
-    whom += [f"{spelled(row.players)} players"] if len(table.counts) > 1 else []
-    return f"{verdict}: {amount(row.figure)}" + (f" ({', '.join(whom)})" if whom else "")
+        return None
+    return max(deciding, key=lambda r: (r.skill == table.own_skill, r.shortfall, r.figure.estimate))
 
 
 def skill_lines(table: Table) -> list[str]:

@@ -201,6 +201,7 @@ class Manifest(pydantic.BaseModel):
     focus: list[TargetInfo] = []  # the measures that the study is about, without limits
     skills: list[str] = []  # those that the goals are for, if not all
     levers_tried: list[str] = []  # by the search for a remedy, in words
+    levers_tried_for: str = ""  # the wish of the one goal that a report's own search was for
     minutes_per_turn: float | None = None
     playtests: Playtests | None = None
     rollouts: list[Rollouts] = stored_as("forks", default=[])

@@ -49,6 +49,15 @@ def read_targets(table: Mapping[str, Any], metrics: "Metrics") -> Iterator[Targe
                 )
 
 
+def without_changes(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a study's targets without those that ask for a change from its baseline."""
+    kept = {}
+    for name, keys in _entries(table, ""):
+        if any(limit in keys for limit in _LIMITS):
+            kept[name] = {key: value for key, value in keys.items() if key not in ("change", "by")}
+    return kept
+
+
 def _numbers_in(keys: Mapping[str, Any]) -> dict[str, float]:
     for key in keys:
         if key not in _KEYS:

@@ -4,12 +4,15 @@ import json
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import openpyxl
 import pytest
 
 import balance
+from balance.decision.choosing import decide
+from balance.decision.wording import statements
 from balance.runs import executor
 from tests.stall import cards
 
@@ -67,6 +70,28 @@ def test_a_variant_that_meets_the_target_but_breaks_a_goal_is_only_a_trade(dice)
     assert (results.decision.verdict, results.decision.suggested) == ("none works", None)
     assert "The closest is “long and unfair”, where games grow from 6 to 9 rounds" in results.answer
     assert "Its price is that the seat gap rises from 0.2 to 42 percentage points" in results.answer
+
+
+def test_a_suggested_study_need_not_beat_its_own_rules(dice, cli):
+    targets = {"rounds": {"change": "lower", "max": 5}, "tie": {"change": "no higher", "by": 0.1}}
+    study = SEATS_ONLY | {"players": 2, "games": 8000, "targets": targets, "panel": False}
+    variants = {"short": {"length": 4}}
+    results = balance.run(dice, **study, rules={"length": 6}, variants=variants, out="R")
+    assert results.decision.suggested == "short"
+    suggested = tomllib.loads(Path("R/suggested/study.toml").read_text())
+    assert suggested["targets"] == {"rounds": {"max": 5}}
+    assert balance.run("R/suggested/study.toml").decision.verdict == "keep"
+
+
+def test_levers_are_said_to_fail_only_for_the_goal_that_they_were_tried_for(dice):
+    table = balance.run(dice, **UNFAIR, remedy=False, panel=False).decision.table
+
+    def answer(tried_for):
+        tried = replace(table, levers_tried=["length"], levers_tried_for=tried_for)
+        return " ".join(statement.text for statement in statements(decide(tried)))
+
+    assert "We tried length, and found nothing that gives fair seats" in answer("fair seats")
+    assert "We tried no remedy; balance tune searches for fair seats" in answer("even cards")
 
 
 def test_the_price_of_a_suggestion_is_named(dice):

@@ -64,7 +64,7 @@ def _verdict(manifest: Manifest, view: RunView, found: Priced) -> Finding:
     if _outside(found.before, found.games, manifest.component_tolerance):
         brief += f", from “{ranked[-1]}” down to “{ranked[0]}”"
     if not found.is_suggested:
-        advice = f"Keep every {column} as it is: {_why_keep(manifest, found)}."
+        advice = f"Keep the column “{column}” as it is: {_why_keep(manifest, found)}."
         return Finding(
             advice,
             Kind.SEARCH_RESULT,

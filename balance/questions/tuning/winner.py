@@ -11,6 +11,7 @@ from balance.runs.store import Store
 from balance.study import Study
 from balance.study.paths import moved_path, parameter_of, relative
 from balance.study.spec import dotted
+from balance.study.targets import without_changes
 from balance.tables import DataFile
 from balance.views import RunView
 
@@ -30,6 +31,8 @@ def tuned_study(
     """The study with `settings` in its rules or in the bot's weights, to be kept in `folder`."""
     source, spec = study.source, study.source.spec()
     keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules", *without})
+    if settings and "targets" in keys:  # the new rules are its baseline, and cannot beat themselves
+        keys["targets"] = without_changes(keys["targets"])
     if source.plugins:
         keys["plugins"] = [relative(Path(plugin.name), folder) for plugin in source.plugins]
     if spec.playtests:
