@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.decision.goals import LENGTH, TOPICS
-from balance.decision.phrases import phrases, state
+from balance.decision.phrases import phrases, state, wishes
 from balance.decision.table import Row, Table, Verdict
 from balance.words import listed, sentence, spelled
 
@@ -47,6 +47,9 @@ def _score(table: Table, topic: str, rows: Sequence[Row]) -> Score:
             text += f", but {shown.reason}"
         elif shown.verdict != verdict:
             text += f", but we cannot tell about {phrases(deciding)}"
+        others = [row.goal for row in deciding if row.goal.wish != shown.goal.wish]
+        if verdict == "missed" and others:
+            text += f"; the rules also fail to give {wishes(others)}"
     return Score(topic, GRADES[verdict], sentence(text), _with_other_players(table, rows))
 
 
@@ -71,9 +74,10 @@ def _untested(table: Table, rows: Sequence[Row], untested: Sequence[Row]) -> str
 
 
 def _at_other_counts(table: Table, shown: Row, rows: Sequence[Row]) -> str:
+    """Give the grade of the whole topic at the other player counts."""
     counts: dict[str, list[str]] = {}
     for players in (n for n in shown.goal.players if n != shown.players):
-        own = [row for row in rows if row.goal is shown.goal and row.players == players]
+        own = [row for row in rows if row.players == players]
         counts.setdefault(GRADES[table.verdict(own)], []).append(spelled(players))
     told = [f"{grade} with {listed(players)}" for grade, players in counts.items()]
     return f" ({'; '.join(told)})" if told else ""

@@ -12,6 +12,7 @@ from balance.decision.table import Goal, Option, Row, Table
 from balance.decision.wording import statements
 from balance.study.skills import SKILLS
 from balance.views import Fact
+from balance.words import spelled
 
 TABLES = 4_000
 LIMIT = 100  # every goal wants at most this
@@ -268,3 +269,6 @@ def test_the_scorecard_is_fine_only_where_every_row_allows_it():
             is_met = all(row and row.verdict == "met" for row in twin.carrying("baseline", goals))
             assert (score.grade == "a problem") == is_missed, seed
             assert (score.grade == "fine") == (is_met and not is_missed), seed
+            called_fine = re.findall(r"fine with ([^;)]*)", score.text)
+            for row in (row for row in twin.missed("baseline") if row.goal in goals):
+                assert not any(spelled(row.players) in counts for counts in called_fine), seed
