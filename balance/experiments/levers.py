@@ -39,6 +39,7 @@ Settings = Mapping[str, Any]
 _SHARE_OF_THE_GAMES = 1 / 4  # of a cell's own, for each try of a gift
 _FEWEST_GAMES, _MOST_GAMES = 500, 30_000
 _TRIES_OF_A_GIFT = 6
+_MOST_IN_A_RUN_OFF, _TIMES_THE_DEALS = 3, 4
 _USUAL_GIFT = 6  # the most of a per-seat number that the game does not declare as a gift
 _MOST_LEVERS = 4  # where the game names none
 _STEPS = (-0.5, -0.25, -0.1, 0.1, 0.25, 0.5)  # of a number's present value
@@ -149,6 +150,15 @@ def _with_gifts(
         if amounts is None:
             break
         play(amounts)
+    # Few games can put the wrong one of two neighbours first, so the close ones play more.
+    noise, smallest_gap = 2 / np.sqrt(games), np.ptp(tried[best()][1])
+    close = [key for key, (_, shares) in tried.items() if np.ptp(shares) < smallest_gap + noise]
+    close = sorted(close, key=lambda key: np.ptp(tried[key][1]))[:_MOST_IN_A_RUN_OFF]
+    if len(close) > 1 and games < _MOST_GAMES:
+        deals = range(len(deals), len(deals) * _TIMES_THE_DEALS)
+        tried.clear()
+        for key in close:
+            play(np.array(key))
     return tried[best()][0]
 
 
