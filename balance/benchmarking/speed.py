@@ -30,7 +30,7 @@ class _Series:
 
     @property
     def steps(self) -> list[float]:
-        """Each sample's time for one game, in steps of the calibration loop."""
+        """Return each sample's time for one game, in steps of the calibration loop."""
         pairs = zip(self.seconds, self.step_seconds, strict=True)
         return [seconds / self.work.study.games / step for seconds, step in pairs]
 

@@ -53,7 +53,7 @@ class Table:
                 )
 
     def cells_under(self, heading: str) -> list[str]:
-        """Each row's text in the column with this heading."""
+        """Return each row's text in the column with this heading."""
         assert self.reading
         at, cells = self.reading.header.index(heading), dict(self.reading.body)
         return [cell_at(cells[row.number], at) for row in self.rows]

@@ -105,7 +105,7 @@ class Search:
         return ""
 
     def importances(self) -> dict[str, float]:
-        """Each dimension's part in telling the best candidates from the rest (PED-ANOVA)."""
+        """Return each dimension's part in telling the best candidates from the rest (PED-ANOVA)."""
         losses = {candidate.loss for candidate in self.candidates if candidate.loss is not None}
         if len(losses) < _FEWEST_FOR_IMPORTANCE or len(self._space) < 2:
             return {}
