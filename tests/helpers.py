@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from balance.engine import Match
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 
 ROOT = Path(__file__).parent.parent
 # The start of a program whose plugins get no trial, as with the fixture `_no_trial`.

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from balance.benchmarking.figures import Measurement
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.runs.progress import Progress
 from balance.starters import init
 from balance.system.processes import run_module
@@ -16,7 +16,7 @@ RUN_TO_REPORT, EDIT_TO_REPORT = "run to report", "edit to report"
 _FLAGS = ("--games", "2000", "--no-panel", "--overwrite", "--quiet")
 
 
-def waiting_times(game: Game, edits: int, progress: Progress) -> list[Measurement]:
+def waiting_times(game: BaseGame, edits: int, progress: Progress) -> list[Measurement]:
     """Time the reports of a copy of a built-in game or a template.
 
     The copy has a cache of its own, which one run fills.

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from balance.engine import Game
 from balance.engine.authoring.bots import LEARNED, SEARCH
-from balance.engine.playing.simulator import Batch
+from balance.engine.authoring.description import BaseGame
+from balance.engine.playing.base import BaseBatch
 from balance.experiments.models import is_learner, with_models
 from balance.games import game_names, template_names
 from balance.learning.model_cache import shipped_models
 from balance.learning.training.stages import practise
-from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
+from balance.learning.training.trainer import Lesson, fixtures_for, trainer_class
 from balance.plugins import game_with, games_of
 from balance.runs.options import RunOptions
 from balance.study import Study, load_study
@@ -47,7 +47,7 @@ class Work:
     def name(self) -> str:
         return f"{self.study.game.name}, {self.players} players, {self.bot}"
 
-    def batch(self) -> Batch:
+    def batch(self) -> BaseBatch:
         cell, study = self.study.cells[0], self.study
         return study.simulator.batch(
             cell.setup.rules, cell.seatings, study.seed, range(study.games)
@@ -72,7 +72,9 @@ class TrainingWork(Work):
         """Prepare a sample in which the threads share the work, as in a real training."""
         study, cell = self.study, self.study.cells[0]
         others = [study.game.player(study.game.default_bot)] * self.players
-        trainer = Trainer(study.game, [Lesson(cell.setup.rules, others)], pool, threads)
+        trainer = trainer_class(study.game)(
+            study.game, [Lesson(cell.setup.rules, others)], pool, threads
+        )
         trainer.seat(cell.seatings[0][0].model, study.seed)
         fixtures = fixtures_for(study.games)
         fixtures["deal"], fixtures["learners"] = range(study.games), (1 << self.players) - 1
@@ -80,7 +82,7 @@ class TrainingWork(Work):
         return Sample(tasks, 1, lambda: {(trainer.model.digest[:8], int(fixtures["moves"].sum()))})
 
 
-def work_for(game: Game, bot: str, players: int, plugins: Sequence[str]) -> Work:
+def work_for(game: BaseGame, bot: str, players: int, plugins: Sequence[str]) -> Work:
     """Return a bot's work: self-play, except that `search` sits alone among default bots."""
     keys = {"players": players, "games": game.bench_games, "bots": [bot], "plugins": plugins}
     if bot == SEARCH:
@@ -121,7 +123,7 @@ def chosen_work(
     return list(work.values())
 
 
-def _main_bots(game: Game) -> list[str]:
+def _main_bots(game: BaseGame) -> list[str]:
     """Pick one bot for each policy, so no styles, and `learned` where it needs no training."""
     by_policy = {}
     for strategy in reversed(game.own_strategies.values()):
@@ -131,7 +133,7 @@ def _main_bots(game: Game) -> list[str]:
     return [name for name in game.own_strategies if name in main] + learned
 
 
-def checksum(batch: Batch) -> str:
+def checksum(batch: BaseBatch) -> str:
     """Hash every game's and seat's row, every tally, and the count of decisions."""
     total = zlib.crc32(str(batch.job.decisions).encode())
     for rows in (batch.games, batch.seats, batch.tallies):

@@ -9,7 +9,7 @@ from balance.cli.options import plugin_flag
 from balance.games import aliases_of, game_names, template_names
 
 if TYPE_CHECKING:
-    from balance.engine import Game
+    from balance.engine.authoring.description import BaseGame
 
 
 @click.command()
@@ -65,7 +65,7 @@ def describe(name: str, plugins: tuple[str, ...]) -> None:
         )
 
 
-def _columns(game: "Game") -> Iterator[list[str]]:
+def _columns(game: "BaseGame") -> Iterator[list[str]]:
     from balance.engine.authoring.parameter_info import show_value
 
     for name, info in game.parameters.described().items():
@@ -74,11 +74,11 @@ def _columns(game: "Game") -> Iterator[list[str]]:
             yield [f"{name}.ROW.{column}", default, cell.allowed, cell.description]
 
 
-def _players(game: "Game") -> str:
+def _players(game: "BaseGame") -> str:
     return "–".join(map(str, dict.fromkeys(game.players)))
 
 
-def _bots(game: "Game") -> Iterator[list[str]]:
+def _bots(game: "BaseGame") -> Iterator[list[str]]:
     for name, strategy in game.strategies.items():
         values = ", ".join(f"{weight} = {value:g}" for weight, value in strategy.values.items())
         remark = (
@@ -87,7 +87,7 @@ def _bots(game: "Game") -> Iterator[list[str]]:
         yield [name, strategy.description + remark]
 
 
-def _weights(game: "Game") -> Iterator[list[str]]:
+def _weights(game: "BaseGame") -> Iterator[list[str]]:
     listed = set()
     for bot, strategy in game.strategies.items():
         for name, weight in strategy.declared.items():
@@ -98,7 +98,7 @@ def _weights(game: "Game") -> Iterator[list[str]]:
                 yield [name, owner, f"{weight.default:g}", span, weight.description]
 
 
-def _measures(game: "Game") -> Iterator[list[str]]:
+def _measures(game: "BaseGame") -> Iterator[list[str]]:
     from balance.runs.describing import describe_game
 
     info = describe_game(game)

@@ -12,7 +12,7 @@ from balance.errors import InputError
 from balance.words import command_line, listed
 
 if TYPE_CHECKING:
-    from balance.engine import Game
+    from balance.engine.authoring.description import BaseGame
     from balance.learning.network.model import Model
     from balance.tables import DataFile
 
@@ -83,14 +83,14 @@ def verify(game: str, deals: int, bots: str | None, plugins: tuple[str, ...]) ->
         raise SystemExit(1) from None
 
 
-def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) -> "Model | None":
+def _model_to_verify(game: "BaseGame", plugins: Sequence["DataFile"], deals: int) -> "Model | None":
     """Train a model with every gift, after a plugin has passed the check with the untrained bot."""
     from balance.cli.terminal import progress_display
     from balance.experiments.models import is_learner, model_for
     from balance.experiments.monotonicity import gift_rules
     from balance.learning.curriculum import self_play
     from balance.learning.settings import LearnSpec
-    from balance.learning.training.survey import blank_model
+    from balance.learning.training.growing import blank_model
     from balance.runs import trial
     from balance.runs.options import RunOptions
 
@@ -107,8 +107,8 @@ def _model_to_verify(game: "Game", plugins: Sequence["DataFile"], deals: int) ->
     return model_for(curriculum, RunOptions(progress=progress_display(False)), check_untrained)
 
 
-def _compile_for_gifts(game: "Game", bots: list[str]) -> None:
-    from balance.engine.playing.simulator import simulator_for
+def _compile_for_gifts(game: "BaseGame", bots: list[str]) -> None:
+    from balance.engine.playing.base import simulator_for
     from balance.experiments.monotonicity import gift_rules
     from balance.plugins import blamed_on_plugins
 
@@ -117,7 +117,7 @@ def _compile_for_gifts(game: "Game", bots: list[str]) -> None:
             simulator_for(game, bots).compile(rules[0])
 
 
-def _verify_gifts(game: "Game", games: int, bots: list[str], model: "Model | None") -> str:
+def _verify_gifts(game: "BaseGame", games: int, bots: list[str], model: "Model | None") -> str:
     from balance.cli.terminal import progress_display
     from balance.experiments.monotonicity import check_gifts
     from balance.plugins import blamed_on_plugins

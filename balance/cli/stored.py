@@ -144,7 +144,7 @@ def replay(
     if board := replayed.picture():
         click.echo(f"\nFinal board: {save(board, '')}")
     elif picture:
-        no_board = f"{replayed.story.match.game.title} draws no board, so {picture} was not written"
+        no_board = f"{replayed.story.game.title} draws no board, so {picture} was not written"
         if not chances:
             raise InputError(no_board)
         click.echo(f"Note: {no_board}.")

@@ -28,13 +28,12 @@ from balance.engine.authoring.contract import (
     CAPPED,
     NOBODY,
     Game,
-    Gift,
-    Setup,
     end_game,
     next_seat,
     nothing_hidden,
     plain_pack,
 )
+from balance.engine.authoring.description import Gift, Setup
 from balance.engine.authoring.features import Features, Notes, feature
 from balance.engine.authoring.measures import (
     MISSING,

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.engine import Array, BaseRules, Game
+from balance.engine import Array, BaseRules
 from balance.engine.authoring.bots import RANDOM
+from balance.engine.authoring.description import BaseGame
+from balance.engine.playing.base import AnySimulator, BaseBatch, Seating
 from balance.engine.playing.draws import CERTAIN, draws_of, watched_tables
-from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.experiments.treatments import Lab, groups_of
 from balance.runs.probes import Arrays, Probe, Sample
 from balance.runs.records import GROUPS, Wins
@@ -33,17 +34,17 @@ class _Watched(Probe):
 
     def batch(
         self,
-        simulator: Simulator,
+        simulator: AnySimulator,
         rules: BaseRules,
         seatings: Sequence[Seating],
         seed: int,
         deals: range,
-    ) -> Batch:
+    ) -> BaseBatch:
         batch = simulator.batch(rules, seatings, seed, deals)
         batch.job.watches_draws = True
         return batch
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         draws = batch.work[draws_of(self.table)]
         return {name: np.array([draws[name]]) for name in _SUMS}
 
@@ -75,7 +76,7 @@ def _summed(chunks: Arrays) -> Draws:
     return sums | ({"fewest_dealt": fewest.min(axis=0)} if len(fewest) else {})
 
 
-def acquiring_kinds(game: Game, table: str, draws: Draws | None) -> tuple[str, ...]:
+def acquiring_kinds(game: BaseGame, table: str, draws: Draws | None) -> tuple[str, ...]:
     """The kinds of move by which a seat chooses to get these components. It draws them if none do.
 
     Where the game does not say, a move acquires unless it always takes from the seat's own hand.

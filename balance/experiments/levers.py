@@ -16,11 +16,12 @@ from balance.decision.choosing import decide
 from balance.decision.goals import COMPONENTS, ROLES, SUSPENSE
 from balance.decision.table import Row
 from balance.decision.tabulating import table_of
-from balance.engine import Array, Game
+from balance.engine import Array
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.parameter_info import ParameterInfo, for_seats
+from balance.engine.playing.base import BaseBatch
 from balance.engine.playing.deals import Deals
-from balance.engine.playing.simulator import Batch
 from balance.errors import InputError
 from balance.experiments.pricing.remedy import mended_values, priceable_column
 from balance.runs.describing import describe_study
@@ -75,7 +76,7 @@ def search_remedy(
     return _by_levers(study, manifest, problems[0], round(_SHARE_FOR_A_VALUE * each), options)
 
 
-def gift_of(game: Game) -> tuple[str, int] | None:
+def gift_of(game: BaseGame) -> tuple[str, int] | None:
     """Return a parameter that can help a single seat, and the most that may be added to it."""
     if game.gifts:
         return game.gifts[0].parameter, max(game.gifts[0].amounts)
@@ -83,7 +84,7 @@ def gift_of(game: Game) -> tuple[str, int] | None:
     return next(((name, _USUAL_GIFT) for name, info in described if info.about.per_seat), None)
 
 
-def levers_of(game: Game) -> list[str]:
+def levers_of(game: BaseGame) -> list[str]:
     """Return the plain parameters to try first: the game's own choice, or else its first few."""
     plain = [
         n for n, info in game.parameters.described().items() if not (info.is_file or info.is_list)
@@ -117,7 +118,7 @@ def _by_prices(
 
 @dataclass(frozen=True)
 class _SeatWins(Probe):
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         return {"wins": batch.seats["win"][batch.games["finished"]].sum(axis=0, keepdims=True)}
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from balance.engine import BaseRules, Game
+from balance.engine import BaseRules
 from balance.engine.authoring.bots import LEARNED, Player
+from balance.engine.authoring.description import BaseGame
 from balance.learning.curriculum import Curriculum, self_play
 from balance.learning.model_cache import shipped_models
 from balance.learning.network.model import Model
 from balance.learning.settings import LearnSpec
 from balance.learning.teaching import finished_model, start_of, trained_model
-from balance.learning.training.survey import blank_model
+from balance.learning.training.growing import blank_model
 from balance.runs.options import RunOptions
 from balance.runs.trial import try_plugins
 from balance.study import Study
@@ -83,10 +84,10 @@ def seated(study: Study, model: Model) -> Study:
     return replace(study, cells=cells, bots={n: with_model(bot) for n, bot in study.bots.items()})
 
 
-def is_learner(game: Game, bot: Player) -> bool:
+def is_learner(game: BaseGame, bot: Player) -> bool:
     return bot.strategy.name == LEARNED and LEARNED not in game.own_strategies
 
 
-def _learners(game: Game, seatings: Iterable[Sequence[Player]]) -> list[Player]:
+def _learners(game: BaseGame, seatings: Iterable[Sequence[Player]]) -> list[Player]:
     bots = {bot.name: bot for seating in seatings for bot in seating}
     return [bot for bot in bots.values() if is_learner(game, bot)]

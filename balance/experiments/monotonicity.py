@@ -12,12 +12,12 @@ import numpy as np
 
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import LEARNED
-from balance.engine.authoring.contract import Game, Gift
+from balance.engine.authoring.description import BaseGame, Gift
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.parameter_info import for_seats
 from balance.engine.authoring.records import Array
 from balance.engine.checking.conformance import ConformanceError
-from balance.engine.playing.simulator import Batch, Simulator, simulator_for
+from balance.engine.playing.base import AnySimulator, BaseBatch, simulator_for
 from balance.errors import InputError
 from balance.learning.network.model import Model
 from balance.runs.options import RunOptions
@@ -57,7 +57,7 @@ class Curve:
 
 
 def check_gifts(
-    game: Game,
+    game: BaseGame,
     games: int,
     bots: Sequence[str] = (),
     model: Model | None = None,
@@ -84,13 +84,13 @@ def check_gifts(
     return curves
 
 
-def gift_rules(game: Game) -> list[BaseRules]:
+def gift_rules(game: BaseGame) -> list[BaseRules]:
     """Return every set of rules that `check_gifts` plays."""
     curves = _curves(game, game.default_bot, None)
     return [cell.setup.rules for curve in curves for cell in curve.cells.values()]
 
 
-def _curves(game: Game, bot: str, model: Model | None) -> Iterator[Curve]:
+def _curves(game: BaseGame, bot: str, model: Model | None) -> Iterator[Curve]:
     player = replace(game.player(bot), model=model if bot == LEARNED else None)
     defaults = game.parameters.resolve({}).flat()
     for gift, players in product(game.gifts, game.player_counts):
@@ -112,12 +112,12 @@ def _curves(game: Game, bot: str, model: Model | None) -> Iterator[Curve]:
 class _SeatWins(Probe):
     seat: int
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         return {"wins": batch.seats["win"][:, self.seat]}
 
 
 def _play_stages(
-    simulator: Simulator, curves: Sequence[Curve], games: int, options: RunOptions
+    simulator: AnySimulator, curves: Sequence[Curve], games: int, options: RunOptions
 ) -> None:
     """Play more and more games, each time only of the amounts whose order is still in doubt."""
     wanted = [(curve, amount) for curve in curves for amount in curve.cells]
@@ -142,7 +142,7 @@ def _play_stages(
         ]
 
 
-def _complaint(game: Game, curve: Curve, less: int, more: int) -> str:
+def _complaint(game: BaseGame, curve: Curve, less: int, more: int) -> str:
     deals = min(len(curve.wins[less]), len(curve.wins[more]))
     before, after = (curve.wins[amount][:deals].mean() for amount in (less, more))
     return (

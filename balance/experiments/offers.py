@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.engine import BaseRules
+from balance.engine.playing.base import AnySimulator, BaseBatch, Seating
 from balance.engine.playing.offers import counts_of
-from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.experiments.treatments import USUAL, Lab, components_of, groups_of
 from balance.runs.probes import Arrays, Probe, Sample
 from balance.runs.records import Offers
@@ -21,17 +21,17 @@ class _Counted(Probe):
 
     def batch(
         self,
-        simulator: Simulator,
+        simulator: AnySimulator,
         rules: BaseRules,
         seatings: Sequence[Seating],
         seed: int,
         deals: range,
-    ) -> Batch:
+    ) -> BaseBatch:
         batch = simulator.batch(rules, seatings, seed, deals)
         batch.job.counts_offers = True
         return batch
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         counts = {counts_of(table): batch.work[counts_of(table)] for table in self.tables}
         return {name: np.array([[own.offered, own.taken]]) for name, own in counts.items()}
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from balance.analysis.pairs import together
 from balance.engine.authoring.measures import HOLDING_BITS
+from balance.engine.playing.base import BaseBatch
 from balance.engine.playing.deals import Deals
-from balance.engine.playing.simulator import Batch
 from balance.experiments.treatments import USUAL, Lab, Treatment, groups_of
 from balance.runs.probes import Arrays, Probe
 from balance.runs.records import Pair, Pairs, Wins
@@ -77,7 +77,7 @@ class _DealtTogether(Probe):
     holding: str
     components: int
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         seats, members = batch.seats[batch.games["finished"]].ravel(), np.arange(self.components)
         words = seats[self.holding][:, members // HOLDING_BITS]
         held = words >> (members % HOLDING_BITS).astype(np.uint64) & np.uint64(1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.engine import Array, BaseRules
 from balance.engine.authoring.measures import ROLLOUT_STAGES, WHOLE_WIN
-from balance.engine.playing.simulator import Batch, Seating, Simulator
+from balance.engine.playing.base import AnySimulator, BaseBatch, Seating
 from balance.runs.options import RunOptions
 from balance.runs.probes import Arrays, Probe, Sample, measure
 from balance.runs.records import Rollouts
@@ -30,19 +30,19 @@ class _RolloutProbe(Probe):
 
     def batch(
         self,
-        simulator: Simulator,
+        simulator: AnySimulator,
         rules: BaseRules,
         seatings: Sequence[Seating],
         seed: int,
         deals: range,
-    ) -> Batch:
+    ) -> BaseBatch:
         twice = [stage for stage in self.stages for _ in range(2)]
         return simulator.rollout_batch(rules, seatings[0], seed, deals, twice)
 
     def games_per_deal(self, seatings: int) -> int:
         return 1 + 2 * len(self.stages)
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         wins = np.where(batch.games["finished"][:, None], batch.seats["win"] / WHOLE_WIN, np.nan)
         players = batch.seatings.shape[1]
         rollouts = wins.reshape(-1, self.games_per_deal(1), players)[:, 1:]

@@ -12,9 +12,9 @@ import numpy as np
 from balance.engine import Array, BaseRules, names_of
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.taking import taken_tables
+from balance.engine.playing.base import AnySimulator, BaseBatch, Seating
 from balance.engine.playing.deals import Deals
 from balance.engine.playing.digests import bots_digest
-from balance.engine.playing.simulator import Batch, Seating, Simulator
 from balance.learning.network.model import Model
 from balance.runs.identity import seated_in
 from balance.runs.manifest import Manifest
@@ -65,18 +65,18 @@ class _TreatedSeat(Probe):
 
     def batch(
         self,
-        simulator: Simulator,
+        simulator: AnySimulator,
         rules: BaseRules,
         seatings: Sequence[Seating],
         seed: int,
         deals: range,
-    ) -> Batch:
+    ) -> BaseBatch:
         if not self.forced:
             return simulator.batch(rules, seatings, seed, deals)
         how = self.forced, self.within_rounds, self.forced_by
         return simulator.forced_batch(rules, seatings, seed, deals, *how)
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         players = batch.seatings.shape[1]
         wins = batch.seats["win"].reshape(-1, players, players).diagonal(axis1=1, axis2=2)
         games = batch.games.reshape(-1, players)
@@ -85,8 +85,8 @@ class _TreatedSeat(Probe):
 
 @dataclass(frozen=True)
 class _Rounds(Probe):
-    def arrays(self, batch: Batch) -> Arrays:
-        return {"rounds": batch.games["rounds"]}
+    def arrays(self, batch: BaseBatch) -> Arrays:
+        return {"rounds": batch.rounds_in_play}
 
 
 @dataclass(frozen=True)

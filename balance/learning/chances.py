@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.engine import WHOLE_WIN, Array, BaseState, Cooperative, Match, Ranked
-from balance.engine.authoring.referee import win_kernel
-from balance.engine.authoring.story import Story
+from balance.engine import Array, Cooperative, Ranked
+from balance.engine.authoring.story import BaseStory
 from balance.learning.network.model import Model
 from balance.learning.progress import TrainingProgress
-from balance.learning.training.following import chances
+from balance.learning.training.trainer import trainer_class
 
 _FEWEST_ROUNDS = 5  # a shorter game is judged move by move
 _TURNING_POINTS = 3
@@ -52,14 +51,15 @@ class Chances:
             yield f"  None: no chance swings by {100 * _SWING:.0f} points in one {self.unit}."
 
 
-def judge(story: Story, model: Model, progress: TrainingProgress) -> Chances:
+def judge(story: BaseStory, model: Model, progress: TrainingProgress) -> Chances:
     """Return each seat's chance to win in the course of a game.
 
     A round's figure is the mean over its choices, so it draws on what each seat knows.
     """
-    end, game = story.match, story.match.game
-    fresh, title = Match(game, end.setup, end.seed, end.deal), f"the judge of {game.title}"
-    numbers, rounds, shares = chances(fresh, story.moves, model, lambda: progress.compiling(title))
+    game, title = story.game, f"the judge of {story.game.title}"
+    numbers, rounds, shares = trainer_class(game).chances(
+        story, model, lambda: progress.compiling(title)
+    )
     unit, times = "move", numbers + 1
     if len(np.unique(rounds)) >= _FEWEST_ROUNDS:
         unit, times = "round", np.unique(rounds)
@@ -69,7 +69,5 @@ def judge(story: Story, model: Model, progress: TrainingProgress) -> Chances:
         shares[:] = shares.mean(axis=1, keepdims=True)
     elif isinstance(game.outcome, Ranked):
         shares /= shares.sum(axis=1, keepdims=True).clip(min=1)
-    seats = range(end.rules.players)
-    result = [win_kernel(game)(end.state, end.rules, BaseState(), s) / WHOLE_WIN for s in seats]
     last = times[-1] if len(times) else 0
-    return Chances(unit, np.append(times, last + 1), np.vstack([shares, result]), is_shared)
+    return Chances(unit, np.append(times, last + 1), np.vstack([shares, story.wins]), is_shared)

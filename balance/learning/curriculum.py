@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from balance.engine import BaseRules, Game
+from balance.engine import BaseRules
+from balance.engine.authoring.description import BaseGame
 from balance.engine.playing.digests import rules_digest
 from balance.errors import InputError
 from balance.games import find_game, is_game
@@ -17,7 +18,7 @@ USUAL_SEED = 1
 
 @dataclass(frozen=True)
 class Curriculum:
-    game: Game
+    game: BaseGame
     lessons: Sequence[Lesson]
     settings: LearnSpec
     seed: int = USUAL_SEED
@@ -38,7 +39,7 @@ class Curriculum:
 
 
 def self_play(
-    game: Game, rules: Iterable[BaseRules], settings: LearnSpec, seed: int = USUAL_SEED
+    game: BaseGame, rules: Iterable[BaseRules], settings: LearnSpec, seed: int = USUAL_SEED
 ) -> Curriculum:
     """Plan self-play under each of these rules once, in an order that does not depend on theirs."""
     distinct, default = {rule_key(game, one): one for one in rules}, game.player(game.default_bot)
@@ -46,7 +47,7 @@ def self_play(
     return Curriculum(game, lessons, settings, seed)
 
 
-def rule_key(game: Game, rules: BaseRules) -> str:
+def rule_key(game: BaseGame, rules: BaseRules) -> str:
     """Return the key by which a model records the rules that it was trained on.
 
     A built-in game's usual rules keep their key even when their packing changes. A plugin's usual
@@ -58,14 +59,14 @@ def rule_key(game: Game, rules: BaseRules) -> str:
     return f"{rules.players} players, {rules_digest(rules)}"
 
 
-def was_trained_on(model: Model, game: Game, rules: BaseRules) -> bool:
+def was_trained_on(model: Model, game: BaseGame, rules: BaseRules) -> bool:
     known = model.training.rules  # version 0.1 recorded a plugin's usual rules by name too
     return rule_key(game, rules) in known or (
         _are_usual(game, rules) and _usual_key(rules) in known
     )
 
 
-def _are_usual(game: Game, rules: BaseRules) -> bool:
+def _are_usual(game: BaseGame, rules: BaseRules) -> bool:
     return rules.raw.tobytes() == _usual_rules(game, rules.players)
 
 
@@ -74,7 +75,7 @@ def _usual_key(rules: BaseRules) -> str:
 
 
 @cache
-def _usual_rules(game: Game, players: int) -> bytes | None:
+def _usual_rules(game: BaseGame, players: int) -> bytes | None:
     try:
         return game.prepare(game.parameters.resolve({}), players).rules.raw.tobytes()
     except InputError:

@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from balance.engine import NOTHING, Array, Cooperative, Game, kind_of, names_of
+from balance.engine import NOTHING, Array, Cooperative, kind_of, names_of
+from balance.engine.authoring.description import BaseGame
 from balance.learning.bot import LEAST_ODDS
 from balance.learning.network.model import Model
 from balance.learning.network.numbers import named_tables
 from balance.learning.records import HABIT_STAGES, Habit
-from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
+from balance.learning.training.trainer import Lesson, Trainer, fixtures_for, trainer_class
 
 _GAMES = 2000
 # The most moves that are kept, so fewer games are watched if they are very long
@@ -47,13 +48,13 @@ class _Deeds:
         return np.bincount(self.games[chosen], minlength=_GAMES)
 
 
-def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Habit], int]:
+def habits(game: BaseGame, lesson: Lesson, model: Model, seed: int) -> tuple[list[Habit], int]:
     """Compare how often the two bots use each kind of move and each component, by stage and in all.
 
     The number of games behind the habits is returned too.
     """
     with ThreadPoolExecutor(1) as pool:
-        trainer = Trainer(game, [lesson], pool, 1)
+        trainer = trainer_class(game)(game, [lesson], pool, 1)
         trainer.seat(model, seed, LEAST_ODDS)
         both = _Deeds(trainer, True), _Deeds(trainer, False)
     games, found = max(1, min(deeds.whole_games for deeds in both)), []
@@ -74,7 +75,9 @@ def habits(game: Game, lesson: Lesson, model: Model, seed: int) -> tuple[list[Ha
     return found, games
 
 
-def _subjects(game: Game, lesson: Lesson, both: Sequence[_Deeds]) -> Iterator[tuple[int, int, str]]:
+def _subjects(
+    game: BaseGame, lesson: Lesson, both: Sequence[_Deeds]
+) -> Iterator[tuple[int, int, str]]:
     """Yield each subject of a habit: a kind of move, a component or NOTHING, and its name.
 
     A kind's only component is left out.

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.compiler.cache import cache_folder
 from balance.engine.compiler.fingerprint import digest
 from balance.errors import InputError
@@ -21,16 +22,18 @@ SHIPPED = "models"  # the folder of a built-in game's models
 KEPT_TRAININGS = 64  # the least recently used ones beyond these are removed
 
 
-def shipped_folder(game: Game) -> Path:
+def shipped_folder(game: BaseGame) -> Path:
     return folder_of(package_of(game.name)) / SHIPPED
 
 
-def shipped_models(game: Game) -> list[Model]:
+def shipped_models(game: BaseGame) -> list[Model]:
     """Return a game's shipped models, one for each seed that they were trained from.
 
     A copy of a game has none.
     """
-    if not is_game(game.name) or game.apply is not find_game(game.name).apply:
+    if not isinstance(game, Game) or not is_game(game.name):
+        return []
+    if game.apply is not find_game(game.name).apply:
         return []
     files = sorted(shipped_folder(game).glob("*.npz"))
     return [read_model(file.read_bytes(), game) for file in files]
@@ -40,11 +43,11 @@ def _trainings() -> Path:
     return cache_folder().parent / "models"
 
 
-def _prefix(game: Game) -> str:
+def _prefix(game: BaseGame) -> str:
     return digest(game.name.encode())[:8]
 
 
-def has_trainings(game: Game) -> bool:
+def has_trainings(game: BaseGame) -> bool:
     """Return whether the cache may hold a model of this game.
 
     That is far quicker than looking one up.
@@ -57,7 +60,7 @@ def has_trainings(game: Game) -> bool:
 class ModelCache:
     """The cached models of one training. Where that cannot be written, nothing is kept."""
 
-    def __init__(self, game: Game, key: str) -> None:
+    def __init__(self, game: BaseGame, key: str) -> None:
         self._game, self._folder = game, _trainings() / f"{_prefix(game)}-{key}"
 
     def get(self, name: str) -> Model | None:

@@ -9,21 +9,21 @@ from typing import Any
 
 from joblib import cpu_count
 
-from balance.engine import Cooperative, Features, Game, Ranked
+from balance.engine import Cooperative, Features, Ranked
 from balance.engine.authoring.bots import LEARNED
+from balance.engine.authoring.description import BaseGame
 from balance.engine.compiler.fingerprint import digest
+from balance.engine.playing.base import simulator_for
 from balance.engine.playing.digests import bots_digest, rules_digest
-from balance.engine.playing.simulator import simulator_for
 from balance.learning import network, training
 from balance.learning.curriculum import Curriculum
 from balance.learning.model_cache import ModelCache, shipped_models
 from balance.learning.network.model import Checkpoint, Model, Training
-from balance.learning.network.numbers import seen_numbers
 from balance.learning.progress import TrainingProgress
 from balance.learning.training.contests import Contests, contested, mean_and_error
+from balance.learning.training.growing import blank_model
 from balance.learning.training.stages import STAGES, Course, survey, train_stage
-from balance.learning.training.survey import blank_model
-from balance.learning.training.trainer import Lesson, Trainer
+from balance.learning.training.trainer import Lesson, Trainer, trainer_class
 from balance.plugins.fingerprint import fingerprint
 from balance.system.pace import Pace
 from balance.words import counted, duration, listed, percent
@@ -57,7 +57,7 @@ def model_cache_for(curriculum: Curriculum) -> ModelCache:
         (game.name, game.version, game.training_decisions, _plain_settings(game.features)),
         (
             code,
-            list(seen_numbers(game, game.players[1], 0)),
+            trainer_class(game).seen(game),
             [digest(file.read_bytes()) for file in files],
         ),
         (curriculum.seed, curriculum.settings, curriculum.is_alone, start and start.digest),
@@ -71,7 +71,7 @@ def _plain_settings(features: Features) -> list[Any]:
     return [value for value in vars(features).values() if not callable(value)]
 
 
-def _identity(game: Game, lesson: Lesson) -> tuple[str, str]:
+def _identity(game: BaseGame, lesson: Lesson) -> tuple[str, str]:
     """Return the hashes of a lesson's rules, and of its bots.
 
     The learner's record has its adviser's.
@@ -92,7 +92,9 @@ def trained_model(curriculum: Curriculum, jobs: int | None, progress: TrainingPr
         if model := cache.get(_DONE):
             return model
         with ThreadPoolExecutor(threads) as pool:
-            trainer = Trainer(curriculum.game, curriculum.lessons, pool, threads)
+            trainer = trainer_class(curriculum.game)(
+                curriculum.game, curriculum.lessons, pool, threads
+            )
             try:
                 model = _Training(curriculum, trainer, pool, cache, progress).run()
             finally:

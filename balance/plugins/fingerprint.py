@@ -1,12 +1,12 @@
 """The fingerprint of the code that plays a game, with that of its plugins."""
 
 from balance.engine.compiler.fingerprint import digest
-from balance.engine.playing.simulator import Simulator
+from balance.engine.playing.base import AnySimulator
 from balance.plugins.folders import is_folder
 from balance.plugins.loading import plugins_behind
 
 
-def fingerprint(simulator: Simulator) -> dict[str, str]:
+def fingerprint(simulator: AnySimulator) -> dict[str, str]:
     """A hash of each part of the code that plays. A plugin that is a folder counts whole.
 
     A plugin's source counts too if its kernels call code that cannot be hashed, such as C.

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from balance.engine import Game, Strategy
+from balance.engine.authoring.description import BaseGame
 from balance.engine.compiler.fingerprint import digest
 from balance.errors import InputError, located, unknown
 from balance.games import find_game, game_names, is_game, template_names
@@ -30,7 +31,7 @@ class _Loaded:
 
 
 _loaded: dict[tuple[Path, DataFile], _Loaded] = {}  # by the working folder and the plugin
-_plugins_behind: dict[Game, tuple[DataFile, ...]] = {}
+_plugins_behind: dict[BaseGame, tuple[DataFile, ...]] = {}
 _lock = threading.RLock()
 
 
@@ -98,7 +99,7 @@ def files_read_by(plugins: Sequence[DataFile]) -> list[Path]:
     return [path for plugin in plugins for path in _load(plugin).own_files.paths]
 
 
-def plugins_behind(game: Game) -> tuple[DataFile, ...]:
+def plugins_behind(game: BaseGame) -> tuple[DataFile, ...]:
     """The plugins that define this game, or that add bots to it."""
     return _plugins_behind.get(game, ())
 

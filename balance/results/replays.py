@@ -9,7 +9,7 @@ import pandas as pd
 
 from balance.charts import Axis, Chart, Curves, Point, Series
 from balance.engine.authoring.bots import LEARNED
-from balance.engine.authoring.story import Story
+from balance.engine.authoring.story import BaseStory, Story
 from balance.learning.chances import Chances, judge
 from balance.learning.curriculum import self_play, was_trained_on
 from balance.learning.model_cache import shipped_models
@@ -27,7 +27,7 @@ from balance.sections import Picture
 class Replay:
     """One game in words. `str()` gives the text."""
 
-    story: Story
+    story: BaseStory
     bots: Sequence[str]
     cell: int  # its place in the manifest
     store: Store | None = None
@@ -41,11 +41,11 @@ class Replay:
         """The board as a PNG, if the game draws one: at the end, or after one of `story.steps`."""
         from balance.charts.files import render
 
-        match = self.story.match if step is None else self.story.match_after(step)
-        if not match.game.pictures:
+        if not (self.story.game.pictures and isinstance(self.story, Story)):
             return None
+        match = self.story.match if step is None else self.story.match_after(step)
         with blamed_on_plugins():
-            draw_game = getattr(import_module(match.game.pictures), "draw_game", None)
+            draw_game = getattr(import_module(self.story.game.pictures), "draw_game", None)
             return render(draw_game(match, self.bots)) if draw_game else None
 
     @property
@@ -61,8 +61,8 @@ class Replay:
         """The turning points as lines of text, under a heading."""
         if not (self._judged and self._model):
             return []
-        lines, match = list(self._judged.lines()), self.story.match
-        if not was_trained_on(self._model, match.game, match.rules):
+        lines = list(self._judged.lines())
+        if not was_trained_on(self._model, self.story.game, self.story.setup.rules):
             lines.append("  Its model was trained on other rules, so take these as rough.")
         return lines
 
@@ -86,7 +86,7 @@ class Replay:
     @cached_property
     def _model(self) -> Model | None:
         """The model that judges: the run's own, a cached one for these rules, or a shipped one."""
-        game, rules = self.story.match.game, self.story.match.rules
+        game, rules = self.story.game, self.story.setup.rules
         if self.store:
             for name, bot in self.store.manifest.bots.items():
                 if bot.model:

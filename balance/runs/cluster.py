@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
-from balance.engine.playing.simulator import Simulator
+from balance.engine.playing.base import AnySimulator
 from balance.errors import InputError
 from balance.plugins.fingerprint import fingerprint
 from balance.runs.cluster_workers import Workers
@@ -65,7 +65,7 @@ def threads_of(client: Any) -> int:
 
 
 def play_on_cluster(
-    client: Any, simulator: Simulator, schedule: Schedule, advance: Callable[[int], None]
+    client: Any, simulator: AnySimulator, schedule: Schedule, advance: Callable[[int], None]
 ) -> None:
     """Play every chunk of the schedule on the workers that are ready, and keep the results."""
     chunks, workers = _Chunks(client, simulator, schedule), Workers(client)
@@ -90,7 +90,7 @@ class _Chunks:
     Each chunk goes to one named worker, so it is known which chunks a lost worker had.
     """
 
-    def __init__(self, client: Any, simulator: Simulator, schedule: Schedule) -> None:
+    def __init__(self, client: Any, simulator: AnySimulator, schedule: Schedule) -> None:
         self._client, self._schedule, self.games_done = client, schedule, 0
         self._order = cache(partial(order_for, simulator, fingerprint(simulator)))
         self._in_flight: dict[Any, tuple[Chunk, str]] = {}  # by future, with the worker's address

@@ -6,9 +6,10 @@ from dataclasses import asdict, replace
 from importlib import metadata
 from typing import Any
 
-from balance.engine import Cooperative, Game, Payoff, Setup, Teams
+from balance.engine import Cooperative, Payoff, Setup, Teams
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.components import number_columns
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.measures import Holding, Measure
 from balance.engine.authoring.parameter_parts import TableCell
 from balance.engine.authoring.taking import taken_tables, tallied_tables
@@ -44,7 +45,7 @@ _COSTS = ("cost", "price", "points")  # the columns that an effect is drawn agai
 _KINDS: dict[str, Kind] = {"i": "count", "f": "real", "b": "flag"}
 
 
-def describe_game(game: Game) -> GameInfo:
+def describe_game(game: BaseGame) -> GameInfo:
     outcome = game.outcome
     return GameInfo(
         name=game.name,
@@ -83,7 +84,7 @@ def describe_game(game: Game) -> GameInfo:
     )
 
 
-def _kind_of_outcome(game: Game) -> OutcomeKind:
+def _kind_of_outcome(game: BaseGame) -> OutcomeKind:
     if isinstance(game.outcome, Teams):
         return "dealt teams" if game.outcome.dealt else "teams"
     if isinstance(game.outcome, Cooperative):
@@ -91,7 +92,7 @@ def _kind_of_outcome(game: Game) -> OutcomeKind:
     return "payoff" if isinstance(game.outcome, Payoff) else "ranked"
 
 
-def _measures(game: Game) -> Iterator[MeasureInfo]:
+def _measures(game: BaseGame) -> Iterator[MeasureInfo]:
     for table, layout in (("games", game.game_row), ("seats", game.seat_row)):
         for name, spec in layout.fields.items():
             if isinstance(spec.about, Measure):
@@ -215,14 +216,14 @@ def _value_if_any(cell: Cell, name: str) -> Any:
         return None
 
 
-def restore_setup(game: Game, manifest: Manifest, cell: CellInfo) -> Setup:
+def restore_setup(game: BaseGame, manifest: Manifest, cell: CellInfo) -> Setup:
     whole = {parameter.name for parameter in manifest.game.parameters}
     stored = {n: value for n, value in cell.parameters.items() if n in whole or value is not None}
     settings = {name: _restored(value, manifest) for name, value in stored.items()}
     return game.prepare(game.parameters.resolve(settings), cell.players)
 
 
-def restore_player(game: Game, manifest: Manifest, name: str) -> Player:
+def restore_player(game: BaseGame, manifest: Manifest, name: str) -> Player:
     bot = manifest.bots[name]
     model = read_model(manifest.models[bot.model].to_bytes(), game) if bot.model else None
     return replace(game.player(bot.base, name, bot.banned, bot.weights), model=model)

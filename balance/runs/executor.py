@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from joblib import cpu_count
 
-from balance.engine.playing.simulator import Simulator
+from balance.engine.playing.base import AnySimulator
 from balance.runs.cluster import connected, play_on_cluster, threads_of
 from balance.runs.jobs import Job
 from balance.runs.options import RunOptions
@@ -14,7 +14,7 @@ from balance.runs.threads import ThreadedRun
 
 
 def execute(
-    simulator: Simulator,
+    simulator: AnySimulator,
     jobs: Sequence[Job],
     options: RunOptions,
     also_tell: Callable[[int], None] = lambda games: None,

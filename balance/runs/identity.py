@@ -10,8 +10,8 @@ from typing import Any
 
 from balance.engine.authoring.bots import Player
 from balance.engine.compiler.fingerprint import digest
+from balance.engine.playing.base import BaseBatch
 from balance.engine.playing.digests import bots_digest, rules_digest
-from balance.engine.playing.simulator import Batch
 from balance.runs.manifest import Manifest, Matchup
 from balance.study import Cell, Study
 from balance.version import __version__
@@ -57,10 +57,9 @@ def run_identity(manifest: Manifest) -> str:
     return _digest_of([matchup_identities(manifest), cells])
 
 
-def batch_identity(code: Mapping[str, str], batch: Batch, probe: str) -> str:
+def batch_identity(code: Mapping[str, str], batch: BaseBatch, probe: str) -> str:
     """Return the identity of a probe's games, from a batch of them that has no deals yet."""
-    given = batch.work.raw, batch.rules.raw, batch.bots.raw, batch.seatings
-    return _digest_of([__version__, code, probe, [digest(array.tobytes()) for array in given]])
+    return _digest_of([__version__, code, probe, batch.digests()])
 
 
 def _without_its_size(matchup: Matchup) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from balance.engine import BaseRules
-from balance.engine.playing.simulator import Batch, Seating, Simulator
+from balance.engine.playing.base import AnySimulator, BaseBatch, Seating
 from balance.study import Cell
 
 Recorded = Mapping[str, bytes]  # what one batch of games gave, by the name of a table
@@ -18,18 +18,18 @@ class Recording:
 
     def batch(
         self,
-        simulator: Simulator,
+        simulator: AnySimulator,
         rules: BaseRules,
         seatings: Sequence[Seating],
         seed: int,
         deals: range,
-    ) -> Batch:
+    ) -> BaseBatch:
         return simulator.batch(rules, seatings, seed, deals)
 
     def games_per_deal(self, seatings: int) -> int:
         return seatings
 
-    def encode(self, batch: Batch) -> Recorded:
+    def encode(self, batch: BaseBatch) -> Recorded:
         raise NotImplementedError
 
 
@@ -47,7 +47,7 @@ class Job:
     def games_per_deal(self) -> int:
         return self.recording.games_per_deal(len(self.cell.seatings))
 
-    def batch(self, simulator: Simulator, deals: range) -> Batch:
+    def batch(self, simulator: AnySimulator, deals: range) -> BaseBatch:
         rules, seatings = self.cell.setup.rules, self.cell.seatings
         return self.recording.batch(simulator, rules, seatings, self.seed, deals)
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from balance.engine.authoring.measures import MISSING, WHOLE_WIN
 from balance.engine.authoring.records import Array
-from balance.engine.playing.simulator import Batch
+from balance.engine.playing.base import BaseBatch
 from balance.runs.jobs import Recorded, Recording
 from balance.runs.manifest import GameInfo, Matchup, MeasureInfo
 from balance.runs.stored_keys import stored_as
@@ -45,11 +45,11 @@ class EveryGame(Recording):
     game: GameInfo
     matchup: Matchup
 
-    def encode(self, batch: Batch) -> Recorded:
+    def encode(self, batch: BaseBatch) -> Recorded:
         return encode(batch, self.game, self.matchup)
 
 
-def encode(batch: Batch, game: GameInfo, matchup: Matchup) -> dict[str, bytes]:
+def encode(batch: BaseBatch, game: GameInfo, matchup: Matchup) -> dict[str, bytes]:
     """Encode the whole deals of a batch as the bytes of each table's file."""
     games, seats, seatings = batch.games, batch.seats.reshape(-1), len(matchup.seatings)
     numbers = batch.job.first_deal * seatings + np.arange(len(games))

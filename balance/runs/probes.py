@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from balance.engine import Array
-from balance.engine.playing.simulator import Batch, Simulator
+from balance.engine.playing.base import AnySimulator, BaseBatch
 from balance.plugins.fingerprint import fingerprint
 from balance.runs.executor import execute
 from balance.runs.identity import batch_identity
@@ -32,10 +32,10 @@ _FILE = "arrays"
 class Probe(Recording):
     """A recording that gives arrays. Those of consecutive batches are joined on the first axis."""
 
-    def arrays(self, batch: Batch) -> Arrays:
+    def arrays(self, batch: BaseBatch) -> Arrays:
         raise NotImplementedError
 
-    def encode(self, batch: Batch) -> Recorded:
+    def encode(self, batch: BaseBatch) -> Recorded:
         content = io.BytesIO()
         np.savez(content, **self.arrays(batch))  # type: ignore[arg-type]
         return {_FILE: content.getvalue()}
@@ -52,7 +52,10 @@ class Sample:
 
 
 def measure(
-    simulator: Simulator, samples: Iterable[Sample], options: RunOptions, folder: Path | None = None
+    simulator: AnySimulator,
+    samples: Iterable[Sample],
+    options: RunOptions,
+    folder: Path | None = None,
 ) -> dict[Sample, Arrays]:
     """Play the samples, and return each one's arrays. Checkpoints go into the result `folder`."""
     chunks = {sample: _Chunks(sample) for sample in samples}
@@ -83,7 +86,7 @@ def _checkpoints_by_identity(folder: Path) -> dict[str, list[Path]]:
     return found
 
 
-def _empty_batch(simulator: Simulator, sample: Sample) -> Batch:
+def _empty_batch(simulator: AnySimulator, sample: Sample) -> BaseBatch:
     rules, seatings, deals = sample.cell.setup.rules, sample.cell.seatings, sample.deals[:0]
     return sample.probe.batch(simulator, rules, seatings, sample.seed, deals)
 
@@ -114,7 +117,7 @@ class _Chunks:
             cell, sample.seed, len(sample.deals), missing, sample.probe, self._keep, pace_group
         )
 
-    def joined(self, simulator: Simulator) -> Arrays:
+    def joined(self, simulator: AnySimulator) -> Arrays:
         pieces = [self._played[deals] for deals in sorted(self._played, key=lambda d: d.start)]
         pieces = pieces or [self._sample.probe.arrays(_empty_batch(simulator, self._sample))]
         return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}

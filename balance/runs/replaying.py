@@ -3,11 +3,12 @@
 import platform
 from collections.abc import Sequence
 
-from balance.engine import WHOLE_WIN, Game
+from balance.engine import WHOLE_WIN
 from balance.engine.authoring.bots import Player
-from balance.engine.authoring.story import Match, Story, tell
+from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.story import BaseStory
+from balance.engine.playing.base import BaseBatch, simulator_for
 from balance.engine.playing.digests import bots_digest, rules_digest
-from balance.engine.playing.simulator import Batch, simulator_for
 from balance.errors import InputError, located
 from balance.plugins import game_with
 from balance.plugins.fingerprint import fingerprint
@@ -22,7 +23,7 @@ from balance.tables import DataFile, read_bytes
 
 def replay(
     store: Store, cell: CellInfo, number: int, progress: Progress, plugins: Sequence[DataFile]
-) -> Story:
+) -> BaseStory:
     manifest, matchup = store.manifest, store.manifest.matchups[cell.matchup]
     deal, seating = divmod(number, len(matchup.seatings))
     part = next((part for part in store.parts_of(cell.matchup) if deal in part.span), None)
@@ -48,17 +49,13 @@ def replay(
         raise _not_the_same(store, "a bot's prepare now gives other values")
     players = [seated[name] for name in bots]
     simulator.compile(setup.rules, lambda: progress.compiling(game.title))
-    deals = range(deal, deal + 1)
-    batch = simulator.batch(
-        setup.rules, [players], manifest.seed, deals, first_seating=seating, traced=True
-    )
-    simulator.play(batch)
+    batch, story = simulator.narrate(setup, players, manifest.seed, deal, seating)
     if not _matches(batch, store, part, number - part.first_deal * len(matchup.seatings)):
         raise _not_the_same(store, f"game {number} now ends otherwise than the stored one")
-    return tell(Match(game, setup, manifest.seed, deal), batch.moves, bots)
+    return story
 
 
-def stored_player(store: Store, game: Game, name: str) -> Player:
+def stored_player(store: Store, game: BaseGame, name: str) -> Player:
     """Restore a stored bot with its model, which a folder keeps in a file."""
     manifest, digest = store.manifest, store.manifest.bots[name].model
     if not digest or digest in manifest.models or not store.path:
@@ -72,7 +69,7 @@ def stored_player(store: Store, game: Game, name: str) -> Player:
     return player
 
 
-def _matches(batch: Batch, store: Store, part: Part, row: int) -> bool:
+def _matches(batch: BaseBatch, store: Store, part: Part, row: int) -> bool:
     game, seats, players = batch.games[0], batch.seats[0], batch.seats.shape[1]
     lengths = store.read(part, "games", ["turns", "rounds"]).slice(row, 1).to_pylist()[0]
     stored = store.read(part, "seats", ["score", "win"]).slice(row * players, players).to_pydict()

@@ -7,8 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from joblib import Parallel, delayed
 
+from balance.engine.playing.base import AnySimulator, BaseBatch
 from balance.engine.playing.loop import GO_ON, STOP_AFTER_DEAL, STOP_NOW
-from balance.engine.playing.simulator import Batch, Simulator
 from balance.runs.jobs import Chunk
 from balance.runs.schedule import Schedule
 
@@ -22,10 +22,10 @@ class ThreadedRun:
     The main thread only watches, so that it can show progress and answer Ctrl-C at once.
     """
 
-    def __init__(self, simulator: Simulator, schedule: Schedule) -> None:
+    def __init__(self, simulator: AnySimulator, schedule: Schedule) -> None:
         self._simulator, self._schedule = simulator, schedule
         self._lock = threading.Lock()
-        self._in_play: dict[Chunk, Batch] = {}
+        self._in_play: dict[Chunk, BaseBatch] = {}
         self._stored_games = 0
         self._stop = GO_ON
 

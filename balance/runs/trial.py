@@ -100,6 +100,7 @@ def _trial_key(study: Study, manifest: Manifest) -> str:
         "fingerprint": True,
         "matchups": {"__all__": {"rules_digest", "bots_digest", "seatings"}},
     }
+    assert isinstance(study.game, Game)
     checker = CheckingSimulator(study.game, *_general_bots(manifest))
     layout = study.cells[0].setup.rules.dtype
     parts = manifest.model_dump_json(include=decisive), checker.fingerprint(), layout

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from balance.engine import BaseRules, Game
+from balance.engine import BaseRules
 from balance.engine.authoring.bots import Player
+from balance.engine.authoring.description import BaseGame
+from balance.engine.playing.base import AnySimulator, Seating, simulator_for
 from balance.engine.playing.digests import bots_digest, rules_digest
-from balance.engine.playing.simulator import Seating, Simulator, simulator_for
 from balance.errors import InputError
 from balance.learning.network.model_file import model_bytes, read_model
 from balance.plugins import blamed_on_plugins, game_with
@@ -37,7 +38,7 @@ class _Bot:
         model = model_bytes(bot.model) if bot.model else b""
         return cls(bot.name, bot.strategy.name, dict(bot.weights), bot.banned, model)
 
-    def in_game(self, game: Game) -> Player:
+    def in_game(self, game: BaseGame) -> Player:
         model = read_model(self.model, game) if self.model else None
         return replace(game.player(self.base, self.name, self.banned, self.weights), model=model)
 
@@ -59,7 +60,7 @@ class _Order:
     bots_digest: str
 
 
-def order_for(simulator: Simulator, code: Mapping[str, str], job: Job) -> bytes:
+def order_for(simulator: AnySimulator, code: Mapping[str, str], job: Job) -> bytes:
     """Pack a job for the workers. `code` is the simulator's fingerprint."""
     cell, rules = job.cell, job.cell.setup.rules
     bots = {id(bot): bot for seating in cell.seatings for bot in seating}
@@ -93,7 +94,7 @@ def play_chunk(version: str, packed: bytes, deals: range) -> tuple[Recorded, flo
 
 
 @lru_cache(maxsize=64)
-def _prepared(packed: bytes) -> tuple[_Order, Simulator, BaseRules, list[Seating]]:
+def _prepared(packed: bytes) -> tuple[_Order, AnySimulator, BaseRules, list[Seating]]:
     """Unpack an order, and return it with its simulator, rules and seatings.
 
     The order holds the identity of its games, so a cached answer to it is never stale.

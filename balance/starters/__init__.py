@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
 from balance.games import template_names
 from balance.plugins import game_with
@@ -35,7 +36,7 @@ def init(
 
 
 def _game_files(
-    game: Game, sources: Sequence[str], code: bool, plugins: Sequence[DataFile]
+    game: BaseGame, sources: Sequence[str], code: bool, plugins: Sequence[DataFile]
 ) -> tuple[dict[str, bytes], list[str]]:
     data = starting_data(game, sources)
     files, listed, name = dict(data.files), [], game.name
@@ -46,6 +47,8 @@ def _game_files(
         else:
             files[listed[-1]] = plugin.content
     if code:
+        if not isinstance(game, Game):
+            raise InputError("--code copies a built-in game, and a plugin is copied without it")
         name = f"my-{game.name}"
         listed.append(name.replace("-", "_"))
         files |= _within(listed[-1], copied_code(game, name))

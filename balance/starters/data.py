@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
 from balance.starters.roles import assign_roles
 from balance.tables import DataFile
@@ -24,7 +24,7 @@ class StartingData:
         self.settings[parameter] = name + file.name.removeprefix(file.path)
 
 
-def starting_data(game: Game, sources: Sequence[str]) -> StartingData:
+def starting_data(game: BaseGame, sources: Sequence[str]) -> StartingData:
     data = StartingData()
     if not sources:
         for name, info in game.parameters.described().items():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError, NoSuchTable
 from balance.tables import DataFile, worksheet_names
 
@@ -21,7 +21,7 @@ class Misfit:
 
 
 def assign_roles(
-    game: Game, sources: Sequence[str], read: Callable[[Roles], object]
+    game: BaseGame, sources: Sequence[str], read: Callable[[Roles], object]
 ) -> tuple[Roles, list[str]]:
     """Match the files to the game's parameters, in any order. Return the match, and notices.
 
@@ -62,7 +62,7 @@ class _Search:
 
     def __init__(
         self,
-        game: Game,
+        game: BaseGame,
         roles: list[str],
         given: Roles,
         tables: list[DataFile],

@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.parameter_info import ParameterInfo, show_value
 from balance.study.spec import DEFAULT_GAMES
 from balance.study.toml import toml_text
 
 
 def commented_study(
-    game: Game, name: str, plugins: Sequence[str], settings: Mapping[str, Any]
+    game: BaseGame, name: str, plugins: Sequence[str], settings: Mapping[str, Any]
 ) -> str:
     described = game.parameters.described()
     counts = f"any of {list(game.player_counts)}"
@@ -56,7 +56,7 @@ def _rule(info: ParameterInfo, settings: Mapping[str, Any]) -> Iterator[str]:
     yield ""
 
 
-def _examples(game: Game, described: Mapping[str, ParameterInfo]) -> Iterator[str]:
+def _examples(game: BaseGame, described: Mapping[str, ParameterInfo]) -> Iterator[str]:
     numbers = (info for info in described.values() if type(info.default) is int)
     if info := next((i for i in numbers if i.default < (i.about.high or i.default + 1)), None):
         yield "## A named change, compared with the rules above on the same deals:"

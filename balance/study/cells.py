@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from balance.engine import Game, Parameters, Setup
+from balance.engine import Parameters, Setup
 from balance.engine.authoring.bots import LEARNED, Player
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.taking import taken_tables
-from balance.engine.playing.roster import Roster
-from balance.engine.playing.simulator import Simulator, simulator_for
+from balance.engine.playing.base import AnySimulator, simulator_for
 from balance.errors import InputError, located, unknown
 from balance.learning.network.model import Model
 from balance.learning.network.model_file import read_model
@@ -54,7 +54,7 @@ class Cell:
 class Study:
     name: str
     title: str
-    game: Game
+    game: BaseGame
     seed: int
     games: int  # per cell, before rounding up to whole deals
     cells: tuple[Cell, ...]
@@ -81,7 +81,7 @@ class Study:
     price: PriceSpec = field(default_factory=PriceSpec)
 
     @property
-    def simulator(self) -> Simulator:
+    def simulator(self) -> AnySimulator:
         tables = {id(cell.seatings): cell.seatings for cell in self.cells}.values()
         seated = {bot.strategy.name for table in tables for seating in table for bot in seating}
         return simulator_for(self.game, seated)
@@ -196,12 +196,12 @@ def resolve(source: Source, verb: str, title: str) -> Study:
     )
 
 
-def _needs_minutes(game: Game, named: Sequence[Target]) -> bool:
+def _needs_minutes(game: BaseGame, named: Sequence[Target]) -> bool:
     is_own = "minutes" in game.game_row.fields
     return not is_own and any(target.metric in ("minutes", "minutes_change") for target in named)
 
 
-def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]:
+def _read_bots(game: BaseGame, source: Source, spec: StudySpec) -> dict[str, Player]:
     """Read the `[bot.NAME]` tables. Each starts from `base`, or from the built-in bot NAME."""
     bots: dict[str, Player] = {}
     for name, table in spec.bot.items():
@@ -224,19 +224,19 @@ def _read_bots(game: Game, source: Source, spec: StudySpec) -> dict[str, Player]
     return bots
 
 
-def _usual_base(game: Game, name: str, table: Mapping[str, Any]) -> str:
+def _usual_base(game: BaseGame, name: str, table: Mapping[str, Any]) -> str:
     """Return the bot that a `[bot.NAME]` table starts from if it names no `base`."""
     if name in game.strategies:
         return name
     return LEARNED if isinstance(table.get("model"), str) else game.default_bot
 
 
-def _learns(game: Game, base: Any, bots: Mapping[str, Player]) -> bool:
+def _learns(game: BaseGame, base: Any, bots: Mapping[str, Player]) -> bool:
     strategy = bots[base].strategy.name if str(base) in bots else base
     return strategy == LEARNED and LEARNED not in game.own_strategies
 
 
-def _read_model(game: Game, file: Any, folder: Path) -> Model:
+def _read_model(game: BaseGame, file: Any, folder: Path) -> Model:
     if not isinstance(file, str):
         raise InputError("model: must be the path of a file that balance learn wrote")
     content = read_bytes(folder / file)
@@ -245,17 +245,17 @@ def _read_model(game: Game, file: Any, folder: Path) -> Model:
 
 
 def _check_bots(
-    game: Game, source: Source, cells: Sequence[Cell], players: Mapping[str, Player]
+    game: BaseGame, source: Source, cells: Sequence[Cell], players: Mapping[str, Player]
 ) -> None:
     """Refuse a bot whose bans or own data name components that a cell's tables lack."""
     if not game.takes:
         return
-    roster = Roster(game, (player.strategy for player in players.values()))
+    simulator = simulator_for(game, (player.strategy.name for player in players.values()))
     for cell in {repr(cell.setup.members): cell for cell in reversed(cells)}.values():
         for name, player in players.items():
             where = "" if cell.setup.members == cells[0].setup.members else f" in {cell.variant}"
             with located(f"{source.place('bot', name)}.{name}{where}" if player.banned else None):
-                roster.bot_record(replace(player, model=None), cell.setup.rules)
+                simulator.bot_digest(replace(player, model=None), cell.setup.rules)
 
 
 def _tables(
@@ -268,7 +268,7 @@ def _tables(
 
 
 def _cell(
-    game: Game,
+    game: BaseGame,
     source: Source,
     variant: Variant,
     players: int,

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.plugins import files_read_by
 from balance.study.spec import Source, dotted
 from balance.tables import DataFile
@@ -29,7 +29,9 @@ def moved_path(name: str, old: Path, new: Path) -> str:
     return relative(old / os.path.expanduser(name), new)  # noqa: PTH111 (never raises)
 
 
-def with_paths(game: Game, keys: Mapping[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
+def with_paths(
+    game: BaseGame, keys: Mapping[str, Any], change: Callable[[str], str]
+) -> dict[str, Any]:
     """Return the keys with `change` applied to the name of each data file, play log and model.
 
     Tables of rules come back with dotted keys.

@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.parameter_info import ParameterInfo
 from balance.errors import InputError, located, unknown
 
@@ -71,7 +71,7 @@ def _after(low: float, steps: int, step: float, whole: bool) -> float:
 
 
 def read_space(
-    game: Game, table: Mapping[str, Any], seats: int, folder: Path
+    game: BaseGame, table: Mapping[str, Any], seats: int, folder: Path
 ) -> Iterator[Dimension]:
     for name, span in _entries(table, ""):
         info = game.parameters.info(name)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 import pydantic
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.parameter_info import show_value
 from balance.engine.authoring.parameters import checked_keys
 from balance.errors import InputError, located
@@ -126,7 +126,7 @@ class Source:
     plugins: tuple[DataFile, ...] = ()
 
     @property
-    def game(self) -> Game:
+    def game(self) -> BaseGame:
         with located(self.given if self.file else None):
             name = StudySpec.checked(self.keys).game
         games_of(self.plugins)  # load the plugins here, so their errors are not blamed on the study

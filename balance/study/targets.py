@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.engine import Cooperative, Game
+from balance.engine import Cooperative
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.measures import ROLLOUT_STAGES, Measure
 from balance.errors import InputError, located, unknown
 from balance.study.skills import read_skills
@@ -104,7 +105,7 @@ class Metrics:
     """The metrics that a study's summary will have, each with the members that it is given for."""
 
     def __init__(
-        self, game: Game, players: int, bots: list[str], members: Mapping[str, list[str]]
+        self, game: BaseGame, players: int, bots: list[str], members: Mapping[str, list[str]]
     ) -> None:
         seats = [str(seat + 1) for seat in range(players)]
         self.members: dict[str, list[str]] = {

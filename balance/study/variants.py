@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError, located
 from balance.study.flags import flag_value
 from balance.study.spec import Source, StudySpec, dotted
@@ -64,7 +64,7 @@ def layered(layers: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     return settings
 
 
-def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
+def read_layer(game: BaseGame, table: Mapping[str, Any], folder: Path) -> Layer:
     settings: dict[str, Any] = {}
     by_players: dict[int, dict[str, Any]] = {}
     for key, value in dotted(table).items():
@@ -87,7 +87,7 @@ def read_layer(game: Game, table: Mapping[str, Any], folder: Path) -> Layer:
     return Layer(settings, by_players)
 
 
-def read_variants(game: Game, source: Source, spec: StudySpec, counts: int) -> list[Variant]:
+def read_variants(game: BaseGame, source: Source, spec: StudySpec, counts: int) -> list[Variant]:
     """Return the variants, baseline first.
 
     With a sweep, a named variant is played at the sweep's points only.
@@ -126,7 +126,9 @@ def _check_count(spec: StudySpec, counts: int) -> None:
         raise InputError(f"the study has {many} cells, and the limit is {MAX_CELLS:,}")
 
 
-def _read_axes(game: Game, source: Source, spec: StudySpec) -> Iterator[list[tuple[str, Layer]]]:
+def _read_axes(
+    game: BaseGame, source: Source, spec: StudySpec
+) -> Iterator[list[tuple[str, Layer]]]:
     for name, values in dotted(spec.sweep).items():
         with located(source.place("sweep", name)):
             if not isinstance(values, list) or not values:

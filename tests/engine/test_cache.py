@@ -8,7 +8,7 @@ import pytest
 
 from balance.engine.compiler import cache, kernel_cache
 from balance.engine.compiler.fingerprint import Fingerprinter
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games import find_game, game_names
 from tests.helpers import ROOT, play, python
 from tests.toys import GAME
@@ -24,7 +24,7 @@ def points(pips):
 MAIN = """
 import sys
 import game
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 {after_import}
 rules = game.GAME.prepare(game.GAME.parameters.resolve({{}}), 2).rules
 simulator = simulator_for(game.GAME)

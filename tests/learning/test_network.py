@@ -34,10 +34,11 @@ from balance.learning.network.choosing import learner_layouts
 from balance.learning.network.layers import LOOK, MARGIN, ROW_TABLES, ROW_UNIT, Net
 from balance.learning.network.numbers import FLOAT_UNIT, OWN_SEAT
 from balance.learning.network.seeing import look
+from balance.learning.training.compiled import CompiledTrainer
+from balance.learning.training.growing import blank_model
 from balance.learning.training.slopes import SLOPE_UNIT
 from balance.learning.training.stages import Course, survey
-from balance.learning.training.survey import blank_model
-from balance.learning.training.trainer import Lesson, Trainer, fixtures_for
+from balance.learning.training.trainer import Lesson, fixtures_for
 from tests.helpers import new_match, play
 
 
@@ -116,7 +117,7 @@ def random_model(game, players, is_advised=True):
     """A trainer, and a model with an input for all that varies, and random weights."""
     rules = new_match(game, players).rules
     lesson = Lesson(rules, [game.player(game.default_bot)] * players)
-    trainer = Trainer(game, [lesson], ThreadPoolExecutor(1), 1)
+    trainer = CompiledTrainer(game, [lesson], ThreadPoolExecutor(1), 1)
     model = survey(trainer, blank_model(game, is_advised, 1), Course(1, 0, False), 0).model
     rng, weights = np.random.default_rng(3), dict(model.weights)
     for name in sorted(weights.keys() - ROW_TABLES):
@@ -207,7 +208,7 @@ def test_the_slopes_are_the_gradient_of_a_plain_objective():
     teaching = desk.teaching
     teaching.patience, teaching.value_weight, teaching.margin_weight = 1.0, 2.0, 0.5
     teaching.typical_gain, teaching.typical_margin, fixtures["learners"] = 5.0, 3.0, 0b11
-    trainer.play(fixtures, learning=True)
+    trainer.play(fixtures, teaching)
     targets = np.array(desk.scratch.targets)  # with a patience of 1 they stay the result
     assert targets[:2, 0].round(4).tolist() == fixtures["wins"][0, :2].tolist()
     weights = {

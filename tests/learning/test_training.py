@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from balance import InputError
 from balance.engine import WHOLE_WIN, Stream
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games import find_game
 from balance.learning import teaching
 from balance.learning.curriculum import self_play

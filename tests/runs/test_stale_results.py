@@ -13,7 +13,7 @@ from balance.learning.curriculum import self_play
 from balance.learning.network.model_file import model_bytes
 from balance.learning.settings import LearnSpec
 from balance.learning.teaching import model_cache_for
-from balance.learning.training.survey import blank_model
+from balance.learning.training.growing import blank_model
 from balance.plugins import game_with, loading
 from balance.questions import by_verb
 from balance.runs.options import RunOptions

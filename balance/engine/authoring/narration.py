@@ -9,7 +9,8 @@ import numpy as np
 from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.chance import NOTHING
 from balance.engine.authoring.components import names_of
-from balance.engine.authoring.contract import Game, Setup
+from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import Setup
 from balance.engine.authoring.moves import detail_of, kind_of
 from balance.engine.authoring.records import Array
 from balance.engine.authoring.visibility import Declared, declarations

@@ -10,7 +10,9 @@ import numpy as np
 
 from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, Game, Setup, end_game
+from balance.engine.authoring.contract import CAPPED, Game, end_game
+from balance.engine.authoring.description import BaseGame, Setup
+from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.narration import Narrator, move_name, narrator_for
 from balance.engine.authoring.observation import observation
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
@@ -90,14 +92,25 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Story:
+class BaseStory:
+    """One game in words."""
+
+    game: BaseGame
+    setup: Setup
     lines: list[str]
-    match: Match  # the match at its end, scored
-    moves: Sequence[int]
     steps: Sequence[Step]
+    wins: Sequence[float]  # each seat's share of the win
 
     def __str__(self) -> str:
         return "\n".join(self.lines)
+
+
+@dataclass(frozen=True)
+class Story(BaseStory):
+    """The story of a compiled game, which can also give the position after each step."""
+
+    match: Match  # the match at its end, scored
+    moves: Sequence[int]
 
     def match_after(self, step: int) -> Match:
         """Return the match after a step, for a picture.
@@ -147,7 +160,9 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
         match.score()
         result = list(_result(match, narrator, bots))
     steps.append(Step(result, last_round + 1))
-    return Story([*lines, "", *result], match, moves, steps)
+    win_of, seats = win_kernel(game), range(len(bots))
+    wins = [win_of(match.state, match.rules, BaseState(), seat) / WHOLE_WIN for seat in seats]
+    return Story(game, match.setup, [*lines, "", *result], steps, wins, match, moves)
 
 
 def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[str]:

@@ -18,7 +18,8 @@ import numpy as np
 from balance.engine.authoring.bots import LEARNED, SEARCH
 from balance.engine.authoring.chance import Stream, start
 from balance.engine.authoring.components import names_of
-from balance.engine.authoring.contract import Game, Setup
+from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import Setup
 from balance.engine.authoring.measures import WHOLE_WIN, Measure
 from balance.engine.authoring.observation import observation
 from balance.engine.authoring.outcomes import Ranked
@@ -29,7 +30,8 @@ from balance.engine.checking.checker import CheckingSimulator, fault_text
 from balance.engine.checking.copies import surplus_dealt
 from balance.engine.checking.nothing import NothingAsIndex, following_nothing
 from balance.engine.compiler.wrapping import take_marks
-from balance.engine.playing.simulator import Batch, Seating, Simulator
+from balance.engine.playing.base import Seating
+from balance.engine.playing.simulator import Batch, Simulator
 from balance.errors import InputError
 from balance.words import few_of
 

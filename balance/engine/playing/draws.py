@@ -11,6 +11,7 @@ from typing import Any
 from balance.engine.authoring.chance import NOTHING, pile_size
 from balance.engine.authoring.components import Components
 from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.moves import MAX_KINDS, kind_of
 from balance.engine.authoring.piles import holders
 from balance.engine.authoring.records import Array, field, ints, layout
@@ -38,8 +39,10 @@ def _decks_of(game: Game, components: type[Components]) -> dict[str, Declared]:
     return {name: about for name, about in piles if about.is_pile and about.seen_by == "nobody"}
 
 
-def watched_tables(game: Game) -> dict[str, type[Components]]:
+def watched_tables(game: BaseGame) -> dict[str, type[Components]]:
     """Return the tables that lie in hands, unless the game says that every move acquires them."""
+    if not isinstance(game, Game):  # only a compiled game declares its piles
+        return {}
     return {
         table: components
         for table, components in taken_tables(game).items()

@@ -10,13 +10,16 @@ import numpy as np
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import LEARNED, SEARCH, Player
 from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import Setup
+from balance.engine.authoring.outcomes import Teams
 from balance.engine.authoring.records import Array, Rows
+from balance.engine.authoring.story import Match, Story, tell
 from balance.engine.compiler.cache import compile_cached
 from balance.engine.compiler.fingerprint import Fingerprinter, digest
+from balance.engine.playing.base import BaseBatch, BaseSimulator, Seating
 from balance.engine.playing.deciding import decider
 from balance.engine.playing.loop import (
     TALLY_GROUPS,
-    Job,
     Step,
     game_loop,
     plain_step,
@@ -24,34 +27,24 @@ from balance.engine.playing.loop import (
 )
 from balance.engine.playing.roster import Roster
 
-Seating = Sequence[Player]
-
 
 @dataclass
-class Batch:
-    """Some consecutive deals, each in every seating: the order, and the room for its results."""
+class Batch(BaseBatch):
+    """A batch of a compiled game, with the arrays that its loop reads and fills."""
 
-    work: Any
     rules: Rows[Any]
     bots: Rows[Any]
-    seatings: Array
     game_rows: Rows[Any]
     seat_rows: Rows[Any]
     tally_rows: Rows[Any]
     trace: Array
 
     @property
-    def job(self) -> Job:
-        return self.work.job
-
-    @property
     def games(self) -> Array:
-        """The rows of the deals that were played whole."""
         return self.game_rows.raw[: self.job.done * len(self.seatings)]
 
     @property
     def seats(self) -> Array:
-        """The seats' rows, shaped (game, seat)."""
         return self.seat_rows.raw.reshape(-1, self.seatings.shape[1])[: len(self.games)]
 
     @property
@@ -63,18 +56,20 @@ class Batch:
         """The moves of the last game, if the batch was traced."""
         return self.trace[: self.job.move_number].tolist()
 
+    def digests(self) -> list[str]:
+        given = self.work.raw, self.rules.raw, self.bots.raw, self.seatings
+        return [digest(array.tobytes()) for array in given]
+
     def arguments(self) -> tuple[Any, ...]:
         work = Rows(type(self.work), self.work.raw)
         rows = self.game_rows, self.seat_rows, self.tally_rows
         return work, self.rules, self.bots, self.seatings, *rows, self.trace
 
 
-class Simulator:
-    """One game with all its scripted bots, and `search` or `learned` if asked.
+class Simulator(BaseSimulator[Batch]):
+    """One compiled game with all its scripted bots, and `search` or `learned` if asked."""
 
-    Threads can share it.
-    """
-
+    game: Game
     plays_few_games = False  # if True, the loop is compiled lightly
 
     def __init__(self, game: Game, searching: bool = False, learned: bool = False) -> None:
@@ -105,7 +100,6 @@ class Simulator:
         return dict(self._fingerprint)
 
     def calls_foreign_code(self) -> bool:
-        """Return whether its kernels call anything that `fingerprint` cannot read, such as C."""
         fingerprinter = Fingerprinter()
         self._fingerprinted(fingerprinter)
         return bool(fingerprinter.unreadable)
@@ -126,6 +120,9 @@ class Simulator:
 
     def bot_record(self, player: Player, rules: BaseRules) -> Any:
         return self._roster.bot_record(player, rules)
+
+    def bot_digest(self, player: Player, rules: BaseRules) -> str:
+        return digest(self.bot_record(player, rules.copy()).raw.tobytes())
 
     def batch(
         self,
@@ -151,51 +148,14 @@ class Simulator:
         games = len(deals) * len(seatings)
         return Batch(
             work,
+            np.array([[numbers[id(player)] for player in seating] for seating in seatings], "i4"),
             Rows(type(rules), rules.raw),
             bots,
-            np.array([[numbers[id(player)] for player in seating] for seating in seatings], "i4"),
             Rows(self.game.game_row, games),
             Rows(self.game.seat_row, games * rules.players),
             Rows(self.game.tallies, TALLY_GROUPS),
             np.zeros(self.game.move_cap if traced else 0, "i4"),
         )
-
-    def rollout_batch(
-        self, rules: BaseRules, seating: Seating, seed: int, deals: range, stages: Sequence[int]
-    ) -> Batch:
-        """Make a batch with each deal's game, and a rollout from each stage, in per cent of its
-        moves.
-        """
-        batch = self.batch(rules, [seating] * (1 + len(stages)), seed, deals)
-        batch.job.has_rollouts = True
-        batch.job.rollout_stages[: len(stages)] = stages
-        return batch
-
-    def forced_batch(
-        self,
-        rules: BaseRules,
-        seatings: Sequence[Seating],
-        seed: int,
-        deals: range,
-        component: str,
-        rounds: int,
-        kinds: tuple[str, ...] = (),
-    ) -> Batch:
-        """Make a batch in whose seating N, seat N has to take the component, `TABLE.ROW`, once.
-
-        It does so at its first chance from a random one of the first `rounds` on, and by
-        one of these `kinds` of move if any are given.
-        """
-        insisting = {
-            id(bot): replace(bot, insists_on=component, insists_by=kinds)
-            for seating in seatings
-            for bot in seating
-        }
-        stand_ins = [insisting[id(seating[seat])] for seat, seating in enumerate(seatings)]
-        batch = self.batch(rules, [*seatings, stand_ins], seed, deals)
-        batch.job.forcing_rounds = rounds
-        batch.job.insisting_bots[: len(stand_ins)] = batch.seatings[-1]
-        return replace(batch, seatings=batch.seatings[:-1])
 
     def last_game_again(self, batch: Batch) -> Batch:
         """Return a batch of the one game at which `batch` stopped."""
@@ -243,9 +203,23 @@ class Simulator:
             self._compiled(*raw_arrays(batch.arguments()))
         return batch
 
+    def narrate(
+        self, setup: Setup, seating: Seating, seed: int, deal: int, seating_number: int
+    ) -> tuple[Batch, Story]:
+        deals = range(deal, deal + 1)
+        batch = self.batch(
+            setup.rules, [seating], seed, deals, first_seating=seating_number, traced=True
+        )
+        moves, names = self.play(batch).moves, [player.name for player in seating]
+        return batch, tell(Match(self.game, setup, seed, deal), moves, names)
 
-def simulator_for(game: Game, bases: Iterable[str] = ()) -> Simulator:
-    """Return the shared simulator that can seat the built-in bots named `bases`."""
+    def teams_by_seat(self, setup: Setup) -> list[int]:
+        match, teams = Match(self.game, setup), self.game.outcome
+        assert isinstance(teams, Teams)
+        return [teams.team_of(match.state, match.rules, s) for s in range(setup.rules.players)]
+
+
+def compiled_simulator(game: Game, bases: Iterable[str] = ()) -> Simulator:
     named = set(bases)
     return _shared(game, SEARCH in named, LEARNED in named - game.own_strategies.keys())
 

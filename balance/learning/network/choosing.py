@@ -63,18 +63,24 @@ def learner_layouts(game: Game) -> tuple[Any, Any]:
         adviser=field(default.mind),
         memory=field(memory),
         redealt=field(game.state if must_redeal(game) else "i4"),
-        # These describe the last decision.
-        options=field("i4"),
-        advice=field("i4"),
-        chosen=field("i4"),  # an index of the moves
-        all_odds=field("f8"),
-        thought=field(Thought),
-        notes=field(Notes),
-        of_kind=ints(ANY_OTHER + 1),  # how many moves there are of each kind
-        scores=field("f4", game.most_legal_moves),
-        odds=field("f4", game.most_legal_moves),
+        **decision_fields(game.most_legal_moves),
     )
     return learner, mind
+
+
+def decision_fields(most_options: int) -> dict[str, Any]:
+    """Return the fields of a mind that describe its last decision."""
+    return {
+        "options": field("i4"),
+        "advice": field("i4"),
+        "chosen": field("i4"),  # an index of the moves
+        "all_odds": field("f8"),
+        "thought": field(Thought),
+        "notes": field(Notes),
+        "of_kind": ints(ANY_OTHER + 1),  # how many moves there are of each kind
+        "scores": field("f4", most_options),
+        "odds": field("f4", most_options),
+    }
 
 
 @fast_kernel
@@ -198,7 +204,11 @@ def pick_kernel(game: Game) -> Choose:
 
     After ANY_OTHER the bot must pick again, among all moves.
     """
-    consider, note_option = consider_kernel(game), note_option_kernel(game)
+    return picker(consider_kernel(game), note_option_kernel(game))
+
+
+def picker(consider: Callable[..., None], note_option: Callable[..., None]) -> Choose:
+    """Make a kernel that picks, from one that sees the position and one that sees an option."""
 
     @fast_kernel
     def pick(

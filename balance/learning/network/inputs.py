@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.features import HIGHEST, LOWEST
 from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.records import Array
@@ -55,7 +55,7 @@ class Inputs:
         return np.array([BLANK_ROW, *(other.row_of(name, mark) for name, mark in pairs)])
 
 
-def first_inputs_of(game: Game) -> dict[str, list[Input]]:
+def first_inputs_of(game: BaseGame) -> dict[str, list[Input]]:
     """Return each table's first inputs, whose rows the kernels know by number."""
     features = {"position": game.features.position, "moves": game.features.move}
     return {table: _first_inputs(names) for table, names in features.items()}

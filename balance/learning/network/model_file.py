@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import numpy as np
 import pydantic
 
-from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.records import Array
 from balance.errors import InputError
 from balance.learning.network.inputs import Input, Inputs, first_inputs_of
@@ -57,7 +57,7 @@ def model_bytes(model: Model) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def read_model(content: bytes, game: Game) -> Model:
+def read_model(content: bytes, game: BaseGame) -> Model:
     """Read a model from the bytes of its file.
 
     Kernels check no index, so all that could lead one astray is checked here.
@@ -110,7 +110,7 @@ def _soundness(model: Model) -> Iterator[bool]:
             yield one.name != EXACT_MOVE or 0 <= one.marks[0] <= one.marks[-1] < 2**31
 
 
-def _check_game(model: Model, game: Game) -> None:
+def _check_game(model: Model, game: BaseGame) -> None:
     if model.game != game.name:
         raise InputError(f"it is a model for {model.game}, not for {game.name}")
     if model.game_version != game.version:

@@ -10,6 +10,7 @@ import numpy as np
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.components import Components, columns_of
 from balance.engine.authoring.contract import Game, nothing_hidden
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.observation import FieldPath, field_paths, sights
 from balance.engine.authoring.piles import own_part
 from balance.engine.authoring.records import Array, Record
@@ -131,7 +132,7 @@ def rule_values(rules: BaseRules, names: list[str]) -> dict[str, int]:
     return found
 
 
-def named_tables(game: Game) -> dict[int, type[Components]]:
+def named_tables(game: BaseGame) -> dict[int, type[Components]]:
     """Return the components that each kind of move takes or names."""
     tables = {**game.details, **game.takes}
     return {number: tables[kind] for number, kind in enumerate(game.move_kinds) if kind in tables}

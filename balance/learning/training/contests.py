@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from balance.engine.authoring.bots import LEARNED, Player
-from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.outcomes import Cooperative
 from balance.engine.authoring.records import Array
+from balance.engine.playing.base import simulator_for
 from balance.engine.playing.deals import Deals
-from balance.engine.playing.simulator import simulator_for
 from balance.learning.network.model import Model
 from balance.learning.training.trainer import Lesson
 
@@ -20,7 +20,7 @@ _MOST_LESSONS = 6  # the most lessons in a contest, spread evenly among a traini
 _SURELY = 2.0  # a difference of this many standard errors is sure
 
 
-def learned_player(game: Game, model: Model) -> Player:
+def learned_player(game: BaseGame, model: Model) -> Player:
     return replace(game.player(LEARNED), model=model)
 
 
@@ -34,7 +34,7 @@ class Contests:
     """Games that measure models. They always have the same deals, so their results are paired."""
 
     def __init__(
-        self, game: Game, lessons: Sequence[Lesson], pool: Executor, seed: int, games: int
+        self, game: BaseGame, lessons: Sequence[Lesson], pool: Executor, seed: int, games: int
     ) -> None:
         self._game, self._pool, self._seed = game, pool, Deals.CONTESTS.seed(seed)
         chosen = contested(lessons)

@@ -18,7 +18,12 @@ from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import allowed_moves_kernel
 from balance.engine.playing.loop import open_streams
 from balance.engine.playing.simulator import Simulator
-from balance.learning.network.choosing import learner_layouts, list_options_kernel, pick_kernel
+from balance.learning.network.choosing import (
+    learner_layouts,
+    list_options_kernel,
+    note_option_kernel,
+    pick_kernel,
+)
 from balance.learning.network.layers import MARGIN, Net
 from balance.learning.network.noting import ANY_OTHER
 from balance.learning.training.slopes import Scratch, Slopes, Teaching, add_slopes
@@ -83,7 +88,10 @@ def desk_layout(simulator: Simulator) -> Any:
 def _taped_chooser(game: Game) -> Callable[[Any, Any, Any, Net, Fixture], int]:
     """Make a kernel that chooses as the learned bot does, and puts each pick on the tape."""
     list_options, pick = list_options_kernel(game), pick_kernel(game)
-    allowed_moves, tape_decision = allowed_moves_kernel(game), taping_kernel(game)
+    allowed_moves, tape_decision = (
+        allowed_moves_kernel(game),
+        taping_kernel(note_option_kernel(game)),
+    )
 
     @fast_kernel
     def choose(desk: Any, rules: Any, bot: Any, net: Net, fixture: Fixture) -> int:

@@ -6,21 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.engine.authoring.contract import Game
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.outcomes import Cooperative
 from balance.engine.authoring.records import Array
 from balance.engine.playing.deals import Deals
 from balance.learning.network.model import Model
 from balance.learning.training.slopes import Teaching
-from balance.learning.training.survey import widened
 from balance.learning.training.trainer import Trainer, fixtures_for
 
 STAGES = 10
 
-_ROUND_DECISIONS = 4096  # the decisions between two moves of the weights
 _FEWEST_GAMES = 8  # the fewest games in a round
 _SURVEY_GAMES, _SURVEY_MOVES, _SURVEY_STATES = 50, 40_000, 2000  # for each number of players
-_WARM_UP_ROUNDS = 300  # while the means of the slopes' squares fill
 # A stage ends with the mean of the weights in this last part of it. That takes out noise, and the
 # circling that self-play shows where the best play mixes its choices.
 _AVERAGED = 0.5
@@ -95,23 +92,21 @@ class Surveyed:
 def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Surveyed:
     dealer = _Dealer(trainer, model, course, 2 * stage)
     trainer.seat(model, Deals.TRAINING.seed(course.seed))
-    states, moves, choices, margins = {}, [], [], []
+    by_players, choices, margins = {}, [], []
     for players in sorted(set(dealer.players.tolist())):
         length = max(1.0, trainer.play(dealer.deal(_SURVEY_GAMES, players))["moves"].mean())
         games = max(_SURVEY_GAMES, int(_SURVEY_MOVES / length))
         watched = trainer.watch(dealer.deal(games, players), int(games * length), _SURVEY_STATES)
         scores = watched.fixtures["scores"][:, :players].astype(np.int64)
         leads = players * scores - scores.sum(axis=1, keepdims=True)
-        states[players] = watched.states
-        moves.append(watched.deeds["move"])
+        by_players[players] = watched
         choices.append(watched.fixtures["choices"].sum() / games)
         margins.append(abs(leads).sum() / leads.size / max(1, players - 1))
-    rules = [lesson.rules for lesson in trainer.lessons]
-    model = widened(model, trainer.game, rules, states, np.concatenate(moves), course.seed)
+    model = trainer.widened(model, by_players, course.seed)
     return Surveyed(model, sum(choices) / len(choices), max(sum(margins) / len(margins), 0.5))
 
 
-def _teaching(game: Game, typical_margin: float) -> Teaching:
+def _teaching(game: BaseGame, typical_margin: float) -> Teaching:
     teaching = Teaching()
     teaching.typical_margin, teaching.typical_gain = typical_margin, 0.2
     teaching.patience, teaching.value_weight = game.features.patience, _VALUE_WEIGHT
@@ -125,7 +120,7 @@ def practise(trainer: Trainer, fixtures: Array) -> None:
         trainer.improve(part, teaching, _RATE / 100)
         first += games
         games = max(
-            _FEWEST_GAMES, _ROUND_DECISIONS * games // max(games, int(part["choices"].sum()))
+            _FEWEST_GAMES, trainer.round_decisions * games // max(games, int(part["choices"].sum()))
         )
 
 
@@ -146,8 +141,8 @@ def train_stage(
         done, rounds = stage / STAGES + decisions / course.decisions, rounds + 1
         teaching.restraint, teaching.curiosity = _RESTRAINT.at(done), _CURIOSITY.at(done)
         teaching.margin_weight = trainer.game.features.margin_weight * _MARGIN_WEIGHT.at(done)
-        fixtures = dealer.deal(max(_FEWEST_GAMES, int(_ROUND_DECISIONS / choices)))
-        rate = top_rate * (1.03 - done) * min(1, rounds / _WARM_UP_ROUNDS)
+        fixtures = dealer.deal(max(_FEWEST_GAMES, int(trainer.round_decisions / choices)))
+        rate = top_rate * (1.03 - done) * min(1, rounds / trainer.warm_up_rounds)
         gain = trainer.improve(fixtures, teaching, rate)
         teaching.typical_gain += (max(gain, 0.01) - teaching.typical_gain) / min(rounds, 20)
         made = max(int(fixtures["choices"].sum()), len(fixtures))

@@ -1,4 +1,4 @@
-"""Finding the network's inputs in some games, and widening a model to take them."""
+"""Finding the network's inputs in some games of a compiled game."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,15 +12,7 @@ from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.records import Array
 from balance.learning.network.inputs import Input, Inputs, first_inputs_of
 from balance.learning.network.layers import (
-    ALWAYS_ROW,
-    BLANK_ROW,
-    DENSE_LAYERS,
-    KIND_ROWS,
-    LOOK,
     MAX_ROWS,
-    ROW_TABLES,
-    ROW_UNIT,
-    Net,
 )
 from balance.learning.network.model import Model
 from balance.learning.network.noting import MAX_EXACT_MOVES
@@ -38,27 +30,12 @@ from balance.learning.network.numbers import (
     values_of,
 )
 from balance.learning.network.seeing import MAX_RULES, MAX_SEEN
-from balance.learning.training.optimiser import FULL_PACE_LEVELS
+from balance.learning.training.growing import with_inputs
 
 _MOST_LEVELS = 128  # the most levels of one number of the state
 _WISHED_ROWS = 2500  # the rows for all those numbers, if that leaves each of them enough levels
 _ENOUGH_LEVELS = 16
 _MOST_LISTED = 24  # levels of a rule or a column
-
-
-def blank_model(game: Game, is_advised: bool, seed: int) -> Model:
-    """Return an untrained model, which follows its prior alone."""
-    rng = np.random.default_rng(seed)
-    inputs = {table: Inputs(first) for table, first in first_inputs_of(game).items()}
-    weights = {name: np.zeros(spec.shape, spec.dtype) for name, spec in Net.fields.items()}
-    for table in ROW_TABLES:
-        weights[table] = weights[table][: inputs[table].rows].copy()
-    weights["position"][ALWAYS_ROW] = 0.1 * ROW_UNIT
-    kinds = rng.normal(0.3, 0.5, (ALWAYS_ROW + 1 - KIND_ROWS, LOOK))
-    weights["moves"][KIND_ROWS : ALWAYS_ROW + 1] = kinds * ROW_UNIT
-    for name in DENSE_LAYERS[:2]:
-        weights[name][:] = rng.normal(0, 0.12, weights[name].shape)
-    return Model(game.name, game.version, is_advised, inputs, weights)
 
 
 def widened(
@@ -80,28 +57,7 @@ def widened(
     position += _state_inputs(old, game, states, MAX_ROWS - Inputs(position).rows)
     of_moves = [*fixed["moves"], *_component_inputs(model.inputs["moves"], game, rules)]
     of_moves += _exact_moves(model.inputs["moves"], game, moves, MAX_ROWS - Inputs(of_moves).rows)
-    inputs = {"position": Inputs(position), "moves": Inputs(of_moves)}
-    weights = dict(model.weights)
-    for table in ROW_TABLES:
-        weights[table] = weights[table][inputs[table].rows_in(model.inputs[table])]
-    if OWN_SEAT not in old.by_name:
-        rng = np.random.default_rng(seed)
-        for table in ROW_TABLES:
-            weights[table] += _first_noise(inputs[table], weights[table].shape[1], rng)
-    return replace(model, inputs=inputs, weights=weights)
-
-
-def _first_noise(inputs: Inputs, width: int, rng: np.random.Generator) -> Array:
-    """Return random first weights, so that the units start out noticing different things."""
-    noise = rng.normal(0, 0.04 * ROW_UNIT, (inputs.rows, width))
-    noise[BLANK_ROW] = 0
-    for name, one in inputs.by_name.items():
-        rows = noise[inputs.first_row[name] :][: len(one.marks)]
-        if one.ordered:
-            rows[:] = rows.cumsum(axis=0) * min(1, np.sqrt(FULL_PACE_LEVELS / len(rows)))
-        if one.usual is not None:
-            rows -= rows[one.level_of(one.usual)].copy()
-    return noise.astype(np.int16)
+    return with_inputs(model, {"position": Inputs(position), "moves": Inputs(of_moves)}, seed)
 
 
 def _listed(name: str, values: Array, old: Inputs, ordered: bool) -> Input:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from balance.engine.authoring.chance import Stream, below
-from balance.engine.authoring.contract import Game
 from balance.engine.authoring.features import Notes
 from balance.engine.authoring.records import Array, Record, Rows, field
 from balance.engine.compiler.vectors import store
 from balance.engine.kernel import fast_kernel
-from balance.learning.network.choosing import note_option_kernel, prior_score
+from balance.learning.network.choosing import prior_score
 from balance.learning.network.layers import VALUES, Net, Thought, through
 from balance.learning.network.noting import ANY_OTHER
 
@@ -57,9 +56,8 @@ def _has_room(tape: Tape, changed: int) -> bool:
     )
 
 
-def taping_kernel(game: Game) -> Callable[[Tape, Any, Any, Any, Net, Any, Stream, Array], None]:
+def taping_kernel(note_option: Callable[..., None]) -> Callable[..., None]:
     """Make a kernel that puts on the tape the choice that a mind has just made."""
-    note_option = note_option_kernel(game)
 
     @fast_kernel
     def tape_decision(

@@ -1,24 +1,20 @@
 """The Python side of training: it plans rounds of games, shares them out, and moves the weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cache
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
 from balance.engine.authoring.base import BaseRules
-from balance.engine.authoring.bots import LEARNED, Player
-from balance.engine.authoring.contract import Game
+from balance.engine.authoring.bots import Player
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.records import Array, Rows
-from balance.engine.compiler.cache import compile_cached
-from balance.engine.playing.bans import set_bans
-from balance.engine.playing.simulator import Simulator, simulator_for
-from balance.learning.bot import prepare_adviser
 from balance.learning.network.layers import ROW_TABLES, ROW_UNIT, Net
 from balance.learning.network.model import Model
-from balance.learning.training.loop import Deed, Fixture, cell_layout, desk_layout, training_loop
+from balance.learning.training.loop import Fixture
 from balance.learning.training.optimiser import Weights
 from balance.learning.training.slopes import SLOPE_UNIT, Teaching
 
@@ -39,61 +35,61 @@ class Lesson:
 class Watched:
     fixtures: Array
     deeds: Array
-    states: Array
-
-
-@cache
-def _loop_for(simulator: Simulator) -> tuple[Any, Any, Any]:
-    return desk_layout(simulator), *training_loop(simulator)
+    states: Any  # in the form that the trainer's `widened` reads
 
 
 class Trainer:
-    """Plays fixtures with a model in the learners' seats, and improves it."""
+    """Plays fixtures with a model in the learners' seats, and improves it.
 
-    def __init__(self, game: Game, lessons: Sequence[Lesson], pool: Executor, threads: int) -> None:
-        self.game, self.lessons, self._pool = game, lessons, pool
-        bases = {player.strategy.name for lesson in lessons for player in lesson.others}
-        simulator = simulator_for(game, bases)
-        desk, self._loop, self._parts = _loop_for(simulator)
-        self._desks = [desk() for _ in range(threads)]
+    Each kind of game has a subclass, which plays its games and finds the network's inputs.
+    """
+
+    round_decisions = 4096  # the decisions between two moves of the weights
+    warm_up_rounds = 300  # of each stage, while the means of the slopes' squares fill
+
+    def __init__(
+        self, game: BaseGame, lessons: Sequence[Lesson], pool: Executor, threads: int
+    ) -> None:
+        self.game, self.lessons, self._pool, self._threads = game, lessons, pool, threads
         self._net = Net()
-        self._cells: Rows[Any] = Rows(cell_layout(game, type(lessons[0].rules)), len(lessons))
-        bots: list[Any] = []
-        for cell, lesson in zip(self._cells, lessons, strict=True):
-            cell.rules = lesson.rules
-            set_bans(game, cell.learner, game.player(LEARNED, banned=lesson.banned), lesson.rules)
-            prepare_adviser(game, lesson.rules, cell.learner)
-            players = {id(player): player for player in lesson.others}
-            for seat, player in enumerate(lesson.others):
-                cell.seating[seat] = len(bots) + list(players).index(id(player))
-            bots += [simulator.bot_record(player, lesson.rules) for player in players.values()]
-        self._bots: Rows[Any] = Rows(simulator.bot_layout, len(bots))
-        for index, bot in enumerate(bots):
-            self._bots[index] = bot
-        self._no_deeds, self._no_states = Rows(Deed, 0).raw, Rows(game.state, 0).raw
-        self._compiled: Callable[..., None] | None = None
         self._weights: dict[str, Weights] = {}
+        self._slopes: list[Any] = []  # the records to which `play` adds, each a `Slopes`
 
-    def compile(self, on_compile: Callable[[], None] = lambda: None) -> Callable[..., None]:
-        if self._compiled is None:
-            example = self._arguments(self._desks[0], fixtures_for(0))
-            self._compiled = compile_cached(self._loop, self._parts, example, on_compile)
-        return self._compiled
+    @staticmethod
+    def seen(game: Any) -> list[str]:
+        """Name what the learned bot sees of the game, as far as its fingerprint does not."""
+        return []
 
-    def _arguments(self, desk: Any, fixtures: Array, *rooms: Array) -> tuple[Array, ...]:
-        rooms = rooms or (self._no_deeds, self._no_states)
-        return desk.raw, self._net.raw, self._cells.raw, self._bots.raw, fixtures, *rooms
+    @staticmethod
+    def chances(
+        story: Any, model: Model, on_compile: Callable[[], None]
+    ) -> tuple[Array, Array, Array]:
+        """Return the number, the round and each seat's chance for each move that was a choice.
+
+        Each is judged from what the seat that moves can see.
+        """
+        raise NotImplementedError
+
+    def compile(self, on_compile: Callable[[], None] = lambda: None) -> Any:
+        raise NotImplementedError
+
+    def play(self, fixtures: Array, teaching: Teaching | None = None) -> Array:
+        """Play the fixtures on all cores, and fill in their results. `teaching` adds slopes."""
+        raise NotImplementedError
+
+    def watch(self, fixtures: Array, moves: int, states: int = 0) -> Watched:
+        """Keep the first so many moves, and so many states that are spread evenly among them."""
+        raise NotImplementedError
+
+    def widened(self, model: Model, watched: Mapping[int, Watched], seed: int) -> Model:
+        """Return the model with an input for all that these games showed, by player count."""
+        raise NotImplementedError
 
     def seat(self, model: Model, seed: int, least_odds: float = 0.0) -> None:
         """Put this model in the learners' seats, with nothing remembered of earlier slopes."""
         self._model, self._remembered = model, 0
         self._sums = {name: np.zeros(rows.shape) for name, rows in model.weights.items()}
         model.fill_net(self._net)
-        for cell, lesson in zip(self._cells, self.lessons, strict=True):
-            model.fill_learner(cell.learner, self.game, lesson.rules)
-            cell.learner.least_odds = least_odds
-        for desk in self._desks:
-            desk.job.seed = seed
         self._weights = {
             name: Weights(rows / ROW_UNIT, model.inputs[name])
             if name in ROW_TABLES
@@ -117,59 +113,33 @@ class Trainer:
             total += self._net.raw[name][0, : len(total)]
         self._remembered += 1
 
-    def play(self, fixtures: Array, *, learning: bool = False) -> Array:
-        """Play the fixtures on all threads, and fill in their results."""
-        play, shares = self.compile(), np.array_split(fixtures, len(self._desks))
-        for desk in self._desks:
-            desk.watching.is_on, desk.watching.every = not learning, 1
-            desk.watching.moves = 0
-        jobs = [
-            self._arguments(desk, share) for desk, share in zip(self._desks, shares, strict=True)
-        ]
-        others = [self._pool.submit(play, *job) for job in jobs[1:]]
-        try:
-            play(*jobs[0])
-        finally:
-            for other in others:
-                other.result()
-        return fixtures
-
-    def watch(self, fixtures: Array, moves: int, states: int = 0) -> Watched:
-        """Keep the first so many moves, and so many states that are spread evenly among them."""
-        desk, deeds, kept = self._desks[0], Rows(Deed, moves).raw, Rows(self.game.state, states).raw
-        watching = desk.watching
-        watching.is_on, watching.moves, watching.states = True, 0, 0
-        watching.every = max(1, moves // max(1, states)) | 1
-        self.compile()(*self._arguments(desk, fixtures, deeds, kept))
-        return Watched(fixtures, deeds[: watching.moves], kept[: watching.states])
-
     def improve(self, fixtures: Array, teaching: Teaching, rate: float) -> float:
         """Play one round and learn from it. Returns the root of its gains' mean square."""
-        for desk in self._desks:
-            desk.teaching = teaching
-        self.play(fixtures, learning=True)
+        self.play(fixtures, teaching)
         for name, weights in self._weights.items():
             weights.move(self._take_slopes(name, len(weights.rows)), rate * _PACES.get(name, 1))
             rows = weights.rows
             if name in ROW_TABLES:
                 rows = np.rint(rows * ROW_UNIT)
             self._net.raw[name][0, : len(rows)] = rows
-        squares, decisions = (
-            sum(desk.slopes[name] for desk in self._desks)
-            for name in ("squared_gains", "decisions")
-        )
-        for desk in self._desks:
-            desk.slopes.squared_gains = desk.slopes.decisions = 0
+        squares = sum(slopes.squared_gains for slopes in self._slopes)
+        decisions = sum(slopes.decisions for slopes in self._slopes)
+        for slopes in self._slopes:
+            slopes.squared_gains = slopes.decisions = 0
         return float(np.sqrt(squares / SLOPE_UNIT / max(1, decisions)))
 
     def _take_slopes(self, name: str, rows: int) -> Array:
-        parts = [desk.slopes.raw[name][0, :rows] for desk in self._desks]
+        parts = [slopes.raw[name][0, :rows] for slopes in self._slopes]
         slopes = parts[0].copy()
         for part in parts[1:]:
             slopes += part
         for part in parts:
             part[:] = 0
         return slopes
+
+
+def trainer_class(game: BaseGame) -> type[Trainer]:
+    return resolve_name(game.TRAINER)
 
 
 def fixtures_for(count: int) -> Array:

@@ -15,7 +15,7 @@ from balance.learning.network.model import Model
 from balance.learning.records import Learning
 from balance.learning.settings import LearnSpec
 from balance.learning.teaching import finished_model, trained_model, yardstick
-from balance.learning.training.survey import blank_model
+from balance.learning.training.growing import blank_model
 from balance.learning.training.trainer import Lesson
 from balance.questions.learning.cells import exploited, in_self_play
 from balance.runs.claiming import check_before_training

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from balance.engine import Cooperative, Match, Teams
+from balance.engine import Cooperative, Teams
 from balance.errors import InputError
 from balance.study import Study
 from balance.study.designs import Added, alone, line_up, scripted_bots
@@ -44,8 +44,7 @@ def _sides(study: Study, players: int) -> list[int]:
         return list(range(players))
     layouts = set()
     for cell in (cell for cell in study.cells if cell.players == players):
-        match = Match(study.game, cell.setup)
-        own = [teams.team_of(match.state, match.rules, seat) for seat in range(players)]
+        own = study.simulator.teams_by_seat(cell.setup)
         layouts.add(tuple(sorted(set(own)).index(team) for team in own))
     if len(layouts) > 1:
         raise InputError("a tournament needs the same teams in every variant; play them one by one")

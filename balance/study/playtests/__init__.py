@@ -7,7 +7,7 @@ from typing import Any
 
 import pydantic
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
 from balance.study.playtests.bg_stats import read_export
 from balance.study.playtests.columns import measures_of
@@ -38,7 +38,7 @@ class Playtests(pydantic.BaseModel):
         return next(found, [None] * len(self.players))
 
 
-def read_playtests(file: DataFile, game: Game, counts: Sequence[int]) -> Playtests:
+def read_playtests(file: DataFile, game: BaseGame, counts: Sequence[int]) -> Playtests:
     """Read this game's plays at the study's player counts. A notice tells of any others."""
     plays, notices = read_export(file, game) or read_log_table(file, game)
     if not plays:
@@ -65,7 +65,7 @@ def read_playtests(file: DataFile, game: Game, counts: Sequence[int]) -> Playtes
     return Playtests(file=file.name, players=players, columns=columns, notices=notices)
 
 
-def _left_out(plays: Sequence[Play], game: Game, counts: Sequence[int]) -> Iterator[str]:
+def _left_out(plays: Sequence[Play], game: BaseGame, counts: Sequence[int]) -> Iterator[str]:
     for players, number in sorted(Counter(play.players for play in plays).items()):
         games = counted(number, "game")
         if not players:

@@ -8,7 +8,8 @@ from typing import Any
 import pydantic
 from pydantic.alias_generators import to_camel
 
-from balance.engine import Cooperative, Game
+from balance.engine import Cooperative
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
 from balance.study.playtests.plays import Play
 from balance.study.playtests.titles import own_plays
@@ -68,7 +69,7 @@ class _Export(_Entry):
         ]
 
 
-def read_export(file: DataFile, game: Game) -> tuple[list[Play], list[str]] | None:
+def read_export(file: DataFile, game: BaseGame) -> tuple[list[Play], list[str]] | None:
     """Give this game's plays and the notices, or None if the file is no such export."""
     if not (export := _parsed(file)):
         return None
@@ -102,7 +103,7 @@ def _parsed(file: DataFile) -> _Export | None:
         raise InputError(f"{file.name}, {place}: {first['msg']}") from None
 
 
-def _play(place: str, entry: _Play, game: Game) -> Play:
+def _play(place: str, entry: _Play, game: BaseGame) -> Play:
     players = entry.player_scores or []
     play = Play(place, len(players))
     play.note("minutes", float(entry.duration_min) if entry.duration_min else None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import located
 from balance.study.playtests.columns import Known, measures_of
 from balance.study.playtests.durations import minutes_in
@@ -27,7 +27,7 @@ _PLAYERS = Known("players", "whole", unit="p")
 class Cells:
     """Reads cells by their column, and remembers which columns were of use."""
 
-    def __init__(self, table: Table, game: Game) -> None:
+    def __init__(self, table: Table, game: BaseGame) -> None:
         assert table.reading
         header, positions = table.reading.header, table.reading.positions
         self.game, self.measures = game, measures_of(game)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.engine import Cooperative, Game
+from balance.engine import Cooperative
 from balance.engine.authoring.base import MAX_SEATS
+from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.measures import Measure
 from balance.study.playtests.durations import UNITS
 from balance.study.playtests.titles import ONLY
@@ -75,7 +76,7 @@ class Known:
         return [self.name, *filter(None, _ALIASES.get(self.name, "").split(","))]
 
 
-def measures_of(game: Game) -> list[Known]:
+def measures_of(game: BaseGame) -> list[Known]:
     is_together = isinstance(game.outcome, Cooperative)
     found = [
         Known("minutes", "real"),
@@ -96,7 +97,7 @@ def of_seat(name: str, seat: int) -> str:
     return f"{name}_{seat}"
 
 
-def columns_of(game: Game) -> list[Column]:
+def columns_of(game: BaseGame) -> list[Column]:
     """List every column as text, since other games' rows must not be judged by this game."""
     names = {"players": _ALIASES["players"]}
     for measure in measures_of(game):

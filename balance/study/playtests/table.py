@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError, NoSuchTable, located
 from balance.study.playtests.cells import Cells
 from balance.study.playtests.columns import COLOURS, columns_of, for_reading, with_headings
@@ -19,7 +19,7 @@ from balance.words import counted, listed
 _NAME_THE_SEATS = "#score_1=HEADING#score_2=HEADING"
 
 
-def read_log_table(file: DataFile, game: Game) -> tuple[list[Play], list[str]]:
+def read_log_table(file: DataFile, game: BaseGame) -> tuple[list[Play], list[str]]:
     """Give this game's plays, and notices of what was not used."""
     table = _read(file, game)
     cells = Cells(table, game)
@@ -45,7 +45,7 @@ def read_log_table(file: DataFile, game: Game) -> tuple[list[Play], list[str]]:
     return plays, [*table.notices, *notices]
 
 
-def _read(file: DataFile, game: Game) -> Table:
+def _read(file: DataFile, game: BaseGame) -> Table:
     """Read the table. Whichever column holds this game's title is the column of titles."""
     columns = columns_of(game)
     with located(file.name):

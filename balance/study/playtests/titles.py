@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from balance.engine import Game
+from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError, located, unknown
 from balance.tables import DataFile
 from balance.words import counted, few_of
@@ -20,12 +20,12 @@ def are_numbered(names: Sequence[str]) -> bool:
     return len(stems) == 1 and all(re.search(r"\d", name) for name in names if name)
 
 
-def is_title_of(game: Game, name: str) -> bool:
+def is_title_of(game: BaseGame, name: str) -> bool:
     return _key(name) in (_key(game.title), _key(game.name))
 
 
 def own_plays(
-    file: DataFile, game: Game, titles: Sequence[str], other_way: str = ""
+    file: DataFile, game: BaseGame, titles: Sequence[str], other_way: str = ""
 ) -> tuple[list[bool], list[str]]:
     """Say for each play's title whether it is the game that is studied, and give the notices.
 

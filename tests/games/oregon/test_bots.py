@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from balance.engine import WHOLE_WIN, detail_of, kind_of
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games.oregon import GAME
 from balance.games.oregon.bots.mind import PlannerMind
 from balance.games.oregon.bots.planner import planner

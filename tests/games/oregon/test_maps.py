@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from balance.engine import NOTHING, detail_of, kind_of
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games.oregon import GAME
 from balance.games.oregon.bots import hand, maps, shortlist
 from balance.games.oregon.bots.mind import PlannerMind

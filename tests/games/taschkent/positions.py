@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.engine import Stream, detail_of, kind_of, make_move
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games.taschkent import GAME
 from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.planner import planner

@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import balance
 from balance.engine import Stream, detail_of, kind_of, make_move
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games.ticket_to_ride import GAME, legal
 from balance.games.ticket_to_ride.bots import extras, paths
 from balance.games.ticket_to_ride.records import (

@@ -9,7 +9,7 @@ from scipy import stats
 import balance
 from balance import InputError
 from balance.engine import WHOLE_WIN
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.games.ticket_to_ride import GAME as CLASSIC
 from balance.games.ticket_to_ride_europe import GAME
 from balance.study.designs import alone

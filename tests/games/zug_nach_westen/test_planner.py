@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from balance.engine import Stream, detail_of, kind_of
-from balance.engine.playing.simulator import simulator_for
+from balance.engine.playing.base import simulator_for
 from balance.engine.vectors import SPAN
 from balance.games.zug_nach_westen import GAME
 from balance.games.zug_nach_westen import records as r
