@@ -1,7 +1,7 @@
 """The contract of a compiled game: its state, and the kernels that play it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
@@ -109,6 +109,7 @@ class Game(BaseGame):
     extremes: tuple[Mapping[str, Any], ...] = ()
 
     state: type[BaseState]
+    parts: Mapping[str, Any] = field(default_factory=dict)  # by kind of move
     component_of: Callable[[Any, Any, int, int], int] = detail_is_component
     most_legal_moves: int
 
