@@ -23,6 +23,7 @@ from balance.charts.files.style import (
     label,
     legend_above,
 )
+from balance.engine import Match
 from balance.views import CellView, Estimate
 
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "key_below",
     "label",
     "legend_above",
+    "legend_of",
     "panels",
     "ranked_bars",
     "seat_legend",
@@ -118,6 +120,15 @@ def seat_legend(
     names = [f"{seat + 1}: {bot} ({results[seat]})" for seat, bot in enumerate(bots)]
     title = "Seat: bot (score)" if is_over else "Seat: bot (score if the game ended now)"
     legend_above(figure, [Patch(color=color(seat)) for seat in range(len(bots))], names, title)
+
+
+def legend_of(figure: Figure, match: Match, bots: Sequence[str], viewer: int | None) -> None:
+    """Name the seats above a board. A seat that views it gets no scores, as they may be secret."""
+    if viewer is None:
+        seat_legend(figure, bots, match.state.score, match.remarks(), match.state.over)
+    else:
+        names = [f"{seat + 1}: {bot}" for seat, bot in enumerate(bots)]
+        legend_above(figure, [Patch(color=color(seat)) for seat in range(len(bots))], names)
 
 
 def key_below(figure: Figure, signs: Mapping[str, tuple[str, Any]]) -> None:

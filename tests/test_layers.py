@@ -23,7 +23,7 @@ LAYERS = [
     {"questions", "benchmarking"},
     {"report"},
     {"results"},
-    {"api"},
+    {"api", "sitting"},
     {"web"},
     {"cli", "__init__"},
     {"__main__"},

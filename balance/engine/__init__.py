@@ -57,7 +57,7 @@ from balance.engine.authoring.moves import (
     kind_of,
     make_move,
 )
-from balance.engine.authoring.narration import Narrator
+from balance.engine.authoring.narration import Narrator, seat_label
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Ranked, Teams
 from balance.engine.authoring.parameter_info import (
     ASSUMED,
@@ -159,6 +159,7 @@ __all__ = [
     "redeal_hands",
     "roll",
     "row",
+    "seat_label",
     "seat_number",
     "shuffle",
     "slots",

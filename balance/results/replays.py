@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import import_module
 
 import pandas as pd
 
 from balance.charts import Axis, Chart, Curves, Point, Series
-from balance.engine.authoring.bots import LEARNED
+from balance.engine.authoring.bots import LEARNED, Player
 from balance.engine.authoring.story import BaseStory, Story
 from balance.learning.chances import Chances, judge
 from balance.learning.curriculum import self_play, was_trained_on
@@ -38,15 +37,21 @@ class Replay:
         return str(self.story)
 
     def picture(self, step: int | None = None) -> bytes | None:
-        """The board as a PNG, if the game draws one: at the end, or after one of `story.steps`."""
+        """The position as a PNG, if the game has one: at the end, or after one of `story.steps`."""
         from balance.charts.files import render
+        from balance.games.position_pictures import draw_position
 
-        if not (self.story.game.pictures and isinstance(self.story, Story)):
+        if not isinstance(self.story, Story):
             return None
         match = self.story.match if step is None else self.story.match_after(step)
         with blamed_on_plugins():
-            draw_game = getattr(import_module(self.story.game.pictures), "draw_game", None)
-            return render(draw_game(match, self.bots)) if draw_game else None
+            picture = draw_position(match, self.bots)
+            return render(picture) if picture else None
+
+    def position(self, step: int | None = None) -> list[str]:
+        """The position in words: at the end, or after one of `story.steps`."""
+        with blamed_on_plugins():
+            return self.story.position_after(len(self.story.steps) - 1 if step is None else step)
 
     @property
     def chances(self) -> pd.DataFrame | None:
@@ -77,6 +82,12 @@ class Replay:
     def chances_chart(self) -> Chart | None:
         """The chart of each seat's chance to win, which the file and the page share."""
         return _chart(self._judged, self.bots) if self._judged else None
+
+    @property
+    def expert(self) -> Player | None:
+        """The learned bot with the model that judges this game, if there is one."""
+        model = self._model
+        return replace(self.story.game.player(LEARNED), model=model) if model else None
 
     @cached_property
     def _judged(self) -> Chances | None:

@@ -151,7 +151,7 @@ def resolve(source: Source, verb: str, title: str) -> Study:
     if spec.playtests:
         with located(source.place("playtests")):
             file = DataFile.read(spec.playtests, source.folder("playtests"))
-        playtests = read_playtests(file, game, counts)
+        playtests = read_playtests(file, game, counts, [c.setup for c in cells[: len(counts)]])
     if not spec.minutes_per_turn and _needs_minutes(game, (*targets, *focus)):
         raise InputError(f"{source.given}: minutes as a target or a focus needs minutes_per_turn")
     with located(source.place("search")):

@@ -59,7 +59,7 @@ def test_a_draft_scores_points_sets_majorities_and_coins():
 
 def test_the_rules_of_draft_are_plain():
     game = find_game("draft")
-    assert (game.has_own_redeal, game.narrator) == (False, None)
+    assert not game.has_own_redeal
 
 
 @pytest.mark.parametrize(

@@ -1,52 +1,69 @@
-"""Telling moves in words: the base of a game's own narrator, and the two that the engine has."""
+"""The base of a game's own narrator, which puts its moves and positions into words."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import count, takewhile
 from typing import Any
 
-import numpy as np
-
-from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.chance import NOTHING
 from balance.engine.authoring.components import names_of
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.description import Setup
 from balance.engine.authoring.moves import detail_of, kind_of
-from balance.engine.authoring.records import Array
-from balance.engine.authoring.visibility import Declared, declarations
-from balance.words import amounts, listed
-
-_TOLD_ELSEWHERE = {*BaseState.fields, "role"} - {"score", "out"}
-_LONGEST_ARRAY_SHOWN = 12
 
 
 class Narrator:
-    """Tells a game in words, for an onlooker who sees everything."""
+    """Tells a game in words. The engine's own narrator stands in for each method that is left out.
+
+    A `viewer` is the seat that the words are for. It must be told nothing that it cannot see.
+    """
+
+    default: "Narrator"  # the engine sets this
+    has_secrets: bool  # the engine sets this too
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.rules: Any = setup.rules
 
     def opening(self, state: Any) -> list[str]:
-        """Lines about the position as dealt."""
-        return []
+        """Tell the position as dealt, for an onlooker who sees everything."""
+        return self.position(state, None)
 
     def move(self, before: Any, move: int, after: Any) -> list[str]:
-        """Tell what the seat did, as the rest of a sentence that starts with the seat.
+        """Tell an onlooker what the seat did, as the rest of a sentence that starts with the seat.
 
         Further lines may follow.
         """
-        raise NotImplementedError
+        return self.default.move(before, move, after)
+
+    def move_seen_by(self, viewer: int, before: Any, move: int, after: Any) -> list[str]:
+        """Tell a move as `move` does, but with only what the viewer sees of it."""
+        if self.has_secrets:
+            return self.default.move_seen_by(viewer, before, move, after)
+        return self.move(before, move, after)
+
+    def position(self, state: Any, viewer: int | None) -> list[str]:
+        """Tell what lies on the table. A viewer of None is an onlooker who sees everything.
+
+        A line that starts with a space is part of a drawing, and is never wrapped.
+        """
+        return self.default.position(state, viewer)
+
+    def option(self, state: Any, move: int) -> Sequence[str]:
+        """Word a legal move as an order, in the steps by which a person would choose it."""
+        return self.default.option(state, move)
+
+    def remark(self, state: Any, move: int) -> str:
+        """Say what a legal move costs or gives, as far as the seat can know that beforehand."""
+        return self.default.remark(state, move)
 
     def result(self, state: Any, seat: int) -> str:
-        """Tell where a seat's final score came from."""
+        """Tell where a seat's final score came from. Without this, its measures say so."""
         return ""
 
 
-def narrator_for(game: Game, setup: Setup) -> Any:
-    if game.narrator:
-        return game.narrator(setup)
-    return _Changes(game, setup) if game.declares_state else _MoveNames(game, setup)
+def seat_label(seat: int, viewer: int | None) -> str:
+    """Return the start of a position's line about a seat."""
+    return f"Seat {seat + 1} (you)" if seat == viewer else f"Seat {seat + 1}"
 
 
 def move_name(game: Game, move: int) -> str:
@@ -56,107 +73,16 @@ def move_name(game: Game, move: int) -> str:
     return f"{game.move_kinds[kind]} ({detail})" if detail else game.move_kinds[kind]
 
 
-def components_in(game: Game, state: Any, rules: Any, move: int) -> list[str]:
-    """Return the names of the components that a move is about."""
+def components_of(game: Game, state: Any, rules: Any, move: int) -> tuple[Any, list[int]]:
+    """Return the table of the components that a move is about, or None, and their numbers."""
     components = {**game.details, **game.takes}.get(game.move_kinds[kind_of(move)])
     if components is None:
-        return []
+        return None, []
     numbers = (game.component_of(state, rules, move, index) for index in count())
-    names = names_of(components, rules)
-    return [names[number] for number in takewhile(lambda number: number != NOTHING, numbers)]
+    return components, list(takewhile(lambda number: number != NOTHING, numbers))
 
 
-class _MoveNames(Narrator):
-    def __init__(self, game: Game, setup: Setup) -> None:
-        super().__init__(setup)
-        self.game = game
-
-    def move(self, before: Any, move: int, after: Any) -> list[str]:
-        return [f"plays {move_name(self.game, move)}"]
-
-
-class _Changes(_MoveNames):
-    """A narrator that names the move, taking its kind for a verb, and says what has changed."""
-
-    def opening(self, state: Any) -> list[str]:
-        return list(self._lines(type(state)(), state, is_opening=True))
-
-    def move(self, before: Any, move: int, after: Any) -> list[str]:
-        verb, *rest = self.game.move_kinds[kind_of(move)].replace("-", " ").split()
-        if names := components_in(self.game, before, self.rules, move):
-            rest.append(listed(names))
-        elif detail_of(move):
-            rest.append(f"({detail_of(move)})")
-        return [" ".join([_third_person(verb), *rest]), *self._lines(before, after)]
-
-    def result(self, state: Any, seat: int) -> str:
-        held: dict[Declared, Array] = {}
-        for name, about in declarations(type(state)).items():
-            if about.is_pile and about.per_seat:
-                of = Declared(components=about.components)
-                held[of] = held.get(of, 0) + state[name][seat]
-        return "; ".join(self._contents(cards, of) for of, cards in held.items() if cards.any())
-
-    def _lines(self, before: Any, after: Any, is_opening: bool = False) -> Iterator[str]:
-        """Yield a line for the table, and one for each seat, where anything has changed."""
-        for seat in (None, *range(self.rules.players)):
-            changes = []
-            for name, about in declarations(type(after)).items():
-                is_told = name not in _TOLD_ELSEWHERE and not after.fields[name].is_nested
-                if is_told and not about.bookkeeping and about.per_seat == (seat is not None):
-                    old, new = (s[name] if seat is None else s[name][seat] for s in (before, after))
-                    if not np.array_equal(old, new):
-                        change = self._change(old, new, about, is_opening)
-                        changes.append(f"{_label(name)} {change}")
-            if changes:
-                yield f"{'Table' if seat is None else f'Seat {seat + 1}'}: {'; '.join(changes)}."
-
-    def _change(self, old: Any, new: Any, about: Declared, is_opening: bool) -> str:
-        if about.is_pile:
-            return self._pile_change(old, new, about, is_opening)
-        if is_opening:
-            return self._value(new, about)
-        if np.size(new) <= _LONGEST_ARRAY_SHOWN:
-            return f"{self._value(old, about)} → {self._value(new, about)}"
-        places = map(tuple, np.argwhere(old != new))
-        return listed(
-            [f"at {_numbers(place)} → {self._value(new[place], about)}" for place in places]
-        )
-
-    def _pile_change(self, old: Array, new: Array, about: Declared, is_opening: bool) -> str:
-        if about.seen_by == "nobody" and not is_opening:
-            return f"{old.sum()} → {new.sum()} {_label(about.components.table)}"
-        steps = ("gains", np.maximum(new - old, 0)), ("loses", np.maximum(old - new, 0))
-        change = ", and ".join(f"{verb} {self._contents(n, about)}" for verb, n in steps if n.any())
-        whole = f"holds {self._contents(new, about)}" if new.any() else "is empty"
-        is_replaced = all(cards.any() for _, cards in steps) and len(whole) < 2 * len(change)
-        return whole if is_opening or is_replaced or len(whole) < len(change) else change
-
-    def _contents(self, cards: Array, about: Declared) -> str:
-        names = names_of(about.components, self.rules)
-        return amounts(cards[: len(names)], names)
-
-    def _value(self, value: Any, about: Declared) -> str:
-        if np.ndim(value):
-            return f"[{', '.join(self._value(item, about) for item in value)}]"
-        if about.components:
-            return "none" if value == NOTHING else names_of(about.components, self.rules)[value]
-        if about.holds_seat:
-            return "nobody" if value < 0 else f"seat {value + 1}"
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def _third_person(verb: str) -> str:
-    if verb.endswith(("s", "sh", "ch", "x", "z", "o")):
-        return f"{verb}es"
-    return f"{verb[:-1]}ies" if verb.endswith("y") and verb[-2:-1] not in "aeiou" else f"{verb}s"
-
-
-def _label(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def _numbers(place: tuple[int, ...]) -> str:
-    return ",".join(map(str, place))
+def components_in(game: Game, state: Any, rules: Any, move: int) -> list[str]:
+    """Return the names of the components that a move is about."""
+    components, numbers = components_of(game, state, rules, move)
+    return [names_of(components, rules)[number] for number in numbers]

@@ -11,9 +11,10 @@ import numpy as np
 from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
 from balance.engine.authoring.contract import CAPPED, Game, end_game
+from balance.engine.authoring.default_narrator import narrator_for
 from balance.engine.authoring.description import BaseGame, Setup
-from balance.engine.authoring.measures import WHOLE_WIN
-from balance.engine.authoring.narration import Narrator, move_name, narrator_for
+from balance.engine.authoring.measures import WHOLE_WIN, Measure
+from balance.engine.authoring.narration import Narrator, move_name
 from balance.engine.authoring.observation import observation
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
 from balance.engine.authoring.ranking import rank_of
@@ -35,6 +36,12 @@ class Match:
                 start(stream, seed, deal, purpose)
             game.deal_roles(self.state, self.rules, deal)
             game.setup(self.state, self.rules, self.luck)
+
+    def copy(self) -> "Match":
+        """Return a match that goes on from the same position, with the same luck to come."""
+        twin = copy.copy(self)
+        twin.state, twin.luck = self.state.copy(), Rows(Stream, self.luck.raw.copy())
+        return twin
 
     def legal_moves(self) -> list[int]:
         moves = np.zeros(self.game.most_legal_moves, np.int64)
@@ -64,6 +71,24 @@ class Match:
         win_of = win_kernel(self.game)
         seats = range(self.rules.players if self.state.over and self.state.end != CAPPED else 0)
         return [seat for seat in seats if win_of(self.state, self.rules, BaseState(), seat)]
+
+    def wins(self) -> list[float]:
+        """Return each seat's share of the win, once the game is scored."""
+        win_of, seats = win_kernel(self.game), range(self.rules.players)
+        return [win_of(self.state, self.rules, BaseState(), seat) / WHOLE_WIN for seat in seats]
+
+    def sources(self, seat: int) -> dict[str, float]:
+        """Return a seat's points by the measures that are sources, once the game is scored."""
+        game = self.game
+        sources = {
+            name: spec.about.description
+            for name, spec in game.seat_row.fields.items()
+            if isinstance(spec.about, Measure) and spec.about.source
+        }
+        rows = Rows(game.seat_row, self.rules.players)
+        if sources:
+            game.measure(self.state, self.rules, game.game_row(), rows, game.tallies())
+        return {description: rows[seat][name] for name, description in sources.items()}
 
     def remarks(self) -> list[str]:
         """Give "wins", "out" or nothing for each seat."""
@@ -104,6 +129,10 @@ class BaseStory:
     def __str__(self) -> str:
         return "\n".join(self.lines)
 
+    def position_after(self, step: int) -> list[str]:
+        """Tell what lies on the table after a step, if the game can say."""
+        return []
+
 
 @dataclass(frozen=True)
 class Story(BaseStory):
@@ -112,6 +141,11 @@ class Story(BaseStory):
     match: Match  # the match at its end, scored
     moves: Sequence[int]
 
+    def position_after(self, step: int) -> list[str]:
+        state = self._states[min(step, len(self.moves))]
+        with np.errstate(over="ignore"):
+            return narrator_for(self.match.game, self.setup).position(state, None)
+
     def match_after(self, step: int) -> Match:
         """Return the match after a step, for a picture.
 
@@ -119,8 +153,9 @@ class Story(BaseStory):
         """
         if step == len(self.steps) - 1:
             return self.match
-        match, ended = copy.copy(self.match), copy.copy(self.match)
-        match.state, ended.state = self._states[step].copy(), self._states[step].copy()
+        match = copy.copy(self.match)
+        match.state = self._states[step].copy()
+        ended = match.copy()
         ended.score()  # on a copy, since scoring may also put seats out or change the board
         match.state.score[:] = ended.state.score
         match.state.over = False  # not even after the last move, as it is not scored yet
@@ -153,16 +188,26 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
             if before.rounds != last_round:
                 last_round = before.rounds
                 lines += ["", f"Round {last_round}"]
-            deed, *more = narrator.move(before, move, match.state)
-            told = [f"Seat {before.seat + 1} {deed}.", *(f"  {line}" for line in more)]
+            told = as_sentences(before.seat, narrator.move(before, move, match.state))
             lines += [f"  {line}" for line in told]
             steps.append(Step(told, last_round))
-        match.score()
-        result = list(_result(match, narrator, bots))
+        lines += ["", "At the end", *(f"  {line}" for line in narrator.position(match.state, None))]
+    match.score()
+    result = result_lines(match, narrator, bots)
     steps.append(Step(result, last_round + 1))
-    win_of, seats = win_kernel(game), range(len(bots))
-    wins = [win_of(match.state, match.rules, BaseState(), seat) / WHOLE_WIN for seat in seats]
-    return Story(game, match.setup, [*lines, "", *result], steps, wins, match, moves)
+    return Story(game, match.setup, [*lines, "", *result], steps, match.wins(), match, moves)
+
+
+def as_sentences(seat: int, told: Sequence[str]) -> list[str]:
+    """Turn what a narrator tells of a move into a sentence about the seat, and indented lines."""
+    deed, *more = told
+    return [f"Seat {seat + 1} {deed}.", *(f"  {line}" for line in more)]
+
+
+def result_lines(match: Match, narrator: Narrator, bots: Sequence[str]) -> list[str]:
+    """Tell who has won a scored match, and where each seat's points came from."""
+    with np.errstate(over="ignore"):
+        return list(_result(match, narrator, bots))
 
 
 def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[str]:
@@ -174,7 +219,9 @@ def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[s
         ending = match.game.endings[state.end]
         yield f"The game ends ({ending}) after {length}. {_who_won(match)}."
     for seat in sorted(range(len(ranks)), key=ranks.__getitem__):
-        detail = narrator.result(state, seat)
+        detail = narrator.result(state, seat) or ", ".join(
+            f"{source} {points:g}" for source, points in match.sources(seat).items() if points
+        )
         line = f"  {ranks[seat]}. Seat {seat + 1} ({bots[seat]}) scores {state.score[seat]}"
         yield f"{line}: {detail}." if detail else f"{line}."
 

@@ -11,6 +11,7 @@ from balance.engine.authoring.description import BaseGame, Setup
 from balance.engine.authoring.records import Array
 from balance.engine.authoring.story import BaseStory
 from balance.engine.playing.loop import Job
+from balance.engine.playing.position import Position
 
 Seating = Sequence[Player]
 
@@ -140,6 +141,17 @@ class BaseSimulator(Generic[AnyBatch]):
         self, setup: Setup, seating: Seating, seed: int, deal: int, seating_number: int
     ) -> tuple[AnyBatch, BaseStory]:
         """Play one game, and return its rows and its story."""
+        raise NotImplementedError
+
+    def dealt(
+        self,
+        setup: Setup,
+        seed: int,
+        deal: int,
+        seating_number: int,
+        on_compile: Callable[[], None],
+    ) -> Position:
+        """Return the first position of one game, from which it can be played move by move."""
         raise NotImplementedError
 
     def teams_by_seat(self, setup: Setup) -> list[int]:

@@ -17,6 +17,7 @@ from balance.engine.authoring.story import Match, Story, tell
 from balance.engine.compiler.cache import compile_cached
 from balance.engine.compiler.fingerprint import Fingerprinter, digest
 from balance.engine.playing.base import BaseBatch, BaseSimulator, Seating
+from balance.engine.playing.compiled_position import Bots, CompiledPosition
 from balance.engine.playing.deciding import decider
 from balance.engine.playing.loop import (
     TALLY_GROUPS,
@@ -212,6 +213,17 @@ class Simulator(BaseSimulator[Batch]):
         )
         moves, names = self.play(batch).moves, [player.name for player in seating]
         return batch, tell(Match(self.game, setup, seed, deal), moves, names)
+
+    def dealt(
+        self,
+        setup: Setup,
+        seed: int,
+        deal: int,
+        seating_number: int,
+        on_compile: Callable[[], None],
+    ) -> CompiledPosition:
+        match = Match(self.game, setup, seed, deal)
+        return CompiledPosition(match, Bots(self, match, on_compile), seating_number)
 
     def teams_by_seat(self, setup: Setup) -> list[int]:
         match, teams = Match(self.game, setup), self.game.outcome

@@ -35,7 +35,7 @@ def sections(view: RunView) -> Iterator[Section]:
     yield _markers_and_cases(view.baselines)
 
 
-def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> Picture:
     facts, state = match.setup.facts, match.state
 
     def draw(figure: Figure) -> None:
@@ -52,7 +52,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 axes.add_patch(Rectangle((x - 0.45, y - 0.45), 0.9, 0.9, color=drawing.INK))
                 text = _SIGNS[state.building[cell]]
             axes.text(x, y, text, ha="center", va="center", color="white", size=size)
-        drawing.seat_legend(figure, bots, state.score, match.remarks(), state.over)
+        drawing.legend_of(figure, match, bots, viewer)
 
     caption = "The board at the end. Each farmer shows the points that it earned."
     return Picture("board", caption, draw, _height(facts), is_wide=True)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from balance.engine import Narrator, detail_of, kind_of
+from balance.games.taschkent import options
 from balance.games.taschkent.board import unpair
+from balance.games.taschkent.position import CARD_TITLES, card_row, position_lines
 from balance.games.taschkent.records import (
-    ACTION_CARD_NAMES,
     AT_KALMYK,
     BUILD_HUT,
     CARD_TUGRIK,
@@ -54,34 +55,48 @@ _FIXED_TEXTS = {
 
 class TaschkentNarrator(Narrator):
     def opening(self, state: State) -> list[str]:
-        return [*self._stock(state), f"Card row: {_row(state)}."]
+        return [*self._stock(state), f"Card row: {card_row(state)}."]
 
     def move(self, before: State, move: int, after: State) -> list[str]:
+        return self.move_seen_by(None, before, move, after)
+
+    def move_seen_by(self, viewer: int | None, before: State, move: int, after: State) -> list[str]:
         seat, kind, detail = before.seat, kind_of(move), detail_of(move)
         if kind in _FIXED_TEXTS:
             deed = _FIXED_TEXTS[kind]
         elif before.stage >= SELLING:
             deed = self._trade(before, kind, detail, after)
         else:
-            deed = self._action(before, kind, detail, after)
+            deed = self._action(before, kind, detail, after, _gains(before, after, viewer))
         if (paid := before.money[seat] - after.money[seat]) > 0:
             deed += f", paying {paid} of {before.money[seat]} Tugrik"
         return [deed, *self._consequences(before, after)]
 
+    def position(self, state: State, viewer: int | None) -> list[str]:
+        return list(position_lines(state, self.rules, viewer))
+
+    def option(self, state: State, move: int) -> list[str]:
+        return options.option(state, self.rules, move)
+
+    def remark(self, state: State, move: int) -> str:
+        return options.remark(state, self.rules, move)
+
     def result(self, state: State, seat: int) -> str:
         sets = zip(sets_of(state, self.rules, seat), ("triple", "pair", "single"), strict=True)
-        split = listed([counted(count, name) for count, name in sets if count])
+        split = listed(
+            [f"{n * self.rules[f'{name}_points']} for {counted(n, name)}" for n, name in sets if n]
+        )
         cards = f"{_stock_text(state.won[seat], SUIT_NAMES)} ({split})" if split else "no cards"
         out = ", eliminated as the poorest" if state.out[seat] else ""
         return f"{cards}; {state.money[seat]} Tugrik{out}"
 
-    def _action(self, before: State, kind: int, detail: int, after: State) -> str:
+    def _action(self, before: State, kind: int, detail: int, after: State, gains: str) -> str:
         first, second = unpair(detail)
         if kind <= VISIT_KALMYK or kind == PLAY_FREE_DRIVE:
             deed = f"{'plays a card to drive' if kind == PLAY_FREE_DRIVE else 'drives'} to the "
             deed += FIELD_NAMES[detail]
             undecided = after.stage in (LINKING, AT_KALMYK)
-            return deed if undecided else f"{deed} and takes {_gains(before, after)}"
+            return deed if undecided else f"{deed} and takes {gains}"
         if kind == PLACE_LINK:
             verb = "places" if before.link_border[first] == NOWHERE else "moves"
             here, there = (region + 1 for region in self.rules.border_ends[second])
@@ -90,8 +105,8 @@ class TaschkentNarrator(Narrator):
         if kind == PLAY_EXCHANGE:
             return f"plays a card to exchange {GOOD_NAMES[first]} at the {FIELD_NAMES[second]}"
         return {
-            USE_FIELD: f"takes {_gains(before, after)}",
-            PLAY_POSTS: f"plays a card for {_gains(before, after)}",
+            USE_FIELD: f"takes {gains}",
+            PLAY_POSTS: f"plays a card for {gains}",
             PLACE_POST: f"places a post in region {detail + 1}",
             PLAY_FREE_POST: f"plays a card to place a post in region {detail + 1}",
             PLAY_MOVE_POST: f"plays a card to move a post from region {first + 1} to {second + 1}",
@@ -122,7 +137,7 @@ class TaschkentNarrator(Narrator):
             yield f"The die shows {after.die}: {'no further' if trading else 'another'} round."
         if trading:
             number = before.trade_rounds + 1
-            opening = "Nobody can sell" if traded else f"Card row: {_row(after)}"
+            opening = "Nobody can sell" if traded else f"Card row: {card_row(after)}"
             yield f"Trade round {number}. {opening}."
         if trading != traded and not after.over:
             yield from self._stock(after)
@@ -144,14 +159,10 @@ def _stock_text(counts: Iterable[int], names: Sequence[str]) -> str:
     return amounts(counts, names) or "no goods"
 
 
-def _row(state: State) -> str:
-    return ", ".join(SUIT_NAMES[s] for s in state.row[state.row_start : state.row_end]) or "empty"
-
-
-def _gains(before: State, after: State) -> str:
+def _gains(before: State, after: State, viewer: int | None) -> str:
     seat = before.seat
     goods = zip(GOOD_NAMES, after.goods[seat] - before.goods[seat], strict=True)
-    cards = zip(ACTION_CARD_NAMES, before.action_deck - after.action_deck, strict=True)
+    cards = zip(CARD_TITLES, before.action_deck - after.action_deck, strict=True)
     posts = after.posts_in_hand[seat] - before.posts_in_hand[seat]
     at_horses = after.driver[seat] == HORSES and (
         before.driver[seat] != HORSES or before.stage == LINKING
@@ -162,5 +173,6 @@ def _gains(before: State, after: State) -> str:
     if posts > 0:
         gains.append(counted(posts, "post"))
     gains += [name for name, more in goods if more > 0]
-    gains += [f"the action card {name}" for name, drawn in cards if drawn]
+    for title in (title for title, drawn in cards if drawn):
+        gains.append(f"the action card “{title}”" if viewer in (None, seat) else "an action card")
     return listed(gains) or "nothing"

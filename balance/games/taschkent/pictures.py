@@ -14,6 +14,7 @@ from balance.charts.common import cell_title
 from balance.engine import Match
 from balance.games.taschkent.measures import ANY, TRIGGERS
 from balance.games.taschkent.odds import cycles_section
+from balance.games.taschkent.position import field_stock
 from balance.games.taschkent.records import (
     ENDINGS,
     FIELD_NAMES,
@@ -27,6 +28,7 @@ from balance.views import CellView, RunView, extremes
 from balance.words import counted, round_percent, sentence
 
 _TRIGGER_SHADES = (drawing.RED, drawing.GREEN, drawing.BLUE, drawing.ORANGE)
+_CARAVAN_HEIGHT = 0.9  # inches
 _TILE = 0.84  # a region's side, where the nearest two lie 1 apart
 _NEARLY_ALL = 0.999  # the time axis stops once this share of the games that end has ended
 
@@ -39,22 +41,26 @@ def sections(view: RunView) -> Iterator[Section]:
     yield _caravan(view)
 
 
-def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> Picture:
     state, facts = match.state, match.setup.facts
 
     def draw(figure: Figure) -> None:
-        axes = drawing.board_axes(figure)
+        axes, caravan = figure.subplots(2, 1, height_ratios=(_height(facts) - 0.8, _CARAVAN_HEIGHT))
+        axes.set(aspect="equal")
+        axes.set_axis_off()
+        _draw_caravan(caravan, match)
         lines = [
             [
-                counted(state.huts[region], "hut"),
-                *(f"{state.use.sales[region, good]} {n} sold" for good, n in enumerate(GOOD_NAMES)),
+                f"{counted(state.huts[region], 'hut')}, room for",
+                *(f"{state.demand[region, good]} {name}" for good, name in enumerate(GOOD_NAMES)),
             ]
             for region in range(match.rules.regions)
         ]
         places = _draw_regions(axes, facts, ["#f3f4f6"] * len(lines), lines)
         for region, (x, y) in enumerate(places):
             owners = [s for s in range(len(bots)) for _ in range(state.own_huts[s, region])]
-            posts = [s for s in range(len(bots)) for _ in range(state.posts[s, region])]
+            standing = state.posts[:, region] + state.resting[:, region]
+            posts = [s for s in range(len(bots)) for _ in range(standing[s])]
             for seats, side, marker in ((owners, -0.35, "^"), (posts, 0.35, "s")):
                 heights = y - 0.35 + np.arange(len(seats)) * min(0.09, 0.7 / max(len(seats), 1))
                 shades = [drawing.color(seat) for seat in seats]
@@ -65,17 +71,30 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
                 good, along = link // MAX_LINKS, (there - here) / np.hypot(*(there - here))
                 middle = (here + there) / 2 + 0.16 * (good - 1) * np.array([-along[1], along[0]])
                 axes.scatter(middle[0], middle[1], 70, _TRIGGER_SHADES[good], marker="D", zorder=4)
-        drawing.seat_legend(figure, bots, state.score, match.remarks(), state.over)
+        drawing.legend_of(figure, match, bots, viewer)
         links = {f"Link for {good}": ("D", _TRIGGER_SHADES[n]) for n, good in enumerate(GOOD_NAMES)}
-        drawing.key_below(
-            figure, {"Hut": ("^", drawing.MUTED), "Post": ("s", drawing.MUTED), **links}
-        )
+        pieces = {"Hut": "^", "Post": "s", "Driver": "o"}
+        drawing.key_below(figure, {n: (sign, drawing.MUTED) for n, sign in pieces.items()} | links)
 
     caption = (
-        "The regions at the end, with the goods sold in each. Triangles are players' huts, squares "
+        "The regions and the caravan. Triangles are players' huts, squares "
         "their posts, and diamonds trade links for iron (red), jade (green) and indigo (blue)."
     )
-    return Picture("board", caption, draw, _height(facts), is_wide=True)
+    return Picture("board", caption, draw, _height(facts) + _CARAVAN_HEIGHT + 0.4, is_wide=True)
+
+
+def _draw_caravan(axes: Axes, match: Match) -> None:
+    state, seats = match.state, range(match.rules.players)
+    for field, name in enumerate(FIELD_NAMES):
+        x = field + 0.3 if field == KALMYK else field
+        axes.add_patch(Rectangle((x - 0.47, 0), 0.94, 1, fc="#f3f4f6", ec=drawing.MUTED))
+        style: Any = {"ha": "center", "va": "center", "size": 7}
+        axes.text(x, 0.78, drawing.label(name, 13), weight="bold", **style)
+        axes.text(x, 0.46, field_stock(state, match.rules, field), **style)
+        for seat in (seat for seat in seats if state.driver[seat] == field):
+            axes.scatter(x - 0.3 + 0.2 * seat, 0.17, 60, color=drawing.color(seat))
+    axes.set(xlim=(-0.5, KALMYK + 0.8), ylim=(-0.02, 1.02))
+    axes.set_axis_off()
 
 
 def _places(facts: Mapping[str, Any]) -> np.ndarray[Any, Any]:

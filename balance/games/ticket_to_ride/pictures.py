@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like
 from matplotlib.figure import Figure
 
 from balance import drawing
@@ -40,7 +41,7 @@ def sections(view: RunView) -> Iterator[Section]:
     yield audit_section(view.main)
 
 
-def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> Picture:
     facts, owners = match.setup.facts, match.state.owner[: match.rules.routes]
 
     def draw(figure: Figure) -> None:
@@ -48,17 +49,33 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         widths = [1.5 if seat == NOBODY else 4.0 for seat in owners]
         axes = drawing.board_axes(figure)
         draw_map(axes, facts, shades, widths)
+        if not match.state.over:
+            _draw_prices(axes, match)
         signs = {"Claimed route": ("_", drawing.INK), "Free route": ("_", drawing.GRAY)}
         if match.rules.stations:
             _draw_stations(axes, match)
             signs["Station"] = STATION, drawing.GRAY
-        drawing.seat_legend(figure, bots, match.state.score, match.remarks(), match.state.over)
+        drawing.legend_of(figure, match, bots, viewer)
         drawing.key_below(figure, signs | signs_of(facts))
 
     caption = "The board at the end."
     if match.state.stations_built.any():
         caption += " Dots in a seat's colour mark the route that its station lends."
     return Picture("board", caption, draw, map_height(facts), is_wide=True)
+
+
+def _draw_prices(axes: Axes, match: Match) -> None:
+    """Mark each free route with its length, on a disc of its colour."""
+    facts = match.setup.facts
+    lines, links = route_lines(facts), match.rules.route_link
+    for route, (_, _, length, color) in enumerate(facts["routes"]):
+        if match.state.owner[route] == NOBODY:
+            name, track = facts["colors"][color], route - match.rules.link_start[links[route]]
+            x, y = lines[route, 0] + (lines[route, 1] - lines[route, 0]) * (0.33, 0.67)[track % 2]
+            shade, text = (name, length) if is_color_like(name) else ("white", f"{length} {name}")
+            disc = {"boxstyle": "round,pad=0.25", "fc": shade, "ec": drawing.MUTED, "lw": 0.4}
+            ink = drawing.ink_on(shade)
+            axes.text(x, y, text, ha="center", va="center", size=5, c=ink, bbox=disc, zorder=2.7)
 
 
 def _draw_stations(axes: Axes, match: Match) -> None:

@@ -1,11 +1,11 @@
 """A game of Zug nach Westen in words."""
 
-from balance.engine import Narrator, detail_of, kind_of
+from balance.engine import detail_of, kind_of
+from balance.games.zug_nach_westen.position import PositionNarrator
 from balance.games.zug_nach_westen.records import (
     CREW_STAYS,
     CROSSINGS,
     DRIVE,
-    EDGES,
     FERRY,
     HEAD_START,
     HIDDEN,
@@ -13,36 +13,28 @@ from balance.games.zug_nach_westen.records import (
     LEAVE_TILE,
     MOVE_CREW,
     REVEAL,
+    RIVER,
     SWAP,
     TURN,
     WORKING,
     State,
-    has,
     is_station,
     pattern_of,
+    stop_cell,
+    stop_track,
 )
 from balance.games.zug_nach_westen.rules import has_arrived
-from balance.words import counted, listed
-
-_COMPASS = ("E", "NE", "NW", "W", "SW", "SE")
+from balance.words import counted
 
 
-def cell_names(places: list[list[int]]) -> list[str]:
-    """Name each cell: a letter for its row from the north, and a number for its column from the
-    west.
-    """
-    return [f"{chr(ord('A') + row)}{along // 2 + 1}" for row, along in places]
-
-
-class WestenNarrator(Narrator):
+class WestenNarrator(PositionNarrator):
     def opening(self, state: State) -> list[str]:
-        names, rules = cell_names(self.setup.facts["places"]), self.rules
+        names, rules = self._names, self.rules
         river = " ".join(names[cell] for cell in state.river[: rules.rows])
-        reserve = [self._tile(p) for p, count in enumerate(state.reserve) for _ in range(count)]
         return [
             f"Chicago is on {names[rules.chicago]} and Kansas City on {names[rules.kansas_city]}.",
             f"The river runs {river}.",
-            f"In reserve: {listed(reserve) or 'nothing'}.",
+            self._reserve(state),
         ]
 
     def move(self, before: State, move: int, after: State) -> list[str]:
@@ -67,9 +59,41 @@ class WestenNarrator(Narrator):
             return self._drive(before, after)
         return [f"waits on {self._cell(before.locomotive[before.seat])}"]
 
+    def move_seen_by(self, viewer: int, before: State, move: int, after: State) -> list[str]:
+        return self.move(before, move, after)  # no seat knows more than another
+
+    def option(self, state: State, move: int) -> list[str]:
+        kind, detail, site = kind_of(move), detail_of(move), self._cell(state.site)
+        if kind in (REVEAL, MOVE_CREW):
+            return ["open" if kind == REVEAL else "move the crew to", self._cell(detail)]
+        if kind in (LAY, TURN, FERRY):
+            return [("lay it" if kind == LAY else f"turn {site}") + self._tracks(detail)]
+        if kind == SWAP:
+            tile = f"for {self._tile(pattern_of(detail))}"
+            layout = self._layout(detail)
+            return [f"swap {site}", f"{tile},", layout] if layout else [f"swap {site}", tile]
+        if kind == DRIVE:
+            cell = stop_cell(detail)
+            track = self._own_track(state, cell, stop_track(detail)).removeprefix(", ")
+            return ["drive to", self._cell(cell), *filter(None, [track])]
+        if kind == LEAVE_TILE:
+            return [f"leave {site} as it lies"]
+        return ["leave the crew where it is" if kind == CREW_STAYS else "wait"]
+
+    def remark(self, state: State, move: int) -> str:
+        kind, detail = kind_of(move), detail_of(move)
+        if kind == DRIVE:
+            return self._distance(stop_cell(detail))
+        if kind != MOVE_CREW or is_station(self.rules, detail):
+            return ""
+        side = "face down" if state.face[detail] == HIDDEN else "face up"
+        return f"river, {side}" if state.bank[detail] == RIVER else side
+
     def result(self, state: State, seat: int) -> str:
         verb = "reached" if has_arrived(state, self.rules, seat) else "stands on"
         parts = [f"{verb} {self._cell(state.locomotive[seat])}"]
+        if state.score[seat]:
+            parts.append(f"with {counted(-state.score[seat], 'tile')} between it and Kansas City")
         if means := state.crossing[seat]:
             parts.append(f"crossed by {CROSSINGS[means]} in round {state.crossing_round[seat]}")
         parts.append(counted(state.swaps[seat], "swap"))
@@ -88,32 +112,10 @@ class WestenNarrator(Narrator):
         seat = before.seat
         cell = after.locomotive[seat]
         deed = f"drives from {self._cell(before.locomotive[seat])} to {self._cell(cell)}"
-        if not self.rules.is_one_stop[pattern_of(after.face[cell])]:
-            ends = (_COMPASS[edge] for edge in range(EDGES) if has(after.track[seat], edge))
-            deed += f", on track {'–'.join(ends)}"
+        deed += self._own_track(after, cell, after.track[seat])
         if after.crossing[seat] != before.crossing[seat]:
             return [deed, f"That crosses the river, by {CROSSINGS[after.crossing[seat]]}."]
         return [deed]
 
-    def _cell(self, cell: int) -> str:
-        if is_station(self.rules, cell):
-            return "Chicago" if cell == self.rules.chicago else "Kansas City"
-        return cell_names(self.setup.facts["places"])[cell]
-
-    def _tile(self, pattern: int) -> str:
-        name = self.setup.facts["patterns"][pattern]["name"]
-        if name[0].isdigit():
-            return f"tile {name}"
-        return name if name == "water" else f"a {name}"
-
     def _tracks(self, face: int) -> str:
-        if self.rules.is_one_stop[pattern_of(face)]:
-            ends = [_COMPASS[edge] for edge in range(EDGES) if has(self.rules.ends[face], edge)]
-            return f", joining {listed(ends)}"
-        tracks = [
-            f"{_COMPASS[first]}–{_COMPASS[second]}"
-            for first in range(EDGES)
-            for second in range(first, EDGES)
-            if has(self.rules.exits[face, first], second)
-        ]
-        return f", running {listed(tracks)}" if tracks else ""
+        return f", {layout}" if (layout := self._layout(face)) else ""

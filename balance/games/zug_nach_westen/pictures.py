@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from balance import drawing
 from balance.engine import Array, Match
 from balance.games.zug_nach_westen import hexagons
-from balance.games.zug_nach_westen.narration import cell_names
 from balance.games.zug_nach_westen.packing import inner_tracks
+from balance.games.zug_nach_westen.position import cell_names
 from balance.games.zug_nach_westen.records import (
     CROSSINGS,
     EDGES,
@@ -233,7 +233,7 @@ def _patterns(cell: CellView) -> Section:
     )
 
 
-def draw_game(match: Match, bots: Sequence[str]) -> Picture:
+def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> Picture:
     state, rules, facts = match.state, match.rules, match.setup.facts
     middles, scale, height = _layout(facts)
     winners = [seat for seat in range(rules.players) if state.locomotive[seat] == rules.kansas_city]
@@ -252,7 +252,7 @@ def draw_game(match: Match, bots: Sequence[str]) -> Picture:
         _draw_tiles(axes, match, middles, scale)
         _draw_pieces(axes, match, middles, scale)
         hexagons.name_stations(axes, middles, facts["stations"], scale)
-        drawing.seat_legend(figure, bots, state.score, match.remarks(), state.over)
+        drawing.legend_of(figure, match, bots, viewer)
         signs = {"Locomotive": ("o", drawing.MUTED), "Crew": ("^", drawing.MUTED)}
         signs |= {"Land": ("h", _LAND), "Hidden land": ("h", _FACE_DOWN)}
         drawing.key_below(

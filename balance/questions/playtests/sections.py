@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from balance.analysis.minutes import minutes_per_turn
 from balance.questions.playtests.analysis import Compared, Fit, fits
+from balance.questions.playtests.choices import nearest_skill
 from balance.runs.store import Store
 from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import RunView
@@ -43,6 +44,8 @@ def sections(store: Store, view: RunView) -> Iterator[Section]:
             f"A real turn took {rounded(pace)} minutes. This report's minutes rest on that."
         )
     findings = [_verdict(found[0], games), *_nearest(found)] if found else []
+    if nearest := nearest_skill(sheet.likenesses):
+        findings.append(Finding(str(nearest), Kind.PLAIN_ANSWER, [], " or ".join(nearest.skills)))
     yield Section("Playtests", blocks or [f"Nothing in {sheet.file} can be compared."], findings)
 
 

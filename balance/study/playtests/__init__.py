@@ -7,16 +7,17 @@ from typing import Any
 
 import pydantic
 
-from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.description import BaseGame, Setup
 from balance.errors import InputError
 from balance.study.playtests.bg_stats import read_export
 from balance.study.playtests.columns import measures_of
+from balance.study.playtests.likeness import Likeness, rules_key
 from balance.study.playtests.plays import NOBODY_WINS, SHARED, Play
 from balance.study.playtests.table import read_log_table
 from balance.tables import DataFile
 from balance.words import counted
 
-__all__ = ["NOBODY_WINS", "SHARED", "Noted", "Playtests", "read_playtests"]
+__all__ = ["NOBODY_WINS", "SHARED", "Likeness", "Noted", "Playtests", "read_playtests", "rules_key"]
 
 
 class Noted(pydantic.BaseModel):
@@ -32,14 +33,20 @@ class Playtests(pydantic.BaseModel):
     players: list[int]  # in each game
     columns: list[Noted]
     notices: list[str] = []
+    likenesses: list[Likeness] = []  # of the games that `balance play` logged
 
     def values_of(self, measure: str) -> list[Any]:
         found = (column.values for column in self.columns if column.measure == measure)
         return next(found, [None] * len(self.players))
 
 
-def read_playtests(file: DataFile, game: BaseGame, counts: Sequence[int]) -> Playtests:
-    """Read this game's plays at the study's player counts. A notice tells of any others."""
+def read_playtests(
+    file: DataFile, game: BaseGame, counts: Sequence[int], baselines: Sequence[Setup] = ()
+) -> Playtests:
+    """Read this game's plays at the study's player counts. A notice tells of any others.
+
+    If the `baselines` are given, a play that is known to have had other rules is left out too.
+    """
     plays, notices = read_export(file, game) or read_log_table(file, game)
     if not plays:
         raise InputError(f"{file.name}: it lists no game")
@@ -55,6 +62,11 @@ def read_playtests(file: DataFile, game: BaseGame, counts: Sequence[int]) -> Pla
         play.check_seats()
     notices += [f"{file.name}: {notice}" for notice in _left_out(plays, game, counts)]
     kept = [play.from_the_starter() for play in plays if play.players in counts]
+    keys = {"", *(rules_key(game, setup) for setup in baselines)}
+    if baselines and (others := sum(play.rules_key not in keys for play in kept)):
+        games = counted(others, "game")
+        notices.append(f"{file.name}: Left out: {games} under other rules than the baseline's.")
+        kept = [play for play in kept if play.rules_key in keys]
     order = [measure.name for measure in measures_of(game)]
     noted = {key for play in kept for key in play.values}
     columns = [
@@ -62,7 +74,10 @@ def read_playtests(file: DataFile, game: BaseGame, counts: Sequence[int]) -> Pla
         for name, seat in sorted(noted, key=lambda key: (order.index(key[0]), key[1]))
     ]
     players = [play.players for play in kept]
-    return Playtests(file=file.name, players=players, columns=columns, notices=notices)
+    likenesses = [play.likeness for play in kept if play.likeness]
+    return Playtests(
+        file=file.name, players=players, columns=columns, notices=notices, likenesses=likenesses
+    )
 
 
 def _left_out(plays: Sequence[Play], game: BaseGame, counts: Sequence[int]) -> Iterator[str]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 
 from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.parameters import checked_keys
 from balance.errors import located
 from balance.study.playtests.columns import Known, measures_of
 from balance.study.playtests.durations import minutes_in
+from balance.study.playtests.likeness import RULES_KEY, Likeness
 from balance.study.playtests.plays import NOBODY_WINS, SHARED, Value
 from balance.tables import Column, Row, Table, find_row
 from balance.tables.columns import NO_WORDS, UNKNOWN, YES_WORDS, number_in, value_of
@@ -106,6 +108,20 @@ class Cells:
                 f"not '{row['start_player']}'"
             )
         return None
+
+    def rules_key(self, row: Row) -> str:
+        self.used.add(RULES_KEY)
+        return self.text(row, RULES_KEY)
+
+    def likeness(self, row: Row) -> Likeness | None:
+        """Read how the game's people chose, if `balance play` has noted that."""
+        values = {
+            name: self.value(row, name, Known(name, "real")) for name in Likeness.model_fields
+        }
+        if not any(values.values()):
+            return None
+        with located(row.place):
+            return checked_keys(Likeness, {n: v for n, v in values.items() if v is not None})
 
     def winners_are_names(self, rows: Sequence[Row]) -> bool:
         """Whether the column `winner` names people or colours, and never a seat."""

@@ -10,6 +10,7 @@ from balance.engine.authoring.base import MAX_SEATS
 from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.measures import Measure
 from balance.study.playtests.durations import UNITS
+from balance.study.playtests.likeness import RULES_KEY, Likeness
 from balance.study.playtests.titles import ONLY
 from balance.tables import Column, DataFile
 from balance.tables.columns import heading_key
@@ -50,6 +51,7 @@ _LABELS = {
     "play": "play id,game id,match id,game no,game number,match,partie",
     "id": "session,no,nr,#",
     "date": "play date,datum",
+    "seated": "",
     "seat": "seat order,turn order,player order,start position,sitz,sitzplatz",
     "start_player": "starting player,first player,starter,started,went first,who started,"
     "who went first,startspieler,startspielerin",
@@ -104,7 +106,7 @@ def columns_of(game: BaseGame) -> list[Column]:
         names[measure.name] = ",".join(measure.names)
         for seat in SEATS if measure.is_of_seats else ():
             names[of_seat(measure.name, seat)] = ",".join(_seat_headings(measure.names, seat))
-    labels = _LABELS | dict.fromkeys(COLOURS, "")
+    labels = _LABELS | dict.fromkeys((*COLOURS, RULES_KEY, *Likeness.model_fields), "")
     for seat in SEATS:
         places = _seat_names(seat)
         labels[of_seat("player", seat)] = ",".join([*places, *_seat_headings(["name"], seat)])

@@ -14,7 +14,7 @@ def read_game_rows(rows: Sequence[Row], cells: Cells) -> Iterator[Play]:
     score = next(measure for measure in cells.measures if measure.name == "score")
     scores = _score_columns(rows, cells)
     colours = [] if scores else _colour_columns(rows, cells)
-    are_names = cells.winners_are_names(rows)
+    are_names = "winner" in cells.headings and cells.winners_are_names(rows)
     has_winners = "winner" in cells.headings and not _marks_own_wins(rows, cells)
     _refuse_counts_as_names(rows, cells)
     for row in rows:
@@ -36,6 +36,7 @@ def read_game_rows(rows: Sequence[Row], cells: Cells) -> Iterator[Play]:
             play.note("winner", cells.winner(row, play.players, seats))
         if "start_player" in cells.headings and play.has_seats:
             play.note_starter(cells.starter(row, _seats_by_name(row, cells, scores)))
+        play.rules_key, play.likeness = cells.rules_key(row), cells.likeness(row)
         yield play
 
 

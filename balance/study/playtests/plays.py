@@ -1,9 +1,10 @@
 """One real game, whichever kind of log it came from."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from balance.errors import InputError
+from balance.study.playtests.likeness import Likeness
 from balance.words import counted, spaced
 
 SHARED, NOBODY_WINS = "shared", "nobody"  # the values of `winner` that are no seat
@@ -18,6 +19,9 @@ class Play:
     # What is known, by measure and seat. Seats count from 1, and 0 stands for the whole game.
     values: dict[tuple[str, int], Value] = field(default_factory=dict)
     starter: int = 1  # the log's seat that made the first move
+    # Only a game that `balance play` logged has these two.
+    rules_key: str = ""
+    likeness: Likeness | None = None
 
     def note(self, measure: str, value: Value | None, seat: int = 0) -> None:
         if value is not None:
@@ -60,7 +64,7 @@ class Play:
         values = {(name, rotated(seat)): value for (name, seat), value in self.values.items()}
         if (winner := str(values.get(("winner", 0)))).isdigit():
             values["winner", 0] = str(rotated(int(winner)))
-        return Play(self.place, self.players, values)
+        return replace(self, values=values, starter=1)
 
     def check_seats(self) -> None:
         """Refuse a value or a winner in a seat that the game did not have."""

@@ -97,7 +97,9 @@ def _titles(groups: Sequence[Sequence[Row]]) -> list[str]:
 def _unused(cells: Cells, plays: Sequence[Play]) -> Iterator[str]:
     """Say which known columns are not compared, and why seats are not."""
     idle = [
-        name for name in cells.headings if name not in {*cells.used, "title", "play", "id", "date"}
+        name
+        for name in cells.headings
+        if name not in {*cells.used, "title", "play", "id", "date", "seated"}
     ]
     if idle:
         yield f"Not compared: {listed([repr(cells.headings[name]) for name in idle])}."

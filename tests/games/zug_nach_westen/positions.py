@@ -4,7 +4,7 @@ from balance.engine import detail_of, kind_of, make_move
 from balance.games.zug_nach_westen import GAME
 from balance.games.zug_nach_westen import records as r
 from balance.games.zug_nach_westen.laying import place
-from balance.games.zug_nach_westen.narration import cell_names
+from balance.games.zug_nach_westen.position import cell_names
 from balance.games.zug_nach_westen.rules import begin_drive
 from tests.helpers import new_match
 

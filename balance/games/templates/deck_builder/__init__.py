@@ -10,6 +10,7 @@ from balance.errors import InputError
 
 from . import rules
 from .buy_lists import read_bots
+from .narration import DeckNarrator
 from .parts import Cards, DeckBuilder, Rules
 
 
@@ -50,6 +51,7 @@ GAME = Game(
     setup=rules.setup,
     legal_moves=rules.legal_moves,
     apply=rules.apply,
+    narrator=DeckNarrator,
     bots=read_bots(Path(__file__).with_name("buy-lists.csv")),
     default_bot="curious",
 )

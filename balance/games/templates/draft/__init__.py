@@ -5,6 +5,7 @@ from balance.errors import InputError
 
 from . import rules
 from .bots import BOTS
+from .narration import DraftNarrator
 from .parts import Cards, Draft, Rules
 
 USUAL_PLAYERS = 4
@@ -49,6 +50,7 @@ GAME = Game(
     setup=rules.setup,
     legal_moves=rules.legal_moves,
     apply=rules.apply,
+    narrator=DraftNarrator,
     bots=BOTS,
     training_decisions=60_000_000,  # four times as many add three points of win share
 )

@@ -5,6 +5,7 @@ from balance.errors import InputError
 
 from . import rules
 from .bots import BOTS
+from .narration import DuelNarrator
 from .parts import Duel, Heroes, Rules
 
 
@@ -41,6 +42,7 @@ GAME = Game(
     setup=rules.setup,
     legal_moves=rules.legal_moves,
     apply=rules.apply,
+    narrator=DuelNarrator,
     redeal=nothing_hidden,  # only the orders are secret, and the engine hides those
     bots=BOTS,
 )

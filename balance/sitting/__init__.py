@@ -1,0 +1,1 @@
+"""People playing a game against the bots. Nothing in here reads a keyboard or prints."""

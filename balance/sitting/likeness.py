@@ -1,0 +1,45 @@
+"""How like each skill the people of one game chose."""
+
+import math
+from collections import Counter
+from statistics import fmean
+
+from balance.engine.authoring.bots import Player
+from balance.sitting.session import Choice, Sitting
+from balance.study.playtests import Likeness
+
+_SAMPLES = 64  # of a bot's choice in one position, since it draws lots
+
+
+def likeness_of(sitting: Sitting) -> Likeness | None:
+    """Compare the choices made without a hint. It is None if there are none, or no regular bot."""
+    lineup, regular = sitting.lineup, sitting.lineup.regular
+    choices = [choice for choice in sitting.choices if not choice.was_hinted]
+    if regular is None or not choices:
+        return None
+    usual = [(choice, _odds(choice, regular)) for choice in choices]
+    slips = sum(choice.move not in odds for choice, odds in usual)
+    # A random move shows as a slip only if it is none that the regular bot would make.
+    visible = sum(1 - len(odds) / len(choice.position.options()) for choice, odds in usual)
+    expert = lineup.expert
+    return Likeness(
+        choices_judged=len(choices),
+        like_regular=fmean(_correlation(choice, odds) for choice, odds in usual),
+        like_expert=fmean(_correlation(c, _odds(c, expert)) for c in choices) if expert else None,
+        slip_rate=min(1, slips / visible) if visible else 0,
+    )
+
+
+def _odds(choice: Choice, bot: Player) -> dict[int, float]:
+    moves = Counter(choice.position.choices(bot, _SAMPLES))
+    return {move: count / _SAMPLES for move, count in moves.items()}
+
+
+def _correlation(choice: Choice, odds: dict[int, float]) -> float:
+    """Correlate, over the legal moves, the one that was chosen with the bot's odds of each.
+
+    Random moves get 0 on average from any bot. So a bot gains nothing by spreading its odds.
+    """
+    even = 1 / len(choice.position.options())
+    spread = max(0, sum(share**2 for share in odds.values()) - even) * (1 - even)
+    return (odds.get(choice.move, 0) - even) / math.sqrt(spread) if spread > 1e-12 else 0

@@ -1,0 +1,89 @@
+"""The few moves of a game at which the adviser's choice would have gained most.
+
+Each choice that the adviser would not have made is played out beside the adviser's, in the same
+worlds. The best few are then measured in fresh worlds, since the best of many is flattered by luck.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance.sitting.session import Choice, Sitting
+from balance.stats.intervals import Ratios, change
+from balance.words import capital, counted, with_interval
+
+_CONFIRMED = 5  # the moves that are measured again
+_SHARE_OF_THE_BENCH = 1 / 10  # the worlds of the first look, so that a slow game gets fewer
+_FEWEST_WORLDS, _MOST_WORLDS = 32, 200
+_MORE_WORLDS = 10  # the second look has this many times the worlds of the first
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A move at which the adviser's choice gains so much of a win."""
+
+    choice: Choice
+    better: int
+    gain: float
+    low: float
+    high: float
+    worlds: int
+
+    def __str__(self) -> str:
+        position, words = self.choice.position, self.choice.in_words
+        gain = with_interval(100 * self.gain, 100 * self.low, 100 * self.high)
+        return (
+            f"Move {len(position.moves) + 1}, in round {position.round}: seat {position.seat + 1} "
+            f"chose “{words(self.choice.move)}”. To “{words(self.better)}” gains {gain}."
+        )
+
+
+@dataclass(frozen=True)
+class Review:
+    adviser: str
+    choices: int
+    differing: int  # the choices that the adviser would have made otherwise
+    lessons: Sequence[Lesson]  # those that surely gain, the largest first
+
+    def lines(self) -> Iterator[str]:
+        yield (
+            f"{capital(self.adviser)} would have chosen otherwise in {self.differing} of "
+            f"{counted(self.choices, 'choice')}."
+        )
+        if self.lessons:
+            first = self.lessons[0]
+            hindsight = "" if first.choice.position.redeals else ", with hidden cards as they lay"
+            yield (
+                "These would have gained most, in percentage points of the chance to win. Each was "
+                f"played out {first.worlds:,} times both ways by {self.adviser}{hindsight}."
+            )
+            yield from (f"  {number}. {lesson}" for number, lesson in enumerate(self.lessons, 1))
+        elif self.differing:
+            yield "Played out, none of its moves was clearly better."
+
+
+def review(sitting: Sitting, heartbeat: Callable[[], None] = lambda: None) -> Review | None:
+    """Review the people's choices. It is None if they made none, or no bot can advise them."""
+    adviser, choices = sitting.adviser, sitting.choices
+    if adviser is None or not choices:
+        return None
+    usual = round(_SHARE_OF_THE_BENCH * sitting.lineup.game.bench_games)
+    few = min(max(usual, _FEWEST_WORLDS), _MOST_WORLDS)
+
+    def measured(choice: Choice, better: int, worlds: range, comparisons: int = 1) -> Lesson:
+        heartbeat()
+        wins = (
+            choice.position.playouts(adviser, m, worlds)[:, None] for m in (better, choice.move)
+        )
+        new, old = (Ratios([""], one, np.ones_like(one), len(one), share=True) for one in wins)
+        gain, low, high = (float(figure[0]) for figure in change(new, old, comparisons))
+        return Lesson(choice, better, gain, low, high, len(worlds))
+
+    advice = [(choice, choice.position.choices(adviser, 1)[0]) for choice in choices]
+    looks = [measured(choice, move, range(few)) for choice, move in advice if move != choice.move]
+    best = sorted(looks, key=lambda look: -look.gain)[:_CONFIRMED]
+    fresh = range(few, few * (1 + _MORE_WORLDS))
+    confirmed = (measured(look.choice, look.better, fresh, len(best)) for look in best)
+    lessons = sorted((one for one in confirmed if one.low > 0), key=lambda one: -one.gain)
+    return Review(sitting.adviser_name, len(choices), len(looks), lessons)
