@@ -56,6 +56,8 @@ class Keyboard:
             return
         self._show_position("The end")
         _say(["", *sitting.ending().lines])
+        if not sitting.chosen:
+            _say(["There was no choice for you to make in this game."])
         if log and not was_over:
             self._log(log)
         if is_reviewed and sitting.adviser and sitting.chosen:

@@ -87,9 +87,9 @@ def test_the_words_are_the_same_after_a_redeal(name):
 @pytest.mark.pixels
 @pytest.mark.parametrize("name", ["oregon", "taschkent", "ticket-to-ride", "deck-builder"])
 def test_the_picture_is_the_same_after_a_redeal(name):
-    *_, (match, _) = random_game(GAMES[name], 60)
-    twin, names = redealt(match, 0, 0), ["a", "b", "c"]
-    assert twin.state != match.state
+    pairs = [(match, redealt(match, 0, 0)) for match, _ in random_game(GAMES[name], 60, seed=2)]
+    match, twin = next(pair for pair in reversed(pairs) if pair[0].state != pair[1].state)
+    names = ["a", "b", "c"]
     assert render(draw_position(twin, names, 0)) == render(draw_position(match, names, 0))
 
 

@@ -20,6 +20,7 @@ from balance.engine.authoring.move_parts import parts_in_words
 from balance.engine.authoring.moves import detail_of, kind_of
 from balance.engine.authoring.narration import Narrator, components_in, components_of, seat_label
 from balance.engine.authoring.piles import own_part
+from balance.engine.authoring.taking import detail_is_component
 from balance.words import listed, spaced
 
 
@@ -100,9 +101,11 @@ class DefaultNarrator(Narrator):
             steps = [f"with {spaced(name)} {value}" for name, value in others[:1]]
             steps += [f"and {spaced(name)} {value}" for name, value in others[1:]]
             return [value if is_object else f"{spaced(name)} {value}", *steps]
-        if names := components_in(self.game, state, self.rules, move):
-            return [listed(names)]
-        return [f"({detail_of(move)})"] if detail_of(move) else []
+        names = components_in(self.game, state, self.rules, move)
+        if names and self.game.component_of is detail_is_component:
+            return names
+        # A detail that the game packs by hand may hold more than its components.
+        return [*filter(None, [listed(names)]), *[f"({detail_of(move)})"] * bool(detail_of(move))]
 
     def _deed(self, state: Any, move: int) -> str:
         return " ".join([self._verb(move), *self._details(state, move)])
