@@ -31,11 +31,12 @@ def ending(result):
 
 @pytest.mark.parametrize("name", [*game_names(), *template_names()])
 def test_scripted_input_plays_to_the_end_and_into_a_log(name, play):
-    result = play(f"hint\n{ALWAYS_THE_FIRST}", name, "--seed", 1, "--no-review", "--log", "log.csv")
+    flags = "--players", 2, "--seed", 3, "--no-review", "--log", "log.csv"
+    result = play(f"hint\n{ALWAYS_THE_FIRST}", name, *flags)
     assert result.exit_code == 0, result.stderr
     assert " would " in result.stdout
     score = re.search(r"Seat 1 \(you\) scores (-?\d+)", result.stdout)[1]
-    sheet = load_study(name, {"playtests": "log.csv"}).playtests
+    sheet = load_study(name, {"playtests": "log.csv", "players": 2}).playtests
     assert (sheet.values_of("score"), sheet.notices) == ([int(score)], [])
 
 
