@@ -1,6 +1,6 @@
 """What the engine asks of a back end, and what it gives to one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,8 +37,19 @@ class BackEnd(Protocol):
         """Return all else that the machine code depends on, for the cache's key."""
 
 
+@dataclass(frozen=True, order=True)
+class Flaw:
+    """A line of a kernel that cannot stay as it is. The cause also says how to write it."""
+
+    file: str
+    line: int
+    cause: str
+
+
 class KernelError(Exception):
     """A kernel does not compile."""
+
+    flaws: Sequence[Flaw] = ()  # all that a review of the source has found, here and elsewhere
 
     def __init__(self, file: str, line: int, cause: Exception) -> None:
         self.file, self.line, self.cause = file, line, cause

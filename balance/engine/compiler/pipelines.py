@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from numba.core.compiler import Compiler, DefaultPassBuilder
@@ -13,6 +14,7 @@ from balance.engine.compiler import keeping
 from balance.engine.compiler.interface import KernelError
 from balance.engine.compiler.kernel_cache import KernelCache
 from balance.engine.compiler.linking import Fragment, Program
+from balance.engine.compiler.numba_rows import working_on_rows
 from balance.engine.compiler.numba_types import copying_records_as_bytes
 from balance.engine.compiler.optimising import IndexFromTheFront
 from balance.engine.compiler.shortcuts import with_a_deep_stack
@@ -56,6 +58,7 @@ class _Pipeline(Compiler):  # type: ignore[misc]
         self.state.library = self.new_library(self.state.targetctx.codegen(), function.__qualname__)
         context = self.state.targetctx.subtarget()  # a copy, so nobody else is changed
         context.pack_value = copying_records_as_bytes(context.pack_value)
+        context.get_function = partial(working_on_rows, context, context.get_function)
         self.state.targetctx = context
         self.state.library.enable_object_caching()
         try:

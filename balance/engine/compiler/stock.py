@@ -1,7 +1,8 @@
-"""The stock back end: Numba as it comes, with guards against two of its faults.
+"""The stock back end: Numba as it comes, with guards against three of its faults.
 
-One is the copy of a large record, which `numba_types` describes. The other is that Numba exports
-each function by name, so that cached loops from different processes would run each other's code.
+`numba_types` describes the copy of a large record, and `numba_rows` the `+=` of unequal rows. The
+third is that Numba exports each function by name, so that cached loops from different processes
+would run each other's code.
 """
 
 import re
@@ -20,6 +21,7 @@ from numba.extending import intrinsic, overload
 
 from balance.engine.compiler.interface import Kernel, KernelError
 from balance.engine.compiler.kernel_cache import KernelCache
+from balance.engine.compiler.numba_rows import working_on_rows
 from balance.engine.compiler.numba_types import copying_records_as_bytes, widened
 
 _OPTIONS = {"error_model": "numpy"}
@@ -77,18 +79,21 @@ def loop(play: Callable[..., None], folder: Path | None) -> Any:
 
 @contextmanager
 def compiling(kernels: KernelCache | None, lightly: bool) -> Iterator[None]:
-    usual = BaseContext.pack_value
+    usual, usual_function = BaseContext.pack_value, BaseContext.get_function
 
     def pack_value(context: Any, *arguments: Any, **named: Any) -> None:
         copying_records_as_bytes(usual.__get__(context))(*arguments, **named)
 
-    BaseContext.pack_value = pack_value
+    def get_function(context: Any, *arguments: Any, **named: Any) -> Any:
+        return working_on_rows(context, usual_function.__get__(context), *arguments, **named)
+
+    BaseContext.pack_value, BaseContext.get_function = pack_value, get_function
     try:
         yield
     except Exception as error:
         raise _blamed(error) or error from None
     finally:
-        BaseContext.pack_value = usual
+        BaseContext.pack_value, BaseContext.get_function = usual, usual_function
 
 
 def _blamed(error: Exception) -> KernelError | None:

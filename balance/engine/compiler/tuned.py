@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer, infer_global, make_overload_template
 
+from balance.engine.compiler import extremes  # noqa: F401 (it registers itself)
 from balance.engine.compiler.interface import Kernel
 from balance.engine.compiler.kernel_cache import KernelCache
 from balance.engine.compiler.numba_types import widened
