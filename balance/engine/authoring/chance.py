@@ -170,3 +170,10 @@ def pass_left(hands: Array, players: int) -> None:
     for seat in range(players - 1, 0, -1):
         for kind in range(len(hands[seat])):
             hands[seat, kind], hands[seat - 1, kind] = hands[seat - 1, kind], hands[seat, kind]
+
+
+@fast_kernel
+def swap_rows(one: Array, other: Array) -> None:
+    """Exchange the items of two rows of the same length."""
+    for index in range(len(one)):
+        one[index], other[index] = other[index], one[index]

@@ -12,6 +12,7 @@ from balance.engine.authoring.chance import Luck, Stream
 from balance.engine.authoring.choices import ChoosingState, forgetting_choices
 from balance.engine.authoring.component_files import pack_tables
 from balance.engine.authoring.description import BaseGame, Setup
+from balance.engine.authoring.move_parts import Parts, component_kernel
 from balance.engine.authoring.parameters import Parameters
 from balance.engine.authoring.piles import own_part, with_piles_redealt
 from balance.engine.authoring.records import Array
@@ -109,7 +110,7 @@ class Game(BaseGame):
     extremes: tuple[Mapping[str, Any], ...] = ()
 
     state: type[BaseState]
-    parts: Mapping[str, Any] = field(default_factory=dict)  # by kind of move
+    parts: Mapping[str, Parts] = field(default_factory=dict)  # by kind of move
     component_of: Callable[[Any, Any, int, int], int] = detail_is_component
     most_legal_moves: int
 
@@ -135,6 +136,7 @@ class Game(BaseGame):
         super().__post_init__()
         for name, value in fields_with_roles(self).items():
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "component_of", component_kernel(self))
         object.__setattr__(self, "seat_row", seat_row_with_takes(self))
         object.__setattr__(self, "tallies", tallies_with_takes(self))
         object.__setattr__(self, "redeal", with_piles_redealt(self.state, own_part(self.redeal)))
@@ -177,4 +179,6 @@ class Game(BaseGame):
         """Whether the game has said more about its state and moves than their types."""
         engines = {*ChoosingState.fields, "role"}
         own = [about for name, about in declarations(self.state).items() if name not in engines]
-        return bool(self.takes or self.details) or any(about != Declared() for about in own)
+        return bool(self.takes or self.details or self.parts) or any(
+            about != Declared() for about in own
+        )

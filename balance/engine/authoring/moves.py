@@ -8,6 +8,7 @@ from balance.engine.authoring.records import Array
 from balance.engine.kernel import fast_kernel
 
 _KIND_BITS = 5
+DETAIL_BITS = 26
 MAX_KINDS = 30
 NO_MOVE = -1
 

@@ -26,7 +26,8 @@ def observation(state: Record, players: int, seat: int) -> dict[str, Array]:
     """Return what a seat sees of a state, by name.
 
     Seats count from the observer: its own row comes first, and its own number is 0. It sees the
-    size of each hidden pile, and what each pool of such piles holds together.
+    size of each hidden pile, what each pool of such piles holds together, and the cards that it
+    remembers in each hand.
     """
 
     def numbers(path: FieldPath) -> Array:
@@ -53,6 +54,8 @@ def sights(
     """
     seats = [(seat + step) % players for step in range(players)]
     for name, about in declarations(state).items():
+        if about.remembers:
+            yield Sight(name, numbers((name,))[seat][seats][..., np.newaxis], Declared())
         for path in () if about.bookkeeping else field_paths(state.dtype[name], (name,)):
             values, label = numbers(path), ".".join(path)
             values = values[seats] if about.per_seat else values

@@ -7,6 +7,7 @@ from typing import Any
 from balance.engine.authoring.chance import NOTHING, Stream, draw, move_pile, pile_size
 from balance.engine.authoring.choices import Redeal
 from balance.engine.authoring.components import Components
+from balance.engine.authoring.memory import memories, putting_back, setting_aside
 from balance.engine.authoring.records import Array, Record
 from balance.engine.authoring.visibility import Declared, declarations
 from balance.engine.kernel import fast_kernel
@@ -38,10 +39,18 @@ def hidden_pools(state: type[Record]) -> list[Piles]:
 
 
 def with_piles_redealt(state: type[Record], redeal: Redeal) -> Redeal:
-    """Make a redeal that mixes and deals the piles that a seat cannot see, then runs `redeal`."""
+    """Make a redeal that mixes and deals the piles that a seat cannot see, then runs `redeal`.
+
+    The cards that the seat has seen stay where they are.
+    """
     whole = redeal
+    for seen, hands in memories(state).items():
+        whole = putting_back(seen, hands, whole)
     for pool in reversed(hidden_pools(state)):
         whole = _redealing(pool, whole)
+    for seen, hands in memories(state).items():
+        whole = setting_aside(seen, hands, whole)
+    if whole is not redeal:
         vars(whole)["own_part"] = redeal
     return whole
 

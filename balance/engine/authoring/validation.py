@@ -1,16 +1,18 @@
 """Mistakes in a game's definition that can be named before anything is compiled."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from balance.engine.authoring.bots import SEARCH
 from balance.engine.authoring.components import Components
 from balance.engine.authoring.measures import TEAM, GameRow, Holding, Measure, SeatRow, Tally
+from balance.engine.authoring.memory import memories
+from balance.engine.authoring.move_parts import Parts, has_own_component_of
 from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.outcomes import Cooperative, Outcome, Payoff, Teams
 from balance.engine.authoring.roles import MAX_ROLES, has_role_fields
-from balance.engine.authoring.visibility import MAX_SEATS, declarations
+from balance.engine.authoring.visibility import MAX_SEATS, declarations, seat_axis_advice
 from balance.engine.kernel import is_kernel
 from balance.errors import unknown
 
@@ -49,6 +51,7 @@ def mistakes(game: Any) -> Iterator[str]:
     yield from _role_mistakes(game)
     yield from _state_mistakes(game)
     yield from _component_mistakes(game)
+    yield from _part_mistakes(game)
     yield from _gift_mistakes(game)
     yield from _measure_mistakes(game)
 
@@ -101,7 +104,12 @@ def _state_mistakes(game: Any) -> Iterator[str]:
     for name, about in declarations(game.state).items():
         shape = game.state.fields[name].shape
         if about.per_seat and (not shape or shape[0] < game.players[1]):
-            yield f"the state's {name} is per seat, so it needs room for {game.players[1]} seats"
+            yield (
+                f"the state's {name} is per seat, so it needs room for {game.players[1]} seats "
+                f"on its first axis. {seat_axis_advice(shape)}"
+            )
+        if about.remembers and name not in memories(game.state):
+            yield f"the state's {name} must be seen_in one of the state's own piles"
         if about.components and not _is_components(about.components):
             yield f"the state's {name} must hold a subclass of Components"
         if about.is_hidden and not (about.is_pile or about.bookkeeping or game.has_own_redeal):
@@ -128,6 +136,21 @@ def _component_mistakes(game: Any) -> Iterator[str]:
     for name, info in game.parameters.described().items():
         if info.about.table and name != (wanted := info.about.table.components.table):
             yield f"the parameter {name} must be called {wanted}, like its components"
+
+
+def _part_mistakes(game: Any) -> Iterator[str]:
+    if not isinstance(game.parts, Mapping):
+        yield 'parts must name the kinds of move, as in parts={"play": Parts(card=Cards)}'
+    tables = {**game.details, **game.takes}
+    for kind, parts in game.parts.items():
+        if kind not in game.move_kinds:
+            yield f"parts: {unknown('kind of move', kind, game.move_kinds)}"
+        if not isinstance(parts, Parts):
+            yield f"parts: {kind} needs Parts(…)"
+        is_lacking = kind in tables and not any(part.values is tables[kind] for part in parts)
+        if is_lacking and not has_own_component_of(game):
+            name = tables[kind].__name__
+            yield f"{kind} is in takes or details, so it needs a part from {name}, or component_of"
 
 
 def _gift_mistakes(game: Any) -> Iterator[str]:

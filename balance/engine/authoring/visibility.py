@@ -22,6 +22,9 @@ class Declared:
     components: Any = None  # the Components that it holds
     is_pile: bool = False  # the field counts each kind. Otherwise each number names one component
     personal: bool = False  # a hidden pile whose cards never go to another seat unseen
+    remembers: Any = (
+        None  # the field of the hands, if this one holds what the seats have seen there
+    )
 
     def __post_init__(self) -> None:
         if self.seen_by not in get_args(SeenBy):
@@ -45,6 +48,12 @@ def declarations(state: type[Record]) -> dict[str, Declared]:
 def per_seat(spec: Any = None, *, seen_by: SeenBy = "everyone") -> Any:
     """Declare a whole number for each seat, or the field `spec`, whose first index is a seat."""
     return _saying(spec or ints(MAX_SEATS), per_seat=True, seen_by=seen_by)
+
+
+def seat_axis_advice(shape: tuple[int, ...]) -> str:
+    """Tell an author who expected `per_seat` to add an axis how to declare the field."""
+    sizes = ", ".join(map(str, (MAX_SEATS, *shape)))
+    return f"per_seat adds no axis, so if each seat has such a row, write per_seat(ints({sizes}))"
 
 
 def hidden(spec: Any = None) -> Any:

@@ -79,7 +79,10 @@ def _counting(game: Game, components: type[Components], then: Any) -> Any:
             return NOTHING
         component = component_of(state, rules, move, index)
         if not NOTHING <= component < room:
-            raise IndexError("a move takes a component that its table has no room for")
+            raise IndexError(
+                "a move in `takes` names no row of its table. If its detail holds more than the "
+                "row's number, declare its `parts`, or give `component_of`"
+            )
         return component
 
     @fast_kernel

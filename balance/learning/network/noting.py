@@ -1,4 +1,4 @@
-"""What the network knows of a move: its kind, detail and components, and the game's features."""
+"""What the network knows of a move: its kind, detail, parts and components, and its features."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -24,6 +24,7 @@ from balance.learning.network.numbers import (
     exact_kinds,
     named_tables,
 )
+from balance.learning.network.parts import note_parts_kernel, part_rows, relative_kernel
 
 ANY_OTHER = MAX_KINDS  # stands for the moves that are not on a shortlist, as a kind of its own
 MAX_EXACT_MOVES = 2048
@@ -36,6 +37,7 @@ NoteMove = Callable[[Any, Any, Any, Any, int, Notes], None]
 def glossary_layout(game: Game) -> Any:
     """Return the rows of moves and of components, under one set of rules."""
     room = sum(components.room for components in named_tables(game).values())
+    parts = {"part_rows": field("i2", len(part_rows(game, Inputs(()))))} if game.parts else {}
     return layout(
         "Glossary",
         first_component=ints(MAX_KINDS),  # by kind of move: where its components start
@@ -43,6 +45,7 @@ def glossary_layout(game: Game) -> Any:
         rows_each=ints(MAX_KINDS),  # by kind of move: how many rows describe each component
         component_rows=field("i2", max(1, room), 1 + MAX_COLUMNS),
         exact=ints(_SLOTS, 2),  # a move and its row, or NO_MOVE and the blank row
+        **parts,
     )
 
 
@@ -66,7 +69,9 @@ def _note_component(glossary: Any, kind: int, component: int, notes: Notes) -> N
 @cache
 def note_move_kernel(game: Game) -> NoteMove:
     of_move, component_of, exact = game.features.of_move, game.component_of, exact_kinds(game)
-    taking = kind_bits(game, game.takes)
+    with_parts = kind_bits(game, game.parts)
+    exact &= ~with_parts  # their seats must first be counted from the mover's
+    taking = kind_bits(game, game.takes) | kind_bits(game, game.details) & with_parts
     naming = sum(1 << kind for kind in named_tables(game)) & ~taking
 
     @fast_kernel
@@ -87,6 +92,21 @@ def note_move_kernel(game: Game) -> NoteMove:
                     break
                 _note_component(glossary, kind, component, notes)
 
+    return _also_noting_parts(game, note_move) if game.parts else note_move
+
+
+def _also_noting_parts(game: Game, first: NoteMove) -> NoteMove:
+    relative, note_parts = relative_kernel(game), note_parts_kernel(game)
+    exact = exact_kinds(game) & kind_bits(game, game.parts)
+
+    @fast_kernel
+    def note_move(state: Any, rules: Any, bot: Any, mind: Any, move: int, notes: Notes) -> None:
+        first(state, rules, bot, mind, move, notes)
+        glossary, as_seen = bot.glossary, relative(move, state.seat, rules.players)
+        note_parts(glossary.part_rows, as_seen, notes)
+        if exact >> kind_of(move) & 1:
+            add_row(notes, glossary.exact[_slot_of(glossary.exact, as_seen), 1])
+
     return note_move
 
 
@@ -102,6 +122,8 @@ def _exact_table(inputs: Inputs) -> Array:
 
 def fill_glossary(glossary: Any, game: Game, rules: BaseRules, inputs: Inputs) -> None:
     glossary.exact = _exact_table(inputs)
+    if game.parts:
+        glossary.part_rows = part_rows(game, inputs)
     start = 0
     for kind, components in named_tables(game).items():
         known = [(component_input(game, kind), range(components.room))]

@@ -112,6 +112,6 @@ class CompiledTrainer(Trainer):
 
     def widened(self, model: Model, watched: Mapping[int, Watched], seed: int) -> Model:
         states = {players: games.states for players, games in watched.items()}
-        moves = np.concatenate([games.deeds["move"] for games in watched.values()])
+        deeds = {players: games.deeds for players, games in watched.items()}
         rules = [lesson.rules for lesson in self.lessons]
-        return widened(model, self.game, rules, states, moves, seed)
+        return widened(model, self.game, rules, states, deeds, seed)

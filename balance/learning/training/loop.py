@@ -113,6 +113,7 @@ def _taped_chooser(game: Game) -> Callable[[Any, Any, Any, Net, Fixture], int]:
 def _watcher(game: Game) -> Callable[..., None]:
     component_of = game.component_of
     taking, naming = kind_bits(game, game.takes), kind_bits(game, game.details)
+    taking |= naming & kind_bits(game, game.parts)  # their detail is more than the component
 
     @fast_kernel
     def watch(desk: Any, rules: Any, fixture: int, move: int, deeds: Any, states: Any) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ from balance.learning.network.numbers import (
     seen_numbers,
     values_of,
 )
+from balance.learning.network.parts import part_inputs, relative_kernel
 from balance.learning.network.seeing import MAX_RULES, MAX_SEEN
 from balance.learning.training.growing import with_inputs
 
@@ -43,12 +45,12 @@ def widened(
     game: Game,
     rules: Sequence[BaseRules],
     states: dict[int, Array],
-    moves: Array,
+    deeds: dict[int, Array],
     seed: int,
 ) -> Model:
     """Return the model with a level for all that these games showed.
 
-    `states` is by number of players.
+    `states` and `deeds` are by number of players.
     """
     fixed = first_inputs_of(game)
     old = model.inputs["position"]
@@ -56,8 +58,18 @@ def widened(
     position.append(Input(OWN_SEAT, tuple(range(game.players[1])), 0, ordered=False))
     position += _state_inputs(old, game, states, MAX_ROWS - Inputs(position).rows)
     of_moves = [*fixed["moves"], *_component_inputs(model.inputs["moves"], game, rules)]
+    of_moves += part_inputs(game)
+    moves = np.concatenate([_as_seen(game, made, players) for players, made in deeds.items()])
     of_moves += _exact_moves(model.inputs["moves"], game, moves, MAX_ROWS - Inputs(of_moves).rows)
     return with_inputs(model, {"position": Inputs(position), "moves": Inputs(of_moves)}, seed)
+
+
+def _as_seen(game: Game, deeds: Array, players: int) -> Array:
+    """Return the moves that were made, with their seats counted from the mover's."""
+    if not game.parts:
+        return deeds["move"]
+    relative, made = cache(relative_kernel(game)), deeds[["move", "seat"]].tolist()
+    return np.array([relative(move, seat, players) for move, seat in made], np.int64)
 
 
 def _listed(name: str, values: Array, old: Inputs, ordered: bool) -> Input:

@@ -1,7 +1,7 @@
 """All pick a card at once, to buy or to sell, and pass the rest of the hand to the left."""
 
 from balance import engine
-from balance.engine import Array, ChoosingState, Luck, kernel, per_seat, pile
+from balance.engine import Array, ChoosingState, Luck, kernel, per_seat, pile, seen_in
 
 from .parts import Cards, Rules
 
@@ -11,6 +11,7 @@ BUY, SELL = 0, 1
 class State(ChoosingState):
     deck: Array = pile(Cards, seen_by="nobody")
     hand: Array = pile(Cards, per_seat=True, seen_by="owner")
+    seen: Array = seen_in(hand)  # a seat remembers the hands that it has passed on
     town: Array = pile(Cards, per_seat=True)  # the cards that a seat has bought
     sold: Array = pile(Cards)
     coins: Array = per_seat()
@@ -50,7 +51,7 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
         return
     for seat in range(rules.players):
         reveal(state, rules, seat, state.choice[seat])
-    engine.pass_left(state.hand, rules.players)
+    engine.pass_hands(state.hand, state.seen, rules.players)
     if state.rounds == rules.hands * rules.hand_size:
         engine.end_game(state, 0)
     else:
@@ -64,7 +65,7 @@ def apply(state: State, rules: Rules, move: int, luck: Luck) -> None:
 @kernel
 def reveal(state: State, rules: Rules, seat: int, move: int) -> None:
     card = engine.detail_of(move)
-    state.hand[seat, card] -= 1
+    engine.play_card(state.hand, state.seen, seat, card)
     if engine.kind_of(move) == BUY:
         state.town[seat, card] += 1
         state.coins[seat] += rules.cards.coins[card] - rules.cards.cost[card]
