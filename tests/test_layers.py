@@ -32,6 +32,7 @@ ENGINE_ROOMS = [
     {"compiler"},
     {"kernel", "vectors"},
     {"authoring"},
+    {"reviewing"},
     {"bits", "playing"},
     {"search", "checking"},
     {"__init__"},

@@ -58,21 +58,23 @@ def test_the_stock_one_copies_large_records_widens_integers_and_caches(cli):
     assert_same(balance.load("o"), balance.run(ROOT / "examples/pig.py", games=200))
 
 
-@pytest.mark.parametrize(
-    ("mistake", "place", "cause"),
-    [
-        ("moves[0] = penalty", "@kernel\ndef legal_moves", "name 'penalty' is not defined"),
-        ("moves[0] = state.bust", "@kernel\ndef legal_moves", "the record has no field 'bust'"),
-        ("moves[0] = len(state.seat)", LISTING, "len cannot take these arguments"),
-    ],
-)
-def test_the_stock_one_names_a_mistakes_line_or_its_kernel(cli, mistake, place, cause):
+def test_the_stock_one_names_every_mistake_with_its_line(cli):
     """The loop reaches `legal_moves` through other kernels, but before it has compiled many."""
-    Path("pig.py").write_text(PIG.replace(LISTING, mistake))
-    line = PIG.partition(place)[0].count("\n") + 1
+    mistakes = {
+        "moves[0] = len(state.seat)": "len cannot take these arguments in a kernel",
+        "moves[0] = state.pot[0]": "state.pot is one number, so it takes no index",
+    }
+    Path("pig.py").write_text(PIG.replace(LISTING, "\n    ".join(mistakes)))
+    first = PIG.partition(LISTING)[0].count("\n") + 1
     done = on_stock("run", "pig.py", "--quiet")
     assert done.returncode == 2
-    assert f"pig.py, line {line}: {cause}" in done.stderr
+    for line, (text, cause) in enumerate(mistakes.items(), first):
+        assert f"pig.py, line {line}: {cause}\n    {text}" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["tuned", "stock"])
+def test_whole_rows_work_as_in_numpy(name):
+    python("-m", "tests.engine.rows", BALANCE_COMPILER=name)
 
 
 def test_a_kernel_counts_from_the_end_and_a_fast_one_is_refused_for_it(cli):

@@ -35,19 +35,19 @@ def write_pig(old="", new="", file="pig.py"):
         (BUST, "state.busts[seat] += len([1, 2] * seat)", "a kernel cannot make lists or arrays"),
         (BUST, "state.pott = 1", "the record has no field 'pott'"),
         (BUST, "state.busts[seat + 3] += 1", "an index is out of range"),
-        (BUST, "state.pot = state.busts.max()", "cannot use .max() or np.max; write max(array)"),
         (BUST, "state.busts.sort()", "cannot sort an array; write a loop"),
-        (BUST, "state.pot = (state.busts > 1).sum()", "cannot make lists or arrays; loop over"),
+        (BUST, "state.pot = (state.busts > 1).sum()", "compare with whole rows, since that"),
+        (BUST, "state.busts += 0.5", "the row cannot hold the result"),
+        (BUST, "state.busts += state.score", "ValueError: operands could not be broadcast"),
+        (BUST, "assert seat == 0", "an assertion fails"),
+        (BUST, "state.busts, state.score = state.score, state.busts", "write swap_rows(a, b)"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(cli, old, new, message):
     line = write_pig(old, new)
     result = cli("run", "pig.py", "--quiet")
-    assert (result.exit_code, len(result.stderr.splitlines()), Path("reports").exists()) == (
-        2,
-        1,
-        False,
-    )
+    assert (result.exit_code, Path("reports").exists()) == (2, False)
+    assert result.stderr.splitlines()[1:] in ([], [f"    {new}"])
     assert f"pig.py, line {line}: " in result.stderr
     assert message in result.stderr
 

@@ -5,17 +5,22 @@ from typing import Any
 
 import numpy as np
 
+from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.chance import Stream, below, start
 from balance.engine.authoring.components import names_of
 from balance.engine.authoring.contract import CAPPED, Game
+from balance.engine.authoring.memory import memory_checker
 from balance.engine.authoring.moves import kind_of
 from balance.engine.authoring.piles import counted_kinds, counter
 from balance.engine.authoring.records import Array, field, ints, layout
+from balance.engine.compiler import KernelError
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import allows_kernel
 from balance.engine.playing.loop import Step
 from balance.engine.playing.offers import offer_watcher
 from balance.engine.playing.simulator import Simulator
+from balance.engine.reviewing import flaws_in
+from balance.engine.reviewing.advice import SWAPPED_ROWS
 
 FAULTS = (
     "",
@@ -31,6 +36,8 @@ FAULTS = (
     "the game still has not ended",
     "a pile holds a negative count, or a slot holds no component",
     "the piles no longer add up",
+    "a seat remembers a card that is not in that hand. Take a card out with play_card, move hands "
+    "with swap_hands or pass_hands, or call forget_hand",
 )
 (
     _,
@@ -46,6 +53,7 @@ FAULTS = (
     ENDLESS,
     NEGATIVE_PILE,
     MISCOUNT,
+    FALSE_MEMORY,
 ) = range(len(FAULTS))
 BROKEN_INVARIANT = 100  # the fault's code is this plus the result of the game's audit
 
@@ -90,8 +98,11 @@ def _choice_checker(game: Game) -> Callable[[Any, Any, Any, int, Array], int]:
 
 
 def _pile_checker(game: Game) -> Callable[[Any, Any, bool], int]:
-    """Make a check that every component that the set-up dealt still lies in some pile."""
-    count = counter(game.state)
+    """Make a check that every component that the set-up dealt still lies in some pile.
+
+    It also checks that each card lies where a seat remembers it.
+    """
+    count, is_memory_true = counter(game.state), memory_checker(game.state)
 
     @fast_kernel
     def check_piles(work: Any, rules: Any, is_set_up: bool) -> int:
@@ -104,7 +115,7 @@ def _pile_checker(game: Game) -> Callable[[Any, Any, bool], int]:
                 work.most_dealt[kind] = max(work.most_dealt[kind], work.counted[kind])
             elif work.counted[kind] != work.dealt[kind]:
                 return MISCOUNT
-        return 0
+        return 0 if is_memory_true(work.state, rules.players) else FALSE_MEMORY
 
     return check_piles
 
@@ -129,6 +140,16 @@ class CheckingSimulator(Simulator):
     def explain(self, error: Exception) -> str:
         """Describe an error that a kernel raised in Python."""
         return f"{type(error).__name__}: {error}"
+
+    def compile(self, rules: BaseRules, on_compile: Callable[[], None] = lambda: None) -> None:
+        """Compile the loop, but refuse a swap of two rows, which compiles and then loses one."""
+        if self._compiled is None:
+            flaws = flaws_in(self.game, rules, self.game.bots)
+            for swap in (flaw for flaw in flaws if flaw.cause == SWAPPED_ROWS):
+                error = KernelError(swap.file, swap.line, ValueError(swap.cause))
+                error.flaws = flaws
+                raise error
+        super().compile(rules, on_compile)
 
     def make_step(self) -> Step:
         game, decide = self.game, self.decide
@@ -176,9 +197,9 @@ class CheckingSimulator(Simulator):
         def step(work: Any, rules: Any, bot: Any) -> int:
             state, job, seat = work.state, work.job, work.state.seat
             count = legal_moves(state, rules, work.legal)
-            job.fault = redeal_twin(work, rules, count) if count else STUCK
-            if job.move_number == 0 and not job.fault:
-                job.fault = check_piles(work, rules, True)
+            job.fault = check_piles(work, rules, True) if job.move_number == 0 else 0
+            if not job.fault:
+                job.fault = redeal_twin(work, rules, count) if count else STUCK
             if job.fault:
                 return 0
             move = decide(state, rules, bot, work.minds[seat], work.whims[seat], work.moves)

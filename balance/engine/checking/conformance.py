@@ -39,6 +39,7 @@ _SEED = 2026
 _NOISE = 0.2
 _SEARCH_BUDGET = 24
 _POSITIONS_REDEALT = 12
+_NEGATIVE_INDEX = "a @fast_kernel computed or was given a negative one; only a @kernel takes those"
 _BANNED_ROW_STEP, _MOST_ROWS_BANNED = 5, 8
 
 
@@ -104,7 +105,11 @@ def play_checked(
         checker.play(batch)
         cause = fault_text(game, batch.work, setup.rules)
     except IndexError:
-        cause = "an index is out of range" + _where_in_python(checker, batch)
+        cause = f"an index is out of range ({_error_in_python(checker, batch) or _NEGATIVE_INDEX})"
+    except InputError:
+        raise
+    except (ArithmeticError, AssertionError, ValueError) as error:
+        cause = f"a kernel fails ({_error_in_python(checker, batch) or checker.explain(error)})"
     _refuse_writes("rules", setup.rules.raw.tobytes(), batch.rules.raw)
     _refuse_writes("bot", bots_before, batch.bots.raw)
     changed = f", rules {dict(settings)}" if settings else ""
@@ -169,13 +174,13 @@ def _refuse_index_of_nothing(
             checker.harmless_marks |= marks
 
 
-def _where_in_python(checker: CheckingSimulator, batch: Batch) -> str:
+def _error_in_python(checker: CheckingSimulator, batch: Batch) -> str:
     """Play the failed game again in Python, since compiled code cannot say which line failed."""
     try:
         checker.play(checker.last_game_again(batch), interpreted=True)
     except Exception as error:
-        return f" ({checker.explain(error)})"
-    return " (a @fast_kernel computed or was given a negative one; only a @kernel takes those)"
+        return checker.explain(error)
+    return ""
 
 
 def _refuse_writes(argument: str, before: bytes, records: Array) -> None:

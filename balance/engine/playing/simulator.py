@@ -14,6 +14,7 @@ from balance.engine.authoring.description import Setup
 from balance.engine.authoring.outcomes import Teams
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.authoring.story import Match, Story, tell
+from balance.engine.compiler import KernelError
 from balance.engine.compiler.cache import compile_cached
 from balance.engine.compiler.fingerprint import Fingerprinter, digest
 from balance.engine.playing.base import BaseBatch, BaseSimulator, Seating
@@ -27,6 +28,7 @@ from balance.engine.playing.loop import (
     workspace_for,
 )
 from balance.engine.playing.roster import Roster
+from balance.engine.reviewing import flaws_in
 
 
 @dataclass
@@ -189,9 +191,13 @@ class Simulator(BaseSimulator[Batch]):
         if self._compiled is None:
             seating = [self.game.player("random")] * rules.players
             example = raw_arrays(self.batch(rules, [seating], 0, range(0)).arguments())
-            self._compiled = compile_cached(
-                self._loop, self._parts, example, on_compile, self.plays_few_games
-            )
+            try:
+                self._compiled = compile_cached(
+                    self._loop, self._parts, example, on_compile, self.plays_few_games
+                )
+            except KernelError as error:
+                error.flaws = flaws_in(self.game, rules, self.game.bots)
+                raise
 
     def play(self, batch: Batch, *, interpreted: bool = False) -> Batch:
         """Play a batch, without holding the GIL unless it is interpreted."""
