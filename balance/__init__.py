@@ -19,17 +19,24 @@ if TYPE_CHECKING:
     from balance.api import compare as compare
     from balance.api import load as load
     from balance.api import run as run
+    from balance.plain.authoring import Sheet as Sheet
+    from balance.plain.authoring import game as game
+    from balance.plain.authoring import rule as rule
+    from balance.plain.failures import debug as debug
     from balance.results import Results as Results
 
 
-__all__ = ["InputError", "Results", "__version__", "bench", "combine", "compare", "load"]
+__all__ = ["InputError", "__version__", "bench", "combine", "compare", "load"]
+_ELSEWHERE = {"Results": "balance.results", "debug": "balance.plain.failures"}
+_ELSEWHERE |= dict.fromkeys(("game", "rule", "Sheet"), "balance.plain.authoring")
+__all__ += [*_ELSEWHERE]
 __all__ += by_verb()  # a function for each question
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'balance' has no attribute '{name}'")
-    return getattr(import_module("balance.results" if name == "Results" else "balance.api"), name)
+    return getattr(import_module(_ELSEWHERE.get(name, "balance.api")), name)
 
 
 def __dir__() -> list[str]:

@@ -30,6 +30,15 @@ def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def in_natural_order(names: Iterable[str]) -> list[str]:
+    """Sort names as a reader would: whatever their case, and with 2 before 10."""
+
+    def key(name: str) -> tuple[str, str]:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name
+
+    return sorted(names, key=key)
+
+
 def amounts(counts: Iterable[int], names: Iterable[str]) -> str:
     """Return a pile in words: `2 red and 1 blue`. Empty if it holds nothing."""
     return listed([f"{n} {name}" for n, name in zip(counts, names, strict=True) if n])

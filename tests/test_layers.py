@@ -12,7 +12,7 @@ LAYERS = [
     {"system", "tables", "views"},
     {"engine", "charts"},
     {"sections", "drawing"},
-    {"games"},
+    {"games", "plain"},
     {"plugins"},
     {"learning"},
     {"study"},

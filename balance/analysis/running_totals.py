@@ -41,6 +41,7 @@ class RunningTotals:
     def take(self, part: Part, tables: Mapping[str, bytes]) -> None:
         if len(self._manifest.matchups) <= MOST_MATCHUPS_KEPT:
             with self._lock:
+                self._drop_if_narrower()
                 self._take(part, tables)
 
     def continued(self, manifest: Manifest, matchups: Mapping[int, int]) -> "RunningTotals":
@@ -64,17 +65,28 @@ class RunningTotals:
         No part is added until the block is left.
         """
         with self._lock:
+            self._drop_if_narrower()
             for part in store.parts_of(matchup):
                 if part not in self._taken:
                     names = self._totals_of(matchup).columns
                     self._take(part, {name: store.content(part.file(name)) for name in names})
             yield self._totals_of(matchup)
 
+    def _drop_if_narrower(self) -> None:
+        """Start again if the game has gained measures. Parts are read again when needed."""
+        game, sample = self._manifest.game, next(iter(self._totals.values()), None)
+        if (
+            sample
+            and game.has_open_measures
+            and (sample.game.measures, sample.game.endings) != (game.measures, game.endings)
+        ):
+            self._totals, self._taken = {}, set()
+
     def _take(self, part: Part, tables: Mapping[str, bytes]) -> None:
         if part not in self._taken:
             totals = self._totals_of(part.matchup)
             games, seats, tallies = (
-                decode(tables[t], names) for t, names in totals.columns.items()
+                decode(tables[t], totals.game, t, names) for t, names in totals.columns.items()
             )
             totals.add(games, seats)
             totals.add_tallies(tallies)

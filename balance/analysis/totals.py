@@ -16,6 +16,7 @@ from balance.runs.store import Store
 from balance.stats.intervals import Ratios
 
 GROUPS = 1024  # a deal's group is its number modulo this
+_DIGITS, _TINY = 3, 1e-3  # a histogram keeps so many digits of a fraction, down to this size
 _DENSE_SPAN = 4096  # a histogram over a wider span of values sorts them first
 
 
@@ -268,7 +269,10 @@ class Totals:
     @staticmethod
     def _add_histogram(histogram: dict[int, Array], group: Array, values: Array) -> None:
         least, most = int(values.min()), int(values.max())
-        if most - least < _DENSE_SPAN:
+        if values.dtype.kind == "f":  # rounded, so that they fall into a bounded number of classes
+            scale = 10.0 ** (_DIGITS - 1 - np.floor(np.log10(np.maximum(abs(values), _TINY))))
+            distinct, codes = np.unique(np.rint(values * scale) / scale, return_inverse=True)
+        elif most - least < _DENSE_SPAN:
             distinct, codes = np.arange(least, most + 1), values - least
         else:
             distinct, codes = np.unique(values, return_inverse=True)

@@ -14,7 +14,7 @@ from balance.questions import Question, by_verb
 from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
 from balance.runs.store import Folder
-from balance.study.spec import read_plugins
+from balance.study.spec import Given, read_plugins
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def run(
-    study: str | Path,
+    study: Given,
     *,
     out: str | Path | None = None,
     overwrite: bool = False,
@@ -36,14 +36,14 @@ def run(
     progress: Progress | None = None,
     **overrides: Any,
 ) -> "Results":
-    """Play a study: a study file, or just a game's name.
+    """Play a study: a study file, a game's name or file, or a function under `@balance.game`.
 
     Any key of a study file can be given to override it, such as `players=[2, 3]`, `games=10_000`,
     `bots=["planner", "greedy"]` or `rules={"name": value}`.
 
     Results stay in memory unless `out` names a folder, which then gets a report too. Either way the
     headlines are checked with other kinds of player, unless `panel=False`. The same
-    study again continues or extends that folder; another one needs `overwrite`. `jobs` (threads),
+    study again continues or extends that folder; another one needs `overwrite`. `jobs` (cores),
     `cluster` (a Dask scheduler's address) and `chunk_size` (games in a part) never change a game.
     Bad input raises `InputError`.
     """
@@ -59,7 +59,7 @@ def run(
 
 
 def _function_of(question: Question) -> Callable[..., Any]:
-    def ask(study: str | Path, **options: Any) -> Any:
+    def ask(study: Given, **options: Any) -> Any:
         run_options, keywords = RunOptions.split(options)
         if question.returns_results or not question.tables:
             return answer(question, study, keywords, run_options)
@@ -126,7 +126,7 @@ def combine(
     return write_combined(loaded, Path(out), xlsx, overwrite)
 
 
-def load(folder: str | Path, plugins: Sequence[str | Path] = ()) -> "Results":
+def load(folder: str | Path, plugins: Sequence[Given] = ()) -> "Results":
     """Open a result folder. It needs nothing but the folder, and never runs any code from it.
 
     Name the run's `plugins` to get their own pictures in its report.

@@ -1,7 +1,6 @@
 """A command from start to end: plan, execute, analyse, follow up, and write the results."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.experiments.main_run import play
@@ -13,6 +12,7 @@ from balance.runs.probes import discard_checkpoints
 from balance.runs.store import Folder
 from balance.study import Study, load_study
 from balance.study.designs import extended
+from balance.study.spec import Given
 from balance.system.cores import using_at_most
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def answer(
-    question: Question, source: str | Path, keywords: dict[str, Any], options: RunOptions
+    question: Question, source: Given, keywords: dict[str, Any], options: RunOptions
 ) -> "Results":
     """Load a study, play it for this question, and return the results.
 
@@ -33,7 +33,7 @@ def answer(
 
 
 @blamed_on_plugins()
-def study_for(verb: str, source: str | Path, overrides: dict[str, Any]) -> Study:
+def study_for(verb: str, source: Given, overrides: dict[str, Any]) -> Study:
     """The study with the cells that the command adds, and those that its keys ask for."""
     question = by_verb()[verb]
     study = load_study(source, overrides, verb, question.title)

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from balance.cli import bench, catalogue, own, playing, running, serving, stored
+from balance.cli import bench, catalogue, own, playing, running, serving, stored, verifying
 from balance.errors import InputError, Notice, unknown
 from balance.version import __version__
 
@@ -90,6 +90,7 @@ def main() -> None:
 for _command in (
     *(catalogue.games, catalogue.describe, own.init, playing.play, serving.serve),
     *running.question_commands(),
-    *(stored.compare, stored.report, stored.ask, stored.replay, own.verify, bench.bench),
+    *(stored.compare, stored.report, stored.ask, stored.replay),
+    *(verifying.verify, verifying.debug, bench.bench),
 ):
     main.add_command(_command)

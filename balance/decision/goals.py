@@ -12,6 +12,7 @@ from balance.decision import readings
 from balance.decision.phrases import amount, limits_of
 from balance.decision.readings import Reading
 from balance.decision.table import Goal
+from balance.engine.authoring.description import ROLLOUTS
 from balance.runs.manifest import Manifest, TargetInfo
 from balance.study.skills import SKILLS
 from balance.views import CellView, Fact, RunView
@@ -200,9 +201,9 @@ def _of_every_game(manifest: Manifest, view: RunView) -> Iterator[Gauge]:
         phrase, wish = "the share of the commonest ending", "varied endings"
         goal = Goal("commonest_ending", phrase, wish, None, NEARLY_ALL, counts, ENDINGS)
         yield Gauge(goal, partial(readings.commonest_ending, NEARLY_ALL))
-    if not metrics & {"rounds", "turns", "minutes"}:
+    if not metrics & {"rounds", "turns", "minutes"} and view.main.get("rounds").n:
         phrase, wish = "the length of the longest games", "games of an even length"
         goal = Goal("long_games", phrase, wish, None, LONG_TAIL, counts, LENGTH)
         yield Gauge(goal, partial(readings.long_games, LONG_TAIL))
-    if DECIDED not in metrics:
+    if DECIDED not in metrics and ROLLOUTS not in game.lacks:
         yield plain(f"{DECIDED}.{HALFWAY}", "games that stay open", None, TOO_EARLY, counts)

@@ -4,7 +4,7 @@ The search plays few games, on deals of its own. What it finds counts only once 
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -200,7 +200,7 @@ def _by_levers(
     tried = [parameter_label(manifest, name) for name in names]
     targets = tuple(replace(target, skills=()) for target in study.targets)
     search = replace(study, cells=tuple(cells), games=games, targets=targets, skills=())
-    try_plugins(search, options.progress)
+    search = _without_failures(search, options)
     store = Store(describe_study(search))
     play_missing(search, store, options)
     decision = decide(table_of(store.manifest, analyse(store)))
@@ -222,7 +222,23 @@ def _by_levers(
     chosen = min(
         better, key=lambda w: (bool(w.breaks), shortfall(w.option.name), w.option.distance)
     )
-    return _named(study, [cell for cell in cells if cell.variant == chosen.option.name], tried)
+    return _named(
+        study, [cell for cell in search.cells if cell.variant == chosen.option.name], tried
+    )
+
+
+def _without_failures(search: Study, options: RunOptions) -> Study:
+    """Leave out each value under which a plugin fails its trial, as with more cards than it has."""
+    with suppress(InputError):
+        try_plugins(search, options.progress)
+        return search
+    kept: list[Cell] = []
+    for variant in dict.fromkeys(cell.variant for cell in search.cells):
+        own = tuple(cell for cell in search.cells if cell.variant == variant)
+        with suppress(InputError) if kept else nullcontext():  # the baseline must pass
+            try_plugins(replace(search, cells=own), options.progress)
+            kept += own
+    return replace(search, cells=tuple(kept))
 
 
 def other_values(info: ParameterInfo, now: Any) -> list[Any]:
@@ -239,4 +255,6 @@ def other_values(info: ParameterInfo, now: Any) -> list[Any]:
         int(np.sign(step)) * max(rank, round(abs(step) * scale))
         for step, rank in zip(_STEPS, (3, 2, 1, 1, 2, 3), strict=True)
     )
-    return [now + move for move in dict.fromkeys(moves)]
+    values = [now + move for move in dict.fromkeys(moves)]
+    is_a_count = info.about.low is None and now >= 0  # with no range given, it keeps its sign
+    return [value for value in values if not is_a_count or value >= min(now, 1)]

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from balance.engine import Array, BaseRules
+from balance.engine.authoring.description import ROLLOUTS
 from balance.engine.authoring.measures import ROLLOUT_STAGES, WHOLE_WIN
 from balance.engine.playing.base import AnySimulator, BaseBatch, Seating
 from balance.runs.options import RunOptions
@@ -51,6 +52,8 @@ class _RolloutProbe(Probe):
 
 def add_rollouts(study: Study, store: Store, options: RunOptions) -> None:
     """Measure `decided` at every stage in each of the study's own cells, unless that is stored."""
+    if study.game.lacks(ROLLOUTS):
+        return
     manifest = store.manifest
     cells = {
         info.matchup: cell for info, cell in zip(manifest.own_cells, study.cells, strict=False)

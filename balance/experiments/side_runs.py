@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from balance.analysis.decided import DECIDED, HALFWAY
+from balance.engine.authoring.description import ROLLOUTS
 from balance.engine.playing.deals import Deals
 from balance.errors import InputError
 from balance.experiments.components import can_experiment, experiment_in
@@ -138,7 +139,7 @@ def _add_rollouts(
     study, manifest = side.study, side.manifest
     assert study is not None
     deals = min(games // _GAMES_FOR_A_ROLLOUT, _MOST_ROLLOUTS)
-    if deals < _FEWEST_ROLLOUTS or manifest.is_random_play:
+    if deals < _FEWEST_ROLLOUTS or manifest.is_random_play or study.game.lacks(ROLLOUTS):
         return
     cells = {info.matchup: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
     own = {matchup: cell for matchup, cell in cells.items() if not cell.purpose}

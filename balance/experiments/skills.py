@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.engine.authoring.bots import LEARNED, SEARCH, Player
+from balance.engine.authoring.description import CHOICES
 from balance.learning.curriculum import self_play, was_trained_on
 from balance.learning.model_cache import has_trainings, shipped_models
 from balance.learning.network.model import Model
@@ -63,6 +64,8 @@ def _other_skills(
 ) -> Iterator[tuple[str, Seatings, dict[str, object]]]:
     """Give each skill that the study's own bots lack, with its seatings and what they are."""
     own, game = line_up(study), study.game
+    if game.lacks(CHOICES):
+        return
     if not any(bot.strategy.policy and bot.weights["noise"] < 1 for bot in own):
         return  # a study of random play asks about the rules alone
     is_expert = all(bot.model or bot.strategy.name == SEARCH for bot in own)

@@ -12,6 +12,7 @@ from balance.learning.network.choosing import choose_kernel, learner_layouts
 from balance.learning.network.layers import Net
 
 LEAST_ODDS = 0.15
+_DESCRIPTION = "Has taught itself the rules in play; strong, and trains first if it has to"
 
 
 class LearnedWeights(Bot):
@@ -51,5 +52,9 @@ def learned_strategy(game: Game) -> Strategy:
         bot.learner.least_odds = bot.least_odds
         prepare_adviser(game, rules, bot.learner)
 
-    description = "Has taught itself the rules in play; strong, and trains first if it has to"
-    return Strategy(LEARNED, description, learned, weights, mind, prepare=prepare)
+    return Strategy(LEARNED, _DESCRIPTION, learned, weights, mind, prepare=prepare)
+
+
+def learned_without_a_kernel(policy: Any) -> Strategy:
+    """Return the learned bot of a plain game, which a worker plays."""
+    return Strategy(LEARNED, _DESCRIPTION, policy, LearnedWeights)

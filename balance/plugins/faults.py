@@ -89,6 +89,11 @@ def blamed_on_plugins() -> Iterator[None]:
         yield
     except InputError:
         raise
+    except SystemExit as error:
+        if place := place_of(error):
+            way_out = 'Put what runs the script under if __name__ == "__main__":'
+            raise InputError(f"{place}: it ends the program as it is imported. {way_out}") from None
+        raise
     except Exception as error:
         if isinstance(error, KernelError) and (error.flaws or error.file in PLUGIN_FILES):
             raise InputError(_all_that_fails(error)) from None

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from balance.errors import InputError
+from balance.plain import openspiel
 from balance.tables import DataFile, read_bytes
 
 MAX_FOLDER_BYTES = 50_000_000
@@ -20,11 +21,15 @@ _NOT_THE_PLUGINS = ("ledger.jsonl", "pyvenv.cfg")
 
 
 def is_plugin_path(name: str) -> bool:
+    if name.startswith(openspiel.PREFIX):
+        return True
     return name.endswith(".py") or os.path.isfile(Path(name, _ENTRY))  # noqa: PTH113 (never raises)
 
 
 def read_plugin(path: str | Path) -> DataFile:
     """Read a plugin without running it: a file's source, or a folder's files as a zip archive."""
+    if str(path).startswith(openspiel.PREFIX):
+        return DataFile(str(path), openspiel.script_for(str(path).removeprefix(openspiel.PREFIX)))
     if not os.path.isdir(path):  # noqa: PTH112 (never raises)
         return DataFile(str(path), read_bytes(Path(path)))
     if not Path(path, _ENTRY).is_file():

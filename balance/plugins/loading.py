@@ -3,9 +3,10 @@
 import linecache
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -15,9 +16,12 @@ from balance.engine.authoring.description import BaseGame
 from balance.engine.compiler.fingerprint import digest
 from balance.errors import InputError, located, unknown
 from balance.games import find_game, game_names, is_game, template_names
+from balance.plain.definition import PlainGame
+from balance.plain.discovering import GameObject, rebuilt
 from balance.plugins.faults import PLUGIN_FILES, blamed_on_plugins
 from balance.plugins.folders import is_folder, unpacked
 from balance.plugins.own_files import PLUGIN_PREFIX, OwnFiles
+from balance.plugins.scripts import games_of_object, games_of_script, with_more_bots
 from balance.tables import DataFile
 
 
@@ -28,6 +32,7 @@ class _Loaded:
     file: DataFile
     module: ModuleType
     own_files: OwnFiles
+    plain_games: Mapping[str, PlainGame]
 
 
 _loaded: dict[tuple[Path, DataFile], _Loaded] = {}  # by the working folder and the plugin
@@ -44,21 +49,40 @@ def _load(plugin: DataFile) -> _Loaded:
                 earlier.own_files.forget_modules_of_other_folders()
                 return earlier
             earlier.own_files.forget_modules()
-        own_files = OwnFiles(Path(plugin.name).resolve().parent)
-        with blamed_on_plugins():
-            module = (_run_folder if is_folder(plugin) else _run_file)(plugin, own_files)
-        if not (isinstance(getattr(module, "GAME", None), Game) or _bots_of(module)):
-            raise InputError(
-                f'{plugin.name}: a plugin needs GAME = Game(…), or BOTS = {{"game": [Strategy(…)]}}'
-            )
-        _loaded[key] = _Loaded(plugin, module, own_files)
+        _loaded[key] = _run(plugin)
         return _loaded[key]
+
+
+def _run(plugin: DataFile) -> _Loaded:
+    home = Path(plugin.name).resolve().parent
+    own_files = OwnFiles(home)
+    if isinstance(plugin, GameObject):
+        return _Loaded(
+            plugin, ModuleType(plugin.name), own_files, games_of_object(plugin, own_files)
+        )
+    with blamed_on_plugins(), redirect_stdout(sys.stderr):  # standard output may be for JSON
+        run, folder = _run_folder if is_folder(plugin) else _run_file, Path.cwd()
+        try:
+            module = run(plugin, own_files)
+        except FileNotFoundError as error:
+            if folder == home or not (error.filename and (home / error.filename).exists()):
+                raise
+            with chdir(folder := home):  # the script is meant to be run from its own folder
+                module = _run_file(plugin, own_files)
+    plain = games_of_script(plugin, module, folder, own_files)
+    if not (isinstance(getattr(module, "GAME", None), Game) or _bots_of(module) or plain):
+        raise InputError(
+            f"{plugin.name}: a plugin needs a function under @balance.game, GAME = Game(…), "
+            'or BOTS = {"game": [Strategy(…)]}'
+        )
+    return _Loaded(plugin, module, own_files, plain)
 
 
 def _run_file(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
     """Run a single-file plugin from its bytes, since a stale .pyc can outlive a quick edit."""
     module = ModuleType(f"{PLUGIN_PREFIX}{digest(plugin.name.encode() + plugin.content)}")
-    module.__file__, sys.modules[module.__name__] = plugin.name, module
+    module.__file__ = str(own_files.folder / Path(plugin.name).resolve().name)
+    sys.modules[module.__name__] = module
     PLUGIN_FILES[plugin.name] = plugin.name
     try:
         source = decode_source(plugin.content)
@@ -104,18 +128,25 @@ def plugins_behind(game: BaseGame) -> tuple[DataFile, ...]:
     return _plugins_behind.get(game, ())
 
 
+def maker_of(game: BaseGame) -> Callable[[], BaseGame]:
+    """Return a function that can be sent to another machine, and gives this game there."""
+    if isinstance(game, PlainGame):
+        return partial(rebuilt, game.blueprint)
+    return partial(game_with, game.name, plugins_behind(game))
+
+
 def _bots_of(module: ModuleType) -> Mapping[str, Sequence[Strategy]]:
     bots = getattr(module, "BOTS", None)
     return bots if isinstance(bots, Mapping) else {}
 
 
-def games_of(plugins: Sequence[DataFile]) -> dict[str, Game]:
+def games_of(plugins: Sequence[DataFile]) -> dict[str, BaseGame]:
     """The games that the plugins define. They hide built-in ones of the same name."""
     return _games_of([_load(plugin) for plugin in plugins])
 
 
-def _games_of(plugins: Sequence[_Loaded]) -> dict[str, Game]:
-    games: dict[str, Game] = {}
+def _games_of(plugins: Sequence[_Loaded]) -> dict[str, BaseGame]:
+    games: dict[str, BaseGame] = {}
     for plugin in plugins:
         game = getattr(plugin.module, "GAME", None)
         is_own = isinstance(game, Game) and not (
@@ -125,10 +156,12 @@ def _games_of(plugins: Sequence[_Loaded]) -> dict[str, Game]:
             raise InputError(
                 f"{plugin.file.name}: another plugin has a game called {game.name} too"
             )
+        for name, plain in plugin.plain_games.items():
+            games[name] = with_more_bots(games.get(name, plain), plain, plugin.file)
     return games
 
 
-def game_with(name: str, plugins: Sequence[DataFile] = ()) -> Game:
+def game_with(name: str, plugins: Sequence[DataFile] = ()) -> BaseGame:
     """The game called `name`, with the bots that the plugins add to it."""
     return _game_with(name, tuple(map(_load, plugins)))
 
@@ -140,10 +173,10 @@ def added_bots(name: str, plugins: Sequence[DataFile]) -> list[str]:
 
 
 @cache
-def _game_with(name: str, plugins: tuple[_Loaded, ...]) -> Game:
+def _game_with(name: str, plugins: tuple[_Loaded, ...]) -> BaseGame:
     own = _games_of(plugins)
 
-    def find(wanted: str) -> Game:
+    def find(wanted: str) -> BaseGame:
         if own and wanted not in own and not is_game(wanted):
             raise unknown("game", wanted, [*own, *game_names(), *template_names()])
         return own.get(wanted) or find_game(wanted)
@@ -158,11 +191,14 @@ def _game_with(name: str, plugins: tuple[_Loaded, ...]) -> Game:
                 if find(target) is plain:
                     game = _with_bots(game, bots)
                     behind.append(plugin.file)
-    _plugins_behind[game] = tuple(dict.fromkeys(behind))
+    if isinstance(game, Game):  # a plain game carries its own files
+        _plugins_behind[game] = tuple(dict.fromkeys(behind))
     return game
 
 
-def _with_bots(game: Game, bots: Sequence[Strategy]) -> Game:
+def _with_bots(game: BaseGame, bots: Sequence[Strategy]) -> Game:
+    if not isinstance(game, Game):
+        raise InputError(f"{game.name} is a plain function, so its bots go under @GAME.bot")
     try:
         return replace(game, bots=(*game.bots, *bots))
     except ValueError as error:

@@ -7,7 +7,6 @@ a second run in a notebook or on the live page would play the game as it was bef
 import ast
 import os
 import sys
-import sysconfig
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -19,11 +18,12 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+from balance.system.libraries import is_local
+
 PLUGIN_PREFIX = "balance_plugin_"  # starts the name of each plugin's own module
 
 _READING_EVENTS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR
-_LIBRARY_FOLDERS = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]))
 
 FileStatus = tuple[int, ...] | None  # None for a file that does not exist
 
@@ -43,7 +43,7 @@ class OwnFiles:
         return list(self._seen)
 
     def note(self, path: Path) -> None:
-        if path not in self._seen and _is_local(path):
+        if path not in self._seen and is_local(path):
             self._seen[path] = _status(path)
 
     def have_changed(self) -> bool:
@@ -80,7 +80,7 @@ class OwnFiles:
         """
         for name in _imported_names(source):
             file = _file_of(sys.modules.get(name))
-            if file and file.suffix == ".py" and file not in self._seen and _is_local(file):
+            if file and file.suffix == ".py" and file not in self._seen and is_local(file):
                 self.note(file)
                 with suppress(OSError):
                     self._note_imports(file.read_bytes())
@@ -116,7 +116,7 @@ class _PluginFinder(MetaPathFinder):
         if not spec or name.startswith(PLUGIN_PREFIX):
             return spec
         places = [spec.origin] if spec.has_location else spec.submodule_search_locations or []
-        if any(place and _is_local(Path(place).absolute()) for place in places):
+        if any(place and is_local(Path(place).absolute()) for place in places):
             _local_modules[name] = reader.folder
             _readers[name.partition(".")[0]] = reader
             if isinstance(spec.loader, SourceFileLoader):
@@ -167,13 +167,6 @@ def _imported_names(source: bytes) -> Iterator[str]:
 def _file_of(module: ModuleType | None) -> Path | None:
     name = getattr(module, "__dict__", {}).get("__file__")
     return Path(name).absolute() if isinstance(name, str) else None
-
-
-def _is_local(path: Path | None) -> bool:
-    """Whether the file is the user's, and not one of Python, a library or balance."""
-    if path is None or {"site-packages", "dist-packages"} & set(path.parts):
-        return False
-    return not any(path.is_relative_to(folder) for folder in _LIBRARY_FOLDERS)
 
 
 def _status(path: Path) -> FileStatus:

@@ -27,7 +27,9 @@ def _game(store: Store, example: Example) -> GameToRead | None:
     about = f"{counted(cell.players, 'player')}, {counted(row['rounds'], 'round')}, "
     about += "capped" if row["end"] == "capped" else f"ended by “{spaced(row['end'])}”"
     if not math.isnan(row["margin"]):
-        about += f", won by {counted(int(row['margin']), 'point')}"
+        margin = row["margin"]
+        points = f"{margin:.3g} points" if margin % 1 else counted(int(margin), "point")
+        about += f", won by {points}"
     return GameToRead(example, row["game"], about, _command(store, example, row["game"]))
 
 
@@ -37,8 +39,11 @@ def _command(store: Store, example: Example, game: int) -> str:
         choice["variant"] = example.cell.variant
     if len({cell.players for cell in manifest.cells}) > 1:
         choice["players"] = example.cell.players
+    arguments = f"{game}{''.join(f', {key}={value!r}' for key, value in choice.items())}"
     if store.path is None:
-        return f"results.replay({game}{''.join(f', {k}={v!r}' for k, v in choice.items())})"
+        return f"results.replay({arguments})"
+    if function := manifest.game_object:
+        return f"balance.load({store.path.as_posix()!r}, [{function}]).replay({arguments})"
     words = ["balance", "replay", store.path.as_posix(), "--game", str(game)]
     words += [word for key, value in choice.items() for word in (f"--{key}", str(value))]
     return command_line(words + [word for path in manifest.plugins for word in ("--plugin", path)])

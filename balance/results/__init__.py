@@ -30,7 +30,7 @@ from balance.runs.progress import Progress
 from balance.runs.replaying import replay
 from balance.runs.single_files import write_single_file
 from balance.runs.store import Folder, Store
-from balance.study.spec import read_plugins
+from balance.study.spec import Given, read_plugins
 from balance.system.disk import Content
 from balance.tables import DataFile
 from balance.views import RunView
@@ -201,7 +201,7 @@ class Results(ResultRows):
         variant: str | None = None,
         players: int | None = None,
         progress: Progress | None = None,
-        plugins: Sequence[str | Path] = (),
+        plugins: Sequence[Given] = (),
         *,
         pick: str | None = None,
         where: str | Sequence[str] = (),

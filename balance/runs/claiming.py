@@ -158,6 +158,7 @@ def _continued(path: Path, manifest: Manifest) -> Folder:
     _refuse_other_study(path, folder.manifest, manifest)
     for kept in ("rollouts", "experiments", "pairs"):
         setattr(manifest, kept, getattr(folder.manifest, kept))
+    manifest.game = manifest.game.joined(folder.manifest.game)
     folder.manifest = manifest
     folder.plan([matchup.deals for matchup in manifest.matchups])
     return folder

@@ -9,7 +9,7 @@ from typing import Any
 from balance.engine import Cooperative, Payoff, Setup, Teams
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.components import number_columns
-from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.description import CHOICES, ROLLOUTS, BaseGame
 from balance.engine.authoring.measures import Holding, Measure
 from balance.engine.authoring.parameter_parts import TableCell
 from balance.engine.authoring.taking import taken_tables, tallied_tables
@@ -47,7 +47,7 @@ _KINDS: dict[str, Kind] = {"i": "count", "f": "real", "b": "flag"}
 
 def describe_game(game: BaseGame) -> GameInfo:
     outcome = game.outcome
-    return GameInfo(
+    info = GameInfo(
         name=game.name,
         title=game.title,
         version=game.version,
@@ -81,7 +81,10 @@ def describe_game(game: BaseGame) -> GameInfo:
         tallies=[
             TallyInfo(name=name, **asdict(spec.about)) for name, spec in game.tallies.fields.items()
         ],
+        lacks=[need for need in (ROLLOUTS, CHOICES) if game.lacks(need)],
+        has_open_measures=game.has_open_measures,
     )
+    return info.joined(info)  # in the order that they keep as they grow
 
 
 def _kind_of_outcome(game: BaseGame) -> OutcomeKind:

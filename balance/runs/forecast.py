@@ -1,6 +1,7 @@
 """The time and disk space that a run will take, told as soon as its first parts show them."""
 
 import shutil
+from collections.abc import Callable
 
 from balance.runs.progress import Progress
 from balance.runs.store import Store
@@ -13,7 +14,10 @@ LONG_SECONDS = 30.0
 class Forecast:
     """Gives one notice on a long run, once its speed is steady."""
 
-    def __init__(self, shown: Progress, store: Store, games: int) -> None:
+    def __init__(
+        self, shown: Progress, store: Store, games: int, advice: Callable[[float], str]
+    ) -> None:
+        self._advice = advice
         self._shown, self._store, self._games = shown, store, games
         self._pace, self._in_words = Pace(games), False
 
@@ -31,7 +35,7 @@ class Forecast:
         text = f"Expect about {duration(seconds)} more, and {space}."
         if path and (free := shutil.disk_usage(path).free) < size:
             text += f" Only {_megabytes(free)} are free."
-        return text
+        return f"{text} {self._advice(seconds)}".rstrip()
 
 
 def _megabytes(size: float) -> str:

@@ -44,9 +44,12 @@ def cells_digest(study: Study, cells: Iterable[Cell]) -> str:
 
 def matchup_identities(manifest: Manifest) -> list[str]:
     """Return each matchup's identity. Two with the same one have the same game on each deal."""
+    layout = _LAYOUT
+    if manifest.game.has_open_measures:  # each of its parts names its own measures and endings
+        layout = {key: parts for key, parts in layout.items() if key not in ("measures", "endings")}
     of_the_run = (
         manifest.versions.get("balance"),
-        manifest.model_dump_json(include={"seed": True, "fingerprint": True, "game": _LAYOUT}),
+        manifest.model_dump_json(include={"seed": True, "fingerprint": True, "game": layout}),
     )
     return [_digest_of([of_the_run, _without_its_size(matchup)]) for matchup in manifest.matchups]
 

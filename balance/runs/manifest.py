@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pydantic
 
 from balance.engine.authoring.base import MAX_SEATS
-from balance.engine.authoring.measures import HOLDING_BITS
+from balance.engine.authoring.measures import HOLDING_BITS, GameRow, SeatRow
 from balance.errors import InputError
 from balance.learning.records import Learning
 from balance.runs.records import (
@@ -23,8 +23,11 @@ from balance.runs.records import (
 from balance.runs.stored_keys import STORED_KEYS, stored_as
 from balance.study.playtests import Playtests
 from balance.study.spec import COMPONENT_TOLERANCE
+from balance.words import in_natural_order
 
 FORMAT_VERSION = 1
+
+_ENGINES_MEASURES = {*GameRow.fields, *SeatRow.fields, "role", "team"}
 
 OutcomeKind = Literal["ranked", "cooperative", "teams", "dealt teams", "payoff"]
 Kind = Literal["count", "real", "flag", "label"]
@@ -42,6 +45,15 @@ class MeasureInfo(pydantic.BaseModel):
     warning: bool = False
     key: bool = False
     dealt: bool = False
+
+    def joined(self, other: "MeasureInfo") -> "MeasureInfo":
+        """Return the measure with the labels of both, and a kind that holds the values of both."""
+        if self.table != other.table or (self.kind == "label") != (other.kind == "label"):
+            raise InputError(f"the game notes {self.name} in two ways; give each a name of its own")
+        kind = max(self.kind, other.kind, key=["flag", "count", "real", "label"].index)
+        is_alike = self.labels == other.labels
+        labels = self.labels if is_alike else in_natural_order({*self.labels, *other.labels})
+        return self.model_copy(update={"kind": kind, "labels": labels})
 
 
 class TallyInfo(pydantic.BaseModel):
@@ -92,7 +104,9 @@ class GameInfo(pydantic.BaseModel):
     endings: list[str]
     outcome: OutcomeKind = "ranked"
     roles: list[str] = []
-    payoffs: tuple[int, int] | None = None  # the least and the most, in a game for a payoff
+    payoffs: tuple[int | float, int | float] | None = (
+        None  # the least and the most, in a game for a payoff
+    )
     parameters: list[ParameterInfo] = []
     readings: list[tuple[str, str]] = []
     measures: list[MeasureInfo]
@@ -105,6 +119,22 @@ class GameInfo(pydantic.BaseModel):
     tallied_tables: list[str] = []  # each has the tallies TABLE_offered, _taken and _win
     pictures_of: str | None = None  # the built-in game whose pictures fit these results
     plugin_pictures: bool = False  # its plugin has pictures, for a report that names the plugin
+
+    lacks: list[str] = []  # what it cannot offer, such as "rollouts"
+    has_open_measures: bool = False  # its measures and endings grow with the games that are played
+
+    def joined(self, other: "GameInfo") -> "GameInfo":
+        """Return the description with the measures, labels and endings of both."""
+        if not self.has_open_measures:
+            return self
+        measures = {measure.name: measure for measure in self.measures}
+        for new in other.measures:
+            measures[new.name] = measures.get(new.name, new).joined(new)
+        engines = [m for m in measures.values() if m.name in _ENGINES_MEASURES]
+        noted = [measures[name] for name in sorted(measures.keys() - _ENGINES_MEASURES)]
+        ordered = sorted([*engines, *noted], key=lambda measure: measure.table)
+        endings = in_natural_order({*self.endings, *other.endings})
+        return self.model_copy(update={"measures": ordered, "endings": endings})
 
     def measures_of(self, table: str) -> Iterator[MeasureInfo]:
         return (measure for measure in self.measures if measure.table == table)
@@ -270,6 +300,11 @@ class Manifest(pydantic.BaseModel):
     def own_cells(self) -> list[CellInfo]:
         """The study's own cells, which come before any that a question added."""
         return [cell for cell in self.cells if cell.purpose is None]
+
+    @property
+    def game_object(self) -> str:
+        """The name of the function that was played, if it was handed over as an object."""
+        return next((name.removesuffix("()") for name in self.plugins if name.endswith("()")), "")
 
     @property
     def is_a_search(self) -> bool:

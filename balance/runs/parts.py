@@ -11,13 +11,17 @@ import pyarrow.parquet as pq
 from balance.engine.authoring.measures import MISSING, WHOLE_WIN
 from balance.engine.authoring.records import Array
 from balance.engine.playing.base import BaseBatch
+from balance.runs.describing import describe_game
 from balance.runs.jobs import Recorded, Recording
 from balance.runs.manifest import GameInfo, Matchup, MeasureInfo
 from balance.runs.stored_keys import stored_as
 
 TABLES = ("games", "seats", "tallies")
+WIDER = "game"  # beside the tables: the description of a game that has gained measures
 
 _COUNTING_COLUMNS = ("game", "deal")
+_TYPES = {"flag": pa.bool_(), "count": pa.int64(), "real": pa.float64()}
+_TYPES["label"] = pa.dictionary(pa.int32(), pa.string())
 
 
 @dataclass(frozen=True, order=True)
@@ -46,7 +50,10 @@ class EveryGame(Recording):
     matchup: Matchup
 
     def encode(self, batch: BaseBatch) -> Recorded:
-        return encode(batch, self.game, self.matchup)
+        if not batch.wider_game:
+            return encode(batch, self.game, self.matchup)
+        game = describe_game(batch.wider_game)
+        return {**encode(batch, game, self.matchup), WIDER: game.model_dump_json().encode()}
 
 
 def encode(batch: BaseBatch, game: GameInfo, matchup: Matchup) -> dict[str, bytes]:
@@ -84,8 +91,21 @@ def encode(batch: BaseBatch, game: GameInfo, matchup: Matchup) -> dict[str, byte
     return {name: _parquet(pa.table(columns)) for name, columns in tables.items()}
 
 
-def decode(content: bytes, columns: Sequence[str] | None = None) -> Any:
-    return pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False)
+def decode(content: bytes, game: GameInfo, table: str, columns: Sequence[str] | None = None) -> Any:
+    """Read a table. A measure that the game has gained since is added, as not noted."""
+    stored = pq.ParquetFile(pa.BufferReader(content)).read(columns, use_threads=False)
+    if not game.has_open_measures:
+        return stored
+    found = {name: stored[name] for name in stored.column_names}
+    for measure in (m for m in game.measures_of(table) if columns is None or m.name in columns):
+        kind, rows = _TYPES[measure.kind], rows_in(content)
+        if measure.name not in found:
+            found[measure.name] = (
+                pa.repeat(False, rows) if measure.kind == "flag" else pa.nulls(rows, kind)
+            )
+        elif found[measure.name].type == pa.bool_() or measure.kind == "real":
+            found[measure.name] = found[measure.name].cast(kind)
+    return pa.table({name: found[name] for name in columns or found})
 
 
 def rows_in(content: bytes) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from balance.engine import WHOLE_WIN
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.measures import MISSING
 from balance.engine.authoring.story import BaseStory
 from balance.engine.playing.base import BaseBatch, simulator_for
 from balance.engine.playing.digests import bots_digest, rules_digest
@@ -31,6 +32,10 @@ def replay(
         last = matchup.deals * len(matchup.seatings) - 1
         cause = "was not played yet" if 0 <= number <= last else f"is out of range (0 to {last:,})"
         raise InputError(f"game {number} {cause}")
+    if (function := manifest.game_object) and not plugins:
+        raise InputError(
+            f"this run played a function; name it, as in balance.load(DIR, [{function}])"
+        )
     if manifest.plugins and not plugins:
         flags = " ".join(f"--plugin {path}" for path in manifest.plugins)
         raise InputError(f"this run was played with a plugin. To run that code again, add {flags}")
@@ -74,7 +79,9 @@ def _matches(batch: BaseBatch, store: Store, part: Part, row: int) -> bool:
     lengths = store.read(part, "games", ["turns", "rounds"]).slice(row, 1).to_pylist()[0]
     stored = store.read(part, "seats", ["score", "win"]).slice(row * players, players).to_pydict()
     outcome = {"score": seats["score"].tolist(), "win": (seats["win"] / WHOLE_WIN).tolist()}
-    return stored == outcome and all(game[name] == value for name, value in lengths.items())
+    return stored == outcome and all(
+        game[name] == (MISSING if value is None else value) for name, value in lengths.items()
+    )
 
 
 def _not_the_same(store: Store, cause: str) -> InputError:

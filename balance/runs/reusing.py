@@ -12,6 +12,8 @@ def take_over(earlier: Store, store: Store) -> None:
     old = {identity: number for number, identity in enumerate(matchup_identities(earlier.manifest))}
     new = dict(enumerate(matchup_identities(store.manifest)))
     shared = {number: old[identity] for number, identity in new.items() if identity in old}
+    if shared:
+        store.widen(earlier.manifest.game)
     if earlier.totals:
         store.totals = earlier.totals.continued(store.manifest, shared)
     had = set(store.parts)

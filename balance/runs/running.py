@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 
 from balance.runs.claiming import claim
-from balance.runs.describing import describe_study
+from balance.runs.describing import describe_game, describe_study
 from balance.runs.executor import execute
 from balance.runs.forecast import Forecast
 from balance.runs.jobs import Job, Recorded
+from balance.runs.manifest import GameInfo
 from balance.runs.options import RunOptions
-from balance.runs.parts import EveryGame, Part
+from balance.runs.parts import TABLES, WIDER, EveryGame, Part
 from balance.runs.reusing import take_over
 from balance.runs.schedule import games_to_play
 from balance.runs.store import Folder, Store
@@ -41,20 +42,24 @@ def play_missing(study: Study, store: Store, options: RunOptions) -> None:
             )
         store.drop_damaged()
     jobs = list(_jobs(study, store))
-    forecast = Forecast(options.progress, store, games_to_play(jobs))
+    forecast = Forecast(
+        options.progress, store, games_to_play(jobs), study.simulator.advice_on_speed
+    )
     execute(study.simulator, jobs, options, forecast.advance)
     store.save_manifest()
 
 
 def _jobs(study: Study, store: Store) -> Iterator[Job]:
-    manifest = store.manifest
+    manifest, game = store.manifest, describe_game(study.game)
     cells = {info.matchup: cell for info, cell in zip(manifest.cells, study.cells, strict=True)}
 
     def keep(matchup: int, deals: range, tables: Recorded) -> None:
-        store.add(Part(matchup, deals.start, len(deals)), tables)
+        if WIDER in tables:
+            store.widen(GameInfo.model_validate_json(tables[WIDER]))
+        store.add(Part(matchup, deals.start, len(deals)), {name: tables[name] for name in TABLES})
 
     for number, matchup in enumerate(manifest.matchups):
-        recording, missing = EveryGame(manifest.game, matchup), store.missing(number)
+        recording, missing = EveryGame(game, matchup), store.missing(number)
         yield Job(
             cells[number],
             manifest.seed,

@@ -1,5 +1,6 @@
 """Where a run's parts are kept: in memory, or in a result folder."""
 
+import threading
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from balance.runs.identity import run_identity
 from balance.runs.jobs import gaps_in
 from balance.runs.layout import MANIFEST, SIDE_RUNS, has_our_manifest, part_files
 from balance.runs.ledger import Ledger
-from balance.runs.manifest import Manifest, model_file
+from balance.runs.manifest import GameInfo, Manifest, model_file
 from balance.runs.output import OutputFolder
 from balance.runs.parts import TABLES, Part, decode, rows_in
 from balance.study import Study
@@ -21,6 +22,8 @@ from balance.system.disk import Content, remove_file, write_atomically
 
 _CHANGED = "has changed since balance wrote it, and no longer fits the stored games"
 _NO_CHECKSUM = "has no checksum, so we cannot tell whether it is damaged or balance has a fault"
+
+_widening = threading.Lock()
 
 
 class PartTaker(Protocol):
@@ -60,6 +63,13 @@ class Store:
         if self.totals:
             self.totals.take(part, tables)
 
+    def widen(self, game: GameInfo) -> None:
+        """Take in the measures and endings that some games have brought, before their part."""
+        with _widening:
+            if (wider := self.manifest.game.joined(game)) != self.manifest.game:
+                self.manifest.game = wider
+                self.save_manifest()
+
     def _keep(self, part: Part, tables: Mapping[str, bytes]) -> None:
         self._files.update({part.file(table): content for table, content in tables.items()})
 
@@ -76,7 +86,7 @@ class Store:
 
     def read(self, part: Part, table: str, columns: Sequence[str] | None = None) -> Any:
         """Read one table of a part as an Arrow table."""
-        return decode(self.content(part.file(table)), columns)
+        return decode(self.content(part.file(table)), self.manifest.game, table, columns)
 
     def read_ahead(
         self, parts: Sequence[Part], columns: Mapping[str, Sequence[str] | None]

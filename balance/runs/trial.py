@@ -25,13 +25,18 @@ from balance.engine.checking.conformance import ConformanceError, check_game, pl
 from balance.engine.compiler import KernelError
 from balance.engine.compiler.cache import cache_folder
 from balance.engine.compiler.fingerprint import digest
+from balance.engine.playing.base import simulator_for
+from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.engine.playing.simulator import Batch
 from balance.errors import InputError
 from balance.learning.network.model import Model
 from balance.learning.network.model_file import model_bytes, read_model
+from balance.plain.definition import PlainGame
+from balance.plain.trial import try_game
 from balance.plugins import blamed_on_plugins, game_with
 from balance.plugins.faults import cause_of, place_of
 from balance.runs.describing import describe_study, restore_player, restore_setup
+from balance.runs.identity import seated_in
 from balance.runs.manifest import Manifest
 from balance.runs.progress import Progress
 from balance.study import Study
@@ -74,10 +79,11 @@ def try_plugins(study: Study, progress: Progress) -> None:
     """Give the study's plugins a trial, if it has any: once for this code, rules and bots."""
     if not (plugins := study.source.plugins):
         return
+    if isinstance(study.game, PlainGame):
+        _try_plain_game(study, study.game)
+        return
     manifest = describe_study(study)
-    key = _trial_key(study, manifest)
-    passed = cache_folder().parent / "trials" / key
-    if os.path.exists(passed):  # noqa: PTH110 (Path.exists raises if it may not look)
+    if _has_passed(key := _trial_key(study, manifest)):
         return
     progress.notice("Trying the plugin with every move checked. New code is compiled first.")
     try:
@@ -85,9 +91,33 @@ def try_plugins(study: Study, progress: Progress) -> None:
         _carried_out(order, lambda: study.simulator.compile(study.cells[0].setup.rules))
     except ConformanceError as error:
         raise InputError(f"{', '.join(plugin.name for plugin in plugins)}: {error}") from None
+    _note_passed(key)
+
+
+def _try_plain_game(study: Study, game: PlainGame) -> None:
+    """Try the rules and bots that are new. The first trial of some code and bots is thorough."""
+    simulator = simulator_for(game)
+    code, keys = simulator.fingerprint(), {}
+    for cell in study.cells:
+        bots = bots_digest(simulator, cell.setup.rules, seated_in(cell))
+        keys[digest(repr((code, rules_digest(cell.setup.rules), bots)).encode())] = cell
+    strategies = {bot.strategy.name for cell in study.cells for bot in seated_in(cell)}
+    whole = digest(repr((code, sorted(strategies))).encode())
+    if new := {key: cell for key, cell in keys.items() if not _has_passed(key)}:
+        matchups = [(cell.setup.rules, cell.seatings) for cell in new.values()]
+        try_game(game, matchups, study.seed, is_thorough=not _has_passed(whole))
+        for key in (*new, whole):
+            _note_passed(key)
+
+
+def _has_passed(key: str) -> bool:
+    return os.path.exists(cache_folder().parent / "trials" / key)  # noqa: PTH110 (never raises)
+
+
+def _note_passed(key: str) -> None:
     with suppress(OSError):
-        passed.parent.mkdir(parents=True, exist_ok=True)
-        passed.touch()
+        (folder := cache_folder().parent / "trials").mkdir(parents=True, exist_ok=True)
+        (folder / key).touch()
 
 
 def _trial_key(study: Study, manifest: Manifest) -> str:
@@ -246,6 +276,7 @@ def _checked(order: Order) -> tuple[int, str]:
     try:
         with blamed_on_plugins():
             game = game_with(order.game, order.plugins)
+            assert isinstance(game, Game)
             if order.manifest:
                 _try_cells(game, Manifest.model_validate_json(order.manifest))
                 return _PASSED, ""

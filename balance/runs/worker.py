@@ -2,7 +2,7 @@
 
 import pickle
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -14,11 +14,10 @@ from balance.engine.playing.base import AnySimulator, Seating, simulator_for
 from balance.engine.playing.digests import bots_digest, rules_digest
 from balance.errors import InputError
 from balance.learning.network.model_file import model_bytes, read_model
-from balance.plugins import blamed_on_plugins, game_with
+from balance.plugins import blamed_on_plugins
 from balance.plugins.fingerprint import fingerprint
-from balance.plugins.loading import plugins_behind
+from balance.plugins.loading import maker_of
 from balance.runs.jobs import Job, Recorded, Recording
-from balance.tables import DataFile
 from balance.version import __version__
 from balance.words import listed
 
@@ -47,8 +46,7 @@ class _Bot:
 class _Order:
     """A job without its code, and hashes by which a worker checks that it would play it alike."""
 
-    game: str
-    plugins: Sequence[DataFile]
+    game: Callable[[], BaseGame]
     general_bots: Sequence[str]
     parameters: Mapping[str, Any]
     bots: Sequence[_Bot]
@@ -66,8 +64,7 @@ def order_for(simulator: AnySimulator, code: Mapping[str, str], job: Job) -> byt
     bots = {id(bot): bot for seating in cell.seatings for bot in seating}
     places = {key: place for place, key in enumerate(bots)}
     order = _Order(
-        game=simulator.game.name,
-        plugins=plugins_behind(simulator.game),
+        game=maker_of(simulator.game),
         general_bots=simulator.general_bots,
         parameters=cell.parameters.flat(),
         bots=[_Bot.of(bot) for bot in bots.values()],
@@ -100,7 +97,7 @@ def _prepared(packed: bytes) -> tuple[_Order, AnySimulator, BaseRules, list[Seat
     The order holds the identity of its games, so a cached answer to it is never stale.
     """
     order: _Order = pickle.loads(packed)
-    game = game_with(order.game, order.plugins)
+    game = order.game()
     simulator = simulator_for(game, order.general_bots)
     code = fingerprint(simulator)
     if changed := [part for part in code if code[part] != order.fingerprint.get(part)]:

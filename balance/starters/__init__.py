@@ -6,11 +6,12 @@ from pathlib import Path
 from balance.engine import Game
 from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
-from balance.games import template_names
+from balance.games import find_game, template_names
 from balance.plugins import game_with
 from balance.plugins.folders import files_of, is_folder
 from balance.starters.code import copied_code
 from balance.starters.data import starting_data
+from balance.starters.python import PYTHON, neighbours_of, python_files
 from balance.starters.study import commented_study
 from balance.starters.templates import STUDY, template_files
 from balance.system.disk import write_atomically
@@ -21,11 +22,12 @@ def init(
     name: str, folder: Path, sources: Sequence[str], code: bool, plugins: Sequence[DataFile]
 ) -> tuple[list[Path], list[str]]:
     """Write the files, and return their paths and messages for the user. No file is replaced."""
-    game = game_with(name, plugins)
-    if name in template_names() and not plugins:
-        files, messages = template_files(game, sources)
+    if name == PYTHON and not plugins:
+        files, messages = python_files(sources)
+    elif name in template_names() and not plugins:
+        files, messages = template_files(find_game(name), sources)
     else:
-        files, messages = _game_files(game, sources, code, plugins)
+        files, messages = _game_files(game_with(name, plugins), sources, code, plugins)
     for file, content in files.items():
         path = folder / file
         if path.exists() and not (path.is_file() and path.read_bytes() == content):
@@ -46,6 +48,7 @@ def _game_files(
             files |= _within(listed[-1], files_of(plugin))
         else:
             files[listed[-1]] = plugin.content
+    files |= neighbours_of(game)
     if code:
         if not isinstance(game, Game):
             raise InputError("--code copies a built-in game, and a plugin is copied without it")

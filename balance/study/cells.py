@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.engine import Parameters, Setup
 from balance.engine.authoring.bots import LEARNED, Player
-from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.description import ROLLOUTS, BaseGame
 from balance.engine.authoring.taking import taken_tables
 from balance.engine.playing.base import AnySimulator, simulator_for
 from balance.errors import InputError, located, unknown
@@ -21,6 +21,7 @@ from balance.study.skills import read_skills
 from balance.study.space import Dimension, read_space
 from balance.study.spec import (
     COMPONENT_TOLERANCE,
+    Given,
     PriceSpec,
     Source,
     StudySpec,
@@ -97,7 +98,7 @@ class Study:
 
 
 def load_study(
-    study: str | Path,
+    study: Given,
     overrides: Mapping[str, Any] | None = None,
     verb: str = "run",
     title: str = "Is {} balanced?",
@@ -123,6 +124,7 @@ def resolve(source: Source, verb: str, title: str) -> Study:
     with located(source.place("bots")):
         for name in names:
             if name not in bots and name not in game.strategies:
+                game.require(name, f"the bot {name}")
                 raise unknown("bot", name, [*game.strategies, *bots])
             bots[name] = bots.get(name) or game.player(name)
         tables = {players: _tables(names, bots, players, spec, max(counts)) for players in counts}
@@ -147,6 +149,8 @@ def resolve(source: Source, verb: str, title: str) -> Study:
         focus = tuple(
             Target(n, n, "") if n in effects else Target(n, *metrics.find(n)) for n in spec.focus
         )
+    if any(named.metric.startswith("decided") for named in (*targets, *focus)):
+        game.require(ROLLOUTS, "the measure decided")
     playtests = None
     if spec.playtests:
         with located(source.place("playtests")):

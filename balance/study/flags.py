@@ -83,9 +83,15 @@ def command_for(study: str, overrides: Mapping[str, Any], verb: str = "run") -> 
         key in _FLAGS or (key == "bot" and isinstance(v, str)) for key, v in overrides.items()
     )
     bots = overrides.get("bots", [])
-    if not has_flags or any("," in name for name in ([bots] if isinstance(bots, str) else bots)):
+    is_an_object = study.endswith("()")
+    if (
+        is_an_object
+        or not has_flags
+        or any("," in name for name in ([bots] if isinstance(bots, str) else bots))
+    ):
         arguments = "".join(f", {key}={value!r}" for key, value in overrides.items())
-        return f"balance.{verb}({study!r}{arguments})"
+        first = study.removesuffix("()") if is_an_object else repr(study)
+        return f"balance.{verb}({first}{arguments})"
     words = ["balance", verb, study]
     for key, value in overrides.items():
         flag = f"--{key.replace('_', '-')}"

@@ -14,10 +14,15 @@ from balance.engine.authoring.parameter_info import show_value
 from balance.engine.authoring.parameters import checked_keys
 from balance.errors import InputError, located
 from balance.games import is_game, template_names
+from balance.plain.authoring import GameFunction
+from balance.plain.discovering import GameObject
+from balance.plain.openspiel import PREFIX
 from balance.plugins import game_with, games_of
 from balance.plugins.folders import is_plugin_path, read_plugin
 from balance.study.toml import check_size, parse_toml
 from balance.tables import DataFile, decode, read_bytes
+
+Given = str | Path | GameFunction  # a study file, a game's name, a plugin, or a game itself
 
 COMPONENT_TOLERANCE = 0.03  # the allowed change in win share, up or down
 DEFAULT_GAMES = 20_000
@@ -179,14 +184,21 @@ class Source:
         return self.file.parent if self.file and self.place(key, entry) != key else Path()
 
 
-def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
-    given, path = str(study), Path(study)
+def read_source(study: Given, overrides: Mapping[str, Any]) -> Source:
     check_size(overrides)
     overrides = {key: _plain(value) for key, value in overrides.items() if value is not None}
     if "game" in overrides:
         raise InputError("the game cannot be overridden; name it as the study")
     named = StudySpec.checked({"game": "", "plugins": overrides.get("plugins", [])}).plugins
     plugins = read_plugins(named)
+    if isinstance(study, GameFunction):
+        own = GameObject.of(study)
+        return Source(
+            own.name, {"game": study.declaration.name}, overrides, plugins=(own, *plugins)
+        )
+    if callable(study):
+        raise InputError(f"{study.__name__} is no game yet; put @balance.game(players=…) above it")
+    given, path = str(study), Path(study)
     if _is_plugin(given, plugins):
         name, plugins = game_in(given, plugins)
         return Source(given, {"game": name}, overrides, plugins=plugins)
@@ -195,9 +207,12 @@ def read_source(study: str | Path, overrides: Mapping[str, Any]) -> Source:
         return Source(given, {"game": game_with(given, plugins).name}, overrides, plugins=plugins)
     keys = read_keys(study)
     with located(given):
-        listed = [str(path.parent / name) for name in StudySpec.checked(keys).plugins]
-        own = read_plugins(listed)
-    return Source(given, keys, overrides, path, read_plugins([*(p.name for p in own), *named]))
+        spec = StudySpec.checked(keys)
+        listed = [str(path.parent / name) for name in spec.plugins]
+        if spec.game.startswith(PREFIX):
+            keys["game"], listed = game_in(spec.game, ())[0], [*listed, spec.game]
+        files = read_plugins(listed)
+    return Source(given, keys, overrides, path, read_plugins([*(p.name for p in files), *named]))
 
 
 def read_keys(study: str | Path) -> dict[str, Any]:
@@ -208,9 +223,12 @@ def read_keys(study: str | Path) -> dict[str, Any]:
         return parse_toml(decode(content).replace("\xa0", " "))
 
 
-def read_plugins(paths: Iterable[str | Path] | str | Path) -> tuple[DataFile, ...]:
+def read_plugins(paths: Iterable[Given] | Given) -> tuple[DataFile, ...]:
     """Read each plugin once, however its path is written."""
-    files = map(read_plugin, [paths] if isinstance(paths, str | Path) else paths)
+    given = [paths] if isinstance(paths, str | Path | GameFunction) else paths
+    files = (
+        GameObject.of(one) if isinstance(one, GameFunction) else read_plugin(one) for one in given
+    )
     return tuple({Path(file.name).resolve(): file for file in files}.values())
 
 

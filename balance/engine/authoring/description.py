@@ -131,6 +131,11 @@ class BaseGame:
         """Whether a game in play may bring a measure, a label or an ending that is not listed."""
         return False
 
+    @property
+    def guessed_measures(self) -> tuple[str, ...]:
+        """The engine's measures that the game does not give, and for which a stand-in is kept."""
+        return ()
+
     def checked(self, settings: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         """Check settings as `Parameters.checked` does, and refuse a seat beyond the most."""
         for name in settings:

@@ -36,8 +36,8 @@ class Payoff:
     Its `win` is its score on a scale from 0 at `least` to 1 at `most`.
     """
 
-    least: int
-    most: int
+    least: float
+    most: float
 
 
 Outcome = Ranked | Cooperative | Teams | Payoff

@@ -97,7 +97,7 @@ def _team_win(teams: Teams) -> WinOf:
     return team_win
 
 
-def _scaled_payoff(least: int, most: int) -> WinOf:
+def _scaled_payoff(least: float, most: float) -> WinOf:
     @fast_kernel
     def scaled_payoff(state: Any, rules: Any, sides: BaseState, seat: int) -> int:
         if state.end == CAPPED:

@@ -12,6 +12,8 @@ from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.records import Array
 from balance.learning.network.layers import BLANK_ROW
 
+SHOWN = "shown by a function"  # only the models of plain games have this input
+
 
 @dataclass(frozen=True)
 class Input:

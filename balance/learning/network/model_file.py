@@ -13,10 +13,11 @@ from typing import Annotated, Any
 import numpy as np
 import pydantic
 
+from balance.engine.authoring.contract import Game
 from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.records import Array
 from balance.errors import InputError
-from balance.learning.network.inputs import Input, Inputs, first_inputs_of
+from balance.learning.network.inputs import SHOWN, Input, Inputs, first_inputs_of
 from balance.learning.network.layers import BLANK_ROW, ROW_TABLES, Net
 from balance.learning.network.model import Model, Training
 from balance.learning.network.numbers import EXACT_MOVE
@@ -118,6 +119,10 @@ def _check_game(model: Model, game: BaseGame) -> None:
             f"it is a model for version {model.game_version} of {game.name}, and this is version "
             f"{game.version}; train it again"
         )
+    if (SHOWN in model.inputs["position"].by_name) == isinstance(
+        game, Game
+    ) and model.training.curve:
+        raise InputError(f"it is a model for another program called {game.name}; train it again")
     for table, wanted in first_inputs_of(game).items():
         if list(model.inputs[table].by_name.values())[: len(wanted)] != wanted:
             raise InputError(f"it was trained with other features of {game.name}; train it again")

@@ -144,6 +144,12 @@ def _margin(state: Any, players: int, seat: int, typical: float) -> float:
     lead = 0
     for other in range(players):
         lead += state.score[seat] - state.score[other]
+    return squashed_lead(lead, players, typical)
+
+
+@fast_kernel
+def squashed_lead(lead: float, players: int, typical: float) -> float:
+    """Turn the sum of a seat's leads over the others into a margin from −1 to 1."""
     mean_lead = lead / max(1, players - 1)
     return mean_lead / (abs(mean_lead) + 3 * typical)
 

@@ -64,13 +64,13 @@ def bots_chart(cells: Sequence[CellView]) -> Chart:
 def histogram_chart(cells: Sequence[CellView], name: str, across: str, counted: str) -> Chart:
     """Chart one of the cells' histograms. `counted` says what it counts, such as "games"."""
     seen = [value for cell in cells for value in cell.histograms[name]] or [0]
-    least, span = min(seen), max(seen) - min(seen) + 1
+    least, span = round(min(seen)), round(max(seen)) - round(min(seen)) + 1
     width = -(-span // _MOST_BINS)
 
     def shares(cell: CellView) -> Series:
         counts = Counter[int]()
         for value, count in cell.histograms[name].items():
-            counts[(value - least) // width] += count
+            counts[(round(value) - least) // width] += count
         total, bins = max(1, counts.total()), range(-(-span // width))
         points = [Point(least + n * width + (width - 1) / 2, counts[n] / total) for n in bins]
         return Series(points, cell.variant)

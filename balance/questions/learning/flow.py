@@ -39,6 +39,7 @@ def play(study: Study, options: RunOptions, **flags: Any) -> Iterator[Store]:
     The study's seed is also the training's. No game of the report is one that the bot learned on.
     """
     game, asked = study.game, {name: value for name, value in flags.items() if value is not None}
+    game.require(LEARNED, "learn")
     if not is_learner(game, game.player(LEARNED)):
         raise InputError(f"{game.title} has a bot of its own called {LEARNED}; rename that one")
     if study.robust:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from balance.engine.authoring.bots import SEARCH
+from balance.engine.authoring.description import CHOICES
 from balance.errors import InputError
 from balance.study import Study
 from balance.study.designs import Added, alone, single_bot
@@ -15,10 +16,14 @@ REPEATS = 2  # of each deal, with other whims
 
 def ladder_and_repeats(study: Study, players: int) -> Iterator[Added]:
     bot = single_bot(study, "luck")
-    if study.precision and study.budgets:
+    study.game.require(CHOICES, "luck")
+    if "budgets" in {**study.source.keys, **study.source.overrides} and study.budgets:
+        study.game.require(SEARCH, "a budget of the search bot")
+    budgets = () if study.game.lacks(SEARCH) else study.budgets
+    if study.precision and budgets:
         raise InputError("search is too slow for a precision; leave it out with --budgets none")
     yield Added("repeated deals", [[bot] * players] * REPEATS, "repeat", (bot,))
-    for budget in sorted(study.budgets, reverse=True):
+    for budget in sorted(budgets, reverse=True):
         step, usual = f"budget={budget}", study.bots.get(SEARCH) or study.game.player(SEARCH)
         # The search plays out with the default bot, so it inherits the study's weights for it.
         inherited = bot.weights if bot.strategy.name == study.game.default_bot else {}

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, permutations
 
 from balance.engine import Cooperative, Teams
+from balance.engine.authoring.description import CHOICES
 from balance.errors import InputError
 from balance.study import Study
 from balance.study.designs import Added, alone, line_up, scripted_bots
@@ -15,6 +16,7 @@ def matches(study: Study, players: int) -> Iterator[Added]:
 
     The entrants are the study's bots if it names several, and otherwise all bots.
     """
+    study.game.require(CHOICES, "a tournament")
     together = isinstance(study.game.outcome, Cooperative)
     if players < 2 and not together:
         raise InputError("a tournament needs at least two players")

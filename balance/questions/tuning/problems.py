@@ -32,6 +32,7 @@ from balance.study.space import Dimension
 Settings = dict[str, Any]
 
 _TIMES_A_REPORT = 4  # the games of a report's search for a remedy, for the same search here
+_USUAL_SPAN = 10  # stands for the range of a weight that has none
 _SPREAD = 48  # candidates that a learned bot trains on
 
 
@@ -234,7 +235,12 @@ class WeightsProblem:
         for name, weight in strategy.declared.items():
             if weight.tuned and name not in self.study.unused:
                 now, whole = self.bot.weights[name], strategy.weights.fields[name].dtype.kind == "i"
-                reach = max(0.9 * abs(now), 0.1 * (weight.high - weight.low), whole)
+                span = (
+                    weight.high - weight.low
+                    if math.isfinite(weight.high - weight.low)
+                    else _USUAL_SPAN
+                )
+                reach = max(0.9 * abs(now), 0.1 * span, whole)
                 reach = math.floor(reach) if whole else reach
                 yield Dimension(name, now - reach, now + reach, whole=whole)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import tomli_w
 
+from balance.plain.openspiel import PREFIX
+from balance.plugins.scripts import path_of
 from balance.questions.tuning.analysis import tuned_settings
 from balance.runs.store import Store
 from balance.study import Study
@@ -33,8 +35,10 @@ def tuned_study(
     keys = spec.model_dump(exclude_unset=True, exclude={"search", "rules", *without})
     if settings and "targets" in keys:  # the new rules are its baseline, and cannot beat themselves
         keys["targets"] = without_changes(keys["targets"])
-    if source.plugins:
-        keys["plugins"] = [relative(Path(plugin.name), folder) for plugin in source.plugins]
+    if source.plugins and source.plugins[-1].name.startswith(PREFIX):
+        keys["game"] = source.plugins[-1].name
+    elif source.plugins:
+        keys["plugins"] = [relative(path_of(plugin), folder) for plugin in source.plugins]
     if spec.playtests:
         keys["playtests"] = relative(source.folder("playtests") / spec.playtests, folder)
     own = source.file.parent if source.file else Path()

@@ -1,0 +1,105 @@
+"""A plain game's events as a story."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from balance.engine.authoring.description import Setup
+from balance.engine.authoring.measures import MISSING, WHOLE_WIN, Measure
+from balance.engine.authoring.story import BaseStory, Step
+from balance.plain.batch import PlainBatch
+from balance.plain.playing.narrating import Event
+from balance.plain.playing.orders import Order, Verdict
+from balance.words import counted, listed, spaced
+
+
+@dataclass(frozen=True)
+class PlainStory(BaseStory):
+    order: Order  # it plays the game again
+
+
+def story_of(
+    batch: PlainBatch,
+    setup: Setup,
+    order: Order,
+    verdict: Verdict,
+    events: Sequence[Event],
+    bots: Sequence[str],
+) -> PlainStory:
+    """Tell a game for an onlooker who sees everything. Each choice starts a step."""
+    game = batch.game
+    lines = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
+    if game.roles:
+        roles = batch.seats["role"][0]
+        lines = [f"{line}, as {game.roles[role]}" for line, role in zip(lines, roles, strict=True)]
+    steps, last_round = [Step([*lines], 0)], 0
+    for event in events:
+        is_new_round = event.round > last_round
+        if is_new_round:
+            last_round = event.round
+            lines += ["", f"Round {last_round}"]
+        if event.kind == "chosen" or is_new_round:
+            steps.append(Step([], last_round))
+        steps[-1].lines.append(event_in_words(event))
+        lines.append(("  " if last_round else "") + steps[-1].lines[-1])
+    result = list(result_in_words(batch, verdict, bots))
+    steps.append(Step(result, last_round + 1))
+    wins = [win / WHOLE_WIN for win in verdict.wins]
+    return PlainStory(game, setup, [*lines, "", *result], steps, wins, order)
+
+
+def event_in_words(event: Event) -> str:
+    if event.kind == "chosen":
+        remarks = ["in secret"] * bool(event.known_to) + ["its only option"] * (event.options == 1)
+        aside = f" ({', '.join(remarks)})" if remarks else ""
+        return f"Seat {event.seat + 1}, {event.question}: {event.text}{aside}."
+    if event.kind == "told" and event.known_to:
+        seats = listed([str(seat + 1) for seat in event.known_to])
+        return f"To {'seats' if event.known_to[1:] else 'seat'} {seats}: {event.text}"
+    return event.text
+
+
+def result_in_words(batch: PlainBatch, verdict: Verdict, bots: Sequence[str]) -> Iterator[str]:
+    game, row = batch.wider_game or batch.game, batch.games[0]
+    lengths = [counted(row[f"{unit}s"], unit) for unit in ("round", "turn") if row[f"{unit}s"] > 0]
+    after = f" after {listed(lengths)}" if lengths else ""
+    if not verdict.finished:
+        yield f"The game is capped{after}. Nobody wins."
+    else:
+        yield f"The game ends ({game.endings[row['end']]}){after}. {_who_won(batch, verdict)}."
+    for seat in sorted(range(len(bots)), key=verdict.ranks.__getitem__):
+        facts = [f"scores {verdict.scores[seat]:g}"] * verdict.has_scores + [
+            "is out"
+        ] * verdict.out[seat]
+        notes = ", ".join(_notes(batch, seat))
+        line = f"  {verdict.ranks[seat]}. Seat {seat + 1} ({bots[seat]}) {listed(facts)}".rstrip()
+        yield f"{line}; {notes}." if notes else f"{line}."
+
+
+def _notes(batch: PlainBatch, seat: int) -> Iterator[str]:
+    game, row = batch.wider_game or batch.game, batch.seats[0, seat]
+    for name, spec in game.seat_row.fields.items():
+        if isinstance(spec.about, Measure) and name not in ("score", "out", "role"):
+            value = row[name].item()
+            if isinstance(value, bool):
+                yield from [spaced(name)] * value
+            elif value == value and value != MISSING:
+                shown = spec.about.labels[value] if spec.about.labels else f"{value:g}"
+                yield f"{spaced(name)} {shown}"
+
+
+def _who_won(batch: PlainBatch, verdict: Verdict) -> str:
+    declared, winners = (
+        batch.game.blueprint.declaration,
+        [s for s, w in enumerate(verdict.wins) if w],
+    )
+    if declared.payoff:
+        return "Each seat keeps its score"
+    if verdict.is_cooperative:
+        return "The table wins" if winners else "The table loses"
+    if not winners:
+        return "Nobody wins"
+    numbers = listed([str(seat + 1) for seat in winners])
+    if declared.teams:
+        teams = listed(list(dict.fromkeys(declared.teams[verdict.teams[s]] for s in winners)))
+        return f"The win goes to {teams} ({'seats' if winners[1:] else 'seat'} {numbers})"
+    return f"Seats {numbers} share the win" if winners[1:] else f"Seat {numbers} wins"
