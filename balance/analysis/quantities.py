@@ -130,7 +130,8 @@ def _quantities(game: GameInfo, bots: list[str]) -> Iterator[Quantity]:
             yield Quantity(measure.name, "", title + per_seat, measure.unit, key)
         if measure.out_of:
             yield Quantity(f"{measure.name}_rate", "", f"{measure.description}, as a share")
-    yield Quantity("top_score", "", "Highest score at the table", "points")
+    if "top_score" not in game.unused:
+        yield Quantity("top_score", "", "Highest score at the table", "points")
     for ending in game.endings if len(game.endings) > 1 else ():
         words = f"the share of games that end by “{spaced(ending)}”"
         yield Quantity("end", ending, f"Ending: {spaced(ending)}", "", True, words)

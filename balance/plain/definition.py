@@ -87,7 +87,10 @@ class PlainGame(BaseGame):
 
     def completed(self, setup: Setup, parameters: Parameters) -> Setup:
         vocabulary = self.blueprint.vocabulary
-        unused = () if vocabulary.has_scores else _ABOUT_SCORES
+        unused = [*(() if vocabulary.has_scores else _ABOUT_SCORES)]
+        unused += () if vocabulary.has_standings else ("lead_changes", "comeback")
+        if not vocabulary.questions:  # there are no decisions to count in their place
+            unused += [name for name in ("rounds", "turns") if name in self.guessed_measures]
         return replace(setup, notices=[*setup.notices, *_notices(vocabulary)], unused=unused)
 
     def with_vocabulary(self, vocabulary: Vocabulary) -> "PlainGame":

@@ -53,6 +53,7 @@ class Vocabulary:
     has_scores: bool
     has_dealt_teams: bool
     has_rounds: bool  # the game counts its rounds itself
+    has_standings: bool  # and gives each seat's points at the end of each
     measures: Mapping[str, Noted]  # with `end`, and with `score` if that has fractions
 
     @property
@@ -133,6 +134,7 @@ def vocabulary_of(
         has_scores=any(verdict.has_scores for verdict in finished),
         has_dealt_teams=len(line_ups) > len({order for order, _ in line_ups}),
         has_rounds=survey.ends_rounds or any("rounds" in own.columns for _, own in survey.games),
+        has_standings=survey.gives_standings,
         measures={"end": Noted(False, "label", tuple(in_natural_order(endings)))},
     )
     for _, played in survey.games:

@@ -24,7 +24,8 @@ def _game(store: Store, example: Example) -> GameToRead | None:
     row = picked(store, cell, example.pick, [example.where], _GAMES_SEARCHED)
     if row is None:
         return None
-    about = f"{counted(cell.players, 'player')}, {counted(row['rounds'], 'round')}, "
+    about = f"{counted(cell.players, 'player')}, "
+    about += "" if math.isnan(row["rounds"]) else f"{counted(int(row['rounds']), 'round')}, "
     about += "capped" if row["end"] == "capped" else f"ended by “{spaced(row['end'])}”"
     if not math.isnan(row["margin"]):
         margin = row["margin"]

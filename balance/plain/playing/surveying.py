@@ -37,6 +37,7 @@ class Survey:
     asked: dict[str, Asked] = field(default_factory=dict)
     games: list[tuple[int, Played]] = field(default_factory=list)  # each with its order's index
     ends_rounds: bool = False
+    gives_standings: bool = False
     read: set[str] = field(default_factory=set)  # files, by their absolute paths
     written: set[str] = field(default_factory=set)
     modules: dict[str, str] = field(default_factory=dict)  # the author's, with their files
@@ -66,6 +67,7 @@ class _Surveyed(GameInPlay):
     def end_round(self, standings: Sequence[float] | None = None) -> None:
         super().end_round(standings)
         self._found.ends_rounds = True
+        self._found.gives_standings |= standings is not None
 
 
 _surveys: list[Survey] = []  # the one under way, if any

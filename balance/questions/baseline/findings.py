@@ -82,7 +82,7 @@ def _unit(cell: CellView) -> str:
 
 def _length(view: RunView) -> Iterator[Finding]:
     cells, main = [cell for cell in view.baselines if cell.capped < cell.games], view.main
-    if not cells:
+    if not any(cell.get("rounds").n for cell in cells):
         return
     spans = [f"{c.get('rounds').text(_unit(c))} {c.with_players}{c.aside}" for c in cells]
     text, facts = f"On average a game lasts {listed(spans)}.", [c.get("rounds") for c in cells]

@@ -24,7 +24,7 @@ _RARE = 0.01  # endings get no picture where one takes all but this share
 
 
 def sections(store: Store, view: RunView) -> Iterator[Section]:
-    first, *others = _without_findings(store.manifest, view)
+    first, *others = list(_without_findings(store.manifest, view)) or [Section("Games", [])]
     yield replace(first, findings=list(baseline_findings(store.manifest, view)))
     yield from others
 
@@ -36,8 +36,10 @@ def _without_findings(manifest: Manifest, view: RunView) -> Iterator[Section]:
         yield _seats(manifest, decided)
     if mixed := [cell for cell in decided if len(cell.bots) > 1]:
         yield _bots(mixed)
-    yield _length(cells)
-    yield _scores(manifest, cells)
+    if any(cell.get("rounds").n for cell in cells):
+        yield _length(cells)
+    if "score" not in manifest.game.unused:
+        yield _scores(manifest, cells)
     if len(manifest.game.endings) > 1 or any(cell.capped for cell in cells):
         yield _endings(cells)
 
