@@ -39,7 +39,8 @@ def table_of(manifest: Manifest, view: RunView) -> Table:
     sources = _sources(manifest, view)
     rows = [row for place, own in sources.items() for row in _rows(place, own, gauges, len(gauges))]
     lengths: list[Row] = []
-    if all(gauge.goal.name not in ("rounds", "minutes") for gauge in gauges):
+    has_rounds = "rounds" not in manifest.game.unused
+    if has_rounds and all(gauge.goal.name not in ("rounds", "minutes") for gauge in gauges):
         for place in (place for place in sources if place[2] == skill):
             lengths += _rows(place, sources[place], [length_gauge(view)], len(gauges))
     main = view.main.variant, view.main.players
