@@ -7,6 +7,7 @@ import ast
 import os
 import re
 import tempfile
+import threading
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -40,8 +41,9 @@ class Parcel:
     @property
     def script(self) -> Script:
         """The copy, which lasts as long as this process."""
-        if self.key not in _copies:
-            _copies[self.key] = self._unpacked()
+        with _lock:
+            if self.key not in _copies:
+                _copies[self.key] = self._unpacked()
         return _copies[self.key]
 
     def _unpacked(self) -> Script:
@@ -65,6 +67,7 @@ class Parcel:
 
 
 _copies: dict[str, Script] = {}
+_lock = threading.RLock()
 
 
 @cache
@@ -73,7 +76,8 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
 
 
 def scratch_folder() -> Path:
-    return Path(_scratch().name)
+    with _lock:  # a second folder would be deleted as soon as it was made
+        return Path(_scratch().name)
 
 
 def parcel_of(
