@@ -9,6 +9,7 @@ import pytest
 from balance import engine
 from balance.engine import Stream, kernel, make_move
 from balance.engine.authoring.chance import start
+from balance.engine.authoring.default_narrator import narrator_for
 from balance.engine.checking.conformance import ConformanceError, check_game
 from balance.games.templates import draft
 from balance.learning.network.numbers import seen_numbers, values_of
@@ -50,6 +51,13 @@ def test_a_redeal_keeps_the_card_that_was_seen_and_draws_the_rest_fairly():
     others = list(redeals(match, 2, 30))
     assert {twin.hand[1, KING] for twin in others} == {0, 1}
     assert not any(twin.seen.any() for twin in others)
+
+
+def test_a_person_is_shown_the_card_that_their_seat_has_seen():
+    match = after_a_priest()
+    views = [narrator_for(GAME, match.setup).position(match.state, seat) for seat in (0, 2)]
+    assert "Seat 2: score 0; hand 2 cards face down (you have seen 1 King)" in " ".join(views[0])
+    assert "King" not in " ".join(views[1])
 
 
 def test_memory_follows_the_cards():

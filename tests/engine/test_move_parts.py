@@ -1,5 +1,6 @@
 """Moves with named parts."""
 
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -8,6 +9,7 @@ import pytest
 from balance import engine
 from balance.engine import NOTHING, SEAT, Notes, Parts, make_move
 from balance.engine.authoring.move_parts import parts_in_words
+from balance.engine.authoring.story import tell
 from balance.engine.checking.conformance import check_game
 from balance.learning.network.choosing import learner_layouts
 from balance.learning.network.inputs import Input, Inputs
@@ -75,3 +77,11 @@ def test_the_learned_bot_has_a_row_for_each_part_and_counts_seats_from_its_own()
 def test_the_example_is_short_and_keeps_the_contract():
     assert len((ROOT / "examples/courtiers.py").read_text().splitlines()) < 130
     assert check_game(GAME, deals=20).games > 200
+
+
+def test_the_replay_names_card_target_and_guess():
+    match = new_match(GAME, 2)
+    match.state.hand[0] = 0
+    match.state.hand[0, GUARD] = 2
+    lines = tell(match, [make_move(0, PLAY.detail(GUARD, 1, KING))], ["a", "b"]).lines
+    assert any(re.search("Seat 1 plays Guard.*seat 2.*King", line) for line in lines)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from balance.engine.authoring.choices import ChoosingState
-from balance.engine.authoring.components import columns_of, copies_column
+from balance.engine.authoring.components import columns_of, copies_column, names_of
 from balance.engine.authoring.contract import Game, nothing_hidden
 from balance.engine.authoring.description import Setup
 from balance.engine.authoring.field_words import (
@@ -16,12 +16,14 @@ from balance.engine.authoring.field_words import (
     places,
     shown_to,
 )
+from balance.engine.authoring.memory import memories
 from balance.engine.authoring.move_parts import parts_in_words
 from balance.engine.authoring.moves import detail_of, kind_of
 from balance.engine.authoring.narration import Narrator, components_in, components_of, seat_label
 from balance.engine.authoring.piles import own_part
 from balance.engine.authoring.taking import detail_is_component
-from balance.words import listed, spaced
+from balance.engine.authoring.visibility import declarations
+from balance.words import amounts, listed, spaced
 
 
 def narrator_for(game: Game, setup: Setup) -> Narrator:
@@ -60,6 +62,11 @@ class DefaultNarrator(Narrator):
     def position(self, state: Any, viewer: int | None) -> list[str]:
         shown = shown_to(viewer, self.game, state, self.rules)
         texts = {place: in_words(one, self.rules) for place, one in shown.items()}
+        for seen, hands in memories(self.game.state).items() if viewer is not None else ():
+            names = names_of(declarations(self.game.state)[hands].components, self.rules)
+            for owner, cards in enumerate(state[seen][viewer][: self.rules.players]):
+                if cards.any():
+                    texts[hands, owner] += f" (you have seen {amounts(cards[: len(names)], names)})"
         for seat in range(self.rules.players):
             texts["out", seat] = "of the game" if state.out[seat] else ""
             if self.game.roles:

@@ -22,9 +22,7 @@ class Declared:
     components: Any = None  # the Components that it holds
     is_pile: bool = False  # the field counts each kind. Otherwise each number names one component
     personal: bool = False  # a hidden pile whose cards never go to another seat unseen
-    remembers: Any = (
-        None  # the field of the hands, if this one holds what the seats have seen there
-    )
+    remembers: Any = None  # the pile of which it holds what each seat has seen
 
     def __post_init__(self) -> None:
         if self.seen_by not in get_args(SeenBy):
