@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import starmap
 from statistics import fmean
 
 from balance.engine.authoring.bots import Player
@@ -14,20 +15,22 @@ _SAMPLES = 64  # of a bot's choice in one position, since it draws lots
 def likeness_of(sitting: Sitting) -> Likeness | None:
     """Compare the choices made without a hint. It is None if there are none, or no regular bot."""
     lineup, regular = sitting.lineup, sitting.lineup.regular
-    choices = [choice for choice in sitting.choices if not choice.was_hinted]
-    if regular is None or not choices:
+    if regular is None or not (usual := _with_odds(sitting, regular)):
         return None
-    usual = [(choice, _odds(choice, regular)) for choice in choices]
     slips = sum(choice.move not in odds for choice, odds in usual)
     # A random move shows as a slip only if it is none that the regular bot would make.
     visible = sum(1 - len(odds) / len(choice.position.options()) for choice, odds in usual)
-    expert = lineup.expert
+    expert = _with_odds(sitting, lineup.expert) if lineup.expert else []
     return Likeness(
-        choices_judged=len(choices),
-        like_regular=fmean(_correlation(choice, odds) for choice, odds in usual),
-        like_expert=fmean(_correlation(c, _odds(c, expert)) for c in choices) if expert else None,
+        choices_judged=len(usual),
+        like_regular=fmean(starmap(_correlation, usual)),
+        like_expert=fmean(starmap(_correlation, expert)) if expert else None,
         slip_rate=min(1, slips / visible) if visible else 0,
     )
+
+
+def _with_odds(sitting: Sitting, bot: Player) -> list[tuple[Choice, dict[int, float]]]:
+    return [(one, _odds(one, bot)) for one in sitting.choices_beside(bot) if not one.was_hinted]
 
 
 def _odds(choice: Choice, bot: Player) -> dict[int, float]:

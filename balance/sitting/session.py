@@ -114,14 +114,14 @@ class Sitting:
             if position.seat not in self.lineup.people:
                 self._positions.append(position.after_bot(self.lineup.bots[position.seat]))
             elif len(position.options()) == 1:
-                self._positions.append(position.after(position.options()[0].move))
+                self._positions.append(position.after(position.options()[0].move, self.adviser))
             else:
                 return
 
     def choose(self, move: int) -> None:
         if move not in (option.move for option in self.options()):
             raise InputError("that move is not legal here")
-        self._positions.append(self.position.after(move))
+        self._positions.append(self.position.after(move, self.adviser))
         self.chosen.append(len(self.position.moves) - 1)
         self.play_on()
 
@@ -155,11 +155,18 @@ class Sitting:
             if position.is_over or move not in (option.move for option in position.options()):
                 raise InputError(f"move {number + 1} is no longer legal, so the game has changed")
             is_person = position.seat in self.lineup.people
-            following = None if is_person else position.after_bot(self.lineup.bots[position.seat])
-            is_same = following is not None and following.moves[-1] == move
-            self._positions.append(following if following and is_same else position.after(move))
+            thinking = self.adviser if is_person else self.lineup.bots[position.seat]
+            self._positions.append(position.after(move, thinking))
             if is_person and number in chosen:
                 self.chosen.append(number)
+
+    def choices_beside(self, bot: Player) -> Iterator[Choice]:
+        """Yield the people's choices again, with this bot thinking along in their seats."""
+        position = self._positions[0]
+        for number, move in enumerate(self.position.moves):
+            if number in self.chosen:
+                yield Choice(position, move, number in self.hinted)
+            position = position.after(move, bot if position.seat in self.lineup.people else None)
 
     def game_of_the_bots(self) -> list[Position]:
         """Return each position of the game in which the bots keep all seats."""

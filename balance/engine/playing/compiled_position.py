@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
@@ -46,15 +47,23 @@ class Bots:
         return results
 
 
+@dataclass(frozen=True)
+class Memory:
+    """What a seat's bot carries from one decision to the next."""
+
+    whim: Stream
+    owner: str = ""  # the strategy that has filled the mind. Any other starts with a blank one
+    mind: Any = None
+
+
 class CompiledPosition(Position):
     def __init__(self, match: Match, bots: Bots, seating_number: int) -> None:
         """Make the position as dealt. The bots' whims are those of that seating in a run."""
         self._match, self._bots = match, bots
         self._narrator = narrator_for(match.game, match.setup)
         self._before: Any = None  # the state before the last move
-        self._blank_mind = bots.desk.minds[0].copy()
         first_whim, seats = LUCK_STREAMS + seating_number * MAX_SEATS, range(match.rules.players)
-        self._memories = [(self._blank_mind, self._stream(first_whim + seat)) for seat in seats]
+        self._memories = [Memory(self._stream(first_whim + seat)) for seat in seats]
         self._stand_at(())
 
     def _stand_at(self, moves: tuple[int, ...]) -> None:
@@ -81,25 +90,33 @@ class CompiledPosition(Position):
                 for move in self._match.legal_moves()
             ]
 
-    def after(self, move: int) -> "CompiledPosition":
+    def after(self, move: int, thinking: Player | None = None) -> Position:
+        return self._after(move, self._thought(thinking)[1] if thinking else None)
+
+    def after_bot(self, bot: Player) -> Position:
+        return self._after(*self._thought(bot))
+
+    def _after(self, move: int, memory: Memory | None) -> Position:
         following = copy.copy(self)
         following._match, following._before = self._match.copy(), self._match.state
         following._match.play(move)
         following._stand_at((*self.moves, move))
+        following._memories = [*self._memories]
+        following._memories[self.seat] = memory or self._memories[self.seat]
         return following
 
-    def after_bot(self, bot: Player) -> Position:
-        desk = self._bots.desk
-        desk.state, (desk.minds[0], desk.whim) = self._match.state, self._memories[self.seat]
-        following = self.after(int(self._bots.run(self._bots.choosing, bot, 1)[0]))
-        following._memories = [*self._memories]
-        following._memories[self.seat] = desk.minds[0].copy(), desk.whim.copy()
-        return following
+    def _thought(self, bot: Player) -> tuple[int, Memory]:
+        """Return the bot's move, and what it remembers afterwards."""
+        (move,), desk = self._choices(bot, 1, self._memories[self.seat].whim), self._bots.desk
+        return move, Memory(desk.whim.copy(), bot.strategy.name, desk.minds[0].copy())
 
     def choices(self, bot: Player, count: int) -> list[int]:
-        desk = self._bots.desk
-        desk.state, desk.minds[0] = self._match.state, self._blank_mind
-        desk.whim = self._stream(_FIRST_ADVICE + len(self.moves))
+        return self._choices(bot, count, self._stream(_FIRST_ADVICE + len(self.moves)))
+
+    def _choices(self, bot: Player, count: int, whim: Stream) -> list[int]:
+        desk, memory = self._bots.desk, self._memories[self.seat]
+        desk.state, desk.whim = self._match.state, whim
+        desk.memory = memory.mind if memory.owner == bot.strategy.name else type(desk.memory)()
         return self._bots.run(self._bots.choosing, bot, count).tolist()
 
     def playouts(self, bot: Player, move: int, worlds: range) -> Array:

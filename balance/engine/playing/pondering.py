@@ -25,6 +25,7 @@ def desk_layout(game: Game, mind: Any) -> Any:
         playout=field(game.state),
         sides=field(BaseState),
         minds=field(mind, game.players[1]),
+        memory=field(mind),  # what the bot remembers before it chooses
         luck=field(Stream, LUCK_STREAMS),
         whim=field(Stream),
         moves=ints(game.most_legal_moves),
@@ -34,15 +35,14 @@ def desk_layout(game: Game, mind: Any) -> Any:
 
 
 def choosing_loop(decide: Policy) -> Loop:
-    """Make a loop that fills `results` with a bot's choices. Only the first has its memory."""
+    """Make a loop that fills `results` with a bot's choices, each from the same memory."""
     game: Any = ModuleType("choosing")
     game.decide = decide
 
     def choose(desks: Any, packed: Any, bots: Any, results: Array) -> None:
         desk = desks[0]
         for number in range(len(results)):
-            if number:
-                wipe(desk.minds[0])
+            desk.minds[0] = desk.memory
             results[number] = game.decide(
                 desk.state, packed[0], bots[0], desk.minds[0], desk.whim, desk.moves
             )
