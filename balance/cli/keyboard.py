@@ -61,7 +61,7 @@ class Keyboard:
         if log and not was_over:
             self._log(log)
         if is_reviewed and sitting.adviser and sitting.chosen:
-            click.echo("\nPlaying out other moves. Ctrl-C skips this.", err=True)
+            click.echo("\nReviewing your choices. Ctrl-C skips this.", err=True)
             with suppress(KeyboardInterrupt):
                 _say(found.lines() if (found := review(sitting)) else [])
         if self._started.file:
@@ -97,7 +97,7 @@ class Keyboard:
         if command == "hint":
             hint = sitting.hint()
             who = capital(sitting.adviser_name)
-            _say([f"{who} would {hint}." if hint else "This game has no bot that could advise."])
+            _say([f"{who} would choose “{hint}”." if hint else "This game has no bot to ask."])
         elif command == "undo":
             viewer, words = sitting.viewer, sitting.undo()
             what = f"“{words}”" if sitting.viewer == viewer else f"seat {sitting.viewer + 1}'s move"

@@ -40,6 +40,11 @@ def adapted(name: str) -> GameFunction:
     if usual.num_players() > MOST_SEATS:
         raise InputError(f"{name} has {usual.num_players()} players; the limit is {MOST_SEATS}")
     loaded: dict[str, Any] = {}
+    # None: some moves may be secret, so a person learns of the others' only from what they see.
+    is_open = about.information == pyspiel.GameType.Information.PERFECT_INFORMATION
+    is_secret = about.dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS or (
+        False if is_open else None
+    )
 
     def play(game: Any, **rules: Any) -> list[float]:
         settings = {key: value for key, value in rules.items() if value != defaults[key]}
@@ -51,7 +56,7 @@ def adapted(name: str) -> GameFunction:
             loaded.clear()
         if (key := repr(settings)) not in loaded:
             loaded[key] = pyspiel.load_game_as_turn_based(name, settings)
-        return _played(game, loaded[key], about.dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS)
+        return _played(game, loaded[key], is_secret)
 
     keywords = [
         inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=value)
@@ -71,13 +76,15 @@ def adapted(name: str) -> GameFunction:
     )(play)
 
 
-def _played(game: Any, rules: Any, is_secret: bool) -> list[float]:
+def _played(game: Any, rules: Any, is_secret: bool | None) -> list[float]:
     state, kind = rules.new_initial_state(), rules.get_type()
     while not state.is_terminal():
         if state.is_chance_node():
             actions, chances = zip(*state.chance_outcomes(), strict=True)
             action = game.rng.choices(actions, chances)[0]
-            game.tell(f"Chance: {state.action_to_string(action)}", to=())
+            game.tell(
+                f"Chance: {state.action_to_string(action)}", to=None if is_secret is False else ()
+            )
         else:
             seat, legal = state.current_player(), state.legal_actions()
             names = [state.action_to_string(action) for action in legal]

@@ -18,6 +18,7 @@ from balance.engine.authoring.taking import banned_takes
 from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.base import BaseSimulator, Seating
 from balance.engine.playing.loop import STOP_NOW, Job
+from balance.engine.playing.position import Position
 from balance.errors import located
 from balance.plain import playing
 from balance.plain.batch import PlainBatch
@@ -26,6 +27,7 @@ from balance.plain.failures import explained
 from balance.plain.playing import dealer, narrating
 from balance.plain.playing.loading import run
 from balance.plain.playing.orders import BotOrder, Forcing, Order
+from balance.plain.position import Deal, PlainPosition
 from balance.plain.rules import PlainRules
 from balance.plain.story import PlainStory, story_of
 from balance.plain.workers import Stopped, in_a_worker
@@ -150,6 +152,17 @@ class PlainSimulator(BaseSimulator[PlainBatch]):
         batch.take(played)
         names = [player.name for player in seating]
         return batch, story_of(batch, setup, order, played.verdicts[0], events, names)
+
+    def dealt(
+        self,
+        setup: Setup,
+        seed: int,
+        deal: int,
+        seating_number: int,
+        on_compile: Callable[[], None],
+    ) -> Position:
+        self.compile(setup.rules, on_compile)
+        return PlainPosition(Deal(self, setup, seed, deal, seating_number))
 
     def teams_by_seat(self, setup: Setup) -> list[int]:
         seating = [self.game.player(self.game.default_bot)] * setup.rules.players

@@ -5,7 +5,7 @@ import io
 from datetime import date
 from pathlib import Path
 
-from balance.engine import Cooperative
+from balance.engine import Cooperative, Payoff
 from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
 from balance.sitting.likeness import likeness_of
@@ -83,7 +83,7 @@ def _row(sitting: Sitting) -> dict[str, object]:
     }
     if isinstance(lineup.game.outcome, Cooperative):
         row["success"] = "yes" if winners else "no"
-    else:
+    elif not isinstance(lineup.game.outcome, Payoff):
         row["winner"] = SHARED if len(winners) > 1 else winners[0] if winners else NOBODY_WINS
     for name, value in likeness.model_dump(exclude_none=True).items() if likeness else ():
         row[name] = f"{value:.4f}" if isinstance(value, float) else value

@@ -2,8 +2,10 @@
 
 Each choice that the adviser would not have made is played out beside the adviser's, in the same
 worlds. The best few are then measured in fresh worlds, since the best of many is flattered by luck.
+A game that cannot be played out gets the choices on which the adviser is surest instead.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,6 +19,33 @@ _CONFIRMED = 5  # the moves that are measured again
 _SHARE_OF_THE_BENCH = 1 / 10  # the worlds of the first look, so that a slow game gets fewer
 _FEWEST_WORLDS, _MOST_WORLDS = 32, 200
 _MORE_WORLDS = 10  # the second look has this many times the worlds of the first
+_TRIES = 64  # of the adviser's choice, where nothing can be played out
+
+
+def _what_was_chosen(choice: Choice) -> str:
+    position = choice.position
+    return (
+        f"Move {len(position.moves) + 1}, in round {position.round}: seat {position.seat + 1} "
+        f"chose “{choice.in_words(choice.move)}”."
+    )
+
+
+@dataclass(frozen=True)
+class Objection:
+    """A move that the adviser seldom makes. Nothing is known of what it costs."""
+
+    choice: Choice
+    tries: Counter[int]  # how often the adviser made each move
+
+    @property
+    def better(self) -> int:
+        return self.tries.most_common(1)[0][0]
+
+    def __str__(self) -> str:
+        return (
+            f"{_what_was_chosen(self.choice)} The bot chose “{self.choice.in_words(self.better)}” "
+            f"in {self.tries[self.better]} of {_TRIES} tries."
+        )
 
 
 @dataclass(frozen=True)
@@ -31,12 +60,9 @@ class Lesson:
     worlds: int
 
     def __str__(self) -> str:
-        position, words = self.choice.position, self.choice.in_words
         gain = with_interval(100 * self.gain, 100 * self.low, 100 * self.high)
-        return (
-            f"Move {len(position.moves) + 1}, in round {position.round}: seat {position.seat + 1} "
-            f"chose “{words(self.choice.move)}”. To “{words(self.better)}” gains {gain}."
-        )
+        better = self.choice.in_words(self.better)
+        return f"{_what_was_chosen(self.choice)} To “{better}” gains {gain}."
 
 
 @dataclass(frozen=True)
@@ -45,18 +71,23 @@ class Review:
     choices: int
     differing: int  # the choices that the adviser would have made otherwise
     lessons: Sequence[Lesson]  # those that surely gain, the largest first
+    objections: Sequence[Objection] = ()  # in their place, if nothing can be played out
 
     def lines(self) -> Iterator[str]:
         yield (
             f"{capital(self.adviser)} would have chosen otherwise in {self.differing} of "
             f"{counted(self.choices, 'choice')}."
         )
-        if self.lessons:
+        if self.objections:
+            reason = self.objections[0].choice.position.why_no_playouts
+            yield f"What that would have gained is not measured, since {reason}."
+            yield f"{capital(self.adviser)} is surest of these:"
+            yield from (f"  {number}. {one}" for number, one in enumerate(self.objections, 1))
+        elif self.lessons:
             first = self.lessons[0]
-            hindsight = "" if first.choice.position.redeals else ", with hidden cards as they lay"
             yield (
                 "These would have gained most, in percentage points of the chance to win. Each was "
-                f"played out {first.worlds:,} times both ways by {self.adviser}{hindsight}."
+                f"played out {first.worlds:,} times both ways by {self.adviser}."
             )
             yield from (f"  {number}. {lesson}" for number, lesson in enumerate(self.lessons, 1))
         elif self.differing:
@@ -68,6 +99,11 @@ def review(sitting: Sitting, heartbeat: Callable[[], None] = lambda: None) -> Re
     adviser, choices = sitting.adviser, sitting.choices
     if adviser is None or not choices:
         return None
+    if sitting.position.why_no_playouts:
+        asked = (Objection(c, Counter(c.position.choices(adviser, _TRIES))) for c in choices)
+        others = [one for one in asked if one.tries[one.better] > one.tries[one.choice.move]]
+        others.sort(key=lambda one: one.tries[one.choice.move] - one.tries[one.better])
+        return Review(sitting.adviser_name, len(choices), len(others), (), others[:_CONFIRMED])
     usual = round(_SHARE_OF_THE_BENCH * sitting.lineup.game.bench_games)
     few = min(max(usual, _FEWEST_WORLDS), _MOST_WORLDS)
 

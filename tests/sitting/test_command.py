@@ -4,29 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import balance
-from balance.cli import main
 from balance.games import game_names, template_names
 from balance.study import load_study
-
-ALWAYS_THE_FIRST = "1\n" * 3000
-
-
-@pytest.fixture
-def play(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def playing(typed, *words):
-        arguments = ["play", *map(str, words)]
-        return CliRunner().invoke(main, arguments, input=typed, catch_exceptions=False)
-
-    return playing
-
-
-def ending(result):
-    return result.stdout[result.stdout.index("== The end") :].split("\nTo try")[0]
+from tests.sitting.helpers import ALWAYS_THE_FIRST, ending
 
 
 @pytest.mark.parametrize("name", [*game_names(), *template_names()])

@@ -10,7 +10,6 @@ from balance.engine.playing.position import Option
 from balance.games import find_game
 from balance.questions.playtests.choices import nearest_skill
 from balance.runs.progress import Progress
-from balance.sitting.likeness import likeness_of
 from balance.sitting.menu import entries, matching
 from balance.sitting.saving import Request
 from balance.sitting.session import Lineup, Sitting
@@ -18,6 +17,7 @@ from balance.sitting.starting import start
 from balance.study.playtests import Likeness
 from balance.study.skills import MISTAKES
 from tests.helpers import new_match, play
+from tests.sitting.helpers import drawn_log
 
 
 def test_the_bots_play_as_they_do_in_a_run():
@@ -34,16 +34,6 @@ def test_playouts_win_as_often_as_the_games_of_a_run():
     wins = position.playouts(bot, position.options()[0].move, range(20_000))
     usual = (play(game, [bot, bot], 20_000).seats["win"] > 0).mean()
     assert wins.mean() == pytest.approx(usual, abs=0.015)
-
-
-def drawn_log(lineup, bot, games):
-    """Let a bot sit in for the people, with its own memory and whims."""
-    for deal in range(games):
-        sitting = Sitting(replace(lineup, deal=deal, bots=[bot] * len(lineup.bots)))
-        positions = sitting.game_of_the_bots()
-        chosen = [n for n, position in enumerate(positions[:-1]) if len(position.options()) > 1]
-        sitting.follow(positions[-1].moves, chosen)
-        yield likeness_of(sitting)
 
 
 @pytest.mark.parametrize("skill", ["casual", "regular", "expert", "no"])

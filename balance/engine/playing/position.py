@@ -46,14 +46,16 @@ class Position:
     seat: int  # who decides next
     round: int
     is_over: bool
-    # Whether `playouts` deal afresh what the seat cannot see. If not, they judge with hindsight.
-    redeals = True
+    why_no_playouts = ""  # the reason, for a kind of game that cannot give any
 
     def options(self) -> Sequence[Option]:
         raise NotImplementedError
 
-    def after(self, move: int) -> "Position":
-        """Return the position after a move, or raise ValueError if that is not legal."""
+    def after(self, move: int, thinking: Player | None = None) -> "Position":
+        """Return the position after a legal move.
+
+        A bot that is `thinking` along in this seat keeps its plans up to date, whatever is played.
+        """
         raise NotImplementedError
 
     def after_bot(self, bot: Player) -> "Position":
@@ -67,7 +69,8 @@ class Position:
     def playouts(self, bot: Player, move: int, worlds: range) -> Array:
         """Make the move, let the bot play on in every seat, and return this seat's win each time.
 
-        A world's number alone decides the luck and the whims, so moves can be compared in pairs.
+        What the seat cannot see is dealt afresh. A world's number alone decides that, the luck and
+        the whims, so moves can be compared in pairs.
         """
         raise NotImplementedError
 
