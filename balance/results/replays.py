@@ -32,6 +32,7 @@ class Replay:
     store: Store | None = None
     progress: Progress = field(default_factory=Progress)
     game: int = 0  # its number in its cell
+    judge: Model | None = None  # the model that gives the chances, if not the usual one
 
     def __str__(self) -> str:
         return str(self.story)
@@ -97,6 +98,8 @@ class Replay:
     @cached_property
     def _model(self) -> Model | None:
         """The model that judges: the run's own, a cached one for these rules, or a shipped one."""
+        if self.judge:
+            return self.judge
         game, rules = self.story.game, self.story.setup.rules
         if self.store:
             for name, bot in self.store.manifest.bots.items():

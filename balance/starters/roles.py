@@ -21,14 +21,16 @@ class Misfit:
 
 
 def assign_roles(
-    game: BaseGame, sources: Sequence[str], read: Callable[[Roles], object]
+    game: BaseGame, sources: Sequence[str], read: Callable[[Roles], object], only: str = ""
 ) -> tuple[Roles, list[str]]:
     """Match the files to the game's parameters, in any order. Return the match, and notices.
 
     A source is a file's name, or `ROLE=FILE`. A workbook may hold other sheets too, but each file
     must be of some use. `read` raises InputError for files that do not fit their roles.
+    If `only` names a role, the game's other files are left as they are.
     """
     roles = [name for name, info in game.parameters.described().items() if info.is_file]
+    roles = [only] if only else roles
     if not roles:
         raise InputError(f"{game.title} has no data file that --from could replace")
     given, tables = Roles(), list[DataFile]()

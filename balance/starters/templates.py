@@ -63,7 +63,9 @@ def _adopt_sheet(
     (table,) = (info for info in game.parameters.described().values() if info.about.table)
     assert table.about.table
     components = table.about.table.components
-    given, notices = assign_roles(game, sources, lambda f: read_sheet(components, f[table.name]))
+    given, notices = assign_roles(
+        game, sources, lambda f: read_sheet(components, f[table.name]), only=table.name
+    )
     file = given[table.name]
     sheet = read_sheet(components, file)
     notices += sheet.notices

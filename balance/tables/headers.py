@@ -66,7 +66,7 @@ def cell_at(cells: Sequence[str], at: int) -> str:
     return cells[at] if at < len(cells) else ""
 
 
-def _match_headings(
+def match_headings(
     cells: Sequence[str], columns: Sequence[Column], named: Mapping[str, str]
 ) -> dict[str, int]:
     """The position of each column whose heading is among the cells.
@@ -114,9 +114,9 @@ def by_header(sheet: Sheet, columns: Sequence[Column], named: Mapping[str, str])
     top = list(enumerate(sheet.grid[:_HEADER_WITHIN]))
     needed = _needed_columns(columns, named)
     if not needed:  # any row would do, so the one with most known headings is taken
-        top.sort(key=lambda row: -len(_match_headings(row[1][1], columns, named)))
+        top.sort(key=lambda row: -len(match_headings(row[1][1], columns, named)))
     for index, (number, cells) in sorted(top, key=lambda row: row[1][1][0].startswith("#")):
-        positions = _match_headings(cells, columns, named)
+        positions = match_headings(cells, columns, named)
         if positions and all(column.name in positions for column in needed):
             _refuse_twins(f"{sheet.unit} {number}", cells, positions, named)
             above, body = sheet.grid[:index], sheet.grid[index + 1 :]
@@ -182,7 +182,7 @@ def has_known_heading(sheets: Sequence[Sheet], columns: Sequence[Column]) -> boo
     """Whether a row near the top has no number, and names one of the columns."""
     rows = (cells for sheet in sheets for _, cells in sheet.grid[:_HEADER_WITHIN])
     return any(
-        _match_headings(row, columns, {}) and not any(map(NUMBER.fullmatch, row)) for row in rows
+        match_headings(row, columns, {}) and not any(map(NUMBER.fullmatch, row)) for row in rows
     )
 
 
@@ -196,10 +196,10 @@ def no_header(
         return NoSuchTable(f"found no header row. It needs some of the columns {names}")
 
     def likeness(row: tuple[int, list[str]]) -> tuple[int, int]:
-        return len(_match_headings(row[1], columns, named)), len(row[1])
+        return len(match_headings(row[1], columns, named)), len(row[1])
 
     number, cells = max((row for one in sheets for row in one.grid[:_HEADER_WITHIN]), key=likeness)
-    found = _match_headings(cells, columns, named)
+    found = match_headings(cells, columns, named)
     missing = [column.name for column in needed if column.name not in found]
     headings = ", ".join(cell for cell in cells if cell and cell != KEYS)
     if absent := [named[name] for name in missing if name in named]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from balance.errors import unknown
 from balance.tables.columns import Row
 
+_SHORTEST_WITH_SLIPS = 4  # letters
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _DASHES = re.compile("[-\u2010-\u2015\u2212]+")
 _STROKED = str.maketrans("łøđħı", "lodhi")
@@ -75,6 +76,21 @@ def find_row(name: str, rows: Sequence[str], what: str = "row") -> str:
     if len(numbered) == 1:
         return numbered[0]
     raise unknown(what, name, rows)
+
+
+def is_one_slip_from(name: str, other: str) -> bool:
+    """Say whether a name is another with one letter added, dropped, changed or swapped.
+
+    Short names and numbers do not count, since `Pier 1` and `Pier 2` are meant to differ.
+    """
+    old, new = _folded(name), _folded(other)
+    is_long = min(len(old), len(new)) >= _SHORTEST_WITH_SLIPS
+    while old and old[:1] == new[:1]:
+        old, new = old[1:], new[1:]
+    while old and old[-1:] == new[-1:]:
+        old, new = old[:-1], new[:-1]
+    is_slip = max(len(old), len(new)) == 1 or (len(old) == 2 and old == new[::-1])
+    return is_slip and (old + new).isalpha() and is_long
 
 
 def _words(name: str) -> str:

@@ -1,12 +1,12 @@
 """Reads and changes the .ods workbooks of LibreOffice, with odfdo."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from balance.errors import InputError
 from balance.tables.entries import MAX_COLUMNS, MAX_ROWS, UNCOMPUTED
-from balance.tables.worksheets import Area, Worksheet, shown
+from balance.tables.worksheets import Area, NewRow, Worksheet, shown, typed
 
 _ROWS = "table:table-row | *//table:table-row"  # some lie in groups
 _CELLS = "table:table-cell | table:covered-table-cell"
@@ -72,19 +72,61 @@ def _text(cell: Any) -> str:
 
 def with_numbers(content: bytes, sheet: str, column: int, numbers: Mapping[int, float]) -> bytes:
     """The workbook with new numbers in some rows of one column."""
+
+    def change(table: Any) -> None:
+        for area in _worksheet(table, True).merged:
+            if area.left == column and any(area.top <= row <= area.bottom for row in numbers):
+                _unmerge(table, area)
+        for row, number in numbers.items():
+            _put(table, (column - 1, row - 1), number)
+
+    return _changed(content, sheet, change)
+
+
+def with_rows(content: bytes, sheet: str, rows: Sequence[NewRow]) -> bytes:
+    """Return the workbook with these rows.
+
+    A row that moves takes its formats along, and has its formulas replaced by their values.
+    """
+    import odfdo
+
+    def change(table: Any) -> None:
+        for area in _worksheet(table, True).merged:
+            if any(area.top <= row.line <= area.bottom for row in rows):
+                _unmerge(table, area)
+        moved = [row for row in rows if row.source != row.line]
+        sources = [table.get_row(row.source - 1) if row.source else odfdo.Row() for row in moved]
+        for row, source in zip(moved, sources, strict=True):
+            source.repeated = None
+            for cell in source.get_elements(_CELLS):
+                cell.set_attribute("table:formula", None)
+            table.set_row(row.line - 1, source)
+        for row in rows:
+            for at, text in row.changed.items():
+                _put(table, (at, row.line - 1), typed(text))
+
+    return _changed(content, sheet, change)
+
+
+def _put(table: Any, place: tuple[int, int], value: Any) -> None:
+    import odfdo
+
+    table.set_cell(place, odfdo.Cell(value, style=table.get_cell(place).style))
+
+
+def _unmerge(table: Any, area: Area) -> None:
+    """Split a merged cell, and give its value to each of its rows."""
+    table.del_span((area.left - 1, area.top - 1))
+    shared = table.get_cell((area.left - 1, area.top - 1), keep_repeated=False)
+    for row in range(area.top + 1, area.bottom + 1):
+        table.set_cell((area.left - 1, row - 1), shared)
+
+
+def _changed(content: bytes, sheet: str, change: Callable[[Any], None]) -> bytes:
     import odfdo
 
     book, saved = odfdo.Document(io.BytesIO(content)), io.BytesIO()
-    table: Any = next(table for table in book.body.tables if table.name == sheet)
-    for area in _worksheet(table, True).merged:
-        if area.left == column and any(area.top <= row <= area.bottom for row in numbers):
-            table.del_span((column - 1, area.top - 1))
-            shared = table.get_cell((column - 1, area.top - 1), keep_repeated=False)
-            for row in range(area.top + 1, area.bottom + 1):
-                table.set_cell((column - 1, row - 1), shared)
-    for row, number in numbers.items():
-        place = column - 1, row - 1
-        table.set_cell(place, odfdo.Cell(number, style=table.get_cell(place).style))
+    change(next(table for table in book.body.tables if table.name == sheet))
     for cell in book.body.get_elements("descendant::table:table-cell[@table:formula]"):
         _forget_result(cell)
     book.save(saved)

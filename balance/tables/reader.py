@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -26,6 +26,7 @@ from balance.words import few_of, listed
 _MISSPELLED = 0.75  # how alike two headings must be, from 0 to 1
 _MOST_VALUES_SHOWN = 3  # a notice lists so many values of an unused column
 _LONGEST_VALUE_SHOWN = 30
+_QUESTION = DataFile("Which columns?", b"")
 
 
 @dataclass(frozen=True)
@@ -70,27 +71,39 @@ class Table:
         return not cells
 
 
+@dataclass(frozen=True)
+class Layout:
+    """The columns that a game looks for in a file, as it gives them to `read_table`."""
+
+    columns: tuple[Column, ...] = ()
+    plain: tuple[str, ...] = ()
+
+
+class _Answer(BaseException):
+    """This carries a layout from `read_table` to `layout_wanted`, past a game's own handlers."""
+
+
+def layout_wanted(read: Callable[[DataFile], object]) -> Layout | None:
+    """Ask a game's reader for its columns. Return None if it does not read its file as a table."""
+    try:
+        with suppress(Exception):  # another reader may fail in any way on an empty file
+            read(_QUESTION)
+    except _Answer as answer:
+        return answer.args[0]
+    return None
+
+
 def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] = ()) -> Table:
     """Read `file` as a table of `columns`. Without a header, they come in the order `plain`."""
+    if file.name == _QUESTION.name:
+        raise _Answer(Layout(tuple(columns), tuple(plain)))
     with located(file.name):
-        reading, others = _best_reading(file, columns, plain)
-    unit, data = reading.sheet.unit, Grid()
-    skipped: dict[str, list[str]] = defaultdict(list)
-    for number, _ in reading.above:
-        skipped["above the table"].append(str(number))
-    for number, cells in reading.body:
-        if reason := _reason_to_skip(cells, reading):
-            skipped[reason].append(str(number))
-        else:
-            data.append((number, cells))
-    for find_rows in (summary_rows, _nameless_rows):
-        try:
-            reasons = find_rows(reading, data)
-        except InputError as error:
-            raise InputError(f"{file.name}, {error}") from None
-        for number, reason in reasons.items():
-            skipped[reason].append(str(number))
-        data = [(number, cells) for number, cells in data if number not in reasons]
+        reading, others = best_reading(file, columns, plain)
+    unit = reading.sheet.unit
+    try:
+        data, skipped = data_rows(reading)
+    except InputError as error:
+        raise InputError(f"{file.name}, {error}") from None
     rows = [replace(reading.row(f"{file.name}, {unit} {n}", cells), number=n) for n, cells in data]
 
     notices = list(reading.sheet.notices)
@@ -119,7 +132,25 @@ def read_table(file: DataFile, columns: Sequence[Column], plain: Sequence[str] =
     )
 
 
-def _best_reading(
+def data_rows(reading: Reading) -> tuple[Grid, dict[str, list[str]]]:
+    """Return the rows that hold data, and the numbers of the others by the reason to skip them."""
+    data, skipped = Grid(), defaultdict[str, list[str]](list)
+    for number, _ in reading.above:
+        skipped["above the table"].append(str(number))
+    for number, cells in reading.body:
+        if reason := _reason_to_skip(cells, reading):
+            skipped[reason].append(str(number))
+        else:
+            data.append((number, cells))
+    for find_rows in (summary_rows, _nameless_rows):
+        reasons = find_rows(reading, data)
+        for number, reason in reasons.items():
+            skipped[reason].append(str(number))
+        data = [(number, cells) for number, cells in data if number not in reasons]
+    return data, skipped
+
+
+def best_reading(
     file: DataFile, columns: Sequence[Column], plain: Sequence[str]
 ) -> tuple[Reading, list[str]]:
     """The reading that finds the most columns, and the names of the unused worksheets."""

@@ -9,14 +9,12 @@ from pathlib import Path
 
 from balance.errors import InputError
 from balance.tables import ods, xlsx
-from balance.tables.columns import number_in
-from balance.tables.entries import KEYS, NUMBER
+from balance.tables.entries import KEYS, NUMBER, Sheet
 from balance.tables.files import DataFile, encoding_of
 from balance.tables.formats import is_workbook
 from balance.tables.headers import Reading, cell_at
 from balance.tables.json_lists import rows_in
 from balance.tables.workbooks import format_of
-from balance.tables.worksheets import shown
 from balance.words import listed
 
 Numbers = Mapping[int, float]  # by `Row.number`
@@ -52,27 +50,22 @@ def _rewritten(file: DataFile, reading: Reading, column: str, numbers: Numbers) 
     if format_of(file.content) == "xls":
         new = f"{Path(name).stem}.xlsx"
         loss = f"An .xls file cannot be written, so {new} has only the values of '{sheet}'."
-        return Rewritten(new, _as_new_workbook(reading, at, numbers), loss)
+        content, _ = xlsx.with_numbers(values_as_workbook(reading.sheet), sheet, at + 1, numbers)
+        return Rewritten(new, content, loss)
     content, lost = xlsx.with_numbers(file.content, sheet, at + 1, numbers)
     loss = f"The new {name} leaves out {listed(lost)}." if lost else ""
     return Rewritten(name, content, loss)
 
 
-def _as_new_workbook(reading: Reading, at: int, numbers: Numbers) -> bytes:
+def values_as_workbook(sheet: Sheet) -> bytes:
+    """Return a new .xlsx workbook that has only this sheet's values."""
     import openpyxl
 
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    sheet = book.active
-    sheet.title = reading.sheet.name
-    for row, cells in reading.sheet.grid:
+    book.active.title = sheet.name
+    for row, cells in sheet.grid:
         for column, text in enumerate(cells, 1):
-            number = number_in(text)
-            if number is not None and shown(number) == text:
-                sheet.cell(row, column, number)
-            elif text:
-                sheet.cell(row, column, text).data_type = "s"  # also if it starts with =
-    for row, number in numbers.items():
-        sheet.cell(row, at + 1, number)
+            xlsx.put(book.active.cell(row, column), text)
     book.save(saved)
     return saved.getvalue()
 

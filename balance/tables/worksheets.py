@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from typing import Any
 
-from balance.tables.entries import MAX_COLUMNS
+from balance.tables.entries import MAX_COLUMNS, NUMBER
 
 _DIGITS_SHOWN = 15  # a spreadsheet shows no more, so 50 × 1.1 is 55 and not 55.00000000000001
 _DATE_OF_THE_LOCALE = ("mm-dd-yy", "m/d/yy")  # the format that differs from machine to machine
@@ -52,6 +52,22 @@ class Worksheet:
             self.first_wide_row = self.first_wide_row or row
         elif text.strip():
             self.values.setdefault(row, {})[column] = text
+
+
+@dataclass(frozen=True)
+class NewRow:
+    """What to write on one line of a file: a copy of an old line, with some cells changed."""
+
+    line: int
+    source: int  # the old line, or 0 to start from an empty one
+    changed: dict[int, str]  # the new texts, by their columns from 0
+
+
+def typed(text: str) -> str | float | None:
+    """Return a cell's value: a number if it would be shown as this text, and else the text."""
+    if NUMBER.fullmatch(text) and "," not in text and shown(number := float(text)) == text:
+        return int(number) if number.is_integer() else number
+    return text or None
 
 
 def shown(value: Any, number_format: str = "") -> str:

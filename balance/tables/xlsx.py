@@ -4,11 +4,12 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any
 
-from balance.tables.entries import UNCOMPUTED
-from balance.tables.worksheets import Area, Worksheet, shown
+from balance.tables.entries import MAX_COLUMNS, UNCOMPUTED
+from balance.tables.worksheets import Area, NewRow, Worksheet, shown, typed
 
 # Programs that cannot compute formulas store 0 for each, and ask the spreadsheet to compute them.
 _ASKS_TO_BE_COMPUTED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
@@ -86,21 +87,70 @@ def with_numbers(
     content: bytes, sheet: str, column: int, numbers: Mapping[int, float]
 ) -> tuple[bytes, list[str]]:
     """The workbook with new numbers in some rows of one column, and what it has lost."""
+
+    def change(cells: Any) -> None:
+        values = dict(numbers)
+        for area in list(cells.merged_cells.ranges):
+            rows = range(area.min_row, area.max_row + 1)
+            if area.min_col == column and any(row in rows for row in numbers):
+                values = dict.fromkeys(rows, cells.cell(area.min_row, column).value) | values
+                cells.unmerge_cells(area.coord)
+        for row, number in values.items():
+            cells.cell(row, column).value = number
+
+    return _changed(content, sheet, change)
+
+
+def with_rows(content: bytes, sheet: str, rows: Sequence[NewRow]) -> tuple[bytes, list[str]]:
+    """Return the workbook with these rows, and what it has lost. A row takes its formats along."""
+    from openpyxl.formula.translate import Translator
+
+    def change(cells: Any) -> None:
+        touched = {row.line for row in rows}
+        for area in list(cells.merged_cells.ranges):
+            lines = range(area.min_row, area.max_row + 1)
+            if touched.intersection(lines):
+                cells.unmerge_cells(area.coord)
+                for line in lines:
+                    cells.cell(line, area.min_col).value = cells.cell(lines[0], area.min_col).value
+        width = min(cells.max_column, MAX_COLUMNS)
+        sources = {
+            row.source: [copy(cells.cell(row.source, at + 1)) for at in range(width)]
+            for row in rows
+            if row.source
+        }
+        for row in rows:
+            for at in range(width):
+                cell = cells.cell(row.line, at + 1)
+                cell.value = None
+                if row.source:
+                    old = sources[row.source][at]
+                    cell.value, cell._style = old.value, copy(old._style)
+                    cell.data_type = old.data_type
+                    if old.data_type == "f" and isinstance(old.value, str):
+                        moved = Translator(old.value, old.coordinate)
+                        cell.value = moved.translate_formula(cell.coordinate)
+            for at, text in row.changed.items():
+                put(cells.cell(row.line, at + 1), text)
+
+    return _changed(content, sheet, change)
+
+
+def put(cell: Any, text: str) -> None:
+    """Write a text or a number into a cell. A text that starts with = does not become a formula."""
+    cell.value = typed(text)
+    if isinstance(cell.value, str):
+        cell.data_type = "s"
+
+
+def _changed(content: bytes, sheet: str, change: Callable[[Any], None]) -> tuple[bytes, list[str]]:
     import openpyxl
 
     has_macros = any(b"macroEnabled.main" in part for part in _parts(content, "Types].xml"))
     saved = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # openpyxl warns of the losses in _MAY_BE_LOST
         book = openpyxl.load_workbook(io.BytesIO(content), rich_text=True, keep_vba=has_macros)
-        cells = book[sheet]
-        for area in list(cells.merged_cells.ranges):
-            rows = range(area.min_row, area.max_row + 1)
-            if area.min_col == column and any(row in rows for row in numbers):
-                shared = cells.cell(area.min_row, column).value
-                cells.unmerge_cells(area.coord)
-                numbers = {**dict.fromkeys(rows, shared), **numbers}
-        for row, number in numbers.items():
-            cells.cell(row, column).value = number
+        change(book[sheet])
         book.save(saved)
     if book.vba_archive:
         book.vba_archive.close()  # openpyxl leaves it open

@@ -5,30 +5,38 @@ import io
 import mimetypes
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from html import escape
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import pydantic
 from flask import Blueprint, Flask, Response, abort, current_app, request, send_file
 from werkzeug.exceptions import HTTPException
 
-from balance.analysis.picks import PICKS
 from balance.api import load
 from balance.charts.page import chart_json
 from balance.engine.authoring.parameters import explain
 from balance.errors import InputError
 from balance.plugins import blamed_on_plugins
-from balance.report.writing import report_files
 from balance.results import Results
 from balance.results.replays import Replay
-from balance.runs.layout import WORKBOOK
+from balance.runs.layout import PAGE, WORKBOOK
+from balance.study.variants import BASELINE
+from balance.system.disk import checksum
+from balance.tables import DataFile
 from balance.tables.files import MAX_FILE_BYTES
-from balance.web import figures
-from balance.web.drafts import Draft, stored_drafts
+from balance.web import downloads, figures
+from balance.web.drops import TOO_LARGE
+from balance.web.edits import Edit
 from balance.web.guard import guard
-from balance.web.tabs import Tab, Tabs
-from balance.web.tasks import Order
-from balance.web.workspace import Workspace, inside
+from balance.web.tab import Tab
+from balance.web.tabs import Tabs
+from balance.web.tasks import Order, values_to_sweep
+from balance.web.workspace import FileInTheWay, Workspace, inside, plain_name
+
+MOST_REQUEST_BYTES = 4 * MAX_FILE_BYTES  # several files can be dropped at once
 
 Json = dict[str, Any]
 Body = TypeVar("Body", bound=pydantic.BaseModel)
@@ -37,10 +45,11 @@ _LIBRARIES = {
     "plotly.js": ("plotly", "package_data/plotly.min.js"),
     "report.css": ("balance.report", "templates/report.css"),
 }
-_DRAFTS_LISTED = 12
 # Python takes these from the Windows registry, where another program may have changed them.
 _FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
-_TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB"
+_REFUSAL = """<!doctype html><title>balance</title>
+<link rel="stylesheet" href="/library/report.css">
+<h1>balance</h1><div class="answer"><p>{}</p></div>"""
 
 # One thread draws all boards, since each thread that does so holds on to that memory.
 _painter = ThreadPoolExecutor(1)
@@ -56,9 +65,11 @@ class Opening(pydantic.BaseModel):
 
 class Saving(pydantic.BaseModel):
     name: str
+    may_replace: bool = False
 
 
 class Picking(pydantic.BaseModel):
+    variant: str = BASELINE
     game: int | None = None
     pick: str | None = None
 
@@ -67,7 +78,7 @@ def make_app(workspace: Workspace, tabs: Tabs, token: str, port: int) -> Flask:
     for ending, kind in _FILE_TYPES.items():
         mimetypes.add_type(kind, ending)
     app = Flask(__name__)
-    app.config.update(WORKSPACE=workspace, TABS=tabs, MAX_CONTENT_LENGTH=MAX_FILE_BYTES)
+    app.config.update(WORKSPACE=workspace, TABS=tabs, MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     guard(app, token, port)
     app.register_blueprint(api)
@@ -83,11 +94,13 @@ def make_app(workspace: Workspace, tabs: Tabs, token: str, port: int) -> Flask:
 
     @app.errorhandler(InputError)
     def bad_input(error: InputError) -> tuple[Json, int]:
-        return {"error": str(error)}, 400
+        return {"error": str(error)}, 409 if isinstance(error, FileInTheWay) else 400
 
     @app.errorhandler(HTTPException)
-    def refused(error: HTTPException) -> tuple[Json, int]:
-        return {"error": _TOO_LARGE if error.code == 413 else error.description}, error.code or 500
+    def refused(error: HTTPException) -> tuple[Json | str, int]:
+        text = f"the request {TOO_LARGE}" if error.code == 413 else error.description or ""
+        is_opened = not request.path.startswith("/api/")  # so a person reads the answer
+        return _REFUSAL.format(escape(text)) if is_opened else {"error": text}, error.code or 500
 
     return app
 
@@ -111,19 +124,29 @@ def _as_address(png: bytes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
+def _download(name: str, content: bytes) -> Response:
+    response = send_file(io.BytesIO(content), download_name=name, as_attachment=True)
+    response.headers["X-Name"] = quote(name)
+    return response
+
+
 @api.get("/catalogue")
 def catalogue() -> Json:
     workspace: Workspace = current_app.config["WORKSPACE"]
-    drafts = list(stored_drafts().items())[:_DRAFTS_LISTED]
     with blamed_on_plugins():
         games = workspace.games()
     return {
         "games": games,
         "studies": workspace.studies(),
         "folders": workspace.result_folders(),
-        "drafts": {name: draft.model_dump() for name, draft in drafts},
-        "picks": list(PICKS),
+        "drafts": current_app.config["TABS"].drafts(),
     }
+
+
+@api.get("/latest")
+def latest() -> Json:
+    with blamed_on_plugins():
+        return {"draft": current_app.config["TABS"].latest()}
 
 
 @api.get("/upload-limit")
@@ -132,7 +155,7 @@ def upload_limit() -> Json:
 
     The page checks sizes itself, since the server hangs up on a file that is far too large.
     """
-    return {"bytes": MAX_FILE_BYTES, "error": _TOO_LARGE}
+    return {"bytes": MAX_FILE_BYTES, "error": TOO_LARGE}
 
 
 @api.post("/tabs")
@@ -147,25 +170,46 @@ def close_tab(name: str) -> Json:
     return {}
 
 
-@api.put("/tabs/<name>/draft")
-def change(name: str) -> Json:
+@api.post("/tabs/<name>/edits")
+def edit(name: str) -> Json:
     tab = _tab(name)
-    tab.change(_body(Draft))
+    tab.edit(_body(Edit).root)
     return tab.described()
 
 
-@api.put("/tabs/<name>/files/<parameter>")
-def drop_file(name: str, parameter: str) -> Json:
+@api.post("/tabs/<name>/files")
+def drop_files(name: str) -> Json:
+    tab, uploads = _tab(name), request.files.getlist("files")
+    files = [DataFile(plain_name(upload.filename or ""), upload.read()) for upload in uploads]
+    names = tab.drop(files, request.form.get("table", ""), "is_named" in request.form)
+    return tab.described() | {"dropped": names}
+
+
+@api.get("/tabs/<name>/versions/<int:number>/tables/<table>")
+def download_table(name: str, number: int, table: str) -> Response:
     tab = _tab(name)
-    tab.take_file(parameter, request.args.get("name", ""), request.get_data())
-    return tab.described()
+    with blamed_on_plugins():
+        file = downloads.table_file(tab.start().game, tab.history.version(number), table)
+    path = Path(file.name)
+    response = _download(f"{path.stem}-v{number}{path.suffix}", file.content)
+    response.headers["X-Note"] = quote(file.loss)
+    return response
+
+
+@api.get("/tabs/<name>/sweep/<rule>")
+def sweep_values(name: str, rule: str) -> Json:
+    tab = _tab(name)
+    with blamed_on_plugins():
+        return {"values": values_to_sweep(tab.start(), tab.history.present, rule)}
 
 
 @api.get("/tabs/<name>/live")
 def live(name: str) -> Json:
-    """Give the tab's state, with the figures only if they are newer than those `seen`."""
+    """Give the tab's state, with the figures and the tasks only if the page has not seen them."""
     tab = _tab(name)
-    state: Json = {"run": 0, "task": tab.task and tab.task.shown()}
+    records = tab.task_records()
+    state: Json = {"run": 0, "tasks_revision": checksum(repr(records).encode())}
+    state["tasks"] = None if state["tasks_revision"] == request.args.get("tasks") else records
     if tab.runs:
         run = tab.runs[-1]
         state |= {"run": run.number, "status": run.status(), "revision": run.revision}
@@ -184,7 +228,7 @@ def board(name: str) -> Json:
 
 @api.post("/tabs/<name>/study")
 def save(name: str) -> Json:
-    return {"path": _tab(name).save(_body(Saving).name)}
+    return {"path": _tab(name).save(**dict(_body(Saving)))}
 
 
 @api.post("/tabs/<name>/task")
@@ -200,9 +244,10 @@ def stop_task(name: str) -> Json:
     return {}
 
 
-@api.post("/tabs/<name>/replay")
-def pick_replay(name: str) -> Json:
-    replay = _tab(name).pick_replay(**dict(_body(Picking)))
+@api.post("/tabs/<name>/runs/<int:run>/replay")
+def pick_replay(name: str, run: int) -> Json:
+    tab = _tab(name)
+    replay = tab.pick_replay(tab.run_of(run), **dict(_body(Picking)))
     steps = [{"lines": step.lines, "round": step.round} for step in replay.story.steps]
     return {"game": replay.game, "bots": list(replay.bots), "steps": steps}
 
@@ -228,9 +273,10 @@ def replay_chances(name: str) -> Json:
     }
 
 
-@api.get("/tabs/<name>/<any(report, workbook):what>")
-def download(name: str, what: str) -> Response:
-    return _file_of(_tab(name).final_results(), what)
+@api.get("/tabs/<name>/runs/<int:run>/<any(report, workbook):what>")
+def download(name: str, run: int, what: str) -> Response:
+    tab = _tab(name)
+    return _download(*downloads.version_file(tab.run_of(run), tab.history.name, what))
 
 
 @api.get("/folder")
@@ -240,16 +286,10 @@ def folder() -> Json:
 
 @api.get("/folder/<any(report, workbook):what>")
 def folder_file(what: str) -> Response:
-    return _file_of(_stored_results(), what)
+    content = downloads.folder_file(_stored_results(), what)
+    return _download(WORKBOOK if what == "workbook" else PAGE, content)
 
 
 def _stored_results() -> Results:
     with warnings.catch_warnings(action="ignore"):  # the report itself says if it is partial
         return load(inside(request.args.get("path", "")))
-
-
-def _file_of(results: Results, what: str) -> Response:
-    """Write the report or workbook afresh, since a file in a folder could hold anything."""
-    name = WORKBOOK if what == "workbook" else "report.html"
-    content = results.workbook() if what == "workbook" else report_files(results.document)[name]
-    return send_file(io.BytesIO(content), download_name=name, as_attachment=True)

@@ -1,17 +1,19 @@
 """A run's estimates and findings, in the shapes that the page draws. Nothing is computed here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from balance.analysis.components import Component, component_sets
+from balance.analysis.components import Component, ComponentSet, component_sets
+from balance.analysis.labels import parameter_label, value_label
 from balance.analysis.quantities import Quantity, quantities, quantity_of
 from balance.charts import Axis, Chart, Dots, Limits
 from balance.charts.common import (
     series_of,
 )
 from balance.charts.page import chart_json
-from balance.decision.scorecard import Score
+from balance.decision.choosing import Decision
+from balance.decision.phrases import amount
 from balance.questions.baseline.pictures import endings_chart, length_chart, seats_chart
 from balance.questions.components.pictures import KEY, MOST_PICTURED, ranking_chart, taken_chart
 from balance.questions.sweep.pictures import sweep_chart
@@ -19,7 +21,7 @@ from balance.report.document import Document
 from balance.runs.manifest import Manifest
 from balance.sections import Finding
 from balance.views import CellView, RunView
-from balance.words import NO_VALUE, capital, spaced
+from balance.words import NO_VALUE, capital, counted, few_of, spaced
 
 Json = dict[str, Any]
 
@@ -71,7 +73,9 @@ def charts(cells: Sequence[CellView]) -> Iterator[Json]:
     for metric, word in (("team_win", "team"), ("role_win", "role"), ("bot_win", "bot")):
         if len(first.all(metric)) > 1:
             yield _shown(f"{word}s", f"Win share by {word}", _by_member(cells, metric))
-    yield _shown("length", "Length in rounds", length_chart(cells))
+    only, *others = {rounds for cell in cells for rounds in cell.histograms["rounds"]} or {0}
+    note = "" if others else f"Every game lasts {counted(int(only), 'round')}."
+    yield _shown("length", "Length in rounds", length_chart(cells), note)
     yield _shown("endings", "How games end", endings_chart(cells))
 
 
@@ -82,12 +86,31 @@ def _by_member(cells: Sequence[CellView], metric: str, limits: Limits = (None, N
     return Chart([Dots(series, places, Axis(format="percent", limits=limits), in_rows=True)])
 
 
-def component_charts(manifest: Manifest, cell: CellView, is_final: bool) -> Iterator[Json]:
+def components(manifest: Manifest, cell: CellView, is_final: bool) -> Json:
+    """Return the tables' charts, and for each row the figure that stands beside it."""
+    sets = list(component_sets(manifest, cell))
+    effects = {
+        found.table.table: {one.name: _effect(one, is_final) for one in found.components}
+        for found in sets
+    }
+    return {"components": list(_component_charts(sets, is_final)), "effects": effects}
+
+
+def _effect(component: Component, is_final: bool) -> Json:
+    effect, taken = component.effect, component.taken
+    verdict = component.verdict if is_final and component.verdict != "not tested" else ""
+    if effect.n and component.verdict != "staple":
+        return {"text": str(effect), "value": effect.estimate, "verdict": verdict}
+    text = f"taken {taken} of the time" if taken.n else ""
+    return {"text": text, "value": None, "verdict": verdict}
+
+
+def _component_charts(sets: Sequence[ComponentSet], is_final: bool) -> Iterator[Json]:
     """Chart each table's effects if they are known, and else how often each row is taken.
 
     Colours give verdicts, so they wait until the figures are final.
     """
-    for found in component_sets(manifest, cell):
+    for found in sets:
         name, title = f"table {found.title}", capital(found.title)
         taken = [component for component in found.components if component.taken.n]
         if found.judged:
@@ -112,8 +135,23 @@ def curves(manifest: Manifest, view: RunView) -> Iterator[Json]:
             yield _shown(quantity.name, quantity.title, sweep_chart(manifest, view, quantity))
 
 
-def scorecard(scores: Sequence[Score]) -> list[Json]:
-    return [{"topic": s.topic, "grade": s.grade, "text": s.text} for s in scores]
+def suggestion(manifest: Manifest, changes: Mapping[str, Any]) -> Json | None:
+    """Return changes to the rules as the page applies them, or None if there are none."""
+    named = [f"{parameter_label(manifest, name)} {value_label(v)}" for name, v in changes.items()]
+    return {"what": capital(few_of(named)), "changes": dict(changes)} if changes else None
+
+
+def remedy(decision: Decision) -> Json | None:
+    if not (decision.chosen and decision.changes):
+        return None
+    changes = {name: new for name, (_, new) in decision.changes.items()}
+    return {"what": capital(decision.chosen.option.label), "changes": changes}
+
+
+def relative_goals(decision: Decision, variant: str) -> list[str]:
+    """Give a variant's verdict on each target that asks for a change from the baseline."""
+    rows = (row for row in decision.table.counted(variant) if row.goal.is_relative and row.figure.n)
+    return [f"{capital(row.goal.wish)}: {row.verdict} ({amount(row.figure)})." for row in rows]
 
 
 def verdict(document: Document) -> Json:
@@ -126,7 +164,9 @@ def verdict(document: Document) -> Json:
         "title": document.title,
         "subtitle": document.subtitle,
         "answer": list(document.answer),
-        "scorecard": scorecard(document.scorecard),
+        "outcome": document.decision and document.decision.verdict,
+        "remedy": document.decision and remedy(document.decision),
+        "scorecard": [vars(score) for score in document.scorecard],
         "skills": list(document.skills),
         "warnings": told(document.warnings),
         "findings": told(document.leading),

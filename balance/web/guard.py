@@ -15,6 +15,10 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",  # the address holds the token
     "X-Content-Type-Options": "nosniff",
 }
+OLD_ADDRESS = (
+    "This address is from an earlier start. Open the one that balance serve has printed, "
+    "and your work will be there."
+)
 _OWN_NAMES = ("127.0.0.1", "localhost")
 _PUBLIC = ("static", "library")  # the page's code, which is the same for all
 
@@ -39,7 +43,7 @@ def guard(app: Flask, token: str, port: int) -> None:
         if request.endpoint not in _PUBLIC and not secrets.compare_digest(
             given.encode(), token.encode()
         ):
-            abort(403, "Open the address that balance serve has printed. Your edits are kept.")
+            abort(403, OLD_ADDRESS)
 
     @app.after_request
     def add_headers(response: Response) -> Response:

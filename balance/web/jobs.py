@@ -10,6 +10,7 @@ from typing import Any
 from balance.errors import InputError
 from balance.runs.progress import Progress
 from balance.runs.store import Store
+from balance.web.workspace import FOLDER
 
 _NOTICES_KEPT = 6
 _NICENESS = 10  # so that the browser, and the answers to it, come before the games
@@ -32,6 +33,9 @@ class Job(Progress):
 
     def work(self) -> None:
         raise NotImplementedError
+
+    def ended(self) -> None:
+        """This is called in the job's thread, whether the work was done, stopped or refused."""
 
     def launch(self) -> None:
         self._thread.start()
@@ -69,6 +73,7 @@ class Job(Progress):
             self.error = f"The run failed with {error!r}. The terminal has the details."
         finally:
             self.is_compiling = False
+            self.ended()
 
     def tell(self, text: str, done: float = 0.0) -> None:
         self.heartbeat()
@@ -80,8 +85,9 @@ class Job(Progress):
             raise Stopped
 
     def notice(self, text: str) -> None:
-        self.tell(text)
-        self._notices.append(text)
+        if FOLDER not in text:  # what is said of a table stands beside that table
+            self.tell(text)
+            self._notices.append(text)
 
     def compiling(self, title: str) -> None:
         self.tell(f"Compiling {title}. That takes about half a minute, once.")

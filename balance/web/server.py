@@ -11,8 +11,7 @@ from waitress.server import create_server
 
 from balance.errors import InputError
 from balance.runs.trial import keeping_the_process
-from balance.tables.files import MAX_FILE_BYTES
-from balance.web.app import make_app
+from balance.web.app import MOST_REQUEST_BYTES, make_app
 from balance.web.tabs import Tabs
 from balance.web.workspace import Workspace
 
@@ -31,7 +30,7 @@ def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None
         port = listener.getsockname()[1]
         app = make_app(workspace, tabs, token, port)
         server = create_server(
-            app, sockets=[listener], threads=_THREADS, max_request_body_size=2 * MAX_FILE_BYTES
+            app, sockets=[listener], threads=_THREADS, max_request_body_size=2 * MOST_REQUEST_BYTES
         )
         on_ready(f"http://{_LOOPBACK}:{port}/?token={token}")
         try:

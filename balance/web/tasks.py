@@ -1,6 +1,9 @@
 """The longer questions that the page can start: a sweep, `tune`, `price` and `learn`."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,24 +11,28 @@ import pydantic
 
 from balance.analysis.estimates import analyse
 from balance.api.pipeline import run_study, study_for
-from balance.engine.authoring.bots import LEARNED
+from balance.errors import InputError, unknown
 from balance.questions import by_verb
 from balance.results import Results
 from balance.runs.options import RunOptions
-from balance.runs.single_files import is_replaceable
 from balance.study.spec import Source
-from balance.system.disk import numbered_names
 from balance.web import figures
-from balance.web.drafts import Draft
+from balance.web.forms import kind_of, rules_of, shown_value, span_of
+from balance.web.history import History
 from balance.web.jobs import Job
 from balance.web.live import PART_SECONDS
-from balance.web.workspace import inside, plain_name, save_study
+from balance.web.studies import saved_table, source_of, study_of, study_text
+from balance.web.versions import Version
+from balance.web.workspace import inside, keep_file, plain_name
+
+_SWEEP_POINTS = 7
 
 
 class Order(pydantic.BaseModel, extra="forbid"):
     """A request for a task. Its tables have a study file's form, and replace the study's own."""
 
     kind: Literal["sweep", "tune", "price", "learn"]
+    version: int
     sweep: dict[str, Any] = pydantic.Field({}, max_length=1)
     targets: dict[str, Any] = {}
     search: dict[str, Any] = {}
@@ -35,18 +42,28 @@ class Order(pydantic.BaseModel, extra="forbid"):
 
 
 class Task(Job):
-    """A job that saves its study, and plays it into a result folder as the command line would."""
+    """A job that saves its study, and plays it into a result folder as the command line would.
 
-    def __init__(self, order: Order, draft: Draft, start: Source) -> None:
+    The same order for the same version gets the same file and folder, and so goes on from a stop.
+    """
+
+    def __init__(
+        self, order: Order, history: History, start: Source, on_end: Callable[["Task"], None]
+    ) -> None:
         super().__init__()
-        self.kind, self._verb = order.kind, "run" if order.kind == "sweep" else order.kind
-        tables = order.model_dump(exclude={"kind", "trials"}, exclude_defaults=True)
+        self.order, self._on_end = order, on_end
+        verb, version = (
+            "run" if order.kind == "sweep" else order.kind,
+            history.version(order.version),
+        )
+        asked = order.model_dump(exclude={"kind", "version", "trials"}, exclude_defaults=True)
         inside("reports")
-        source = draft.present(start, **tables)
-        names = numbered_names(Path(f"{plain_name(f'{draft.name}-{order.kind}')}.toml"))
-        file = save_study(next(filter(is_replaceable, names)).name, source)
-        self._study = replace(study_for(self._verb, file, {}), name=file.removesuffix(".toml"))
-        self._flags = {flag.name: None for flag in by_verb()[self._verb].flags}
+        study_of(source_of(start, version, {}, **asked), verb)  # a refused order leaves no file
+        source = source_of(start, version, {}, partial(saved_table, start.game), **asked)
+        name = plain_name(f"{history.name}-v{order.version}-{order.kind}.toml")
+        file = keep_file(Path(name), study_text(source))
+        self._study = replace(study_for(verb, file, {}), name=file.removesuffix(".toml"))
+        self._flags = {flag.name: None for flag in by_verb()[verb].flags}
         self._flags |= order.model_dump(include={"trials"} & self._flags.keys())
         self._outcome: dict[str, Any] = {}
         self._curves: list[figures.Json] = []
@@ -54,7 +71,7 @@ class Task(Job):
 
     def work(self) -> None:
         options = RunOptions(default_out=True, progress=self)
-        if self.kind == "sweep":
+        if self.order.kind == "sweep":
             options = replace(options, part_seconds=PART_SECONDS)
         results = run_study(self._study, options, **self._flags)
         assert results.path is not None
@@ -64,24 +81,51 @@ class Task(Job):
             "suggestion": self._suggestion(results),
         }
 
+    def ended(self) -> None:
+        self._on_end(self)
+
     def _suggestion(self, results: Results) -> dict[str, Any] | None:
-        """Return the changes to the draft that the task's result suggests."""
-        changes: dict[str, Any] = {}
-        if self.kind == "learn" and results.path:
-            return {"bots": [LEARNED], "model": (results.path / "learned.npz").as_posix()}
-        if self.kind == "tune":
-            changes = results.tuned
-        elif pricing := results.manifest.pricing:
+        if self.order.kind == "learn" and results.path:
+            model = (results.path / "learned.npz").as_posix()
+            return {"what": "Seat the bot that has learned", "model": model}
+        if self.order.kind == "tune":
+            return figures.suggestion(results.manifest, results.tuned)
+        if pricing := results.manifest.pricing:
             rows = (row for row in results.prices.itertuples() if row.new != row.old)
             changes = {f"{pricing.table}.{row.name}.{pricing.column}": row.new for row in rows}
-        else:
-            changes = {name: new for name, (_, new) in results.decision.changes.items()}
-        return {"changes": changes} if changes else None
+            return figures.suggestion(results.manifest, changes)
+        return figures.remedy(results.decision)
 
-    def shown(self) -> dict[str, Any]:
-        # Read the status first, so a finished task has its outcome.
-        status, store = self.status(), self.store
+    def record(self) -> dict[str, Any]:
+        """Return what was asked, and what has been found so far."""
+        store = self.store
         if store and self._study.swept and (games := store.games) != self._games_in_curves:
             self._curves = list(figures.curves(store.manifest, analyse(store)))
             self._games_in_curves = games
-        return {"kind": self.kind, "status": status, "curves": self._curves, **self._outcome}
+        order = self.order.model_dump(exclude_defaults=True)
+        return {"order": order, "curves": self._curves, "error": self.error, **self._outcome}
+
+
+def values_to_sweep(start: Source, version: Version, name: str) -> list[Any]:
+    """Return the study's own values for a rule, or else a few playable ones around the present."""
+    rules = {info.name: info for info in rules_of(start.game)}
+    if not (info := rules.get(name)):
+        raise unknown("rule", name, rules)
+
+    def can_be_played(value: Any) -> bool:
+        with suppress(InputError):
+            return bool(
+                study_of(source_of(start, version.with_rule(version.key_of(name), value), {}))
+            )
+        return False
+
+    values, now = version.keys.get("sweep", {}).get(name), shown_value(info, version)
+    values = values or ([False, True] if kind_of(info) == "switch" else list(info.choices))
+    if values or not isinstance(now, int | float):
+        return list(filter(can_be_played, values))
+    low, high = span_of(info, now)
+    wanted = (high - low) / (2 * _SWEEP_POINTS)
+    step = max(1, round(wanted)) if kind_of(info) == "whole" else float(f"{wanted:.1g}")
+    steps = sorted(range(1 - _SWEEP_POINTS, _SWEEP_POINTS), key=abs)
+    near = (value for n in steps if low <= (value := round(now + n * step, 9)) <= high)
+    return sorted(list(filter(can_be_played, near))[:_SWEEP_POINTS])

@@ -7,24 +7,18 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import tomli_w
-
 from balance.errors import InputError
 from balance.games import game_names, template_names
 from balance.plugins import added_bots, game_with, games_of
 from balance.runs.layout import MANIFEST
-from balance.runs.single_files import write_single_file
 from balance.study.paths import moved_path, relative, with_paths
 from balance.study.spec import Source, StudySpec, read_keys, read_plugins, read_source
 from balance.system.disk import numbered_names, write_atomically
 from balance.tables import DataFile
-from balance.tables.files import MAX_FILE_BYTES
-from balance.words import command_line, listed
+from balance.words import command_line
 
-UPLOADS = "uploads"
-SAVED_BY_THE_PAGE = "# Saved by balance serve.\n"
+FOLDER = ".balance-page"  # the page's own files
 
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".xlsm", ".xls", ".ods")
 _DEEPEST, _MOST_LISTED = 3, 200
 _LONGEST_NAME = 100
 
@@ -108,13 +102,9 @@ def _folders() -> Iterator[tuple[Path, list[str]]]:
         yield Path(name), sorted(files)
 
 
-def keep_upload(name: str, content: bytes) -> str:
-    """Save an uploaded file without replacing another, and return its path."""
-    wanted = Path(inside(UPLOADS), plain_name(name))
-    if wanted.suffix.casefold() not in _TABLE_ENDINGS:
-        raise InputError(f"{name}: a table's name ends in {listed(_TABLE_ENDINGS, 'or')}")
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+def keep_file(wanted: Path, content: bytes) -> str:
+    """Save a file under its name, or the next that is free or holds the same. Return its path."""
+    inside(wanted.parent.as_posix())
     for path in numbered_names(wanted):
         if not os.path.lexists(path):
             write_atomically(path, content)
@@ -123,11 +113,13 @@ def keep_upload(name: str, content: bytes) -> str:
     return path.as_posix()
 
 
-def save_study(name: str, source: Source) -> str:
-    """Save a study and return its path. Only a study that is as the page saved it is replaced."""
-    path = Path(inside(f"{plain_name(name).removesuffix('.toml') or 'study'}.toml"))
-    keys = dict(source.keys)
-    if source.plugins:
-        keys["plugins"] = [relative(Path(plugin.name), Path()) for plugin in source.plugins]
-    write_single_file(path, (SAVED_BY_THE_PAGE + tomli_w.dumps(keys)).encode())
-    return path.as_posix()
+class FileInTheWay(InputError):
+    """Saving would replace a file that holds something else, so the user has to be asked."""
+
+
+def save_file(path: Path, content: bytes, may_replace: bool) -> None:
+    inside(path.as_posix())
+    is_the_same = path.is_file() and path.read_bytes() == content
+    if os.path.lexists(path) and not is_the_same and not may_replace:
+        raise FileInTheWay(f"{path} exists, and holds something else")
+    write_atomically(path, content)

@@ -10,13 +10,16 @@ import sys
 import time
 import urllib.error
 import urllib.request
+import uuid
 
 import pytest
 
+from balance.web.live import LiveRun
 from tests.helpers import ROOT
+from tests.web.desk import Desk
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-_PATIENCE = 180  # seconds, since a game may have to be compiled
+PATIENCE = 180  # seconds, since a game may have to be compiled
 
 
 class Server:
@@ -64,17 +67,25 @@ class Server:
         assert status == 200, content
         return content
 
-    def open(self, start, **fields):
-        """A tab with few games and no panel."""
+    def open(self, start, rules=(), **seating):
+        """A tab with few games and no follow-ups."""
         tab = self.ask("POST", "tabs", {"start": start})
-        return self.edit(tab, **{"games": 600, "panel": False, **fields})
+        for name, value in {"games": 600, "panel": False, "remedy": False, **seating}.items():
+            tab = self.edit(tab, "seating", name=name, value=value)
+        return self.set(tab, **dict(rules))
 
-    def edit(self, tab, **fields):
-        return self.ask("PUT", f"tabs/{tab['tab']}/draft", tab["draft"] | fields)
+    def edit(self, tab, kind, **fields):
+        edit = {"id": uuid.uuid4().hex, "kind": kind, **fields}
+        return self.ask("POST", f"tabs/{tab['tab']}/edits", edit)
+
+    def set(self, tab, **rules):
+        for name, value in rules.items():
+            tab = self.edit(tab, "rule", name=name, value=value)
+        return tab
 
     def watch(self, tab, until=lambda live: not live["status"]["is_running"]):
         """Every state of the tab up to the one that is waited for."""
-        states, deadline = [], time.monotonic() + _PATIENCE
+        states, deadline = [], time.monotonic() + PATIENCE
         while not states or not until(states[-1]):
             assert time.monotonic() < deadline, states[-1]
             states.append(self.ask("GET", f"tabs/{tab['tab']}/live"))
@@ -85,6 +96,14 @@ class Server:
         live = self.watch(tab)[-1]
         assert not live["status"]["error"]
         return live["shown"]
+
+
+@pytest.fixture
+def desk_for(tmp_path, monkeypatch):
+    (tmp_path / "inside").mkdir()
+    monkeypatch.chdir(tmp_path / "inside")
+    monkeypatch.setattr(LiveRun, "launch", lambda run: None)
+    return Desk
 
 
 @pytest.fixture(scope="session")
@@ -120,7 +139,7 @@ def browser():
         pytest.skip("no browser: install Chromium, or set BALANCE_BROWSER, to test the live page")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=1000 * _PATIENCE)
+    expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         # Without a graphics card, Chromium would emulate one.
         launched = playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
@@ -131,11 +150,12 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a page. It must raise no error, and fetch nothing from elsewhere."""
-    context, faults = browser.new_context(viewport={"width": 1300, "height": 900}), []
+    size, permissions = {"width": 1300, "height": 900}, ["clipboard-read", "clipboard-write"]
+    context, faults = browser.new_context(viewport=size, permissions=permissions), []
 
     def open_page(server):
         page = context.new_page()
-        page.set_default_timeout(1000 * _PATIENCE)
+        page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on(
             "request",

@@ -3,6 +3,7 @@
 import math
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import balance
@@ -10,8 +11,29 @@ from balance.charts import Axis, Bars, Chart, Curves, Dots, Histogram, Point, Se
 from balance.charts.common import share_matrix
 from balance.charts.page import chart_json
 from balance.views import Estimate
+from tests.web.desk import ring
 
-MARKUP = "<img src=x onerror=alert(1)><b>Ada</b>"
+TTR, MARKUP = "ticket-to-ride", "<img src=x onerror=alert(1)><b>Ada</b>"
+STALE = re.compile("not the present one")
+DROP = """(files) => {
+  const dataTransfer = new DataTransfer();
+  for (const name in files) dataTransfer.items.add(new File([files[name]], name));
+  const event = new DragEvent("drop", { dataTransfer, bubbles: true });
+  document.querySelector("header").dispatchEvent(event);
+}"""
+
+
+@pytest.fixture
+def start(visit, server):
+    """Opens a page on a game, with few games and no follow-ups."""
+
+    def page_on(game, rules=(), **seating):
+        server.open(game, rules, **seating)  # a new page takes up the latest draft
+        page = visit(server)
+        expect(page.locator("#report")).to_be_enabled()
+        return page
+
+    return page_on
 
 
 def rounds(page):
@@ -26,131 +48,223 @@ def box(page, name):
     return page.get_by_role("spinbutton", name=name, exact=True)
 
 
-def start(visit, server, title, games=600):
-    """A page on that game, with few games and no panel."""
-    page = visit(server)
-    page.locator("#start").select_option(label=title)
-    with page.expect_response(lambda response: response.request.method == "DELETE"):
-        page.get_by_role("button", name="Open", exact=True).click()
-    page.get_by_text("Players and bots").click()
-    page.get_by_role("checkbox", name="Check with other players").uncheck()
-    box(page, "Games").fill(str(games))
-    expect(page.locator("#doing")).to_contain_text(f"Played {games:,} games")
-    return page
+def click(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).first.click()
 
 
-def expected_rounds(**rules):
-    results = balance.run("ticket-to-ride", games=600, rules=rules, report=False)
-    return str(results.view.main.get("rounds"))
+def show(page, view):
+    page.get_by_role("tab", name=view).click()
 
 
-def test_the_keyboard_moves_a_slider_and_only_the_last_setting_shows(visit, server):
-    page = start(visit, server, "Ticket to Ride")
-    slider(page, "Trains").focus()
-    for key in ["ArrowRight"] * 20 + ["ArrowLeft"] * 30:
+def press(page, *keys):
+    for key in keys:
         page.keyboard.press(key)
+
+
+def cell(page, row, column):
+    return page.locator("#grid tbody tr").nth(row).locator("td").nth(column)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        click(page, button)
+    return download.value.suggested_filename, download.value.path().read_text(encoding="utf-8")
+
+
+def expected_rounds(game=TTR, **rules):
+    return str(balance.run(game, games=600, rules=rules, report=False).view.main.get("rounds"))
+
+
+def test_the_keyboard_moves_a_slider_and_only_the_last_setting_shows(start):
+    page = start(TTR)
+    slider(page, "Trains").focus()
+    press(page, *["ArrowRight"] * 20, *["ArrowLeft"] * 30)
     expect(box(page, "Trains")).to_have_value("35")
     expect(rounds(page)).to_have_text([expected_rounds(), expected_rounds(trains=35)])
-    expect(page.locator("#scorecard")).to_contain_text("Your version")
-    expect(page.locator("#charts h3")).to_have_text(
-        ["Win share by seat", "Length in rounds", "How games end"]
-    )
+    expect(page.locator("#decision .tag")).to_have_text(page.locator("#version").inner_text())
     expect(page.locator("#board img")).to_be_visible()
     expect(page.locator("#components")).to_contain_text("New York–Seattle")
     page.get_by_role("tab", name="Figures").focus()
-    page.keyboard.press("ArrowRight")
-    expect(page.get_by_role("tabpanel", name="Tables and files")).to_be_visible()
+    press(page, "ArrowRight")
+    expect(page.get_by_role("tabpanel", name="Tables")).to_be_visible()
     page.set_viewport_size({"width": 390, "height": 800})
     for view in page.get_by_role("tab").all():
         view.click()
         page.wait_for_function("() => document.documentElement.scrollWidth <= 390", timeout=10_000)
+        heights = page.locator("button:visible, [type=range]:visible").evaluate_all(
+            "(all) => all.map((one) => one.offsetHeight)"
+        )
+        assert min(heights) >= 44
 
 
-def test_an_illegal_setting_a_reload_and_a_second_tab(visit, server):
-    page = start(visit, server, "Ticket to Ride")
-    slider(page, "Trains").fill("30")
-    thirty = [expected_rounds(), expected_rounds(trains=30)]
-    expect(rounds(page)).to_have_text(thirty)
+def test_an_impossible_value_marks_its_control_and_the_figures_of_another_version(
+    start, visit, server
+):
+    page = start(TTR, {"trains": 30})
     other = visit(server)
-    expect(box(other, "Trains")).to_have_value("30")
     slider(other, "Trains").fill("40")
-    expect(rounds(other).last).to_have_text(expected_rounds(trains=40))
     slider(page, "Trains").fill("2")
-    expect(page.locator("[data-name=trains] .problem")).to_contain_text("must be below trains (2)")
-    expect(rounds(page)).to_have_text(thirty)
-    slider(page, "Trains").fill("31")
+    slider(page, "Start cards").fill("5")
+    expect(page.locator("#version-title")).to_have_text("Start cards 5")
+    expect(page.locator("aside .problem:visible")).to_have_text(
+        "End trains (2) must be below trains (2)."
+    )
+    expect(page.locator("[data-name=trains] .problem")).to_be_visible()
+    expect(rounds(page)).to_have_text([expected_rounds(), expected_rounds(trains=30)])
+    for place in ("#decision", "#key thead th:last-child", "#headline"):
+        expect(page.locator(f"{place} .tag")).to_have_text(STALE)
+    box(page, "Trains").fill("")
+    press(page, "Tab")
+    expect(box(page, "Trains")).to_have_value("2")
     page.reload()
-    expect(box(page, "Trains")).to_have_value("31")
+    click(page, "Undo", "Undo")
+    expect(page.locator("p.problem:visible")).to_have_count(0)
+    expect(box(page, "Trains")).to_have_value("30")
     expect(box(other, "Trains")).to_have_value("40")
 
 
-def test_tables_pins_and_downloads_keep_users_text_as_text(visit, server, tmp_path):
-    page = start(visit, server, "Draft")
-    page.get_by_role("tab", name="Tables and files").click()
-    cards = f"name,count,cost,points\n{MARKUP},40,1,2\nMill,40,3,5\n"
-    chooser = page.get_by_label("Another file for the Cards")
-    (tmp_path / "big.csv").write_bytes(b"1" * 12**7)  # a buffer this large is slow to hand over
-    chooser.set_input_files(tmp_path / "big.csv")
-    expect(page.locator("[data-name=cards] .problem")).to_contain_text("limit of 5 MB")
-    chooser.set_input_files({"name": "own.csv", "mimeType": "text/csv", "buffer": cards.encode()})
-    expect(page.locator("[data-name=cards]")).to_contain_text("Read uploads/own.csv as the cards")
-    box(page, "Mill, cost").fill("-4")
-    expect(page.locator("[data-name=cards] .problem")).to_contain_text("out of range")
-    box(page, "Mill, cost").fill("2")
-    expect(page.locator("#problem")).to_be_hidden()
-    page.get_by_label("Name of the pin").fill(MARKUP)
-    page.get_by_role("button", name="Pin", exact=True).click()
-    page.get_by_role("tab", name="Figures").click()
-    expect(page.locator("#key thead th")).to_have_text(
-        [re.compile("95%"), "Baseline", "Your version", MARKUP]
+@pytest.mark.slow
+def test_no_work_is_lost_to_a_stopped_server_or_to_saving(visit, own_server, tmp_path):
+    (tmp_path / "quick.toml").write_text(
+        'game = "co-op"\ngames = 600\npanel = false\nremedy = false'
     )
-    expect(page.locator("#components")).to_contain_text(MARKUP[:20])
-    page.get_by_text("Save and download").click()
-    with page.expect_download() as report:
-        page.get_by_role("button", name="Report", exact=True).click()
-    assert MARKUP not in report.value.path().read_text(encoding="utf-8")
+    server = own_server("quick.toml")
+    page = visit(server)
+    click(page, "Sweep Ravens")
+    expect(page.locator(".outcome .answer")).to_be_visible()
+    server.stop()
+    slider(page, "Ravens").fill("7")
+    expect(page.locator("#problem")).to_contain_text("This browser keeps 1 edit")
+    server.start()
+    page.reload()
+    expect(page.locator(".answer")).to_contain_text("This address is from an earlier start")
+    page = visit(server)
+    expect(page.locator("#version-title")).to_have_text("Ravens 7")
+    show(page, "Sweep and search")
+    expect(page.locator(".outcome .tag")).to_have_text("Version 1, not the present one")
+    (tmp_path / "mine.toml").write_text("# mine")
+    click(page, "Save and download…")
+    page.get_by_label("Name of the study file").fill("mine")
+    press(page, "Enter")
+    expect(page.locator("#saved")).to_contain_text("mine.toml exists, and holds something else")
+    assert (tmp_path / "mine.toml").read_text() == "# mine"
+    click(page, "Replace it")
+    expect(page.locator("#saved")).to_contain_text("balance run mine.toml")
+    page.reload()
+    expect(page.get_by_label("Name of the study file")).to_have_value("mine")
+
+
+def test_a_table_is_edited_as_in_a_spreadsheet(start, tmp_path):
+    page = start("draft")
+    show(page, "Tables")
+    page.evaluate(DROP, {"own.csv": "Card;Qty;Cost;Points;Art\nMill;40;3;5;m\nInn;40;1;2;i\n"})
+    expect(cell(page, 1, 0)).to_have_text("Inn")
+    cell(page, 0, 0).click()
+    click(page, "Copy the row")
+    expect(cell(page, 1, 0)).to_have_text("Mill 2")
+    page.keyboard.type(MARKUP)
+    press(page, "Tab", "Tab", "4", "Enter", "Home")
+    page.evaluate("navigator.clipboard.writeText('Inn\\t30\\t0\\t1\\nHut\\t20\\t2\\t3\\n')")
+    press(page, "Control+v", "Control+Home", "x", "Escape")
+    click(page, "Delete the row", "Sort by Cost")
+    text = f"Card;Qty;Cost;Points;Art\nInn;30;0;1;i\nHut;20;2;3\n{MARKUP};40;4;5;m\n"
+    name, content = downloaded(page, "Download")
+    assert (bool(re.fullmatch(r"own-v\d+.csv", name)), content) == (True, text)
+    expect(cell(page, 2, 5)).to_contain_text("pp")
+    (tmp_path / "own.csv").write_text(text)
+    results = balance.run("draft", games=600, rules={"cards": tmp_path / "own.csv"}, report=False)
+    expect(page.locator("#headline")).to_contain_text(str(results.view.main.get("seat_win", "1")))
+    page.get_by_label("Name of the pin").fill(MARKUP)
+    click(page, "Pin", "Save and download…")
+    expect(page.locator("#key thead th")).to_have_count(3)
+    assert MARKUP not in downloaded(page, "Report")[1]
     assert page.locator("b, img[src=x]").count() == 0
-    page.get_by_role("button", name="Save the study").click()
-    expect(page.locator("#saved")).to_contain_text("balance run my-draft.toml")
+    press(page, "Escape")
+    cell(page, 0, 1).click()
+    press(page, "Control+z", "Control+z", "Control+z")
+    expect(cell(page, 0, 0)).to_have_text("Mill")
+    press(page, "Control+Shift+z")
+    expect(cell(page, 0, 0)).to_have_text(MARKUP)
 
 
-def test_a_sweep_draws_its_curve_and_its_folder_opens(visit, server):
-    page = start(visit, server, "Orchard")
-    page.get_by_role("button", name="Sweep Ravens").click()
-    expect(page.locator("#curves")).to_contain_text("Games won")
-    expect(page.locator("#task-outcome .answer")).to_contain_text("avens")
-    answer = page.locator("#task-outcome .answer").inner_text()
-    page.get_by_role("tab", name="Earlier results").click()
-    page.locator("#folder").select_option("reports/my-co-op-sweep")
-    page.get_by_role("button", name="Open the folder").click()
+def test_dropped_files_are_mended_where_they_are_shown(start, tmp_path):
+    page = start(TTR, {"trains": 12}, players=2)
+    show(page, "Tables")
+    (tmp_path / "big.csv").write_bytes(b"1" * 12**7)
+    page.get_by_label("A file for this table").set_input_files(tmp_path / "big.csv")
+    expect(page.locator(".refusal")).to_contain_text("limit of 5 MB")
+    routes = ring("Town ", header="from,to,Size").replace(",2\n", ",two\n", 2)
+    tickets = ring("Town ", header="from,to,points").replace("Town 5,", "Twon 5,", 1)
+    page.evaluate(DROP, {"a.csv": routes, "b.csv": tickets})
+    page.get_by_label("What Size is").select_option("length")
+    expect(page.locator("#grid [aria-invalid]")).to_have_text(["two", "two"])
+    for left in (1, 0):
+        click(page, "Write “2”")
+        expect(page.locator("#faults .problem")).to_have_count(left)
+    click(page, "Tickets (1 fault)", "Write “Town 5”")
+    expect(page.locator("p.problem:visible")).to_have_count(0)
+    expect(page.locator("#headline .tag")).to_have_text(page.locator("#version").inner_text())
+    expect(page.locator("#grid tbody tr")).to_have_count(14)
+
+
+def test_a_sweep_stays_with_its_version_and_its_folder_opens(start):
+    page = start("co-op")
+    show(page, "Sweep and search")
+    page.locator("#order select").select_option("ravens")
+    page.get_by_role("textbox", name="Values, with commas").fill("4, 5, 99999")
+    click(page, "Start")
+    expect(page.locator(".refusal")).to_be_in_viewport()
+    page.get_by_role("textbox", name="Values, with commas").fill("4, 5, 6, 14, 8")
+    click(page, "Start")
+    expect(page.locator(".outcome .answer")).to_contain_text("avens")
+    places = page.locator(".outcome .js-plotly-plot").first.evaluate("(plot) => plot.data[1].x")
+    assert (places, page.locator(".refusal").count()) == ([4, 5, 6, 8, 14], 0)
+    answer = page.locator(".outcome .answer").inner_text()
+    folder = re.search(r"reports/[\w-]+", page.locator(".outcome").inner_text())[0]
+    slider(page, "Ravens").fill("7")
+    expect(page.locator(".outcome .tag")).to_have_text(STALE)
+    show(page, "History")
+    page.locator("#folder").select_option(folder)
+    click(page, "Open the folder")
     expect(page.locator("#earlier .answer")).to_have_text(answer, use_inner_text=True)
 
 
-def test_a_suggestion_is_applied_with_one_click(visit, server):
-    page = start(visit, server, "Orchard", games=3000)
-    page.get_by_role("tab", name="Sweep and search").click()
-    form = page.get_by_role("form", name="Search for better rules")
-    form.get_by_label("at least").fill("88")
-    form.get_by_label("at most").fill("")
-    form.get_by_role("checkbox", name="Ravens").check()
-    form.get_by_label("Candidates to try").fill("7")
-    form.get_by_role("button", name="Start").click()
-    page.get_by_role("button", name="Apply the suggestion").click()
-    expect(page.locator("[data-name=ravens]")).to_have_class(re.compile("changed"))
-    expect(page.locator("#key [data-name=success] .level").last).to_have_text(
-        re.compile(r"^(8[7-9]|9)")
-    )
+def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
+    page = start("duel", games=2000, remedy=True)
+    show(page, "Tables")
+    cell(page, 0, 1).click()
+    page.keyboard.type("30\n")
+    expect(cell(page, 0, 7)).to_contain_text("too strong")
+    cell(page, 0, 1).click()
+    click(page, "Price the row…", "Start")
+    expect(page.get_by_role("button", name="Apply the suggestion")).to_be_visible()
+    click(page, "Undo")
+    page.locator(".outcome").get_by_role("button", name=re.compile("Apply it to version")).click()
+    expect(page.locator("#undo")).to_have_attribute("title", re.compile("Knight's health"))
+    show(page, "Tables")
+    healths = [int(cell(page, row, 1).inner_text()) for row in range(4)]
+    assert (healths[0] < 30, healths[1:]) == (True, [14, 17, 8])
+
+    page = start("co-op", {"ravens": 1}, games=2000, remedy=True)
+    expect(page.locator("#decision h2")).to_have_text("Change these rules")
+    remedy = page.locator("#decision .remedy").inner_text()
+    click(page, "Apply the remedy")
+    expect(page.locator("#version-title")).to_have_text(remedy)
+    expect(page.locator("#decision h2")).to_have_text(re.compile("Keep these rules|Undecided"))
 
 
-def test_a_game_is_stepped_through_with_its_board_and_chances(visit, server):
-    page = start(visit, server, "Ticket to Ride")
-    page.get_by_role("tab", name="Replay").click()
-    page.get_by_role("button", name="Show").click()
+def test_a_game_of_the_baseline_is_stepped_through_with_its_board_and_chances(start):
+    page = start(TTR, {"start_cards": 7})
+    show(page, "Games")
+    page.locator("#replayed").select_option("baseline")
+    click(page, "Replay")
     expect(page.locator("#words")).to_contain_text("Seat 1 is dealt")
+    expect(page.locator("#replay-tag")).to_have_text("Version 1, not the present one")
     picture = page.locator("#position img")
     expect(picture).to_have_attribute("src", re.compile("^data:image/png"))
     empty = picture.get_attribute("src")
-    page.get_by_role("button", name="Next").click()
+    click(page, "Next")
     expect(page.locator("#words")).to_contain_text("Seat 1 keeps")
     page.get_by_role("slider", name="Move").press("End")
     expect(page.locator("#words")).to_contain_text("The game ends")

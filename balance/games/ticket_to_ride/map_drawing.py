@@ -83,6 +83,9 @@ def draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) -> 
     for name, place, offset in zip(names, places, _label_offsets(names, places, size), strict=True):
         axes.annotate(name, place, offset, **style)  # type: ignore[arg-type]
     axes.margins(0.06, 0.05)
+    if not facts["positions"]:
+        note = "The cities have no positions, so this layout is made up, and may be mirrored."
+        axes.text(0, 1, note, transform=axes.transAxes, va="bottom", size=8, c=drawing.MUTED)
     axes.text(1, 0, facts["credit"], transform=axes.transAxes, ha="right", size=6, c=drawing.MUTED)
 
 

@@ -9,6 +9,7 @@ from balance.games.ticket_to_ride.hazards import HAZARD_COLUMNS, hazard_notices,
 from balance.games.ticket_to_ride.records import MAX_LENGTH
 from balance.tables import Column, DataFile, Row, Spellings, Table, read_table
 from balance.tables.columns import NO_WORDS, NOTHING_WORDS, YES_WORDS
+from balance.tables.names import is_one_slip_from
 from balance.words import few_of
 
 GRAY_NAME = "gray"
@@ -108,7 +109,18 @@ def read_tracks(file: DataFile, cities: Spellings) -> tuple[list[Track], list[st
         tracks += map(entry.track, colors)
     notices += _double_notices(by_ends, "double" in table.columns)
     notices += hazard_notices(table)
-    return tracks, [*table.notices, *(f"{file.name}: {notice}" for notice in notices)]
+    notices = [f"{file.name}: {notice}" for notice in notices]
+    return tracks, [*table.notices, *notices, *_misspelling_notices(entries)]
+
+
+def _misspelling_notices(entries: Sequence[Entry]) -> Iterator[str]:
+    """Name each city that has one route, and is spelled almost like a city with more."""
+    routes = Counter(city for entry in entries for city in entry.ends)
+    for entry in entries:
+        for city in (city for city in entry.ends if routes[city] == 1):
+            alike = (other for other in routes if other not in entry.ends and routes[other] > 1)
+            if twin := next((other for other in alike if is_one_slip_from(city, other)), None):
+                yield f"{entry.row.place}: '{city}' has only this route. Did you mean '{twin}'?"
 
 
 def _labels(table: Table, column: str) -> set[str]:

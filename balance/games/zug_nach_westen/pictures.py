@@ -112,7 +112,7 @@ def _box(cell: CellView) -> Picture:
             axes.text(middle[0], middle[1] - 0.62, name, ha="center", va="top", size=7.5)
         axes.set(xlim=(-0.8, 1.5 * _TILES_ABREAST - 0.7), ylim=(middles[-1, 1] - 1.3, 0.7))
 
-    caption = f"The baseline's tiles, {cell.with_players}. River tiles are blue."
+    caption = f"The tiles in the box, {cell.with_players}. River tiles are blue."
     return Picture("tiles", caption, draw, 0.2 + 0.71 * (places[-1][0] + 1), is_wide=True)
 
 

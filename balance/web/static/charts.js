@@ -5,7 +5,7 @@ import { FAINT, INK, MUTED, plain, tracesOf } from "./traces.js";
 
 export const PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a800", "#333333", "#882255", "#999999"];
 const GREEN = PALETTE[2];
-const HEIGHT = 230;
+const HEIGHT = 215;
 const ROW_HEIGHT = 17;
 
 const short = (name) => (name.length > 28 ? `${name.slice(0, 27)}…` : name);
@@ -66,10 +66,13 @@ function plotLayout(panel, range, height) {
   const rowHeight = Math.max(ROW_HEIGHT, 12 * panel.series.length);
   const places = panel.series.flatMap(({ points }) => points.map(({ place }) => place));
   const hasFewWholes = panel.places.format === "whole" && Math.max(...places) - Math.min(...places) <= 6;
+  // A histogram with a bar or two would be one solid block.
+  const isNarrow = panel.kind === "Histogram" && places.length > 0 && Math.max(...places) - Math.min(...places) < 4;
+  const wider = isNarrow && { range: [Math.min(...places) - 2.5, Math.max(...places) + 2.5] };
   return {
     height: panel.in_rows ? Math.max(height, 60 + rowHeight * panel.places.names.length) : height,
     barmode: panel.kind === "Stacks" ? "relative" : "overlay",
-    [`${along}axis`]: { ...axisOf(panel.places, null, panel.in_rows), ...(hasFewWholes && { dtick: 1 }) },
+    [`${along}axis`]: { ...axisOf(panel.places, null, panel.in_rows), ...(hasFewWholes && { dtick: 1 }), ...wider },
     [`${across}axis`]: axisOf(panel.values, range),
     shapes: [
       ...panel.highlighted.map((place) => spanning(along, place - 0.5, place + 0.5, strip(FAINT, 0.8))),

@@ -1,19 +1,20 @@
-// The side bar: rules, pins, players and bots.
+// The side bar's rules, players and bots.
 
-import { button, byId, capital, fill, make, onSubmit, option, show, whenTyped } from "./dom.js";
-import { inputFor, parsedList } from "./inputs.js";
-import { change, culprit, describe, edit, on, session } from "./session.js";
-import { sweep } from "./tasks.js";
+import { button, byId, capital, fill, make, option, redraw, same, spaced } from "./dom.js";
+import { inputFor, parsedList, show, whenTyped } from "./inputs.js";
+import { edit, on, session } from "./session.js";
+import { sweep } from "./orders.js";
 
 const SOURCES = { rules: "from the rules", sourced: "from another source", assumed: "assumed" };
 let refreshers = [];
 
-const valueOf = ({ name, value }) => session.draft.changes[name] ?? value;
+const valueOf = ({ name }) => session.values.rules[name];
+const inWords = (value) => (typeof value === "boolean" ? (value ? "on" : "off") : [value ?? "unset"].flat().join(", ") || "none");
 
 /** Each of these returns its inputs, and a function that shows a value in them. */
 const SHAPES = {
   one(control, set) {
-    const input = inputFor(control, control.label, (value) => set(value === "" ? control.value : value));
+    const input = inputFor(control, control.label, set);
     if (!control.span) return [input, (value) => show(input, value)];
     const [min, max] = control.span;
     const slider = make("input", {
@@ -24,109 +25,107 @@ const SHAPES = {
     });
     const showBoth = (value) => {
       show(input, value);
-      slider.value = value ?? min;
+      slider.hidden = typeof value !== "number";
+      Object.assign(slider, { min: Math.min(slider.min, value), max: Math.max(slider.max, value), value });
     };
     return [[slider, input], showBoth];
   },
 
   seats(control, set) {
     if (!control.span) return SHAPES.list(control, set);
-    const bySeat = (list) => control.value.map((_, seat) => [list].flat().slice(0, seat + 1).at(-1));
-    const inputs = control.value.map((_, seat) =>
-      inputFor(control, `${control.label}, seat ${seat + 1}`, (value) =>
-        set(bySeat(valueOf(control)).with(seat, value)),
-      ),
-    );
+    const inputs = control.usual.map((_, seat) =>
+      inputFor(control, `${control.label}, seat ${seat + 1}`, (value) => set(valueOf(control).with(seat, value))));
     const labels = inputs.map((input, seat) => make("label", {}, `${seat + 1} `, input));
-    const showAll = (list) => bySeat(list).forEach((value, seat) => show(inputs[seat], value));
-    return [make("div.row.seats", {}, labels), showAll];
+    return [make("div.row.seats", {}, labels), (list) => inputs.forEach((input, seat) => show(input, list[seat]))];
   },
 
   list(control, set) {
     const input = make("input", { "aria-label": `${control.label}, with commas` });
-    whenTyped(input, () => set(parsedList(input.value, control.kind)));
+    whenTyped(input, () => set(parsedList(input.value, control.kind)), true);
     return [input, (value) => show(input, [value].flat().join(", "))];
   },
 };
 
+/** Returns a paragraph that shows the problem whenever this control is at fault. */
+function problemOf(name) {
+  const problem = make("p.problem");
+  refreshers.push(() => {
+    const wasHidden = problem.hidden;
+    problem.hidden = !session.problem?.controls.includes(name);
+    problem.textContent = problem.hidden ? "" : session.problem.text;
+    if (wasHidden && !problem.hidden) problem.closest("details")?.setAttribute("open", "");
+  });
+  problem.hidden = true;
+  return problem;
+}
+
 function controlFor(control) {
-  const set = (value) => change(control.name, value, control.value);
+  const { name, label } = control;
+  const set = (value, gesture = name) => edit({ kind: "rule", name, value }, gesture);
   const [inputs, showValue] = SHAPES[control.shape](control, set);
-  const problem = make("p.problem", { hidden: true });
-  const usual = [control.value ?? "unset"].flat().join(", ") || "none";
-  const undo = button(`Back to ${usual}`, () => set(control.value), ".small.undo");
-  const sweeping = control.span && control.shape === "one" && button("Sweep", () => sweep(control), ".small");
-  if (sweeping) sweeping.ariaLabel = `Sweep ${control.label}`;
-  const box = make("div.control", { role: "group", "aria-label": control.label, "data-name": control.name },
-    make("div.row", {}, make("span.name", {}, control.label), undo, sweeping),
+  const undo = button(`Back to ${inWords(control.usual)}`, () => set(control.usual, ""), ".small.undo");
+  const sweeping = control.span && control.shape === "one" && button("Sweep", () => sweep(name), ".small");
+  if (sweeping) sweeping.ariaLabel = `Sweep ${label}`;
+  const box = make("div.control", { role: "group", "aria-label": label, "data-name": name },
+    make("div.row", {}, make("span.name", {}, label), undo, sweeping),
     make("div.row", {}, inputs),
     make("p.hint", {}, `${control.description}. ${capital(control.allowed)}; ${SOURCES[control.provenance]}.`),
-    problem,
+    problemOf(name),
   );
   refreshers.push(() => {
     showValue(valueOf(control));
-    box.classList.toggle("changed", control.name in session.draft.changes);
-    problem.hidden = culprit() !== control.name;
-    problem.textContent = session.problem;
+    box.classList.toggle("changed", !same(valueOf(control), control.usual));
   });
   return box;
 }
 
-function setting(label, field, input, hint) {
-  refreshers.push(() => show(input, session.draft[field]));
+const seat = (name, value) => edit({ kind: "seating", name, value }, name);
+
+function setting(label, name, input, hint) {
+  refreshers.push(() => show(input, session.values.seating[name]));
   const row = make("label.row", {}, make("span.name", {}, label), input);
-  return make("div.control", {}, row, hint && make("p.hint", {}, hint));
+  return make("div.control", { "data-name": name }, row, hint && make("p.hint", {}, hint), problemOf(name));
 }
 
 function seating({ players, bots }) {
-  const onchange = (event) => edit({ players: Number(event.target.value) });
-  const field = (name, kind, label) => inputFor({ kind }, label, (value) => edit({ [name]: value }));
+  const onchange = (event) => seat("players", Number(event.target.value));
+  const field = (label, name, kind, hint) => setting(label, name, inputFor({ kind }, label, (value) => seat(name, value)), hint);
   const botRows = Object.entries(bots).map(([name, description]) => {
     const box = inputFor({ kind: "switch" }, name, (isSeated) => {
-      const others = session.draft.bots.filter((bot) => bot !== name);
-      edit({ bots: isSeated ? [...others, name] : others });
+      const others = session.values.seating.bots.filter((bot) => bot !== name);
+      seat("bots", isSeated ? [...others, name] : others);
     });
-    refreshers.push(() => show(box, session.draft.bots.includes(name)));
+    refreshers.push(() => show(box, session.values.seating.bots.includes(name)));
     return [make("label", {}, box, ` ${name}`), make("p.hint", {}, description)];
   });
   const model = make("p.hint");
-  refreshers.push(() => {
-    const forget = button("Forget it", () => edit({ model: "" }), ".small");
-    fill(model, session.draft.model && [`The learned bot plays with ${session.draft.model}. `, forget]);
-  });
+  refreshers.push(() => redraw(model, session.values.model, () => session.values.model &&
+    [`The learned bot plays with ${session.values.model}. `, button("Forget it", () => edit({ kind: "forget model" }), ".small")]));
   return [
     setting("Players", "players", make("select", { onchange, "aria-label": "Players" }, players.map((count) => option(count)))),
     make("div.control", { role: "group", "aria-label": "Bots" },
-      make("span.name", {}, "Bots"), make("p.hint", {}, "Several take turns in the seats."), botRows, model),
-    setting("Games", "games", field("games", "whole", "Games"), "For each variant. Verdicts wait for them all."),
-    setting("Seed", "seed", field("seed", "whole", "Seed"), "It picks the deals."),
-    setting("Check with other players", "panel", field("panel", "switch", "Check with other players")),
+      make("span.name", {}, "Bots"), make("p.hint", {}, "Several take turns in the seats."), botRows, model, problemOf("bots")),
+    field("Games", "games", "whole", "For each version. The decision waits for them all."),
+    field("Seed", "seed", "whole", "It picks the deals."),
+    field("Check with other skills", "panel", "switch"),
+    field("Look for a remedy", "remedy", "switch"),
   ];
 }
 
-function showPins() {
-  const { pins, changes } = session.draft;
-  const list = byId("pins");
-  if (list.dataset.shown !== JSON.stringify(pins)) {
-    list.dataset.shown = JSON.stringify(pins);
-    fill(list, Object.entries(pins).map(([name, pinned]) => {
-      const others = Object.fromEntries(Object.entries(pins).filter(([other]) => other !== name));
-      return make("li", {}, make("strong", {}, name), " ",
-        button("Take up", () => edit({ changes: { ...pinned } }), ".small"),
-        button("Remove", () => edit({ pins: others }), ".small"),
-        name !== describe(pinned) && make("p.hint", {}, describe(pinned)));
-    }));
-  }
-  const isUnchanged = Object.keys(changes).length === 0;
-  byId("undo-all").disabled = isUnchanged && Object.keys(session.draft.rules).length === 0;
-  byId("undo-all").textContent = isUnchanged && !byId("undo-all").disabled ? "Restore the first baseline" : "Undo all";
-  byId("adopt").disabled = byId("pin").disabled = isUnchanged || Boolean(session.problem);
+/** Shows the settings that fit no control and no cell, such as one track of a double route. */
+function showOtherSettings() {
+  const { values: { others }, problem } = session;
+  redraw(byId("other-settings"), [others, problem], () => Object.entries(others).map(([name, value]) =>
+    make("div.control.changed", { "data-name": name },
+      make("div.row", {}, make("span.name", {}, `${capital(spaced(name))}: ${inWords(value)}`),
+        button("Remove", () => edit({ kind: "revert", name }), ".small")),
+      problem?.controls.includes(name) && make("p.problem", {}, problem.text))));
 }
 
 on("form", () => {
   const { controls, levers } = session.form;
   const focused = document.activeElement.closest("aside") && document.activeElement.ariaLabel;
-  refreshers = [showPins];
+  refreshers = [showOtherSettings];
   fill(byId("levers"), levers.map((name) => controlFor(controls.find((one) => one.name === name))));
   fill(byId("others"), controls.filter((one) => !levers.includes(one.name)).map(controlFor));
   fill(byId("seating"), seating(session.form));
@@ -135,21 +134,8 @@ on("form", () => {
   if (focused) inputs.find((input) => input.ariaLabel === focused)?.focus();
 });
 
-on("draft", () => refreshers.forEach((refresh) => refresh()));
-
-byId("undo-all").onclick = () =>
-  edit(Object.keys(session.draft.changes).length ? { changes: {}, completed: [] } : { rules: {} });
-
-byId("adopt").onclick = () => {
-  const { rules, changes } = session.draft;
-  const isReplaced = (key) => Object.keys(changes).some((name) => key.startsWith(`${name}.`));
-  const kept = Object.entries(rules).filter(([key]) => !isReplaced(key));
-  edit({ rules: { ...Object.fromEntries(kept), ...changes }, changes: {}, completed: [] });
-};
-
-onSubmit(byId("pinning"), () => {
-  const { pins, changes } = session.draft;
-  const name = byId("pin-name").value.trim() || describe(changes).slice(0, 60);
-  byId("pin-name").value = "";
-  edit({ pins: { ...pins, [name]: { ...changes } } });
+on("state", () => {
+  refreshers.forEach((refresh) => refresh());
+  const changed = byId("others").querySelectorAll(".changed").length;
+  byId("more-rules").firstElementChild.textContent = `All other rules${changed ? ` (${changed} changed)` : ""}`;
 });

@@ -27,28 +27,17 @@ export const option = (value, text = value) => make("option", { value }, String(
 export const button = (text, onclick, style = "") =>
   make(`button${style}`, { type: "button", onclick }, text);
 
-/** Leaves an input alone while the user types in it. */
-export function show(input, value) {
-  if (input.type === "checkbox") input.checked = value;
-  else if (!input.dataset.typing) input.value = value ?? "";
-}
+export const spaced = (name) => name.replaceAll("_", " ");
+export const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** Calls `report` once typing has paused or ended. */
-export function whenTyped(input, report) {
-  let timer;
-  const finish = () => {
-    clearTimeout(timer);
-    if (timer) report();
-    timer = null;
-  };
-  input.addEventListener("input", () => {
-    input.dataset.typing = "yes";
-    clearTimeout(timer);
-    timer = setTimeout(finish, 350);
-  });
-  input.addEventListener("change", finish);
-  input.addEventListener("blur", () => delete input.dataset.typing);
-  return input;
+/** Fills `element` with what `build` returns, unless `state` is the same as last time. The focus stays. */
+export function redraw(element, state, build) {
+  if (element.drawn === JSON.stringify(state)) return;
+  element.drawn = JSON.stringify(state);
+  const controls = () => [...element.querySelectorAll("button, input, select")];
+  const focused = controls().indexOf(document.activeElement);
+  fill(element, build());
+  if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus({ preventScroll: true });
 }
 
 export function onSubmit(form, action) {
@@ -59,13 +48,16 @@ export function onSubmit(form, action) {
   return form;
 }
 
+export const clearRefusals = () => document.querySelectorAll(".refusal").forEach((one) => one.remove());
+
 /** Runs `action`, and shows any error after `place`. */
 export async function attempt(place, action) {
-  if (place.nextElementSibling?.matches(".refusal")) place.nextElementSibling.remove();
+  clearRefusals();
   try {
     await action();
   } catch (error) {
     place.after(make("p.problem.refusal", { role: "alert" }, capital(error.message)));
+    place.nextElementSibling.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -1,27 +1,40 @@
-// The page as a whole: where it starts from, saving, and earlier results.
+// The page as a whole: what it opens, saving, and the result folders.
 
 import "./controls.js";
+import "./decision.js";
+import "./figures.js";
+import "./outcomes.js";
 import "./replay.js";
-import { attempt, byId, fill, make, onSubmit, option } from "./dom.js";
-import { drawCharts } from "./live.js";
-import { ask, askTab, describe, download, flush, on, open, resume, session } from "./session.js";
-import { drawCurves } from "./tasks.js";
+import "./tables.js";
+import "./versions.js";
+import { attempt, button, byId, fill, make, onSubmit, option, redraw } from "./dom.js";
+import { live } from "./live.js";
+import { ask, askTab, download, flush, on, open, resume, session } from "./session.js";
+import { tagOf } from "./tags.js";
 import { answerOf, downloadsOf, findingsOf, scorecardOf } from "./verdicts.js";
 import { showView } from "./views.js";
 
-async function showCatalogue() {
-  const { games, studies, folders, drafts, picks } = await ask("GET", "catalogue");
-  const group = (label, options) => options.length > 0 && make("optgroup", { label }, options);
-  const opening = (how, text) => option(JSON.stringify(how), text);
-  const edits = Object.entries(drafts).filter(([tab]) => tab !== session.tab);
-  const about = (draft) => describe({ ...draft.rules, ...draft.changes }).slice(0, 50) || `${draft.players} players`;
-  fill(byId("start"),
+const IN_THE_WAY = 409;
+
+async function showStarts() {
+  const { games, studies, drafts } = await ask("GET", "catalogue");
+  const opening = (how, ...texts) => button(texts, () => attempt(byId("opening").firstElementChild, async () => {
+    await flush();
+    await open(how);
+    byId("opening").close();
+  }));
+  const group = (title, buttons) => buttons.length > 0 && [make("h3", {}, title), make("div.starts", {}, buttons)];
+  const others = drafts.filter(({ name }) => name !== session.tab);
+  fill(byId("starts"),
     group("Games", Object.entries(games).map(([start, title]) => opening({ start }, title))),
     group("Studies", studies.map((start) => opening({ start }, start))),
-    group("Earlier edits", edits.map(([copied, draft]) => opening({ copied }, `${draft.start}: ${about(draft)}`))));
-  byId("start").value = JSON.stringify({ start: session.draft?.start });
-  fill(byId("folder"), folders.length ? folders.map((path) => option(path)) : option("", "None yet"));
-  if (!byId("pick").length) fill(byId("pick"), option("", "by its number"), picks.map((pick) => option(pick)));
+    group("Your earlier work", others.map(({ name, start, about }) => opening({ draft: name }, games[start] ?? start, make("span.hint", {}, about)))));
+  byId("opening").showModal();
+}
+
+async function showFolders() {
+  const { folders } = await ask("GET", "catalogue");
+  redraw(byId("folder"), folders, () => (folders.length ? folders.map((path) => option(path)) : option("", "None yet")));
 }
 
 async function openFolder() {
@@ -31,37 +44,51 @@ async function openFolder() {
   const verdict = await ask("GET", `folder?path=${encodeURIComponent(path)}`).finally(() => fill(byId("earlier")));
   fill(byId("earlier"),
     make("h2", {}, verdict.title), make("p.hint", {}, verdict.subtitle), answerOf(verdict),
-    scorecardOf({ "Its own rules": verdict.scorecard }), findingsOf(verdict), downloadsOf(path));
+    scorecardOf(verdict), findingsOf(verdict), downloadsOf(path));
 }
 
-async function save() {
+async function save(name, mayReplace) {
+  fill(byId("saved"));
   await flush();
-  const { path } = await askTab("POST", "study", { name: byId("name").value });
-  const quoted = /^[\w.-]+$/.test(path) ? path : `"${path}"`;
-  byId("saved").textContent = `Saved. This gives the same numbers: balance run ${quoted}`;
-  await showCatalogue();
+  try {
+    const { path } = await askTab("POST", "study", { name, may_replace: mayReplace });
+    const quoted = /^[\w.-]+$/.test(path) ? path : `"${path}"`;
+    fill(byId("saved"), make("p", {}, `Saved version ${session.version}. This gives the same numbers: `, make("code", {}, `balance run ${quoted}`)));
+  } catch (error) {
+    if (error.status !== IN_THE_WAY) throw error;
+    const replace = button("Replace it", () => attempt(byId("saving"), () => save(name, true)));
+    fill(byId("saved"), make("p.notice", {}, `${error.message}. Choose another name, or `, replace));
+  }
 }
 
+function showDownloads() {
+  const isReady = Boolean(live.shown?.is_final) && live.shown.run === session.run;
+  byId("report").disabled = byId("workbook").disabled = !isReady;
+  byId("not-yet").hidden = isReady;
+  redraw(byId("download-tag"), isReady && live.shown.version, () => isReady && tagOf(live.shown.version));
+}
+
+on("figures", showDownloads);
+on("state", showDownloads);
 on("opened", () => {
   document.title = `${session.form.title} – balance`;
   byId("title").textContent = session.form.title;
-  byId("name").value = session.draft.name;
-  byId("saved").textContent = "";
+  byId("name").value = session.name;
 });
 
-onSubmit(byId("starting"), async () => {
-  await flush();
-  await open(JSON.parse(byId("start").value));
-  await showCatalogue();
-});
-onSubmit(byId("saving"), save);
+byId("choose").onclick = () => attempt(byId("notes"), showStarts);
+byId("keep").onclick = () => {
+  fill(byId("saved"));
+  byId("keeping").showModal();
+  byId("name").focus();
+};
+byId("name").oninput = () => fill(byId("saved"));
+onSubmit(byId("saving"), () => save(byId("name").value, false));
 onSubmit(byId("choosing"), openFolder);
-for (const [what, name] of [["report", "report.html"], ["workbook", "tables.xlsx"]]) {
-  byId(what).onclick = () => attempt(byId(what).parentElement, () => download(`tabs/${session.tab}/${what}`, name));
+for (const what of ["report", "workbook"]) {
+  byId(what).onclick = () => attempt(byId(what).parentElement, () => download(`tabs/${session.tab}/runs/${live.shown.run}/${what}`));
 }
-byId("view-figures").addEventListener("shown", drawCharts);
-byId("view-tasks").addEventListener("shown", drawCurves);
-byId("view-folders").addEventListener("shown", () => attempt(byId("choosing"), showCatalogue));
+byId("view-history").addEventListener("shown", () => attempt(byId("choosing"), showFolders));
 
 showView("view-figures");
-await attempt(byId("starting"), () => resume().finally(showCatalogue));
+await attempt(byId("notes"), resume);

@@ -1,9 +1,12 @@
 // Stepping through one game.
 
 import { drawChart } from "./charts.js";
-import { attempt, byId, latestOnly, onSubmit } from "./dom.js";
+import { attempt, byId, fill, latestOnly, onSubmit, option, redraw } from "./dom.js";
+import { aboutVariant, live } from "./live.js";
 import { askTab, on, session } from "./session.js";
+import { tagOf } from "./tags.js";
 
+const PICKS = { closest: "that was closest", longest: "that was longest", shortest: "that was shortest", comeback: "with the best comeback", capped: "that never ended" };
 const slider = byId("step");
 let game = null;
 
@@ -41,8 +44,12 @@ function showStep() {
 
 async function pickGame() {
   const pick = byId("pick").value;
-  const picked = await askTab("POST", "replay", pick ? { pick } : { game: byId("game-number").valueAsNumber });
+  if (!live.shown) throw new Error("No game has been played yet.");
+  const [variant, which] = [byId("replayed").value, pick ? { pick } : { game: byId("game-number").valueAsNumber }];
+  const { version } = aboutVariant(variant);
+  const picked = await askTab("POST", `runs/${live.shown.run}/replay`, { variant, ...which });
   game = picked;
+  fill(byId("replay-tag"), tagOf(version));
   Object.assign(slider, { max: game.steps.length - 1, value: 0 });
   byId("stepping").hidden = false;
   showStep();
@@ -65,9 +72,16 @@ byId("back").onclick = move(-1);
 byId("forward").onclick = move(1);
 byId("pick").onchange = () => (byId("game-number").hidden = Boolean(byId("pick").value));
 
-// A game of other rules than the present ones would mislead.
-let run = null;
-on("draft", () => {
-  if (run !== `${session.tab} ${session.run}`) byId("stepping").hidden = true;
-  run = `${session.tab} ${session.run}`;
+function showChoices() {
+  const variants = Object.keys(live.shown?.versions ?? {}).map((variant) => [variant, aboutVariant(variant)]);
+  redraw(byId("replayed"), variants, () => variants.map(([variant, { name, version }]) =>
+    Object.assign(option(variant, name ? `${name} (version ${version})` : `Version ${version}`), { defaultSelected: variant === live.shown.variant })));
+}
+
+on("figures", showChoices);
+on("state", showChoices);
+on("opened", () => (byId("stepping").hidden = true));
+on("form", () => {
+  redraw(byId("pick"), session.form.picks, () => [option("", "with the number"), session.form.picks.map((pick) => option(pick, PICKS[pick]))]);
+  byId("pick").onchange();
 });

@@ -1,28 +1,29 @@
-// This tab's draft, and the talk with the server.
+// This tab's state, its edits, and the talk with the server.
 
-import { latestOnly, make, same } from "./dom.js";
+import { clearRefusals, counted, latestOnly, make, same } from "./dom.js";
 
 const token = new URLSearchParams(location.search).get("token");
-const GONE = 410;
+const [REFUSED, FORBIDDEN, GONE] = [400, 403, 410];
+const GESTURE_PAUSE = 800; // milliseconds, after which the same control starts a new step of undo
 
-/** As the server last described the tab, but for edits to the draft that are on their way. */
-export const session = { tab: null, draft: null, form: null, problem: "", notices: [], run: 0 };
-export const events = new EventTarget();
+/** The tab as the server last described it, with the edits that are still on their way. */
+export const session = { tab: null, failure: "", refusal: "" };
+const events = new EventTarget();
 export const on = (name, listener) => events.addEventListener(name, listener);
-const announce = (name) => events.dispatchEvent(new Event(name));
+export const announce = (name) => events.dispatchEvent(new Event(name));
 
-let edits = 0;
-let editsSent = 0;
-export const isUnsent = () => edits !== editsSent;
+let described = null;
+let outbox = []; // the browser stores these edits too, until the server has them
+let gesture = {};
+export const isUnsent = () => outbox.length > 0;
 
 async function send(method, path, body) {
-  const isFile = body instanceof Blob;
   const response = await fetch(`/api/${path}`, {
     method,
     headers: { "X-Token": token },
-    body: isFile || body === undefined ? body : JSON.stringify(body),
+    body: body instanceof FormData ? body : JSON.stringify(body),
   }).catch(() => {
-    throw new Error("balance serve does not answer. Start it again; your edits are kept.");
+    throw new Error("balance serve does not answer. Start it again, and open the address that it prints.");
   });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({ error: response.statusText }));
@@ -32,109 +33,139 @@ async function send(method, path, body) {
 export const ask = async (method, path, body) => (await send(method, path, body)).json();
 
 export async function askTab(method, path, body) {
+  const tab = session.tab;
   try {
-    return await ask(method, `tabs/${session.tab}/${path}`, body);
+    return await ask(method, `tabs/${tab}/${path}`, body);
   } catch (error) {
-    if (error.status !== GONE) throw error;
-    await open({ resumed: session.tab, start: session.draft.start });
+    if (error.status !== GONE || tab !== session.tab) throw error;
+    take(await ask("POST", "tabs", { resumed: tab, start: session.start }));
+    announce("opened");
     return ask(method, `tabs/${session.tab}/${path}`, body);
   }
 }
 
-export async function download(path, name) {
-  const href = URL.createObjectURL(await (await send("GET", path)).blob());
-  make("a", { href, download: name }).click();
+/** Saves what the server sends as a file, and returns any note on it. */
+export async function download(path) {
+  const response = await send("GET", path);
+  const header = (name) => decodeURIComponent(response.headers.get(name) ?? "");
+  const href = URL.createObjectURL(await response.blob());
+  make("a", { href, download: header("X-Name") }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return header("X-Note");
 }
 
-function take(described) {
-  const isNewForm = !same(described.form, session.form) || described.tab !== session.tab;
-  Object.assign(session, described, isUnsent() ? { draft: session.draft } : {});
+function take(news) {
+  const isNewForm = !same(news.form, described?.form) || news.tab !== described?.tab;
+  described = news;
+  showEdits();
   if (isNewForm) announce("form");
-  announce("draft");
+  announce("state");
 }
 
-/** Whether no other browser tab has this name. A duplicated tab starts with its original's. */
-const claim = (name) =>
-  new Promise((resolve) =>
-    navigator.locks.request(name, { ifAvailable: true }, (lock) => {
-      resolve(Boolean(lock));
-      return lock && new Promise(() => {}); // held until the page closes
-    }),
-  );
-
-export async function open(opening) {
-  const [before, described] = [session.tab, await ask("POST", "tabs", opening)];
-  if (described.tab !== before) editsSent = edits;
-  sessionStorage.setItem("tab", described.tab);
-  claim(described.tab);
-  take(described);
-  announce("opened");
-  if (before && before !== described.tab) await ask("DELETE", `tabs/${before}`);
+/** Puts the unsent edits on top of the server's state, so that the controls follow at once. */
+function showEdits() {
+  Object.assign(session, described, { values: structuredClone(described.values) });
+  for (const { kind, name, value, table } of outbox) {
+    if (kind === "rule") session.values.rules[name] = value;
+    if (kind === "seating") session.values.seating[name] = value;
+    if (kind !== "table") continue;
+    const unmarked = (view) => (same(view.table.lines, table.lines) ? {} : { faults: [], doubts: [], skipped: {}, components: {} });
+    session.tables = session.tables.map((view) => (view.name === name ? { ...view, ...unmarked(view), table } : view));
+  }
 }
 
-export async function resume() {
-  const name = sessionStorage.getItem("tab");
-  await open(name ? { [(await claim(name)) ? "resumed" : "copied"]: name } : {});
+function keepOutbox(edits) {
+  outbox = edits;
+  localStorage.removeItem(`edits ${session.tab}`);
+  try {
+    if (isUnsent()) localStorage.setItem(`edits ${session.tab}`, JSON.stringify(outbox));
+  } catch {
+    // They are too large to store, so the browser asks before it leaves the page.
+  }
+}
+
+const areKept = () => !isUnsent() || localStorage.getItem(`edits ${session.tab}`) !== null;
+addEventListener("beforeunload", (event) => {
+  document.activeElement.blur(); // which ends any typing
+  if (!areKept()) event.preventDefault();
+});
+
+/** Returns what to tell the user when the server cannot be reached. */
+export function aboutFailure(error) {
+  const fate = areKept() ? `This browser keeps ${counted(outbox.length, "edit")} for it.` : "The last edits are too large to keep.";
+  return isUnsent() && [undefined, FORBIDDEN].includes(error.status) ? `${error.message} ${fate}` : error.message;
 }
 
 /** Resolves once the server has every edit. */
 export const flush = latestOnly(async () => {
-  const sent = edits;
-  if (!isUnsent()) return;
-  const described = await askTab("PUT", "draft", session.draft);
-  editsSent = sent;
-  take(described);
+  while (isUnsent()) {
+    const [tab, [first]] = [session.tab, outbox];
+    const news = await askTab("POST", "edits", first).catch((error) => {
+      if (error.status !== REFUSED) throw error;
+      session.refusal = `That edit was not made: ${error.message}`;
+      return described;
+    });
+    if (tab !== session.tab) return;
+    keepOutbox(outbox.filter((one) => one !== first));
+    take(news);
+  }
 });
 
-// A reload may come before the last edit was sent.
-addEventListener("pagehide", () => {
-  if (!isUnsent()) return;
-  const request = { method: "PUT", headers: { "X-Token": token }, keepalive: true };
-  fetch(`/api/tabs/${session.tab}/draft`, { ...request, body: JSON.stringify(session.draft) });
-});
-
-/** `touched` names the control, so that an error can be shown there. */
-export function edit(fields, touched = "") {
-  Object.assign(session.draft, fields);
-  session.touched = touched;
-  edits += 1;
-  announce("draft");
+/** Sends an edit. Those that follow each other quickly on one `control` are undone together. */
+export function edit(fields, control = "") {
+  const goesOn = control && control === gesture.control && performance.now() - gesture.time < GESTURE_PAUSE;
+  gesture = { control, time: performance.now(), id: goesOn ? gesture.id : crypto.randomUUID() };
+  const others = outbox.filter((one) => one.gesture !== gesture.id);
+  keepOutbox([...others, { ...fields, id: crypto.randomUUID(), gesture: gesture.id }]);
+  session.refusal = "";
+  clearRefusals();
+  showEdits();
+  announce("state");
   flush().catch((error) => {
-    session.problem = error.message;
-    announce("draft");
+    session.failure = aboutFailure(error);
+    announce("state");
   });
 }
 
-/** A value like the usual one is no change. A whole list or table also replaces its parts. */
-export function change(name, value, usual) {
-  const others = Object.entries(session.draft.changes).filter(
-    ([key]) => key !== name && !key.startsWith(`${name}.`),
-  );
-  const changes = Object.fromEntries(same(value, usual) ? others : [...others, [name, value]]);
-  if (!same(changes, session.draft.changes)) edit({ changes }, name);
-}
-
-export async function dropFile(parameter, file) {
+/** Makes a version with these files, and returns the names of the tables that they became. */
+export async function dropFiles(files, table, isNamed) {
   const limit = await ask("GET", "upload-limit");
-  if (file.size > limit.bytes) throw new Error(limit.error);
+  const form = new FormData();
+  for (const file of files) {
+    if (file.size > limit.bytes) throw new Error(`The file ${file.name} ${limit.error}.`);
+    form.append("files", file);
+  }
+  form.append("table", table);
+  if (isNamed) form.append("is_named", "yes");
   await flush();
-  const path = `files/${encodeURIComponent(parameter)}?name=${encodeURIComponent(file.name)}`;
-  session.touched = parameter;
-  take(await askTab("PUT", path, file));
+  take(await askTab("POST", "files", form));
+  return described.dropped;
 }
 
-/** The name of the change that the present problem is about, as far as it tells. */
-export function culprit() {
-  const { problem, draft, touched } = session;
-  if (!problem) return null;
-  const isNamed = (key) =>
-    problem.includes(key) || (typeof draft.changes[key] === "string" && problem.includes(draft.changes[key]));
-  const named = Object.keys(draft.changes).filter(isNamed);
-  return named.includes(touched) ? touched : (named[0] ?? touched);
+let release = () => {};
+
+/** Resolves to a function that gives the draft up, or to null if another browser tab has it. */
+const claim = (name) =>
+  new Promise((resolve) =>
+    navigator.locks.request(name, { ifAvailable: true }, (lock) => (lock ? new Promise(resolve) : resolve(null))));
+
+/** Opens a stored draft, or else a new one on `start`. A draft that another tab has is copied. */
+export async function open({ draft, start }) {
+  if (draft && draft === session.tab) return;
+  const claimed = draft && (await claim(draft));
+  const news = await ask("POST", "tabs", { start, [claimed ? "resumed" : "copied"]: draft }).catch((error) => {
+    claimed?.();
+    throw error;
+  });
+  const before = session.tab;
+  release();
+  release = (draft === news.tab && claimed) || (await claim(news.tab)) || (() => {});
+  sessionStorage.setItem("tab", (session.tab = news.tab));
+  keepOutbox(JSON.parse(localStorage.getItem(`edits ${draft}`)) ?? []);
+  take(news);
+  announce("opened");
+  await flush();
+  if (before) await ask("DELETE", `tabs/${before}`);
 }
 
-export const describe = (changes) =>
-  Object.entries(changes)
-    .map(([name, value]) => `${name.replaceAll("_", " ")} ${[value].flat().join(", ")}`)
-    .join("; ");
+export const resume = async () => open({ draft: sessionStorage.getItem("tab") ?? (await ask("GET", "latest")).draft });

@@ -1,72 +1,160 @@
-// Tables of components, edited in place, and files dropped in their stead.
+// The view of the tables: its tools, its faults with their buttons, and dropped files.
 
-import { attempt, button, byId, fill, make, show } from "./dom.js";
-import { inputFor } from "./inputs.js";
-import { change, culprit, dropFile, on, session } from "./session.js";
+import { columnAt, drawHeader, drawRows, firstNumber, headingAt } from "./cells.js";
+import { attempt, button, byId, capital, counted, make, option, redraw, same, spaced } from "./dom.js";
+import { Grid } from "./grid.js";
+import { live } from "./live.js";
+import { price } from "./orders.js";
+import * as rows from "./rows.js";
+import { download, dropFiles, edit, flush, on, session } from "./session.js";
+import { isPresent } from "./tags.js";
+import { showView } from "./views.js";
 
-let refreshers = [];
+const [head, body] = [make("thead"), make("tbody")];
+byId("grid").append(make("table", { role: "grid", "aria-label": "Rows" }, head, body));
+const grid = new Grid(body, write, showTools);
+let chosen = null; // the name of the table on the screen
 
-function cellFor(file, row, column) {
-  const [key, usual] = [`${file.name}.${row.name}.${column.name}`, row.cells[column.name]];
-  const set = (value) => change(key, value === "" ? usual : value, usual);
-  const input = inputFor(column, `${row.name}, ${column.name}`, set);
-  const cell = make("td", {}, input);
-  refreshers.push(() => {
-    show(input, session.draft.changes[key] ?? usual);
-    cell.classList.toggle("changed", key in session.draft.changes);
-    input.ariaInvalid = String(culprit() === key);
-  });
-  return cell;
+const view = () => session.tables?.find(({ name }) => name === chosen) ?? session.tables?.[0];
+const change = (table, what) => (same(table, view().table) ? draw() : edit({ kind: "table", name: view().name, table, what }));
+const nameOf = (row) => view().components[row] ?? `row ${row + firstNumber(view().table)}`;
+const namesOf = (top, bottom) => (top === bottom ? nameOf(top) : counted(bottom - top + 1, "row"));
+const effectsOf = ({ name, table, components }) => table.rows.map((_, row) => live.shown?.effects[name]?.[components[row]]);
+
+function write(top, left, block) {
+  const cells = block.flat();
+  const what = cells.length > 1 ? `change ${cells.length} cells` : `${nameOf(top)}, ${headingAt(view(), left)} ${cells[0] || "empty"}`;
+  change(rows.withBlock(view().table, top, left, block), what.slice(0, 200));
 }
 
-function tableFor(file) {
-  const heading = (column) =>
-    make("th", { scope: "col", title: `${column.description} (${column.allowed})` }, column.name.replaceAll("_", " "));
-  const line = (row) =>
-    make("tr", {}, make("th", { scope: "row" }, row.name), file.columns.map((column) => cellFor(file, row, column)));
-  return make("details", { open: session.form.files.length === 1 },
-    make("summary", {}, `Edit its ${file.rows.length} rows`),
-    make("div.scroll", {}, make("table", {},
-      make("thead", {}, make("tr", {}, make("th", { scope: "col" }, "name"), file.columns.map(heading))),
-      make("tbody", {}, file.rows.map(line)))));
+const deleteRows = (top, bottom) => change(rows.withoutRows(view().table, top, bottom), `delete ${namesOf(top, bottom)}`);
+const aboutChoice = (at, name) => `“${headingAt(view(), at)}” is ${spaced(name) || "not used"}`;
+const choose = (at, name) => change(rows.withChoice(view().table, at, name), aboutChoice(at, name));
+
+function sort(at) {
+  const { table } = view();
+  const keys = at === "effect" ? effectsOf(view()).map((effect) => effect?.value ?? "") : table.rows.map((row) => row[at]);
+  change(rows.sorted(table, keys), `sort by ${at === "effect" ? at : headingAt(view(), at)}`);
 }
 
-/** The file that a notice is about, if any. */
-export const fileOf = (notice) => session.form.files.find((file) => notice.includes(file.file));
-
-function boxFor(file) {
-  const take = (dropped) => dropped && attempt(row, () => dropFile(file.name, dropped));
-  const chooser = make("input", {
-    type: "file",
-    "aria-label": `Another file for the ${file.label}`,
-    onchange: () => take(chooser.files[0]),
-    onclick: () => (chooser.value = ""), // so that the same file can be chosen again
-  });
-  const undo = button("Undo its changes", () => change(file.name, null, null), ".small");
-  const row = make("div.row", {}, "Drop another file here, or", chooser, undo);
-  const remarks = make("div", { role: "status" });
-  const box = make("div.file", { role: "group", "aria-label": file.label, "data-name": file.name },
-    make("h2", {}, `${file.label}: ${file.file}`), make("p.hint", {}, `${file.description}.`),
-    row, remarks, file.rows.length > 0 && tableFor(file));
-  box.ondragover = box.ondragleave = box.ondrop = (event) => {
-    event.preventDefault();
-    box.classList.toggle("over", event.type === "dragover");
-    if (event.type === "drop") take(event.dataTransfer.files[0]);
-  };
-  const isOwn = (key) => key === file.name || key?.startsWith(`${file.name}.`);
-  refreshers.push(() => {
-    undo.hidden = !Object.keys(session.draft.changes).some(isOwn);
-    const notices = session.notices.filter((notice) => fileOf(notice)?.name === file.name);
-    fill(remarks, isOwn(culprit()) && make("p.problem", {}, session.problem),
-      notices.map((notice) => make("p.notice", {}, notice)));
-  });
-  return box;
+function faultOf(style, { cause, row, column, texts, choices }) {
+  const hasRow = row !== null;
+  return make(style, {},
+    hasRow && button(`Row ${row + firstNumber(view().table)}`, () => grid.select(row, column ?? 0), ".small"),
+    make("span", {}, capital(cause) + (/[.?]$/.test(cause) ? "" : ".")),
+    texts.map((text) => button(`Write “${text}”`, () => write(row, column, [[text]]))),
+    choices.map(([at, name]) => button(aboutChoice(at, name), () => choose(at, name))),
+    hasRow && button("Delete the row", () => deleteRows(row, row), ".small"));
 }
 
-on("form", () => {
-  const { files } = session.form;
-  refreshers = [];
-  fill(byId("view-tables"), files.length ? files.map(boxFor) : make("p", {}, "This game has no tables."));
+function showTools() {
+  const { table, priced, components } = view();
+  const { top, bottom } = grid.selection;
+  for (const [id, verb] of [["copy-rows", "Copy"], ["delete-rows", "Delete"]]) {
+    byId(id).textContent = `${verb} ${top === bottom ? "the row" : counted(bottom - top + 1, "row")}`;
+    byId(id).disabled = table.rows.length === 0;
+  }
+  Object.assign(byId("price-row"), { hidden: priced.length === 0, disabled: !components[top] });
+}
+
+function showNames(own) {
+  const titles = session.tables.map(({ label, faults }) => (faults.length ? `${label} (${counted(faults.length, "fault")})` : label));
+  redraw(byId("table-names"), [titles, own.name], () => session.tables.map(({ name }, at) =>
+    Object.assign(button(titles[at], () => showTable(name)), { ariaPressed: String(name === own.name) })));
+  const { file, sheet } = own.table;
+  byId("table-file").textContent = `${file}${sheet && `, ${sheet}`} · ${counted(own.table.rows.length, "row")}`;
+  byId("revert").hidden = !own.is_changed;
+  byId("table-hint").textContent = `${own.description.split(". ")[0]}. Type or paste into the cells, or drop files anywhere on the page.`;
+  const missing = own.columns.filter(({ at }) => at === null).map(({ name }) => name);
+  redraw(byId("add-column"), missing, () => [option("", "Add a column"), missing.map((name) => option(name, spaced(name)))]);
+  byId("add-column").hidden = missing.length === 0;
+  byId("show-columns").parentElement.hidden = own.columns.length === 0;
+}
+
+function draw() {
+  const own = view();
+  byId("no-tables").hidden = Boolean(own);
+  byId("sheet").hidden = !own;
+  if (!own || byId("view-tables").hidden || grid.isTyping) return;
+  showNames(own);
+  const effects = effectsOf(own);
+  const isChoosing = own.columns.length > 0 && (byId("show-columns").checked || own.faults.some(({ choices }) => choices.length));
+  const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
+  drawHeader(head, own, { isChoosing, effects: hasEffects && live.shown.version }, { sort, choose });
+  grid.show(own.table.rows, () => drawRows(body, own, effects));
+  body.classList.toggle("stale", !isPresent(live.shown?.version));
+  const onTop = Object.entries(session.values.others).filter(([key]) => key.startsWith(`${own.name}.`));
+  redraw(byId("faults"), [own.name, own.faults, own.doubts, onTop], () => [
+    own.faults.map((fault) => faultOf("p.problem", fault)),
+    onTop.map(([name, value]) => make("p.notice", {}, make("span", {}, `On top of these rows, ${name} is set to ${value}.`),
+      button("Remove that", () => edit({ kind: "revert", name })))),
+    own.doubts.map((doubt) => faultOf("p.notice", doubt)),
+  ]);
+}
+
+function showTable(name) {
+  chosen = name;
+  showView("view-tables");
+  grid.select(0, 0, false, false);
+  byId("grid").scrollTo(0, 0);
+}
+
+const drop = (files, isNamed) => attempt(byId("notes"), async () => {
+  if (!files.length) return;
+  const names = await dropFiles(files, view()?.name ?? "", isNamed);
+  showTable(session.tables.find(({ name, faults }) => names.includes(name) && faults.length)?.name ?? names[0]);
+  byId("views").scrollIntoView();
 });
 
-on("draft", () => refreshers.forEach((refresh) => refresh()));
+for (const type of ["dragover", "dragleave", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    byId("dropping").hidden = type !== "dragover";
+    if (type === "drop") drop([...event.dataTransfer.files], false);
+  });
+}
+
+byId("choose-file").onclick = () => byId("file").click();
+byId("file").onchange = ({ target }) => {
+  drop([...target.files], true);
+  target.value = ""; // so that the same file can be chosen again
+};
+
+byId("add-row").onclick = () => {
+  const at = Math.min(grid.selection.bottom + 1, view().table.rows.length);
+  change(rows.withNewRow(view().table, at), "add a row");
+  grid.select(at, 0);
+};
+
+byId("copy-rows").onclick = () => {
+  const { top, bottom } = grid.selection;
+  const named = view().columns.find(({ name }) => name === "name")?.at ?? undefined;
+  change(rows.withCopies(view().table, top, bottom, named), `copy ${namesOf(top, bottom)}`);
+  grid.select(bottom + 1, 0);
+};
+
+byId("delete-rows").onclick = () => {
+  const { top, bottom, left } = grid.selection;
+  deleteRows(top, bottom);
+  grid.select(top, left);
+};
+
+byId("price-row").onclick = () => {
+  const { top, left } = grid.selection;
+  price(view().name, columnAt(view(), left)?.name, view().components[top]);
+};
+
+byId("add-column").onchange = ({ target: { value } }) => value && change(rows.withColumn(view().table, value), `add the column ${spaced(value)}`);
+byId("show-columns").onchange = draw;
+byId("revert").onclick = () => edit({ kind: "revert", name: view().name });
+
+byId("download-table").onclick = ({ target }) => attempt(target.parentElement, async () => {
+  await flush();
+  const note = await download(`tabs/${session.tab}/versions/${session.version}/tables/${encodeURIComponent(view().name)}`);
+  if (note) target.parentElement.after(make("p.notice.refusal", { role: "status" }, note));
+});
+
+byId("view-tables").addEventListener("shown", draw);
+on("state", draw);
+on("figures", draw);

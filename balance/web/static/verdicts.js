@@ -1,12 +1,11 @@
 // A report's opening, as the report itself sets it.
 
 import { attempt, button, make } from "./dom.js";
-import { download } from "./session.js";
+import { download, edit } from "./session.js";
 
 export const answerOf = (verdict) => make("div.answer", {}, make("p", {}, verdict.answer.join(" ")));
 
-const list = (findings) =>
-  make("ul.findings", {}, findings.map(({ text }) => make("li", {}, text)));
+const list = (findings) => make("ul.findings", {}, findings.map(({ text }) => make("li", {}, text)));
 
 export const findingsOf = ({ warnings, findings, skills }) => [
   skills.length > 0 && make("p.hint", {}, skills.join(" ")),
@@ -14,30 +13,27 @@ export const findingsOf = ({ warnings, findings, skills }) => [
   make("details", {}, make("summary", {}, "Findings"), list(findings)),
 ];
 
-/** `columns` are scorecards, by their headings. */
-export function scorecardOf(columns) {
-  const topics = new Set(Object.values(columns).flat().map((row) => row.topic));
-  const entry = (heading, topic) => {
-    const row = columns[heading].find((one) => one.topic === topic);
-    return make("td", { "data-column": heading }, row && [
-      make(`span.grade.${row.grade.split(" ").at(-1)}`, {}, row.grade),
-      row.text,
-    ]);
+export const gradeOf = ({ grade }, text = grade) => make(`span.grade.${grade.split(" ").at(-1)}`, { title: grade }, text);
+
+export const scorecardOf = ({ scorecard }) =>
+  make("table.scorecard", {}, make("tbody", {}, scorecard.map((score) =>
+    make("tr", {}, make("th", { scope: "row" }, score.topic), make("td", {}, gradeOf(score)), make("td", {}, score.text)))));
+
+/** Returns the button that applies a suggestion to the version for which it was found. */
+export function applying(suggestion, version, text, then = () => {}) {
+  const apply = () => {
+    edit({ kind: "suggestion", version, ...suggestion });
+    then();
   };
-  const headings = Object.keys(columns);
-  return make("table.scorecard", {},
-    make("thead", {}, make("tr", {}, make("td"), headings.map((text) => make("th", { scope: "col" }, text)))),
-    make("tbody", {}, [...topics].map((topic) =>
-      make("tr", {}, make("th", { scope: "row" }, topic), headings.map((heading) => entry(heading, topic))))));
+  return Object.assign(button(text, apply, ".main"), { title: suggestion.what });
 }
 
-/** Buttons for the report and the workbook of a result folder. */
+/** Returns buttons for the report and the workbook of a result folder. */
 export function downloadsOf(folder) {
-  const path = encodeURIComponent(folder);
-  const fetching = (what, name) => () => attempt(row, () => download(`folder/${what}?path=${path}`, name));
+  const fetching = (what) => () => attempt(row, () => download(`folder/${what}?path=${encodeURIComponent(folder)}`));
   const row = make("div.row", {},
-    button("Download its report", fetching("report", "report.html")),
-    button("Download its workbook", fetching("workbook", "tables.xlsx")),
+    button("Download its report", fetching("report")),
+    button("Download its workbook", fetching("workbook")),
     make("span.hint", {}, `Its results are in ${folder}.`));
   return row;
 }

@@ -12,6 +12,7 @@ export function showView(id) {
     tab.tabIndex = isChosen ? 0 : -1;
     viewOf(tab).hidden = !isChosen;
   }
+  document.body.dataset.view = id;
   byId(id).dispatchEvent(new Event("shown"));
 }
 

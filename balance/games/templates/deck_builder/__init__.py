@@ -3,22 +3,25 @@
 The treasures, the estates and the smith follow the money game of Dominion, by Donald X. Vaccarino.
 """
 
-from pathlib import Path
+from dataclasses import replace
 
 from balance.engine import Game, Setup, plain_pack
 from balance.errors import InputError
 
 from . import rules
-from .buy_lists import read_bots
+from .buy_lists import read_bots, read_wishes
 from .narration import DeckNarrator
 from .parts import Cards, DeckBuilder, Rules
+
+BOTS = read_bots(DeckBuilder.described()["buy_lists"].default)
 
 
 def pack(parameters: DeckBuilder, players: int) -> Setup:
     setup = plain_pack(Rules)(parameters, players)
     if not any(setup.rules["cards"].start):
         raise InputError("the starting deck is empty; give some cards copies in a column 'start'")
-    return setup
+    wishes = read_wishes(parameters.buy_lists, BOTS)
+    return replace(setup, members={**setup.members, "wishes": wishes})
 
 
 def fit_the_supply(parameters: DeckBuilder) -> tuple[dict[str, int], list[str]]:
@@ -52,6 +55,6 @@ GAME = Game(
     legal_moves=rules.legal_moves,
     apply=rules.apply,
     narrator=DeckNarrator,
-    bots=read_bots(Path(__file__).with_name("buy-lists.csv")),
+    bots=BOTS,
     default_bot="curious",
 )

@@ -8,13 +8,15 @@ last pile at most:  a pile that ends the game has at most so many cards left
 treasures for each: it owns more than so many treasures for each copy of this card, or of this kind
 """
 
-from collections import defaultdict
+import json
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from balance.engine import Strategy, names_of
-from balance.errors import InputError, located
-from balance.tables import Column, DataFile, Row, find_row, read_table
+from balance.engine.authoring.base import member_names
+from balance.errors import located
+from balance.tables import Column, DataFile, Spellings, find_row, read_table
 
 from .bots import ANY, MAX_WISHES, UNSET, BuyList, follow_list
 from .parts import KINDS, Cards, Rules
@@ -24,36 +26,43 @@ COLUMNS = (Column("bot"), Column("card"), *(Column(c, "", "whole", False) for c 
 ANY_OF_KIND = [f"any {kind}" for kind in KINDS]
 
 
-def read_bots(path: Path) -> tuple[Strategy, ...]:
-    table, lists = read_table(DataFile.read(path.name, path.parent), COLUMNS), defaultdict(list)
+def read_bots(file: DataFile) -> tuple[Strategy, ...]:
+    """Make a bot for each name in the game's own file. A study may give them other rows."""
+    names = dict.fromkeys(row["bot"] for row in read_table(file, COLUMNS))
+    description = "Buys the first that it can of its rows in the buy lists"
+    return tuple(
+        Strategy(name, description, follow_list, BuyList, prepare=partial(fill_list, name))
+        for name in names
+    )
+
+
+def read_wishes(file: DataFile, bots: Sequence[Strategy]) -> list[str]:
+    """Check the rows, and return each as a text, in which form a set-up takes them to the bots."""
+    table, names = read_table(file, COLUMNS), Spellings([bot.name for bot in bots])
     table.refuse_misspelled(CONDITIONS)
+    wishes, counts = [], Counter[str]()
     for row in table:
-        lists[row["bot"]].append(row)
+        bot = names.find(row["bot"], "bot", row)
+        counts[bot] += 1
+        if counts[bot] > MAX_WISHES:
+            raise row.error(f"{bot} has more than the limit of {MAX_WISHES} rows")
         for condition in CONDITIONS:
             if not 0 <= (row[condition] or 0) <= 1000:
                 raise row.error(f"'{condition}' must be 0 to 1000, not {row[condition]}")
-    return tuple(strategy(name, rows) for name, rows in lists.items())
+        wishes.append(json.dumps(row.values | {"bot": bot, "place": row.place}))
+    return wishes
 
 
-def strategy(name: str, rows: list[Row]) -> Strategy:
-    if len(rows) > MAX_WISHES:
-        raise InputError(f"{rows[-1].place}: {name} has more than the limit of {MAX_WISHES} rows")
-    wishes = [row["card"] + ("*" if row.empty < set(CONDITIONS) else "") for row in rows]
-    description = f"Buys the first that it can of: {', '.join(wishes)}"
-    if any(wish.endswith("*") for wish in wishes):
-        description += " (* under a condition)"
-    return Strategy(name, description, follow_list, BuyList, prepare=partial(fill_list, rows))
-
-
-def fill_list(rows: list[Row], rules: Rules, bot: BuyList) -> None:
-    names = [*names_of(Cards, rules)]
+def fill_list(name: str, rules: Rules, bot: BuyList) -> None:
+    cards = [*names_of(Cards, rules)]
+    rows = [row for row in map(json.loads, member_names(rules)["wishes"]) if row["bot"] == name]
     bot.length = len(rows)
     for wish, row in zip(bot.wishes, rows, strict=False):
-        with located(row.place):
-            name = find_row(row["card"], names + ANY_OF_KIND, "card")
-        if name in names:
-            wish.card = names.index(name)
+        with located(row["place"]):
+            card = find_row(row["card"], cards + ANY_OF_KIND, "card")
+        if card in cards:
+            wish.card = cards.index(card)
         else:
-            wish.card, wish.kind = ANY, ANY_OF_KIND.index(name)
+            wish.card, wish.kind = ANY, ANY_OF_KIND.index(card)
         for condition in CONDITIONS:
             setattr(wish, condition, UNSET if row[condition] is None else row[condition])

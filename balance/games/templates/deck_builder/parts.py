@@ -37,6 +37,10 @@ class Cards(Components, room=32, order=ORDER):
 
 class DeckBuilder(Parameters):
     cards: DataFile = table(Cards, Path(__file__).with_name("cards.csv"), "The card list")
+    buy_lists: DataFile = parameter(
+        DataFile.read("buy-lists.csv", Path(__file__).parent),
+        "What each bot buys: the first of its rows that it can",
+    )
     hand_size: int = parameter(5, "Cards in a fresh hand", low=1, high=20)
     empty_piles: int = parameter(3, "Empty piles that end the game", low=1, high=32)
     more_estates: int = parameter(

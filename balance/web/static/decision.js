@@ -1,0 +1,43 @@
+// The decision on the present version, at the top of the page.
+
+import { byId, make, redraw, withCommas } from "./dom.js";
+import { live } from "./live.js";
+import { on, session } from "./session.js";
+import { isPresent, tagOf } from "./tags.js";
+import { applying, gradeOf } from "./verdicts.js";
+
+const HEADINGS = { keep: "Keep these rules", change: "Change these rules", "none works": "No remedy found", undecided: "Undecided" };
+
+function contents({ verdict, version, planned, is_final }) {
+  const heading = (text, ...more) => make("div.row", {}, make("h2", {}, text), tagOf(version), more);
+  if (!verdict) {
+    const why = `The decision comes after all ${withCommas(planned)} games, since a verdict on figures that still move would often be wrong.`;
+    return [heading("Playing"), make("p", {}, why)];
+  }
+  const grades = make("div.grades", {}, verdict.scorecard.map((score) => gradeOf(score, score.topic)));
+  if (!is_final) {
+    const found = verdict.scorecard.filter(({ grade }) => grade === "a problem").map(({ text }) => text);
+    return [heading("Looking closer"), make("p", {}, [...found, "The decision follows when the further games are played."].join(" ")), grades];
+  }
+  const apply = verdict.remedy && applying(verdict.remedy, version, isPresent(version) ? "Apply the remedy" : `Apply it to version ${version}`);
+  const isUntried = verdict.outcome === "none works" && !session.values.seating.remedy;
+  return [
+    heading(isUntried ? "A problem" : HEADINGS[verdict.outcome], apply && [make("span.hint.remedy", {}, verdict.remedy.what), apply]),
+    make("p", {}, verdict.answer.join(" ")),
+    verdict.relative.length > 0 && make("p", {}, `Against the baseline: ${verdict.relative.join(" ")}`),
+    grades,
+  ];
+}
+
+function showDecision() {
+  const [{ shown }, card] = [live, byId("decision")];
+  const isOld = Boolean(shown) && !isPresent(shown.version);
+  card.dataset.outcome = (shown?.is_final && shown.verdict.outcome) || "";
+  card.classList.toggle("stale", isOld);
+  const waiting = session.problem ? "This version cannot be played" : "Starting";
+  redraw(card, shown ? [shown.verdict, shown.version, shown.is_final, isOld] : waiting,
+    () => (shown ? contents(shown) : make("div.row", {}, make("h2", {}, waiting))));
+}
+
+on("figures", showDecision);
+on("state", showDecision);

@@ -1,0 +1,58 @@
+// What each sweep or search has found, with the latest on top.
+
+import { showCharts } from "./charts.js";
+import { attempt, button, byId, capital, make, redraw, showProgress, spaced } from "./dom.js";
+import { live, poll } from "./live.js";
+import { TITLES, start } from "./orders.js";
+import { askTab, on, session } from "./session.js";
+import { isPresent, tagOf } from "./tags.js";
+import { answerOf, applying, downloadsOf, findingsOf } from "./verdicts.js";
+import { showView } from "./views.js";
+
+let cards = new Map(); // by their orders
+
+function titleOf({ kind, sweep, price, learn }) {
+  const label = (name) => session.form.controls.find((control) => control.name === name)?.label ?? name;
+  if (kind === "sweep") return `Sweep of ${label(Object.keys(sweep)[0])}`;
+  if (kind === "price") return `Pricing the ${spaced(price.column)} of ${price.only?.[0] ?? `the ${spaced(price.table)}`}`;
+  return kind === "learn" ? `Teaching a bot, with effort ${learn?.effort ?? 1}` : TITLES[kind];
+}
+
+function cardFor(order) {
+  const acting = (action) => () => attempt(heading, () => action().then(poll));
+  const parts = {
+    doing: make("span.hint"), bar: make("progress", { "aria-label": "Progress" }),
+    stop: button("Stop", acting(() => askTab("DELETE", "task"))), again: button("Go on", acting(() => start(order))),
+    answer: make("div", { "aria-live": "polite" }), curves: make("div.charts"), more: make("div"),
+  };
+  const { doing, bar, stop, again, answer, curves, more } = parts;
+  const heading = make("div.row", {}, make("h2", {}, titleOf(order)), tagOf(order.version), make("span.gap"), doing, bar, stop, again);
+  return { ...parts, element: make("section.outcome", { "aria-label": titleOf(order) }, heading, answer, curves, more) };
+}
+
+function showTask(card, { order: { version }, status, error, verdict, suggestion, folder, curves }) {
+  if (status) showProgress(card.doing, card.bar, status);
+  if (!status || status.is_stopped) card.doing.textContent = status ? "Stopping" : verdict || error ? "" : "Stopped";
+  card.bar.hidden = card.stop.hidden = !status;
+  card.again.hidden = Boolean(status || verdict || error);
+  const text = isPresent(version) ? "Apply the suggestion" : `Apply it to version ${version}`;
+  redraw(card.answer, [verdict, error, text], () => [
+    error && make("p.problem", {}, capital(error)),
+    verdict && answerOf(verdict),
+    suggestion && make("div.row", {}, applying(suggestion, version, text, () => showView("view-figures")), make("span.hint", {}, suggestion.what)),
+  ]);
+  redraw(card.more, verdict ?? null, () => verdict && [findingsOf({ ...verdict, skills: [] }), downloadsOf(folder)]);
+  if (card.drawn !== (card.drawn = JSON.stringify(curves))) showCharts(card.curves, curves, { hasLegend: true });
+}
+
+function draw() {
+  if (byId("view-tasks").hidden) return;
+  const tasks = live.tasks.map((task) => [session.tab + JSON.stringify(task.order), task]).reverse();
+  cards = new Map(tasks.map(([key, { order }]) => [key, cards.get(key) ?? cardFor(order)]));
+  redraw(byId("outcomes"), [...cards.keys()], () => [...cards.values()].map(({ element }) => element));
+  for (const [key, task] of tasks) showTask(cards.get(key), task);
+}
+
+byId("view-tasks").addEventListener("shown", draw);
+on("tasks", draw);
+on("state", draw);
