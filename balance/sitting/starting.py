@@ -21,7 +21,7 @@ from balance.runs.replaying import stored_player
 from balance.runs.store import Folder
 from balance.sitting.saving import Request, SavedGame, new_file_for
 from balance.sitting.session import Lineup, Sitting
-from balance.study import load_study
+from balance.study import Study, load_study
 from balance.words import counted
 
 _DEALS = 1_000_000  # a game that nobody names is drawn among so many
@@ -92,15 +92,23 @@ def _dealt(request: Request, progress: Progress) -> Started:
     if request.game is None:
         is_drawn = not is_stored and "seed" not in request.overrides
         request = request.model_copy(update={"game": secrets.randbelow(_DEALS) * is_drawn})
-    lineup = (_stored_lineup if is_stored else _lineup_of_a_study)(request, progress)
-    if lineup.expert and not was_trained_on(lineup.expert.model, lineup.game, lineup.setup.rules):
-        progress.notice("Note: The expert was trained on other rules, so take its advice as rough.")
+    if is_stored:
+        lineup = _with_a_note_on_its_expert(_stored_lineup(request, progress), progress)
+    else:
+        study = load_study(request.source, {**request.overrides, "playtests": ""})
+        lineup = lineup_in(study, request, progress)
     sitting = Sitting(lineup, partial(progress.compiling, f"the bots of {lineup.game.title}"))
     return Started(sitting, request, Path.cwd())
 
 
-def _lineup_of_a_study(request: Request, progress: Progress) -> Lineup:
-    study = load_study(request.source, {**request.overrides, "playtests": ""})
+def _with_a_note_on_its_expert(lineup: Lineup, progress: Progress) -> Lineup:
+    if lineup.expert and not was_trained_on(lineup.expert.model, lineup.game, lineup.setup.rules):
+        progress.notice("Note: The expert was trained on other rules, so take its advice as rough.")
+    return lineup
+
+
+def lineup_in(study: Study, request: Request, progress: Progress) -> Lineup:
+    """Seat the request's people among the bots of a study."""
     variant = request.variant or study.cells[0].variant
     if variant not in (variants := [cell.variant for cell in study.cells]):
         raise unknown("variant", variant, variants)
@@ -118,7 +126,8 @@ def _lineup_of_a_study(request: Request, progress: Progress) -> Lineup:
         others = cycle(study.bots[name] for name in spec.bots)
         bots = [bot if seat in people else next(others) for seat, bot in enumerate(bots)]
     experts = [*(bot for bot in bots if bot.model), *experts_for(study), None]
-    return Lineup(study.game, cell.setup, people, bots, experts[0], study.seed, request.game or 0)
+    lineup = Lineup(study.game, cell.setup, people, bots, experts[0], study.seed, request.game or 0)
+    return _with_a_note_on_its_expert(lineup, progress)
 
 
 def _stored_lineup(request: Request, progress: Progress) -> Lineup:

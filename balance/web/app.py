@@ -16,6 +16,7 @@ from flask import Blueprint, Flask, Response, abort, current_app, request, send_
 from werkzeug.exceptions import HTTPException
 
 from balance.api import load
+from balance.charts.files import render
 from balance.charts.page import chart_json
 from balance.engine.authoring.parameters import explain
 from balance.errors import InputError
@@ -31,6 +32,8 @@ from balance.web import downloads, figures
 from balance.web.drops import TOO_LARGE
 from balance.web.edits import Edit
 from balance.web.guard import guard
+from balance.web.history import SeatedGame
+from balance.web.seat import Action
 from balance.web.tab import Tab
 from balance.web.tabs import Tabs
 from balance.web.tasks import Order, values_to_sweep
@@ -170,6 +173,12 @@ def close_tab(name: str) -> Json:
     return {}
 
 
+@api.post("/tabs/<name>/refresh")
+def refresh(name: str) -> Json:
+    (tab := _tab(name)).refresh()
+    return tab.described()
+
+
 @api.post("/tabs/<name>/edits")
 def edit(name: str) -> Json:
     tab = _tab(name)
@@ -271,6 +280,28 @@ def replay_chances(name: str) -> Json:
         "chart": chart_json(chart),
         "lines": replay.turning_points,
     }
+
+
+@api.get("/tabs/<name>/seat")
+def seat(name: str) -> Json:
+    return _tab(name).seat.described()
+
+
+@api.post("/tabs/<name>/seat")
+def take_seat(name: str) -> Json:
+    return _tab(name).seat.take(_body(SeatedGame))
+
+
+@api.post("/tabs/<name>/seat/actions")
+def act_in_seat(name: str) -> Json:
+    return _tab(name).seat.act(_body(Action))
+
+
+@api.get("/tabs/<name>/seat/board")
+def seat_board(name: str) -> Json:
+    picture = _tab(name).seat.picture()
+    with blamed_on_plugins():
+        return {"picture": picture and _as_address(_painter.submit(render, picture).result())}
 
 
 @api.get("/tabs/<name>/runs/<int:run>/<any(report, workbook):what>")

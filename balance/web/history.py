@@ -26,6 +26,17 @@ class Step(pydantic.BaseModel, frozen=True):
     notes: list[str] = []  # what the edit has done besides
 
 
+class SeatedGame(pydantic.BaseModel, frozen=True):
+    """The game in which the user has taken a seat, which counts from 1."""
+
+    version: int
+    seat: int
+    deal: int = pydantic.Field(ge=0, lt=2**31)
+    code: str = ""  # a checksum of the plugins with which it is played
+    moves: list[int] = []
+    chosen: list[int] = []  # as in a `Sitting`
+
+
 class History(pydantic.BaseModel):
     """Versions and steps are only ever added, so that nothing can be lost."""
 
@@ -39,6 +50,7 @@ class History(pydantic.BaseModel):
     undone: list[int] = []  # the steps to which redo leads, with the next one last
     edits: list[str] = []  # the ids of the latest edits, since a browser may send one twice
     tasks: list[dict[str, Any]] = []  # what each sweep or search was asked, and what it found
+    seated: SeatedGame | None = None
 
     @property
     def step(self) -> Step:

@@ -95,6 +95,7 @@ class LiveRun(Job):
             return None
         return {
             "version": self.plan.number,
+            "code": self.plan.code,
             "variant": self.plan.variant,
             "versions": self.plan.numbers,
             "bots": manifest.line_up,

@@ -11,13 +11,14 @@ from balance.study.variants import BASELINE
 from balance.web import table_store as tables
 from balance.web.history import History
 from balance.web.problems import in_words
-from balance.web.studies import CHANGED, FileOf, source_of, study_of
+from balance.web.studies import CHANGED, FileOf, code_of, source_of, study_of
 from balance.web.versions import Version
 
 
 @dataclass(frozen=True)
 class Plan:
     start: Source
+    code: str
     number: int  # the present version's
     version: Version
     numbers: dict[str, int]  # the version behind each variant, with the baseline first
@@ -43,7 +44,7 @@ class Plan:
     def plays_like(self, other: "Plan") -> bool:
         def games_of(plan: Plan) -> tuple[Any, ...]:
             source = plan.comparison.source
-            return plan.number, plan.numbers, source.keys, source.plugins, plan.comparison.game
+            return plan.number, plan.numbers, source.keys, plan.code, plan.comparison.game
 
         return games_of(self) == games_of(other)
 
@@ -78,4 +79,4 @@ def _plan(start: Source, history: History, others: dict[str, int], notices: list
             numbers[name] = own
     versions = {name: history.version(own).seated_like(present) for name, own in numbers.items()}
     comparison = study_of(source_of(start, versions.pop(BASELINE), versions))
-    return Plan(start, number, present, numbers, comparison, notices)
+    return Plan(start, code_of(start), number, present, numbers, comparison, notices)

@@ -10,12 +10,14 @@ import tomli_w
 
 from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError
+from balance.plugins import files_read_by
 from balance.questions import by_verb
 from balance.study import Study
 from balance.study.cells import resolve
 from balance.study.paths import relative, with_paths
 from balance.study.spec import Source
 from balance.study.toml import check_size
+from balance.system.disk import checksum, checksum_of_file
 from balance.tables import DataFile
 from balance.web import table_store as tables
 from balance.web.versions import Version
@@ -55,6 +57,12 @@ def source_of(
 
 def study_of(source: Source, verb: str = "run") -> Study:
     return resolve(source, verb, by_verb()[verb].title)
+
+
+def code_of(start: Source) -> str:
+    """Return a checksum of the plugins and the files that they read. No version holds those."""
+    files = map(checksum_of_file, sorted(files_read_by(start.plugins)))
+    return checksum(repr([*(plugin.digest for plugin in start.plugins), *files]).encode())
 
 
 def _settings(game: BaseGame, version: Version, file_of: FileOf) -> dict[str, Any]:

@@ -23,12 +23,13 @@ from balance.tables import DataFile, read_bytes
 from balance.web.drops import with_files
 from balance.web.edits import BaseEdit
 from balance.web.forms import form_of, values_of
-from balance.web.history import History, file_of
+from balance.web.history import History, SeatedGame, file_of
 from balance.web.live import LiveRun
 from balance.web.plans import plan_of
 from balance.web.problems import PLAYED_FILE, in_words, problem_of
+from balance.web.seat import Seat
 from balance.web.starting import read_again
-from balance.web.studies import CHANGED, saved_table, source_of, study_text
+from balance.web.studies import CHANGED, code_of, saved_table, source_of, study_text
 from balance.web.table_views import table_views
 from balance.web.tasks import Order, Task
 from balance.web.workspace import Workspace, inside, plain_name, save_file
@@ -45,8 +46,10 @@ class Tab:
         self.runs: list[LiveRun] = []  # the last is the latest; the others are ending
         self.task: Task | None = None
         self.replay: Replay | None = None
+        self.seat = Seat(history, self.start, self._keep_seated)
         self.last_seen = time.monotonic()
         self.lock = threading.RLock()
+        self._last_start: Source | None = None
         self._shown: dict[str, Any] = {}  # what the present step looks like
         self._tables_shown: tuple[object, list[dict[str, Any]]] = None, []
         self._checksum = checksum_of_file(file_of(name))
@@ -74,11 +77,20 @@ class Tab:
 
     @contextmanager
     def _changing(self) -> Iterator[Source]:
-        """Store the history after the block, and then play its present step."""
+        """Store the history after the block, and then play its present step.
+
+        While a plugin or the study cannot be read, edits go to the game as it last was.
+        """
         with self.lock, blamed_on_plugins():
-            yield (start := self.start())
+            try:
+                self._last_start, unread = self.start(), ""
+            except InputError as error:
+                if not self._last_start:
+                    raise
+                unread = str(error)
+            yield self._last_start
             self._store()
-            self._play(start)
+            self._play(self._last_start, unread)
 
     def refresh(self) -> None:
         with self._changing() as start:
@@ -107,15 +119,15 @@ class Tab:
         write_atomically(file, content, durable=True)
         self._checksum = checksum(content)
 
-    def _play(self, start: Source) -> None:
+    def _play(self, start: Source, unread: str) -> None:
         """Start the present step's run. If it cannot be played, the last run goes on."""
         history, game, problem, notices = self.history, start.game, "", []
         present, baseline = history.present, history.baseline
         try:
-            plan = plan_of(start, history)
+            plan = None if unread else plan_of(start, history)
         except InputError as error:
-            problem = str(error)
-        else:
+            plan, problem = None, str(error)
+        if plan:
             setup = next(c.setup for c in plan.comparison.cells if c.variant == plan.variant)
             notices = [*plan.notices, *setup.notices]
             last = self.runs[-1] if self.runs else None
@@ -125,6 +137,7 @@ class Tab:
                 self.runs = [*(other for other in self.runs if other.is_running), run]
                 run.launch()
         self._shown = {
+            "code": "" if unread else code_of(start),
             "form": form_of(game, history),
             "values": values_of(game, present),
             "is_changed": not present.has_the_rules_of(baseline),
@@ -132,6 +145,8 @@ class Tab:
             "problem": problem_of(start, present, baseline, problem) if problem else None,
             "notices": [in_words(game, text) for text in notices if not PLAYED_FILE.match(text)],
         }
+        if unread:
+            self._shown["problem"] = {"text": unread, "controls": [], "table": None}
 
     def _tables(self, game: BaseGame, problem: str, notices: list[str]) -> list[dict[str, Any]]:
         """Describe the tables. That takes a while, so a slider's move leaves it as it was."""
@@ -198,6 +213,12 @@ class Tab:
             others = [one for one in self.history.tasks if one["order"] != record["order"]]
             self.history.tasks = [*others, record]
             self._store()
+
+    def _keep_seated(self, game: SeatedGame) -> None:
+        with self.lock:
+            if game != self.history.seated:
+                self.history.seated = game
+                self._store()
 
     def task_records(self) -> list[dict[str, Any]]:
         """Return what each task has found, the latest last. One that runs has its status too."""

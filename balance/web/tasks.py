@@ -21,7 +21,7 @@ from balance.web.forms import kind_of, rules_of, shown_value, span_of
 from balance.web.history import History
 from balance.web.jobs import Job
 from balance.web.live import PART_SECONDS
-from balance.web.studies import saved_table, source_of, study_of, study_text
+from balance.web.studies import code_of, saved_table, source_of, study_of, study_text
 from balance.web.versions import Version
 from balance.web.workspace import inside, keep_file, plain_name
 
@@ -51,7 +51,7 @@ class Task(Job):
         self, order: Order, history: History, start: Source, on_end: Callable[["Task"], None]
     ) -> None:
         super().__init__()
-        self.order, self._on_end = order, on_end
+        self.order, self._code, self._on_end = order, code_of(start), on_end
         verb, version = (
             "run" if order.kind == "sweep" else order.kind,
             history.version(order.version),
@@ -103,7 +103,8 @@ class Task(Job):
             self._curves = list(figures.curves(store.manifest, analyse(store)))
             self._games_in_curves = games
         order = self.order.model_dump(exclude_defaults=True)
-        return {"order": order, "curves": self._curves, "error": self.error, **self._outcome}
+        found = {"curves": self._curves, "error": self.error, **self._outcome}
+        return {"order": order, "code": self._code, **found}
 
 
 def values_to_sweep(start: Source, version: Version, name: str) -> list[Any]:

@@ -8,8 +8,8 @@ import { applying, gradeOf } from "./verdicts.js";
 
 const HEADINGS = { keep: "Keep these rules", change: "Change these rules", "none works": "No remedy found", undecided: "Undecided" };
 
-function contents({ verdict, version, planned, is_final }) {
-  const heading = (text, ...more) => make("div.row", {}, make("h2", {}, text), tagOf(version), more);
+function contents({ verdict, version, code, planned, is_final }) {
+  const heading = (text, ...more) => make("div.row", {}, make("h2", {}, text), tagOf(version, code), more);
   if (!verdict) {
     const why = `The decision comes after all ${withCommas(planned)} games, since a verdict on figures that still move would often be wrong.`;
     return [heading("Playing"), make("p", {}, why)];
@@ -31,11 +31,11 @@ function contents({ verdict, version, planned, is_final }) {
 
 function showDecision() {
   const [{ shown }, card] = [live, byId("decision")];
-  const isOld = Boolean(shown) && !isPresent(shown.version);
+  const isOld = Boolean(shown) && !isPresent(shown.version, shown.code);
   card.dataset.outcome = (shown?.is_final && shown.verdict.outcome) || "";
   card.classList.toggle("stale", isOld);
   const waiting = session.problem ? "This version cannot be played" : "Starting";
-  redraw(card, shown ? [shown.verdict, shown.version, shown.is_final, isOld] : waiting,
+  redraw(card, shown ? [shown.verdict, shown.version, shown.code, shown.is_final, isOld] : waiting,
     () => (shown ? contents(shown) : make("div.row", {}, make("h2", {}, waiting))));
 }
 

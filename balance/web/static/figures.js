@@ -18,7 +18,7 @@ function keyTable({ columns, rows }) {
   const heading = (column, place) => {
     const [swatch, { name, version }] = [make("span.swatch"), aboutVariant(column.name)];
     swatch.style.background = PALETTE[place % PALETTE.length];
-    const tag = column.name === live.shown.variant ? tagOf(version) : make("span.tag", {}, `Version ${version}`);
+    const tag = column.name === live.shown.variant ? tagOf(version, live.shown.code) : make("span.tag", {}, `Version ${version}`);
     return make("th", { scope: "col" }, swatch, name, " ", tag);
   };
   const entry = ({ level, change }) =>
@@ -61,7 +61,7 @@ const drawBoard = latestOnly(async () => {
   const { run, picture, caption } = await askTab("GET", "board");
   if (!picture || run !== live.shown?.run) return;
   Object.assign(figure.querySelector("img"), { src: picture, alt: caption });
-  fill(figure.querySelector("figcaption"), tagOf(live.shown.version), " ", caption);
+  fill(figure.querySelector("figcaption"), tagOf(live.shown.version, live.shown.code), " ", caption);
   figure.dataset.shown = wanted;
   figure.hidden = false;
   figure.style.visibility = "";
@@ -72,8 +72,8 @@ on("figures", () => {
   for (const id of shown?.run === drawnRun ? [] : ["board", "components"]) byId(id).style.visibility = "hidden";
   drawnRun = shown?.run;
   showKey();
-  redraw(byId("scorecard"), [shown?.verdict, shown?.version], () => shown?.verdict &&
-    [make("h2", {}, "Scorecard ", tagOf(shown.version)), scorecardOf(shown.verdict), findingsOf(shown.verdict)]);
+  redraw(byId("scorecard"), [shown?.verdict, shown?.version, shown?.code], () => shown?.verdict &&
+    [make("h2", {}, "Scorecard ", tagOf(shown.version, shown.code)), scorecardOf(shown.verdict), findingsOf(shown.verdict)]);
   if (shown) return requestAnimationFrame(() => setTimeout(drawCharts)); // once the table is on the screen
   byId("board").hidden = true;
   for (const id of ["charts", "components"]) showCharts(byId(id), []);

@@ -10,7 +10,7 @@ const [BUSY_PAUSE, IDLE_PAUSE] = [40, 2000]; // milliseconds between two questio
 export const live = { shown: null, tasks: [], status: null };
 let tasksRevision, timer;
 
-export const isStale = () => !live.shown || !isPresent(live.shown.version) || live.shown.run !== session.run;
+export const isStale = () => !live.shown || !isPresent(live.shown.version, live.shown.code) || live.shown.run !== session.run;
 export const presentColumn = () => live.shown.key.columns.findIndex(({ name }) => name === live.shown.variant);
 
 /** Returns the name and the number of the version behind one of the run's variants. */
@@ -31,8 +31,8 @@ function showStatus() {
   document.body.classList.toggle("is-stale", isStale());
   byId("results").ariaBusy = String(isStale() && !problem);
   const figures = shown?.key.rows.slice(0, 2).map(({ title, entries }) => `${title} ${entries[presentColumn()].level}`) ?? [];
-  redraw(byId("headline"), [figures, shown?.version], () =>
-    shown && [tagOf(shown.version), " ", make("span", {}, figures.map((text, at) => make("span", {}, at ? ` · ${text}` : text)))]);
+  redraw(byId("headline"), [figures, shown?.version, shown?.code], () =>
+    shown && [tagOf(shown.version, shown.code), " ", make("span", {}, figures.map((text, at) => make("span", {}, at ? ` · ${text}` : text)))]);
   if (status?.is_running && !session.failure) return showProgress(byId("doing"), byId("done"), status);
   byId("done").hidden = true;
   byId("doing").textContent = shown ? `Played ${withCommas(shown.games)} games with ${counted(shown.players, "player")}: ${shown.bots.join(", ")}.` : "";

@@ -18,7 +18,7 @@ function titleOf({ kind, sweep, price, learn }) {
   return kind === "learn" ? `Teaching a bot, with effort ${learn?.effort ?? 1}` : TITLES[kind];
 }
 
-function cardFor(order) {
+function cardFor({ order, code }) {
   const acting = (action) => () => attempt(heading, () => action().then(poll));
   const parts = {
     doing: make("span.hint"), bar: make("progress", { "aria-label": "Progress" }),
@@ -26,7 +26,7 @@ function cardFor(order) {
     answer: make("div", { "aria-live": "polite" }), curves: make("div.charts"), more: make("div"),
   };
   const { doing, bar, stop, again, answer, curves, more } = parts;
-  const heading = make("div.row", {}, make("h2", {}, titleOf(order)), tagOf(order.version), make("span.gap"), doing, bar, stop, again);
+  const heading = make("div.row", {}, make("h2", {}, titleOf(order)), tagOf(order.version, code), make("span.gap"), doing, bar, stop, again);
   return { ...parts, element: make("section.outcome", { "aria-label": titleOf(order) }, heading, answer, curves, more) };
 }
 
@@ -47,8 +47,8 @@ function showTask(card, { order: { version }, status, error, verdict, suggestion
 
 function draw() {
   if (byId("view-tasks").hidden) return;
-  const tasks = live.tasks.map((task) => [session.tab + JSON.stringify(task.order), task]).reverse();
-  cards = new Map(tasks.map(([key, { order }]) => [key, cards.get(key) ?? cardFor(order)]));
+  const tasks = live.tasks.map((task) => [session.tab + task.code + JSON.stringify(task.order), task]).reverse();
+  cards = new Map(tasks.map(([key, task]) => [key, cards.get(key) ?? cardFor(task)]));
   redraw(byId("outcomes"), [...cards.keys()], () => [...cards.values()].map(({ element }) => element));
   for (const [key, task] of tasks) showTask(cards.get(key), task);
 }

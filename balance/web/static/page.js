@@ -5,6 +5,7 @@ import "./decision.js";
 import "./figures.js";
 import "./outcomes.js";
 import "./replay.js";
+import "./seat.js";
 import "./tables.js";
 import "./versions.js";
 import { attempt, button, byId, fill, make, onSubmit, option, redraw } from "./dom.js";
@@ -65,7 +66,7 @@ function showDownloads() {
   const isReady = Boolean(live.shown?.is_final) && live.shown.run === session.run;
   byId("report").disabled = byId("workbook").disabled = !isReady;
   byId("not-yet").hidden = isReady;
-  redraw(byId("download-tag"), isReady && live.shown.version, () => isReady && tagOf(live.shown.version));
+  redraw(byId("download-tag"), isReady && live.shown.run, () => isReady && tagOf(live.shown.version, live.shown.code));
 }
 
 on("figures", showDownloads);

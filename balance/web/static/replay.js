@@ -46,10 +46,10 @@ async function pickGame() {
   const pick = byId("pick").value;
   if (!live.shown) throw new Error("No game has been played yet.");
   const [variant, which] = [byId("replayed").value, pick ? { pick } : { game: byId("game-number").valueAsNumber }];
-  const { version } = aboutVariant(variant);
+  const [{ version }, { code }] = [aboutVariant(variant), live.shown];
   const picked = await askTab("POST", `runs/${live.shown.run}/replay`, { variant, ...which });
   game = picked;
-  fill(byId("replay-tag"), tagOf(version));
+  fill(byId("replay-tag"), tagOf(version, code));
   Object.assign(slider, { max: game.steps.length - 1, value: 0 });
   byId("stepping").hidden = false;
   showStep();

@@ -142,6 +142,13 @@ export async function dropFiles(files, table, isNamed) {
   return described.dropped;
 }
 
+// An author comes back from their editor, so the game's files are read again. A failure shows in the status bar.
+addEventListener("focus", async () => {
+  const before = described;
+  const news = before && !isUnsent() && (await askTab("POST", "refresh").catch(() => null));
+  if (news && described === before) take(news);
+});
+
 let release = () => {};
 
 /** Resolves to a function that gives the draft up, or to null if another browser tab has it. */

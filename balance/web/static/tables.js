@@ -82,7 +82,7 @@ function draw() {
   const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
   drawHeader(head, own, { isChoosing, effects: hasEffects && live.shown.version }, { sort, choose });
   grid.show(own.table.rows, () => drawRows(body, own, effects));
-  body.classList.toggle("stale", !isPresent(live.shown?.version));
+  body.classList.toggle("stale", !isPresent(live.shown?.version, live.shown?.code));
   const onTop = Object.entries(session.values.others).filter(([key]) => key.startsWith(`${own.name}.`));
   redraw(byId("faults"), [own.name, own.faults, own.doubts, onTop], () => [
     own.faults.map((fault) => faultOf("p.problem", fault)),

@@ -3,16 +3,18 @@
 import { make } from "./dom.js";
 import { isUnsent, on, session } from "./session.js";
 
-export const isPresent = (version) => version === session.version && !isUnsent();
+/** `code` is the checksum of the plugins that a result was played with. They can change under any version. */
+export const isPresent = (version, code = session.code) => version === session.version && code === session.code && !isUnsent();
 
 function mark(tag) {
-  const version = Number(tag.dataset.version);
-  tag.classList.toggle("stale", !isPresent(version));
-  tag.textContent = `Version ${version}${isPresent(version) ? "" : ", not the present one"}`;
+  const [version, code] = [Number(tag.dataset.version), tag.dataset.code];
+  const remark = isPresent(version, code) ? "" : isPresent(version) ? ", before the game's files changed" : ", not the present one";
+  tag.classList.toggle("stale", remark !== "");
+  tag.textContent = `Version ${version}${remark}`;
   return tag;
 }
 
-export const tagOf = (version) => mark(make("span.tag", { "data-version": version }));
+export const tagOf = (version, code) => mark(make("span.tag", { "data-version": version, "data-code": code }));
 
 /** Returns the names that a version has: the baseline, and any pins. */
 export const namesOf = (version) => [
