@@ -21,6 +21,8 @@ _MOST_LEVERS = 6
 _WHOLE_RANGE = 20  # a slider spans a range up to this wide, and else the part around its value
 _KINDS = {bool: "switch", int: "whole", float: "real", str: "text"}
 _SHARES = {"success", "team_win", "seat_gap", "seat_win", "role_win", "bot_win", "end"}
+_ANYTHING = "any value"
+_SOURCES = {"rules": "from the rules", "sourced": "from another source", "assumed": "assumed"}
 _PICKS_AMONG_RIVALS = ("closest", "comeback")
 
 
@@ -101,9 +103,7 @@ def _control(info: ParameterInfo, baseline: Version) -> dict[str, Any]:
     return {
         "name": info.name,
         "label": label_of(info),
-        "description": info.description,
-        "allowed": info.allowed,
-        "provenance": info.about.provenance,
+        "hint": _hint(info),
         "kind": kind_of(info),
         "choices": list(info.choices),
         "low": info.about.low,
@@ -115,6 +115,14 @@ def _control(info: ParameterInfo, baseline: Version) -> dict[str, Any]:
     }
 
 
+def _hint(info: ParameterInfo) -> str:
+    """Describe a rule. One that declares nothing but its name and its value needs no words."""
+    sentences = [] if info.description == label_of(info) else [info.description]
+    if info.allowed != _ANYTHING:
+        sentences.append(f"{capital(info.allowed)}; {_SOURCES[info.about.provenance]}")
+    return " ".join(f"{sentence}." for sentence in sentences)
+
+
 def span_of(info: ParameterInfo, around: Any) -> tuple[float, float]:
     """Return the range of a slider."""
     low, high = info.about.low, info.about.high
@@ -123,4 +131,6 @@ def span_of(info: ParameterInfo, around: Any) -> tuple[float, float]:
     value = max((one for one in as_list(around) if isinstance(one, int | float)), default=0)
     reach = max(abs(value), _WHOLE_RANGE // 2)
     first, last = value - reach, value + reach
+    if low is None and value >= 0:  # a count is the usual case, and a negative one can be typed
+        low = 0
     return first if low is None else max(first, low), last if high is None else min(last, high)

@@ -54,7 +54,8 @@ def new_history(start: Source) -> History:
 
 
 def start_stem(start: Source) -> str:
-    return Path(start.given).stem.removeprefix("my-")
+    stem = Path(start.given).stem.removeprefix("my-")
+    return start.game.name if stem == "study" else stem
 
 
 def read_again(history: History, start: Source) -> None:

@@ -80,7 +80,7 @@ def test_with_an_order_not_even_the_own_sheet_counts():
 @pytest.mark.parametrize("name", template_names())
 def test_a_templates_sheet_gives_the_same_rules_in_any_order(name):
     game = find_game(name)
-    (info,) = (info for info in game.parameters.described().values() if info.is_file)
+    (info,) = (info for info in game.parameters.described().values() if info.about.table)
     header, *rows = info.default.content.splitlines()
     usual = game.prepare(game.parameters(), 2).rules
     in_file = [row.decode().partition(",")[0] for row in rows]

@@ -20,6 +20,8 @@ from tests.web.desk import Desk
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PATIENCE = 180  # seconds, since a game may have to be compiled
+# The server's games give way to all other work, so beside other tests they would hardly be played.
+_AT_FULL_PRIORITY = "import balance.web.jobs as jobs; jobs._NICENESS = 0; import balance.__main__"
 
 
 class Server:
@@ -29,9 +31,9 @@ class Server:
 
     def start(self):
         """On the same port as before."""
-        command = ["-m", "balance", "serve", *self._words, "--port", str(self.port), "--no-browser"]
+        command = ["serve", *self._words, "--port", str(self.port), "--no-browser"]
         self.process = subprocess.Popen(
-            [sys.executable, *command],
+            [sys.executable, "-c", _AT_FULL_PRIORITY, *command],
             cwd=self.folder,
             env={**os.environ, "PYTHONPATH": str(ROOT)},
             stdout=subprocess.PIPE,

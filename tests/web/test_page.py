@@ -239,7 +239,7 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
     cell(page, 0, 1).click()
     click(page, "Price the row…", "Start")
     expect(page.get_by_role("button", name="Apply the suggestion")).to_be_visible()
-    click(page, "Undo")
+    click(page, "Undo", "Undo")
     page.locator(".outcome").get_by_role("button", name=re.compile("Apply it to version")).click()
     expect(page.locator("#undo")).to_have_attribute("title", re.compile("Knight's health"))
     show(page, "Tables")
@@ -256,7 +256,7 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
 
 def test_a_game_of_the_baseline_is_stepped_through_with_its_board_and_chances(start):
     page = start(TTR, {"start_cards": 7})
-    show(page, "Games")
+    show(page, "Replays")
     page.locator("#replayed").select_option("baseline")
     click(page, "Replay")
     expect(page.locator("#words")).to_contain_text("Seat 1 is dealt")

@@ -5,7 +5,6 @@ import { inputFor, parsedList, show, whenTyped } from "./inputs.js";
 import { edit, on, session } from "./session.js";
 import { sweep } from "./orders.js";
 
-const SOURCES = { rules: "from the rules", sourced: "from another source", assumed: "assumed" };
 let refreshers = [];
 
 const valueOf = ({ name }) => session.values.rules[name];
@@ -69,7 +68,7 @@ function controlFor(control) {
   const box = make("div.control", { role: "group", "aria-label": label, "data-name": name },
     make("div.row", {}, make("span.name", {}, label), undo, sweeping),
     make("div.row", {}, inputs),
-    make("p.hint", {}, `${control.description}. ${capital(control.allowed)}; ${SOURCES[control.provenance]}.`),
+    control.hint && make("p.hint", {}, control.hint),
     problemOf(name),
   );
   refreshers.push(() => {
