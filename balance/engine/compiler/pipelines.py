@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache
 from typing import Any
 
 from numba.core.compiler import Compiler, DefaultPassBuilder
@@ -50,6 +50,19 @@ def _error_in(function: Any, cause: Exception) -> KernelError:
     return KernelError(file, line, cause)
 
 
+class _WithRows:
+    """A part of a context's class. Numba copies contexts, and each copy must answer for itself."""
+
+    def get_function(self, *arguments: Any, **named: Any) -> Any:
+        usual = super().get_function  # type: ignore[misc]
+        return working_on_rows(self, usual, *arguments, **named)
+
+
+@lru_cache
+def _with_rows(kind: type) -> type:
+    return kind if issubclass(kind, _WithRows) else type(kind.__name__, (_WithRows, kind), {})
+
+
 class _Pipeline(Compiler):  # type: ignore[misc]
     def new_library(self, codegen: Any, name: str) -> Any:
         raise NotImplementedError
@@ -58,7 +71,7 @@ class _Pipeline(Compiler):  # type: ignore[misc]
         self.state.library = self.new_library(self.state.targetctx.codegen(), function.__qualname__)
         context = self.state.targetctx.subtarget()  # a copy, so nobody else is changed
         context.pack_value = copying_records_as_bytes(context.pack_value)
-        context.get_function = partial(working_on_rows, context, context.get_function)
+        context.__class__ = _with_rows(context.__class__)
         self.state.targetctx = context
         self.state.library.enable_object_caching()
         try:
