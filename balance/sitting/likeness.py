@@ -9,7 +9,7 @@ from balance.engine.authoring.bots import Player
 from balance.sitting.session import Choice, Sitting
 from balance.study.playtests import Likeness
 
-_SAMPLES = 64  # of a bot's choice in one position, since it draws lots
+_SAMPLES = 64  # copies of a bot, since each draws its lots and its tastes
 
 
 def likeness_of(sitting: Sitting) -> Likeness | None:
@@ -30,12 +30,11 @@ def likeness_of(sitting: Sitting) -> Likeness | None:
 
 
 def _with_odds(sitting: Sitting, bot: Player) -> list[tuple[Choice, dict[int, float]]]:
-    return [(one, _odds(one, bot)) for one in sitting.choices_beside(bot) if not one.was_hinted]
-
-
-def _odds(choice: Choice, bot: Player) -> dict[int, float]:
-    moves = Counter(choice.position.choices(bot, _SAMPLES))
-    return {move: count / _SAMPLES for move, count in moves.items()}
+    return [
+        (choice, {move: count / _SAMPLES for move, count in Counter(moves).items()})
+        for choice, moves in sitting.polled(bot, _SAMPLES)
+        if not choice.was_hinted
+    ]
 
 
 def _correlation(choice: Choice, odds: dict[int, float]) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from balance.engine.authoring.bots import Player
 from balance.engine.authoring.description import BaseGame, Setup
@@ -160,13 +161,14 @@ class Sitting:
             if is_person and number in chosen:
                 self.chosen.append(number)
 
-    def choices_beside(self, bot: Player) -> Iterator[Choice]:
-        """Yield the people's choices again, with this bot thinking along in their seats."""
-        position = self._positions[0]
-        for number, move in enumerate(self.position.moves):
-            if number in self.chosen:
-                yield Choice(position, move, number in self.hinted)
-            position = position.after(move, bot if position.seat in self.lineup.people else None)
+    def polled(self, bot: Player, count: int) -> Iterator[tuple[Choice, list[int]]]:
+        """Yield each of the people's choices, with those of `count` bots that think along."""
+        memories, choices = dict[Any, Any](), dict(zip(self.chosen, self.choices, strict=True))
+        for number, position in enumerate(self._positions[:-1]):
+            if position.seat in self.lineup.people:
+                moves = position.poll(bot, count, memories)
+                if number in choices:
+                    yield choices[number], moves
 
     def game_of_the_bots(self) -> list[Position]:
         """Return each position of the game in which the bots keep all seats."""

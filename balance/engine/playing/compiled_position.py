@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any
@@ -23,6 +23,7 @@ from balance.engine.playing.position import Ending, Option, Position
 
 _DRAWING = "balance.games.position_pictures:draw_position"  # it is built on the engine
 _FIRST_ADVICE = 1 << 40  # the streams behind `choices` are numbered from here, beyond any run's
+_FIRST_POLLED = 1 << 41
 
 
 class Bots:
@@ -91,31 +92,41 @@ class CompiledPosition(Position):
             ]
 
     def after(self, move: int, thinking: Player | None = None) -> Position:
-        return self._after(move, self._thought(thinking)[1] if thinking else None)
+        memory = self._memories[self.seat]
+        return self._after(move, self._thought(thinking, memory)[1] if thinking else memory)
 
     def after_bot(self, bot: Player) -> Position:
-        return self._after(*self._thought(bot))
+        return self._after(*self._thought(bot, self._memories[self.seat]))
 
-    def _after(self, move: int, memory: Memory | None) -> Position:
+    def _after(self, move: int, memory: Memory) -> Position:
         following = copy.copy(self)
         following._match, following._before = self._match.copy(), self._match.state
         following._match.play(move)
         following._stand_at((*self.moves, move))
         following._memories = [*self._memories]
-        following._memories[self.seat] = memory or self._memories[self.seat]
+        following._memories[self.seat] = memory
         return following
 
-    def _thought(self, bot: Player) -> tuple[int, Memory]:
+    def _thought(self, bot: Player, memory: Memory) -> tuple[int, Memory]:
         """Return the bot's move, and what it remembers afterwards."""
-        (move,), desk = self._choices(bot, 1, self._memories[self.seat].whim), self._bots.desk
+        (move,), desk = self._choices(bot, 1, memory), self._bots.desk
         return move, Memory(desk.whim.copy(), bot.strategy.name, desk.minds[0].copy())
 
     def choices(self, bot: Player, count: int) -> list[int]:
-        return self._choices(bot, count, self._stream(_FIRST_ADVICE + len(self.moves)))
+        whim = self._stream(_FIRST_ADVICE + len(self.moves))
+        return self._choices(bot, count, replace(self._memories[self.seat], whim=whim))
 
-    def _choices(self, bot: Player, count: int, whim: Stream) -> list[int]:
-        desk, memory = self._bots.desk, self._memories[self.seat]
-        desk.state, desk.whim = self._match.state, whim
+    def poll(self, bot: Player, count: int, memories: dict[Any, Any]) -> list[int]:
+        moves = []
+        for number in range(self.seat, count * MAX_SEATS, MAX_SEATS):
+            memory = memories.get(number) or Memory(self._stream(_FIRST_POLLED + number))
+            move, memories[number] = self._thought(bot, memory)
+            moves.append(move)
+        return moves
+
+    def _choices(self, bot: Player, count: int, memory: Memory) -> list[int]:
+        desk = self._bots.desk
+        desk.state, desk.whim = self._match.state, memory.whim
         desk.memory = memory.mind if memory.owner == bot.strategy.name else type(desk.memory)()
         return self._bots.run(self._bots.choosing, bot, count).tolist()
 

@@ -66,6 +66,14 @@ class Position:
         """Return what the bot would choose in this seat, `count` times with other whims."""
         raise NotImplementedError
 
+    def poll(self, bot: Player, count: int, memories: dict[Any, Any]) -> list[int]:
+        """Return what `count` copies of the bot would choose, each with its own tastes and plans.
+
+        They keep those in `memories`. Start with an empty one, and pass it to each of a seat's
+        positions in turn.
+        """
+        return self.choices(bot, count)
+
     def playouts(self, bot: Player, move: int, worlds: range) -> Array:
         """Make the move, let the bot play on in every seat, and return this seat's win each time.
 
