@@ -6,11 +6,14 @@ from itertools import groupby
 from balance.engine import NOBODY, NOTHING, Setup, seat_label
 from balance.games.oregon.records import (
     BUILDING_NAMES,
+    CHURCH,
     COAL,
     GOLD,
     ORES,
     PLACING,
     STARTING,
+    STATION,
+    STORE,
     SYMBOL_NAMES,
     TERRAIN_LETTERS,
     State,
@@ -44,6 +47,8 @@ def position_lines(setup: Setup, state: State, viewer: int | None) -> Iterator[s
     yield from _board(setup, state)
     stacks = zip(BUILDING_NAMES, state.stack, strict=True)
     yield f"Buildings left: {', '.join(f'{name} {count}' for name, count in stacks)}."
+    if viewer is not None and not state.over:
+        yield _what_buildings_pay(setup)
     for seat in range(setup.rules.players):
         parts = _holdings(setup, state, seat, viewer in (None, seat))
         yield f"{seat_label(seat, viewer)}: {'; '.join(parts)}."
@@ -58,6 +63,18 @@ def position_lines(setup: Setup, state: State, viewer: int | None) -> Iterator[s
         yield f"Seat {state.seat + 1} has played {played}."
     elif state.joker_played:
         yield f"Seat {state.seat + 1} has played the joker, in place of one landscape card."
+
+
+def _what_buildings_pay(setup: Setup) -> str:
+    rules = setup.rules
+    pays = [str(points) for points in rules["points"][: len(BUILDING_NAMES)]]
+    pays[CHURCH] = f"1 for each farmer around it (at most {rules['church_cap']})"
+    pays[COAL] = pays[GOLD] = "a tile"
+    pays[STORE] += " and the joker"
+    pays[STATION] += " and the extra turn"
+    each = ", ".join(f"{name} {pay}" for name, pay in zip(BUILDING_NAMES, pays, strict=True))
+    group = f"A new group of {rules['group_size']} farmers scores {rules['group_points']}."
+    return f"A building pays each farmer next to it: {each}. {group}"
 
 
 def _board(setup: Setup, state: State) -> Iterator[str]:

@@ -73,7 +73,8 @@ def _progress(state: State, rules: Rules) -> Iterator[str]:
         yield "Another follows." if roll <= 1 else f"Another follows on a roll of {roll} or more."
     yield from ["The next trade round ends the game."] * is_ending
     if waiting := [str(number) for number, huts in enumerate(state.round_huts) if huts]:
-        yield f"The Kalmyk gets a neutral hut in round {listed(waiting)}."
+        rounds = "action rounds" if waiting[1:] else "action round"
+        yield f"The Kalmyk gets a neutral hut in {rounds} {listed(waiting)}."
     if state.stage == TURN:
         due = ["its driver move"] * (not state.driven) + ["its free action"] * (not state.acted)
         yield f"Seat {state.seat + 1} has {listed(due) or 'only an action card'} left."

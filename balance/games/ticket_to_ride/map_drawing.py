@@ -17,6 +17,8 @@ STATION = "s"  # a station's marker
 
 _TRACK_GAP = 0.0105  # between parallel tracks, as a part of the map's width
 _TUNNEL, _FERRY = "^", "D"
+_CITY, _MARK = np.full(2, 3.0), np.array([3.2, 4.0])  # half their sizes, in points
+_ALONG = (0.38, 0.62, 0.3, 0.7, 0.22, 0.78, 0.5)  # a line's middle may have a tunnel or a ferry
 
 
 def map_height(facts: Mapping[str, Any]) -> float:
@@ -70,7 +72,7 @@ def draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) -> 
         linewidths=1,
         zorder=3,
     )
-    size = 7.5 if len(places) <= 40 else 6.0
+    size = _label_size(places)
     style = {
         "va": "center",
         "ha": "center",
@@ -89,22 +91,51 @@ def draw_map(axes: Axes, facts: Mapping[str, Any], shades: Any, widths: Any) -> 
     axes.text(1, 0, facts["credit"], transform=axes.transAxes, ha="right", size=6, c=drawing.MUTED)
 
 
+def free_spots(facts: Mapping[str, Any], lines: Array) -> Iterator[Array]:
+    """Yield a spot for a small mark on each line, where the names and other marks cover least."""
+    places, names = positions(facts), [drawing.label(name) for name in facts["cities"]]
+    scale, size = _points_in_a_unit(places), _label_size(places)
+    taken = [(scale * place, _CITY) for place in places]
+    for name, place, offset in zip(names, places, _label_offsets(names, places, size), strict=True):
+        taken.append((scale * place + offset, _half_of(name, size)))
+    for start, end in lines:
+        spots = start + np.outer(_ALONG, end - start)
+        spot = spots[_least_covered(scale * spots, _MARK, taken)]
+        taken.append((scale * spot, _MARK))
+        yield spot
+
+
 def _label_offsets(names: Sequence[str], places: Array, size: float) -> Iterator[Array]:
     """Yield each label's offset in points: above its city if there is room, or where it covers
     least.
     """
-    centres = places * 0.88 * 72 * drawing.WIDTH / np.ptp(places, axis=0).max()
-    taken = [(centre, np.full(2, 3.0)) for centre in centres]  # boxes, by centre and half size
+    centres = places * _points_in_a_unit(places)
+    taken = [(centre, _CITY) for centre in centres]
     for name, centre in zip(names, centres, strict=True):
-        half = np.array([0.28 * size * len(name), 0.55 * size])
+        half = _half_of(name, size)
         options = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)]) * (half + 4)
-        covered = [
-            sum(
-                (half + extent - abs(centre + offset - other)).clip(0).prod()
-                for other, extent in taken
-            )
-            for offset in options
-        ]
-        offset = options[np.argmin(covered)]
+        offset = options[_least_covered(centre + options, half, taken)]
         taken.append((centre + offset, half))
         yield offset
+
+
+def _least_covered(centres: Array, half: Array, taken: Sequence[tuple[Array, Array]]) -> int:
+    """Return the first centre at which a box overlaps least with those that are taken.
+
+    A box is a centre and half a size.
+    """
+    others, extents = np.array(taken).transpose(1, 0, 2)
+    overlaps = (half + extents - abs(centres[:, np.newaxis] - others)).clip(0)
+    return int(overlaps.prod(axis=2).sum(axis=1).argmin())
+
+
+def _points_in_a_unit(places: Array) -> float:
+    return 0.88 * 72 * drawing.WIDTH / np.ptp(places, axis=0).max()
+
+
+def _label_size(places: Array) -> float:
+    return 7.5 if len(places) <= 40 else 6.0
+
+
+def _half_of(name: str, size: float) -> Array:
+    return np.array([0.28 * size * len(name), 0.55 * size])

@@ -19,6 +19,7 @@ from balance.games.ticket_to_ride.layout import positions
 from balance.games.ticket_to_ride.map_drawing import (
     STATION,
     draw_map,
+    free_spots,
     map_height,
     route_lines,
     signs_of,
@@ -67,15 +68,14 @@ def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> P
 def _draw_prices(axes: Axes, match: Match) -> None:
     """Mark each free route with its length, on a disc of its colour."""
     facts = match.setup.facts
-    lines, links = route_lines(facts), match.rules.route_link
-    for route, (_, _, length, color) in enumerate(facts["routes"]):
+    for route, (x, y) in enumerate(free_spots(facts, route_lines(facts))):
         if match.state.owner[route] == NOBODY:
-            name, track = facts["colors"][color], route - match.rules.link_start[links[route]]
-            x, y = lines[route, 0] + (lines[route, 1] - lines[route, 0]) * (0.33, 0.67)[track % 2]
+            _, _, length, color = facts["routes"][route]
+            name = facts["colors"][color]
             shade, text = (name, length) if is_color_like(name) else ("white", f"{length} {name}")
             disc = {"boxstyle": "round,pad=0.25", "fc": shade, "ec": drawing.MUTED, "lw": 0.4}
             ink = drawing.ink_on(shade)
-            axes.text(x, y, text, ha="center", va="center", size=5, c=ink, bbox=disc, zorder=2.7)
+            axes.text(x, y, text, ha="center", va="center", size=5, c=ink, bbox=disc, zorder=3.5)
 
 
 def _draw_stations(axes: Axes, match: Match) -> None:

@@ -63,7 +63,7 @@ class PositionNarrator(Narrator):
                 yield from [f"- {name} has no free way left."] * (ticket not in made)
             elif way and ticket not in made:
                 trains = counted(sum(self.rules.route_length[route] for route in way), "train")
-                yield f"- {name} needs {trains}, as by {', '.join(map(self._priced, way))}."
+                yield f"- {name} needs {trains}, such as {', '.join(map(self._priced, way))}."
 
     def _priced(self, route: int) -> str:
         first, second, length, color = self.setup.facts["routes"][route]

@@ -22,6 +22,7 @@ from balance.games.zug_nach_westen.records import (
     RIVER,
     STRAIGHT_BRIDGE,
     WATER,
+    WORKING,
     has,
     is_station,
     pattern_of,
@@ -40,6 +41,7 @@ from balance.words import listed, sentence
 
 _LAND, _FACE_DOWN, _STATION = "#f5efdf", "#d9dce1", "#f0d58c"
 _WATER, _WATER_FACE_DOWN = "#a9d6f2", "#9fb6c9"
+_BEING_LAID = "#f7b9a8"  # the tile in hand goes here
 _POINTS_PER_INCH = 72
 _TILES_ABREAST = 12
 _MOST_ROWS_SHOWN = 16  # a longer table is folded away
@@ -266,7 +268,9 @@ def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> P
 
 
 def _shade(match: Match, cell: int) -> str:
-    hidden = match.state.face[cell] == HIDDEN
+    state, hidden = match.state, match.state.face[cell] == HIDDEN
+    if hidden and state.stage == WORKING and cell == state.site and not state.over:
+        return _BEING_LAID
     if match.state.bank[cell] == RIVER:
         return _WATER_FACE_DOWN if hidden else _WATER
     return _STATION if is_station(match.rules, cell) else _FACE_DOWN if hidden else _LAND

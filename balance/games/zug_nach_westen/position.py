@@ -1,5 +1,7 @@
 """The cells, tiles and positions of Zug nach Westen in words."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -23,6 +25,7 @@ from balance.words import counted, listed
 
 COMPASS = ("E", "NE", "NW", "W", "SW", "SE")
 
+_SHAPES = {3: "straight", 2: "wide curve", 1: "tight curve"}  # by the steps between its edges
 _HALF_A_CELL = 2  # letters, in the drawing of the board
 
 
@@ -73,7 +76,9 @@ class PositionNarrator(Narrator):
                 yield f"Row {chr(ord('A') + row)}: {'; '.join(tiles)}."
 
     def _reserve(self, state: State) -> str:
-        tiles = [self._tile(p) for p, count in enumerate(state.reserve) for _ in range(count)]
+        tiles = [
+            self._with_shapes(p) for p, count in enumerate(state.reserve) for _ in range(count)
+        ]
         return f"In reserve: {listed(tiles) or 'nothing'}."
 
     def _turn(self, state: State) -> Iterator[str]:
@@ -82,7 +87,8 @@ class PositionNarrator(Narrator):
             extra = " as a head start" if state.phase == HEAD_START else ""
             yield f"{seat} has rolled {state.roll}{extra}."
         if state.stage == WORKING and state.in_hand != HIDDEN:
-            yield f"{seat} has revealed {self._tile(state.in_hand)} on {self._cell(state.site)}."
+            tile = self._with_shapes(state.in_hand)
+            yield f"{seat} has revealed {tile} on {self._cell(state.site)}."
 
     def _distance(self, cell: int) -> str:
         return f"{counted(self.rules.to_goal[cell], 'step')} from Kansas City"
@@ -107,6 +113,14 @@ class PositionNarrator(Narrator):
         if name[0].isdigit():
             return f"tile {name}"
         return name if pattern == WATER else f"a {name}"
+
+    def _with_shapes(self, pattern: int) -> str:
+        """Name a tile, and tell its tracks' shapes if its name only numbers their edges."""
+        name = self.setup.facts["patterns"][pattern]["name"]
+        spans = (abs(int(one) - int(other)) for one, other in re.findall(r"\b(\d)(\d)\b", name))
+        counts = Counter(min(span, EDGES - span) for span in spans)
+        shapes = [counted(counts[span], shape) for span, shape in _SHAPES.items() if counts[span]]
+        return f"{self._tile(pattern)} ({', '.join(shapes)})" if shapes else self._tile(pattern)
 
     def _layout(self, face: int) -> str:
         """Tell how a tile's tracks lie. The text is empty for water."""
