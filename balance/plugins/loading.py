@@ -20,6 +20,7 @@ from balance.plain.definition import PlainGame
 from balance.plain.discovering import GameObject, rebuilt
 from balance.plugins.faults import PLUGIN_FILES, blamed_on_plugins
 from balance.plugins.folders import is_folder, unpacked
+from balance.plugins.lending import lending
 from balance.plugins.own_files import PLUGIN_PREFIX, OwnFiles
 from balance.plugins.scripts import games_of_object, games_of_script, with_more_bots
 from balance.tables import DataFile
@@ -40,10 +41,14 @@ _plugins_behind: dict[BaseGame, tuple[DataFile, ...]] = {}
 _lock = threading.RLock()
 
 
-def _load(plugin: DataFile) -> _Loaded:
-    """Run the plugin, unless it has run already and no file that it read has changed since."""
-    key = Path.cwd(), plugin
-    with _lock:
+def _load(plugin: DataFile, plugins: Sequence[DataFile]) -> _Loaded:
+    """Run the plugin, unless it has run already and no file that it read has changed since.
+
+    It can import any of the other `plugins` that has a compiled game.
+    """
+    key, others = (Path.cwd(), plugin), [other for other in plugins if other != plugin]
+    lenders = {Path(one.name).resolve().stem: partial(_lent, one, others) for one in others}
+    with _lock, lending(lenders):
         if earlier := _loaded.get(key):
             if not earlier.own_files.have_changed():
                 earlier.own_files.forget_modules_of_other_folders()
@@ -51,6 +56,11 @@ def _load(plugin: DataFile) -> _Loaded:
             earlier.own_files.forget_modules()
         _loaded[key] = _run(plugin)
         return _loaded[key]
+
+
+def _lent(plugin: DataFile, plugins: Sequence[DataFile]) -> ModuleType | None:
+    module = _load(plugin, plugins).module
+    return module if isinstance(getattr(module, "GAME", None), Game) else None
 
 
 def _run(plugin: DataFile) -> _Loaded:
@@ -120,7 +130,7 @@ def _run_folder(plugin: DataFile, own_files: OwnFiles) -> ModuleType:
 
 def files_read_by(plugins: Sequence[DataFile]) -> list[Path]:
     """The local modules and files that these plugins have read by themselves so far."""
-    return [path for plugin in plugins for path in _load(plugin).own_files.paths]
+    return [path for plugin in plugins for path in _load(plugin, plugins).own_files.paths]
 
 
 def plugins_behind(game: BaseGame) -> tuple[DataFile, ...]:
@@ -142,7 +152,7 @@ def _bots_of(module: ModuleType) -> Mapping[str, Sequence[Strategy]]:
 
 def games_of(plugins: Sequence[DataFile]) -> dict[str, BaseGame]:
     """The games that the plugins define. They hide built-in ones of the same name."""
-    return _games_of([_load(plugin) for plugin in plugins])
+    return _games_of([_load(plugin, plugins) for plugin in plugins])
 
 
 def _games_of(plugins: Sequence[_Loaded]) -> dict[str, BaseGame]:
@@ -163,7 +173,7 @@ def _games_of(plugins: Sequence[_Loaded]) -> dict[str, BaseGame]:
 
 def game_with(name: str, plugins: Sequence[DataFile] = ()) -> BaseGame:
     """The game called `name`, with the bots that the plugins add to it."""
-    return _game_with(name, tuple(map(_load, plugins)))
+    return _game_with(name, tuple(_load(plugin, plugins) for plugin in plugins))
 
 
 def added_bots(name: str, plugins: Sequence[DataFile]) -> list[str]:

@@ -18,6 +18,7 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+from balance.plugins.lending import Borrower
 from balance.system.libraries import is_local
 
 PLUGIN_PREFIX = "balance_plugin_"  # starts the name of each plugin's own module
@@ -36,6 +37,7 @@ class OwnFiles:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder  # the plugin can import the modules that lie here
+        self.borrower = Borrower()
         self._seen: dict[Path, FileStatus] = {}
 
     @property
@@ -47,12 +49,14 @@ class OwnFiles:
             self._seen[path] = _status(path)
 
     def have_changed(self) -> bool:
-        return any(_status(path) != status for path, status in list(self._seen.items()))
+        edited = any(_status(path) != status for path, status in list(self._seen.items()))
+        return edited or self.borrower.is_outdated()
 
     def forget_modules(self) -> None:
         """Make Python import the plugin's local modules afresh."""
         for name, module in list(sys.modules.items()):
-            if name != "__main__" and _file_of(module) in self._seen:
+            is_kept = name == "__main__" or name.startswith(PLUGIN_PREFIX)  # a game that was lent
+            if not is_kept and _file_of(module) in self._seen:
                 del sys.modules[name]
 
     def forget_modules_of_other_folders(self) -> None:
@@ -101,7 +105,8 @@ class _SourceLoader(SourceFileLoader):
 class _PluginFinder(MetaPathFinder):
     """Serves each import in a plugin's code, at the top of a file or later inside a function.
 
-    Installed modules come first, and then those beside the plugin. Other code is not affected.
+    Installed modules come first, then the plugin of a game, and then the modules beside the
+    importing plugin. Other code is not affected.
     """
 
     def find_spec(
@@ -111,17 +116,25 @@ class _PluginFinder(MetaPathFinder):
             return None
         usual = (one.find_spec(name, path, target) for one in sys.meta_path if one is not self)
         spec = next(filter(None, usual), None)
+        is_installed = spec and not _lies_locally(spec)
+        if not is_installed and (lent := reader.borrower.spec_for(name)):
+            _local_modules[name] = reader.folder
+            return lent
         if not spec and path is None:
             spec = PathFinder.find_spec(name, [str(reader.folder)])
         if not spec or name.startswith(PLUGIN_PREFIX):
             return spec
-        places = [spec.origin] if spec.has_location else spec.submodule_search_locations or []
-        if any(place and is_local(Path(place).absolute()) for place in places):
+        if _lies_locally(spec):
             _local_modules[name] = reader.folder
             _readers[name.partition(".")[0]] = reader
             if isinstance(spec.loader, SourceFileLoader):
                 spec.loader = _SourceLoader(name, spec.loader.path)
         return spec
+
+
+def _lies_locally(spec: ModuleSpec) -> bool:
+    places = [spec.origin] if spec.has_location else spec.submodule_search_locations or []
+    return any(place and is_local(Path(place).absolute()) for place in places)
 
 
 @cache

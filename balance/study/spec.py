@@ -238,7 +238,12 @@ def _is_plugin(name: str, plugins: tuple[DataFile, ...]) -> bool:
     A game wins over a folder of its name; a template does not.
     """
     is_built_in = is_game(name) and name not in template_names()
-    return is_plugin_path(name) and not is_built_in and name not in games_of(plugins)
+    if is_built_in or not is_plugin_path(name):
+        return False
+    try:
+        return name not in games_of(plugins)
+    except InputError:  # a bot may import this plugin. Any other error comes again beside it
+        return True
 
 
 def game_in(name: str, plugins: tuple[DataFile, ...]) -> tuple[str, tuple[DataFile, ...]]:
