@@ -267,7 +267,7 @@ def replay_board(name: str, step: int) -> Json:
     if step >= len(replay.story.steps):
         abort(404)
     png = _painter.submit(replay.picture, step).result()
-    return {"picture": png and _as_address(png)}
+    return {"picture": png and _as_address(png), "lines": replay.position(step)}
 
 
 @api.get("/tabs/<name>/replay/chances")

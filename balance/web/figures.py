@@ -46,7 +46,7 @@ def key_figures(manifest: Manifest, cells: Sequence[CellView]) -> Json:
         level, change = quantity.entry(quantity.level(cell)), quantity.change(cell)
         return {
             "level": str(level) if level.n else NO_VALUE,
-            "change": str(change) if change.n else "",
+            "change": "" if not change.n else str(change) if change.high or change.low else "same",
         }
 
     shown = [

@@ -4,11 +4,13 @@ import gc
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from balance.analysis.estimates import analyse
 from balance.api.pipeline import run_study
 from balance.charts.files import render
+from balance.errors import InputError
 from balance.report.own_pictures import own_sections
 from balance.results import Results
 from balance.runs.options import RunOptions
@@ -22,6 +24,10 @@ from balance.web.plans import Plan
 
 PART_SECONDS = 0.12
 
+_ANOTHER_FAILS = (
+    "The baseline or a pin fails, and your version does not. "
+    "Make yours the baseline, or remove the pin."
+)
 _POLL_SECONDS = 0.005
 _FEWEST_SHOWN = 50  # deals, unless they take longer than a second
 
@@ -51,7 +57,7 @@ class LiveRun(Job):
                 self.heartbeat()
         finally:
             self._before = []
-        compared = self._play(replace(self.plan.comparison, panel=False), report=False)
+        compared = self._compared()
         if any(target.metric.endswith("_change") for target in self.plan.comparison.targets):
             self.against_the_baseline = figures.relative_goals(compared.decision, self.plan.variant)
         # The scorecard of the study's own bots comes first. The other skills and a remedy follow.
@@ -63,6 +69,16 @@ class LiveRun(Job):
         self._show(results)
         self.results = results
         gc.collect()  # pictures leave much behind, and now nobody waits
+
+    def _compared(self) -> Results:
+        """Play all versions. If a game fails, say whether it is one of the present version."""
+        try:
+            return self._play(replace(self.plan.comparison, panel=False), report=False)
+        except InputError as error:
+            if len(self.plan.numbers) == 1:
+                raise
+            self._play(replace(self.plan.own_study(), panel=False), report=False)
+            raise InputError(f"{_ANOTHER_FAILS}\n{error}") from None
 
     def _play(self, study: Study, earlier: Store | None = None, report: bool = True) -> Results:
         earlier = earlier or self.store or self._earlier
@@ -88,7 +104,7 @@ class LiveRun(Job):
 
     def shown(self) -> dict[str, Any] | None:
         """Return the figures and charts for the page, or None until the present version has any."""
-        if not self.store or not self._has_enough_to_show(self.store):
+        if self.error or not self.store or not self._has_enough_to_show(self.store):
             return None
         is_final, cells, manifest = self.results is not None, self.cells(), self.store.manifest
         if not (present := next((c for c in cells if c.variant == self.plan.variant), None)):
@@ -111,8 +127,8 @@ class LiveRun(Job):
         }
 
     def _has_enough_to_show(self, store: Store) -> bool:
-        matchup = next(c.matchup for c in store.manifest.cells if c.variant == self.plan.variant)
-        deals = sum(part.deals for part in store.parts_of(matchup))
+        matchups = (c.matchup for c in store.manifest.cells if c.variant == self.plan.variant)
+        deals = sum(part.deals for one in islice(matchups, 1) for part in store.parts_of(one))
         return deals >= _FEWEST_SHOWN or store.is_complete or self.status()["seconds"] > 0
 
     def board(self) -> tuple[bytes, str] | None:

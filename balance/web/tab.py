@@ -49,7 +49,7 @@ class Tab:
         self.seat = Seat(history, self.start, self._keep_seated)
         self.last_seen = time.monotonic()
         self.lock = threading.RLock()
-        self._last_start: Source | None = None
+        self._game: BaseGame | None = None  # as it was last read
         self._shown: dict[str, Any] = {}  # what the present step looks like
         self._tables_shown: tuple[object, list[dict[str, Any]]] = None, []
         self._checksum = checksum_of_file(file_of(name))
@@ -76,39 +76,43 @@ class Tab:
             }
 
     @contextmanager
-    def _changing(self) -> Iterator[Source]:
+    def _changing(self, reads_the_study: bool = False) -> Iterator[BaseGame]:
         """Store the history after the block, and then play its present step.
 
         While a plugin or the study cannot be read, edits go to the game as it last was.
         """
         with self.lock, blamed_on_plugins():
             try:
-                self._last_start, unread = self.start(), ""
+                start, unread = self.start(), ""
+                self._game = start.game
+                if reads_the_study:
+                    read_again(self.history, start)
             except InputError as error:
-                if not self._last_start:
+                if not self._game:
                     raise
-                unread = str(error)
-            yield self._last_start
+                start, unread = None, str(error)
+            yield self._game
             self._store()
-            self._play(self._last_start, unread)
+            if start:
+                self._play(start)
+            else:
+                self._show(self._game, "", {"text": unread, "controls": [], "table": None})
 
     def refresh(self) -> None:
-        with self._changing() as start:
-            read_again(self.history, start)
+        with self._changing(reads_the_study=True):
+            pass
 
     def edit(self, edit: BaseEdit) -> None:
-        with self._changing() as start:
+        with self._changing() as game:
             if edit.id not in self.history.edits:
-                edit.apply(self.history, start.game)
+                edit.apply(self.history, game)
                 self.history.remember(edit.id)
 
     def drop(self, files: Sequence[DataFile], aimed_at: str, is_named: bool) -> list[str]:
         """Make a version with these files as its tables, and return the names of those tables."""
-        with self._changing() as start:
+        with self._changing() as game:
             history, what = self.history, f"Drop {listed([file.name for file in files])}"
-            version, names, notes = with_files(
-                start.game, history.present, files, aimed_at, is_named
-            )
+            version, names, notes = with_files(game, history.present, files, aimed_at, is_named)
             history.advance(what, version=history.number_of(version, what), notes=notes)
         return names
 
@@ -119,34 +123,42 @@ class Tab:
         write_atomically(file, content, durable=True)
         self._checksum = checksum(content)
 
-    def _play(self, start: Source, unread: str) -> None:
+    def _play(self, start: Source) -> None:
         """Start the present step's run. If it cannot be played, the last run goes on."""
-        history, game, problem, notices = self.history, start.game, "", []
-        present, baseline = history.present, history.baseline
+        history = self.history
         try:
-            plan = None if unread else plan_of(start, history)
+            plan = plan_of(start, history)
         except InputError as error:
-            plan, problem = None, str(error)
-        if plan:
-            setup = next(c.setup for c in plan.comparison.cells if c.variant == plan.variant)
-            notices = [*plan.notices, *setup.notices]
-            last = self.runs[-1] if self.runs else None
-            if not last or last.error or not plan.plays_like(last.plan):
-                self.stop_playing()
-                run = LiveRun(plan, self.runs)
-                self.runs = [*(other for other in self.runs if other.is_running), run]
-                run.launch()
+            problem = problem_of(start, history.present, history.baseline, str(error))
+            return self._show(start.game, code_of(start), problem, refusal=str(error))
+        last = self.runs[-1] if self.runs else None
+        if not last or last.error or not plan.plays_like(last.plan):
+            self.stop_playing()
+            run = LiveRun(plan, self.runs)
+            self.runs = [*(other for other in self.runs if other.is_running), run]
+            run.launch()
+        setup = next(c.setup for c in plan.comparison.cells if c.variant == plan.variant)
+        return self._show(start.game, plan.code, None, [*plan.notices, *setup.notices])
+
+    def _show(
+        self,
+        game: BaseGame,
+        code: str,
+        problem: dict[str, Any] | None,
+        notices: Sequence[str] = (),
+        refusal: str = "",
+    ) -> None:
+        """Describe the present step. `refusal` is the problem in the study's own words."""
+        present = self.history.present
         self._shown = {
-            "code": "" if unread else code_of(start),
-            "form": form_of(game, history),
+            "code": code,
+            "form": form_of(game, self.history),
             "values": values_of(game, present),
-            "is_changed": not present.has_the_rules_of(baseline),
-            "tables": self._tables(game, problem, notices),
-            "problem": problem_of(start, present, baseline, problem) if problem else None,
+            "is_changed": not present.has_the_rules_of(self.history.baseline),
+            "tables": self._tables(game, refusal, list(notices)),
+            "problem": problem,
             "notices": [in_words(game, text) for text in notices if not PLAYED_FILE.match(text)],
         }
-        if unread:
-            self._shown["problem"] = {"text": unread, "controls": [], "table": None}
 
     def _tables(self, game: BaseGame, problem: str, notices: list[str]) -> list[dict[str, Any]]:
         """Describe the tables. That takes a while, so a slider's move leaves it as it was."""

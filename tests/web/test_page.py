@@ -296,3 +296,28 @@ def test_the_page_draws_every_kind_of_chart(visit, server):
     expect(page.locator("#drawn")).to_contain_text("60.0%")
     assert page.locator("#drawn .shapelayer path").count() == 4 * len(kinds)
     assert page.locator("#drawn b, #drawn img").count() == 0
+
+
+def test_a_seat_sees_its_board_and_chooses_among_many_moves_by_keyboard(start, server):
+    page = start(TTR, {"start_cards": 14}, players=2)
+    show(page, "Take a seat")
+    expect(page.locator("#view-seat")).to_have_attribute("aria-busy", "false")
+    page.get_by_label("Deal", exact=True).fill("3")
+    press(page, "Enter")
+    expect(page.locator("#moves button").first).to_be_focused()
+    picture = page.locator("#seat-board img")
+    expect(picture).to_have_attribute("src", re.compile("^data:image/png"))
+    press(page, "ArrowDown", "Enter")
+    expect(page.locator("#turn")).to_contain_text("Round 1")
+    expect(page.locator("#seat-board")).to_have_attribute("aria-busy", "false")
+    before, seen = picture.get_attribute("src"), page.locator("#seen").inner_text()
+    page.get_by_label("Find a move").fill("seattle portl")
+    press(page, "Tab", "Enter")
+    expect(page.locator("#news")).to_contain_text(re.compile("Seat 1 claims.*Seattle"))
+    expect(picture).not_to_have_attribute("src", before)
+    tab, turn = page.evaluate("sessionStorage.tab"), page.locator("#turn").inner_text()
+    late = server.ask("POST", f"tabs/{tab}/seat/actions", {"kind": "undo", "after": 0})
+    assert turn.endswith(f"move {late['after'] + 1}")
+    click(page, "Take back")
+    expect(page.locator("#seen")).to_have_text(seen, use_inner_text=True)
+    expect(picture).to_have_attribute("src", before)

@@ -46,7 +46,7 @@ const SHAPES = {
 };
 
 /** Returns a paragraph that shows the problem whenever this control is at fault. */
-function problemOf(name) {
+function faultOf(name) {
   const problem = make("p.problem");
   refreshers.push(() => {
     const wasHidden = problem.hidden;
@@ -69,7 +69,7 @@ function controlFor(control) {
     make("div.row", {}, make("span.name", {}, label), undo, sweeping),
     make("div.row", {}, inputs),
     control.hint && make("p.hint", {}, control.hint),
-    problemOf(name),
+    faultOf(name),
   );
   refreshers.push(() => {
     showValue(valueOf(control));
@@ -83,7 +83,7 @@ const seat = (name, value) => edit({ kind: "seating", name, value }, name);
 function setting(label, name, input, hint) {
   refreshers.push(() => show(input, session.values.seating[name]));
   const row = make("label.row", {}, make("span.name", {}, label), input);
-  return make("div.control", { "data-name": name }, row, hint && make("p.hint", {}, hint), problemOf(name));
+  return make("div.control", { "data-name": name }, row, hint && make("p.hint", {}, hint), faultOf(name));
 }
 
 function seating({ players, bots }) {
@@ -103,7 +103,7 @@ function seating({ players, bots }) {
   return [
     setting("Players", "players", make("select", { onchange, "aria-label": "Players" }, players.map((count) => option(count)))),
     make("div.control", { role: "group", "aria-label": "Bots" },
-      make("span.name", {}, "Bots"), make("p.hint", {}, "Several take turns in the seats."), botRows, model, problemOf("bots")),
+      make("span.name", {}, "Bots"), make("p.hint", {}, "Several take turns in the seats."), botRows, model, faultOf("bots")),
     field("Games", "games", "whole", "For each version. The decision waits for them all."),
     field("Seed", "seed", "whole", "It picks the deals."),
     field("Check with other skills", "panel", "switch"),

@@ -1,7 +1,7 @@
 // The decision on the present version, at the top of the page.
 
 import { byId, make, redraw, withCommas } from "./dom.js";
-import { live } from "./live.js";
+import { failureOfRun, live } from "./live.js";
 import { on, session } from "./session.js";
 import { isPresent, tagOf } from "./tags.js";
 import { applying, gradeOf } from "./verdicts.js";
@@ -22,7 +22,7 @@ function contents({ verdict, version, code, planned, is_final }) {
   const apply = verdict.remedy && applying(verdict.remedy, version, isPresent(version) ? "Apply the remedy" : `Apply it to version ${version}`);
   const isUntried = verdict.outcome === "none works" && !session.values.seating.remedy;
   return [
-    heading(isUntried ? "A problem" : HEADINGS[verdict.outcome], apply && [make("span.hint.remedy", {}, verdict.remedy.what), apply]),
+    heading(isUntried ? "A problem" : HEADINGS[verdict.outcome], make("span.hint.gist", {}, verdict.answer[0]), apply && [make("span.hint.remedy", {}, verdict.remedy.what), apply]),
     make("p", {}, verdict.answer.join(" ")),
     verdict.relative.length > 0 && make("p", {}, `Against the baseline: ${verdict.relative.join(" ")}`),
     grades,
@@ -30,14 +30,16 @@ function contents({ verdict, version, code, planned, is_final }) {
 }
 
 function showDecision() {
-  const [{ shown }, card] = [live, byId("decision")];
+  const [shown, card] = [failureOfRun() ? null : live.shown, byId("decision")];
   const isOld = Boolean(shown) && !isPresent(shown.version, shown.code);
   card.dataset.outcome = (shown?.is_final && shown.verdict.outcome) || "";
   card.classList.toggle("stale", isOld);
-  const waiting = session.problem ? "This version cannot be played" : "Starting";
+  const waiting = session.problem ? "This version cannot be played" : failureOfRun() ? "The game has failed" : "Starting";
+  card.classList.toggle("failed", !shown && waiting !== "Starting");
   redraw(card, shown ? [shown.verdict, shown.version, shown.code, shown.is_final, isOld] : waiting,
     () => (shown ? contents(shown) : make("div.row", {}, make("h2", {}, waiting))));
 }
 
 on("figures", showDecision);
 on("state", showDecision);
+on("status", showDecision);

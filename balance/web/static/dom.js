@@ -28,6 +28,8 @@ export const button = (text, onclick, style = "") =>
   make(`button${style}`, { type: "button", onclick }, text);
 
 export const spaced = (name) => name.replaceAll("_", " ");
+/** Lines that start with a space belong to a drawing or a list, and keep their columns. */
+export const paragraphs = (lines) => lines.map((line) => make(line.startsWith(" ") ? "p.drawn" : "p", {}, line));
 export const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Fills `element` with what `build` returns, unless `state` is the same as last time. The focus stays. */
@@ -48,6 +50,10 @@ export function onSubmit(form, action) {
   return form;
 }
 
+/** A message of several lines is an author's traceback, and keeps its lines and columns. */
+export const problemOf = (text, style = "") =>
+  (text.includes("\n") ? make(`pre.problem${style}`, { role: "alert" }, text) : make(`p.problem${style}`, { role: "alert" }, capital(text)));
+
 export const clearRefusals = () => document.querySelectorAll(".refusal").forEach((one) => one.remove());
 
 /** Runs `action`, and shows any error after `place`. */
@@ -56,7 +62,7 @@ export async function attempt(place, action) {
   try {
     await action();
   } catch (error) {
-    place.after(make("p.problem.refusal", { role: "alert" }, capital(error.message)));
+    place.after(problemOf(error.message, ".refusal"));
     place.nextElementSibling.scrollIntoView({ block: "nearest" });
   }
 }

@@ -1,6 +1,6 @@
 // Asks the server how far the present run is, and shows that in the status bar.
 
-import { byId, capital, counted, latestOnly, make, redraw, showProgress, withCommas } from "./dom.js";
+import { byId, capital, counted, latestOnly, make, problemOf, redraw, showProgress, withCommas } from "./dom.js";
 import { aboutFailure, announce, askTab, flush, isUnsent, on, session } from "./session.js";
 import { isPresent, namesOf, tagOf } from "./tags.js";
 
@@ -10,7 +10,8 @@ const [BUSY_PAUSE, IDLE_PAUSE] = [40, 2000]; // milliseconds between two questio
 export const live = { shown: null, tasks: [], status: null };
 let tasksRevision, timer;
 
-export const isStale = () => !live.shown || !isPresent(live.shown.version, live.shown.code) || live.shown.run !== session.run;
+export const isStale = () => !live.shown || !isPresent(live.shown.version, live.shown.code) || live.shown.run !== session.run || failureOfRun() !== "";
+export const failureOfRun = () => (live.status?.run === session.run && !isUnsent() ? live.status.error : "");
 export const presentColumn = () => live.shown.key.columns.findIndex(({ name }) => name === live.shown.variant);
 
 /** Returns the name and the number of the version behind one of the run's variants. */
@@ -24,10 +25,12 @@ export function aboutVariant(variant) {
 
 function showStatus() {
   const { shown, status } = live;
-  const problem = session.failure || session.refusal || status?.error ||
-    (session.problem && `Version ${session.version} cannot be played. ${session.problem.text}`);
+  const problem = session.failure || session.refusal ||
+    (session.problem ? `Version ${session.version} cannot be played. ${session.problem.text}` : capital(failureOfRun()));
+  const [summary, ...details] = problem.split("\n");
   byId("problem").hidden = !problem;
-  if (byId("problem").textContent !== (problem || "")) byId("problem").textContent = problem || "";
+  if (byId("problem").textContent !== summary) byId("problem").textContent = summary;
+  redraw(byId("traceback"), details.length && problem, () => details.length > 0 && problemOf(problem));
   document.body.classList.toggle("is-stale", isStale());
   byId("results").ariaBusy = String(isStale() && !problem);
   const figures = shown?.key.rows.slice(0, 2).map(({ title, entries }) => `${title} ${entries[presentColumn()].level}`) ?? [];
@@ -47,7 +50,8 @@ export const poll = latestOnly(async () => {
     const news = await askTab("GET", `live?seen=${live.shown?.revision}&tasks=${tasksRevision}`);
     if (tab !== session.tab) return;
     session.failure = "";
-    live.status = news.status && { ...news.status, error: capital(news.status.error) };
+    live.status = news.status && { ...news.status, run: news.run };
+    announce("status");
     // Figures of a version that the user has left by now are never put on the screen.
     if (news.shown && news.run === session.run && !isUnsent()) {
       live.shown = { ...news.shown, run: news.run, revision: news.revision };

@@ -1,7 +1,7 @@
 // What each sweep or search has found, with the latest on top.
 
 import { showCharts } from "./charts.js";
-import { attempt, button, byId, capital, make, redraw, showProgress, spaced } from "./dom.js";
+import { attempt, button, byId, make, problemOf, redraw, showProgress, spaced } from "./dom.js";
 import { live, poll } from "./live.js";
 import { TITLES, start } from "./orders.js";
 import { askTab, on, session } from "./session.js";
@@ -37,7 +37,7 @@ function showTask(card, { order: { version }, status, error, verdict, suggestion
   card.again.hidden = Boolean(status || verdict || error);
   const text = isPresent(version) ? "Apply the suggestion" : `Apply it to version ${version}`;
   redraw(card.answer, [verdict, error, text], () => [
-    error && make("p.problem", {}, capital(error)),
+    error && problemOf(error),
     verdict && answerOf(verdict),
     suggestion && make("div.row", {}, applying(suggestion, version, text, () => showView("view-figures")), make("span.hint", {}, suggestion.what)),
   ]);

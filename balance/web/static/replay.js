@@ -1,17 +1,19 @@
 // Stepping through one game.
 
 import { drawChart } from "./charts.js";
-import { attempt, byId, fill, latestOnly, onSubmit, option, redraw } from "./dom.js";
+import { attempt, byId, fill, latestOnly, onSubmit, option, paragraphs, redraw } from "./dom.js";
 import { aboutVariant, live } from "./live.js";
 import { askTab, on, session } from "./session.js";
 import { tagOf } from "./tags.js";
 
 const PICKS = { closest: "that was closest", longest: "that was longest", shortest: "that was shortest", comeback: "with the best comeback", capped: "that never ended" };
+const STEPS_KEPT = 30; // the earlier moves that stay on the screen
 const slider = byId("step");
 let game = null;
 
 const showBoard = latestOnly(async () => {
-  const { picture } = await askTab("GET", `replay/boards/${slider.value}`);
+  const { picture, lines } = await askTab("GET", `replay/boards/${slider.value}`);
+  fill(byId("on-the-table"), paragraphs(lines));
   byId("position").hidden = !picture;
   if (picture) Object.assign(byId("position").querySelector("img"), { src: picture });
 });
@@ -37,7 +39,9 @@ function showStep() {
   const { lines, round } = game.steps[step];
   const place = step === 0 ? "the deal" : step === last ? "the result" : `move ${step} of ${last - 1}, in round ${round}`;
   byId("step-place").textContent = slider.ariaValueText = `Game ${game.game}: ${place}`;
-  byId("words").textContent = lines.join("\n");
+  fill(byId("words"), paragraphs(lines));
+  const earlier = fill(byId("earlier-words"), paragraphs(game.steps.slice(Math.max(0, step - STEPS_KEPT), step).flatMap((one) => one.lines)));
+  earlier.scrollTop = earlier.scrollHeight;
   attempt(byId("words"), showBoard);
   drawChances();
 }

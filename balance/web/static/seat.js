@@ -1,6 +1,6 @@
 // Taking a seat: one game against the bots, with its board, a hint and undo.
 
-import { attempt, button, byId, fill, latestOnly, make, onSubmit, option, redraw } from "./dom.js";
+import { attempt, button, byId, fill, latestOnly, make, onSubmit, option, paragraphs, redraw } from "./dom.js";
 import { askTab, flush, on, session } from "./session.js";
 import { tagOf } from "./tags.js";
 
@@ -44,9 +44,6 @@ const showBoard = latestOnly(async () => {
   if (picture) figure.querySelector("img").src = picture;
 });
 
-/** Lines that start with a space belong to a drawing or a list, and keep their columns. */
-const paragraphs = (lines) => lines.map((line) => make(line.startsWith(" ") ? "p.drawn" : "p", {}, line));
-
 function show(news, isFocusing) {
   const isElsewhere = ["version", "deal", "seat", "after"].some((key) => news[key] !== game?.[key]);
   [game, path] = [news.version ? news : null, []];
@@ -64,6 +61,7 @@ function show(news, isFocusing) {
   byId("ask-hint").hidden = !game.has_adviser || Boolean(ending);
   byId("review").hidden = !(game.has_adviser && ending && game.has_chosen);
   byId("take-back").disabled = !game.has_chosen;
+  byId("news").scrollTop = byId("news").scrollHeight;
   showMoves(isFocusing);
   if (!isElsewhere) return;
   byId("seat-board").ariaBusy = "true";

@@ -78,7 +78,8 @@ function draw() {
   if (!own || byId("view-tables").hidden || grid.isTyping) return;
   showNames(own);
   const effects = effectsOf(own);
-  const isChoosing = own.columns.length > 0 && (byId("show-columns").checked || own.faults.some(({ choices }) => choices.length));
+  const mayBeMisnamed = own.is_changed && own.columns.some(({ at }) => at === null) && own.table.header.some((_, at) => !columnAt(own, at));
+  const isChoosing = own.columns.length > 0 && (byId("show-columns").checked || mayBeMisnamed || own.faults.some(({ choices }) => choices.length));
   const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
   drawHeader(head, own, { isChoosing, effects: hasEffects && live.shown.version }, { sort, choose });
   grid.show(own.table.rows, () => drawRows(body, own, effects));
