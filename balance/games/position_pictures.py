@@ -28,7 +28,9 @@ _MOST_ROWS = 40  # of cards. The words name any further ones
 Row = tuple[str, Any, Sequence[str]]  # its title, its colour, and the text on each card
 
 
-def draw_position(match: Match, bots: Sequence[str], viewer: int | None = None) -> Picture | None:
+def draw_position(
+    match: Match, bots: Sequence[str], viewer: int | None = None, with_words: bool = True
+) -> Picture | None:
     """Draw what the viewer sees, or all if that is None. An undeclared game has no picture."""
     board = _own_board(match, bots, viewer)
     if board is None and match.game.declares_state:
@@ -38,7 +40,7 @@ def draw_position(match: Match, bots: Sequence[str], viewer: int | None = None) 
     lines = [
         part
         for line in narrator_for(match.game, match.setup).position(match.state, viewer)
-        if not line.startswith(" ")  # the board above takes the place of a drawing in letters
+        if with_words and not line.startswith(" ")  # the board replaces a drawing in letters
         for part in textwrap.wrap(line, _LETTERS_IN_A_LINE, subsequent_indent="    ")
     ]
     below = 0.15 + _LINE_HEIGHT * len(lines)

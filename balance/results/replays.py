@@ -37,7 +37,7 @@ class Replay:
     def __str__(self) -> str:
         return str(self.story)
 
-    def picture(self, step: int | None = None) -> bytes | None:
+    def picture(self, step: int | None = None, with_words: bool = True) -> bytes | None:
         """The position as a PNG, if the game has one: at the end, or after one of `story.steps`."""
         from balance.charts.files import render
         from balance.games.position_pictures import draw_position
@@ -46,7 +46,7 @@ class Replay:
             return None
         match = self.story.match if step is None else self.story.match_after(step)
         with blamed_on_plugins():
-            picture = draw_position(match, self.bots)
+            picture = draw_position(match, self.bots, None, with_words)
             return render(picture) if picture else None
 
     def position(self, step: int | None = None) -> list[str]:

@@ -100,8 +100,8 @@ class Sitting:
     def lines(self) -> list[str]:
         return self.position.lines(self.viewer)
 
-    def picture(self) -> Picture | None:
-        return self.position.picture(self.viewer, self.lineup.names)
+    def picture(self, with_words: bool = True) -> Picture | None:
+        return self.position.picture(self.viewer, self.lineup.names, with_words)
 
     def options(self) -> Sequence[Option]:
         return () if self.position.is_over else self.position.options()

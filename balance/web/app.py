@@ -266,7 +266,7 @@ def replay_board(name: str, step: int) -> Json:
     replay = _replay(name)
     if step >= len(replay.story.steps):
         abort(404)
-    png = _painter.submit(replay.picture, step).result()
+    png = _painter.submit(replay.picture, step, with_words=False).result()
     return {"picture": png and _as_address(png), "lines": replay.position(step)}
 
 

@@ -77,7 +77,7 @@ class Seat:
             elif kind == "undo" and (words := sitting.undo()):
                 said = {"said": [f"Took back “{words}”."]}
             elif kind == "hint" and (hint := sitting.hint()):
-                said = {"said": [f"{capital(sitting.adviser_name)} would choose “{hint}”."]}
+                said = {"said": [f"{capital(sitting.adviser_name)} would choose “{hint.text}”."]}
                 said["hint"] = hint.move
             elif kind == "review" and sitting.position.is_over and (found := review(sitting)):
                 said = {"said": list(found.lines())}
@@ -97,7 +97,7 @@ class Seat:
                 "news": list(sitting.news()),
                 "lines": sitting.lines(),
                 "menu": _menu(sitting.options()),
-                "moves": [{"text": str(one), "move": one.move} for one in sitting.options()],
+                "moves": list(map(_move, sitting.options())),
                 "ending": list(sitting.ending().lines) if position.is_over else None,
                 "has_chosen": bool(sitting.chosen),
                 "has_adviser": sitting.adviser is not None,
@@ -106,7 +106,11 @@ class Seat:
 
     def picture(self) -> Picture | None:
         with self._seated() as (_, sitting):
-            return sitting.picture()
+            return sitting.picture(with_words=False)
+
+
+def _move(option: Option) -> dict[str, Any]:
+    return {"text": option.text, "remark": option.remark, "move": option.move}
 
 
 def _menu(options: Sequence[Option]) -> list[dict[str, Any]]:
@@ -114,6 +118,6 @@ def _menu(options: Sequence[Option]) -> list[dict[str, Any]]:
     return [
         {"text": entry.text, "menu": _menu(entry.options)}
         if len(entry.options) > 1
-        else {"text": entry.text, "move": entry.options[0].move}
+        else _move(entry.options[0])
         for entry in entries(options)
     ]

@@ -67,7 +67,9 @@ def test_a_plain_game_is_edited_played_from_a_seat_and_mended(visit, own_server,
     expect(page.locator("#said")).to_have_text(re.compile("Took back .*Hut"))
     for turn in ("Round 2, move 4", "The game is over"):
         click(page, "Hint")
-        expect(page.locator("#moves .hinted")).to_contain_text("Inn")  # a later version has the Fort
+        expect(page.locator("#moves .hinted")).to_contain_text(
+            "Inn"
+        )  # a later version has the Fort
         press(page, "Enter")
         expect(page.locator("#turn")).to_have_text(turn)
     expect(page.locator("#said")).to_contain_text("Seat 2 (you) scores")

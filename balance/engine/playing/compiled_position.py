@@ -147,10 +147,10 @@ class CompiledPosition(Position):
         with np.errstate(over="ignore"):
             return self._narrator.position(self._match.state, viewer)
 
-    def picture(self, viewer: int, names: Sequence[str]) -> Any:
+    def picture(self, viewer: int, names: Sequence[str], with_words: bool = True) -> Any:
         if self.is_over:
-            return resolve_name(_DRAWING)(self._scored(), names)
-        return resolve_name(_DRAWING)(self._match, names, viewer)
+            return resolve_name(_DRAWING)(self._scored(), names, None, with_words)
+        return resolve_name(_DRAWING)(self._match, names, viewer, with_words)
 
     def ending(self, names: Sequence[str]) -> Ending:
         match = self._scored()

@@ -90,7 +90,7 @@ class Position:
         """Tell what the viewer sees on the table."""
         raise NotImplementedError
 
-    def picture(self, viewer: int, names: Sequence[str]) -> Any:
+    def picture(self, viewer: int, names: Sequence[str], with_words: bool = True) -> Any:
         """Return a `Picture` of what the viewer sees, or None if the game has none."""
         return None
 

@@ -15,7 +15,7 @@ function stylesOf(view) {
   return view.table.header.map((_, at) => styleOf(columnAt(view, at)));
 }
 
-/** `actions` sort by a column and choose what it is. `effects` says whether they get a column, and of which version. */
+/** `actions` sort by a column and choose what it is. `effects` is the heading of their column, if they get one. */
 export function drawHeader(head, view, { isChoosing, effects }, { sort, choose }) {
   const { table, columns } = view;
   const widths = table.header.map((_, at) => {
@@ -31,7 +31,7 @@ export function drawHeader(head, view, { isChoosing, effects }, { sort, choose }
     const title = className === "unused" ? "The game does not use this column" : columnAt(view, at)?.about;
     return make("th", { scope: "col", className, title, style: `width: ${widths[at]}px` }, sorting, isChoosing && chooser(at));
   };
-  const last = effects && button(`Effect on winning, in version ${effects}`, () => sort("effect"));
+  const last = effects && button(effects, () => sort("effect"));
   redraw(head, [view.name, table.header, columns, widths, isChoosing, effects], () =>
     make("tr", {}, make("th", { style: "width: var(--numbers)" }), stylesOf(view).map(heading), make("th", { scope: "col" }, last)));
   const total = widths.reduce((sum, width) => sum + width, effects ? EFFECT_WIDTH : 0);

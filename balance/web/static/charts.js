@@ -113,6 +113,7 @@ export function drawChart(element, chart, { height = HEIGHT, hasLegend = false }
       legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
       ...own,
     };
+    element.children[place].style.height = `${layout.height}px`; // or it collapses when the window is resized
     Plotly.react(element.children[place], tracesOf(panel), layout, { displayModeBar: false, responsive: true });
   });
 }

@@ -35,9 +35,10 @@ function showDecision() {
   card.dataset.outcome = (shown?.is_final && shown.verdict.outcome) || "";
   card.classList.toggle("stale", isOld);
   const waiting = session.problem ? "This version cannot be played" : failureOfRun() ? "The game has failed" : "Starting";
+  const doing = waiting === "Starting" && live.status?.text.startsWith("Compiling") && live.status.text;
   card.classList.toggle("failed", !shown && waiting !== "Starting");
-  redraw(card, shown ? [shown.verdict, shown.version, shown.code, shown.is_final, isOld] : waiting,
-    () => (shown ? contents(shown) : make("div.row", {}, make("h2", {}, waiting))));
+  redraw(card, shown ? [shown.verdict, shown.version, shown.code, shown.is_final, isOld] : [waiting, doing],
+    () => (shown ? contents(shown) : [make("div.row", {}, make("h2", {}, waiting)), doing && make("p", {}, doing)]));
 }
 
 on("figures", showDecision);

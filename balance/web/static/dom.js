@@ -29,7 +29,7 @@ export const button = (text, onclick, style = "") =>
 
 export const spaced = (name) => name.replaceAll("_", " ");
 /** Lines that start with a space belong to a drawing or a list, and keep their columns. */
-export const paragraphs = (lines) => lines.map((line) => make(line.startsWith(" ") ? "p.drawn" : "p", {}, line));
+export const paragraphs = (lines) => lines.map((line) => make(line.startsWith(" ") ? "p.drawn" : line.startsWith("- ") ? "p.item" : "p", {}, line.replace(/^- /, "")));
 export const counted = (count, noun) => `${withCommas(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Fills `element` with what `build` returns, unless `state` is the same as last time. The focus stays. */

@@ -15,6 +15,7 @@ export class Grid {
   #anchor = [0, 0]; // the other corner of the selection
   #marked = [];
   #editor = null;
+  #lastKey = ""; // after Escape, Tab leaves the table
 
   constructor(body, write, onSelect) {
     Object.assign(this, { body, write, onSelect });
@@ -97,13 +98,15 @@ export class Grid {
   #key(event) {
     const { key, shiftKey } = event;
     const [[row, column], isFar] = [this.#cursor, event.ctrlKey || event.metaKey];
+    const isLeaving = this.#lastKey === "Escape";
+    if (key !== "Shift") this.#lastKey = key;
     const reach = isFar ? this.rows.length + this.rows[0].length : 1;
     if (MOVES[key]) this.select(row + reach * MOVES[key][0], column + reach * MOVES[key][1], shiftKey);
     else if (key === "Home" || key === "End") this.select(isFar ? (key === "Home" ? 0 : Infinity) : row, key === "Home" ? 0 : Infinity, shiftKey);
     else if (key === "Enter" || key === "F2") this.#startTyping();
     else if (key === "Delete" || key === "Backspace") this.#fill("");
     else if (key === "a" && isFar) [this.#anchor, this.#cursor] = [this.#inside([Infinity, Infinity]), [0, 0]];
-    else if (key === "Tab" && this.rows[row][column + (shiftKey ? -1 : 1)] !== undefined) this.select(row, column + (shiftKey ? -1 : 1));
+    else if (key === "Tab" && !isLeaving && this.rows[row][column + (shiftKey ? -1 : 1)] !== undefined) this.select(row, column + (shiftKey ? -1 : 1));
     else if (key === "Dead" || (key.length === 1 && (!isFar || event.altKey))) return this.#startTyping(""); // the key goes into the new input
     else return;
     event.preventDefault();

@@ -11,6 +11,7 @@ let path = []; // the steps of the menu that have been opened
 let isWaiting = false;
 
 const wordsOf = (text) => text.toLowerCase().normalize("NFKD").replaceAll(/\p{M}/gu, "").match(/[\p{L}\p{N}]+/gu) ?? [];
+const placeOf = (one) => JSON.stringify([one?.version, one?.deal, one?.seat, one?.after]);
 const holds = (entry, move) => entry.move === move || Boolean(entry.menu?.some((one) => holds(one, move)));
 
 /** Each typed word has to start one of the move's. */
@@ -25,38 +26,38 @@ function showMoves(isFocusing) {
     path = steps;
     showMoves(true);
   };
-  const choice = (entry) => button(entry.text, entry.menu ? follow([...path, entry]) : () => act("move", entry.move),
+  const choice = (entry) => button([entry.text, entry.remark && make("span.hint", {}, ` ${entry.remark}`)], entry.menu ? follow([...path, entry]) : () => act("move", entry.move),
     "hint" in game && holds(entry, game.hint) ? ".hinted" : "");
   const entries = listed();
   fill(byId("moves"), entries.map(choice),
     entries.length === 0 && !game.ending && make("p.hint", {}, "No move has these words."),
     path.length > 0 && button("Back", follow(path.slice(0, -1)), ".small"));
-  const first = byId("moves").querySelector(".hinted") ?? byId("moves").querySelector("button") ?? byId("take-back");
+  const first = byId("moves").querySelector(".hinted") ?? byId("moves").querySelector("button") ?? byId("asked");
   if (isFocusing) first.focus({ preventScroll: true });
 }
 
 const showBoard = latestOnly(async () => {
-  const [figure, wanted] = [byId("seat-board"), game];
+  const [figure, wanted] = [byId("seat-board"), placeOf(game)];
   const { picture } = await askTab("GET", "seat/board");
-  if (wanted !== game) return;
+  if (wanted !== placeOf(game)) return;
   figure.hidden = !picture;
   figure.ariaBusy = "false";
   if (picture) figure.querySelector("img").src = picture;
 });
 
 function show(news, isFocusing) {
-  const isElsewhere = ["version", "deal", "seat", "after"].some((key) => news[key] !== game?.[key]);
+  const isElsewhere = placeOf(news) !== placeOf(game);
   [game, path] = [news.version ? news : null, []];
   byId("seated").hidden = !game;
   if (!game) return;
-  const { version, code, deal, seat, round, after, names, ending } = game;
+  const { version, code, deal, round, after, names, ending } = game;
   fill(byId("seat-tag"), tagOf(version, code));
   byId("turn").textContent = ending ? "The game is over" : `${round ? `Round ${round}` : "Set-up"}, move ${after + 1}`;
-  byId("company").textContent = `Deal ${deal}. ${names.map((name, at) => `Seat ${at + 1}: ${name}`).join(", ")}. ${game.notices.join(" ")}`;
+  byId("company").textContent = `Deal ${deal}. ${names.map((name, at) => `Seat ${at + 1}: ${name}`).join(". ")}. ${game.notices.join(" ")}`;
   fill(byId("news"), paragraphs(game.news));
   fill(byId("seen"), paragraphs(game.lines));
   fill(byId("said"), paragraphs([...(ending ?? []), ...(game.said ?? [])]));
-  byId("asked").textContent = ending ? "The result" : `Your move, as seat ${seat}`;
+  byId("asked").textContent = ending ? "The result" : "Your move";
   Object.assign(byId("find-move"), { value: "", hidden: game.moves.length <= MOST_LISTED });
   byId("ask-hint").hidden = !game.has_adviser || Boolean(ending);
   byId("review").hidden = !(game.has_adviser && ending && game.has_chosen);
@@ -64,7 +65,7 @@ function show(news, isFocusing) {
   byId("news").scrollTop = byId("news").scrollHeight;
   showMoves(isFocusing);
   if (!isElsewhere) return;
-  byId("seat-board").ariaBusy = "true";
+  byId("seat-board").ariaBusy = "true"; // until the new picture is drawn
   showBoard().catch(() => (byId("seat-board").hidden = true));
 }
 
@@ -106,6 +107,10 @@ byId("moves").onkeydown = (event) => {
   event.preventDefault();
   next?.focus();
 };
+
+for (const zoom of document.querySelectorAll(".zoom")) {
+  zoom.onclick = () => (zoom.ariaPressed = String(zoom.ariaPressed !== "true"));
+}
 
 byId("view-seat").addEventListener("shown", resume);
 on("opened", () => {

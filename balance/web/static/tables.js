@@ -64,7 +64,7 @@ function showNames(own) {
   const { file, sheet } = own.table;
   byId("table-file").textContent = `${file}${sheet && `, ${sheet}`} · ${counted(own.table.rows.length, "row")}`;
   byId("revert").hidden = !own.is_changed;
-  byId("table-hint").textContent = `${own.description.split(". ")[0]}. Type or paste into the cells, or drop files anywhere on the page.`;
+  byId("table-hint").textContent = `${own.description}. Type or paste into the cells, or drop files anywhere on the page.`;
   const missing = own.columns.filter(({ at }) => at === null).map(({ name }) => name);
   redraw(byId("add-column"), missing, () => [option("", "Add a column"), missing.map((name) => option(name, spaced(name)))]);
   byId("add-column").hidden = missing.length === 0;
@@ -81,7 +81,9 @@ function draw() {
   const mayBeMisnamed = own.is_changed && own.columns.some(({ at }) => at === null) && own.table.header.some((_, at) => !columnAt(own, at));
   const isChoosing = own.columns.length > 0 && (byId("show-columns").checked || mayBeMisnamed || own.faults.some(({ choices }) => choices.length));
   const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
-  drawHeader(head, own, { isChoosing, effects: hasEffects && live.shown.version }, { sort, choose });
+  const measure = Object.values(live.shown?.effects[own.name] ?? {}).some(({ value }) => value !== null) ? "Effect on winning" : "Use";
+  byId("grid").classList.toggle("with-effects", hasEffects);
+  drawHeader(head, own, { isChoosing, effects: hasEffects && `${measure}, in version ${live.shown.version}` }, { sort, choose });
   grid.show(own.table.rows, () => drawRows(body, own, effects));
   body.classList.toggle("stale", !isPresent(live.shown?.version, live.shown?.code));
   const onTop = Object.entries(session.values.others).filter(([key]) => key.startsWith(`${own.name}.`));
