@@ -65,9 +65,10 @@ function controlFor(control) {
   const undo = button(`Back to ${inWords(control.usual)}`, () => set(control.usual, ""), ".small.undo");
   const sweeping = control.span && control.shape === "one" && button("Sweep", () => sweep(name), ".small");
   if (sweeping) sweeping.ariaLabel = `Sweep ${label}`;
+  const isSwitch = control.kind === "switch" && control.shape === "one";
   const box = make("div.control", { role: "group", "aria-label": label, "data-name": name },
-    make("div.row", {}, make("span.name", {}, label), undo, sweeping),
-    make("div.row", {}, inputs),
+    make("div.row", {}, isSwitch ? make("label.name", {}, inputs, ` ${label}`) : make("span.name", {}, label), undo, sweeping),
+    !isSwitch && make("div.row", {}, inputs),
     control.hint && make("p.hint", {}, control.hint),
     faultOf(name),
   );

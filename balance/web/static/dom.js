@@ -2,7 +2,8 @@
 
 export const byId = (id) => document.getElementById(id);
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** Starts a sentence with a capital, unless it starts with a file's name. */
+export const capital = (text) => (/^\S+\.[a-z]/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
 export const withCommas = (number) => number.toLocaleString("en-US");
 
 /** `make("p.hint", {id: "x", onclick}, "text", child)`. Empty children are left out. */

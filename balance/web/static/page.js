@@ -10,7 +10,7 @@ import "./tables.js";
 import "./versions.js";
 import { attempt, button, byId, fill, make, onSubmit, option, redraw } from "./dom.js";
 import { live } from "./live.js";
-import { ask, askTab, download, flush, on, open, resume, session } from "./session.js";
+import { ask, askTab, download, flush, isUnsent, on, open, resume, session } from "./session.js";
 import { tagOf } from "./tags.js";
 import { answerOf, downloadsOf, findingsOf, scorecardOf } from "./verdicts.js";
 import { showView } from "./views.js";
@@ -63,7 +63,7 @@ async function save(name, mayReplace) {
 }
 
 function showDownloads() {
-  const isReady = Boolean(live.shown?.is_final) && live.shown.run === session.run;
+  const isReady = Boolean(live.shown?.is_final) && live.shown.run === session.run && !isUnsent();
   byId("report").disabled = byId("workbook").disabled = !isReady;
   byId("not-yet").hidden = isReady;
   redraw(byId("download-tag"), isReady && live.shown.run, () => isReady && tagOf(live.shown.version, live.shown.code));

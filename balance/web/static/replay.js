@@ -12,7 +12,10 @@ const slider = byId("step");
 let game = null;
 
 const showBoard = latestOnly(async () => {
-  const { picture, lines } = await askTab("GET", `replay/boards/${slider.value}`);
+  const [wanted, step] = [game, slider.value];
+  const { picture, lines } = await askTab("GET", `replay/boards/${step}`);
+  if (wanted !== game) return;
+  byId("position").ariaBusy = String(step !== slider.value);
   fill(byId("on-the-table"), paragraphs(lines));
   byId("position").hidden = !picture;
   if (picture) Object.assign(byId("position").querySelector("img"), { src: picture });
@@ -42,6 +45,7 @@ function showStep() {
   fill(byId("words"), paragraphs(lines));
   const earlier = fill(byId("earlier-words"), paragraphs(game.steps.slice(Math.max(0, step - STEPS_KEPT), step).flatMap((one) => one.lines)));
   earlier.scrollTop = earlier.scrollHeight;
+  byId("position").ariaBusy = "true"; // until this step's picture is drawn
   attempt(byId("words"), showBoard);
   drawChances();
 }
@@ -53,11 +57,13 @@ async function pickGame() {
   const [{ version }, { code }] = [aboutVariant(variant), live.shown];
   const picked = await askTab("POST", `runs/${live.shown.run}/replay`, { variant, ...which });
   game = picked;
+  byId("position").hidden = byId("chances").hidden = true;
+  fill(byId("on-the-table"));
   fill(byId("replay-tag"), tagOf(version, code));
   Object.assign(slider, { max: game.steps.length - 1, value: 0 });
   byId("stepping").hidden = false;
   showStep();
-  byId("turning-points").textContent = "Judging each seat's chances. The first time, that is compiled for half a minute.";
+  byId("turning-points").textContent = "Judging each seat's chances. The first time, that can take half a minute.";
   picked.chances = await askTab("GET", "replay/chances");
   if (game !== picked) return;
   const none = "To see each seat's chance to win, teach a bot first, under Sweep and search.";

@@ -47,6 +47,7 @@ const showBoard = latestOnly(async () => {
 
 function show(news, isFocusing) {
   const isElsewhere = placeOf(news) !== placeOf(game);
+  if (["version", "deal", "seat"].some((key) => news[key] !== game?.[key])) byId("seat-board").hidden = true;
   [game, path] = [news.version ? news : null, []];
   byId("seated").hidden = !game;
   if (!game) return;
