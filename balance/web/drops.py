@@ -8,6 +8,7 @@ from balance.errors import InputError
 from balance.tables import DataFile, worksheet_names
 from balance.tables.faults import missing_columns
 from balance.tables.files import MAX_FILE_BYTES
+from balance.tables.reader import Layout
 from balance.web import table_store as tables
 from balance.web.row_names import with_tables_alone
 from balance.web.settings import with_rule
@@ -38,6 +39,8 @@ def with_files(
     notes = [f"{sheet.name} is not used." for sheet in sheets if sheet not in assigned.values()]
     for name in (name for name in names if name in assigned):
         table, notices = tables.table_from(game, name, assigned[name])
+        for earlier in (tables.table_in(game, version, name), tables.own_table(game, name)):
+            table = _with_choices_of(earlier, table, tables.layout_of(game, name) or Layout())
         key = version.key_of(name)
         version = tables.with_table(game, version.without(key), key, table)
         notes += [f"Read {assigned[name].name} as the {spaced(name)}.", *notices]
@@ -46,6 +49,21 @@ def with_files(
             notes += note
     version, added = completed(game, version.model_copy(update={"awaits_completion": True}))
     return version, [name for name in names if name in assigned], [*notes, *added]
+
+
+def _with_choices_of(
+    earlier: tables.PageTable, table: tables.PageTable, layout: Layout
+) -> tables.PageTable:
+    """Fill the columns that a table lacks with the headings that were chosen for an earlier one."""
+    positions = table.positions(layout)
+    meant = {earlier.header[at]: name for at, name in earlier.chosen.items() if name}
+    chosen = {
+        at: meant[heading]
+        for at, heading in enumerate(table.header)
+        if heading in meant and heading and meant[heading] not in positions
+        if at not in positions.values()
+    }
+    return table.model_copy(update={"chosen": table.chosen | chosen})
 
 
 def _sheets_in(file: DataFile) -> list[DataFile]:

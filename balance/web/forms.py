@@ -6,7 +6,7 @@ from balance.analysis.labels import value_label
 from balance.analysis.picks import PICKS
 from balance.analysis.quantities import quantities
 from balance.engine.authoring.bots import LEARNED
-from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.description import CHOICES, BaseGame
 from balance.engine.authoring.parameter_info import ParameterInfo, as_list, for_seats
 from balance.runs.describing import describe_game
 from balance.study.paths import parameter_of
@@ -44,6 +44,7 @@ def form_of(game: BaseGame, history: History) -> dict[str, Any]:
             if q.key and q.metric != "unfinished"
         ],
         "picks": [pick for pick in PICKS if has_rivals or pick not in _PICKS_AMONG_RIVALS],
+        "why_no_choices": game.lacks(CHOICES),
         "has_targets": bool(present.keys.get("targets")),
         "has_search": bool(present.keys.get("search")),
     }
@@ -120,7 +121,7 @@ def _hint(info: ParameterInfo) -> str:
     sentences = [] if info.description == label_of(info) else [info.description]
     if kind_of(info) in ("switch", "choice"):  # the control shows what is allowed
         sentences += [capital(_SOURCES[info.about.provenance])] * bool(sentences)
-    elif info.allowed != _ANYTHING:
+    elif not info.allowed.endswith(_ANYTHING):
         sentences.append(f"{capital(info.allowed)}; {_SOURCES[info.about.provenance]}")
     return " ".join(f"{sentence}." for sentence in sentences)
 
@@ -131,7 +132,7 @@ def span_of(info: ParameterInfo, around: Any) -> tuple[float, float]:
     if low is not None and high is not None and high - low <= _WHOLE_RANGE:
         return low, high
     value = max((one for one in as_list(around) if isinstance(one, int | float)), default=0)
-    reach = max(abs(value), _WHOLE_RANGE // 2)
+    reach = (abs(value) or 1) if kind_of(info) == "real" else max(abs(value), _WHOLE_RANGE // 2)
     first, last = value - reach, value + reach
     if low is None and value >= 0:  # a count is the usual case, and a negative one can be typed
         low = 0

@@ -101,7 +101,9 @@ class Job(Progress):
         self.heartbeat()
 
     def advance(self, games: int) -> None:
-        self.tell(f"Playing {self._games:,} games", games / max(self._games, 1))
+        if self._games:
+            self.tell(f"Playing {self._games:,} games", games / self._games)
+        self.heartbeat()
 
     def searched(self, candidates: int, done: float) -> None:
         self.tell(f"Searching: {candidates:,} candidates tried", done)

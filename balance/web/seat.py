@@ -19,6 +19,7 @@ from balance.sitting.starting import lineup_in
 from balance.study.spec import Source
 from balance.web.history import History, SeatedGame
 from balance.web.jobs import Job
+from balance.web.problems import in_words
 from balance.web.studies import code_of, source_of, study_of
 from balance.words import capital
 
@@ -46,7 +47,11 @@ class Seat:
 
     def _sit_down(self, game: SeatedGame) -> Sitting:
         start, listener = self._start(), Job()
-        study = study_of(source_of(start, self._history.version(game.version), {}))
+        try:
+            study = study_of(source_of(start, self._history.version(game.version), {}))
+        except InputError as error:
+            why = in_words(start.game, str(error))
+            raise InputError(f"Version {game.version} cannot be played. {why}") from None
         request = Request(source=start.given, game=game.deal, seats=(game.seat,))
         sitting = Sitting(lineup_in(study, request, listener))
         sitting.follow(game.moves, game.chosen)

@@ -80,6 +80,7 @@ def test_a_table_is_edited_played_and_undone_after_a_reload(firefox, server):
     firefox.click("[role=tab]", "Tables")
     firefox.click("#grid td", "Mill")
     firefox.type(f"Forge{TAB}11{ENTER}")
+    firefox.type(TAB)  # Enter has led back to the column of names
     firefox.type("c", holding=CONTROL)  # the Tower's 8 copies
     firefox.type(DOWN)
     firefox.type("v", holding=CONTROL)

@@ -71,6 +71,16 @@ def test_all_faults_of_dropped_files_are_in_their_cells(desk_for):
     assert faults(desk, "tickets") == [(0, 0, ["Denver"]), (0, 1, ["Omaha"]), (1, 2, [])]
 
 
+def test_a_file_that_is_dropped_again_keeps_the_choice_of_its_columns(desk_for):
+    desk = desk_for(TTR)
+    assert desk.drop({"map.csv": ring(header="from,to,Size")})["problem"]
+    refusal = desk.send("POST", "~/seat", json={"version": 2, "seat": 1, "deal": 0}).json["error"]
+    assert refusal.startswith("Version 2 cannot be played. The routes")
+    desk.change("routes", chosen={2: "length"})
+    desk.drop({"map.csv": ring(cities=15, header="from,to,Size")})
+    assert len(desk.played.setup.facts["routes"]) == 15
+
+
 def test_a_fault_does_not_spread_to_sound_rows(desk_for):
     desk = desk_for("taschkent")
     desk.write("regions", 1, 2, "1 3 five")

@@ -15,6 +15,7 @@ export class Grid {
   #anchor = [0, 0]; // the other corner of the selection
   #marked = [];
   #editor = null;
+  #entryStart = null; // the column in which a run of Tabs began, to which Enter returns
   #lastKey = ""; // after Escape, Tab leaves the table
 
   constructor(body, write, onSelect) {
@@ -46,7 +47,7 @@ export class Grid {
   }
 
   select(row, column, extending = false, focusing = true) {
-    this.#cursor = this.#inside([row, column]);
+    [this.#cursor, this.#entryStart] = [this.#inside([row, column]), null];
     if (!extending) this.#anchor = this.#cursor;
     this.#mark();
     const cell = this.#cell(...this.#cursor);
@@ -121,7 +122,10 @@ export class Grid {
     if (!move || event.isComposing) return;
     event.preventDefault();
     this.#stopTyping(key !== "Escape");
-    this.select(this.#cursor[0] + move[0], this.#cursor[1] + move[1]);
+    const [row, column] = this.#cursor;
+    const start = this.#entryStart ?? column;
+    this.select(row + move[0], key === "Enter" ? start : column + move[1]);
+    if (key === "Tab") this.#entryStart = start;
   }
 
   #startTyping(text) {

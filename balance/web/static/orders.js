@@ -129,13 +129,14 @@ function formOf() {
 
 function draw() {
   if (!session.tab || byId("view-tasks").hidden) return;
-  const isOffered = { sweep: sweepable().length > 0, tune: session.form.controls.length > 0, price: pricedColumns().length > 0, learn: true };
+  const isOffered = { sweep: sweepable().length > 0, tune: session.form.controls.length > 0, price: pricedColumns().length > 0, learn: !session.form.why_no_choices };
   const kinds = Object.keys(TITLES).filter((one) => isOffered[one]);
-  if (!isOffered[kind]) [kind] = kinds;
+  if (!isOffered[kind]) kind = kinds[0] ?? kind;
   redraw(byId("kinds"), [kinds, kind], () =>
     kinds.map((one) => Object.assign(button(TITLES[one], () => showForm(one)), { ariaPressed: String(one === kind) })));
   const rows = kind === "price" && session.tables.map(({ components }) => components);
-  redraw(byId("order"), [session.tab, kind, session.form, rows, live.tasks.length > 0], formOf);
+  redraw(byId("order"), [session.tab, kind, session.form, rows, live.tasks.length > 0],
+    () => (kinds.length ? formOf() : make("p", {}, "This game has no rules or tables to vary.")));
 }
 
 byId("view-tasks").addEventListener("shown", draw);

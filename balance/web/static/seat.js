@@ -120,6 +120,9 @@ on("opened", () => {
 });
 on("state", () => {
   const { players, bots } = session.values.seating;
+  const why = session.form.why_no_choices;
+  byId("sitting-down").hidden = Boolean(why);
+  Object.assign(byId("no-seat"), { hidden: !why, textContent: `Nobody can take a seat in this game: ${why}.` });
   redraw(byId("own-seat"), players, () => Array.from({ length: players }, (_, at) => option(at + 1)));
   byId("rivals").textContent = `A new game of version ${session.version}${players > 1 ? `, among its bots: ${bots.join(", ")}` : ""}.`;
 });
