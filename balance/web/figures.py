@@ -101,7 +101,7 @@ def _effect(component: Component, is_final: bool) -> Json:
     verdict = component.verdict if is_final and component.verdict != "not tested" else ""
     if effect.n and component.verdict != "staple":
         return {"text": str(effect), "value": effect.estimate, "verdict": verdict}
-    text = f"taken {taken}, when on offer" if taken.n else ""
+    text = f"taken {taken}" if taken.n else ""
     return {"text": text, "value": None, "verdict": verdict}
 
 

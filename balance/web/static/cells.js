@@ -2,7 +2,7 @@
 
 import { button, make, option, redraw, spaced } from "./dom.js";
 
-const [LETTER, PADDING, WIDEST] = [7.6, 26, 260]; // pixels
+const [LETTER, PADDING, WIDEST] = [7.6, 20, 260]; // pixels
 const EFFECT_WIDTH = 330;
 const ALARMING = ["too strong", "too weak"];
 
@@ -21,7 +21,7 @@ export function drawHeader(head, view, { isChoosing, effects }, { sort, choose }
   const widths = table.header.map((_, at) => {
     const letters = table.rows.reduce((most, row) => Math.max(most, row[at].length), 1.1 * headingAt(view, at).length);
     const widest = at ? WIDEST : Math.min(WIDEST, innerWidth / 3);
-    return table.has_columns ? Math.max(isChoosing ? 112 : 64, Math.min(widest, LETTER * letters + PADDING)) : 1.5 * LETTER * letters + PADDING;
+    return table.has_columns ? Math.max(isChoosing ? 112 : 48, Math.min(widest, LETTER * letters + PADDING)) : 1.5 * LETTER * letters + PADDING;
   });
   const chooser = (at) =>
     Object.assign(make("select", { "aria-label": `What ${headingAt(view, at)} is`, onchange: ({ target }) => choose(at, target.value) },

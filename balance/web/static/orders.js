@@ -123,6 +123,7 @@ function formOf() {
     make("p.hint", {}, hint), rows.map((row) => make("div.row", {}, row)), make("button.main", {}, "Start"));
   return onSubmit(form, async () => {
     await flush();
+    wish = null;
     await start({ kind, version: session.version, ...(await read()) });
   });
 }

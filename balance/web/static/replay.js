@@ -1,7 +1,7 @@
 // Stepping through one game.
 
 import { drawChart } from "./charts.js";
-import { attempt, byId, fill, latestOnly, onSubmit, option, paragraphs, redraw } from "./dom.js";
+import { attempt, byId, fill, latestOnly, make, onSubmit, option, paragraphs, redraw } from "./dom.js";
 import { aboutVariant, live } from "./live.js";
 import { askTab, on, session } from "./session.js";
 import { tagOf } from "./tags.js";
@@ -43,8 +43,8 @@ function showStep() {
   const place = step === 0 ? "the deal" : step === last ? "the result" : `move ${step} of ${last - 1}, in round ${round}`;
   byId("step-place").textContent = slider.ariaValueText = `Game ${game.game}: ${place}`;
   fill(byId("words"), paragraphs(lines));
-  const earlier = fill(byId("earlier-words"), paragraphs(game.steps.slice(Math.max(0, step - STEPS_KEPT), step).flatMap((one) => one.lines)));
-  earlier.scrollTop = earlier.scrollHeight;
+  const earlier = game.steps.slice(Math.max(0, step - STEPS_KEPT), step).flatMap((one) => one.lines);
+  fill(byId("earlier-words"), make("div", {}, paragraphs(earlier)));
   byId("position").ariaBusy = "true"; // until this step's picture is drawn
   attempt(byId("words"), showBoard);
   drawChances();

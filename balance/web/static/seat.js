@@ -55,7 +55,7 @@ function show(news, isFocusing) {
   fill(byId("seat-tag"), tagOf(version, code));
   byId("turn").textContent = ending ? "The game is over" : `${round ? `Round ${round}` : "Set-up"}, move ${after + 1}`;
   byId("company").textContent = `Deal ${deal}. ${names.map((name, at) => `Seat ${at + 1}: ${name}`).join(". ")}. ${game.notices.join(" ")}`;
-  fill(byId("news"), paragraphs(game.news));
+  fill(byId("news"), make("div", {}, paragraphs(game.news)));
   fill(byId("seen"), paragraphs(game.lines));
   fill(byId("said"), paragraphs([...(ending ?? []), ...(game.said ?? [])]));
   byId("asked").textContent = ending ? "The result" : "Your move";
@@ -63,7 +63,6 @@ function show(news, isFocusing) {
   byId("ask-hint").hidden = !game.has_adviser || Boolean(ending);
   byId("review").hidden = !(game.has_adviser && ending && game.has_chosen);
   byId("take-back").disabled = !game.has_chosen;
-  byId("news").scrollTop = byId("news").scrollHeight;
   showMoves(isFocusing);
   if (!isElsewhere) return;
   byId("seat-board").ariaBusy = "true"; // until the new picture is drawn

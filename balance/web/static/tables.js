@@ -81,7 +81,7 @@ function draw() {
   const mayBeMisnamed = own.is_changed && own.columns.some(({ at }) => at === null) && own.table.header.some((_, at) => !columnAt(own, at));
   const isChoosing = own.columns.length > 0 && (byId("show-columns").checked || mayBeMisnamed || own.faults.some(({ choices }) => choices.length));
   const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
-  const measure = Object.values(live.shown?.effects[own.name] ?? {}).some(({ value }) => value !== null) ? "Effect on winning" : "Use";
+  const measure = Object.values(live.shown?.effects[own.name] ?? {}).some(({ value }) => value !== null) ? "Effect on winning" : "Taken when on offer";
   byId("grid").classList.toggle("with-effects", hasEffects);
   drawHeader(head, own, { isChoosing, effects: hasEffects && `${measure}, in version ${live.shown.version}` }, { sort, choose });
   grid.show(own.table.rows, () => drawRows(body, own, effects));
