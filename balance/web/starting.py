@@ -67,6 +67,11 @@ def read_again(history: History, start: Source) -> None:
         history.start_checksum = mark
 
 
+def note_as_read(history: History, start: Source) -> None:
+    """Remember the study as it is now, since the page itself has written it."""
+    history.start_checksum = _checksum_of(*_versions_of(start))
+
+
 def history_of_old(draft: OldDraft, start: Source) -> History:
     game, (first, *variants) = start.game, _versions_of(start)
     seated = first.with_keys(

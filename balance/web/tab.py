@@ -28,7 +28,7 @@ from balance.web.live import LiveRun
 from balance.web.plans import plan_of
 from balance.web.problems import PLAYED_FILE, in_words, problem_of
 from balance.web.seat import Seat
-from balance.web.starting import read_again
+from balance.web.starting import note_as_read, read_again
 from balance.web.studies import CHANGED, code_of, saved_table, source_of, study_text
 from balance.web.table_views import table_views
 from balance.web.tasks import Order, Task
@@ -188,6 +188,9 @@ class Tab:
                 start, baseline.seated_like(history.present), variants, file_of_table
             )
             save_file(path := Path(f"{history.name}.toml"), study_text(source), may_replace)
+            if path.as_posix() == history.start:
+                note_as_read(history, self.start())
+                self._store()
             return path.as_posix()
 
     def _playable_pins(self) -> dict[str, int]:

@@ -52,7 +52,11 @@ class Tabs:
         if history := History.stored(name):
             about = f"version {history.step.version}, {history.titles[history.step.version - 1]}"
             about += " (still running)" * (name in self._open and self._open[name].is_busy)
-            has_work = len(history.versions) > 1 or len(history.steps) > 1 or history.tasks
+            has_work = (
+                max(len(history.versions), len(history.steps)) > 1
+                or history.tasks
+                or history.seated
+            )
             return {"name": name, "start": history.start, "about": about} if has_work else None
         old = old_draft(name)
         return {"name": name, "start": old.start, "about": "from balance 0.1"} if old else None

@@ -196,6 +196,19 @@ def test_a_sweeps_own_values_can_all_be_played(desk_for, game, rule):
     assert len(study_of(source).cells) > 3
 
 
+def test_a_study_is_read_again_only_if_another_has_changed_it(desk_for):
+    (study := Path("mine.toml")).write_text('game = "co-op"')
+    desk = desk_for("mine.toml")
+    desk.write("trees", 0, 1, "6")
+    desk.ask("POST", "~/study", json={"name": "mine", "may_replace": True})
+    assert desk.ask("POST", "~/refresh")["titles"] == desk.shown["titles"]
+    study.write_text("game = ")
+    assert "mine.toml" in desk.set("ravens", 7)["problem"]["text"]
+    study.write_text('game = "co-op"\nrules.ravens = 3')
+    assert desk.ask("POST", "~/refresh")["values"]["rules"]["ravens"] == 3
+    assert desk.edit("undo")["values"]["rules"]["ravens"] == 7
+
+
 def test_a_refused_task_writes_no_file(desk_for):
     order = {"kind": "sweep", "version": 1, "sweep": {"start_cards": [4, 99]}}
     refusal = desk_for(TTR).send("POST", "~/task", json=order).json["error"]
