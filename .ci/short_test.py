@@ -1,4 +1,5 @@
-"""A run on a map from a workbook, a report, a replay, both kinds of tuning and the live page.
+"""A run on a map from a workbook, a report, a replay, both kinds of tuning, the live page
+and a plain game.
 
 It needs only the installed package with its extra `web`, and runs on any system.
 """
@@ -73,6 +74,10 @@ def main(folder: Path) -> None:
     fit = ["--bot", "planner", "--trials", "20", "--no-report"]
     balance(folder, "tune", "tune.toml", *fit, "--out", "bot")
     assert (folder / "bot/tuned.toml").exists()
+
+    balance(folder, "init", "python", "plain")
+    told = balance(folder, "run", "plain/study.toml", "--games", "200", "--no-panel")
+    assert "Scorecard" in told, told
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from balance.benchmarking.figures import Measurement
 from balance.engine.authoring.description import BaseGame
 from balance.runs.progress import Progress
 from balance.starters import init
+from balance.starters.python import PYTHON_SCRIPT
 from balance.system.processes import run_module
 
 RUN_TO_REPORT, EDIT_TO_REPORT = "run to report", "edit to report"
@@ -16,7 +17,7 @@ RUN_TO_REPORT, EDIT_TO_REPORT = "run to report", "edit to report"
 _FLAGS = ("--games", "2000", "--no-panel", "--overwrite", "--quiet")
 
 
-def waiting_times(game: BaseGame, edits: int, progress: Progress) -> list[Measurement]:
+def waiting_times(game: BaseGame, starter: str, edits: int, progress: Progress) -> list[Measurement]:
     """Time the reports of a copy of a built-in game or a template.
 
     The copy has a cache of its own, which one run fills.
@@ -25,11 +26,11 @@ def waiting_times(game: BaseGame, edits: int, progress: Progress) -> list[Measur
     seconds: dict[str, list[float]] = {RUN_TO_REPORT: [], EDIT_TO_REPORT: []}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        init(game.name, folder / "copy", sources=(), code=True, plugins=())
+        init(starter, folder / "copy", sources=(), code=True, plugins=())
         _seconds_to_report(folder)
         for number in range(edits):
             seconds[RUN_TO_REPORT].append(_seconds_to_report(folder))
-            edit_apply(folder / "copy", number)
+            edit_rules(folder / "copy", number)
             seconds[EDIT_TO_REPORT].append(_seconds_to_report(folder))
     return [
         Measurement.of(f"{game.name}: {what}", "s", samples, {})
@@ -37,12 +38,12 @@ def waiting_times(game: BaseGame, edits: int, progress: Progress) -> list[Measur
     ]
 
 
-def edit_apply(folder: Path, number: int) -> None:
-    """Add a statement to the `apply` kernel. It changes the code, and no game."""
-    for file in folder.rglob("rules.py"):
+def edit_rules(folder: Path, number: int) -> None:
+    """Add a statement to `apply`, or to a plain game. It changes the code, and no game."""
+    for file in (*folder.rglob("rules.py"), *folder.glob(PYTHON_SCRIPT.name)):
         module = ast.parse(file.read_bytes())
         for function in module.body:
-            if isinstance(function, ast.FunctionDef) and function.name == "apply":
+            if isinstance(function, ast.FunctionDef) and function.name in ("apply", file.stem):
                 function.body[:0] = ast.parse(f"edited = {number}").body
                 file.write_text(ast.unparse(module), encoding="utf-8")
                 return

@@ -35,6 +35,6 @@ def measure(work: Sequence[Work], effort: Effort, options: RunOptions) -> list[M
         own = [one for one in work if one.study.game is game]
         usual = next((one for one in own if one.bot == game.default_bot), own[0])
         costs += startup_costs(usual, effort.compiles, effort.starts, progress)
-        if effort.edits and not usual.study.source.plugins:
-            costs += waiting_times(game, effort.edits, progress)
+        if effort.edits and usual.starter:
+            costs += waiting_times(game, usual.starter, effort.edits, progress)
     return speeds(work, options.jobs or cpu_count(), effort.samples, progress) + costs

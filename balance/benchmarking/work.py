@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
+from balance.plain.batch import PlainBatch
 
-from balance.engine.authoring.bots import LEARNED, SEARCH
+from balance.engine.authoring.bots import LEARNED, RANDOM, SEARCH
 from balance.engine.authoring.description import BaseGame
 from balance.engine.playing.base import BaseBatch
 from balance.experiments.models import is_learner, with_models
@@ -15,6 +16,10 @@ from balance.games import game_names, template_names
 from balance.learning.model_cache import shipped_models
 from balance.learning.training.stages import practise
 from balance.learning.training.trainer import Lesson, fixtures_for, trainer_class
+from balance.plain.definition import PlainGame
+from balance.plain.playing.bare import play_bare
+from balance.plain.simulator import PlainSimulator
+from balance.starters.python import PYTHON, PYTHON_SCRIPT
 from balance.plugins import game_with, games_of
 from balance.runs.options import RunOptions
 from balance.study import Study, load_study
@@ -38,6 +43,7 @@ class Sample:
 class Work:
     bot: str
     study: Study
+    starter: str = ""  # the name by which `balance init` copies the game's code, if it does
 
     @property
     def players(self) -> int:
@@ -82,6 +88,22 @@ class TrainingWork(Work):
         return Sample(tasks, 1, lambda: {(trainer.model.digest[:8], int(fixtures["moves"].sum()))})
 
 
+@dataclass(frozen=True)
+class BareWork(Work):
+    """A plain game's function in a loop of its own. The toolkit's cost is what `random` adds."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.study.game.name}, {self.players} players, bare function"
+
+    def sample(self, threads: int, pool: Executor) -> Sample:
+        simulator, outcomes = self.study.simulator, set()
+        assert isinstance(simulator, PlainSimulator)
+        order = simulator.order_of(cast("PlainBatch", self.batch()))
+        tasks = [lambda: outcomes.add(simulator.call(play_bare, order))] * threads
+        return Sample(tasks, threads, lambda: outcomes)
+
+
 def work_for(game: BaseGame, bot: str, players: int, plugins: Sequence[str]) -> Work:
     """Return a bot's work: self-play, except that `search` sits alone among default bots."""
     keys = {"players": players, "games": game.bench_games, "bots": [bot], "plugins": plugins}
@@ -106,21 +128,20 @@ def chosen_work(
     The default is every game and template, with its main bots and four players or the nearest
     count.
     """
-    files, names = read_plugins(plugins), []
-    for given in games:
-        name, files = game_in(given, files)
-        names.append(name)
-    work: dict[str, Work] = {}
-    for name in names or [*game_names(), *template_names(), *games_of(files)]:
+    common, work = read_plugins(plugins), list[Work]()
+    for given in games or [*game_names(), *template_names(), PYTHON, *games_of(common)]:
+        name, files = game_in(str(PYTHON_SCRIPT) if given == PYTHON else given, common)
         game = game_with(name, files)
+        starter = given if given == PYTHON or not files else ""
         usual = min(max(USUAL_PLAYERS, game.players[0]), game.players[1])
         for bot in bots or _main_bots(game):
-            one = work_for(game, bot, players or usual, [file.name for file in files])
-            work[one.name] = one
+            study = work_for(game, bot, players or usual, [file.name for file in files]).study
+            work.append(Work(bot, study, starter))
             if is_learner(game, game.player(bot)):
-                training = TrainingWork(bot, one.study)
-                work[training.name] = training
-    return list(work.values())
+                work.append(TrainingWork(bot, study))
+            if bot == RANDOM.name and isinstance(game, PlainGame):
+                work.append(BareWork(bot, study))
+    return list({one.name: one for one in work}.values())
 
 
 def _main_bots(game: BaseGame) -> list[str]:

@@ -10,7 +10,7 @@ from balance.plain.definition import PlainGame
 from balance.starters.templates import STUDY
 
 PYTHON = "python"
-PYTHON_TEMPLATE = folder_of("templates.python")
+PYTHON_SCRIPT = folder_of("templates.python") / "market.py"
 
 
 def python_files(sources: Sequence[str]) -> tuple[dict[str, bytes], list[str]]:
@@ -19,8 +19,8 @@ def python_files(sources: Sequence[str]) -> tuple[dict[str, bytes], list[str]]:
             "init python takes no --from, since the game names the columns that it reads. "
             "Put your file into the new folder, and name it in the game's balance.Sheet(…)"
         )
-    names = STUDY, "market.py", "cards.csv"
-    return {name: (PYTHON_TEMPLATE / name).read_bytes() for name in names}, []
+    names = STUDY, PYTHON_SCRIPT.name, "cards.csv"
+    return {name: PYTHON_SCRIPT.with_name(name).read_bytes() for name in names}, []
 
 
 def neighbours_of(game: BaseGame) -> dict[str, bytes]:

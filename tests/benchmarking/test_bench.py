@@ -106,7 +106,7 @@ def test_the_timed_edit_changes_the_code_of_the_rules(name, tmp_path):
 
     init(name, tmp_path, (), True, ())
     before = rules_code()
-    editing.edit_apply(tmp_path, 1)
+    editing.edit_rules(tmp_path, 1)
     assert rules_code() != before
 
 
@@ -114,7 +114,7 @@ def test_the_timed_edit_changes_the_code_of_the_rules(name, tmp_path):
 def test_the_waiting_times_of_a_template(monkeypatch):
     """The copy's first run is not timed, so it may take the kernels that other tests have kept."""
     monkeypatch.setenv(KERNELS_ELSEWHERE, str(cache_folder().parent / "kernels"))
-    figures = editing.waiting_times(find_game("duel"), 1, Progress())
+    figures = editing.waiting_times(find_game("duel"), "duel", 1, Progress())
     assert [figure.name for figure in figures] == ["duel: run to report", "duel: edit to report"]
     (section,) = figure_sections(figures)
     assert list(section.blocks[0].columns) == ["A copy of", "Run to report", "Edit to report"]
@@ -139,10 +139,20 @@ def test_the_usual_work_is_every_games_main_bots():
         for bot in ("random", "greedy", "planner", "learned", "training")
     ]
     assert [one.name for one in work[: len(expected)]] == expected
-    assert {one.study.game.name for one in work[len(expected) :]} == set(template_names())
+    assert {one.study.game.name for one in work[len(expected) :]} == {*template_names(), "market"}
+    assert [one.name.split(", ")[-1] for one in work[-3:]] == ["random", "bare function", "investor"]
 
 
-@pytest.mark.slow
+def test_the_bare_function_does_the_work_of_random_play():
+    ours, bare = chosen_work(["python"], ["random"], None, [])
+    decisions = []
+    for work in (ours, bare):
+        sample = work.sample(1, None)
+        sample.tasks[0]()
+        decisions.append(sample.outcomes().pop()[1])
+    assert decisions == [4 * 8 * ours.study.games] * 2
+
+
 @pytest.mark.slow
 def test_a_timed_compile_takes_no_kept_kernel(tmp_path, monkeypatch):
     monkeypatch.setenv("BALANCE_CACHE_DIR", str(tmp_path))

@@ -86,17 +86,20 @@ class Dealer:
         LUCK.seed(seed << 64 | deal)
         if self._numpy:
             self._numpy.seed([deal & _HALF, deal >> 32, seed & _HALF, seed >> 32, 1])
-        keywords = self._keywords
-        if self._changeable:
-            keywords = keywords | {name: _copied(v) for name, v in self._changeable.items()}
         try:
-            result = self.game.function(game, **keywords)
+            result = self.game.function(game, **self.keywords())
         except Capped:
             last = game._standings[-1] if game._standings else None
             return game, self._added(self._judge.capped(last, game._notes))
         if game._has_noted_result or type(result) not in (list, tuple, set, bool):
             return game, self._added(self._judge.verdict(result, game._notes))
         return game, self._known(result)
+
+    def keywords(self) -> Mapping[str, Any]:
+        """Return the rules for one game, which may change those that are lists or dicts."""
+        if not self._changeable:
+            return self._keywords
+        return self._keywords | {name: _copied(v) for name, v in self._changeable.items()}
 
     def _known(self, result: Any) -> int:
         """Judge each different result once. True equals 1, so the first entry's type counts too."""

@@ -19,7 +19,8 @@ def market(
     for left in range(rounds, 0, -1):
         row, deck = deck[: game.players], deck[game.players :]
         game.tell(f"For sale: {', '.join(row)}.")
-        for seat in game.seats:
+        for turn in game.seats:
+            seat = (rounds - left + turn) % game.players  # the next seat starts each round
             purse[seat] += income[seat]
             affordable = [card for card in row if card.cost <= purse[seat]]
             sees = {"coins": purse[seat], "rounds left": left, "points": points, "row": row}
