@@ -139,6 +139,18 @@ def test_the_tutorial_on_a_card_list(cli):
     assert cheap.low > max(0.25, dear.high)
 
 
+@pytest.mark.slow
+@pytest.mark.panel
+def test_the_first_tutorial_gives_the_answer_that_it_quotes(cli):
+    results = follow("docs/tutorial.md", cli, "picnic/picnic.py")
+    quoted = re.findall("^> (.*)", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.MULTILINE)
+    assert results.answer == " ".join(quoted)
+
+
+def test_the_readme_shows_the_example_as_it_is():
+    assert (ROOT / "examples/plain_pig.py").read_text() in (ROOT / "README.md").read_text("utf-8")
+
+
 def test_the_reference_has_all_that_an_author_may_use():
     code = " ".join(re.findall("`(.+?)`", (ROOT / "docs/reference.md").read_text("utf-8")))
     names = {*engine.__all__, *(field.name for field in fields(engine.Game))}
