@@ -8,7 +8,7 @@ import pytest
 import balance
 from balance.learning.network.numbers import FLOAT_UNIT
 from balance.learning.shown.things import Reader, frozen
-from tests.helpers import ROOT, estimate
+from tests.helpers import estimate
 
 
 class Player:

@@ -11,7 +11,7 @@ from balance.engine.authoring.chance import Stream, uniform
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.features import Notes, add_row
 from balance.engine.authoring.moves import NO_MOVE, kind_of
-from balance.engine.authoring.records import Array, field, ints, layout
+from balance.engine.authoring.records import Array, Record, field, ints, layout
 from balance.engine.compiler.vectors import load, total
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import allowed_moves_kernel, allows_kernel
@@ -37,6 +37,13 @@ _LOGS = np.round(np.log(np.arange(1024).clip(1)) * 64) / 64
 TRUST = 3.0  # the advised move's lead over each kind of move, before any learning
 
 Choose = Callable[[Any, Any, Any, Net, Any, Stream, Array], int]
+
+
+class Quirk(Record):
+    """A liking for one kind of move. Only some of the bot's opponents in training have one."""
+
+    kind: int
+    bonus: float = field("f4")  # it is added to the score of each such move
 
 
 @cache
@@ -71,6 +78,7 @@ def learner_layouts(game: Game) -> tuple[Any, Any]:
 def decision_fields(most_options: int) -> dict[str, Any]:
     """Return the fields of a mind that describe its last decision."""
     return {
+        "quirk": field(Quirk),
         "options": field("i4"),
         "advice": field("i4"),
         "chosen": field("i4"),  # an index of the moves
@@ -224,6 +232,7 @@ def picker(consider: Callable[..., None], note_option: Callable[..., None]) -> C
         for index in range(mind.options):
             note_option(state, rules, bot, mind, moves[index], mind.notes)
             learned = total(look_of(net, mind.notes) * query)
+            learned += mind.quirk.bonus * (kind_of(moves[index]) == mind.quirk.kind)
             mind.scores[index] = learned + prior_score(mind, moves[index])
             top = max(top, mind.scores[index])
         _set_odds(bot, mind, top)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from statistics import fmean, pvariance
 from types import SimpleNamespace
 from typing import Any
 
@@ -49,15 +50,16 @@ class _Watch:
     cell: int = 0
     deeds: list[tuple[Any, ...]] = field(default_factory=list)
     states: int = 0
+    guesses: dict[int, float] = field(default_factory=dict)  # by seat: its last chance in this game
     # How often each thing was shown: by its cell, its seat, its key or question, and itself
     positions: Counter[Any] = field(default_factory=Counter)
     options: Counter[Any] = field(default_factory=Counter)
 
 
 class _Watched(GameInPlay):
-    def __init__(self, watch: _Watch, *arguments: Any) -> None:
+    def __init__(self, watch: _Watch, values: Array, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._watch = watch
+        self._watch, self._values = watch, values
 
     def choose(self, seat: int, question: str, options: Any, sees: Any = None, **how: Any) -> Any:
         watch, options = self._watch, in_order(options)
@@ -67,7 +69,10 @@ class _Watched(GameInPlay):
             watch.positions.update((watch.cell, seat, key, frozen(thing)) for key, thing in shown)
             things = (frozen_option(option, place) for place, option in enumerate(options))
             watch.options.update((watch.cell, seat, question, thing) for thing in things)
+        picks = len(self._picks)
         option = super().choose(seat, question, options, sees)
+        if len(self._picks) > picks:
+            watch.guesses[seat] = float(self._values[0])
         if len(watch.deeds) < watch.most_moves:
             rows = [*(row._number for row in rows_in(option)), *[NOTHING] * TAKEN_NOTED]
             kind = self._questions[question].of(option)
@@ -91,10 +96,15 @@ class _Tables:
             learner = decider_for(order.bots[-1], self.brain.policy(dealer), dealer.questions)
             self._seated[cell] = dealer, learner, dealer.seatings()[0]
 
-    def play(
-        self, deal: int, cell: int, learners: int, make: Any = GameInPlay
-    ) -> tuple[Any, Verdict]:
+        self._quirks = self.brain.desk.raw["minds"]["quirk"][0]
+        self._quirks["bonus"], self._has_quirks = 0, False
+
+    def play(self, planned: tuple[Any, ...], make: Any = GameInPlay) -> tuple[Any, Verdict]:
+        deal, cell, learners, quirky, (kind, bonus) = planned
         dealer, learner, others = self._seated[cell]
+        if quirky or self._has_quirks:
+            self._quirks[:] = [(kind, bonus * (quirky >> s & 1)) for s in range(len(self._quirks))]
+            self._has_quirks = bool(quirky)
         deciders = {s: learner if learners >> s & 1 else other for s, other in others.items()}
         try:
             game, verdict = dealer.play(deciders, deal, make=make)
@@ -111,8 +121,8 @@ def _with_learners(order: Order, learners: int, brain: Brain) -> Order:
     return replace(order, bots=[*others, replace(learner, policy=stand_in)], seatings=[seating])
 
 
-def _planned(fixtures: Array) -> list[tuple[int, int, int]]:
-    return fixtures[["deal", "cell", "learners"]].tolist()
+def _planned(fixtures: Array) -> list[tuple[Any, ...]]:
+    return fixtures[["deal", "cell", "learners", "quirky", "quirk"]].tolist()
 
 
 def _filled(fixtures: Array, results: Sequence[tuple[int, int, Verdict]]) -> Array:
@@ -139,7 +149,7 @@ def practise(
     targets, typical = desk.raw["scratch"]["targets"][0], desk.teaching.typical_margin
     known: dict[Verdict, Array] = {}
     for planned in _planned(fixtures):
-        game, verdict = tables.play(*planned)
+        game, verdict = tables.play(planned)
         results.append((game._moves, len(game._picks), verdict))
         if teaching is not None:
             if verdict not in known:
@@ -170,12 +180,15 @@ def _targets(verdict: Verdict, typical_margin: float, shape: tuple[int, ...]) ->
 
 def watch(
     loaded: Loaded, practice: Practice, fixtures: Array, moves: int, states: int
-) -> tuple[Array, list[tuple[Any, ...]], tuple[Sightings, Sightings]]:
-    """Play the fixtures, and return them with their first moves and what those showed."""
-    tables, watched, results = _Tables(loaded, practice, PICK), _Watch(moves, states), []
+) -> tuple[Array, list[tuple[Any, ...]], tuple[Sightings, Sightings], float]:
+    """Play the fixtures, and return them, their first moves, what those showed, and `foresight`."""
+    tables, watched, results = _Tables(loaded, practice, JUDGE), _Watch(moves, states), []
+    guessed: list[tuple[float, float]] = []
     for watched.fixture, planned in enumerate(_planned(fixtures)):
         watched.cell = planned[1]
-        game, verdict = tables.play(*planned, partial(_Watched, watched))
+        game, verdict = tables.play(planned, partial(_Watched, watched, tables.brain.desk.values))
+        guessed += [(own, verdict.wins[s] / WHOLE_WIN) for s, own in watched.guesses.items()]
+        watched.guesses.clear()
         results.append((game._moves, len(game._picks), verdict))
     positions, options = Sightings(watched.states), Sightings(watched.options.total())
     for sightings, things in ((positions, watched.positions), (options, watched.options)):
@@ -186,7 +199,18 @@ def watch(
                 options.add(reader.of_option(key, thing), times)
             else:
                 positions.add(numbers_seen(reader, settings, key, thing), times)
-    return _filled(fixtures.copy(), results), watched.deeds, (positions, options)
+    return (
+        _filled(fixtures.copy(), results),
+        watched.deeds,
+        (positions, options),
+        _foresight(guessed),
+    )
+
+
+def _foresight(guessed: Sequence[tuple[float, float]]) -> float:
+    """Return the share of the wins' variance that the guesses explain."""
+    variance = pvariance([win for _, win in guessed]) if guessed else 0
+    return max(0, 1 - fmean((win - own) ** 2 for own, win in guessed) / variance) if variance else 0
 
 
 def glances(loaded: Loaded, order: Order, model: Model) -> list[tuple[int, int, list[float]]]:

@@ -79,10 +79,10 @@ class ShownTrainer(Trainer):
 
     def watch(self, fixtures: Array, moves: int, states: int = 0) -> Watched:
         task = practice.watch, self._practice(fixtures), fixtures, moves, _MORE_STATES * states
-        fixtures[:], made, sightings = self._simulator.call(*task)
+        fixtures[:], made, sightings, foresight = self._simulator.call(*task)
         deeds = Rows(Deed, len(made)).raw
         deeds[:] = made
-        return Watched(fixtures, deeds, sightings)
+        return Watched(fixtures, deeds, sightings, foresight)
 
     def widened(self, model: Model, watched: Mapping[int, Watched], seed: int) -> Model:
         return widened(model, self.game, [games.states for games in watched.values()], seed)

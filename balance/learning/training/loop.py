@@ -19,6 +19,7 @@ from balance.engine.playing.bans import allowed_moves_kernel
 from balance.engine.playing.loop import open_streams
 from balance.engine.playing.simulator import Simulator
 from balance.learning.network.choosing import (
+    Quirk,
     learner_layouts,
     list_options_kernel,
     note_option_kernel,
@@ -38,6 +39,8 @@ class Fixture(Record):
     deal: int = field("i8")
     cell: int
     learners: int  # a bit for each seat. The others are taken by the cell's own bots
+    quirky: int  # a bit for each of the learners that has the quirk
+    quirk: Quirk
     moves: int
     choices: int  # the learners' decisions that were not forced
     wins: Array = field("f4", MAX_SEATS)
@@ -202,6 +205,8 @@ def training_loop(simulator: Simulator) -> tuple[Callable[..., None], ModuleType
             for seat in range(rules.players):
                 if fixture.learners >> seat & 1:
                     wipe(desk.learners[seat])
+                    if fixture.quirky >> seat & 1:
+                        desk.learners[seat].quirk = fixture.quirk
                 else:
                     wipe(desk.minds[seat])
             open_streams(desk, fixture.deal, 0, rules.players, 0)

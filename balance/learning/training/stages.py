@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.engine.authoring.description import BaseGame
-from balance.engine.authoring.outcomes import Cooperative
+from balance.engine.authoring.outcomes import Cooperative, Payoff, Ranked
 from balance.engine.authoring.records import Array
 from balance.engine.playing.deals import Deals
 from balance.learning.network.model import Model
@@ -24,6 +24,9 @@ _AVERAGED = 0.5
 
 # These are shares of an advised learner's games. The rest are pure self-play.
 _LONE_SHARE, _MIXED_SHARE = 0.6, 0.2
+# With over two sides, self-play settles on one of many conventions, and can lose to any other. So
+# in this share of an unadvised learner's games, all its opponents have a quirk.
+_QUIRKY_SHARE, _LARGEST_QUIRK = 0.6, 20.0
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,9 @@ class _Dealer:
         self._lone, self._mixed = (_LONE_SHARE, _MIXED_SHARE) if is_mixing else (0.0, 0.0)
         if course.is_alone:
             self._lone = 1.0
+        self._kinds = len(trainer.game.move_kinds)
+        is_for_oneself = isinstance(trainer.game.outcome, Ranked | Payoff)
+        self._has_quirks = is_for_oneself and not self._lone and self._kinds > 1
 
     def deal(self, games: int, players: int | None = None) -> Array:
         cells = np.arange(len(self.players))
@@ -79,6 +85,11 @@ class _Dealer:
         some = one | (lots[2] * (everyone + 1)).astype(int)
         is_lone, is_mixed = lots[3] < self._lone, lots[3] < self._lone + self._mixed
         fixtures["learners"] = np.where(is_lone, one, np.where(is_mixed, some, everyone))
+        if self._has_quirks and self.players.max() > 2:
+            is_quirky = (self._rng.random(games) < _QUIRKY_SHARE) & (seats > 2)
+            fixtures["quirky"] = (everyone ^ one) * is_quirky
+            fixtures["quirk"]["kind"] = self._rng.integers(self._kinds, size=games)
+            fixtures["quirk"]["bonus"] = self._rng.random(games) * _LARGEST_QUIRK
         return fixtures
 
 
@@ -87,6 +98,7 @@ class Surveyed:
     model: Model  # with an input for all that the games showed
     choices: float  # the learners' choices in a game
     typical_margin: float
+    foresight: float
 
 
 def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Surveyed:
@@ -103,13 +115,17 @@ def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Survey
         choices.append(watched.fixtures["choices"].sum() / games)
         margins.append(abs(leads).sum() / leads.size / max(1, players - 1))
     model = trainer.widened(model, by_players, course.seed)
-    return Surveyed(model, sum(choices) / len(choices), max(sum(margins) / len(margins), 0.5))
+    foresight = min(watched.foresight for watched in by_players.values())
+    margin = max(sum(margins) / len(margins), 0.5)
+    return Surveyed(model, sum(choices) / len(choices), margin, foresight)
 
 
-def _teaching(game: BaseGame, typical_margin: float) -> Teaching:
+def _teaching(game: BaseGame, typical_margin: float, foresight: float = 1.0) -> Teaching:
+    """The bot trusts its own next guess only as far as its last guess foresees the result."""
     teaching = Teaching()
     teaching.typical_margin, teaching.typical_gain = typical_margin, 0.2
-    teaching.patience, teaching.value_weight = game.features.patience, _VALUE_WEIGHT
+    teaching.patience = game.features.patience + (1 - game.features.patience) * (1 - foresight)
+    teaching.value_weight = _VALUE_WEIGHT
     return teaching
 
 
@@ -134,7 +150,8 @@ def train_stage(
     found = survey(trainer, model, course, stage)
     dealer = _Dealer(trainer, model, course, 2 * stage + 1)
     trainer.seat(found.model, Deals.TRAINING.seed(course.seed))
-    teaching, choices = _teaching(trainer.game, found.typical_margin), max(found.choices, 1.0)
+    teaching = _teaching(trainer.game, found.typical_margin, found.foresight)
+    choices = max(found.choices, 1.0)
     top_rate = _RATE if model.is_advised else _UNADVISED_RATE
     games = decisions = rounds = 0
     while decisions < course.decisions / STAGES:

@@ -72,7 +72,7 @@ def taping_kernel(note_option: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         memory = mind.memory
         tape.is_running &= _has_room(tape, memory.changed)
-        if not tape.is_running:
+        if not tape.is_running or mind.quirk.bonus:  # nothing is learned from a quirky seat
             return
         last, decision = tape.decisions[tape.count], tape.decisions[tape.count + 1]
         tape.count += 1

@@ -36,6 +36,9 @@ class Watched:
     fixtures: Array
     deeds: Array
     states: Any  # in the form that the trainer's `widened` reads
+    # How much of the results the seats' last guesses explain, from 0 to 1. It is low where the bot
+    # is not shown the points so far. A compiled game's state always holds them.
+    foresight: float = 1.0
 
 
 class Trainer:
