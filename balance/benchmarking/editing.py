@@ -17,7 +17,9 @@ RUN_TO_REPORT, EDIT_TO_REPORT = "run to report", "edit to report"
 _FLAGS = ("--games", "2000", "--no-panel", "--overwrite", "--quiet")
 
 
-def waiting_times(game: BaseGame, starter: str, edits: int, progress: Progress) -> list[Measurement]:
+def waiting_times(
+    game: BaseGame, starter: str, edits: int, progress: Progress
+) -> list[Measurement]:
     """Time the reports of a copy of a built-in game or a template.
 
     The copy has a cache of its own, which one run fills.

@@ -6,7 +6,6 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
-from balance.plain.batch import PlainBatch
 
 from balance.engine.authoring.bots import LEARNED, RANDOM, SEARCH
 from balance.engine.authoring.description import BaseGame
@@ -16,12 +15,13 @@ from balance.games import game_names, template_names
 from balance.learning.model_cache import shipped_models
 from balance.learning.training.stages import practise
 from balance.learning.training.trainer import Lesson, fixtures_for, trainer_class
+from balance.plain.batch import PlainBatch
 from balance.plain.definition import PlainGame
 from balance.plain.playing.bare import play_bare
 from balance.plain.simulator import PlainSimulator
-from balance.starters.python import PYTHON, PYTHON_SCRIPT
 from balance.plugins import game_with, games_of
 from balance.runs.options import RunOptions
+from balance.starters.python import PYTHON, PYTHON_SCRIPT
 from balance.study import Study, load_study
 from balance.study.spec import game_in, read_plugins
 

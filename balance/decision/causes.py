@@ -8,6 +8,7 @@ from balance.views import CellView, Fact
 from balance.words import quoted_title, spaced
 
 _RESULTS = ("score", "win", "rank")  # these restate who wins, so they explain nothing
+_TELLING_HABIT = 0.3  # a smaller difference in a measure that gives no points is no likely cause
 
 
 def cause_of(manifest: Manifest, cell: CellView, figure: Fact, goal: str) -> str:
@@ -35,8 +36,8 @@ def _of_the_seats(manifest: Manifest, cell: CellView) -> str:
             found.append((directness, size, measure, worst, best))
     if not found:
         return ""
-    _, size, measure, worst, best = max(found, key=lambda one: one[:2])
-    if size < NOTABLE or worst.plain == best.plain:
+    directness, size, measure, worst, best = max(found, key=lambda one: one[:2])
+    if size < (NOTABLE if directness else _TELLING_HABIT) or worst.plain == best.plain:
         return ""
     last, first = (seat_name(cell, seat) for seat in seats)
     title = quoted_title(measure.description or spaced(measure.name))

@@ -173,8 +173,7 @@ class PlainSimulator(BaseSimulator[PlainBatch]):
         return (
             f"A compiled port usually plays {least} to {most} times as fast, and would take "
             f"{duration(seconds / most)} to {duration(seconds / least)}. "
-            "`balance verify --against` "
-            "checks that a port is the same game."
+            "`balance verify --against` checks that a port is the same game."
         )
 
 

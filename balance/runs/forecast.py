@@ -9,6 +9,7 @@ from balance.system.pace import Pace
 from balance.words import duration
 
 LONG_SECONDS = 30.0
+_SECONDS_WORTH_ADVICE = 120.0
 
 
 class Forecast:
@@ -35,7 +36,8 @@ class Forecast:
         text = f"Expect about {duration(seconds)} more, and {space}."
         if path and (free := shutil.disk_usage(path).free) < size:
             text += f" Only {_megabytes(free)} are free."
-        return f"{text} {self._advice(seconds)}".rstrip()
+        advice = self._advice(seconds) if seconds >= _SECONDS_WORTH_ADVICE else ""
+        return f"{text} {advice}".rstrip()
 
 
 def _megabytes(size: float) -> str:

@@ -140,7 +140,11 @@ def test_the_usual_work_is_every_games_main_bots():
     ]
     assert [one.name for one in work[: len(expected)]] == expected
     assert {one.study.game.name for one in work[len(expected) :]} == {*template_names(), "market"}
-    assert [one.name.split(", ")[-1] for one in work[-3:]] == ["random", "bare function", "investor"]
+    assert [one.name.split(", ")[-1] for one in work[-3:]] == [
+        "random",
+        "bare function",
+        "investor",
+    ]
 
 
 def test_the_bare_function_does_the_work_of_random_play():
