@@ -119,7 +119,7 @@ def _control(info: ParameterInfo, baseline: Version) -> dict[str, Any]:
 def _hint(info: ParameterInfo) -> str:
     """Describe a rule. One that declares nothing but its name and its value needs no words."""
     sentences = [] if info.description == label_of(info) else [info.description]
-    if kind_of(info) in ("switch", "choice"):  # the control shows what is allowed
+    if kind_of(info) in ("switch", "choice") and not info.is_list:  # it shows what is allowed
         sentences += [capital(_SOURCES[info.about.provenance])] * bool(sentences)
     elif not info.allowed.endswith(_ANYTHING):
         sentences.append(f"{capital(info.allowed)}; {_SOURCES[info.about.provenance]}")

@@ -56,7 +56,9 @@ class Seat:
         sitting = Sitting(lineup_in(study, request, listener))
         sitting.follow(game.moves, game.chosen)
         sitting.play_on()
-        self._sitting, self._notices = sitting, listener.status()["notices"]
+        notes = (text.removeprefix("Note: ") for text in listener.status()["notices"])
+        self._notices = [text for text in notes if text not in sitting.lineup.setup.notices]
+        self._sitting = sitting
         self._store(game.model_copy(update={"code": code_of(start)}), sitting)
         return sitting
 
@@ -106,7 +108,7 @@ class Seat:
                 "ending": list(sitting.ending().lines) if position.is_over else None,
                 "has_chosen": bool(sitting.chosen),
                 "has_adviser": sitting.adviser is not None,
-                "notices": [text.removeprefix("Note: ") for text in self._notices],
+                "notices": self._notices,
             }
 
     def picture(self) -> Picture | None:

@@ -3,7 +3,7 @@
 import { button, make, option, redraw, spaced } from "./dom.js";
 
 const [LETTER, PADDING, WIDEST] = [7.6, 20, 260]; // pixels
-const EFFECT_WIDTH = 330;
+const EFFECT_WIDTH = 360;
 const ALARMING = ["too strong", "too weak"];
 
 export const firstNumber = (table) => (table.has_columns ? 2 : 1);

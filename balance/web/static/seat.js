@@ -11,7 +11,7 @@ let path = []; // the steps of the menu that have been opened
 let isWaiting = false;
 
 const wordsOf = (text) => text.toLowerCase().normalize("NFKD").replaceAll(/\p{M}/gu, "").match(/[\p{L}\p{N}]+/gu) ?? [];
-const placeOf = (one) => JSON.stringify([one?.version, one?.deal, one?.seat, one?.after]);
+const dealOf = (one) => JSON.stringify([one?.version, one?.deal, one?.seat]);
 const holds = (entry, move) => entry.move === move || Boolean(entry.menu?.some((one) => holds(one, move)));
 
 /** Each typed word has to start one of the move's. */
@@ -37,17 +37,17 @@ function showMoves(isFocusing) {
 }
 
 const showBoard = latestOnly(async () => {
-  const [figure, wanted] = [byId("seat-board"), placeOf(game)];
+  const [figure, wanted] = [byId("seat-board"), game];
   const { picture } = await askTab("GET", "seat/board");
-  if (wanted !== placeOf(game)) return;
+  if (!game || dealOf(wanted) !== dealOf(game)) return;
   figure.hidden = !picture;
-  figure.ariaBusy = "false";
+  figure.ariaBusy = String(wanted.after !== game.after);
   if (picture) figure.querySelector("img").src = picture;
 });
 
 function show(news, isFocusing) {
-  const isElsewhere = placeOf(news) !== placeOf(game);
-  if (["version", "deal", "seat"].some((key) => news[key] !== game?.[key])) byId("seat-board").hidden = true;
+  const isElsewhere = dealOf(news) !== dealOf(game) || news.after !== game?.after;
+  if (dealOf(news) !== dealOf(game)) byId("seat-board").hidden = true;
   [game, path] = [news.version ? news : null, []];
   byId("seated").hidden = !game;
   if (!game) return;
