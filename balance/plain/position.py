@@ -115,10 +115,11 @@ class PlainPosition(Position):
         end = (batch.wider_game or batch.game).endings[row["end"]] if verdict.finished else "capped"
         rounds, turns = (max(0, int(row[name])) for name in ("rounds", "turns"))
         lines, wins = list(result_in_words(batch, verdict, names)), verdict.wins
-        return Ending(lines, end, rounds, turns, verdict.scores, [win / WHOLE_WIN for win in wins])
+        scores = verdict.scores if verdict.has_scores else ()
+        return Ending(lines, end, rounds, turns, scores, [win / WHOLE_WIN for win in wins])
 
 
 def _told(event: Event) -> str:
     if event.kind != "chosen":
         return event.text
-    return f"Seat {event.seat + 1}, {event.question}: {event.text}."
+    return f"Seat {event.seat + 1}, {event.question.rstrip(':? ')}: {event.text}."

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -39,15 +40,26 @@ def entries(options: Sequence[Option]) -> list[Entry]:
 def matching(options: Sequence[Option], typed: str) -> list[Option]:
     """Return the moves that have all the typed words, whatever their case and accents.
 
-    A move's exact words come first, and then whole words, so that A1 does not find A10.
+    A move's exact words come first, then whole words in a row, then in any order, and last their
+    parts. A number must be typed whole, so that A1 never finds A10.
     """
     wanted = _words(typed)
     moves = [(option, _words(option.text)) for option in options] if wanted else []
     return (
         [option for option, words in moves if words == wanted]
-        or [option for option, words in moves if set(wanted) <= set(words)]
-        or [option for option, words in moves if all(part in " ".join(words) for part in wanted)]
+        or [option for option, words in moves if _spaced(wanted) in _spaced(words)]
+        or [option for option, words in moves if Counter(wanted) <= Counter(words)]
+        or [option for option, words in moves if _has_parts(words, wanted)]
     )
+
+
+def _spaced(words: Sequence[str]) -> str:
+    return f" {' '.join(words)} "
+
+
+def _has_parts(words: Sequence[str], wanted: Sequence[str]) -> bool:
+    numbers = Counter(part for part in wanted if part[-1].isdigit())
+    return numbers <= Counter(words) and all(part in _spaced(words) for part in wanted)
 
 
 def _first_difference(options: Sequence[Option]) -> int | None:

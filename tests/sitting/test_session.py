@@ -72,4 +72,11 @@ def test_hundreds_of_moves_are_chosen_in_steps_or_by_a_part():
         assert left == [wanted]
     assert [o.text for o in matching(options, "ZURI 3")] == ["claim Zürich with 3 red"]
     assert {option.steps[1] for option in matching(options, "a1")} == {"A1"}
+    assert matching([one for one in options if "A1" not in one.steps], "a1") == []
+    cells = [Option(0, ("x(1,1)",)), Option(1, ("x(0,1)",)), Option(2, ("x(1,0)",))]
+    assert [matching(cells, typed) for typed in ("1,1", "0 1", "0,0")] == [
+        cells[:1],
+        cells[1:2],
+        [],
+    ]
     assert matching(options, "blue") == matching(options, "…") == []

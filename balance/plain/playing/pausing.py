@@ -66,7 +66,7 @@ class _Walker:
     is_advised = True  # so a debugger asks the default bot along the way
 
     def __init__(self, path: Path) -> None:
-        self.path, self.reached = path, Reached()
+        self.path, self.reached, self.has_paused = path, Reached(), False
         self.bots: dict[str, Seated] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -105,7 +105,7 @@ class _Walked(Narrated):
 
     def __init__(self, walker: _Walker, *arguments: Any) -> None:
         super().__init__([], io.StringIO(), *arguments)
-        self._walker, self._is_paused = walker, False
+        self._walker = walker
         walker.reached.events = self._events
 
     def choose(
@@ -118,9 +118,9 @@ class _Walked(Narrated):
             self._events.clear()
             self._walker.reached.pick = 0
             return super().choose(seat, question, options, sees, secret=secret is None or secret)
-        if not self._is_paused:  # a game with a bare `except` comes here again
-            self._is_paused = True
+        if not self._walker.has_paused:  # a game with a bare `except` comes here again
             self._pause(int(seat), question, options, sees)
+            self._walker.has_paused = True
         raise _Paused
 
     def _pause(self, seat: int, question: str, options: list[Any], sees: Any) -> None:
@@ -143,7 +143,7 @@ def walk(loaded: Loaded, order: Order, path: Path) -> Reached:
     order = replace(order, bots=[BotOrder(policy=walker)])
     try:
         played = play(loaded, order, partial(_Walked, walker))
-    except _Paused:
-        return walker.reached
-    is_over = not (walker.reached.decision or walker.reached.advice)
-    return replace(walker.reached, played=played if is_over else None)
+    except BaseException:  # a game that has swallowed the pause may fail in any way afterwards
+        if not walker.has_paused:
+            raise
+    return walker.reached if walker.has_paused else replace(walker.reached, played=played)
