@@ -67,6 +67,7 @@ def _write_results(
 ) -> None:
     """Write the report and the question's own files. None of an earlier run's are left."""
     if has_report:
+        study.simulator.rest()  # so that all cores can draw
         results.report()
     else:
         results.save_summary()

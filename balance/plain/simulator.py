@@ -1,5 +1,6 @@
 """The simulator of a plain game. It hands each batch to a worker, and waits."""
 
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -30,7 +31,7 @@ from balance.plain.playing.orders import BotOrder, Forcing, Order
 from balance.plain.position import Deal, PlainPosition
 from balance.plain.rules import PlainRules
 from balance.plain.story import PlainStory, story_of
-from balance.plain.workers import Stopped, in_a_worker
+from balance.plain.workers import Stopped, dismiss, in_a_worker
 from balance.words import duration
 
 _Work = layout("Work", job=field(Job))
@@ -167,6 +168,10 @@ class PlainSimulator(BaseSimulator[PlainBatch]):
     def teams_by_seat(self, setup: Setup) -> list[int]:
         seating = [self.game.player(self.game.default_bot)] * setup.rules.players
         return self.play(self.batch(setup.rules, [seating], 1, range(1))).seats["team"][0].tolist()
+
+    def rest(self) -> None:
+        if threading.current_thread() is threading.main_thread():  # no other thread can fork
+            dismiss()
 
     def advice_on_speed(self, seconds: float) -> str:
         least, most = PORTS_GAIN

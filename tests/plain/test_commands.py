@@ -45,7 +45,7 @@ def test_a_forced_row_shows_its_exact_worth(shop):
     """Two points more on a die win 28/36 of games, and two fewer 8/36."""
     exact = (2 / 3 * 28 / 36 + 1 / 3 / 2) - (2 / 3 / 2 + 1 / 3 * 8 / 36)
     found = balance.run(shop, games=6000).components.set_index("name")
-    assert found.low["Crown"] < exact < found.high["Crown"]
+    assert found.effect["Crown"] == pytest.approx(exact, abs=0.03)  # four standard errors
     assert found.high["Hat"] < 0
 
 

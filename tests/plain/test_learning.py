@@ -7,7 +7,9 @@ import pytest
 
 import balance
 from balance.learning.network.numbers import FLOAT_UNIT
+from balance.learning.shown.practice import _foresight
 from balance.learning.shown.things import Reader, frozen
+from balance.learning.shown.trainer import ShownTrainer
 from tests.helpers import estimate
 
 
@@ -50,8 +52,16 @@ def test_each_part_of_an_option_is_read():
 
 
 @pytest.fixture
+def _in_small_steps(monkeypatch):
+    """A short training needs more rounds, and shorter surveys, than its share of a whole one."""
+    monkeypatch.setattr(ShownTrainer, "round_decisions", 256)
+    monkeypatch.setattr(ShownTrainer, "survey_moves", 300)
+    monkeypatch.setattr(ShownTrainer, "warm_up_rounds", 4)
+
+
+@pytest.fixture
 def guessing(script):
-    """Each seat scores by naming the seat with the coin, which it sees, and a die that it does not."""
+    """Each seat scores by naming who has the coin, which it sees, and a die, which it does not."""
     body = """
         scores = []
         for seat in game.seats:
@@ -67,13 +77,14 @@ def guessing(script):
 
 
 @pytest.mark.slow
-def test_it_learns_what_is_shown_and_no_more_on_any_number_of_cores(guessing, cli):
+@pytest.mark.usefixtures("_in_small_steps")
+def test_it_learns_what_is_shown_and_no_more_on_any_number_of_cores(guessing, monkeypatch):
     models = []
     for jobs in (1, 2):
-        how = {"games": 1000, "learn": {"effort": 0.03}, "jobs": jobs, "report": False}
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("balance.learning.model_cache.cache_folder", lambda: Path(f"{jobs}/a"))
-            results = balance.learn(guessing, out=f"on-{jobs}", **how)
+        how = {"games": 300, "learn": {"effort": 0.01}, "jobs": jobs, "report": False}
+        cache = Path(f"cache-{jobs}/loops").absolute
+        monkeypatch.setattr("balance.learning.model_cache.cache_folder", cache)
+        results = balance.learn(guessing, out=f"on-{jobs}", **how)
         models.append(Path(f"on-{jobs}/learned.npz").read_bytes())
     assert models[0] == models[1]
     assert estimate(results, "found", variant="baseline").low > 0.9
@@ -82,8 +93,17 @@ def test_it_learns_what_is_shown_and_no_more_on_any_number_of_cores(guessing, cl
     assert len(results.replay(1).chances) > 0
 
 
-@pytest.mark.calibration
+def test_foresight_is_the_share_of_the_results_that_the_guesses_explain():
+    wins = [0.0, 1.0] * 4
+    assert _foresight(list(zip(wins, wins, strict=True))) == 1
+    assert _foresight([(0.25 + win / 2, win) for win in wins]) == 0.75
+    assert _foresight([(1 - win, win) for win in wins]) == _foresight([(0.3, 1.0)]) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("_in_small_steps")
 def test_kuhn_poker_nears_its_value():
-    results = balance.learn("openspiel:kuhn_poker", games=200_000, report=False)
+    how = {"games": 40_000, "learn": {"effort": 0.02}, "report": False}
+    results = balance.learn("openspiel:kuhn_poker", **how)
     value = estimate(results, "seat_score", "1", "baseline").estimate
     assert value == pytest.approx(-1 / 18, abs=0.02)

@@ -158,6 +158,9 @@ class BaseSimulator(Generic[AnyBatch]):
         """Return each seat's team in the first deal of a game of teams."""
         raise NotImplementedError
 
+    def rest(self) -> None:
+        """End any idle threads and processes of its own, which would keep this one from forking."""
+
     def advice_on_speed(self, seconds: float) -> str:
         """Say how a run that will take so long could be much shorter, if it could."""
         return ""

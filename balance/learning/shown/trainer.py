@@ -27,6 +27,7 @@ _MORE_STATES = 3  # times those of a compiled game, since the inputs' names are 
 
 class ShownTrainer(Trainer):
     warm_up_rounds = 20
+    survey_moves = 10_000
 
     def __init__(
         self, game: PlainGame, lessons: Sequence[Lesson], pool: Executor, threads: int

@@ -17,7 +17,7 @@ from balance.learning.training.trainer import Trainer, fixtures_for
 STAGES = 10
 
 _FEWEST_GAMES = 8  # the fewest games in a round
-_SURVEY_GAMES, _SURVEY_MOVES, _SURVEY_STATES = 50, 40_000, 2000  # for each number of players
+_SURVEY_GAMES, _SURVEY_STATES = 50, 2000  # for each number of players
 # A stage ends with the mean of the weights in this last part of it. That takes out noise, and the
 # circling that self-play shows where the best play mixes its choices.
 _AVERAGED = 0.5
@@ -107,7 +107,7 @@ def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Survey
     by_players, choices, margins = {}, [], []
     for players in sorted(set(dealer.players.tolist())):
         length = max(1.0, trainer.play(dealer.deal(_SURVEY_GAMES, players))["moves"].mean())
-        games = max(_SURVEY_GAMES, int(_SURVEY_MOVES / length))
+        games = max(_SURVEY_GAMES, int(trainer.survey_moves / length))
         watched = trainer.watch(dealer.deal(games, players), int(games * length), _SURVEY_STATES)
         scores = watched.fixtures["scores"][:, :players].astype(np.int64)
         leads = players * scores - scores.sum(axis=1, keepdims=True)

@@ -49,6 +49,7 @@ class Trainer:
 
     round_decisions = 4096  # the decisions between two moves of the weights
     warm_up_rounds = 300  # of each stage, while the means of the slopes' squares fill
+    survey_moves = 40_000  # watched before each stage, for each number of players
 
     def __init__(
         self, game: BaseGame, lessons: Sequence[Lesson], pool: Executor, threads: int
