@@ -54,6 +54,8 @@ def position_lines(state: State, rules: Rules, viewer: int | None) -> Iterator[s
     if links := list(_links(state, rules)):
         yield f"Trade links: {'; '.join(links)}."
     yield f"Card row, from the left: {card_row(state)}."
+    if viewer is not None and rules.eliminate_poorest and not state.over:
+        yield "At the end, the seats with the fewest Tugrik are out, unless all have as many."
     for seat in range(rules.players):
         parts = _holdings(state, seat, viewer in (None, seat))
         yield f"{seat_label(seat, viewer)}: {'; '.join(parts)}."

@@ -14,6 +14,7 @@ from balance.charts import Chart
 from balance.charts.colors import Tone
 from balance.charts.common import ranked_bars, tones_around
 from balance.engine import NOBODY, Match
+from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.audit import audit_section
 from balance.games.ticket_to_ride.layout import positions
 from balance.games.ticket_to_ride.map_drawing import (
@@ -66,10 +67,10 @@ def draw_game(match: Match, bots: Sequence[str], viewer: int | None = None) -> P
 
 
 def _draw_prices(axes: Axes, match: Match) -> None:
-    """Mark each free route with its length, on a disc of its colour."""
+    """Mark each route that a seat may still claim with its length, on a disc of its colour."""
     facts = match.setup.facts
     for route, (x, y) in enumerate(free_spots(facts, route_lines(facts))):
-        if match.state.owner[route] == NOBODY:
+        if any(has_member(own, route) for own in match.state.open_routes[: match.rules.players]):
             _, _, length, color = facts["routes"][route]
             name = facts["colors"][color]
             shade, text = (name, length) if is_color_like(name) else ("white", f"{length} {name}")
