@@ -91,7 +91,11 @@ class PlainGame(BaseGame):
         unused += () if vocabulary.has_standings else ("lead_changes", "comeback")
         if not vocabulary.questions:  # there are no decisions to count in their place
             unused += [name for name in ("rounds", "turns") if name in self.guessed_measures]
-        return replace(setup, notices=[*setup.notices, *_notices(vocabulary)], unused=unused)
+        return replace(
+            setup,
+            notices=[*setup.notices, *_notices(vocabulary, setup.rules.players)],
+            unused=unused,
+        )
 
     def with_vocabulary(self, vocabulary: Vocabulary) -> "PlainGame":
         blueprint = replace(self.blueprint, vocabulary=vocabulary)
@@ -182,7 +186,17 @@ def _field(name: str, noted: Noted) -> Any:
     return replace(declared, element=_ELEMENTS[noted.kind])
 
 
-def _notices(vocabulary: Vocabulary) -> Iterator[str]:
+def _notices(vocabulary: Vocabulary, players: int) -> Iterator[str]:
+    if vocabulary.is_cooperative and players == 2:
+        yield (
+            "The game returns True or False, so both players win or lose together. "
+            "For a duel, return the winning seat in a set, such as {0}."
+        )
+    if vocabulary.may_return_an_order:
+        yield (
+            "The game returns each seat's number once, and these are read as the seats' scores. "
+            "If they are the order of finishing, return the winner in a set: {order[0]}."
+        )
     if vocabulary.questions and not vocabulary.has_rounds:
         yield (
             "The game does not count its rounds, so a round here is one lap of decisions around "

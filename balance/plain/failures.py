@@ -21,7 +21,7 @@ from balance.plain.playing.loading import PICKLED, Loaded, load
 from balance.plain.playing.orders import Order, Script
 from balance.system.disk import write_atomically
 from balance.system.libraries import is_local
-from balance.words import counted
+from balance.words import counted, listed
 
 _NAME_LETTERS = 8
 _KEPT = 100  # records; older ones are removed
@@ -54,8 +54,8 @@ def error_for(fault: Fault, script: Script) -> GameError:
             f'Add this one with @balance.game(files=["{Path(fault.missing_file).name}"]).'
         )
     if order := fault.order:
-        players = counted(order.settings.players, "player")
-        where = f"in deal {fault.deal} of seed {order.seed}, with {players}"
+        rules = listed([counted(order.settings.players, "player"), *order.settings.changes])
+        where = f"in deal {fault.deal} of seed {order.seed}, with {rules}"
         text = f"{script.game} failed {where}.\n\n{text}"
         if name := _recorded(fault, order, script):
             call = f'balance.debug("{name}", {script.game.replace("-", "_")})'

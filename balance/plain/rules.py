@@ -16,6 +16,7 @@ from balance.engine.authoring.parameter_info import (
     as_list,
     for_seats,
     parameter,
+    show_value,
 )
 from balance.engine.authoring.parameters import Parameters
 from balance.engine.authoring.records import Array, field
@@ -116,6 +117,11 @@ def pack(game: Declaration, parameters: Parameters, players: int) -> Setup:
         },
         sheets={name: about.rows(parameters) for name, about in tables.items() if about},
         role_dealing=_role_dealing(game, parameters, players),
+        changes=tuple(
+            f"{name}={show_value(value)}"
+            for name, info in parameters.described().items()
+            if not info.is_file and (value := parameters.value_of(name)) != info.default
+        ),
     )
     vars(rules)["_settings"] = settings
     rules.digest = np.frombuffer(digest(repr(settings).encode()).encode(), np.uint8)

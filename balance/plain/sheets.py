@@ -20,6 +20,7 @@ _HEADER_WITHIN = 30  # rows
 _SWITCH_WORDS = {*YES_WORDS, *NO_WORDS, "x"}
 _IF_EMPTY = {int: 0, float: 0.0, bool: False, str: ""}
 _COPIES = "copies"
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def components_of(table: str, file: DataFile, types: Mapping[str, type]) -> tuple[Any, DataFile]:
@@ -37,6 +38,8 @@ def components_of(table: str, file: DataFile, types: Mapping[str, type]) -> tupl
         del cells[name_column]
         if heading_key(name_column) not in _usual_name_headings(table):
             file = _naming(file, {"name": headings[name_column]})
+    for name in cells.keys() - types.keys():
+        _refuse_thousands(file, name, cells[name])
     kinds = {name: types.get(name) or _type_of(own) for name, own in cells.items()}
     components = _class_with(table, kinds)
     try:
@@ -123,6 +126,17 @@ def _type_of(cells: Sequence[str]) -> type:
     if 2 * len(numbers) >= len(cells):
         return int if all(number.is_integer() for number in numbers) else float
     return bool if all(cell.casefold() in _SWITCH_WORDS for cell in cells) else str
+
+
+def _refuse_thousands(file: DataFile, name: str, cells: Sequence[str]) -> None:
+    """Refuse `1,500` among whole numbers, since nothing says whether it has a fraction."""
+    doubtful = list(filter(_THOUSANDS.fullmatch, cells))
+    others = [cell for cell in cells if cell not in doubtful]
+    if doubtful and others and _type_of(others) is int:
+        raise InputError(
+            f"{file.name}: '{doubtful[0]}' under {name} could be a fraction or thousands. Write "
+            f'thousands plainly; for fractions, write Sheet("{file.path}", {name}=float)'
+        )
 
 
 def _class_with(table: str, kinds: Mapping[str, type]) -> Any:

@@ -115,6 +115,7 @@ class PlainSimulator(BaseSimulator[PlainBatch]):
             range(job.first_deal, job.first_deal + job.deals),
             job.first_seating,
             self._forcing(batch) if job.forcing_rounds else None,
+            vocabulary.lowest_leads,
         )
 
     def bot_order(self, player: Player, rules: BaseRules) -> BotOrder:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from balance.errors import InputError, unknown
 from balance.plain.authoring import Declaration
@@ -14,6 +15,7 @@ from balance.words import in_natural_order
 
 PASS = "pass"  # the kind of move of the option None
 MOST_LABELS = 200
+_ENOUGH_PAIRS = 10  # of seats, so that they are not all turned round by chance
 _MOST_WORDS = 12  # a question with more is one kind of move
 # The first word of a question says whether a seat gets a row by it, unless the author does.
 _GETTING = {"acquire", "add", "build", "buy", "claim", "collect", "draft", "draw", "gain", "hire"}
@@ -54,6 +56,8 @@ class Vocabulary:
     has_dealt_teams: bool
     has_rounds: bool  # the game counts its rounds itself
     has_standings: bool  # and gives each seat's points at the end of each
+    lowest_leads: bool  # among those points
+    may_return_an_order: bool  # its scores are always the seats' own numbers, in some order
     measures: Mapping[str, Noted]  # with `end`, and with `score` if that has fractions
 
     @property
@@ -134,12 +138,30 @@ def vocabulary_of(
         has_scores=any(verdict.has_scores for verdict in finished),
         has_dealt_teams=len(line_ups) > len({order for order, _ in line_ups}),
         has_rounds=survey.ends_rounds or any("rounds" in own.columns for _, own in survey.games),
-        has_standings=survey.gives_standings,
+        has_standings=bool(survey.standings),
+        lowest_leads=_lowest_leads(survey),
+        may_return_an_order=any(len(own.scores) > 2 for own in finished)
+        and all(sorted(own.scores) == list(range(len(own.scores))) for own in finished),
         measures={"end": Noted(False, "label", tuple(in_natural_order(endings)))},
     )
     for _, played in survey.games:
         vocabulary = vocabulary.widened(played)
     return vocabulary
+
+
+def _lowest_leads(survey: Survey) -> bool:
+    """Whether the last standings are the result turned round, as with penalty points."""
+    agreements, are_negated = list[float](), True
+    for game, standings in survey.standings.items():
+        if (verdict := survey.games[game][1].verdicts[0]).finished:
+            seats = [seat for seat, is_out in enumerate(verdict.out) if not is_out]
+            are_negated &= all(standings[seat] == -verdict.scores[seat] for seat in seats)
+            agreements += [
+                (standings[one] - standings[other]) * (verdict.ranks[other] - verdict.ranks[one])
+                for one, other in combinations(seats, 2)
+            ]
+    against = sum(agreement < 0 for agreement in agreements)
+    return max(agreements, default=0) <= 0 and against >= (1 if are_negated else _ENOUGH_PAIRS)
 
 
 def _moves(

@@ -105,7 +105,7 @@ class Replay:
             for name, bot in self.store.manifest.bots.items():
                 if bot.model:
                     return stored_player(self.store, game, name).model
-        if LEARNED in game.own_strategies:
+        if LEARNED in game.own_strategies or game.lacks(LEARNED):
             return None
         cached = finished_model(self_play(game, [rules], LearnSpec()))
         return cached or next(iter(shipped_models(game)), None)

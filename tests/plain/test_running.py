@@ -227,6 +227,36 @@ def test_a_secret_choice_and_a_private_word_are_marked_in_the_replay(script):
     assert f"Seat 1, bid: {bid} (in secret)." in text
 
 
+@pytest.mark.parametrize("result", ["[-own for own in strokes]", "{strokes.index(min(strokes))}"])
+def test_where_the_fewest_points_win_the_lowest_leads(script, result):
+    def halfway_leader_wins(standings):
+        body = f"""
+            strokes = [0, 0, 0]
+            for hole in range(6):
+                strokes = [own + game.choose(0, "hit", [game.rng.random()]) for own in strokes]
+                game.end_round({standings})
+            return {result}
+        """
+        results = balance.run(script(body, declared="players=3"), games=300, report=False)
+        return estimate(results, "leader_win", "50%").estimate
+
+    assert halfway_leader_wins("strokes") == halfway_leader_wins("[-s for s in strokes]") > 0.5
+
+
+def test_a_result_that_may_be_a_slip_gets_a_note(script, cli):
+    duel = cli("run", script("return game.rng.random() < 0.5"), "--games", 5, "--no-report")
+    assert "both players win or lose together" in duel.output
+    race = script("return game.rng.sample(game.seats, 3)", declared="players=3")
+    assert "order of finishing" in cli("run", race, "--games", 5, "--no-report").output
+
+
+def test_a_script_without_choices_is_replayed(script, cli):
+    path = script("print('a roll')\nreturn [game.rng.random(), 0.5]")
+    cli("run", path, "--games", 5, "--no-report", "--out", "out")
+    told = cli("replay", "out", "--plugin", path)
+    assert (told.exit_code, "a roll" in told.output) == (0, True)
+
+
 def test_capped_games_are_counted(script):
     body = """
         while game.rng.random() < 0.5 or game.choose(0, "wait", [1]) > 1:

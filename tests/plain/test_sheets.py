@@ -62,6 +62,7 @@ def test_a_slip_among_numbers_is_refused_unless_the_column_is_text():
         ("rank,suit\n1,red\n2,red\n", "add one headed 'name'"),
         ("name,cost,cost\nMill,1,2\n", "two columns"),
         ("name,cost\nMill,1\nMill,2\n", "its own name"),
+        ('name,cost\nMill,20\nInn,"1,500"\n', "a fraction or thousands"),
         ("name,copies\nMill,-1\n", "out of range"),
         ("name,copies\nMill,1\nInn,\n", "'copies' is empty"),
     ],

@@ -89,7 +89,7 @@ class Dealer:
         try:
             result = self.game.function(game, **self.keywords())
         except Capped:
-            last = game._standings[-1] if game._standings else None
+            last = self.standings(game)[-1] if game._standings else None
             return game, self._added(self._judge.capped(last, game._notes))
         if game._has_noted_result or type(result) not in (list, tuple, set, bool):
             return game, self._added(self._judge.verdict(result, game._notes))
@@ -100,6 +100,12 @@ class Dealer:
         if not self._changeable:
             return self._keywords
         return self._keywords | {name: _copied(v) for name, v in self._changeable.items()}
+
+    def standings(self, game: GameInPlay) -> list[Sequence[float] | None]:
+        """Return each round's standings, in which the highest leads."""
+        if self.order.lowest_leads:
+            return [own and [-points for points in own] for own in game._standings]
+        return game._standings
 
     def _known(self, result: Any) -> int:
         """Judge each different result once. True equals 1, so the first entry's type counts too."""
@@ -160,7 +166,7 @@ def play(loaded: Loaded, order: Order, make: Callable[..., GameInPlay] = GameInP
                 held = played.held.setdefault(row._table, [])
                 held += len(notes) * players + seat, row._number
             if game._standings and not dealer.declaration.payoff:
-                _add_drama(played, len(notes), game, dealer.verdicts[verdict])
+                _add_drama(played, len(notes), dealer, game, dealer.verdicts[verdict])
             notes.append(game._notes)
             moves += game._moves
         if moves > _MOVES_BETWEEN_SUMS:
@@ -202,8 +208,10 @@ def _taken_names(dealer: Dealer) -> Sequence[str]:
     return names
 
 
-def _add_drama(played: Played, row: int, game: GameInPlay, verdict: Verdict) -> None:
-    standings = [own for own in game._standings if own is not None]
+def _add_drama(
+    played: Played, row: int, dealer: Dealer, game: GameInPlay, verdict: Verdict
+) -> None:
+    standings = [own for own in dealer.standings(game) if own is not None]
     has_a_winner = any(verdict.wins) and not verdict.is_cooperative
     if has_a_winner and len(standings) == len(game._standings):
         changes, comeback, leaders = drama(standings, game._rounds, verdict)

@@ -47,6 +47,7 @@ class Settings:
     keywords: Mapping[str, Any]
     sheets: Mapping[str, Cells]
     role_dealing: Mapping[str, Any]  # the fields of the engine's `RoleDealing`
+    changes: tuple[str, ...] = ()  # the rules that differ from their defaults, as NAME=VALUE
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Order:
     deals: range
     first_seating: int = 0
     forcing: Forcing | None = None
+    lowest_leads: bool = False  # among the standings that the game gives to `end_round`
 
 
 class Verdict(NamedTuple):

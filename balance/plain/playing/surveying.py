@@ -37,7 +37,7 @@ class Survey:
     asked: dict[str, Asked] = field(default_factory=dict)
     games: list[tuple[int, Played]] = field(default_factory=list)  # each with its order's index
     ends_rounds: bool = False
-    gives_standings: bool = False
+    standings: dict[int, Sequence[float]] = field(default_factory=dict)  # the last, by game
     read: set[str] = field(default_factory=set)  # files, by their absolute paths
     written: set[str] = field(default_factory=set)
     modules: dict[str, str] = field(default_factory=dict)  # the author's, with their files
@@ -67,7 +67,8 @@ class _Surveyed(GameInPlay):
     def end_round(self, standings: Sequence[float] | None = None) -> None:
         super().end_round(standings)
         self._found.ends_rounds = True
-        self._found.gives_standings |= standings is not None
+        if last := self._standings[-1]:
+            self._found.standings[len(self._found.games)] = list(map(float, last))
 
 
 _surveys: list[Survey] = []  # the one under way, if any
@@ -107,6 +108,7 @@ def _played(loaded: Loaded, order: Order, index: int, found: Survey) -> bool:
                 loaded, replace(order, deals=range(deal, deal + 1)), partial(_Surveyed, found)
             )
         except (Exception, SystemExit) as error:
+            found.standings.pop(len(found.games), None)
             if isinstance(error, FileNotFoundError) and not found.games:
                 raise
             return False
