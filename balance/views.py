@@ -6,7 +6,14 @@ from functools import cached_property
 from typing import Any, Self
 
 from balance.stats import critical
-from balance.words import capital, counted, plain_percent, rounded, spelled, with_interval
+from balance.words import (
+    capital,
+    counted,
+    plain_percent,
+    players_in_words,
+    rounded,
+    with_interval,
+)
 
 _NAN = float("nan")
 
@@ -229,7 +236,7 @@ class CellView:
 
     @property
     def with_players(self) -> str:
-        return "with one player" if self.players == 1 else f"with {spelled(self.players)} players"
+        return f"with {players_in_words(self.players)}"
 
     @property
     def where(self) -> str:

@@ -21,6 +21,10 @@ def spelled(count: int) -> str:
     return _SMALL[count] if count < len(_SMALL) else f"{count:,}"
 
 
+def players_in_words(count: int) -> str:
+    return "one player" if count == 1 else f"{spelled(count)} players"
+
+
 def ordinal(seat: int) -> str:
     """Return the ordinal word for a seat that is counted from 1."""
     return _ORDINALS[seat - 1]

@@ -169,10 +169,10 @@ def _of_every_game(manifest: Manifest, view: RunView) -> Iterator[Gauge]:
         goal = Goal("equal_scores", "the share of ties", wish, None, 0.95, rivals, ENDINGS)
         yield Gauge(goal, readings.equal_scores)
     if "unfinished" not in metrics:
-        yield plain("unfinished", "games that finish", None, MOST_UNFINISHED, counts)
+        yield plain("unfinished", "few unfinished games", None, MOST_UNFINISHED, counts)
     for ending in game.last_resorts or ():
         if ("end", ending) not in limited and ending in game.endings:
-            yield plain(f"end.{ending}", "games that do not stall", None, MOST_UNFINISHED, counts)
+            yield plain(f"end.{ending}", "few stalled games", None, MOST_UNFINISHED, counts)
     if rivals and not metrics & {"seat_gap", "seat_win"}:
         yield plain("seat_gap", "fair seats", None, SEAT_TOLERANCE.max or 0, rivals)
     if game.outcome == "cooperative" and "success" not in metrics:

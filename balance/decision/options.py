@@ -7,7 +7,7 @@ from balance.analysis.labels import parameter_label, value_label
 from balance.decision.table import Option
 from balance.runs.manifest import Manifest, shown
 from balance.views import CellView, RunView
-from balance.words import listed, spaced, spelled
+from balance.words import listed, players_in_words, spaced, spelled
 
 Changes = dict[str, tuple[Any, Any]]
 
@@ -65,7 +65,7 @@ def _label(manifest: Manifest, by_count: Mapping[int, Changes]) -> str:
     labels = {n: _in_words(manifest, changes) for n, changes in by_count.items() if changes}
     if len(labels) == len(by_count) and len(set(labels.values())) == 1:
         return next(iter(labels.values()))
-    return listed([f"{label} with {spelled(n)} players" for n, label in labels.items()])
+    return listed([f"{label} with {players_in_words(n)}" for n, label in labels.items()])
 
 
 def _in_words(manifest: Manifest, changes: Changes) -> str:

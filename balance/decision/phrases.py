@@ -7,7 +7,7 @@ from balance.analysis.labels import value_label
 from balance.decision.table import Goal, Option, Row, Table
 from balance.study.skills import CASUAL, EXPERT, MIXED, REGULAR
 from balance.views import Fact
-from balance.words import few_of, listed, rounded, spelled
+from balance.words import few_of, listed, players_in_words, rounded, spelled
 
 PLAYERS_OF = {
     CASUAL: "casual players",
@@ -44,7 +44,7 @@ def where(table: Table, row: Row) -> str:
     """Start a clause with the row's player count and skill, where they are not the only ones."""
     count = ""
     if len(table.counts) > 1:
-        count = "with one player " if row.players == 1 else f"with {spelled(row.players)} players "
+        count = f"with {players_in_words(row.players)} "
     if row.skill == table.own_skill:
         return count
     return f"{count}{_among(row.skill)} "

@@ -42,6 +42,9 @@ def of_target(target: TargetInfo, of: str, manifest: Manifest, cell: CellView) -
 
 def _told(manifest: Manifest, cell: CellView, figure: Fact, verdict: Verdict) -> str:
     metric, plain = figure.metric, figure.plain
+    if metric == "seat_gap" and manifest.game.outcome == "teams" and verdict == "missed":
+        worst, *_, best = sorted(cell.all("team_win").values(), key=lambda win: win.estimate)
+        return f"the team “{best.of}” wins {best.plain} and “{worst.of}” {worst.plain}"
     if metric == "seat_gap":
         return _seats(cell, verdict)
     if metric == "end" and figure.of in (manifest.game.last_resorts or ()):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from balance.analysis.estimates import analyse
-from balance.analysis.labels import parameter_label
+from balance.analysis.labels import parameter_label, value_label
 from balance.decision.choosing import decide
 from balance.decision.goals import COMPONENTS, ROLES, SUSPENSE
 from balance.decision.table import Row
@@ -28,6 +28,7 @@ from balance.runs.describing import describe_study
 from balance.runs.manifest import Manifest
 from balance.runs.options import RunOptions
 from balance.runs.probes import Arrays, Probe, Sample, measure
+from balance.runs.progress import Progress
 from balance.runs.running import play_missing
 from balance.runs.store import Store
 from balance.runs.trial import try_plugins
@@ -43,6 +44,7 @@ _TRIES_OF_A_GIFT = 6
 _MOST_IN_A_RUN_OFF, _TIMES_THE_DEALS = 3, 4
 _USUAL_GIFT = 6  # the most of a per-seat number that the game does not declare as a gift
 _MOST_LEVERS = 4  # where the game names none
+_MOST_RANGES_TOLD = 2  # more would not fit into a sentence
 _STEPS = (-0.5, -0.25, -0.1, 0.1, 0.25, 0.5)  # of a number's present value
 _SHARE_FOR_A_VALUE = 1 / 4  # of a gift's games
 
@@ -197,10 +199,12 @@ def _by_levers(
                     replace(_changed(study, cell, {name: value}), variant=variant)
                     for cell in study.cells
                 ]
-    tried = [parameter_label(manifest, name) for name in names]
     targets = tuple(replace(target, skills=()) for target in study.targets)
     search = replace(study, cells=tuple(cells), games=games, targets=targets, skills=())
     search = _without_failures(search, options)
+    tried = [parameter_label(manifest, name) for name in names]
+    if len(names) <= _MOST_RANGES_TOLD:
+        tried = [label + _range_tried(search, n) for label, n in zip(tried, names, strict=True)]
     store = Store(describe_study(search))
     play_missing(search, store, options)
     decision = decide(table_of(store.manifest, analyse(store)))
@@ -227,6 +231,12 @@ def _by_levers(
     )
 
 
+def _range_tried(search: Study, name: str) -> str:
+    values = {cell.parameters.value_of(name) for cell in search.cells}
+    is_a_range = len(values) > 1 and all(type(value) in (int, float) for value in values)
+    return f" from {value_label(min(values))} to {value_label(max(values))}" if is_a_range else ""
+
+
 def _without_failures(search: Study, options: RunOptions) -> Study:
     """Leave out each value under which a plugin fails its trial, as with more cards than it has."""
     with suppress(InputError):
@@ -239,6 +249,16 @@ def _without_failures(search: Study, options: RunOptions) -> Study:
             try_plugins(replace(search, cells=own), options.progress)
             kept += own
     return replace(search, cells=tuple(kept))
+
+
+def can_be_played(study: Study, settings: Settings) -> bool:
+    """Whether the game takes these settings, and a plugin passes its trial under them."""
+    try:
+        cells = tuple(_changed(study, cell, settings) for cell in study.cells)
+        try_plugins(replace(study, cells=cells), Progress())
+    except InputError:
+        return False
+    return True
 
 
 def other_values(info: ParameterInfo, now: Any) -> list[Any]:
@@ -257,4 +277,4 @@ def other_values(info: ParameterInfo, now: Any) -> list[Any]:
     )
     values = [now + move for move in dict.fromkeys(moves)]
     is_a_count = info.about.low is None and now >= 0  # with no range given, it keeps its sign
-    return [value for value in values if not is_a_count or value >= min(now, 1)]
+    return [value for value in values if not is_a_count or value >= 0]

@@ -10,7 +10,7 @@ from balance.decision.table import Goal, Option, Row, Table
 from balance.sections import ReportTable
 from balance.study.skills import SKILLS
 from balance.views import Fact
-from balance.words import capital, spelled
+from balance.words import capital, players_in_words
 
 _MOST_OPTIONS, _MOST_GOALS = 4, 3
 _MOST_OPTIONS_DRAWN = 6
@@ -74,7 +74,7 @@ def _entry(table: Table, option: Option, goals: Sequence[Goal]) -> str:
     today = _deciding(table, table.baseline, goals) or row
     is_plain = row.skill == today.skill == table.own_skill
     whom = [] if is_plain else [PLAYERS_OF[row.skill]]
-    whom += [f"{spelled(row.players)} players"] if len(table.counts) > 1 else []
+    whom += [players_in_words(row.players)] if len(table.counts) > 1 else []
     return f"{verdict}: {amount(row.figure)}" + (f" ({', '.join(whom)})" if whom else "")
 
 
@@ -102,7 +102,7 @@ def goal_picture(decision: Decision) -> Picture | None:
     if row is None:
         return None
     options = _shown_options(decision, _MOST_OPTIONS_DRAWN)
-    count = f" with {spelled(row.players)} players" if len(table.counts) > 1 else ""
+    count = f" with {players_in_words(row.players)}" if len(table.counts) > 1 else ""
     if row.members and (len(options) <= 2 or not row.goal.is_target):
         shown = [table.baseline, *([decision.chosen.option] if decision.chosen else [])]
         panels = [_members(decision, option, row) for option in shown]

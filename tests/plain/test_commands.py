@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.questions.tuning.ranges import ranges_of_levers
+from balance.study import load_study
 from tests.helpers import ROOT, estimate
 
 pytestmark = pytest.mark.slow
@@ -70,6 +72,26 @@ def test_a_cell_is_swept_and_priced(shop):
     assert swept.seats.groupby("variant", observed=True).score.max().tolist() == [8, 8, 26]
     balance.price(shop, games=2000, column="points", only="Crown", out="out")
     assert "Crown,0" in Path("out/priced/cards.csv").read_text()
+
+
+@pytest.mark.panel
+def test_the_remedy_takes_a_teams_bonus_away(script):
+    body = "return [game.rng.randint(1, 6) + bonus * (seat == 0) for seat in game.seats]"
+    path = script(body, "bonus=1", "players=4, teams=('north', 'south')")
+    results = balance.run(path, games=4000, panel=False)
+    assert results.answer.startswith("The team “north” wins 6")
+    assert results.decision.changes == {"bonus": (1, 0)}
+
+
+def test_a_value_at_which_the_game_fails_is_named_and_is_not_searched(script):
+    body = "return [max(game.rng.randint(1, 6) for _ in range(dice)) for seat in game.seats]"
+    path = script(body, "dice=2, unused=1")
+    with pytest.raises(balance.InputError, match="with 2 players and dice=0"):
+        balance.run(path, rules={"dice": 0})
+    assert [(one.name, one.low) for one in ranges_of_levers(load_study(path))] == [
+        ("dice", 1),
+        ("unused", 0),
+    ]
 
 
 def test_a_bot_is_tuned(shop):

@@ -36,6 +36,11 @@ def why_not_tested(manifest: Manifest, found: ComponentSet) -> str:
         return (
             "Seats play them from their hands, and the game's piles show no draw to judge them by."
         )
+    if not any(component.offered.n for component in found.components):
+        return (
+            "No seat is seen to choose one or to be dealt one, so no experiment can measure them. "
+            "A sweep of one of their cells shows what it does to the game."
+        )
     return "No experiment has measured what each is worth to a seat. balance ablate runs them."
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from balance.engine import for_seats
 from balance.errors import InputError
-from balance.experiments.levers import gift_of, levers_of, other_values
+from balance.experiments.levers import can_be_played, gift_of, levers_of, other_values
 from balance.study import Cell, Study
 from balance.study.space import Dimension
 
@@ -33,6 +33,8 @@ def _of_levers(study: Study) -> Iterator[Dimension]:
             continue
         low = min(values) if info.about.low is None else max(min(values), info.about.low)
         high = max(values) if info.about.high is None else min(max(values), info.about.high)
+        if info.about.low is None and low == 0 < now and not can_be_played(study, {name: 0}):
+            low = min(value for value in values if value)
         if low < high:
             yield Dimension(name, low, high, whole=isinstance(now, int))
 
