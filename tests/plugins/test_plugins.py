@@ -63,7 +63,7 @@ def test_a_mistake_is_named_with_its_line(cli, old, new, message):
         (BUST, "rules.head_start[seat] += 1", r"a kernel writes to rules\.head_start"),
         ("state.rounds = 1\n", "rules.target ^= 1\n", r"a kernel writes to rules\.target"),
         ("    enough =", "    bot.hold_at += 1\n    enough =", r"writes to bot\.hold_at"),
-        ("GAME = ", "game = ", "a plugin needs GAME = Game"),
+        ("GAME = ", "game = ", "a plugin needs .*GAME = Game"),
         (
             "state.pot >= max(enough, 1)",
             "state.pot >= 0",
