@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,6 +14,7 @@ from balance.engine.playing.position import Option
 from balance.errors import InputError
 from balance.questions.playtests.choices import nearest_skill
 from balance.runs.single_files import write_single_file
+from balance.sections import Picture
 from balance.sitting.log import add_to_log
 from balance.sitting.menu import MOST_LISTED, Entry, entries, matching
 from balance.sitting.review import review
@@ -26,6 +28,13 @@ _HELP = (
     "look (at the position again), help or quit."
 )
 _WIDEST = 120
+
+
+def _draw_the_curtain(figure: Any) -> None:
+    figure.text(0.5, 0.5, "Pass the keyboard.", ha="center", va="center")
+
+
+_CURTAIN = Picture("curtain", "It hides the last person's view.", _draw_the_curtain, 2)
 
 
 class _QuitError(Exception):
@@ -58,10 +67,13 @@ class Keyboard:
         _say(["", *sitting.ending().lines])
         if not sitting.chosen:
             _say(["There was no choice for you to make in this game."])
-        if log and not was_over:
+        if log and (was_over or self._started.is_retry):
+            _say(["", f"This game had ended before, so it is not added to {log}."])
+        elif log:
             self._log(log)
         if is_reviewed and sitting.adviser and sitting.chosen:
-            click.echo("\nReviewing your choices. Ctrl-C skips this.", err=True)
+            click.echo()
+            click.echo("Reviewing your choices. Ctrl-C skips this.", err=True)
             with suppress(KeyboardInterrupt):
                 _say(found.lines() if (found := review(sitting)) else [])
         if self._started.file:
@@ -81,7 +93,7 @@ class Keyboard:
             command = typed.casefold()
             if command in ("back", "look"):
                 if command == "look":
-                    self._show_position(title)
+                    _say(["", f"== {title} ==", *sitting.lines()])
                 menu = _shown(options := sitting.options())
             elif command in ("hint", "undo", "help", "?", ""):
                 self._obey(command)
@@ -110,6 +122,7 @@ class Keyboard:
         seat = self._sitting.viewer
         if self._is_live and self._at_the_keyboard not in (None, seat):
             click.clear()
+            self._draw(_CURTAIN)
             click.echo("\x1b[3J", nl=False)  # this clears what has scrolled off the screen too
             self._read(f"Pass the keyboard to seat {seat + 1}, and press Enter. ")
         self._at_the_keyboard = seat
@@ -130,12 +143,16 @@ class Keyboard:
             _say(["", *news])
         _say(["", f"== {title} ==", *self._sitting.lines()])
         if self._picture and (picture := self._sitting.picture()):
-            from balance.charts.files import render
-
-            write_single_file(self._picture, render(picture))
+            self._draw(picture)
         elif self._picture:
             click.echo(f"Note: This game has no picture for {self._picture}.", err=True)
             self._picture = None
+
+    def _draw(self, picture: Picture) -> None:
+        if self._picture:
+            from balance.charts.files import render
+
+            write_single_file(self._picture, render(picture))
 
     def _save(self) -> None:
         try:
@@ -159,7 +176,10 @@ class Keyboard:
         add_to_log(log, self._sitting)
         sheet = read_playtests(DataFile.read(str(log), Path()), game, game.player_counts)
         nearest = nearest_skill(sheet.likenesses)
-        _say(["", f"The game is added to {log}. {nearest or ''}".strip()])
+        said = str(nearest or "")
+        if nearest and (nearest.games < 2 or len(nearest.skills) != 1):
+            said = "Its games do not yet tell which skill chooses most like you."
+        _say(["", f"The game is added to {log}. {said}".strip()])
 
 
 def _meant(typed: str, menu: Sequence[Entry], options: Sequence[Option]) -> Sequence[Option]:
@@ -182,6 +202,8 @@ def _shown(options: Sequence[Option]) -> list[Entry]:
     columns = max(1, _width() // room) if len(menu) > MOST_LISTED else 1
     rows = -(-len(texts) // columns)
     lines = ["".join(text.ljust(room) for text in texts[row::rows]).rstrip() for row in range(rows)]
+    if bare := next((o for o in options[::-1] if o.steps[0].endswith(":")), None):
+        lines.append(f"A number picks that line. You can also type “{bare.text}”.")
     _say(["", *lines], wrap=False)
     return menu
 

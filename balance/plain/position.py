@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.engine.authoring.bots import Player
-from balance.engine.authoring.description import ROLLOUTS, Setup
+from balance.engine.authoring.description import Setup
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.playing.position import Ending, Option, Position
 from balance.plain.batch import PlainBatch
@@ -55,7 +55,7 @@ class PlainPosition(Position):
         self, deal: Deal, before: "PlainPosition | None" = None, step: Step | None = None
     ) -> None:
         """Make the position as dealt, or the one that follows a step."""
-        self._deal, self.why_no_playouts = deal, deal.game.lacks(ROLLOUTS)
+        self._deal, self.why_no_playouts = deal, "a game in plain Python cannot be played out"
         self._steps: tuple[Step, ...] = (*before._steps, step) if before and step else ()
         self._reached = reached = deal.walk(self._steps)
         self.moves = (*before.moves, before._move_at[reached.pick]) if before else ()
@@ -97,9 +97,7 @@ class PlainPosition(Position):
         return [self._move_at[pick] for pick in picks]
 
     def news(self, viewer: int) -> list[str]:
-        """A secret choice is not even mentioned, since who is asked may be a secret too."""
-        events = self._reached.events
-        return [_told(one) for one in events if one.known_to is None or viewer in one.known_to]
+        return list(filter(None, (_told(event, viewer) for event in self._reached.events)))
 
     def lines(self, viewer: int) -> list[str]:
         decision = self._reached.decision
@@ -119,7 +117,11 @@ class PlainPosition(Position):
         return Ending(lines, end, rounds, turns, scores, [win / WHOLE_WIN for win in wins])
 
 
-def _told(event: Event) -> str:
+def _told(event: Event, viewer: int) -> str:
+    is_known = event.known_to is None or viewer in event.known_to
     if event.kind != "chosen":
-        return event.text
-    return f"Seat {event.seat + 1}, {event.question.rstrip(':? ')}: {event.text}."
+        return event.text if is_known else ""
+    if not is_known:
+        return "Another seat chooses in secret."  # who is asked may be a secret too
+    aside = " (your only move)" if event.seat == viewer and event.options == 1 else ""
+    return f"Seat {event.seat + 1}, {event.question.rstrip(':? ')}: {event.text}{aside}."

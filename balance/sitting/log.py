@@ -59,6 +59,10 @@ def _layout(path: Path, game: BaseGame) -> tuple[list[str], str, bool]:
     first = text.splitlines()[:1]
     headers = {sign: next(csv.reader(first, delimiter=sign), []) for sign in _SEPARATORS}
     separator = max(headers, key=lambda sign: len(headers[sign]))
+    rows = csv.DictReader(text.splitlines(), delimiter=separator)
+    games = {row.get("game") for row in rows if row.get(RULES_KEY)}
+    if not set(needed) <= set(headers[separator]) and (others := games - {game.name, None, ""}):
+        raise InputError(f"{path} is a log of {min(map(str, others))}. Choose another name")
     if lacking := [name for name in needed if name not in headers[separator]]:
         raise InputError(
             f"{path} has no column '{lacking[0]}', so it is no log that balance play keeps of "

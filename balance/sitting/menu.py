@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from balance.engine.playing.position import Option
 
 MOST_LISTED = 24  # more moves than these are chosen in steps
+_SHORTEST_PART = 3  # letters of a word, so that a slip of one key makes no move
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,9 @@ def _spaced(words: Sequence[str]) -> str:
 
 def _has_parts(words: Sequence[str], wanted: Sequence[str]) -> bool:
     numbers = Counter(part for part in wanted if part[-1].isdigit())
-    return numbers <= Counter(words) and all(part in _spaced(words) for part in wanted)
+    parts = [part for part in wanted if part not in words]
+    is_clear = numbers <= Counter(words) and all(len(part) >= _SHORTEST_PART for part in parts)
+    return is_clear and all(part in _spaced(words) for part in parts)
 
 
 def _first_difference(options: Sequence[Option]) -> int | None:

@@ -42,10 +42,9 @@ class Objection:
         return self.tries.most_common(1)[0][0]
 
     def __str__(self) -> str:
-        return (
-            f"{_what_was_chosen(self.choice)} The bot chose “{self.choice.in_words(self.better)}” "
-            f"in {self.tries[self.better]} of {_TRIES} tries."
-        )
+        times, better = self.tries[self.better], self.choice.in_words(self.better)
+        how_often = f" in {times} of {_TRIES} tries" if times < _TRIES else ""
+        return f"{_what_was_chosen(self.choice)} The bot chose “{better}”{how_often}."
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Lesson:
     def __str__(self) -> str:
         gain = with_interval(100 * self.gain, 100 * self.low, 100 * self.high)
         better = self.choice.in_words(self.better)
-        return f"{_what_was_chosen(self.choice)} To “{better}” gains {gain}."
+        return f"{_what_was_chosen(self.choice)} “{better}” would have gained {gain}."
 
 
 @dataclass(frozen=True)

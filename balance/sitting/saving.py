@@ -30,6 +30,7 @@ class SavedGame(pydantic.BaseModel):
     moves: list[int]
     chosen: list[int]  # as in a `Sitting`
     hinted: list[int]
+    is_retry: bool = False
 
     @classmethod
     def read(cls, path: Path) -> "SavedGame":

@@ -13,6 +13,10 @@ from balance.sections import Picture
 from balance.study.playtests import rules_key
 
 
+class IllegalMoveError(InputError):
+    """A move of an earlier game cannot be made now."""
+
+
 @dataclass(frozen=True)
 class Lineup:
     """Which game is played, and by whom. Seats count from 0."""
@@ -154,7 +158,8 @@ class Sitting:
         for number, move in enumerate(moves):
             position = self.position
             if position.is_over or move not in (option.move for option in position.options()):
-                raise InputError(f"move {number + 1} is no longer legal, so the game has changed")
+                cause = f"move {number + 1} is no longer legal, so the game has changed"
+                raise IllegalMoveError(cause)
             is_person = position.seat in self.lineup.people
             thinking = self.adviser if is_person else self.lineup.bots[position.seat]
             self._positions.append(position.after(move, thinking))

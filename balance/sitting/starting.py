@@ -1,7 +1,7 @@
 """Starting a sitting: from a study, from a game of a result folder, or from a saved game."""
 
 import secrets
-from contextlib import chdir
+from contextlib import chdir, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
@@ -20,7 +20,7 @@ from balance.runs.progress import Progress
 from balance.runs.replaying import stored_player
 from balance.runs.store import Folder
 from balance.sitting.saving import Request, SavedGame, new_file_for
-from balance.sitting.session import Lineup, Sitting
+from balance.sitting.session import IllegalMoveError, Lineup, Sitting
 from balance.study import Study, load_study
 from balance.words import counted
 
@@ -35,6 +35,7 @@ class Started:
     request: Request
     folder: Path
     file: Path | None = None  # where it is saved. A new game gets its name when it first is
+    is_retry: bool = False  # it branches off a game that was played to its end
 
     def save(self) -> None:
         sitting = self.sitting
@@ -47,6 +48,7 @@ class Started:
             moves=list(sitting.position.moves),
             chosen=sitting.chosen,
             hinted=sorted(sitting.hinted),
+            is_retry=self.is_retry,
         ).write(file)
         self.file = file
 
@@ -63,6 +65,7 @@ def start(
     is_saved, goes_back = request.source.endswith(".json"), (move, in_round) != (None, None)
     started = _resumed(request, progress) if is_saved else _dealt(request, progress)
     if goes_back:
+        started.is_retry |= is_saved and started.sitting.position.is_over
         if not is_saved:
             started.sitting.follow(started.sitting.game_of_the_bots()[-1].moves)
         started.sitting.go_back(move, in_round)
@@ -79,11 +82,20 @@ def _resumed(asked: Request, progress: Progress) -> Started:
     with located(str(file)):
         with chdir(saved.folder if Path(saved.folder).is_dir() else Path()):
             started = _dealt(request, progress)
-        if started.sitting.lineup.rules_key != saved.rules_key:
-            raise InputError(f"the rules of {request.source} have changed since it was saved")
-        started.sitting.follow(saved.moves, saved.chosen)
-    started.sitting.hinted = set(saved.hinted)
-    started.file = file if request == saved.request else None
+        sitting = started.sitting
+        is_same = sitting.lineup.rules_key == saved.rules_key
+        with nullcontext() if is_same else suppress(IllegalMoveError):
+            sitting.follow(saved.moves, saved.chosen)
+    # Choices that were made under other rules say nothing of a person's skill under these.
+    sitting.hinted = set(saved.hinted if is_same else sitting.chosen)
+    if not is_same:
+        progress.notice(
+            f"Note: The rules or the code of {request.source} have changed since this game was "
+            f"saved. It is played again under the new ones, for {len(sitting.position.moves)} of "
+            f"its {counted(len(saved.moves), 'move')}, and {file} stays as it is."
+        )
+    started.file = file if request == saved.request and is_same else None
+    started.is_retry = saved.is_retry
     return started
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.cli.keyboard import Keyboard
 from balance.games import game_names, template_names
 from balance.study import load_study
 from tests.sitting.helpers import ALWAYS_THE_FIRST, ending
@@ -64,7 +65,7 @@ def test_people_at_one_keyboard_take_turns_and_see_no_secret_choice(play):
 
 def test_the_review_finds_the_worst_moves(play):
     said = play("sell\n1\n" * 6, "draft", "--seed", 3, "--players", 2, "--set", "hands=1").stdout
-    assert re.search(r"1\. Move \d+, in round \d: seat 1 chose “sell \w+”\. To “buy", said)
+    assert re.search(r"1\. Move \d+, in round \d: seat 1 chose “sell \w+”\. “buy", said)
 
 
 @pytest.mark.parametrize(
@@ -87,11 +88,32 @@ def test_bad_input_is_refused_before_play(words, message, play):
     assert Path("mine.csv").read_text() == "rounds\n12\n"
 
 
-def test_a_saved_game_is_refused_once_its_rules_have_changed(play):
+def test_a_saved_game_goes_on_under_new_rules_and_its_file_is_kept(play):
     Path("study.toml").write_text('game = "draft"\n[rules]\nincome = 5\n')
     play("1\n", "study.toml")
     Path("study.toml").write_text('game = "draft"\n[rules]\nincome = 6\n')
-    assert "have changed since it was saved" in play("", "reports/saved-games/draft.json").stderr
+    kept = (saved := Path("reports/saved-games/draft.json")).read_bytes()
+    result = play("1\n", saved)
+    assert "have changed since this game was saved" in result.stderr
+    assert "== Round 2" in result.stdout
+    assert saved.read_bytes() == kept
+
+
+def test_a_retried_game_is_not_logged_again(play):
+    play(ALWAYS_THE_FIRST, "duel", "--seed", 1, "--no-review", "--log", "log.csv")
+    play("quit\n", "reports/saved-games/duel.json", "--move", 3)
+    play(ALWAYS_THE_FIRST, "reports/saved-games/duel-2.json", "--no-review", "--log", "log.csv")
+    assert len(Path("log.csv").read_text().splitlines()) == 2
+    assert "is a log of duel" in play("", "draft", "--log", "log.csv").stderr
+
+
+def test_the_picture_hides_a_hand_while_the_keyboard_is_passed(play, monkeypatch):
+    drawn, read = [], Keyboard._read
+    monkeypatch.setattr(Keyboard, "_is_live", property(lambda _: True, lambda *_: None), False)
+    monkeypatch.setattr(Keyboard, "_draw", lambda _, picture: drawn.append(picture.name))
+    monkeypatch.setattr(Keyboard, "_read", lambda k, p: drawn.append(p[:4]) or read(k, p))
+    play("1\n\n", "draft", "--seat", "1,3", "--picture", "table.png")
+    assert drawn == ["board", "Seat", "curtain", "Pass", "board", "Seat"]
 
 
 def test_a_log_that_a_spreadsheet_saved_is_added_to_and_other_rules_are_left_out(play):

@@ -74,7 +74,7 @@ def test_nothing_printed_depends_on_a_secret(play):
     )
     assert one.split("To try")[0] == other.split("To try")[0]
     assert all(text in one for text in ("You are lucky.", "Seat 1, bid: 7.", "Seat 3, nod: yes."))
-    assert "secret" not in one.casefold()
+    assert "secret" not in one.casefold().replace("another seat chooses in secret", "")
     assert "Seat 2, bid" not in one
 
 
@@ -85,7 +85,7 @@ def test_undo_and_going_on_keep_the_luck_even_if_a_bot_draws_from_it(play):
     resumed = play("1\n", saved)
     assert ending(resumed).splitlines()[:6] == ending(play("3\n2\n1\n", *study)).splitlines()[:6]
     Path("auction.py").write_text(AUCTION.replace("range(9)", "range(9, 18)"))
-    assert "move 1 is no longer legal" in play("", saved).stderr
+    assert "under the new ones, for 0 of its 9 moves" in play("", saved).stderr
 
 
 @pytest.mark.parametrize("game", ["auction.py", str(MARKET)])

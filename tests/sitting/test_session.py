@@ -79,4 +79,4 @@ def test_hundreds_of_moves_are_chosen_in_steps_or_by_a_part():
         cells[1:2],
         [],
     ]
-    assert matching(options, "blue") == matching(options, "…") == []
+    assert matching(options, "blue") == matching(options, "z") == matching(options, "…") == []

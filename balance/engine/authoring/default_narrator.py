@@ -57,7 +57,11 @@ class DefaultNarrator(Narrator):
             return [self._deed(before, move) if is_own else "chooses in secret", *lines]
         if not is_own and self._names_a_secret(viewer, before, move, after):
             return [f"{self._verb(move)}, in secret", *lines]
-        return [self._deed(before, move), *self._revealed(viewer, before, after), *lines]
+        deed, revealed = self._deed(before, move), list(self._revealed(viewer, before, after))
+        if revealed and not is_own:  # the last seat has chosen as blindly as the others
+            last = f"Now revealed: seat {before.seat + 1} {deed}."
+            return ["chooses in secret", *revealed, last, *lines]
+        return [deed, *revealed, *lines]
 
     def position(self, state: Any, viewer: int | None) -> list[str]:
         shown = shown_to(viewer, self.game, state, self.rules)

@@ -67,7 +67,7 @@ class BaseSimulator(Generic[AnyBatch]):
     general_bots: tuple[str, ...] = ()  # those among `search` and `learned` that it can seat
 
     def fingerprint(self) -> dict[str, str]:
-        """Return a hash of each part of the code that plays."""
+        """Return a hash of each part of the code that plays. The first is of the rules."""
         raise NotImplementedError
 
     def calls_foreign_code(self) -> bool:

@@ -18,7 +18,7 @@ class PositionNarrator(Narrator):
         lines = [
             f"Face up: {self._display(state)}.",
             f"The deck has {counted(state.deck_size, 'card')} and the discards "
-            f"{state.discards_size}. {counted(state.tickets_left, 'ticket')} can be drawn.",
+            f"{state.discards_size}, and {counted(state.tickets_left, 'ticket')} can be drawn.",
         ]
         for seat in range(self.rules.players):
             lines.append(f"{seat_label(seat, viewer)}: {'; '.join(self._stock(state, seat))}.")

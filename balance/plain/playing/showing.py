@@ -53,7 +53,8 @@ def lines_of(sees: Any, options: Sequence[Any]) -> list[str]:
     for option in options:  # the menu gives these cells
         rows.pop(id(option), None)
     if 0 < len(rows) <= _MOST_ROWS_EXPLAINED:
-        lines.append(", ".join(f"{row} ({_cells(row)})" for row in sorted(rows.values())))
+        explained = ", ".join(f"{row} ({_cells(row)})" for row in sorted(rows.values()))
+        lines.append(f"From the sheet: {explained}")
     return lines
 
 

@@ -5,6 +5,8 @@ from typing import Annotated
 import pydantic
 
 from balance.engine.authoring.description import BaseGame, Setup
+from balance.engine.playing.base import simulator_for
+from balance.games import find_game, is_game
 from balance.learning.curriculum import rule_key
 from balance.system.disk import checksum
 
@@ -24,5 +26,11 @@ class Likeness(pydantic.BaseModel):
 
 
 def rules_key(game: BaseGame, setup: Setup) -> str:
-    """Return a short key of the rules. Its letter keeps spreadsheets from reading a number."""
-    return f"r{checksum(rule_key(game, setup.rules).encode())[:10]}"
+    """Return a short key of the rules, and of their code if the game is the user's own.
+
+    Its letter keeps spreadsheets from reading a number.
+    """
+    key = rule_key(game, setup.rules)
+    if not (is_game(game.name) and game.pack is find_game(game.name).pack):
+        key += next(iter(simulator_for(game).fingerprint().values()))
+    return f"r{checksum(key.encode())[:10]}"
