@@ -54,11 +54,20 @@ def position_lines(state: State, rules: Rules, viewer: int | None) -> Iterator[s
     if links := list(_links(state, rules)):
         yield f"Trade links: {'; '.join(links)}."
     yield f"Card row, from the left: {card_row(state)}."
-    if viewer is not None and rules.eliminate_poorest and not state.over:
-        yield "At the end, the seats with the fewest Tugrik are out, unless all have as many."
+    if viewer is not None and not state.over:
+        yield " ".join(_how_to_win(rules))
     for seat in range(rules.players):
         parts = _holdings(state, seat, viewer in (None, seat))
         yield f"{seat_label(seat, viewer)}: {'; '.join(parts)}."
+
+
+def _how_to_win(rules: Rules) -> Iterator[str]:
+    yield (
+        f"Trade cards score {rules.triple_points} for three different ones, "
+        f"{rules.pair_points} for two alike and {rules.single_points} for one."
+    )
+    if rules.eliminate_poorest:
+        yield "At the end, the seats with the fewest Tugrik are out, unless all have as many."
 
 
 def _progress(state: State, rules: Rules) -> Iterator[str]:
