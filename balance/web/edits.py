@@ -8,6 +8,7 @@ import pydantic
 from balance.engine.authoring.bots import LEARNED
 from balance.engine.authoring.description import BaseGame
 from balance.errors import InputError, unknown
+from balance.plain.definition import PlainGame
 from balance.study.variants import BASELINE
 from balance.tables import tidy
 from balance.web import table_store as tables
@@ -20,6 +21,11 @@ from balance.web.studies import CHANGED
 from balance.web.versions import Version
 from balance.words import capital, spaced
 
+_OTHER_DEALS = (
+    "This game gets the rows in their order, so the new order deals other games. "
+    "If it shuffles them, any change in the figures is luck. Undo brings back the old order."
+)
+
 
 class BaseEdit(pydantic.BaseModel, extra="forbid"):
     id: str
@@ -28,8 +34,11 @@ class BaseEdit(pydantic.BaseModel, extra="forbid"):
     def apply(self, history: History, game: BaseGame) -> None:
         raise NotImplementedError
 
-    def make_present(self, history: History, game: BaseGame, version: Version, what: str) -> None:
+    def make_present(
+        self, history: History, game: BaseGame, version: Version, what: str, *more: str
+    ) -> None:
         version, notes = completed(game, version)
+        notes += more
         history.advance(what, self.gesture, notes, version=history.number_of(version, what))
 
 
@@ -78,7 +87,11 @@ class SetTable(BaseEdit):
             raise unknown("table", self.name, names)
         present = history.present
         version = tables.with_table(game, present, present.key_of(self.name), self.table)
-        self.make_present(history, game, version, f"{capital(spaced(self.name))}: {self.what}")
+        before, rows = tables.table_in(game, present, self.name).rows, self.table.rows
+        is_reshuffled = isinstance(game, PlainGame) and sorted(before) == sorted(rows)
+        what = f"{capital(spaced(self.name))}: {self.what}"
+        notes = [_OTHER_DEALS] * (is_reshuffled and before != rows)
+        self.make_present(history, game, version, what, *notes)
 
 
 class Revert(BaseEdit):

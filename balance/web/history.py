@@ -50,6 +50,7 @@ class History(pydantic.BaseModel):
     undone: list[int] = []  # the steps to which redo leads, with the next one last
     edits: list[str] = []  # the ids of the latest edits, since a browser may send one twice
     tasks: list[dict[str, Any]] = []  # what each sweep or search was asked, and what it found
+    own_tables: dict[str, str] = {}  # the game's own, as they were last read, by their stored names
     seated: SeatedGame | None = None
 
     @property
@@ -77,10 +78,15 @@ class History(pydantic.BaseModel):
         return self.versions.index(version) + 1
 
     def advance(
-        self, what: str, gesture: str = "", notes: Sequence[str] = (), **changes: Any
+        self,
+        what: str,
+        gesture: str = "",
+        notes: Sequence[str] = (),
+        is_news: bool = False,
+        **changes: Any,
     ) -> None:
-        """Add a step that differs from the present one in `changes`, if it does differ."""
-        if all(getattr(self.step, key) == value for key, value in changes.items()):
+        """Add a step that differs from the present one in `changes`, if it does or `is_news`."""
+        if not is_news and all(getattr(self.step, k) == value for k, value in changes.items()):
             return
         previous = self.step.previous if gesture and gesture == self.step.gesture else self.at
         own: dict[str, Any] = {

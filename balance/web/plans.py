@@ -4,15 +4,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from balance.errors import InputError
+from balance.plain.definition import PlainGame
 from balance.study import Study
 from balance.study.spec import Source
 from balance.study.targets import without_changes
 from balance.study.variants import BASELINE
+from balance.tables.columns import number_in
+from balance.tables.reader import Layout
 from balance.web import table_store as tables
 from balance.web.history import History
 from balance.web.problems import in_words
 from balance.web.studies import CHANGED, FileOf, code_of, source_of, study_of
 from balance.web.versions import Version
+from balance.words import listed
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ def plan_of(start: Source, history: History) -> Plan:
     """
     step, notices = history.step, list[str]()
     others = {BASELINE: step.baseline, **step.pins}
+    if isinstance(start.game, PlainGame):
+        _refuse_unclaimed_numbers(start.game, history.present)
     try:
         return _plan(start, history, others, notices)
     except InputError:
@@ -68,6 +74,26 @@ def plan_of(start: Source, history: History) -> Plan:
             notices.append(f"{called} is not played. {in_words(start.game, str(error))}")
             del others[name]
     return _plan(start, history, {BASELINE: step.version} | others, notices)
+
+
+def _refuse_unclaimed_numbers(game: PlainGame, version: Version) -> None:
+    """Ask which column is which, before a missing one is played as zeros beside an unused one."""
+    for name, stored in version.tables_in_play.items():
+        table, layout = tables.stored(stored), tables.layout_of(game, name) or Layout()
+        found = table.positions(layout)
+        numbers = (column.name for column in layout.columns if column.kind in ("whole", "real"))
+        missing = [f"'{column}'" for column in numbers if column not in found]
+        spare = [
+            f"'{heading}'"
+            for at, heading in enumerate(table.headings)
+            if at not in (*found.values(), *table.chosen)
+            and 2 * sum(number_in(row[at]) is not None for row in table.rows) > len(table.rows)
+        ]
+        if missing and spare:
+            raise InputError(
+                f"{tables.played_name(name, table)}: row 1: no column is known to be "
+                f"{listed(missing, 'or')}, and the numbers under {listed(spare)} are not used"
+            )
 
 
 def _plan(start: Source, history: History, others: dict[str, int], notices: list[str]) -> Plan:

@@ -25,6 +25,7 @@ from balance.web.edits import BaseEdit
 from balance.web.forms import form_of, values_of
 from balance.web.history import History, SeatedGame, file_of
 from balance.web.live import LiveRun
+from balance.web.own_tables import follow_own_tables
 from balance.web.plans import plan_of
 from balance.web.problems import PLAYED_FILE, in_words, problem_of
 from balance.web.seat import Seat
@@ -92,6 +93,7 @@ class Tab:
                     raise
                 start, unread = None, str(error)
             yield self._game
+            follow_own_tables(self.history, self._game)
             self._store()
             if start:
                 self._play(start)

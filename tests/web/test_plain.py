@@ -1,10 +1,12 @@
 """A plain game on the page: its tables, its seat, and its author's mistakes."""
 
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from balance.web.workspace import Workspace
 from tests.web.test_page import DROP, cell, click, press, show, slider
 
 SCRIPT = """import balance
@@ -55,6 +57,10 @@ def test_a_plain_game_is_edited_played_from_a_seat_and_mended(visit, own_server,
     expect(page.locator("#news p")).to_have_text(["Seat 1, buy: Inn.", "Secret of seat 2"])
     press(page, "Enter")
     expect(page.locator("#turn")).to_have_text("Round 2, move 4")
+    with page.expect_event("dialog") as asking:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        click(page, "Start a game")
+    assert "Give up the game" in asking.value.message
     slider(page, "Coins").fill("6")
     expect(page.locator("#version-title")).to_have_text("Coins 6")
     page.close()
@@ -100,3 +106,30 @@ def test_a_plain_game_is_edited_played_from_a_seat_and_mended(visit, own_server,
     script.write_text(SCRIPT.replace("coins - 9", "coins + 98"))
     page.evaluate("dispatchEvent(new Event('focus'))")
     expect(page.locator("#replay-tag")).to_contain_text("before the game's files changed")
+
+
+def test_edits_follow_the_games_own_sheet_and_no_number_is_taken_for_zero(desk_for, monkeypatch):
+    Path("shop.py").write_text(SCRIPT)
+    (sheet := Path("cards.csv")).write_text("name,cost,points\nHut,1,1\nInn,3,2\nKeep,5,6\n")
+    monkeypatch.setattr("tests.web.desk.Workspace", lambda: Workspace(None, ["shop.py"]))
+    desk = desk_for("shop")
+    desk.change(
+        "cards", rows=[["Hut", "2", "1"], ["Keep", "5", "6"], ["Own", "1", "1"]], lines=[2, 4, 0]
+    )
+    sheet.write_text("name,cost,points\nWell,1,0\nHut,1,4\nInn,3,2\nKeep,5,20\n")
+    desk.shown = desk.ask("POST", "~/refresh")
+    assert list(map(",".join, desk.rows("cards"))) == [
+        "Well,1,0",
+        "Hut,2,4",
+        "Keep,5,20",
+        "Own,1,1",
+    ]
+    assert desk.shown["notes"] == ["cards.csv has changed.", "Your edits are carried over to it."]
+    sheet.write_text("name,points,cost\nHut,4,1\n")
+    assert "keeps its own rows" in desk.ask("POST", "~/refresh")["notes"][-1]
+    table = desk.view("cards")["table"]
+    desk.change("cards", rows=table["rows"][::-1], lines=table["lines"][::-1])
+    assert "deals other games" in desk.shown["notes"][0]
+    assert desk.drop({"new.csv": "name,cost,Stars\nHut,1,3\n"})["problem"]
+    assert desk.view("cards")["faults"][0]["choices"] == [[2, "points"], [2, ""]]
+    assert not desk.change("cards", chosen={2: ""})["problem"]

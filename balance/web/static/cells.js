@@ -33,7 +33,7 @@ export function drawHeader(head, view, { isChoosing, effects }, { sort, choose }
   };
   const last = effects && button(effects, () => sort("effect"));
   redraw(head, [view.name, table.header, columns, widths, isChoosing, effects], () =>
-    make("tr", {}, make("th", { style: "width: var(--numbers)" }), stylesOf(view).map(heading), make("th", { scope: "col" }, last)));
+    make("tr", {}, make("th", { style: "width: var(--numbers)", title: "Rows are numbered as in a spreadsheet" }), stylesOf(view).map(heading), make("th", { scope: "col" }, last)));
   const total = widths.reduce((sum, width) => sum + width, effects ? EFFECT_WIDTH : 0);
   head.parentElement.style = `width: calc(${total}px + var(--numbers)); --fixed: calc(${widths[0]}px + var(--numbers))`;
 }

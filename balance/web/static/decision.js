@@ -22,7 +22,7 @@ function contents({ verdict, version, code, planned, is_final }) {
   const apply = verdict.remedy && applying(verdict.remedy, version, isPresent(version) ? "Apply the remedy" : `Apply it to version ${version}`);
   const isUntried = verdict.outcome === "none works" && !session.values.seating.remedy;
   return [
-    heading(isUntried ? "A problem" : HEADINGS[verdict.outcome], !apply && make("span.hint.gist", {}, verdict.answer[0]), apply && [make("span.hint.remedy", {}, verdict.remedy.what), apply]),
+    heading(isUntried ? "A problem" : HEADINGS[verdict.outcome], !apply && make("span.hint.gist", {}, verdict.scorecard.find(({ grade }) => grade === "a problem")?.text ?? verdict.answer[0]), apply && [make("span.hint.remedy", {}, verdict.remedy.what), apply]),
     make("p", {}, verdict.answer.join(" ")),
     verdict.relative.length > 0 && make("p", {}, `Against the baseline: ${verdict.relative.join(" ")}`),
     grades,
@@ -30,7 +30,7 @@ function contents({ verdict, version, code, planned, is_final }) {
 }
 
 function showDecision() {
-  const [shown, card] = [failureOfRun() ? null : live.shown, byId("decision")];
+  const [shown, card] = [failureOfRun() || (session.problem && !live.shown?.is_final) ? null : live.shown, byId("decision")];
   const isOld = Boolean(shown) && !isPresent(shown.version, shown.code);
   card.dataset.outcome = (shown?.is_final && shown.verdict.outcome) || "";
   card.classList.toggle("stale", isOld);

@@ -50,6 +50,7 @@ function show(news, isFocusing) {
   if (dealOf(news) !== dealOf(game)) byId("seat-board").hidden = true;
   [game, path] = [news.version ? news : null, []];
   byId("seated").hidden = !game;
+  byId("sitting-down").querySelector("button").classList.toggle("main", !game || Boolean(game.ending));
   if (!game) return;
   const { version, code, deal, round, after, names, ending } = game;
   fill(byId("seat-tag"), tagOf(version, code));
@@ -91,7 +92,9 @@ function resume() {
   if (session.tab && !game && !byId("view-seat").hidden) request(byId("sitting-down"), DEALING, () => askTab("GET", "seat"), false);
 }
 
-onSubmit(byId("sitting-down"), () => request(byId("sitting-down"), DEALING, async () => {
+const mayStart = () => !game?.has_chosen || game.ending || confirm("Give up the game that you are playing? It cannot be brought back.");
+
+onSubmit(byId("sitting-down"), () => mayStart() && request(byId("sitting-down"), DEALING, async () => {
   await flush();
   const deal = byId("deal").value === "" ? Math.floor(DEALS * Math.random()) : byId("deal").valueAsNumber;
   return askTab("POST", "seat", { version: session.version, seat: Number(byId("own-seat").value), deal });

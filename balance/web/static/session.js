@@ -175,4 +175,8 @@ export async function open({ draft, start }) {
   if (before) await ask("DELETE", `tabs/${before}`);
 }
 
-export const resume = async () => open({ draft: sessionStorage.getItem("tab") ?? (await ask("GET", "latest")).draft });
+/** Takes up this tab's draft. If it has none that this server can open, it takes the latest. */
+export async function resume() {
+  const [draft, latest] = [sessionStorage.getItem("tab"), async () => open({ draft: (await ask("GET", "latest")).draft })];
+  await (draft ? open({ draft }).catch((error) => (error.status === REFUSED && !session.tab ? latest() : Promise.reject(error))) : latest());
+}

@@ -80,11 +80,13 @@ function draw() {
   const effects = effectsOf(own);
   const mayBeMisnamed = own.is_changed && own.columns.some(({ at }) => at === null) && own.table.header.some((_, at) => !columnAt(own, at));
   const isChoosing = own.columns.length > 0 && (byId("show-columns").checked || mayBeMisnamed || own.faults.some(({ choices }) => choices.length));
+  byId("show-columns").indeterminate = isChoosing && !byId("show-columns").checked;
   const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
   const measure = Object.values(live.shown?.effects[own.name] ?? {}).some(({ value }) => value !== null) ? "Effect on winning" : "Taken when on offer";
   byId("grid").classList.toggle("with-effects", hasEffects);
   drawHeader(head, own, { isChoosing, effects: hasEffects && `${measure}, in version ${live.shown.version}` }, { sort, choose });
   grid.show(own.table.rows, () => drawRows(body, own, effects));
+  requestAnimationFrame(() => (byId("more-columns").hidden = byId("grid").scrollWidth <= byId("grid").clientWidth + 1));
   body.classList.toggle("stale", !isPresent(live.shown?.version, live.shown?.code));
   const onTop = Object.entries(session.values.others).filter(([key]) => key.startsWith(`${own.name}.`));
   redraw(byId("faults"), [own.name, own.faults, own.doubts, onTop], () => [
