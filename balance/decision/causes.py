@@ -60,11 +60,13 @@ def _of_the_roles(cell: CellView) -> str:
 
 
 def _of_a_component(manifest: Manifest, cell: CellView, table: str) -> str:
+    """Name the row's cost or points. A high cost does not explain why a row is strong."""
     found = components_in(manifest, cell, table)
     if not found or (first := standing_out(found)).cost is None:
         return ""
     costs = sorted(c.cost for c in found.components if c.cost is not None)
     usual, column = costs[len(costs) // 2], spaced(found.table.cost_column)
-    if first.cost == usual:
+    is_strong, is_a_price = first.effect.estimate > found.typical, column in ("cost", "price")
+    if first.cost == usual or (is_a_price and is_strong == (first.cost > usual)):
         return ""
     return f"it has {first.cost:g} in the column “{column}”, where the median is {usual:g}"

@@ -97,7 +97,9 @@ def _findings(cells: Sequence[CellView], view: RunView, asked: bool) -> Iterator
                 f"{cell.with_players} the seat that stands best at halfway wins {halfway}, "
                 f"{fair}{cell.aside}, and the lead changes {changes} in a game"
             )
-            if halfway.estimate < cell.fair_for_a_side + _TELLING:
+            if halfway.is_below(cell.fair_for_a_side - _TELLING / 2):
+                text += ". So the early leader tends to be overtaken"
+            elif halfway.estimate < cell.fair_for_a_side + _TELLING:
                 text += ". So the standing predicts little, which is no evidence of an open game"
             has_one = cell.get("comeback", "from-last").estimate > 0
             example = Example(cell, "A comeback", pick="comeback") if has_one else None

@@ -1,4 +1,7 @@
-"""Market: each round, the seats take their income and buy one card each from a common row."""
+"""Market: each round, in a random order, the seats take their income and buy a card from a row.
+
+At the end, each coin is worth a point.
+"""
 
 import balance
 
@@ -19,11 +22,11 @@ def market(
     for left in range(rounds, 0, -1):
         row, deck = deck[: game.players], deck[game.players :]
         game.tell(f"For sale: {', '.join(row)}.")
-        for turn in game.seats:
-            seat = (rounds - left + turn) % game.players  # the next seat starts each round
+        for seat in game.rng.sample(game.seats, game.players):
             purse[seat] += income[seat]
             affordable = [card for card in row if card.cost <= purse[seat]]
-            sees = {"coins": purse[seat], "rounds left": left, "points": points, "row": row}
+            sees = {"coins": purse[seat], "income": income[seat], "rounds left": left}
+            sees |= {"points": points, "row": row}
             card = game.choose(seat, "buy", [*affordable, "pass"], sees)
             if card != "pass":
                 row.remove(card)
@@ -33,17 +36,17 @@ def market(
         game.end_round(points)
     for seat in game.seats:
         game.note(seat, income=income[seat])
-    return [(points[seat], purse[seat]) for seat in game.seats]  # coins break a tie
+    return [points[seat] + purse[seat] for seat in game.seats]
 
 
 @market.bot
-def investor(question, options, sees, rng, coin_worth=0.4):
+def investor(question, options, sees, rng, coin_worth=1.0):
     """Buys the card whose points and future income are worth most beyond its cost."""
 
     def worth(card):
         if card == "pass":
             return 0
         coins = card.income * (sees["rounds left"] - 1) - card.cost
-        return card.points + coin_worth * coins * (sees["rounds left"] > 1)
+        return card.points + coin_worth * coins
 
     return max(options, key=worth)
