@@ -45,7 +45,7 @@ def _game(
 
 
 def with_more_bots(earlier: BaseGame, later: PlainGame, plugin: DataFile) -> PlainGame:
-    """Of two plugins' games of one name, return the one that imports the other and adds bots."""
+    """Return whichever of two games of one name imports the other, and so adds bots to it."""
     if isinstance(earlier, PlainGame):
         for small, large in ((earlier, later), (later, earlier)):
             parcel, entry = large.blueprint.parcel, Path(small.blueprint.parcel.original.entry)

@@ -63,7 +63,7 @@ class BotOrder:
 
 @dataclass(frozen=True)
 class Forcing:
-    """In seating N, seat N must take this row once, from a random one of the first `rounds` on."""
+    """Seat N of seating N must take this row once, from a random one of the first `rounds` on."""
 
     table: str
     row: str
