@@ -26,7 +26,7 @@ _AVERAGED = 0.5
 _LONE_SHARE, _MIXED_SHARE = 0.6, 0.2
 # With over two sides, self-play settles on one of many conventions, and can lose to any other. So
 # in this share of an unadvised learner's games, all its opponents have a quirk.
-_QUIRKY_SHARE, _LARGEST_QUIRK = 0.6, 20.0
+_QUIRKY_SHARE, _LARGEST_QUIRK = 0.7, 24.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ _RESTRAINT = Fading(0.12, 0.008)
 _CURIOSITY = Fading(0.015, 0.003)
 _MARGIN_WEIGHT = Fading(1.0, 0.4)
 _VALUE_WEIGHT = 2.0
+_ENOUGH_FORESIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -121,10 +122,10 @@ def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Survey
 
 
 def _teaching(game: BaseGame, typical_margin: float, foresight: float = 1.0) -> Teaching:
-    """The bot trusts its own next guess only as far as its last guess foresees the result."""
+    """The bot goes by its own next guess only if its last guesses foresee the results."""
     teaching = Teaching()
     teaching.typical_margin, teaching.typical_gain = typical_margin, 0.2
-    teaching.patience = game.features.patience + (1 - game.features.patience) * (1 - foresight)
+    teaching.patience = game.features.patience if foresight >= _ENOUGH_FORESIGHT else 1.0
     teaching.value_weight = _VALUE_WEIGHT
     return teaching
 
