@@ -167,7 +167,7 @@ def test_a_table_is_edited_as_in_a_spreadsheet(start, tmp_path):
     press(page, "Tab", "Tab", "4", "Enter", "Home")
     page.evaluate("navigator.clipboard.writeText('Inn\\t30\\t0\\t1\\nHut\\t20\\t2\\t3\\n')")
     press(page, "Control+v", "Control+Home", "x", "Escape")
-    click(page, "Delete the row", "Sort by Cost")
+    click(page, "Delete the row", "Sort by Cost", "Store this order")
     text = f"Card;Qty;Cost;Points;Art\nInn;30;0;1;i\nHut;20;2;3\n{MARKUP};40;4;5;m\n"
     name, content = downloaded(page, "Download")
     assert (bool(re.fullmatch(r"own-v\d+.csv", name)), content) == (True, text)
@@ -186,6 +186,25 @@ def test_a_table_is_edited_as_in_a_spreadsheet(start, tmp_path):
     expect(cell(page, 0, 0)).to_have_text("Mill")
     press(page, "Control+Shift+z")
     expect(cell(page, 0, 0)).to_have_text(MARKUP)
+
+
+def test_a_heading_sorts_only_the_view_and_edits_there_reach_their_own_rows(start):
+    page = start("draft")
+    show(page, "Tables")
+    page.evaluate(DROP, {"own.csv": "card,copies,cost\nB,40,2\nC,40,3\nA,40,1\nD,40,4\n"})
+    names = page.locator("#grid tbody td:nth-child(2)")
+    expect(names).to_have_text([*"BCAD"])
+    before = downloaded(page, "Download")  # its name has the version
+    click(page, "Sort by cost", "Sort by cost")
+    expect(names).to_have_text([*"DCBA"])
+    assert downloaded(page, "Download") == before
+    cell(page, 2, 2).click()
+    page.evaluate("navigator.clipboard.writeText('9\\n8\\n7')")
+    press(page, "Control+v", "Control+End", "Home", "E", "Enter", "Control+Home", "ArrowDown")
+    click(page, "Delete the row", "Copy the row")
+    expect(names).to_have_text(["D", "B", "B 2", "A", "E"])
+    rows = downloaded(page, "Download")[1].splitlines()[1:]
+    assert rows == ["B,40,9", "B 2,40,9", "A,40,8", "D,40,4", "E,,7"]
 
 
 def test_dropped_files_are_mended_where_they_are_shown(start, tmp_path):

@@ -16,7 +16,7 @@ function stylesOf(view) {
 }
 
 /** `actions` sort by a column and choose what it is. `effects` is the heading of their column, if they get one. */
-export function drawHeader(head, view, { isChoosing, effects }, { sort, choose }) {
+export function drawHeader(head, view, { isChoosing, effects, by, sign }, { sort, choose }) {
   const { table, columns } = view;
   const widths = table.header.map((_, at) => {
     const letters = table.rows.reduce((most, row) => Math.max(most, row[at].length), 1.1 * headingAt(view, at).length);
@@ -26,14 +26,15 @@ export function drawHeader(head, view, { isChoosing, effects }, { sort, choose }
   const chooser = (at) =>
     Object.assign(make("select", { "aria-label": `What ${headingAt(view, at)} is`, onchange: ({ target }) => choose(at, target.value) },
       option("", "not used"), columns.map(({ name }) => option(name, spaced(name)))), { value: columnAt(view, at)?.name ?? "" });
+  const sortOf = (at) => (at === by ? (sign > 0 ? "ascending" : "descending") : null);
   const heading = (className, at) => {
     const sorting = table.has_columns && Object.assign(button(headingAt(view, at), () => sort(at)), { ariaLabel: `Sort by ${headingAt(view, at)}` });
     const title = className === "unused" ? "The game does not use this column" : columnAt(view, at)?.about;
-    return make("th", { scope: "col", className, title, style: `width: ${widths[at]}px` }, sorting, isChoosing && chooser(at));
+    return make("th", { scope: "col", className, title, "aria-sort": sortOf(at), style: `width: ${widths[at]}px` }, sorting, isChoosing && chooser(at));
   };
   const last = effects && button(effects, () => sort("effect"));
-  redraw(head, [view.name, table.header, columns, widths, isChoosing, effects], () =>
-    make("tr", {}, make("th", { style: "width: var(--numbers)", title: "Rows are numbered as in a spreadsheet" }), stylesOf(view).map(heading), make("th", { scope: "col" }, last)));
+  redraw(head, [view.name, table.header, columns, widths, isChoosing, effects, by, sign], () =>
+    make("tr", {}, make("th", { style: "width: var(--numbers)", title: "Rows are numbered as in a spreadsheet" }), stylesOf(view).map(heading), make("th", { scope: "col", "aria-sort": sortOf("effect") }, last)));
   const total = widths.reduce((sum, width) => sum + width, effects ? EFFECT_WIDTH : 0);
   head.parentElement.style = `width: calc(${total}px + var(--numbers)); --fixed: calc(${widths[0]}px + var(--numbers))`;
 }
@@ -49,15 +50,15 @@ function effectCell(cell, effect, largest) {
   });
 }
 
-/** Draws only the rows that have changed, so that a long table stays quick. `effects` has one for each row. */
-export function drawRows(body, view, effects) {
+/** Draws only the rows that have changed, so that a long table stays quick. `effects` has one for each row, and `places` is their order. */
+export function drawRows(body, view, effects, places) {
   const { table, usual, skipped } = view;
   const [styles, largest] = [stylesOf(view), effects.reduce((most, effect) => Math.max(most, Math.abs(effect?.value ?? 0)), 0.05)];
   const marks = Object.groupBy([...view.doubts.map((doubt) => ({ ...doubt, isDoubt: true })), ...view.faults], ({ row }) => row);
   while (body.rows.length > table.rows.length) body.lastChild.remove();
   body.classList.toggle("plain", !table.has_columns);
-  table.rows.forEach((cells, at) => {
-    const [line, own] = [body.rows[at] ?? body.insertRow(), marks[at] ?? []];
+  places.forEach((at, onScreen) => {
+    const [line, cells, own] = [body.rows[onScreen] ?? body.insertRow(), table.rows[at], marks[at] ?? []];
     const before = usual && (table.lines[at] ? usual[table.lines[at]] : []);
     const cell = (text, column) => {
       const mark = own.findLast((one) => one.column === column);
@@ -66,7 +67,7 @@ export function drawRows(body, view, effects) {
       const title = mark?.cause ?? (isChanged && before[column] ? `In the baseline: ${before[column]}` : null);
       return make("td", { className, title, "aria-invalid": mark && !mark.isDoubt ? "true" : null }, text);
     };
-    redraw(line, [cells, before, own, styles, skipped[at], table.has_columns], () => {
+    redraw(line, [at, cells, before, own, styles, skipped[at], table.has_columns], () => {
       line.className = own.some((one) => !one.isDoubt) ? "faulty" : skipped[at] ? "skipped" : "";
       line.title = skipped[at] ? `This row is skipped: ${skipped[at]}` : "";
       return [make("th", { scope: "row" }, String(at + firstNumber(table))), cells.map(cell), make("td.effect")];

@@ -1,20 +1,19 @@
 // What can be done to a table. Each function returns a new one, and leaves the old as it is.
 
 const blank = (table) => table.header.map(() => "");
-const withOrder = (table, places) =>
+export const withOrder = (table, places) =>
   ({ ...table, rows: places.map((at) => table.rows[at]), lines: places.map((at) => table.lines[at]) });
 const allPlaces = (table) => table.rows.map((_, at) => at);
 
 export const withNewRow = (table, at) =>
   ({ ...table, rows: table.rows.toSpliced(at, 0, blank(table)), lines: table.lines.toSpliced(at, 0, 0) });
 
-export const withoutRows = (table, top, bottom) => withOrder(table, allPlaces(table).filter((at) => at < top || at > bottom));
+export const withoutRows = (table, gone) => withOrder(table, allPlaces(table).filter((at) => !gone.includes(at)));
 
-/** Repeats some rows below themselves. A copy gets a name of its own, if the column `named` has names. */
-export function withCopies(table, top, bottom, named) {
-  const places = allPlaces(table);
-  const copied = withOrder(table, places.toSpliced(bottom + 1, 0, ...places.slice(top, bottom + 1)));
-  for (let at = bottom + 1; named !== undefined && at <= 2 * bottom - top + 1; at += 1) {
+/** Repeats some rows, from the place `first` on. A copy gets a name of its own, if the column `named` has names. */
+export function withCopies(table, places, first, named) {
+  const copied = withOrder(table, allPlaces(table).toSpliced(first, 0, ...places));
+  for (let at = first; named !== undefined && at < first + places.length; at += 1) {
     const nameWith = (number) => `${copied.rows[at][named]} ${number}`;
     let number = 2;
     while (copied.rows.some((row) => row[named] === nameWith(number))) number += 1;
@@ -36,28 +35,16 @@ export function withChoice(table, at, name) {
   return { ...table, chosen: { ...Object.fromEntries(others), [at]: name } };
 }
 
-/** Writes a block of texts, and adds the rows and the columns that it needs. */
-export function withBlock(table, top, left, block) {
+/** Writes a block of texts into the rows at these places, and adds the rows and the columns that it needs. */
+export function withBlock(table, places, left, block) {
   const width = Math.max(table.header.length, ...block.map((texts) => left + texts.length));
   const wide = (cells) => (cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? ""));
   const [rows, lines] = [table.rows.map(wide), [...table.lines]];
   block.forEach((texts, at) => {
-    rows[top + at] = wide(rows[top + at] ?? []).toSpliced(left, texts.length, ...texts);
-    lines[top + at] ??= 0;
+    rows[places[at]] = wide(rows[places[at]] ?? []).toSpliced(left, texts.length, ...texts);
+    lines[places[at]] ??= 0;
   });
   return { ...table, header: wide(table.header), rows, lines };
-}
-
-const byText = new Intl.Collator("en", { numeric: true }).compare;
-const asNumber = (key) => Number(String(key).replace(",", ".").replace("−", "-"));
-
-/** Sorts the rows by a key for each, with the empty ones last. Rows that are sorted already are turned round. */
-export function sorted(table, keys) {
-  const filled = allPlaces(table).filter((at) => keys[at] !== "");
-  const compare = (one, other) => asNumber(keys[one]) - asNumber(keys[other]) || byText(keys[one], keys[other]);
-  const sign = filled.every((at, place) => !place || compare(filled[place - 1], at) <= 0) ? -1 : 1;
-  const empty = allPlaces(table).filter((at) => keys[at] === "");
-  return withOrder(table, [...filled.sort((one, other) => sign * compare(one, other)), ...empty]);
 }
 
 /** Reads cells as a spreadsheet puts them on the clipboard: between tabs, and in quotes if they have several lines. */

@@ -7,44 +7,62 @@ import { live } from "./live.js";
 import { price } from "./orders.js";
 import * as rows from "./rows.js";
 import { download, dropFiles, edit, flush, on, session } from "./session.js";
+import { Sorting, withAdded, withRemoved } from "./sorting.js";
 import { isPresent } from "./tags.js";
 import { showView } from "./views.js";
 
+const MOST_NAMED = 3; // rows, in the title of a version
 const [head, body] = [make("thead"), make("tbody")];
 byId("grid").append(make("table", { role: "grid", "aria-label": "Rows" }, head, body));
-const grid = new Grid(body, write, showTools);
+const grid = new Grid(body, (top, left, block) => write(block.map((_, at) => places()[top + at] ?? top + at), left, block), showTools);
+const sortings = new Map(); // by the tables' names
 let chosen = null; // the name of the table on the screen
 
 const view = () => session.tables?.find(({ name }) => name === chosen) ?? session.tables?.[0];
-const change = (table, what) => (same(table, view().table) ? draw() : edit({ kind: "table", name: view().name, table, what }));
-const nameOf = (row) => view().components[row] ?? `row ${row + firstNumber(view().table)}`;
-const namesOf = (top, bottom) => (top === bottom ? nameOf(top) : counted(bottom - top + 1, "row"));
 const effectsOf = ({ name, table, components }) => table.rows.map((_, row) => live.shown?.effects[name]?.[components[row]]);
+const keysOf = (at) => (at === "effect" ? effectsOf(view()).map((effect) => effect?.value ?? "") : view().table.rows.map((row) => row[at]));
+const sorting = () => sortings.get(view().name) ?? sortings.set(view().name, new Sorting(keysOf)).get(view().name);
+const places = () => sorting().places(view().table);
+const selected = () => places().slice(grid.selection.top, grid.selection.bottom + 1);
 
-function write(top, left, block) {
-  const cells = block.flat();
-  const what = cells.length > 1 ? `change ${cells.length} cells` : `${nameOf(top)}, ${headingAt(view(), left)} ${cells[0] || "empty"}`;
-  change(rows.withBlock(view().table, top, left, block), what.slice(0, 200));
+/** `order` has the new table's places, as they are to stand on the screen. */
+function change(table, what, order = places()) {
+  sorting().keep(table, order);
+  if (same(table, view().table)) draw();
+  else edit({ kind: "table", name: view().name, table, what: what.slice(0, 200) });
 }
 
-const deleteRows = (top, bottom) => change(rows.withoutRows(view().table, top, bottom), `delete ${namesOf(top, bottom)}`);
+function nameOf(row) {
+  const { components, table, columns } = view();
+  const own = table.rows[row]?.[columns.find(({ name }) => name === "name")?.at];
+  return components[row] ?? (own || `row ${row + firstNumber(table)}`);
+}
+
+const namesOf = (some) => (some.length <= MOST_NAMED ? some.map(nameOf).join(", ") : counted(some.length, "row"));
+
+function write(into, left, block) {
+  const [cells, count] = [block.flat(), view().table.rows.length];
+  const what = cells.length > 1 ? `change ${cells.length} cells of ${namesOf(into)}` : `${nameOf(into[0])}, ${headingAt(view(), left)} ${cells[0] || "empty"}`;
+  change(rows.withBlock(view().table, into, left, block), what, [...places(), ...into.filter((at) => at >= count)]);
+}
+
+const deleteRows = (gone) => change(rows.withoutRows(view().table, gone), `delete ${namesOf(gone)}`, withRemoved(places(), gone));
 const aboutChoice = (at, name) => `“${headingAt(view(), at)}” is ${spaced(name) || "not used"}`;
 const choose = (at, name) => change(rows.withChoice(view().table, at, name), aboutChoice(at, name));
 
 function sort(at) {
-  const { table } = view();
-  const keys = at === "effect" ? effectsOf(view()).map((effect) => effect?.value ?? "") : table.rows.map((row) => row[at]);
-  change(rows.sorted(table, keys), `sort by ${at === "effect" ? at : headingAt(view(), at)}`);
+  sorting().turn(at);
+  draw();
 }
 
 function faultOf(style, { cause, row, column, texts, choices }) {
   const hasRow = row !== null;
   return make(style, {},
-    hasRow && button(`Row ${row + firstNumber(view().table)}`, () => grid.select(row, column ?? 0), ".small"),
+    hasRow && button(`Row ${row + firstNumber(view().table)}`, () => grid.select(places().indexOf(row), column ?? 0), ".small"),
     make("span", {}, capital(cause) + (/[.?]$/.test(cause) ? "" : ".")),
-    texts.map((text) => button(`Write “${text}”`, () => write(row, column, [[text]]))),
+    texts.map((text) => button(`Write “${text}”`, () => write([row], column, [[text]]))),
     choices.map(([at, name]) => button(aboutChoice(at, name), () => choose(at, name))),
-    hasRow && button("Delete the row", () => deleteRows(row, row), ".small"));
+    hasRow && button("Delete the row", () => deleteRows([row]), ".small"));
 }
 
 function showTools() {
@@ -54,7 +72,7 @@ function showTools() {
     byId(id).textContent = `${verb} ${top === bottom ? "the row" : counted(bottom - top + 1, "row")}`;
     byId(id).disabled = table.rows.length === 0;
   }
-  Object.assign(byId("price-row"), { hidden: priced.length === 0, disabled: !components[top] });
+  Object.assign(byId("price-row"), { hidden: priced.length === 0, disabled: !components[selected()[0]] });
 }
 
 function showNames(own) {
@@ -84,8 +102,10 @@ function draw() {
   const hasEffects = Object.values(live.shown?.effects[own.name] ?? {}).some(({ text }) => text);
   const measure = Object.values(live.shown?.effects[own.name] ?? {}).some(({ value }) => value !== null) ? "Effect on winning" : "Taken when on offer";
   byId("grid").classList.toggle("with-effects", hasEffects);
-  drawHeader(head, own, { isChoosing, effects: hasEffects && `${measure}, in version ${live.shown.version}` }, { sort, choose });
-  grid.show(own.table.rows, () => drawRows(body, own, effects));
+  const [order, { by, sign }] = [places(), sorting()];
+  byId("store-order").hidden = order.every((at, line) => at === line);
+  drawHeader(head, own, { isChoosing, by, sign, effects: hasEffects && `${measure}, in version ${live.shown.version}` }, { sort, choose });
+  grid.show(order.map((at) => own.table.rows[at]), () => drawRows(body, own, effects, order));
   requestAnimationFrame(() => (byId("more-columns").hidden = byId("grid").scrollWidth <= byId("grid").clientWidth + 1));
   body.classList.toggle("stale", !isPresent(live.shown?.version, live.shown?.code));
   const onTop = Object.entries(session.values.others).filter(([key]) => key.startsWith(`${own.name}.`));
@@ -126,28 +146,34 @@ byId("file").onchange = ({ target }) => {
   target.value = ""; // so that the same file can be chosen again
 };
 
+/** Returns where new rows go: below the selection on the screen, and below its rows in the table. */
+const below = () => [Math.min(grid.selection.bottom + 1, view().table.rows.length), Math.max(-1, ...selected()) + 1];
+
 byId("add-row").onclick = () => {
-  const at = Math.min(grid.selection.bottom + 1, view().table.rows.length);
-  change(rows.withNewRow(view().table, at), "add a row");
-  grid.select(at, 0);
+  const [line, at] = below();
+  change(rows.withNewRow(view().table, at), "add a row", withAdded(places(), line, at, 1));
+  grid.select(line, 0);
 };
 
 byId("copy-rows").onclick = () => {
-  const { top, bottom } = grid.selection;
+  const [[line, at], copied] = [below(), selected()];
   const named = view().columns.find(({ name }) => name === "name")?.at ?? undefined;
-  change(rows.withCopies(view().table, top, bottom, named), `copy ${namesOf(top, bottom)}`);
-  grid.select(bottom + 1, 0);
+  change(rows.withCopies(view().table, copied, at, named), `copy ${namesOf(copied)}`, withAdded(places(), line, at, copied.length));
+  grid.select(line, 0);
 };
 
 byId("delete-rows").onclick = () => {
-  const { top, bottom, left } = grid.selection;
-  deleteRows(top, bottom);
+  const { top, left } = grid.selection;
+  deleteRows(selected());
   grid.select(top, left);
 };
 
-byId("price-row").onclick = () => {
-  const { top, left } = grid.selection;
-  price(view().name, columnAt(view(), left)?.name, view().components[top]);
+byId("price-row").onclick = () => price(view().name, columnAt(view(), grid.selection.left)?.name, view().components[selected()[0]]);
+
+byId("store-order").onclick = () => {
+  const [table, { by }] = [rows.withOrder(view().table, places()), sorting()];
+  sortings.delete(view().name);
+  change(table, `sort by ${by === "effect" ? by : headingAt(view(), by)}`);
 };
 
 byId("add-column").onchange = ({ target: { value } }) => value && change(rows.withColumn(view().table, value), `add the column ${spaced(value)}`);
@@ -161,5 +187,9 @@ byId("download-table").onclick = ({ target }) => attempt(target.parentElement, a
 });
 
 byId("view-tables").addEventListener("shown", draw);
+on("opened", () => {
+  sortings.clear();
+  draw();
+});
 on("state", draw);
 on("figures", draw);
