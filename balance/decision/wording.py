@@ -161,16 +161,24 @@ def _gives(decision: Decision, failed: Sequence[Weighed]) -> str:
     return "gives" if verdicts <= {"missed"} else "is shown to give"
 
 
-def _nothing_works(decision: Decision) -> Statement:
+def _levers_tried(decision: Decision) -> Sequence[str]:
+    """More games may have shown a worse problem than the one that the levers were tried for."""
     table = decision.table
-    stake = goals_at_stake(table, decision.problems)
-    wanted = wishes(stake)
+    wanted = (goal.wish for goal in goals_at_stake(table, decision.problems))
+    return table.levers_tried if table.levers_tried_for in ("", *wanted) else []
+
+
+def tried_nothing(decision: Decision) -> bool:
+    """Say whether a problem stands against which no variant and no lever was tried."""
+    own = any(not option.is_remedy for option in decision.table.options[1:])
+    return decision.verdict == "none works" and not (own or _levers_tried(decision))
+
+
+def _nothing_works(decision: Decision) -> Statement:
+    table, levers = decision.table, _levers_tried(decision)
+    wanted = wishes(goals_at_stake(table, decision.problems))
     own = any(not option.is_remedy for option in table.options[1:])
-    # More games may have shown a worse problem than the one that the levers were tried for.
-    levers = table.levers_tried
-    if table.levers_tried_for not in ("", *(goal.wish for goal in stake)):
-        levers = []
-    if not (own or levers):
+    if tried_nothing(decision):
         topic = decision.problems[0].goal.topic
         if topic == COMPONENTS:  # they may have no number that a search could change
             return _say("none", f"we tried no other rules that might give {wanted}")

@@ -70,9 +70,19 @@ def result_in_words(batch: PlainBatch, verdict: Verdict, bots: Sequence[str]) ->
         facts = [f"scores {verdict.scores[seat]:g}"] * verdict.has_scores + [
             "is out"
         ] * verdict.out[seat]
+        facts += ["is behind on the tie-break"] * _loses_a_tie(verdict, seat)
         notes = ", ".join(_notes(batch, seat))
         line = f"  {verdict.ranks[seat]}. Seat {seat + 1} ({bots[seat]}) {listed(facts)}".rstrip()
         yield f"{line}; {notes}." if notes else f"{line}."
+
+
+def _loses_a_tie(verdict: Verdict, seat: int) -> bool:
+    if not verdict.has_scores or not verdict.finished or verdict.out[seat]:
+        return False
+    others = zip(verdict.scores, verdict.ranks, strict=True)
+    return any(
+        score == verdict.scores[seat] and rank < verdict.ranks[seat] for score, rank in others
+    )
 
 
 def _notes(batch: PlainBatch, seat: int) -> Iterator[str]:

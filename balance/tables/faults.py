@@ -18,6 +18,7 @@ CellCheck = Callable[[str, Any], object]  # it gets a column's name and a value,
 _PLACE = re.compile(r"[,:] (?:(?:row|line) (\d+): )?(.*)", re.DOTALL)
 _QUOTED = re.compile(r"(?<!\w)'(.+?)'(?!\w)")
 _ADVICE = re.compile(r"\s(Say which|If it has another|If those are|If one has|If not, give).*")
+_FEWEST_FOR_A_GAP = 3  # rows
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _SMALL = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -76,6 +77,21 @@ def cell_faults(table: Editable, layout: Layout, check: CellCheck) -> Iterator[F
                 yield Fault(cause, row, at, suggestions(cause, cell))
 
 
+def lone_gaps(table: Editable, layout: Layout) -> dict[str, Fault]:
+    """Return a doubt for each column of numbers that has just one empty cell, by its name."""
+    positions, skipped = table.positions(layout), skipped_rows(table, layout)
+    rows = {row: cells for row, cells in enumerate(table.rows) if row not in skipped and any(cells)}
+    gaps = {}
+    for column in layout.columns if len(rows) >= _FEWEST_FOR_A_GAP else ():
+        at = positions.get(column.name)
+        if at is None or column.required or column.kind not in ("whole", "real"):
+            continue
+        if len(empty := [row for row, cells in rows.items() if not cells[at]]) == 1:
+            cause = f"only this row has no '{column.name}', so it is played with the default"
+            gaps[column.name] = Fault(cause, empty[0], at)
+    return gaps
+
+
 def fault_in(message: str, name: str, table: Editable, layout: Layout) -> Fault | None:
     """Place a game's message in the table, if it is about the file of this name."""
     if not (found := _PLACE.fullmatch(message.partition(name)[2])):
@@ -124,7 +140,9 @@ def suggestions(cause: str, cell: str) -> list[str]:
         return ["yes", "no"]
     numbers = re.findall(_NUMBER, cell.replace(",", ".").replace("−", "-"))
     if (found := re.search(rf"out of range \(({_NUMBER}) to ({_NUMBER})\)", cause)) and numbers:
-        return [found[1] if float(numbers[0]) < float(found[1]) else found[2]]
+        low, number, high = float(found[1]), float(numbers[0]), float(found[2])
+        unsigned = [numbers[0].lstrip("-")] * (number < low < -number <= high)
+        return [*unsigned, found[1] if number < low else found[2]]
     if "must be a whole number" in cause and numbers:
         return [str(int(float(numbers[0]) // 1) + up) for up in (0, 1)]
     if "must be a number" in cause:
@@ -158,8 +176,9 @@ class Mending:
             self._patch(replace(fault, texts=()))
             return any(new)
         is_like_another = _kind(fault) in map(_kind, self.faults)
+        is_twin = re.search(r"\bis in (row|line) \d+ already", fault.cause)
         if self.lacks_rows and not (
-            is_like_another or is_found_in(self.table.with_only([fault.row]))
+            is_like_another or is_twin or is_found_in(self.table.with_only([fault.row]))
         ):
             return False
         self.faults.append(fault)

@@ -1,6 +1,5 @@
 """The edits that the page sends. Each adds a step to the history, or moves in it."""
 
-from itertools import count
 from typing import Annotated, Any, Literal
 
 import pydantic
@@ -173,11 +172,10 @@ class Pin(BaseEdit):
             others = {name: own for name, own in pins.items() if name != self.name}
             return history.advance(f"Remove the pin “{self.name}”", pins=others)
         wanted = "".join(filter(str.isprintable, tidy(self.name))) or f"Version {number}"
-        names = (f"{wanted} ({n})" if n > 1 else wanted for n in count(1))
-        name = next(
-            n for n in names if n not in (BASELINE, CHANGED) and pins.get(n, number) == number
-        )
-        return history.advance(f"Pin “{name}”", pins=pins | {name: number})
+        name = f"{wanted} (pin)" if wanted in (BASELINE, CHANGED) else wanted
+        is_moved = pins.get(name, number) != number
+        notes = [f"The pin “{name}” has moved here from version {pins[name]}."] if is_moved else []
+        return history.advance(f"Pin “{name}”", notes=notes, pins=pins | {name: number})
 
 
 class Move(BaseEdit):

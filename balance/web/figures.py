@@ -1,7 +1,9 @@
-"""A run's estimates and findings, in the shapes that the page draws. Nothing is computed here."""
+"""A run's estimates and findings, in the shapes that the page draws."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from balance.analysis.components import Component, ComponentSet, component_sets
@@ -14,14 +16,23 @@ from balance.charts.common import (
 from balance.charts.page import chart_json
 from balance.decision.choosing import Decision
 from balance.decision.phrases import amount
-from balance.questions.baseline.pictures import endings_chart, length_chart, seats_chart
+from balance.decision.wording import tried_nothing
+from balance.experiments.pricing.curves import pooled
+from balance.questions.baseline.pictures import (
+    ending_shares,
+    endings_chart,
+    length_chart,
+    seats_chart,
+)
 from balance.questions.components.pictures import KEY, MOST_PICTURED, ranking_chart, taken_chart
 from balance.questions.sweep.pictures import sweep_chart
 from balance.report.document import Document
 from balance.runs.manifest import Manifest
+from balance.runs.records import Round
 from balance.sections import Finding
-from balance.views import CellView, RunView
-from balance.words import NO_VALUE, capital, counted, few_of, spaced
+from balance.stats import critical
+from balance.views import CellView, Estimate, RunView
+from balance.words import NO_VALUE, capital, few_of, spaced
 
 Json = dict[str, Any]
 
@@ -64,7 +75,7 @@ def key_figures(manifest: Manifest, cells: Sequence[CellView]) -> Json:
 
 
 def charts(cells: Sequence[CellView]) -> Iterator[Json]:
-    """Chart the cells, which have one player count, with a series for each."""
+    """Chart the cells, which have one player count, but not a figure with one value."""
     first = cells[0]
     if first.outcome == "cooperative":
         yield _shown("success", "Games won", _by_member(cells, "success", (0, 1)))
@@ -73,10 +84,11 @@ def charts(cells: Sequence[CellView]) -> Iterator[Json]:
     for metric, word in (("team_win", "team"), ("role_win", "role"), ("bot_win", "bot")):
         if len(first.all(metric)) > 1:
             yield _shown(f"{word}s", f"Win share by {word}", _by_member(cells, metric))
-    only, *others = {rounds for cell in cells for rounds in cell.histograms["rounds"]} or {0}
-    note = "" if others else f"Every game lasts {counted(int(only), 'round')}."
-    yield _shown("length", "Length in rounds", length_chart(cells), note)
-    yield _shown("endings", "How games end", endings_chart(cells))
+    if len({rounds for cell in cells for rounds in cell.histograms["rounds"]}) > 1:
+        yield _shown("length", "Length in rounds", length_chart(cells))
+    endings = (one for cell in cells for one in ending_shares(cell).items())
+    if len({name for name, share in endings if share.estimate > 0}) > 1:
+        yield _shown("endings", "How games end", endings_chart(cells))
 
 
 def _by_member(cells: Sequence[CellView], metric: str, limits: Limits = (None, None)) -> Chart:
@@ -141,6 +153,38 @@ def suggestion(manifest: Manifest, changes: Mapping[str, Any]) -> Json | None:
     return {"what": capital(few_of(named)), "changes": dict(changes)} if changes else None
 
 
+def values_tried(manifest: Manifest) -> Json | None:
+    """Return each value that the pricing of one row has tried, with that row's effect at it."""
+    if not (pricing := manifest.pricing) or len(pricing.only) != 1:
+        return None
+    row, tried = pricing.only[0], defaultdict[float, list[Round]](list)
+    for played in pricing.rounds:
+        tried[played.values[row]].append(played)
+    key = f"{pricing.table}.{row}.{pricing.column}"
+    values = [
+        {
+            "value": value_label(number),
+            "effect": _effect_in(rounds, row),
+            "is_old": value == pricing.old[row],
+            "is_new": value == pricing.new[row],
+            "suggestion": None if rounds[0].illegal else suggestion(manifest, {key: number}),
+        }
+        for value, rounds in sorted(tried.items())
+        for number in [int(value) if float(value).is_integer() else value]
+    ]
+    return {"row": row, "column": spaced(pricing.column), "values": values}
+
+
+def _effect_in(rounds: Sequence[Round], row: str) -> str:
+    """Write a row's effect in these rounds, which played the same values on different deals."""
+    if not (effects := [one.effects[row] for one in rounds if row in one.effects]):
+        is_unoffered = any(row in one.unoffered for one in rounds)
+        return rounds[0].illegal or ("No seat could get it" if is_unoffered else "Not measured")
+    effect, error = reduce(pooled, effects)
+    margin = critical.normal() * error
+    return str(Estimate(effect, effect - margin, effect + margin, share=True, change=True))
+
+
 def remedy(decision: Decision) -> Json | None:
     if not (decision.chosen and decision.changes):
         return None
@@ -166,6 +210,7 @@ def verdict(document: Document) -> Json:
         "answer": list(document.answer),
         "outcome": document.decision and document.decision.verdict,
         "remedy": document.decision and remedy(document.decision),
+        "is_untried": bool(document.decision and tried_nothing(document.decision)),
         "scorecard": [vars(score) for score in document.scorecard],
         "skills": list(document.skills),
         "warnings": told(document.warnings),

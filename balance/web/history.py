@@ -51,6 +51,7 @@ class History(pydantic.BaseModel):
     edits: list[str] = []  # the ids of the latest edits, since a browser may send one twice
     tasks: list[dict[str, Any]] = []  # what each sweep or search was asked, and what it found
     own_tables: dict[str, str] = {}  # the game's own, as they were last read, by their stored names
+    saves: dict[str, int] = {}  # the version that each saved study holds, by its checksum
     seated: SeatedGame | None = None
 
     @property

@@ -37,6 +37,7 @@ class Seat:
         self._history, self._start, self._keep = history, start, keep
         self._sitting: Sitting | None = None  # it is dealt again from the history when needed
         self._notices: list[str] = []
+        self._has_board = False
         self._lock = threading.RLock()
 
     def take(self, wanted: SeatedGame) -> dict[str, Any]:
@@ -58,7 +59,7 @@ class Seat:
         sitting.play_on()
         notes = (text.removeprefix("Note: ") for text in listener.status()["notices"])
         self._notices = [text for text in notes if text not in sitting.lineup.setup.notices]
-        self._sitting = sitting
+        self._sitting, self._has_board = sitting, bool(start.game.pictures)
         self._store(game.model_copy(update={"code": code_of(start)}), sitting)
         return sitting
 
@@ -112,8 +113,9 @@ class Seat:
             }
 
     def picture(self) -> Picture | None:
+        """Return the game's own board. A picture of piles would only repeat the words, smaller."""
         with self._seated() as (_, sitting):
-            return sitting.picture(with_words=False)
+            return sitting.picture(with_words=False) if self._has_board else None
 
 
 def _move(option: Option) -> dict[str, Any]:

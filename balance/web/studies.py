@@ -84,14 +84,14 @@ def _layer(
     return layer | {key: value for key, value in own.items() if key not in known}
 
 
-def saved_table(game: BaseGame, name: str, table: tables.PageTable) -> str:
+def saved_table(game: BaseGame, name: str, table: tables.PageTable, prefix: str = "") -> str:
     """Return a path for a saved study: the user's own file if it has this table, or a new one."""
     if table.reference:
         with suppress(InputError):
             today, _ = tables.table_from(game, name, DataFile.read(inside(table.reference)))
             if today.as_played() == table.as_played():
                 return table.reference
-    file = Path(tables.played_name(name, table)).name
+    file = prefix + Path(tables.played_name(name, table)).name
     return keep_file(Path(SAVED_TABLES, file), table.as_played())
 
 

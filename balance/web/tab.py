@@ -31,6 +31,7 @@ from balance.web.problems import PLAYED_FILE, in_words, problem_of
 from balance.web.seat import Seat
 from balance.web.starting import note_as_read, read_again
 from balance.web.studies import CHANGED, code_of, saved_table, source_of, study_text
+from balance.web.table_store import PageTable
 from balance.web.table_views import table_views
 from balance.web.tasks import Order, Task
 from balance.web.workspace import Workspace, inside, plain_name, save_file
@@ -185,15 +186,24 @@ class Tab:
             baseline = history.version(self.runs[-1].plan.numbers["baseline"])
             variants = {CHANGED: history.present} if CHANGED in self.runs[-1].plan.numbers else {}
             variants |= {pin: history.version(n) for pin, n in self._playable_pins().items()}
-            file_of_table = partial(saved_table, start.game)
+            file_of_table = partial(self._saved_table, start.game)
             source = source_of(
                 start, baseline.seated_like(history.present), variants, file_of_table
             )
-            save_file(path := Path(f"{history.name}.toml"), study_text(source), may_replace)
+            path, content = Path(f"{history.name}.toml"), study_text(source)
+            held = history.saves.get(checksum_of_file(Path(inside(path.as_posix()))))
+            save_file(path, content, may_replace, f"your save of version {held}" if held else "")
+            history.saves[checksum(content)] = history.step.version
             if path.as_posix() == history.start:
                 note_as_read(history, self.start())
-                self._store()
+            self._store()
             return path.as_posix()
+
+    def _saved_table(self, game: BaseGame, name: str, table: PageTable) -> str:
+        """Save a table under the names of the study and of the first version that had it."""
+        versions, stored = enumerate(self.history.versions, 1), table.name
+        first = next((number for number, one in versions if stored in one.tables.values()), 1)
+        return saved_table(game, name, table, f"{self.history.name}-v{first}-")
 
     def _playable_pins(self) -> dict[str, int]:
         """Return the pins whose rules are played, under their own names or under another."""

@@ -15,7 +15,7 @@ from balance.runs.describing import describe_game
 from balance.runs.records import TableOfComponents
 from balance.tables import DataFile
 from balance.tables.editable import Editable
-from balance.tables.faults import Fault, Mending, fault_in, skipped_rows
+from balance.tables.faults import Fault, Mending, fault_in, lone_gaps, skipped_rows
 from balance.tables.reader import Layout
 from balance.web import table_store as tables
 from balance.web.row_names import places_of
@@ -50,7 +50,8 @@ def table_views(
             "skipped": skipped_rows(table, layout or Layout()),
             "components": {at: component for component, own in rows.items() for at in own},
             "faults": [asdict(fault) for fault in own[:_MOST_FAULTS]],
-            "doubts": [asdict(doubt) for doubt in map(place, notices) if doubt],
+            "doubts": [asdict(d) for d in (*map(place, notices), *_gaps(game, name, table)) if d],
+            "changes": _changes(table, usual, layout or Layout()),
             "priced": _priced_columns(game, name, list(rows)),
         }
         views.append(view)
@@ -60,6 +61,36 @@ def table_views(
 def _fault_in(game: BaseGame, name: str, table: tables.PageTable, message: str) -> Fault | None:
     layout = tables.layout_of(game, name) or Layout()
     return fault_in(message, tables.played_name(name, table), table, layout)
+
+
+def _gaps(game: BaseGame, name: str, table: tables.PageTable) -> list[Fault]:
+    """Return the lone empty numbers, but for columns in which the game's own table has one too."""
+    layout = tables.layout_of(game, name) or Layout()
+    usual = lone_gaps(tables.own_table(game, name), layout)
+    return [gap for column, gap in lone_gaps(table, layout).items() if column not in usual]
+
+
+def _changes(table: tables.PageTable, usual: tables.PageTable, layout: Layout) -> list[str]:
+    """Say how the rows differ from the baseline's, if they came from the same file."""
+    if (table.original, table.sheet, table.header) != (usual.original, usual.sheet, usual.header):
+        return []
+    named, before = (
+        table.positions(layout).get("name"),
+        dict(zip(usual.lines, usual.rows, strict=True)),
+    )
+    if named is None or 0 in before:  # rows that the baseline has added cannot be told apart
+        return []
+    changes = []
+    for line, cells in zip(table.lines, table.rows, strict=True):
+        if (old := before.pop(line, None)) is None:
+            changes.append(f"{cells[named] or 'a row'} added")
+            continue
+        changes += [
+            f"{old[named]}'s {table.headings[at]} {one or 'empty'} → {other or 'empty'}"
+            for at, (one, other) in enumerate(zip(old, cells, strict=True))
+            if one != other
+        ]
+    return changes + [f"{cells[named] or 'a row'} deleted" for cells in before.values()]
 
 
 def _usual_cells(table: tables.PageTable, usual: tables.PageTable) -> dict[int, list[str]] | None:

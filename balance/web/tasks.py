@@ -79,6 +79,7 @@ class Task(Job):
             "verdict": figures.verdict(results.document),
             "folder": results.path.as_posix(),
             "suggestion": self._suggestion(results),
+            "tried": figures.values_tried(results.manifest),
         }
 
     def ended(self) -> None:

@@ -117,9 +117,10 @@ class FileInTheWay(InputError):
     """Saving would replace a file that holds something else, so the user has to be asked."""
 
 
-def save_file(path: Path, content: bytes, may_replace: bool) -> None:
+def save_file(path: Path, content: bytes, may_replace: bool, held: str = "") -> None:
+    """Save a file. `held` says what is there already, if that is known."""
     inside(path.as_posix())
     is_the_same = path.is_file() and path.read_bytes() == content
     if os.path.lexists(path) and not is_the_same and not may_replace:
-        raise FileInTheWay(f"{path} exists, and holds something else")
+        raise FileInTheWay(f"{path} exists, and holds {held or 'something else'}")
     write_atomically(path, content)

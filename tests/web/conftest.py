@@ -49,7 +49,8 @@ class Server:
 
     def stop(self):
         self.process.send_signal(signal.SIGTERM)
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()  # idle workers may hold its other end for minutes
 
     def send(self, method, path, body=None, **headers):
         """Returns the status and the content."""

@@ -94,7 +94,8 @@ class Model:
     def pin(self):
         pins = dict(self.desk.edit("pin", name=self.rng.choice(["", "a", "baseline"]))["pins"])
         assert self.now["version"] in pins.values()
-        assert self.now["pins"].items() <= pins.items()
+        assert self.now["pins"].keys() <= pins.keys()
+        assert len(pins.items() - self.now["pins"].items()) <= 1
         self.advance(pins=pins)
 
     def unpin(self):

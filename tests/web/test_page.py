@@ -98,6 +98,20 @@ def test_the_keyboard_moves_a_slider_and_only_the_last_setting_shows(start):
         assert min(heights) >= 44
 
 
+def test_one_drag_is_one_version(start):
+    page = start("draft")
+    before, track = page.locator("#version").inner_text(), slider(page, "Income").bounding_box()
+    page.mouse.move(track["x"] + 10, middle := track["y"] + track["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(track["x"] + track["width"] * 0.8, middle, steps=6)
+    value = slider(page, "Income").input_value()
+    expect(box(page, "Income")).to_have_value(value)
+    page.mouse.up()
+    expect(page.locator("#version-title")).to_have_text(f"Income {value}")
+    expect(page.locator("#version")).to_have_text(f"Version {int(before.split()[1]) + 1}")
+    expect(page.locator("#charts h3")).to_have_text(["Win share by seat"])  # the rest has one bar
+
+
 def test_an_impossible_value_marks_its_control_and_the_figures_of_another_version(
     start, visit, server
 ):
@@ -258,6 +272,13 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
     cell(page, 0, 1).click()
     click(page, "Price the row…", "Start")
     expect(page.get_by_role("button", name="Apply the suggestion")).to_be_visible()
+    expect(page.locator(".tried tr", has_text="before")).to_contain_text(re.compile(r"^30 .*\+\d"))
+    other = page.locator(".tried tbody tr:has(button)").first
+    value = other.locator("th").inner_text().split()[0]
+    other.get_by_role("button").click()
+    show(page, "Tables")
+    expect(cell(page, 0, 1)).to_have_text(value)
+    show(page, "Sweep and search")
     click(page, "Undo", "Undo")
     page.locator(".outcome").get_by_role("button", name=re.compile("Apply it to version")).click()
     expect(page.locator("#undo")).to_have_attribute("title", re.compile("Knight's health"))

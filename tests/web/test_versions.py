@@ -55,7 +55,7 @@ def test_the_drafts_of_the_release_open_whole(desk_for):
         assert played.variant == meant.variant
         assert_same_rules(played, meant)
     desk.open(resumed=drafts["draft"])
-    assert (desk.rows("cards")[1][2], faults(desk, "cards")) == ("3", [(2, 2, ["0"])])
+    assert (desk.rows("cards")[1][2], faults(desk, "cards")) == ("3", [(2, 2, ["4", "0"])])
     for file in STORED.rglob("*.*n"):
         assert file.read_bytes() == file.relative_to(STORED).read_bytes()
 
@@ -183,8 +183,10 @@ def test_a_pin_of_the_present_version_is_no_further_variant(desk_for):
     desk = desk_for(TTR)
     for trains in (30, 31):
         run = desk.set("trains", trains)["run"]
-        assert desk.edit("pin", name="short")["run"] == run
-    assert desk.shown["pins"] == [["short", 2], ["short (2)", 3]]
+        assert desk.edit("pin", name="short")["run"] == run + (trains == 31)  # 30 is left out
+    assert desk.shown["pins"] == [["short", 3]]
+    assert desk.shown["notes"] == ["The pin “short” has moved here from version 2."]
+    desk.edit("undo")
     assert desk.plan.numbers == {"baseline": 1, "Your version": 3, "short": 2}
 
 
@@ -207,6 +209,28 @@ def test_a_study_is_read_again_only_if_another_has_changed_it(desk_for):
     study.write_text('game = "co-op"\nrules.ravens = 3')
     assert desk.ask("POST", "~/refresh")["values"]["rules"]["ravens"] == 3
     assert desk.edit("undo")["values"]["rules"]["ravens"] == 7
+
+
+def test_a_save_knows_its_own_earlier_file_and_names_its_tables(desk_for):
+    desk = desk_for("draft")
+    desk.write("cards", 1, 2, "3")
+    assert desk.view("cards")["changes"] == ["Mill's cost 2 → 3"]
+    desk.ask("POST", "~/study", json={"name": "one"})
+    assert [path.name for path in Path("tables").iterdir()] == ["one-v2-cards.csv"]
+    desk.write("cards", 1, 2, "4")
+    for what in ("your save of version 2", "something else"):
+        assert what in desk.send("POST", "~/study", json={"name": "one"}).json["error"]
+        Path("one.toml").write_text("# mine")
+
+
+def test_a_twin_shows_beside_other_faults_and_a_lone_gap_is_only_a_doubt(desk_for):
+    desk = desk_for("draft")
+    desk.drop({"a.csv": "card,copies,cost\n,40,1\nMill,40,1\nMill,40,2\nInn,-2,1\n"})
+    found = [(fault["row"], fault["texts"]) for fault in desk.view("cards")["faults"]]
+    assert found == [(0, []), (2, []), (3, ["2", "0"])]
+    desk.drop({"b.csv": "card,copies,cost,points\nHut,40,1,\nMill,40,,\nInn,40,2,1\n"})
+    doubts = [(d["row"], d["column"]) for d in desk.view("cards")["doubts"] if d["column"]]
+    assert (doubts, desk.shown["problem"]) == ([(1, 2)], None)
 
 
 def test_a_refused_task_writes_no_file(desk_for):

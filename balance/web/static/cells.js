@@ -3,7 +3,6 @@
 import { button, make, option, redraw, spaced } from "./dom.js";
 
 const [LETTER, PADDING, WIDEST] = [7.6, 20, 260]; // pixels
-const EFFECT_WIDTH = 360;
 const ALARMING = ["too strong", "too weak"];
 
 export const firstNumber = (table) => (table.has_columns ? 2 : 1);
@@ -19,7 +18,7 @@ function stylesOf(view) {
 export function drawHeader(head, view, { isChoosing, effects, by, sign }, { sort, choose }) {
   const { table, columns } = view;
   const widths = table.header.map((_, at) => {
-    const letters = table.rows.reduce((most, row) => Math.max(most, row[at].length), 1.1 * headingAt(view, at).length);
+    const letters = table.rows.reduce((most, row) => Math.max(most, row[at].length), 1.1 * Math.max(...headingAt(view, at).split(" ").map((word) => word.length)));
     const widest = at ? WIDEST : Math.min(WIDEST, innerWidth / 3);
     return table.has_columns ? Math.max(isChoosing ? 112 : 48, Math.min(widest, LETTER * letters + PADDING)) : 1.5 * LETTER * letters + PADDING;
   });
@@ -35,8 +34,8 @@ export function drawHeader(head, view, { isChoosing, effects, by, sign }, { sort
   const last = effects && button(effects, () => sort("effect"));
   redraw(head, [view.name, table.header, columns, widths, isChoosing, effects, by, sign], () =>
     make("tr", {}, make("th", { style: "width: var(--numbers)", title: "Rows are numbered as in a spreadsheet" }), stylesOf(view).map(heading), make("th", { scope: "col", "aria-sort": sortOf("effect") }, last)));
-  const total = widths.reduce((sum, width) => sum + width, effects ? EFFECT_WIDTH : 0);
-  head.parentElement.style = `width: calc(${total}px + var(--numbers)); --fixed: calc(${widths[0]}px + var(--numbers))`;
+  const total = widths.reduce((sum, width) => sum + width, 0);
+  head.parentElement.style = `width: calc(${total}px + var(--numbers) + ${effects ? "var(--effects)" : "0px"}); --fixed: calc(${widths[0]}px + var(--numbers))`;
 }
 
 function effectCell(cell, effect, largest) {
@@ -45,8 +44,9 @@ function effectCell(cell, effect, largest) {
     const [from, to] = [50, 50 + (50 * effect.value) / largest].sort((a, b) => a - b);
     const color = effect.value > 0 ? "#0072b2" : "#e69f00";
     const style = `background: linear-gradient(90deg, #e9ecf0 ${from}%, ${color} ${from}% ${to}%, #e9ecf0 ${to}%)`;
+    const [figure, interval] = effect.text.split(/(?= \()/);
     const verdict = ALARMING.includes(effect.verdict) ? make("strong", {}, effect.verdict) : effect.verdict === "staple" && " (staple)";
-    return [effect.value !== null && make("span.bar", { style }), effect.text, verdict];
+    return [effect.value !== null && make("span.bar", { style }), figure, interval && make("span.interval", {}, interval), verdict];
   });
 }
 

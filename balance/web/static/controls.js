@@ -20,9 +20,18 @@ const SHAPES = {
       type: "range", min, max,
       step: control.kind === "whole" ? 1 : (max - min) / 100,
       "aria-label": `${control.label}, slider`,
-      oninput: () => set(slider.valueAsNumber),
+      // A drag shows its number as it goes, and makes one version when it ends.
+      onpointerdown: () => (slider.isHeld = true),
+      onpointerup: () => (slider.isHeld = false),
+      onpointercancel: () => (slider.isHeld = false),
+      oninput: () => (input.value = slider.value),
+      onchange: () => {
+        slider.isHeld = false;
+        set(slider.valueAsNumber);
+      },
     });
     const showBoth = (value) => {
+      if (slider.isHeld) return;
       show(input, value);
       slider.hidden = typeof value !== "number";
       Object.assign(slider, { min: Math.min(slider.min, value), max: Math.max(slider.max, value), value });

@@ -26,6 +26,11 @@ export function sweep(name) {
   byId("order").firstChild.requestSubmit();
 }
 
+export function search() {
+  showForm("tune", {});
+  byId("order").querySelector("button").focus();
+}
+
 export function price(table, column, row) {
   showForm("price", { price: { table, column, only: [row] } });
   byId("order").querySelector("button").focus();
@@ -107,7 +112,8 @@ const FORMS = {
       row.value = names.includes(kept) ? kept : "";
     })();
     const read = () => ({ price: { ...columns[which.value], ...(row.value && { only: [row.value] }) } });
-    return ["Finds values for a column that even out its rows' effects on winning.", [[labelled("Column", which), labelled("for", row)]], read];
+    const hint = "Finds values for a column that even out its rows' effects on winning. Each round of the search, and the check at its end, plays several times your Games.";
+    return [hint, [[labelled("Column", which), labelled("for", row)]], read];
   },
 
   learn(last) {

@@ -1,7 +1,7 @@
 // What each sweep or search has found, with the latest on top.
 
 import { showCharts } from "./charts.js";
-import { attempt, button, byId, make, problemOf, redraw, showProgress, spaced } from "./dom.js";
+import { attempt, button, byId, capital, make, problemOf, redraw, showProgress, spaced } from "./dom.js";
 import { live, poll } from "./live.js";
 import { TITLES, start } from "./orders.js";
 import { askTab, on, session } from "./session.js";
@@ -30,7 +30,21 @@ function cardFor({ order, code }) {
   return { ...parts, element: make("section.outcome", { "aria-label": titleOf(order) }, heading, answer, curves, more) };
 }
 
-function showTask(card, { order: { version }, status, error, verdict, suggestion, folder, curves }) {
+/** Returns the values that were tried for one row, each with a button that applies it. */
+function triedOf({ row, column, values }, version) {
+  const line = ({ value, effect, is_old, is_new, suggestion }) => {
+    const text = isPresent(version) ? `Apply ${value}` : `Apply ${value} to version ${version}`;
+    const apply = suggestion && !is_old && Object.assign(applying(suggestion, version, text, () => showView("view-figures")), { className: "" });
+    return make("tr", {}, make("th", { scope: "row" }, value, " ", (is_old || is_new) && make("span.tag", {}, is_old ? "before" : "found")), make("td", {}, effect), make("td", {}, apply));
+  };
+  const headings = [capital(column), `${row}'s effect on winning`, ""].map((text) => make("th", { scope: "col" }, text));
+  return [
+    make("table.tried", {}, make("thead", {}, make("tr", {}, headings)), make("tbody", {}, values.map(line))),
+    make("p.hint", {}, "An effect is beyond the typical row's, so near 0 is even. The search plays deals of its own, so its figures differ a little from others."),
+  ];
+}
+
+function showTask(card, { order: { version }, status, error, verdict, suggestion, tried, folder, curves }) {
   if (status) showProgress(card.doing, card.bar, status);
   if (!status || status.is_stopped) card.doing.textContent = status ? "Stopping" : verdict || error ? "" : "Stopped";
   card.bar.hidden = card.stop.hidden = !status;
@@ -38,10 +52,12 @@ function showTask(card, { order: { version }, status, error, verdict, suggestion
   const text = isPresent(version) ? "Apply the suggestion" : `Apply it to version ${version}`;
   redraw(card.answer, [verdict, error, text], () => [
     error && problemOf(error),
+    tried && triedOf(tried, version),
     verdict && answerOf(verdict),
     suggestion && make("div.row", {}, applying(suggestion, version, text, () => showView("view-figures")), make("span.hint", {}, suggestion.what)),
   ]);
-  redraw(card.more, verdict ?? null, () => verdict && [findingsOf({ ...verdict, skills: [] }), downloadsOf(folder)]);
+  redraw(card.more, [verdict, status?.notices], () =>
+    (verdict ? [findingsOf({ ...verdict, skills: [] }), downloadsOf(folder)] : status?.notices.map((notice) => make("p.hint", {}, notice))));
   if (card.drawn !== (card.drawn = JSON.stringify(curves))) showCharts(card.curves, curves, { hasLegend: true });
 }
 

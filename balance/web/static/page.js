@@ -25,9 +25,10 @@ async function showStarts() {
     byId("opening").close();
   }));
   const group = (title, buttons) => buttons.length > 0 && [make("h3", {}, title), make("div.starts", {}, buttons)];
+  const isTwin = (title) => Object.values(games).filter((one) => one === title).length > 1;
   const others = drafts.filter(({ name }) => name !== session.tab);
   fill(byId("starts"),
-    group("Games", Object.entries(games).map(([start, title]) => opening({ start }, title))),
+    group("Games", Object.entries(games).map(([start, title]) => opening({ start }, title, isTwin(title) && make("span.hint", {}, start)))),
     group("Studies", studies.map((start) => opening({ start }, start))),
     group("Your earlier work", others.map(({ name, start, about }) => opening({ draft: name }, games[start] ?? start, make("span.hint", {}, about)))));
   byId("opening").showModal();
@@ -54,7 +55,8 @@ async function save(name, mayReplace) {
   try {
     const { path } = await askTab("POST", "study", { name, may_replace: mayReplace });
     const quoted = /^[\w.-]+$/.test(path) ? path : `"${path}"`;
-    fill(byId("saved"), make("p", {}, `Saved version ${session.version}. This gives the same numbers: `, make("code", {}, `balance run ${quoted}`)));
+    fill(byId("saved"), make("p", {}, `Saved version ${session.version}. This gives the same numbers: `, make("code", {}, `balance run ${quoted}`)),
+      session.is_changed && make("p.hint", {}, "That report judges the baseline, with your version as a variant. The report below judges your version."));
   } catch (error) {
     if (error.status !== IN_THE_WAY) throw error;
     const replace = button("Replace it", () => attempt(byId("saving"), () => save(name, true)));

@@ -56,7 +56,7 @@ function show(news, isFocusing) {
   fill(byId("seat-tag"), tagOf(version, code));
   byId("turn").textContent = ending ? "The game is over" : `${round ? `Round ${round}` : "Set-up"}, move ${after + 1}`;
   byId("company").textContent = `Deal ${deal}. ${names.map((name, at) => `Seat ${at + 1}: ${name}`).join(". ")}. ${game.notices.join(" ")}`;
-  fill(byId("news"), make("div", {}, paragraphs(game.news)));
+  fill(byId("news"), make("div", {}, paragraphs(game.news))).scrollTop = 0;
   fill(byId("seen"), paragraphs(game.lines));
   fill(byId("said"), paragraphs([...(ending ?? []), ...(game.said ?? [])]));
   byId("asked").textContent = ending ? "The result" : "Your move";

@@ -42,7 +42,8 @@ const namesOf = (some) => (some.length <= MOST_NAMED ? some.map(nameOf).join(", 
 
 function write(into, left, block) {
   const [cells, count] = [block.flat(), view().table.rows.length];
-  const what = cells.length > 1 ? `change ${cells.length} cells of ${namesOf(into)}` : `${nameOf(into[0])}, ${headingAt(view(), left)} ${cells[0] || "empty"}`;
+  const one = columnAt(view(), left)?.name === "name" && cells[0] ? `rename ${nameOf(into[0])} to ${cells[0]}` : `${nameOf(into[0])}, ${headingAt(view(), left)} ${cells[0] || "empty"}`;
+  const what = cells.length > 1 ? `change ${cells.length} cells of ${namesOf(into)}` : one;
   change(rows.withBlock(view().table, into, left, block), what, [...places(), ...into.filter((at) => at >= count)]);
 }
 
@@ -82,7 +83,7 @@ function showNames(own) {
   const { file, sheet } = own.table;
   byId("table-file").textContent = `${file}${sheet && `, ${sheet}`} · ${counted(own.table.rows.length, "row")}`;
   byId("revert").hidden = !own.is_changed;
-  byId("table-hint").textContent = `${own.description}. Type or paste into the cells, or drop files anywhere on the page.`;
+  byId("table-hint").textContent = `${own.description}. Type or paste into the cells, or drop files anywhere on the page.${own.table.has_columns ? " Rows are numbered as in a spreadsheet, where the headings are row 1." : ""}`;
   const missing = own.columns.filter(({ at }) => at === null).map(({ name }) => name);
   redraw(byId("add-column"), missing, () => [option("", "Add a column"), missing.map((name) => option(name, spaced(name)))]);
   byId("add-column").hidden = missing.length === 0;

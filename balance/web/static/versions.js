@@ -9,10 +9,10 @@ const small = (text, label, onclick) => Object.assign(button(text, onclick, ".sm
 
 /** Names what differs from the baseline. */
 const differences = () => [
-  ...session.form.controls.filter(({ name, usual }) => !same(session.values.rules[name], usual)).map(({ label }) => label),
-  ...session.tables.filter((table) => table.is_changed).map(({ label }) => label),
+  ...session.form.controls.filter(({ name, usual }) => !same(session.values.rules[name], usual)).map(({ label }) => label.toLowerCase()),
+  ...session.tables.filter((table) => table.is_changed).flatMap(({ label, changes }) => (changes.length ? changes : label.toLowerCase())),
   ...Object.keys(session.values.others),
-].map((label) => label.toLowerCase());
+];
 
 function showStanding() {
   const { version, baseline, titles, pins, undo, redo } = session;
