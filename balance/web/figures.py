@@ -15,6 +15,7 @@ from balance.charts.common import (
 )
 from balance.charts.page import chart_json
 from balance.decision.choosing import Decision
+from balance.decision.goals import COMPONENTS, ROLES
 from balance.decision.phrases import amount
 from balance.decision.wording import tried_nothing
 from balance.experiments.pricing.curves import pooled
@@ -198,6 +199,13 @@ def relative_goals(decision: Decision, variant: str) -> list[str]:
     return [f"{capital(row.goal.wish)}: {row.verdict} ({amount(row.figure)})." for row in rows]
 
 
+def _untried_search(decision: Decision) -> str | None:
+    """Return the task that could mend a problem against which nothing has been tried."""
+    if not tried_nothing(decision):
+        return None
+    return "price" if decision.problems[0].goal.topic in (COMPONENTS, ROLES) else "tune"
+
+
 def verdict(document: Document) -> Json:
     """Return the report's opening."""
 
@@ -210,7 +218,7 @@ def verdict(document: Document) -> Json:
         "answer": list(document.answer),
         "outcome": document.decision and document.decision.verdict,
         "remedy": document.decision and remedy(document.decision),
-        "is_untried": bool(document.decision and tried_nothing(document.decision)),
+        "untried": document.decision and _untried_search(document.decision),
         "scorecard": [vars(score) for score in document.scorecard],
         "skills": list(document.skills),
         "warnings": told(document.warnings),

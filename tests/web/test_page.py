@@ -294,6 +294,14 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
     expect(page.locator("#decision h2")).to_have_text(re.compile("Keep these rules|Undecided"))
 
 
+def test_a_problem_against_which_nothing_was_tried_leads_to_the_search(start):
+    page = start("co-op", {"ravens": 1}, games=2000)
+    expect(page.locator("#decision h2")).to_have_text("A problem")
+    expect(page.locator("#decision")).to_contain_text("We tried no remedy")
+    click(page, "Search for a remedy…")
+    expect(page.get_by_role("form", name="Search for better rules")).to_be_visible()
+
+
 def test_a_game_of_the_baseline_is_stepped_through_with_its_board_and_chances(start):
     page = start(TTR, {"start_cards": 7})
     show(page, "Replays")

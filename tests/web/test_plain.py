@@ -108,6 +108,18 @@ def test_a_plain_game_is_edited_played_from_a_seat_and_mended(visit, own_server,
     expect(page.locator("#replay-tag")).to_contain_text("before the game's files changed")
 
 
+def test_the_result_at_a_seat_names_a_tie_break(desk_for, monkeypatch):
+    Path("tie.py").write_text(
+        "import balance\n@balance.game(players=2)\ndef tie(game):\n"
+        "    return [(11, game.choose(0, 'keep', [1, 2])), (11, 0)]\n"
+    )
+    monkeypatch.setattr("tests.web.desk.Workspace", lambda: Workspace(None, ["tie.py"]))
+    desk = desk_for("tie")
+    desk.ask("POST", "~/seat", json={"version": 1, "seat": 1, "deal": 0})
+    ending = desk.ask("POST", "~/seat/actions", json={"kind": "move", "after": 0})["ending"]
+    assert ["tie-break" in line for line in ending[-2:]] == [False, True]
+
+
 def test_edits_follow_the_games_own_sheet_and_no_number_is_taken_for_zero(desk_for, monkeypatch):
     Path("shop.py").write_text(SCRIPT)
     (sheet := Path("cards.csv")).write_text("name,cost,points\nHut,1,1\nInn,3,2\nKeep,5,6\n")

@@ -22,10 +22,10 @@ function contents({ verdict, version, code, planned, is_final }, task) {
     return [heading("Looking closer"), make("p", {}, [...found, "The decision follows when the further games are played."].join(" "), sharing), grades];
   }
   const apply = verdict.remedy && applying(verdict.remedy, version, isPresent(version) ? "Apply the remedy" : `Apply it to version ${version}`);
-  const searching = verdict.is_untried && isPresent(version) && button("Search for a remedy…", search);
+  const searching = verdict.untried && isPresent(version) && button("Search for a remedy…", () => search(verdict.untried));
   const gist = verdict.scorecard.find(({ grade }) => grade === "a problem")?.text ?? verdict.answer[0];
   return [
-    heading(verdict.is_untried ? "A problem" : HEADINGS[verdict.outcome], apply ? [make("span.hint.remedy", {}, verdict.remedy.what), apply] : [make("span.hint.gist", {}, gist), searching]),
+    heading(verdict.untried ? "A problem" : HEADINGS[verdict.outcome], apply ? [make("span.hint.remedy", {}, verdict.remedy.what), apply] : [make("span.hint.gist", {}, gist), searching]),
     make("p", {}, verdict.answer.join(" ")),
     verdict.relative.length > 0 && make("p", {}, `Against the baseline: ${verdict.relative.join(" ")}`),
     grades,

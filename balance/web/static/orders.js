@@ -26,9 +26,9 @@ export function sweep(name) {
   byId("order").firstChild.requestSubmit();
 }
 
-export function search() {
-  showForm("tune", {});
-  byId("order").querySelector("button").focus();
+export function search(chosen) {
+  showForm(chosen === "price" && pricedColumns().length ? chosen : "tune", {});
+  byId("order").querySelector("button")?.focus();
 }
 
 export function price(table, column, row) {
