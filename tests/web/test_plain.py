@@ -115,8 +115,9 @@ def test_the_result_at_a_seat_names_a_tie_break(desk_for, monkeypatch):
     )
     monkeypatch.setattr("tests.web.desk.Workspace", lambda: Workspace(None, ["tie.py"]))
     desk = desk_for("tie")
-    desk.ask("POST", "~/seat", json={"version": 1, "seat": 1, "deal": 0})
-    ending = desk.ask("POST", "~/seat/actions", json={"kind": "move", "after": 0})["ending"]
+    first = desk.ask("POST", "~/seat", json={"version": 1, "seat": 1, "deal": 0})["moves"][0]
+    move = {"kind": "move", "after": 0, "move": first["move"]}
+    ending = desk.ask("POST", "~/seat/actions", json=move)["ending"]
     assert ["tie-break" in line for line in ending[-2:]] == [False, True]
 
 
