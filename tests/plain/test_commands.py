@@ -109,7 +109,7 @@ def test_the_starter_runs_with_each_command(cli):
     for words, expected in (
         (("describe", "mine/market.py"), "cards.ROW.cost"),
         (("verify", "mine/market.py", "--deals", 1), "Market passed"),
-        (("run", *small, "--out", "out"), "first seat"),
+        (("run", *small, "--out", "out"), "A game lasts 8 rounds"),
         (("ask", "out", "win", "--by", "held_cards"), "Palace"),
         (("replay", "out", "--plugin", "mine/market.py"), "Seat 4, buy: "),
         (("tournament", *small), "investor"),

@@ -145,11 +145,13 @@ def test_a_replay_must_end_as_the_stored_game(dice, tmp_path):
 def test_a_long_run_tells_its_time_and_space(dice, tmp_path, monkeypatch):
     results, notices = balance.run(dice, games=8000, out=tmp_path, report=False), []
     monkeypatch.setattr(Progress, "notice", lambda self, text: notices.append(text))
-    watcher = forecast.Forecast(Progress(), results.store, 10**8)
-    for second in range(1, 10):
-        monkeypatch.setattr(time, "monotonic", lambda now=second: now)
-        watcher.advance(second * 10**6)
-    (notice,) = notices
+    for games in (10**8, 10**9):
+        watcher = forecast.Forecast(Progress(), results.store, games, lambda _: "Port it.")
+        for second in range(1, 10):
+            monkeypatch.setattr(time, "monotonic", lambda now=second: now)
+            watcher.advance(second * 10**6)
+    notice, of_a_longer_run = notices
+    assert ("Port it." in notice, of_a_longer_run.endswith("Port it.")) == (False, True)
     assert notice.startswith("Expect about 96 s more")
     assert f"{results.store.bytes_per_game * 100:.0f} MB of disk" in notice
 
