@@ -199,11 +199,17 @@ def relative_goals(decision: Decision, variant: str) -> list[str]:
     return [f"{capital(row.goal.wish)}: {row.verdict} ({amount(row.figure)})." for row in rows]
 
 
-def _untried_search(decision: Decision) -> str | None:
-    """Return the task that could mend a problem against which nothing has been tried."""
+def _untried_search(decision: Decision) -> Json | None:
+    """Return the task that could mend a problem against which nothing has been tried.
+
+    It names the goal, since a search's own first games may be too few to show the problem.
+    """
     if not tried_nothing(decision):
         return None
-    return "price" if decision.problems[0].goal.topic in (COMPONENTS, ROLES) else "tune"
+    goal = decision.problems[0].goal
+    limits = {end: at for end, at in (("min", goal.min), ("max", goal.max)) if at is not None}
+    kind = "price" if goal.topic in (COMPONENTS, ROLES) else "tune"
+    return {"kind": kind, "goal": "" if goal.is_target else goal.name, "limits": limits}
 
 
 def verdict(document: Document) -> Json:

@@ -300,6 +300,7 @@ def test_a_problem_against_which_nothing_was_tried_leads_to_the_search(start):
     expect(page.locator("#decision")).to_contain_text("We tried no remedy")
     click(page, "Search for a remedy…")
     expect(page.get_by_role("form", name="Search for better rules")).to_be_visible()
+    expect(page.locator("#order select")).to_have_value("success")
 
 
 def test_a_game_of_the_baseline_is_stepped_through_with_its_board_and_chances(start):

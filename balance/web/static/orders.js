@@ -26,8 +26,9 @@ export function sweep(name) {
   byId("order").firstChild.requestSubmit();
 }
 
-export function search(chosen) {
-  showForm(chosen === "price" && pricedColumns().length ? chosen : "tune", {});
+export function search({ kind: chosen, goal, limits }) {
+  const targets = session.form.measures.some(({ name }) => name === goal) ? { [goal]: limits } : {};
+  showForm(chosen === "price" && pricedColumns().length ? chosen : "tune", { targets });
   byId("order").querySelector("button")?.focus();
 }
 
