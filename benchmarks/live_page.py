@@ -32,7 +32,7 @@ TIMED_CHANGE = """(step) => new Promise((resolve) => {
   }));
   watching.observe(key, { childList: true });
   slider.valueAsNumber += step;
-  slider.dispatchEvent(new Event("input"));
+  for (const name of ["input", "change"]) slider.dispatchEvent(new Event(name));
 })"""
 
 # Gives the milliseconds from the next Enter until the cell is painted, stored and played.

@@ -10,6 +10,7 @@ from typing import Any, cast
 from balance.engine.authoring.bots import LEARNED, RANDOM, SEARCH
 from balance.engine.authoring.description import BaseGame
 from balance.engine.playing.base import BaseBatch
+from balance.errors import InputError
 from balance.experiments.models import is_learner, with_models
 from balance.games import game_names, template_names
 from balance.learning.model_cache import shipped_models
@@ -132,6 +133,8 @@ def chosen_work(
     for given in games or [*game_names(), *template_names(), PYTHON, *games_of(common)]:
         name, files = game_in(str(PYTHON_SCRIPT) if given == PYTHON else given, common)
         game = game_with(name, files)
+        if any(one.study.game.name == name and one.study.game is not game for one in work):
+            raise InputError(f"two of these games are called {name}; time them one by one")
         starter = given if given == PYTHON or not files else ""
         usual = min(max(USUAL_PLAYERS, game.players[0]), game.players[1])
         for bot in bots or _main_bots(game):

@@ -36,7 +36,7 @@ from balance.words import duration
 
 _Work = layout("Work", job=field(Job))
 _LEARNER = "balance.learning.shown.policy"  # it is built on this package, so it is imported late
-PORTS_GAIN = (10, 40)  # how many times as fast the ports in docs/performance.md play
+PORTS_GAIN = (50, 80)  # how many times as fast the ports in docs/performance.md play
 
 
 class PlainSimulator(BaseSimulator[PlainBatch]):
@@ -177,7 +177,7 @@ class PlainSimulator(BaseSimulator[PlainBatch]):
     def advice_on_speed(self, seconds: float) -> str:
         least, most = PORTS_GAIN
         return (
-            f"A compiled port usually plays {least} to {most} times as fast, and would take "
+            f"Our compiled ports play {least} to {most} times as fast, so one might take "
             f"{duration(seconds / most)} to {duration(seconds / least)}. "
             "`balance verify --against` checks that a port is the same game."
         )

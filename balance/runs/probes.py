@@ -5,6 +5,7 @@ a kill, the same command goes on where it stopped.
 """
 
 import io
+import threading
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -131,6 +132,10 @@ class _Chunks:
             write_atomically(folder / name, recorded[_FILE])
 
 
+# NumPy parses a header with `ast`, which in Python 3.11 can fail in two threads at once.
+_decoding = threading.Lock()
+
+
 def _decoded(content: bytes) -> Arrays:
-    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+    with _decoding, np.load(io.BytesIO(content), allow_pickle=False) as arrays:
         return dict(arrays)

@@ -100,10 +100,9 @@ def test_foresight_is_the_share_of_the_results_that_the_guesses_explain():
     assert _foresight([(1 - win, win) for win in wins]) == _foresight([(0.3, 1.0)]) == 0
 
 
-@pytest.mark.slow
-@pytest.mark.usefixtures("_in_small_steps")
+@pytest.mark.calibration
 def test_kuhn_poker_nears_its_value():
-    how = {"games": 40_000, "learn": {"effort": 0.02}, "report": False}
+    how = {"games": 100_000, "learn": {"effort": 0.2}, "report": False}
     results = balance.learn("openspiel:kuhn_poker", **how)
     value = estimate(results, "seat_score", "1", "baseline").estimate
     assert value == pytest.approx(-1 / 18, abs=0.02)

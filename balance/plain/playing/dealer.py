@@ -92,7 +92,8 @@ class Dealer:
             last = self.standings(game)[-1] if game._standings else None
             return game, self._added(self._judge.capped(last, game._notes))
         if game._has_noted_result or type(result) not in (list, tuple, set, bool):
-            return game, self._added(self._judge.verdict(result, game._notes))
+            notes = game._notes if game._has_noted_result else ()
+            return game, self._added(self._judge.verdict(result, notes))
         return game, self._known(result)
 
     def keywords(self) -> Mapping[str, Any]:

@@ -13,6 +13,7 @@ from balance.plain.playing.orders import WHOLE_WIN, Verdict
 Standing = tuple[float, ...]  # a score, and then its tie-breaks
 Notes = Sequence[tuple[int | None, Mapping[str, Any]]]
 
+_NOTED = ("out", "team", "score")
 _LARGEST_SCORE = 2**53
 
 
@@ -31,7 +32,7 @@ class Judge:
         self._game, self._seats, self._is_cooperative = game, range(players), is_cooperative
 
     def verdict(self, result: Any, notes: Notes) -> Verdict:
-        noted = {name: self._by_seat(name, notes) for name in ("out", "team", "score")}
+        noted = {name: self._by_seat(name, notes) if notes else {} for name in _NOTED}
         teams = self._teams(noted["team"])
         is_shared = is_switch(result)
         if self._is_cooperative not in (None, is_shared):
@@ -119,6 +120,8 @@ class Judge:
         return standings, not all(map(is_switch, entries))
 
     def _standing(self, entry: Any, result: Any) -> Standing | None:
+        if type(entry) is int and abs(entry) <= _LARGEST_SCORE:  # the usual case, made quick
+            return (entry,)
         if entry is None:
             return None
         parts = entry if isinstance(entry, tuple | list) and entry else [entry]

@@ -1,12 +1,14 @@
 """Who led when, from the standings that a game gave at the end of each round."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import cache
+from operator import ne
 
 from balance.plain.playing.orders import Verdict
 
 STAGES = 9  # after each tenth of a game's rounds
 _NO_COMEBACK, _FROM_BEHIND, _FROM_LAST = range(3)
+_SHARED = -1  # in place of a side, where several have the same points
 
 
 def drama(
@@ -16,30 +18,37 @@ def drama(
 
     In a game of teams, the sides are the teams.
     """
-    sides = verdict.teams or range(len(verdict.wins))
-    wins = dict(zip(sides, verdict.wins, strict=True))
-    winners = {side for side, win in wins.items() if win}
-    tables = [_by_side(own, sides) for own in standings[: rounds - 1]]
-    firsts = [_those_with(table, max(table.values())) for table in tables]
-    holders = [first for first in (*firsts, winners) if len(first) == 1]
-    changes = sum(old != new for old, new in pairwise(holders))
-    comeback = None
-    if halfway := rounds // 2:
-        table = tables[halfway - 1]
-        last = _those_with(table, min(table.values()))
-        comeback = _FROM_LAST if len(last) == 1 and last <= winners else _FROM_BEHIND
-        comeback = _NO_COMEBACK if winners & firsts[halfway - 1] else comeback
+    tables, wins = standings[: rounds - 1], verdict.wins
+    if verdict.teams:
+        teams = sorted(set(verdict.teams))
+        tables = [_by_team(own, verdict.teams, teams) for own in tables]
+        wins = tuple(wins[verdict.teams.index(team)] for team in teams)
+    leaders = [_alone_with(table, max(table)) for table in tables]
+    holders = [side for side in (*leaders, _alone_with(wins, max(wins))) if side != _SHARED]
+    changes = sum(map(ne, holders, holders[1:]))
+    comeback = _comeback(tables[rounds // 2 - 1], wins) if rounds > 1 else None
+    staged = [(s, wins[leaders[at]]) for s, at in _stages(rounds) if leaders[at] != _SHARED]
+    return changes, comeback, staged
+
+
+def _comeback(halfway: Sequence[float], wins: Sequence[int]) -> int:
+    most, last = max(halfway), _alone_with(halfway, min(halfway))
+    if any(win and points == most for points, win in zip(halfway, wins, strict=True)):
+        return _NO_COMEBACK
+    return _FROM_LAST if last != _SHARED and wins[last] else _FROM_BEHIND
+
+
+@cache
+def _stages(rounds: int) -> list[tuple[int, int]]:
+    """Return each stage by which a round has ended, with the index of the last such round."""
     ended = ((stage, rounds * (stage + 1) // (STAGES + 1)) for stage in range(STAGES))
-    leaders = [(stage, firsts[count - 1]) for stage, count in ended if count]
-    return changes, comeback, [(s, wins[min(first)]) for s, first in leaders if len(first) == 1]
+    return [(stage, count - 1) for stage, count in ended if count]
 
 
-def _by_side(standings: Sequence[float], sides: Sequence[int]) -> dict[int, float]:
-    table: dict[int, float] = {}
-    for side, points in zip(sides, standings, strict=True):
-        table[side] = table.get(side, 0) + points
-    return table
+def _by_team(standings: Sequence[float], by_seat: Sequence[int], teams: list[int]) -> list[float]:
+    pairs = list(zip(standings, by_seat, strict=True))
+    return [sum(points for points, own in pairs if own == team) for team in teams]
 
 
-def _those_with(table: dict[int, float], points: float) -> set[int]:
-    return {side for side, own in table.items() if own == points}
+def _alone_with(table: Sequence[float], points: float) -> int:
+    return table.index(points) if table.count(points) == 1 else _SHARED
