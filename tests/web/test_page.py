@@ -279,7 +279,8 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
     show(page, "Tables")
     expect(cell(page, 0, 1)).to_have_text(value)
     show(page, "Sweep and search")
-    click(page, "Undo", "Undo")
+    click(page, "Undo", "Undo")  # each of these draws the next button anew
+    expect(page.locator("#undo")).to_have_attribute("title", "Undo: Other skills off")
     page.locator(".outcome").get_by_role("button", name=re.compile("Apply it to version")).click()
     expect(page.locator("#undo")).to_have_attribute("title", re.compile("Knight's health"))
     show(page, "Tables")
