@@ -9,6 +9,7 @@ import pandas as pd
 
 from balance.engine import Match
 from balance.engine.playing.base import simulator_for
+from balance.engine.playing.roster import fill_in
 
 ROOT = Path(__file__).parent.parent
 # The start of a program whose plugins get no trial, as with the fixture `_no_trial`.
@@ -21,6 +22,11 @@ def sections(view):
     picture = Picture("seats", "Pots lost.", lambda fig: fig.subplots().bar(1, busts.estimate))
     return [Section("Busts", [picture], [Finding(f"A seat loses {busts} pots.", facts=[busts])])]
 """
+
+
+def own_record(game, player, rules):
+    """The record that a player's policy is given."""
+    return fill_in(game, player.strategy.weights(), player, rules)
 
 
 def new_match(game, players, deal=0, **settings):

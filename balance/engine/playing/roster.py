@@ -1,6 +1,6 @@
 """A game's strategies side by side, in one record of weights and one of memory."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from balance.engine.authoring.base import BaseRules
@@ -21,58 +21,71 @@ from balance.engine.playing.deciding import AT_RANDOM
 
 
 class Roster:
-    """The combined records of weights and of memory for all of a game's strategies.
+    """The combined records of weights and of memory for a game's strategies and some general ones.
 
-    Strategies share the fields of both records, so a kernel that several use is compiled once.
+    Each of the game's strategies gets nested records of the very layouts that it declares. So its
+    kernels are compiled once, whichever other bots a loop has, and also serve as an adviser's.
 
-    Each bot still has a record to itself. A strategy whose fields clash with another's, in name
-    but not in type, gets nested records of its own.
+    The general strategies add their fields to the combined records, unless those clash.
     """
 
-    def __init__(self, game: Game, strategies: Iterable[Strategy]) -> None:
+    def __init__(self, game: Game, general: Iterable[Strategy]) -> None:
         self._game = game
         self.bot_layout: Any = Bot
         self.mind_layout: Any = Mind
         self.policies: list[Policy] = []
         self._numbers: dict[Any, int] = {}
-        self._nested_in: dict[Any, str] = {}
-        for strategy in strategies:
-            if _code_of(strategy) not in self._numbers:
-                self._add_strategy(strategy)
+        self._nests: dict[Any, str] = {}  # the field's name for each layout of weights and of mind
+        for strategy in game.own_strategies.values():
+            self._add_strategy(strategy, self._nest)
+        for strategy in general:
+            try:
+                self._add_strategy(strategy, self._merge)
+            except TypeError:
+                self._add_strategy(strategy, self._nest)
 
-    def _add_strategy(self, strategy: Strategy) -> None:
-        policy, code = strategy.policy, _code_of(strategy)
-        if policy is None:
+    def _add_strategy(self, strategy: Strategy, place: Callable[[Strategy], Policy]) -> None:
+        code = _code_of(strategy)
+        if strategy.policy is None:
             self._numbers[code] = AT_RANDOM
-            return
-        try:
-            bots = layout("Bot", self.bot_layout, strategy.weights)
-            minds = layout("Mind", self.mind_layout, strategy.mind)
-        except TypeError:
-            name = self._nested_in[code] = f"strategy_{len(self._numbers)}"
-            bots = layout("Bot", self.bot_layout, **{name: field(strategy.weights)})
-            minds = layout("Mind", self.mind_layout, **{name: field(strategy.mind)})
-            policy = _on_nested_records(policy, name)
-        self.bot_layout, self.mind_layout = bots, minds
-        if policy not in self.policies:
-            self.policies.append(policy)
-        self._numbers[code] = self.policies.index(policy)
+        elif code not in self._numbers:
+            self.policies.append(place(strategy))
+            self._numbers[code] = len(self.policies) - 1
+
+    def _merge(self, strategy: Strategy) -> Policy:
+        assert strategy.policy
+        minds = layout("Mind", self.mind_layout, strategy.mind)
+        self.bot_layout, self.mind_layout = layout("Bot", self.bot_layout, strategy.weights), minds
+        return strategy.policy
+
+    def _nest(self, strategy: Strategy) -> Policy:
+        assert strategy.policy
+        layouts = strategy.weights, strategy.mind
+        if layouts not in self._nests:
+            name = self._nests[layouts] = f"strategy_{len(self._nests)}"
+            self.bot_layout = layout("Bot", self.bot_layout, **{name: field(strategy.weights)})
+            self.mind_layout = layout("Mind", self.mind_layout, **{name: field(strategy.mind)})
+        return _on_nested_records(strategy.policy, self._nests[layouts])
 
     def bot_record(self, player: Player, rules: BaseRules) -> Any:
-        code = _code_of(player.strategy)
-        bot = self.bot_layout()
-        own = bot[self._nested_in[code]] if code in self._nested_in else bot
-        bot.policy = own.policy = self._numbers[code]
-        set_bans(self._game, bot, player, rules)
-        copy_bans(bot, own)
-        for name, value in player.weights.items():
-            setattr(own, name, value)
-        bot.noise = own.noise
-        if player.strategy.prepare:
-            player.strategy.prepare(rules, own)
-        if player.model:
-            player.model.fit_into(own, self._game, rules)
+        strategy, bot = player.strategy, self.bot_layout()
+        nest = self._nests.get((strategy.weights, strategy.mind))
+        own = fill_in(self._game, bot[nest] if nest else bot, player, rules)
+        copy_bans(own, bot)
+        bot.policy, bot.noise = self._numbers[_code_of(strategy)], own.noise
         return bot
+
+
+def fill_in(game: Game, bot: Any, player: Player, rules: BaseRules) -> Any:
+    """Give a blank record a player's bans, weights and model, prepare it, and return it."""
+    set_bans(game, bot, player, rules)
+    for name, value in player.weights.items():
+        setattr(bot, name, value)
+    if player.strategy.prepare:
+        player.strategy.prepare(rules, bot)
+    if player.model:
+        player.model.fit_into(bot, game, rules)
+    return bot
 
 
 def _code_of(strategy: Strategy) -> tuple[Any, ...]:

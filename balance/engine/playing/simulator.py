@@ -80,8 +80,7 @@ class Simulator(BaseSimulator[Batch]):
         asked = {SEARCH: searching, LEARNED: learned}
         general = {name: game.strategies[name] for name in asked if asked[name]}
         self.general_bots = tuple(general)
-        strategies = {**game.own_strategies, **general}.values()
-        self._roster = Roster(game, strategies)
+        self._roster = Roster(game, general.values())
         self.bot_layout, self.mind_layout = self._roster.bot_layout, self._roster.mind_layout
         self.workspace = workspace_for(game, self.mind_layout)
         self.decide = decider(game, self._roster.policies)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from balance.engine import WHOLE_WIN, detail_of, kind_of
-from balance.engine.playing.base import simulator_for
 from balance.games.oregon import GAME
 from balance.games.oregon.bots.mind import PlannerMind
 from balance.games.oregon.bots.planner import planner
@@ -28,11 +27,11 @@ from tests.games.oregon.positions import (
     position,
     stream,
 )
-from tests.helpers import new_match, play
+from tests.helpers import new_match, own_record, play
 
 
 def choose(match, name="planner", mind=None, whim=0, **weights):
-    bot = simulator_for(GAME).bot_record(GAME.player(name, weights=weights), match.rules)
+    bot = own_record(GAME, GAME.player(name, weights=weights), match.rules)
     moves = np.zeros(GAME.most_legal_moves, "i4")
     with np.errstate(over="ignore"):
         return planner(match.state, match.rules, bot, mind or PlannerMind(), stream(whim), moves)
@@ -204,7 +203,7 @@ def test_a_blank_mind_can_take_over_at_any_decision():
 def test_its_prices_rise_with_the_points_in_play_and_never_fall():
     def price(**rules):
         packed = new_match(GAME, 4, **rules).rules
-        return simulator_for(GAME).bot_record(GAME.player("planner"), packed).joker_price
+        return own_record(GAME, GAME.player("planner"), packed).joker_price
 
     published = GAME.player("planner").weights["joker_price"]
     assert price() == pytest.approx(published)

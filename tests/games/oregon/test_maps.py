@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from balance.engine import NOTHING, detail_of, kind_of
-from balance.engine.playing.base import simulator_for
 from balance.games.oregon import GAME
 from balance.games.oregon.bots import hand, maps, shortlist
 from balance.games.oregon.bots.mind import PlannerMind
@@ -23,7 +22,7 @@ from balance.games.oregon.records import (
     SYMBOLS,
 )
 from tests.games.oregon.positions import buildings, farmers, position, stream
-from tests.helpers import new_match, play
+from tests.helpers import new_match, own_record, play
 
 
 def around(rules, cell, count=None):
@@ -31,7 +30,7 @@ def around(rules, cell, count=None):
 
 
 def record(match, **weights):
-    return simulator_for(GAME).bot_record(GAME.player("planner", weights=weights), match.rules)
+    return own_record(GAME, GAME.player("planner", weights=weights), match.rules)
 
 
 @pytest.mark.parametrize("group_size", [3, 5])

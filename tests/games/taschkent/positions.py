@@ -3,7 +3,6 @@
 import numpy as np
 
 from balance.engine import Stream, detail_of, kind_of, make_move
-from balance.engine.playing.base import simulator_for
 from balance.games.taschkent import GAME
 from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.planner import planner
@@ -16,7 +15,7 @@ from balance.games.taschkent.records import (
     VISIT_KALMYK,
 )
 from balance.games.taschkent.trade import find_seller
-from tests.helpers import new_match
+from tests.helpers import new_match, own_record
 
 
 def table(players=3, deal=0, **settings):
@@ -87,9 +86,8 @@ def put_stall(match, seat, region, good):
 
 def think(match, bot="planner", banned=(), **weights):
     """(move, bot, mind), from a blank mind and without whimsy."""
-    simulator = simulator_for(GAME)
     player = GAME.player(bot, banned=banned, weights={"whimsy": 0, "temper": 0, **weights})
-    record, mind = simulator.bot_record(player, match.rules), simulator.mind_layout()
+    record, mind = own_record(GAME, player, match.rules), player.strategy.mind()
     with np.errstate(over="ignore"):
         return planner(match.state, match.rules, record, mind, Stream(), None), record, mind
 

@@ -6,7 +6,6 @@ from scipy.sparse.csgraph import dijkstra
 
 import balance
 from balance.engine import Stream, detail_of, kind_of, make_move
-from balance.engine.playing.base import simulator_for
 from balance.games.ticket_to_ride import GAME, legal
 from balance.games.ticket_to_ride.bots import extras, paths
 from balance.games.ticket_to_ride.records import (
@@ -20,17 +19,17 @@ from balance.games.ticket_to_ride.records import (
     TAKE_FACE_UP,
 )
 from tests.games.ticket_to_ride.positions import claim, hold, own, set_cards, set_hand, table
-from tests.helpers import estimate, new_match, play
+from tests.helpers import estimate, new_match, own_record, play
 
 
 class Seat:
     """A bot at a position, interpreted."""
 
     def __init__(self, match, name="planner", **weights):
-        simulator = simulator_for(GAME)
-        self.match, self.decide = match, simulator.decide
-        self.bot = simulator.bot_record(GAME.player(name, weights=weights), match.rules)
-        self.mind, self.whim = simulator.mind_layout(), Stream()
+        player = GAME.player(name, weights=weights)
+        self.match, self.decide = match, player.strategy.policy
+        self.bot = own_record(GAME, player, match.rules)
+        self.mind, self.whim = player.strategy.mind(), Stream()
 
     def move(self):
         moves = np.zeros(GAME.most_legal_moves, int)

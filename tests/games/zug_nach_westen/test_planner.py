@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from balance.engine import Stream, detail_of, kind_of
-from balance.engine.playing.base import simulator_for
 from balance.engine.vectors import SPAN
 from balance.games.zug_nach_westen import GAME
 from balance.games.zug_nach_westen import records as r
@@ -18,11 +17,11 @@ from balance.games.zug_nach_westen.bots.ways import own_start, start_at
 from balance.games.zug_nach_westen.bots.worths import most_work_is_worth, work_worth
 from balance.games.zug_nach_westen.legal import add_work
 from tests.games.zug_nach_westen.positions import Position
-from tests.helpers import new_match, play
+from tests.helpers import new_match, own_record, play
 
 
 def bot_for(match, name="planner", **weights):
-    return simulator_for(GAME).bot_record(GAME.player(name, weights=weights), match.rules)
+    return own_record(GAME, GAME.player(name, weights=weights), match.rules)
 
 
 def decide(match, name="planner", **weights):
