@@ -32,8 +32,8 @@ ENGINE_ROOMS = [
     {"compiler"},
     {"kernel", "vectors"},
     {"authoring"},
-    {"reviewing"},
-    {"bits", "playing"},
+    {"bits", "reviewing"},
+    {"playing"},
     {"search", "checking"},
     {"__init__"},
 ]

@@ -19,6 +19,7 @@ from balance.engine.authoring.measures import (
 from balance.engine.authoring.outcomes import Teams
 from balance.engine.authoring.records import Array, Record, field
 from balance.engine.authoring.referee import team_kernel
+from balance.engine.bits import Word, count_bits, lowest_bit
 from balance.engine.kernel import fast_kernel
 
 MAX_ROUNDS_WATCHED = 4096  # a longer game has no drama measures
@@ -48,21 +49,25 @@ def lead_watcher(game: Game) -> Callable[[Leads, Any, Any], None]:
 
     def note_leads(leads: Leads, state: Any, rules: Any) -> None:
         """Note who leads and who is last. Call it when a new round has begun."""
-        best, worst, leaders, leader, last = -(2**62), 2**62, 0, NOBODY, NOBODY
+        best, worst, leaders, trailers = -(2**62), 2**62, 0, 0
         for seat in range(sides(rules)):
             value = standing(state, rules, seat)
-            if value == _ABSENT:
-                continue
-            if value >= best:
-                leaders = (leaders if value == best else 0) | 1 << seat
-                best, leader = value, NOBODY if value == best else seat
-            if value <= worst:
-                worst, last = value, NOBODY if value == worst else seat
+            if value != _ABSENT:  # no further branches: the processor cannot predict who leads
+                leaders = leaders * (value <= best) | (value >= best) << seat
+                trailers = trailers * (value >= worst) | (value <= worst) << seat
+                best, worst = max(best, value), min(worst, value)
+        leader, last = _sole_seat(leaders), _sole_seat(trailers)
         for ended in range(leads.rounds, min(state.rounds, MAX_ROUNDS_WATCHED)):
             leads.leaders[ended], leads.leader[ended], leads.last[ended] = leaders, leader, last
         leads.rounds = state.rounds
 
     return fast_kernel(note_leads)
+
+
+@fast_kernel
+def _sole_seat(seats: int) -> int:
+    """Return the seat in a set of exactly one, and otherwise NOBODY."""
+    return lowest_bit(Word(seats)) if count_bits(Word(seats)) == 1 else NOBODY
 
 
 @fast_kernel

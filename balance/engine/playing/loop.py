@@ -15,6 +15,7 @@ from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import free_move_finder
 from balance.engine.playing.dealing import also_recording_the_deal, deal_watcher
+from balance.engine.playing.deciding import AT_RANDOM
 from balance.engine.playing.drama import Leads, lead_watcher
 from balance.engine.playing.draws import also_recording_draws, draw_fields
 from balance.engine.playing.offers import also_recording_offers, offer_fields, offer_watcher
@@ -25,7 +26,7 @@ TALLY_GROUPS = 64  # tallies are kept apart by deal modulo this; the spread give
 GO_ON, STOP_AFTER_DEAL, STOP_NOW = 0, 1, 2
 
 MOST_ROLLOUTS = 20  # the most rollouts of one game
-_NO_ROLLOUT = -1
+_NEVER = 2**31 - 1  # a move number that no game reaches
 # The rollouts' random streams are numbered from here, far beyond any seating's.
 _FIRST_ROLLOUT = 1 << 32
 
@@ -57,10 +58,21 @@ class Job(Record):
     watches_draws: bool
 
 
+class Experiment(Record):
+    """The rollout or the forced choice of the game in play."""
+
+    rollout_start: int  # a move number, or _NEVER
+    seat_to_force: int  # NOBODY once it has been forced, or if no seat is
+    round_to_force: int
+    seat_set_aside: int  # the seat whose mind is set aside for one move, or NOBODY
+    next_move: int  # the next move before which there is anything to do, or _NEVER
+
+
 class Workspace(Record):
     """A thread's scratch space. `workspace_for` adds the fields whose size depends on the game."""
 
     job: Job
+    experiment: Experiment
     leads: Leads
     luck: Rows[Stream] = field(Stream, LUCK_STREAMS)
     whims: Rows[Stream] = field(Stream, MAX_SEATS)
@@ -95,6 +107,54 @@ def open_streams(work: Any, deal: int, seating: int, players: int, first_purpose
         start(work.whims[seat], job.seed, deal, first_whim + seat)
 
 
+@fast_kernel
+def _plan_experiment(work: Any, deal: int, seating: int, first_length: int) -> None:
+    """Plan a game's experiment, if any. The deal's first game had `first_length` moves."""
+    job, experiment = work.job, work.experiment
+    experiment.rollout_start = _NEVER
+    experiment.seat_to_force = experiment.seat_set_aside = NOBODY
+    if job.has_rollouts and seating:
+        experiment.rollout_start = first_length * job.rollout_stages[seating - 1] // 100
+    experiment.next_move = experiment.rollout_start
+    if job.forcing_rounds:
+        experiment.seat_to_force, experiment.next_move = seating, 0
+        experiment.round_to_force = 1 + lot(deal, seating) % job.forcing_rounds
+
+
+def _intervener(game: Game) -> Callable[..., int]:
+    """Make the kernel that carries out an experiment before a move.
+
+    It returns the bot that makes the move: `usual`, or the one that insists on a component.
+    """
+    can_insist = free_move_finder(game)
+
+    @fast_kernel
+    def intervene(
+        work: Any, rules: Any, bots: Any, usual: int, row: Any, deal: int, seating: int
+    ) -> int:
+        job, experiment, seat = work.job, work.experiment, work.state.seat
+        if job.move_number == experiment.rollout_start:
+            open_streams(work, deal, job.seating, rules.players, seating * _FIRST_ROLLOUT)
+            experiment.rollout_start = _NEVER
+        if experiment.seat_set_aside != NOBODY:
+            work.minds[experiment.seat_set_aside] = work.mind_set_aside
+            experiment.seat_set_aside = NOBODY
+        if experiment.seat_to_force == NOBODY:
+            experiment.next_move = experiment.rollout_start
+        insisting = job.insisting_bots[seat]
+        if seat != experiment.seat_to_force or not can_insist(work, rules, bots[insisting]):
+            return usual
+        row.was_offered = True
+        if work.state.rounds < experiment.round_to_force and job.forcing_rounds > 1:
+            return usual
+        experiment.seat_to_force, experiment.seat_set_aside = NOBODY, seat
+        work.mind_set_aside = work.minds[seat]  # the bot's own plans know of no such bans
+        wipe(work.minds[seat])
+        return insisting
+
+    return intervene
+
+
 def plain_step(game: Game, decide: Policy) -> Step:
     """Make a kernel that makes one decision and applies it."""
     apply, watch_offers = game.apply, offer_watcher(game)
@@ -117,7 +177,7 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
     game: Any = ModuleType("game")
     game.setup, game.score, game.measure = definition.setup, definition.score, definition.measure
     game.step, game.note_leads, game.move_cap = step, lead_watcher(definition), definition.move_cap
-    game.deal_roles, game.can_insist = definition.deal_roles, free_move_finder(definition)
+    game.deal_roles, game.intervene = definition.deal_roles, _intervener(definition)
     game.note_deal, game.kinds_of_move = deal_watcher(definition), len(definition.move_kinds)
     record = also_recording_draws(
         definition, also_recording_offers(definition, recorder(definition))
@@ -143,40 +203,24 @@ def game_loop(definition: Game, step: Step) -> tuple[Callable[..., None], Module
             counters, length = tallies[deal % TALLY_GROUPS], 0
             for seating in range(len(seatings)):
                 job.seating, job.move_number = job.first_seating + seating, 0
-                rollout_start = _NO_ROLLOUT
-                if job.has_rollouts and seating:
+                if job.has_rollouts:
                     job.seating = job.first_seating
-                    rollout_start = length * job.rollout_stages[seating - 1] // 100
+                _plan_experiment(work, deal, seating, length)
                 seats = seat_rows[row * players : (row + 1) * players]
                 wipe(state)
                 for seat in range(players):
-                    wipe(work.minds[seat])
+                    if bots[seatings[seating, seat]].policy != AT_RANDOM:  # which has no memory
+                        wipe(work.minds[seat])
                 open_streams(work, deal, job.seating, players, 0)
                 game.deal_roles(state, rules, deal)
                 game.setup(state, rules, work.luck)
                 game.note_deal(state, seats)
-                work.leads.rounds, seat_to_force, round_to_force = 0, NOBODY, 0
-                if job.forcing_rounds:
-                    seat_to_force = seating
-                    round_to_force = 1 + lot(deal, seating) % job.forcing_rounds
+                work.leads.rounds, seated = 0, seatings[seating]
                 while not state.over and job.move_number < game.move_cap:
-                    if job.move_number == rollout_start:
-                        open_streams(work, deal, job.seating, players, seating * _FIRST_ROLLOUT)
-                    seat, is_forced = state.seat, False
-                    bot = seatings[seating, seat]
-                    if seat == seat_to_force and game.can_insist(
-                        work, rules, bots[job.insisting_bots[seat]]
-                    ):
-                        game_rows[row].was_offered = True
-                        is_forced = state.rounds >= round_to_force or job.forcing_rounds == 1
-                    if is_forced:
-                        bot, seat_to_force = job.insisting_bots[seat], NOBODY
-                        # The bot's own plans know of no such bans
-                        work.mind_set_aside = work.minds[seat]
-                        wipe(work.minds[seat])
+                    bot = int(seated[state.seat])
+                    if job.move_number >= work.experiment.next_move:
+                        bot = game.intervene(work, rules, bots, bot, game_rows[row], deal, seating)
                     move = game.step(work, rules, bots[bot])
-                    if is_forced:
-                        work.minds[seat] = work.mind_set_aside
                     if job.fault or job.stop == STOP_NOW:
                         return
                     if job.move_number < len(trace):

@@ -1,5 +1,7 @@
 """Which moves are legal: as a list, and as one uniform draw that never builds the list."""
 
+import numpy as np
+
 from balance.engine import (
     NOBODY,
     NOTHING,
@@ -53,6 +55,14 @@ from balance.games.ticket_to_ride.stations import station_cost, stations_left
 from balance.games.ticket_to_ride.tunnels import can_pay_surcharge
 
 MOST_LEGAL_MOVES = (MAX_ROUTES + MAX_CITIES) * CARD_KINDS + MAX_DISPLAY + 2
+# [set of slots, n]: its nth member. A loop to find it would end where no processor can predict.
+_NTH_SLOT = np.array(
+    [
+        np.argsort(~slots >> np.arange(MAX_DISPLAY) & 1, kind="stable")
+        for slots in range(1 << MAX_DISPLAY)
+    ],
+    "u1",
+)
 
 
 @fast_kernel
@@ -99,7 +109,7 @@ def may_keep(state: State, rules: Rules, kept: int) -> bool:
 def purse(state: State, card: int) -> int:
     """Return the most cards that the seat can pay, using at least one of this kind."""
     matching = state.hand[state.seat, card]
-    return matching + state.hand[state.seat, LOCOMOTIVE] * (card != LOCOMOTIVE and matching > 0)
+    return matching + state.hand[state.seat, LOCOMOTIVE] * ((card != LOCOMOTIVE) & (matching > 0))
 
 
 @fast_kernel
@@ -223,7 +233,9 @@ def random_move(state: State, rules: Rules, whim: Stream) -> int:
     if state.stage == IN_TUNNEL:
         return PAY_SURCHARGE if can_pay_surcharge(state) and below(whim, 2) else GIVE_UP_TUNNEL
     slots = 0
-    for slot in range(rules.display_size):
+    for slot in range(
+        MAX_DISPLAY
+    ):  # a fixed count needs no branch, and the further slots are empty
         slots |= can_take(state, rules, slot) << slot
     face_up = count_bits(Word(slots))
     draws = face_up + can_draw_blind(state)
@@ -232,7 +244,7 @@ def random_move(state: State, rules: Rules, whim: Stream) -> int:
     stations = _count_stations(state, rules) if rules.stations and state.stage == ACTION else 0
     chosen = below(whim, others + claims + stations)
     if chosen < face_up:
-        return make_move(TAKE_FACE_UP, nth_bit(Word(slots), chosen))
+        return make_move(TAKE_FACE_UP, _NTH_SLOT[slots, chosen])
     if chosen < others:
         return DRAW_BLIND if chosen < draws else DRAW_TICKETS
     if stations and chosen >= others + claims:
