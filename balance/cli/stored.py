@@ -73,8 +73,12 @@ def ask(
 ) -> None:
     """Estimate a measure in the stored games, with its 95% interval.
 
-    MEASURE is `win`, `end`, or any that `balance describe` lists. To group by a holding, such as
-    dealt_tickets, gives a row for each component.
+    MEASURE is any that `balance describe` lists, a swept rule, or one of win, rank, seat, bot, end,
+    winner, success, finished, top_score and minutes. dealt_T and held_T are the components of a
+    table T that a seat was dealt or took. To group by one gives a row for each component.
+
+    A condition has =, !=, <, <=, >, >= or `has`, joined by `and` and `or`. A missing value meets
+    no condition.
     """
     from balance.cli.asking import show_estimates
     from balance.cli.terminal import show_json

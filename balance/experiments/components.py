@@ -1,4 +1,12 @@
-"""The experiments on components: which of them a run plays, and with how many games."""
+"""The experiments on components: which of them a run plays, and with how many games.
+
+A seat that must take a component does so once, at its first chance from a random round in the first
+60% of a usual game. Its bot chooses how, and otherwise plays freely. Only the games that offer the
+component count.
+
+A report's experiments take at most 60 times the game's `bench_games`, or a twentieth of a longer
+run. The other skills repeat them on a table that has a problem.
+"""
 
 from collections.abc import Collection
 from itertools import chain

@@ -1,4 +1,9 @@
-"""Looking among all pairs of components for those that stand out, and confirming them afresh."""
+"""Looking among all pairs of components for those that stand out, and confirming them afresh.
+
+It looks among all components that are dealt, and among the twelve chosen ones that are missed most.
+Up to six pairs that surely stand out, allowing for the number of pairs, are played again. Those
+that hold there, by more than the tolerance, are named.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -170,6 +170,10 @@ def game(
     files:    patterns of data files that the game reads only now and then, such as "maps/*.csv".
     move_cap: the decisions after which a game is stopped unfinished.
     seconds:  how long the function may run without a decision before it counts as stuck.
+
+    `title` is for reports and `name` for study files; both default to the function's name.
+    `default_players` is played unless a study says otherwise. Raise `version` to refuse the learned
+    bot's older models.
     """
     if function is not None or players is None:
         raise TypeError("say how many can play, as in @balance.game(players=(2, 4))")

@@ -1,4 +1,28 @@
-"""A report's findings and tables for programs: `findings.json`, and a DataFrame."""
+"""A report's findings and tables for programs: `findings.json`, and a DataFrame.
+
+`findings.json` has these keys:
+- `findings_format` (1), `title` and `notices`.
+- `answer`, the opening's sentences, and `scorecard`, the rows of `Results.scorecard`.
+- `decision`, with `verdict`, `suggested`, `nearest`, `changes` (each with `old` and `new`) and
+  `costs` (as facts).
+- `findings`, the most important first. Each has the columns of `Results.findings_table`, its
+  `facts` and a `replay` command. Its own metric and figures are those of its first fact.
+- `sections`, each with `question`, `title`, `tables` (`columns` and `rows`) and `pictures` (`name`
+  and `caption`). A table's entry is a text, a count or a fact.
+
+A fact has `metric`, `of`, `variant`, `players`, `estimate`, `low`, `high` and `n`. `sure_low` and
+`sure_high` bound the interval that allows for the number of comparisons. `share`, `change` and
+`unit` say how to write it. What the games cannot give is null.
+
+A finding's `verdict` is a word or two, such as `met`, `missed`, `undecided`, `not tested`, `moved`
+or `not shown`, and is empty for a plain description. Its `importance` is about 100 for a doubt
+about the run, 92 or more for what the study asks, 80 for a verdict, 60 for an effect, 40 for an
+overview and 20 for a detail.
+
+Beside the summary's metrics, facts may have `pair_win`, `field_win`, `rating`, `behind_best`,
+`ban_effect`, `effect_span`, `deal_decides` and `strength`; `M_effect` for being dealt a measure's
+label; and `T_effect`, `T_ban_effect` and `T_together` for a table of components.
+"""
 
 import json
 import math

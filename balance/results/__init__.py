@@ -78,12 +78,17 @@ class Results(ResultRows):
 
     @property
     def options(self) -> pd.DataFrame:
-        """A row for each variant, player count, goal and skill, with its figure and verdict."""
+        """A row for each variant, player count, goal and skill, with its figure and verdict.
+
+        Beside the targets, the goals are `seat_gap`, `success`, `unfinished`, `long_games`,
+        `end.NAME`, `commonest_ending`, `equal_scores`, `role_gap`, `TABLE_effect` and
+        `decided.50%`.
+        """
         return options_frame(self.document.decision)
 
     @property
     def scorecard(self) -> pd.DataFrame:
-        """A row for each topic: fine, a problem or undecided."""
+        """A row for each topic: fine, a problem, undecided or not tested."""
         return scorecard_frame(self.document)
 
     @property

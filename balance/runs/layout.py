@@ -1,4 +1,18 @@
-"""The names of a result folder's files, and how to tell them from other programs' files."""
+"""The names of a result folder's files, and how to tell them from other programs' files.
+
+- `manifest.json` has the `format_version`, the status, the resolved study with its data files and
+  bots, a fingerprint of the code, and the records of follow-ups, searches and trainings. Its
+  `cells` say which variant and player count use which matchup, under the key `play`. It stores a
+  cell's purpose as `role`, and the sums of rollouts as `forks`.
+- `parts/games/` and `parts/seats/` hold Parquet files named `MATCHUP-FIRSTDEAL`. `parts/tallies/`
+  has `amount` and `occasions` for each tally, member and group of deals (the deal modulo 64).
+- `ledger.jsonl` has a line for each finished part, with its files' CRC-32, and the SHA-256 of each
+  other file. A part counts only once it is listed there, and is played again if its line is
+  damaged.
+- `models/` holds the learned bots' models, named by their hashes. Only a replay needs them.
+
+Every file is written under another name and then renamed, and never through a link.
+"""
 
 import re
 from contextlib import suppress

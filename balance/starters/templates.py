@@ -1,4 +1,9 @@
-"""A template's folder as a plugin of one's own, with its study beside it."""
+"""A template's folder as a plugin of one's own, with its study beside it.
+
+The copy is fitted to a user's list. Its `room` is raised if the list is longer. With too few cards,
+the study sets fewer or smaller hands in `draft`, and a lower `empty_piles` in `deck-builder`.
+Examples and buy lists that name a missing row are dropped.
+"""
 
 import json
 import math

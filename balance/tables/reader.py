@@ -1,4 +1,35 @@
-"""One reader for every table. It reports what it skipped, and refuses what is ambiguous."""
+"""One reader for every table. It reports what it skipped, and refuses what is ambiguous.
+
+A heading that is named after the file, as in `cards.csv#cost=Cost (gold)`, matches as it is
+written, apart from case and spaces.
+
+These are skipped, with a notice:
+- Titles, a repeated header, other columns and other worksheets.
+- Rows that start with `#` or `//`. But `#12`, `#ff0000` and `#1 Fan` are values.
+- A row such as `Total` or `Average`, if its numbers sum up the other rows. A card that is called
+  `Total` is read as a card.
+- A row without a name, if it holds the columns' sums or nothing that is used.
+
+These are read as they were meant:
+- `3 VP` under the heading `VP`, and `12x` or `x12` as copies.
+- A field that is merged over several rows counts for each of them.
+- A quoted cell may have several lines.
+- A formula gives its stored result, to the 15 digits that a spreadsheet shows.
+- A name that the spreadsheet made a date is read in the cell's format, such as `2-Jan`. Where that
+  format depends on the machine, it reads as `2026-01-02`.
+- For text that is not UTF-8 or UTF-16, chardet picks among the Windows code pages, Mac Roman and
+  the East Asian encodings.
+- In a card list, a column headed `#` counts copies if it comes after the names, and otherwise
+  numbers the rows.
+
+These are refused, with their place:
+- A missing column, or two that fit alike, such as `Cost (wood)` and `Cost (gold)`.
+- A row that could be either a total or a card. In a card list without a column of copies, so is a
+  row with only a name, which may be a subheading.
+- Names that differ only in accents, spaces or punctuation.
+- A quote that is not closed, NaN, infinity, `1.000`, and a spreadsheet's error.
+- A formula without a result, or with the 0 that XlsxWriter and pandas store in its place.
+"""
 
 import math
 from collections import defaultdict

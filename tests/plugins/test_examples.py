@@ -14,6 +14,7 @@ from balance import engine
 from tests.helpers import ROOT, estimate
 
 PIG = ROOT / "examples/pig.py"
+OWN_GAME = "docs/start/3-bring-your-own.md"
 
 
 def first_seat_wins_pig(target=100, hold_at=20):
@@ -94,11 +95,13 @@ def test_the_analysts_script(tmp_path, monkeypatch, capsys):
     assert "<li>With four players" in results._repr_html_()
 
 
-def follow(page, cli, place):
-    """Python is added to `place`, diffs are applied in it, cards put by it, and commands run."""
-    for kind, block in re.findall(
-        r"```(\w+)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL
-    ):
+def follow(page, cli, place, *, after="", play=True):
+    """Python is added to `place`, diffs are applied in it, cards put by it, and commands run.
+
+    It starts `after` a heading, and returns what the commands printed.
+    """
+    text, printed = (ROOT / page).read_text("utf-8"), []
+    for kind, block in re.findall(r"```(\w+)\n(.*?)```", text[text.index(after) :], re.DOTALL):
         file = Path(place)
         if kind == "python":
             text = file.read_text("utf-8") if file.exists() else ""
@@ -113,38 +116,33 @@ def follow(page, cli, place):
             text, (context, *added) = file.read_text("utf-8"), (line[1:] for line in lines)
             assert text.count(context) == 1
             file.write_text(text.replace(context, context + "".join(added)), "utf-8")
-        for command in block.splitlines() if kind == "sh" else ():
+        for command in block.splitlines() if kind == "sh" and play else ():
             result = cli(*shlex.split(command)[1:])
             assert result.exit_code == 0, result.output
-    (manifest,) = Path().glob("*/manifest.json")
-    return balance.load(manifest.parent)
-
-
-@pytest.mark.slow
-def test_the_tutorial_on_a_new_game(cli):
-    results = follow("docs/tutorial-game.md", cli, "sticks.py")
-    for variant, share in (("baseline", 0.75), ("spread=2", 0.5), ("spread=1", 0)):
-        assert estimate(results, "seat_win", "1", variant).estimate == pytest.approx(
-            share, abs=0.01
-        )
-
-
-@pytest.mark.slow
-def test_the_tutorial_on_a_card_list(cli):
-    results = follow("docs/tutorial-cards.md", cli, "market/__init__.py")
-    assert "Saffron" in results.findings[0]
-    cheap, dear = (
-        estimate(results, "cards_win", "Saffron", f"cards.Saffron.cost={cost}") for cost in (4, 8)
-    )
-    assert cheap.low > max(0.25, dear.high)
+            printed.append(result.stdout)
+    return printed
 
 
 @pytest.mark.slow
 @pytest.mark.panel
-def test_the_first_tutorial_gives_the_answer_that_it_quotes(cli):
-    results = follow("docs/tutorial.md", cli, "picnic/picnic.py")
-    quoted = re.findall("^> (.*)", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.MULTILINE)
-    assert results.answer == " ".join(quoted)
+def test_the_first_game_gives_the_answer_that_its_page_quotes(cli):
+    follow(OWN_GAME, cli, "picnic/picnic.py")
+    quoted = re.findall("^> (.*)", (ROOT / OWN_GAME).read_text("utf-8"), re.MULTILINE)
+    assert balance.load("report").answer == " ".join(quoted)
+
+
+@pytest.mark.slow
+def test_the_compiled_port_is_the_same_game_with_the_same_bot(cli):
+    follow(OWN_GAME, cli, "picnic/picnic.py", play=False)
+    checked, compared, _ = follow("docs/start/4-make-it-fast.md", cli, "picnic/fast.py")
+    assert "Picnic passed" in checked
+    assert "No difference was found" in compared
+    against = ["--against", "picnic/fast.py", "--games", 1000, "--bots", "hungry"]
+    assert "No difference was found" in cli("verify", "picnic/picnic.py", *against).stdout
+    results = balance.load("fast")
+    assert estimate(results, "seat_win", "1").low > 0.95
+    assert estimate(results, "seat_gap", variant="catch_up=true").high < 0.1
+    assert estimate(results, "cards_win", "Cake", "catch_up=true").low > 0.25
 
 
 def test_the_readme_shows_the_example_as_it_is():
@@ -152,15 +150,23 @@ def test_the_readme_shows_the_example_as_it_is():
 
 
 def test_the_reference_has_all_that_an_author_may_use():
-    code = " ".join(re.findall("`(.+?)`", (ROOT / "docs/reference.md").read_text("utf-8")))
+    text = (ROOT / "docs/reference.md").read_text("utf-8")
+    code = " ".join(re.findall("`(.+?)`", text) + re.findall("```py\n(.*?)```", text, re.DOTALL))
     names = {*engine.__all__, *(field.name for field in fields(engine.Game))}
     assert names - set(re.findall(r"\w+", code)) == set()
+
+
+def test_each_keyword_of_a_game_is_explained_in_the_reference_or_by_help():
+    table = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/reference.md").read_text("utf-8"), re.M)
+    explained = re.findall(r"`(\w+)", " ".join([*table, engine.Game.__doc__]))
+    assert {field.name for field in fields(engine.Game)} - set(explained) == set()
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("_no_trial")  # the example bot has one in this game already
 def test_the_tutorial_on_a_new_rule(cli):
-    results = follow("docs/tutorial-rule.md", cli, "mine/my_ticket_to_ride")
+    follow("docs/plugins.md", cli, "mine/my_ticket_to_ride", after="### Add a rule")
+    results = balance.load("bonus")
     built_in = balance.run("ticket-to-ride", games=2000).seats
     assert results.read("seats", variant="baseline").score.equals(built_in.score)
     assert estimate(results, "score_change", variant="globetrotter=20").low > 5

@@ -74,7 +74,11 @@ def copy_bans(source: Bot, target: Bot) -> None:
 
 @dataclass(frozen=True)
 class Strategy:
-    """A bot that a study can name. Styles are strategies that share a policy."""
+    """A bot that a study can name. Styles are strategies that share a policy.
+
+    `weights` is a `Bot` class and `mind` a `Mind` class. Each bot has its own, whatever their
+    fields are called. `prepare(rules, bot)` fills tables in the bot's record, once, in Python.
+    """
 
     name: str
     description: str

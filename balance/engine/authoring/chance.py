@@ -22,6 +22,8 @@ LUCK_STREAMS = 16
 
 
 class Stream(Record):
+    """One sequence of random numbers. Pass it to `below`, `draw` and the like."""
+
     state: np.uint64 = field("u8")
 
 
@@ -123,6 +125,7 @@ def draw_among(pile: Array, size: int, stream: Stream) -> int:
 
 @fast_kernel
 def move_pile(source: Array, target: Array) -> None:
+    """Move all cards from one pile to another."""
     for kind in range(len(source)):
         target[kind] += source[kind]
         source[kind] = 0

@@ -40,6 +40,8 @@ def table(
           parameters, and returns the cells by row and column.
     source: with `rows`, so that `balance price` can write the file back. It returns what
           `read_table` did, and those rows by their names.
+
+    The rows' names are in the column `name`, `title` or `card`.
     """
     if isinstance(default, Path):
         default = DataFile.read(default.name, default.parent)

@@ -92,6 +92,10 @@ class Components(Record):
              by name, so that no sorting of a sheet changes a game. Without it, the game's own
              sheet gives the order.
     members: its key in `Setup.members`, if that is not the table's name.
+
+    Without `order`, sorting the game's own sheet changes the deals. A new row in another sheet
+    takes the place of a missing one, or else follows at the end. A row that is still missing stays
+    with no copies, or in a table without copies the later rows move up. A notice says which.
     """
 
     table: ClassVar[str] = ""  # the class's name in snake case

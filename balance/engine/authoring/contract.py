@@ -48,12 +48,14 @@ _GENERAL_BOTS = {
 
 @fast_kernel
 def end_game(state: BaseState, ending: int) -> None:
+    """End the game, with the index of one of its `endings`."""
     state.over = True
     state.end = ending
 
 
 @fast_kernel
 def next_seat(seat: int, rules: BaseRules) -> int:
+    """Return the seat to the left."""
     return 0 if seat + 1 == rules.players else seat + 1
 
 
@@ -101,7 +103,63 @@ def plain_pack(rules: type[BaseRules]) -> Callable[[Parameters, int], Setup]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game(BaseGame):
-    """A compiled game's definition. docs/reference.md describes each kernel."""
+    """A compiled game's definition. docs/reference.md explains the required keywords.
+
+    More rules:
+    - `score(state, rules)` sets `score`, `tie_break` and `out`, once, also in a capped game.
+    - `standing(state, rules, seat)` says how well a seat is doing now; more is better. It may see
+      everything, and must be cheap.
+    - `redeal(state, rules, seat, stream)` draws afresh what the seat cannot see, after the engine
+      has redealt the declared piles. Its result must not depend on what it replaces. If a game
+      declares no secret and gives no `redeal`, all is taken as public, and a notice says so.
+    - `random_move(state, rules, whim)` gives a uniform legal move without building the list.
+    - `outcome` is `Ranked`, `Cooperative`, `Teams` or `Payoff`. `roles` names factions to deal.
+    - `move_cap` is the number of decisions after which a game is stopped unfinished.
+    - `default_players` is played unless a study says otherwise. By default it is the most.
+    - `version` is that of the rules. Raising it refuses the learned bot's older models.
+
+    Components:
+    - `takes` maps a kind of move to the `Components` that it takes, which are then tallied and can
+      be banned. `details` does so for a kind that only names one. `parts` maps a kind to its
+      `Parts`.
+    - `acquires` names the kinds of move by which a seat chooses to get a component, and `uses`
+      those that only play or spend one. Without them, the engine watches the piles in a few random
+      games. It sees a draw when a card goes from a pile that nobody sees to one that only its owner
+      sees.
+    - `component_of(state, rules, move, index)` gives a move's first, second… component, and then
+      NOTHING. By default it is the move's first part from that table, or else its detail.
+    - `tallies_takes=False` spares listing the legal moves once more for each decision. A report
+      then counts the offers in a few extra games.
+
+    Measures and reports:
+    - `measure(state, rules, game, seats, tallies)` fills the `game_row`, the `seat_row` of each
+      seat and the `tallies`. `win` and `rank` are set by then.
+    - `levers` names the parameters that a remedy tries, and that the live page puts on top. By
+      default they are the first four.
+    - `last_resorts` names the endings and kinds of move for when nothing else works. A report warns
+      if games end so, and not if they never do.
+    - `readings` lists the rules that are no parameter, each with its provenance.
+    - `narrator` is a `Narrator` class in place of the engine's.
+    - `pictures` names a module, such as f"{__name__}.pictures". Its `sections(view)` adds to the
+      report, with the types of `balance.sections`, and may use only what the result folder holds.
+      Its `draw_game(match, bots, viewer=None)` draws a position, and must show a viewer only what
+      that seat sees. Without that parameter, a game with secrets is drawn only in replays. Either
+      function may be left out.
+
+    Bots:
+    - `bots` lists the game's strategies, and `default_bot` names the one that plays unless a study
+      names another.
+    - `features` helps the learned bot. `training_decisions` is the length of its training, which
+      otherwise follows from the state's size.
+
+    Checks and tools:
+    - `audit(state, rules)` returns 0, or 1 plus the index of a broken one of the `invariants`.
+    - `gifts` lists what cannot hurt a seat, and `extremes` some settings at the edge of the rules.
+      `balance verify` plays both.
+    - `bench_games` is the number of games in about a tenth of a second.
+    - `read` reads the data files alone, and `complete` gives the settings that a user's files still
+      need. `balance init --from` calls both.
+    """
 
     SIMULATOR = "balance.engine.playing.simulator:compiled_simulator"
     TRAINER = "balance.learning.training.compiled:CompiledTrainer"

@@ -2,6 +2,10 @@
 
 `seen[seat, owner, kind]` is how many of a kind the seat knows the owner to hold, at least. The
 kernels here move cards and keep that true. A draw needs none of them, since it only adds a card.
+
+To give one card openly, call `play_card`, add the card to the other hand, and call `show_card` for
+each seat that saw it. `search` plays with the cards that it has seen in place, but in its playouts
+the other seats start with blank memories.
 """
 
 from typing import Any

@@ -21,11 +21,13 @@ def make_move(kind: int, detail: int) -> int:
 
 @fast_kernel
 def kind_of(move: int) -> int:
+    """Return a move's kind, as an index into the game's `move_kinds`."""
     return move & ((1 << _KIND_BITS) - 1)
 
 
 @fast_kernel
 def detail_of(move: int) -> int:
+    """Return the detail that `make_move` packed into a move."""
     return move >> _KIND_BITS
 
 

@@ -15,6 +15,10 @@ class Narrator:
     """Tells a game in words. The engine's own narrator stands in for each method that is left out.
 
     A `viewer` is the seat that the words are for. It must be told nothing that it cannot see.
+
+    The engine's narrator shows a seat no field that is declared hidden, or that the game's `redeal`
+    changes. It keeps a move's details secret if they go into a hidden field or pile. It tells the
+    move's kind, which should be a verb, unless that is a secret choice.
     """
 
     default: "Narrator"  # the engine sets this

@@ -22,6 +22,11 @@ class Teams:
     """The team with the best score wins, and each of its seats gets that whole win.
 
     A team's score and tie-break are the sums of its seats'. It is out once all its seats are.
+
+    `team_of(state, rules, seat)` is a kernel that gives the index of a seat's team. Add
+    `dealt=True` if that does not follow from the seat and the rules alone. Otherwise the seat gap
+    is the gap between the teams, and a tournament gives each team to one bot. Leads and margins are
+    the teams'.
     """
 
     names: tuple[str, ...]
@@ -34,6 +39,8 @@ class Payoff:
     """Each seat wants the highest mean score, whatever its rank, as in a game for money.
 
     Its `win` is its score on a scale from 0 at `least` to 1 at `most`.
+
+    That scale has steps of 1/840 for each game. The usual tolerance between seats is 4% of it.
     """
 
     least: float

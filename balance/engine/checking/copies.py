@@ -1,4 +1,7 @@
-"""Counts what a game's set-up deals against the copies that its sheet lists."""
+"""Counts what a game's set-up deals against the copies that its sheet lists.
+
+A set-up may deal fewer, or several whole decks. A table that has `personal` piles is not counted.
+"""
 
 from typing import Any
 

@@ -2,6 +2,21 @@
 
 A bad row distorts the effects of the others. So the worst go first, and a row that is sound once
 they are mended keeps its value.
+
+1. Measure every row. The worse half of those in doubt get more games, again and again.
+2. Search the whole range of the worst row, and of those at least half as far off. Steps grow until
+   the effect changes its sign, and a monotone fit narrows the root down. A row that is never
+   offered counts as very weak. The range ends at values that break a target or make illegal rules,
+   and at 30 times the column's largest value.
+3. Measure again, and go on with the next worst. A change stays if it brings its row within the
+   tolerance or halves its effect, and does not just move the trouble to other rows.
+
+A round plays seven times the study's games, or three times if the rows are dealt. With over 138
+rows the first rounds take more: 15 times for 300. Of more than 48 rows that seats choose or draw,
+only the offenders and the 24 most in doubt are followed, beside some ordinary ones.
+
+Scripted bots respond to new values by their own reckoning. A learned bot trains once, on 32 sets of
+values from a little below the column's least to a little above its largest.
 """
 
 import math

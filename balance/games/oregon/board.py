@@ -1,4 +1,8 @@
-"""A board from its file: a row of letters for each row of cells."""
+"""A board from its file: a row of letters for each row of cells.
+
+Case does not matter. Blank lines, and lines that start with `#`, are skipped. Letters may be
+separated by spaces, commas, semicolons or tabs. In a worksheet, green cells need their dot too.
+"""
 
 import re
 import unicodedata

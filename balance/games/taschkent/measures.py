@@ -1,4 +1,7 @@
-"""What is recorded of each game of Taschkent."""
+"""What is recorded of each game of Taschkent.
+
+The end shortens a game's last cycle, so the shares in `all_cycles` differ from the dice's odds.
+"""
 
 from collections.abc import Sequence
 

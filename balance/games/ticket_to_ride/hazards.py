@@ -1,4 +1,8 @@
-"""Tunnels and ferries in the routes' file, however it marks them."""
+"""Tunnels and ferries in the routes' file, however it marks them.
+
+A ferry without a number needs one locomotive. One with more locomotives than spaces is refused, and
+so are columns that contradict each other.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,9 @@
-"""The routes' file: from its rows to tracks, however it writes doubles and colours."""
+"""The routes' file: from its rows to tracks, however it writes doubles and colours.
+
+Gray may also be written grey, grau, X, none, any or wild. As a second colour, none, NA, 0 and a
+dash mean no track. Two colours in one cell are refused. If only some links are listed in both
+directions, those are doubles. The order of the rows has no effect.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,9 @@
-"""What is recorded of each game of Zug nach Westen."""
+"""What is recorded of each game of Zug nach Westen.
+
+A turn is blocked if the locomotive could have stopped nearer to Kansas City, had no foreign piece
+been in the way. The winner's way is all that its locomotive drove over since it last left Chicago,
+detours included. `turns` counts neither the opening nor head starts.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,9 @@
-"""Tile patterns, and a mix of them read from a file and scaled to the board."""
+"""Tile patterns, and a mix of them read from a file and scaled to the board.
+
+A pattern is written as `02 14` or `0-2 1-4`. A lone `3` is `03`, as a spreadsheet saves it. Rows
+that differ only by a rotation add up. Groups, and the patterns in each, are scaled by largest
+remainder.
+"""
 
 import re
 from collections import Counter

@@ -122,7 +122,10 @@ class GameInPlay:
         """Say what happens, for replays and for people who play. Without `to`, all hear it."""
 
     def end_round(self, standings: Sequence[float] | None = None) -> None:
-        """Count a round. With each seat's points so far, reports tell of leads and comebacks."""
+        """Count a round. With each seat's points so far, reports tell of leads and comebacks.
+
+        If the results show that the fewest points win, the lowest counts as the leader.
+        """
         if standings is not None:
             standings = tuple(standings.values() if isinstance(standings, dict) else standings)
             if len(standings) != self.players:

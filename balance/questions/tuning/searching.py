@@ -1,4 +1,28 @@
-"""The search: Optuna proposes, and candidates that still look promising get more games."""
+"""The search: Optuna proposes, and candidates that still look promising get more games.
+
+The present rules are played first, with every skill. A skill that misses a goal at stake then plays
+the candidates too.
+
+For rules, Optuna's TPE proposes candidates. From the sixteenth on, every second one is a single
+step from the best so far; with the game's levers or `--most-changes`, that starts at once. Each
+plays a sixteenth of the study's games, then a quarter, then all, for as long as it could still beat
+the best. Illegal rules are skipped, and the search steers away from them.
+
+A candidate's loss is the sum of:
+- how far its intervals reach beyond the limits at stake, each relative to its limit;
+- 1 for each figure outside those limits;
+- 0.05 times its mean move across the ranges;
+- 1,000 for each goal that it breaks, even one that no target names. Goals that need experiments or
+  rollouts are not watched here, except for suspense when it is at stake.
+
+For a bot, CMA-ES searches each weight within 90% of its value either way, or a tenth of its range
+if that is more. Even the best trial has most weights slightly wrong, so three more candidates go to
+the fresh deals: the average of the best sixth, and two points on the way to the best of a quadratic
+surface that is fitted to all trials.
+
+The report finds which changes mattered by undoing each in turn. Two goals pull against each other
+if their shortfalls have a clearly negative rank correlation across the candidates.
+"""
 
 import json
 import math

@@ -1,4 +1,38 @@
-"""A log of real games, read into columns that can be compared with the simulated ones."""
+"""A log of real games, read into columns that can be compared with the simulated ones.
+
+A table with a row for each game:
+- A seat's measure is headed as in `score 1`, `P1 Score`, `Player 1 points` or `Score (P1)`. A
+  heading such as `Player 1`, `P1` or `Seat 1` holds that seat's score, or who sat there.
+- Colours as headings hold scores. They are not seats, so only the top score is compared.
+- A name under `winner` counts if the row says which seat it had.
+- `start player` or `first player` rotates the seats. Where it is empty, that game's seats are not
+  compared.
+- Without `players`, a game has as many players as its row has scores or names, if those are two or
+  more. Write `?` for a score that was not noted. A count that is still unknown is the study's, if
+  the study has one count and no game of the log has another.
+
+A table with a row for each player:
+- Rows with the same `play` and `date` are one game. If the plays are not numbered, a new one starts
+  where a `seat` comes again. The order of the rows is never taken for the order of play.
+- A value of the whole game may stand in one of its rows, or in all.
+- `winner` or `won` marks the winners' rows with `x`, `1` or `yes`, or gives a seat or a name.
+  `start player` takes the same forms, and with two players it can stand in for `seat`.
+
+Lengths:
+- `75`, `75 min`, `75'`, `1.25 h`, `1h 15m`, `1:15` and `1:15:00` are all 75 minutes.
+- A heading may give the unit, as in `Duration (hours)`, `Time (s)` or `Duration (mm:ss)`.
+- `8:00` or more is refused unless the heading says `(h:mm)` or `(mm:ss)`, since it could be either.
+  So is `4,500` in seconds.
+
+An export of BG Stats, as `.json` or `.bgsplay`:
+- Minutes, rounds, players, scores and winners are read. A score may be a sum, such as `40+12`.
+- Seats follow the seat order, from the start player. With two players, the start player is enough.
+  In other plays only the top score is compared.
+- Plays that are marked to be ignored are left out. A play with an expansion is another game, called
+  `Base + Expansion`.
+
+Titles match whatever their case and punctuation. A log with a single title is taken as it is.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
