@@ -273,19 +273,18 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
     click(page, "Price the row…", "Start")
     expect(page.get_by_role("button", name="Apply the suggestion")).to_be_visible()
     expect(page.locator(".tried tr", has_text="before")).to_contain_text(re.compile(r"^30 .*\+\d"))
-    other = page.locator(".tried tbody tr:has(button)").first
+    found = int(page.locator(".tried th", has_text="found").inner_text().split()[0])
+    other = page.locator(".tried tbody tr:has(button)", has_not_text="found").first
     value = other.locator("th").inner_text().split()[0]
     other.get_by_role("button").click()
     show(page, "Tables")
     expect(cell(page, 0, 1)).to_have_text(value)
     show(page, "Sweep and search")
-    click(page, "Undo", "Undo")  # each of these draws the next button anew
-    expect(page.locator("#undo")).to_have_attribute("title", "Undo: Other skills off")
     page.locator(".outcome").get_by_role("button", name=re.compile("Apply it to version")).click()
-    expect(page.locator("#undo")).to_have_attribute("title", re.compile("Knight's health"))
+    expect(page.locator("#undo")).to_have_attribute("title", f"Undo: Knight's health {found}")
     show(page, "Tables")
     healths = [int(cell(page, row, 1).inner_text()) for row in range(4)]
-    assert (healths[0] < 30, healths[1:]) == (True, [14, 17, 8])
+    assert (found < 30, healths) == (True, [found, 14, 17, 8])
 
     page = start("co-op", {"ravens": 1}, games=2000, remedy=True)
     expect(page.locator("#decision h2")).to_have_text("Change these rules")
