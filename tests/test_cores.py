@@ -61,6 +61,53 @@ def test_forks_do_not_outlive_a_killed_parent():
     assert (done.returncode, done.stdout) == (-9, "")
 
 
+def test_a_spare_core_works_once_and_no_longer_than_its_block():
+    code = """
+reading, writing = os.pipe()
+def work():
+    os.write(writing, b"at work")
+    time.sleep(60)
+    print("alive")
+with cores.spare_core(work) as start:
+    print(start(), start(), os.read(reading, 99).decode())
+with cores.using_at_most(1), cores.spare_core(work) as start:
+    print(start(), cores.multiprocessing.active_children())
+"""
+    assert run(code).stdout.splitlines() == ["True False at work", "False []"]
+
+
+def test_a_fork_compiles_the_experts_loop_and_the_report_is_the_same(tmp_path):
+    code = """
+import balance.api
+from balance import games
+from balance.experiments import compiling, side_runs
+from balance.engine.authoring.bots import LEARNED
+from balance.learning.training.growing import blank_model
+from dataclasses import replace
+from tests import toys
+games._PACKAGES["dice"], sys.modules["balance.games.dice"] = "dice", toys
+expert = replace(toys.GAME.player(LEARNED, "expert"), model=blank_model(toys.GAME, True, 1))
+compiling.experts_for = side_runs.experts_for = lambda study: [expert]
+
+class Patient(balance.api.Progress):
+    def compiling(self, title):
+        print("compiling")
+
+    def played(self, store):
+        for fork in cores.multiprocessing.active_children():
+            fork.join()
+
+options = dict(games=200, panel=True, remedy=False, report=False, progress=Patient())
+print(balance.run("dice", jobs=int(sys.argv[1]), **options).panel.to_csv())
+"""
+    code = START + code
+    shared = python("-c", code, 2, BALANCE_CACHE_DIR=str(tmp_path)).stdout
+    assert shared.count("compiling") == 1
+    assert "expert" in shared
+    assert len([*tmp_path.glob("loops/*/checksum")]) == 2
+    assert python("-c", code, 1).stdout.replace("compiling\n", "") == shared.partition("\n")[2]
+
+
 def test_a_large_sweep_is_the_same_on_one_core_and_on_two(tmp_path):
     code = f"""
 import balance

@@ -224,6 +224,12 @@ def analyse(store: Store) -> RunView:
     return with_minutes(view, minutes_per_turn(manifest, view))
 
 
+def analyse_cell(store: Store, number: int) -> CellView | None:
+    """Estimate one cell's levels alone. Return None if it has no games yet."""
+    measured = measure_matchup(store, store.manifest.cells[number].matchup)
+    return _view(store.manifest, number, measured) if measured.games else None
+
+
 def _baselines(manifest: Manifest) -> dict[int, int]:
     """Map each variant's cell to its baseline's matchup: the first with as many players.
 

@@ -1,8 +1,10 @@
 """A command from start to end: plan, execute, analyse, follow up, and write the results."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from balance.experiments.compiling import compiling_on_two_cores
 from balance.experiments.main_run import play
 from balance.plugins import blamed_on_plugins
 from balance.questions import Question, all_questions, by_verb
@@ -50,7 +52,11 @@ def study_for(verb: str, source: Given, overrides: dict[str, Any]) -> Study:
 def run_study(study: Study, options: RunOptions, **flags: Any) -> "Results":
     """Play the study and all its follow-ups. The results never play another game."""
     question = by_verb()[study.verb]
-    with using_at_most(options.jobs), (question.play or play)(study, options, **flags) as store:
+    with ExitStack() as stack:
+        stack.enter_context(using_at_most(options.jobs))
+        helped = stack.enter_context(compiling_on_two_cores(study, options))
+        store = stack.enter_context((question.play or play)(study, helped, **flags))
+        options.progress.played(store)
         # These are imported late, since pandas is not needed to start playing.
         from balance.api.follow_ups import follow_up
         from balance.results import Results

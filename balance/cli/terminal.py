@@ -13,7 +13,9 @@ from rich.table import Table
 from rich.text import Text
 
 from balance.report.document import Document
+from balance.report.first_figures import first_figures
 from balance.runs.progress import Progress
+from balance.runs.store import Store
 from balance.sections import ReportTable, Section
 from balance.system.pace import Pace
 from balance.words import counted, duration
@@ -111,12 +113,33 @@ class ProgressLines(Progress):
         self._games = self._done = 0
         self._began = self._last_line = 0.0
         self._pace = Pace(0)
+        self._unshown: Store | None = None  # the main run, until some of its figures are shown
 
     def notice(self, text: str) -> None:
         click.echo(text, err=True)
 
     def compiling(self, title: str) -> None:
         self.notice(f"Compiling {title}. This takes a while, once; later runs start at once.")
+
+    def opened(self, store: Store) -> None:
+        self._unshown = store
+
+    def played(self, store: Store) -> None:
+        self._unshown = None
+        if store.new_games:
+            self._show_figures(store)
+
+    def _show_figures(self, store: Store) -> bool:
+        lines = first_figures(store)
+        for line in lines:
+            self.notice(line)
+        return bool(lines)
+
+    def _show_figures_of_a_long_run(self) -> None:
+        is_long = time.monotonic() - self._began >= _SECONDS_BETWEEN_LINES
+        is_early = self._done < self._games / 2  # otherwise those of all games will soon follow
+        if self._unshown and is_long and is_early and self._show_figures(self._unshown):
+            self._unshown = None
 
     def start(self, games: int, stored: int, workers: int) -> None:
         self._games, self._done, self._pace = games, 0, Pace(games)
@@ -131,6 +154,7 @@ class ProgressLines(Progress):
         if 0 < games < self._games and now - self._last_line >= _SECONDS_BETWEEN_LINES:
             self._last_line = now
             self.notice(f"{games:,} of {self._games:,} games ({games / self._games:.0%}){left}")
+        self._show_figures_of_a_long_run()
 
     def _time_left(self, games: int) -> str:
         """Return the time left as the end of a progress line, or "" while it is unknown."""
@@ -176,6 +200,7 @@ class ProgressBar(ProgressLines):
         self._done = games
         description = counted(games, "game") + self._time_left(games)
         self._bar.update(self._task, completed=games, description=description)
+        self._show_figures_of_a_long_run()
 
     def searched(self, candidates: int, done: float) -> None:
         self._bar.update(

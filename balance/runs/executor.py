@@ -27,14 +27,17 @@ def execute(
         progress.advance(done)
         also_tell(done)
 
+    def on_compile() -> None:
+        progress.compiling(simulator.game.title)
+        options.before_compiling()
+
     with ExitStack() as stack:
         address = options.cluster if games else None
         client = stack.enter_context(connected(address)) if address else None
         workers = threads_of(client) if client else options.jobs or cpu_count()
         schedule = Schedule(jobs, workers, options.chunk_size, options.part_seconds)
         if games and not client:
-            title = simulator.game.title
-            simulator.compile(jobs[0].cell.setup.rules, lambda: progress.compiling(title))
+            simulator.compile(jobs[0].cell.setup.rules, on_compile)
         progress.start(games, stored, workers)
         stack.callback(progress.stop)
         if client:

@@ -1,6 +1,6 @@
 """The options of a run: where it is stored, and what plays it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +16,8 @@ MAX_JOBS = 1024
 
 
 MAX_CHUNK_GAMES = 1_000_000
+
+_INTERNAL = {"default_out", "part_seconds", "earlier", "before_compiling"}
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,12 @@ class RunOptions:
     # A caller who watches the figures come in asks for shorter parts
     part_seconds: float = USUAL_PART_SECONDS
     earlier: Store | None = None  # a run in memory, whose games need not be played again
+    before_compiling: Callable[[], None] = lambda: None  # it is called if a loop is not cached
 
     @classmethod
     def split(cls, keywords: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
         """Split a Python caller's keywords into options and the rest, which override the study."""
-        names = {spec.name for spec in fields(cls)} - {"default_out", "part_seconds", "earlier"}
+        names = {spec.name for spec in fields(cls)} - _INTERNAL
         given = {key: v for key, v in keywords.items() if key in names and v is not None}
         given |= {"out": Path(given["out"])} if "out" in given else {}
         return cls(**given), {key: v for key, v in keywords.items() if key not in names}

@@ -45,6 +45,9 @@ class Progress:
     def stop(self) -> None:
         """Report that playing has ended, for whatever reason."""
 
+    def played(self, store: "Store") -> None:
+        """Receive the store once the main run is over, before its follow-ups."""
+
     def heartbeat(self) -> None:
         """Report work that has nothing to show.
 

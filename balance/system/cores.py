@@ -38,8 +38,7 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
 
     An item that fails there is done again here, where its error can be explained.
     """
-    most = min(cpu_count(), _most_cores.get(), _MOST_PROCESSES)
-    processes = min(most, len(items) // _FEWEST_FOR_A_PROCESS)
+    processes = min(_cores(), len(items) // _FEWEST_FOR_A_PROCESS)
     if processes < 2 or not _can_fork():
         yield from map(function, items)
         return
@@ -47,6 +46,40 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
         for item in items:
             future = futures.popleft() if futures else None  # so that its result is not kept
             yield future.result() if future and not future.exception() else function(item)
+
+
+@contextmanager
+def spare_core(work: Callable[[], None]) -> Iterator[Callable[[], bool]]:
+    """Give a function that starts `work` in a fork, once, and says whether it did.
+
+    Nothing may depend on the work: its errors are ignored, and it is ended with the block.
+    """
+    started: list[Any] = []
+
+    def do_quietly() -> None:
+        _start()
+        with suppress(Exception):
+            work()
+
+    def start() -> bool:
+        if not started and _cores() > 1 and _can_fork():
+            process = multiprocessing.get_context("fork").Process(target=do_quietly, daemon=True)
+            with suppress(OSError):
+                process.start()
+                started.append(process)
+                return True
+        return False
+
+    try:
+        yield start
+    finally:
+        for process in started:
+            process.kill()
+            process.join()
+
+
+def _cores() -> int:
+    return min(cpu_count(), _most_cores.get(), _MOST_PROCESSES)
 
 
 @contextmanager

@@ -26,7 +26,7 @@ from balance.engine.compiler.kernel_cache import KernelCache, prune_kernels
 KEPT_LOOPS = 200  # the least recently used ones beyond these are removed
 KERNELS_ELSEWHERE = "BALANCE_KERNEL_CACHE_DIR"
 
-_one_at_a_time = threading.Lock()
+_one_at_a_time = threading.RLock()  # `on_compile` may fork a process that compiles too
 _loaded: dict[str, Callable[..., None]] = {}
 _compiled_as: dict[FunctionType, str] = {}
 
@@ -69,6 +69,22 @@ def compile_cached(
                     return _uncached(play, signature)
                 _loaded[name] = _load_or_compile(play, signature, name, on_compile)
         return _loaded[name]
+
+
+def compile_kernels(caller: Any, example: Sequence[Any]) -> None:
+    """Put the kernels that `caller` reaches into the cache, for a loop in any process.
+
+    A kernel's mistake is passed over, since compiling the loop will explain it.
+    """
+    with _one_at_a_time:
+        fingerprinter = Fingerprinter()
+        fingerprinter.fingerprint(caller)
+        if kernels := _kernel_cache(fingerprinter):
+            _refuse_changed_kernels(fingerprinter.functions)
+            with suppress(Exception), back_end().compiling(kernels, False):
+                back_end().compile_kernel(
+                    caller, tuple(map(import_module("numba").typeof, example))
+                )
 
 
 def _key(fingerprinter: Fingerprinter, play: Any, example: Sequence[Any], lightly: bool) -> str:

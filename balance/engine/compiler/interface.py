@@ -33,6 +33,9 @@ class BackEnd(Protocol):
         It may save time with the cache, and with `lightly` by making code that plays more slowly.
         """
 
+    def compile_kernel(self, kernel: Callable[..., Any], signature: tuple[Any, ...]) -> None:
+        """Put a kernel and all that it calls into the cache that `compiling` was given."""
+
     def identity(self) -> str:
         """Return all else that the machine code depends on, for the cache's key."""
 

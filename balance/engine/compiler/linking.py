@@ -6,7 +6,7 @@ by name, and loops that different processes compiled then run each other's code.
 as unoptimised fragments, and the loop links them as private functions and optimises once.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,6 +17,8 @@ from balance.engine.compiler.optimising import (
     mark_constant_arguments,
     optimise,
 )
+
+_FRAGMENTS_IN_A_BUNDLE = 16
 
 
 class Fragment(JITCodeLibrary):  # type: ignore[misc]
@@ -70,8 +72,8 @@ class Program(JITCodeLibrary):  # type: ignore[misc]
             function.name for function in module.functions if not function.is_declaration
         }
         libraries = needed_by(self)
-        for library in libraries:
-            module.link_in(_own_code(library), preserve=True)
+        for bundle in _bundles(libraries):
+            module.link_in(bundle)
         make_private(module, entry_points)
         self._linking_libraries = []
         with llvm_for_games():
@@ -80,6 +82,18 @@ class Program(JITCodeLibrary):  # type: ignore[misc]
         for fragment in (library for library in libraries if isinstance(library, Fragment)):
             for name in fragment.environments.keys() & kept:
                 self._codegen.set_env(name, fragment.environments[name])
+
+
+def _bundles(libraries: Sequence[Any]) -> Iterator[Any]:
+    """Join the libraries' code into a few modules, since each link visits all that is there."""
+    fragments = [library for library in libraries if isinstance(library, Fragment)]
+    for first in range(0, len(fragments), _FRAGMENTS_IN_A_BUNDLE):
+        bundle, *others = map(_own_code, fragments[first : first + _FRAGMENTS_IN_A_BUNDLE])
+        bundle = bundle.clone()
+        for other in others:
+            bundle.link_in(other, preserve=True)
+        yield bundle
+    yield from (_own_code(library).clone() for library in libraries[len(fragments) :])
 
 
 def make_private(module: Any, public: Container[str]) -> None:

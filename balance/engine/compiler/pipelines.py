@@ -17,7 +17,7 @@ from balance.engine.compiler.linking import Fragment, Program
 from balance.engine.compiler.numba_rows import working_on_rows
 from balance.engine.compiler.numba_types import copying_records_as_bytes
 from balance.engine.compiler.optimising import IndexFromTheFront
-from balance.engine.compiler.shortcuts import with_a_deep_stack
+from balance.engine.compiler.shortcuts import prepare_numba, with_a_deep_stack
 
 
 @dataclass
@@ -64,6 +64,10 @@ def _with_rows(kind: type) -> type:
 
 
 class _Pipeline(Compiler):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        prepare_numba()
+        super().__init__(*arguments, **named)
+
     def new_library(self, codegen: Any, name: str) -> Any:
         raise NotImplementedError
 

@@ -3,9 +3,13 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from typing import Any
 
-from numba.core import types
+from llvmlite.binding import ffi
+from numba.core import ir, types
+from numba.core.base import BaseContext
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
@@ -24,10 +28,74 @@ def with_a_deep_stack(function: Callable[[Any], Any], argument: Any) -> Any:
 with_a_deep_stack.__code__ = with_a_deep_stack.__code__.replace(co_stacksize=_LARGE_FRAME)
 
 
+@cache
+def prepare_numba() -> None:
+    """Import what only compiling needs, so that loading a cached loop goes without it.
+
+    Numba would import SciPy's linear algebra just to learn that it is there, as balance requires.
+    """
+    with _replaced(import_module("numba.np.linalg"), "ensure_blas", lambda: None):
+        import_module("balance.engine.compiler.extremes")
+
+
 @contextmanager
 def shortcuts() -> Iterator[None]:
     """Apply all shortcuts. They hold for the whole process, so nobody else compiles meanwhile."""
-    with global_compiler_lock, _no_garbage_collection(), _short_record_names(), _remembered_calls():
+    with (
+        global_compiler_lock,
+        _no_garbage_collection(),
+        _remembered_calls(),
+        _remembered_sizes(),
+        # Each pass spells out every field of a kernel's arguments, for a log that nobody reads.
+        _replaced(types.Record, "__repr__", types.Record.__str__),
+        # Each call of LLVM is announced twice, for a timer that nobody reads.
+        _replaced(ffi.lib._lock, "_cblist", []),
+        _replaced(ir.Inst, "_rec_list_vars", _variables_in),
+    ):
+        yield
+
+
+@contextmanager
+def _replaced(owner: Any, name: str, value: Any) -> Iterator[None]:
+    usual = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, usual)
+
+
+def _variables_in(instruction: Any, value: Any) -> list[Any]:
+    """List the variables in a part of an instruction, as Numba does with many more calls."""
+    found = []
+    for part in value.values() if isinstance(value, dict) else value:
+        kind = _kind_of(part.__class__)
+        if kind is ir.Var:
+            found.append(part)
+        elif kind is ir.Inst:
+            found += part.list_vars()
+        elif kind:
+            found += _variables_in(instruction, part)
+    return found
+
+
+@cache
+def _kind_of(kind: type) -> type | None:
+    return next((b for b in (ir.Var, ir.Inst, list, tuple, dict) if issubclass(kind, b)), None)
+
+
+@contextmanager
+def _remembered_sizes() -> Iterator[None]:
+    """Cache the sizes of LLVM's types. Otherwise Numba parses a module for each question."""
+    usual, sizes = BaseContext.get_abi_sizeof, {}
+
+    def size_of(context: Any, kind: Any) -> int:
+        key = type(context.codegen()), str(kind)
+        if key not in sizes:
+            sizes[key] = usual(context, kind)
+        return sizes[key]
+
+    with _replaced(BaseContext, "get_abi_sizeof", size_of):
         yield
 
 
@@ -49,20 +117,6 @@ def _no_garbage_collection() -> Iterator[None]:
 
 
 @contextmanager
-def _short_record_names() -> Iterator[None]:
-    """Shorten the names of record types.
-
-    Each pass of Numba spells out every field of a kernel's arguments, for a log that nobody reads.
-    """
-    usual = types.Record.__repr__
-    types.Record.__repr__ = types.Record.__str__
-    try:
-        yield
-    finally:
-        types.Record.__repr__ = usual
-
-
-@contextmanager
 def _remembered_calls() -> Iterator[None]:
     """Cache how Numba resolves calls.
 
@@ -79,8 +133,5 @@ def _remembered_calls() -> Iterator[None]:
             signatures[call] = usual(function, arguments, named)
         return signatures[call]
 
-    context.resolve_function_type = resolve
-    try:
+    with _replaced(context, "resolve_function_type", resolve):
         yield
-    finally:
-        del context.resolve_function_type

@@ -116,5 +116,9 @@ def _blamed(error: Exception) -> KernelError | None:
     return KernelError(code.co_filename, int(line[1]) if line else code.co_firstlineno, error)
 
 
+def compile_kernel(kernel: Callable[..., Any], signature: tuple[Any, ...]) -> None:
+    """Do nothing, since this back end keeps no kernels."""
+
+
 def identity() -> str:
     return "stock"  # Numba's own index tells processors apart

@@ -13,7 +13,6 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import infer, infer_global, make_overload_template
 
-from balance.engine.compiler import extremes  # noqa: F401 (it registers itself)
 from balance.engine.compiler.interface import Kernel
 from balance.engine.compiler.kernel_cache import KernelCache
 from balance.engine.compiler.numba_types import widened
@@ -23,7 +22,7 @@ from balance.engine.compiler.pipelines import (
     LoopPipeline,
     building,
 )
-from balance.engine.compiler.shortcuts import shortcuts
+from balance.engine.compiler.shortcuts import prepare_numba, shortcuts, with_a_deep_stack
 
 # Without Numba's runtime an allocation is a compile error, not a hidden cost.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -63,6 +62,14 @@ def loop(play: Callable[..., None], folder: Path | None) -> Any:
 def compiling(kernels: KernelCache | None, lightly: bool) -> Iterator[None]:
     with shortcuts(), building(kernels, lightly):
         yield
+
+
+def compile_kernel(kernel: Callable[..., Any], signature: tuple[Any, ...]) -> None:
+    context = cpu_target.typing_context
+    prepare_numba()
+    context.refresh()
+    kind = context.resolve_value_type(kernel)
+    with_a_deep_stack(lambda kinds: context.resolve_function_type(kind, kinds, {}), signature)
 
 
 def identity() -> str:

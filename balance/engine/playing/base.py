@@ -129,6 +129,12 @@ class BaseSimulator(Generic[AnyBatch]):
     def compile(self, rules: BaseRules, on_compile: Callable[[], None] = lambda: None) -> None:
         """Get ready to play, calling `on_compile` first if anything has to be compiled."""
 
+    def compile_rules(self, rules: BaseRules) -> None:
+        """Put the rules' kernels into the cache, while another process does so with the bots'."""
+
+    def compile_bots(self, rules: BaseRules) -> None:
+        """Put the bots' kernels into the cache, while another process does so with the rules'."""
+
     def play(self, batch: AnyBatch) -> AnyBatch:
         """Play a batch, and let other threads run meanwhile."""
         raise NotImplementedError

@@ -15,8 +15,9 @@ from balance.engine.authoring.outcomes import Teams
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.authoring.story import Match, Story, tell
 from balance.engine.compiler import KernelError
-from balance.engine.compiler.cache import compile_cached
+from balance.engine.compiler.cache import compile_cached, compile_kernels
 from balance.engine.compiler.fingerprint import Fingerprinter, digest
+from balance.engine.playing.ahead import caller_of_a_policy, caller_of_the_rules
 from balance.engine.playing.base import BaseBatch, BaseSimulator, Seating
 from balance.engine.playing.compiled_position import Bots, CompiledPosition
 from balance.engine.playing.deciding import decider
@@ -188,8 +189,7 @@ class Simulator(BaseSimulator[Batch]):
     def compile(self, rules: BaseRules, on_compile: Callable[[], None] = lambda: None) -> None:
         """Load the compiled loop, calling `on_compile` first if it has to be compiled."""
         if self._compiled is None:
-            seating = [self.game.player("random")] * rules.players
-            example = raw_arrays(self.batch(rules, [seating], 0, range(0)).arguments())
+            example = self._example(rules)
             try:
                 self._compiled = compile_cached(
                     self._loop, self._parts, example, on_compile, self.plays_few_games
@@ -197,6 +197,18 @@ class Simulator(BaseSimulator[Batch]):
             except KernelError as error:
                 error.flaws = flaws_in(self.game, rules, self.game.bots)
                 raise
+
+    def compile_rules(self, rules: BaseRules) -> None:
+        compile_kernels(caller_of_the_rules(self.game), self._example(rules))
+
+    def compile_bots(self, rules: BaseRules) -> None:
+        for policy in reversed(self._roster.policies):  # a loop starts at the other end
+            compile_kernels(caller_of_a_policy(policy), self._example(rules))
+
+    def _example(self, rules: BaseRules) -> list[Array]:
+        """Return arguments of the types that the loop takes."""
+        seating = [self.game.player("random")] * rules.players
+        return raw_arrays(self.batch(rules, [seating], 0, range(0)).arguments())
 
     def play(self, batch: Batch, *, interpreted: bool = False) -> Batch:
         """Play a batch, without holding the GIL unless it is interpreted."""
