@@ -1,7 +1,6 @@
 """The figures that the terminal shows before the follow-ups are played."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
