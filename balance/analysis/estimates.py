@@ -4,10 +4,9 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from balance.analysis.columns import EstimateRows, as_array
 from balance.analysis.decided import DECIDED, as_shares, decided_ratios
@@ -22,6 +21,9 @@ from balance.stats.intervals import Counts, Floats, Ratios
 from balance.study.skills import SKILL
 from balance.system.cores import on_all_cores
 from balance.views import CellView, Estimate, RunView
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SUMMARY_COLUMNS = ["variant", "players", "metric", "of", "estimate", "low", "high", "n"]
 _ALWAYS_LISTED = ("seat_win", "bot_win", "bot_seat_win", "seat_gap")  # even with no finished game
@@ -291,7 +293,9 @@ def _is_degenerate(manifest: Manifest, measured: Measured) -> bool:
     return (is_flat or is_level) and estimates["tie"][""].estimate >= _NEARLY_ALL
 
 
-def summary_table(view: RunView) -> pd.DataFrame:
+def summary_table(view: RunView) -> "pd.DataFrame":
+    import pandas as pd  # it is slow to import, and a run can start without it
+
     cells = [*view.cells, *view.added]
     if not cells:
         return pd.DataFrame(columns=SUMMARY_COLUMNS)

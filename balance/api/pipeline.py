@@ -16,9 +16,13 @@ from balance.study import Study, load_study
 from balance.study.designs import extended
 from balance.study.spec import Given
 from balance.system.cores import using_at_most
+from balance.system.waiting import needing_later
 
 if TYPE_CHECKING:
     from balance.results import Results
+
+_AFTER_PLAY = ("balance.api.follow_ups", "balance.results")
+_FOR_A_REPORT = ("balance.report.composing", "balance.report.writing")
 
 
 def answer(
@@ -31,7 +35,9 @@ def answer(
     own = [flag.name for flag in question.flags] if question.play else []
     overrides = {key: value for key, value in keywords.items() if key not in own}
     flags = {name: keywords.get(name) for name in own}
-    return run_study(study_for(question.verb, source, overrides), options, **flags)
+    is_drawn = options.report and (options.out or options.default_out)
+    with needing_later([*_AFTER_PLAY, *(_FOR_A_REPORT if is_drawn else ())]):
+        return run_study(study_for(question.verb, source, overrides), options, **flags)
 
 
 @blamed_on_plugins()

@@ -14,6 +14,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from balance.plain.playing.faults import Fault
 from balance.plain.playing.starting import start_worker
+from balance.system.waiting import use_the_wait
 
 # With one hash seed everywhere, even a game that slips through its trial can be repeated.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -38,6 +39,7 @@ def in_a_worker(
     is_usable = False
     try:
         future = worker.submit(function, *arguments)
+        use_the_wait()
         while not wait([future], _POLL_SECONDS).done:
             if should_stop():
                 raise Stopped

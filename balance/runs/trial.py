@@ -41,6 +41,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.progress import Progress
 from balance.study import Study
 from balance.system.processes import start_module
+from balance.system.waiting import use_the_wait
 from balance.tables import DataFile
 
 _TRIAL_GAMES = 400
@@ -82,8 +83,12 @@ def try_plugins(study: Study, progress: Progress) -> None:
     if isinstance(study.game, PlainGame):
         _try_plain_game(study, study.game)
         return
+    source = digest(repr([plugin.digest for plugin in plugins]).encode())
+    if _kept and not _has_passed(source):
+        _kept[-1].start()  # an edit most likely needs a trial, and the key takes a while
     manifest = describe_study(study)
     if _has_passed(key := _trial_key(study, manifest)):
+        _note_passed(source)
         return
     progress.notice("Trying the plugin with every move checked. New code is compiled first.")
     try:
@@ -92,6 +97,7 @@ def try_plugins(study: Study, progress: Progress) -> None:
     except ConformanceError as error:
         raise InputError(f"{', '.join(plugin.name for plugin in plugins)}: {error}") from None
     _note_passed(key)
+    _note_passed(source)
 
 
 def _try_plain_game(study: Study, game: PlainGame) -> None:
@@ -147,7 +153,7 @@ class _Process:
     """The process that runs checks. It starts with its first order, and again if it is lost."""
 
     def __init__(self) -> None:
-        self._lock, self._cleaning = threading.Lock(), ExitStack()
+        self._lock, self._cleaning = threading.RLock(), ExitStack()
         self._running: Any = None
 
     def carry_out(self, order: Order, meanwhile: Callable[[], None]) -> str:
@@ -166,17 +172,22 @@ class _Process:
         self._running = None
         self._cleaning.close()
 
+    def start(self) -> None:
+        with self._lock:
+            if not self._running:
+                scratch = self._cleaning.enter_context(tempfile.TemporaryDirectory())
+                started = start_module(__name__, {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch})
+                self._running = self._cleaning.enter_context(started)
+                self._cleaning.callback(started.kill)  # a kernel may still be running
+
     def _verdict_on(self, order: Order, meanwhile: Callable[[], None]) -> tuple[int, str]:
-        if not self._running:
-            scratch = self._cleaning.enter_context(tempfile.TemporaryDirectory())
-            started = start_module(__name__, {"NUMBA_BOUNDSCHECK": "1", "TMPDIR": scratch})
-            self._running = self._cleaning.enter_context(started)
-            self._cleaning.callback(started.kill)  # a kernel may still be running
+        self.start()
         with ThreadPoolExecutor(1) as background:
             asking = background.submit(_ask, self._running, order)
             try:
                 with suppress(KernelError):  # the check meets the same mistake, and explains it
                     meanwhile()
+                    use_the_wait()
                 return asking.result()
             finally:
                 if not asking.done():

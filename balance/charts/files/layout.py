@@ -23,7 +23,9 @@ def draw_chart(figure: Figure, chart: Chart) -> None:
         axes.set_axis_off()
     are_wrapped = any(_title(panel, columns) != panel.title for panel in chart.panels)
     for axes, panel in zip(grid.flat, chart.panels, strict=False):
-        axes.set_title(_title(panel, columns), size=9.5 if are_wrapped else 10.5)
+        # Without a height, Matplotlib measures every name again, in case some stand above.
+        height = 1.0 if plots else None
+        axes.set_title(_title(panel, columns), size=9.5 if are_wrapped else 10.5, y=height)
     if not plots:
         draw_heat_maps(figure, grid, [p for p in chart.panels if isinstance(p, HeatMap)])
         return
@@ -35,6 +37,8 @@ def draw_chart(figure: Figure, chart: Chart) -> None:
         set_up_axes(axes, plot, columns, plot.width / sum(options["width_ratios"]))
         if options["sharey"] and not axes.get_subplotspec().is_first_col():
             axes.set_ylabel("")
+        for axis in (axis for axis in (axes.xaxis, axes.yaxis) if not axis.get_label_text()):
+            axis.set_label_coords(0.5, 0.5)  # or the names are measured to place an empty title
     names = chart.series_names
     if len(names) > 1 or (names and (chart.title or isinstance(plots[0], Stacks))):
         legend_above(figure, [handles[name] for name in names], names, chart.title)

@@ -63,6 +63,12 @@ class Program(JITCodeLibrary):  # type: ignore[misc]
     is_light = False  # quicker to compile, and slower to play
     _linking_libraries: list[Any]
 
+    def _optimize_functions(self, module: Any) -> None:
+        if self.is_light:
+            module.data_layout = self._codegen._data_layout
+        else:
+            super()._optimize_functions(module)
+
     def _optimize_final_module(self) -> None:
         optimise(self._final_module, self._codegen, self.is_light)
 

@@ -23,11 +23,13 @@ def take_marks() -> set[int]:
 def mark_wrapped_indexes() -> None:
     """Change how Numba compiles a signed index, if this process has bounds checks on."""
     import numba
+
+    if not numba.config.BOUNDSCHECK:
+        return
     from llvmlite import binding, ir
     from numba.np import arrayobj
 
-    usual = getattr(arrayobj, "fix_integer_index", None)
-    if not (numba.config.BOUNDSCHECK and usual):
+    if not (usual := getattr(arrayobj, "fix_integer_index", None)):
         return
 
     def fix_integer_index(context: Any, builder: Any, kind: Any, index: Any, size: Any) -> Any:
