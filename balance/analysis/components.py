@@ -4,6 +4,7 @@ What is dealt or drawn is an experiment already. What is chosen is forced on one
 forbidden to it. Without the experiment that fits, a component gets no verdict.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -161,6 +162,10 @@ def component_sets(manifest: Manifest, cell: CellView) -> Iterator[ComponentSet]
             yield found
 
 
+def _known_or(figure: Estimate, otherwise: float) -> float:
+    return otherwise if math.isnan(figure.estimate) else figure.estimate
+
+
 def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> ComponentSet:
     game, key, experiments = manifest.game, table.table, experiments_on(manifest, cell)
     added = _offer_estimates(experiments, key, cell.players) if experiments else {}
@@ -192,9 +197,7 @@ def _set_of(manifest: Manifest, cell: CellView, table: TableOfComponents) -> Com
         )
         for name in dict.fromkeys([*effects, *known.all(f"{key}_offered"), *untested])
     ]
-    components.sort(
-        key=lambda c: (-np.nan_to_num(c.effect.estimate, nan=-2), -np.nan_to_num(c.taken.estimate))
-    )
+    components.sort(key=lambda c: (-_known_or(c.effect, -2), -_known_or(c.taken, 0)))
     found = ComponentSet(table, cell, method, components, 0.0, manifest.component_tolerance)
     if method in ("chosen", "drawn") and experiments:
         typical = median([component.effect.estimate for component in found.judged] or [0])

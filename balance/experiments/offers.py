@@ -39,7 +39,8 @@ class _Counted(Probe):
 def offer_samples(lab: Lab) -> list[Sample]:
     """Plan the usual games again, with a sample for each group of deals."""
     probe = _Counted(tuple(components_of(lab.study, lab.cell)))
-    return [lab.sample(lab.seatings(USUAL), deals, probe) for deals in groups_of(lab.deals)]
+    seatings = lab.seatings(USUAL)
+    return [lab.sample(seatings, deals, probe) for deals in groups_of(lab.deals)]
 
 
 def offers_in(lab: Lab, samples: Sequence[Arrays]) -> dict[str, dict[str, Offers]]:

@@ -7,7 +7,7 @@ a kill, the same command goes on where it stopped.
 import io
 import threading
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from balance.engine import Array
+from balance.engine.compiler.fingerprint import digest
 from balance.engine.playing.base import AnySimulator, BaseBatch
 from balance.plugins.fingerprint import fingerprint
 from balance.runs.executor import execute
@@ -61,9 +62,8 @@ def measure(
     """Play the samples, and return each one's arrays. Checkpoints go into the result `folder`."""
     chunks = {sample: _Chunks(sample) for sample in samples}
     if folder:
-        code, earlier = fingerprint(simulator), _checkpoints_by_identity(folder)
-        for sample, own in chunks.items():
-            identity = batch_identity(code, _empty_batch(simulator, sample), repr(sample.probe))
+        earlier = _checkpoints_by_identity(folder)
+        for own, identity in zip(chunks.values(), _identities(simulator, chunks), strict=True):
             own.resume(folder, identity, earlier.get(identity, []))
     jobs = [own.job() for own in chunks.values()]
     execute(simulator, jobs, replace(options, chunk_size=None))
@@ -77,6 +77,18 @@ def discard_checkpoints(folder: Path | None) -> None:
             remove_file(file)
         with suppress(OSError):
             (folder / CHECKPOINTS).rmdir()
+
+
+def _identities(simulator: AnySimulator, samples: Iterable[Sample]) -> Iterator[str]:
+    """Yield each sample's identity. Those that differ in their deals alone are hashed once."""
+    code, known = fingerprint(simulator), {}
+    for sample in samples:
+        bots = tuple(tuple(map(id, seating)) for seating in sample.cell.seatings)
+        kind = id(sample.cell.setup), bots, sample.seed, repr(sample.probe)
+        if kind not in known:
+            batch = _empty_batch(simulator, replace(sample, deals=range(0)))
+            known[kind] = batch_identity(code, batch, repr(sample.probe))
+        yield digest(f"{known[kind]} {sample.deals.start}".encode())
 
 
 def _checkpoints_by_identity(folder: Path) -> dict[str, list[Path]]:
