@@ -35,7 +35,7 @@ from balance.engine.authoring.contract import (
     plain_pack,
 )
 from balance.engine.authoring.description import Gift, Setup
-from balance.engine.authoring.features import Features, Notes, feature
+from balance.engine.authoring.features import Features, LookAhead, Notes, feature
 from balance.engine.authoring.measures import (
     MISSING,
     WHOLE_WIN,
@@ -109,6 +109,7 @@ __all__ = [
     "Game",
     "GameRow",
     "Gift",
+    "LookAhead",
     "Luck",
     "Match",
     "Mind",

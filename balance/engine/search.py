@@ -14,18 +14,19 @@ from typing import Any
 
 from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.bots import SEARCH, Bot, Mind, Policy, Strategy, copy_bans, weight
-from balance.engine.authoring.chance import LUCK_STREAMS, Stream, below, shuffle, start
-from balance.engine.authoring.contract import CAPPED, Game, end_game
+from balance.engine.authoring.chance import Stream, below, shuffle
+from balance.engine.authoring.contract import Game
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.moves import MAX_KINDS, NO_MOVE, kind_of
 from balance.engine.authoring.outcomes import Ranked, Teams
 from balance.engine.authoring.ranking import is_winner
 from balance.engine.authoring.records import Array, Record, Rows, field, ints, layout
-from balance.engine.authoring.referee import pool_kernel, team_kernel, win_kernel
+from balance.engine.authoring.referee import pool_kernel, team_kernel
 from balance.engine.compiler import wipe
 from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import allowed_moves_kernel
 from balance.engine.playing.deciding import random_policy
+from balance.engine.playing.worlds import finish_kernel, imagine_kernel, world_layout
 
 MAX_CANDIDATES = 32
 
@@ -62,8 +63,6 @@ class Race(Record):
     running: int
     listed: Array = ints(MAX_KINDS)  # challengers of each kind of move
     typical_margin: float
-    luck: Rows[Stream] = field(Stream, LUCK_STREAMS)
-    whim: Stream
 
 
 @fast_kernel
@@ -154,32 +153,24 @@ def _playout_value(race: Race, state: BaseState, players: int, seat: int) -> flo
     return _WORTH_OF_WINNING * won + margin / (abs(margin) + race.typical_margin + 1e-9)
 
 
-def _win_sharer(game: Game) -> Callable[[Any, Any, int], float]:
-    """Make a kernel that gives a seat's share of the win in the scored game in `mind.playout`."""
-    win_of = win_kernel(game)
-
-    def share_of_win(mind: Any, rules: Any, seat: int) -> float:
-        return win_of(mind.playout, rules, mind.playout_sides, seat) / WHOLE_WIN
-
-    return fast_kernel(share_of_win)
-
-
-def _valuer(game: Game) -> Callable[[Any, Any, int], float]:
-    """Make a kernel that says what the scored game in `mind.playout` is worth to a seat."""
+def _valuer(game: Game) -> Callable[[Any, Any, int, float], float]:
+    """Make a kernel that says what the scored game in `mind.world` is worth to a seat."""
     outcome = game.outcome
 
-    def own_value(mind: Any, rules: Any, seat: int) -> float:
-        return _playout_value(mind.race, mind.playout, rules.players, seat)
+    def win_alone(mind: Any, rules: Any, seat: int, win: float) -> float:
+        return win
+
+    def own_value(mind: Any, rules: Any, seat: int, win: float) -> float:
+        return _playout_value(mind.race, mind.world.state, rules.players, seat)
 
     if not isinstance(outcome, Teams):
-        return fast_kernel(own_value) if isinstance(outcome, Ranked) else _win_sharer(game)
+        return fast_kernel(own_value if isinstance(outcome, Ranked) else win_alone)
     pool, team_of, count = pool_kernel(outcome), team_kernel(outcome), len(outcome.names)
 
-    def team_value(mind: Any, rules: Any, seat: int) -> float:
-        pool(mind.playout, rules, mind.playout_sides)
-        return _playout_value(
-            mind.race, mind.playout_sides, count, team_of(mind.playout, rules, seat)
-        )
+    def team_value(mind: Any, rules: Any, seat: int, win: float) -> float:
+        playout, sides = mind.world.state, mind.world.sides
+        pool(playout, rules, sides)
+        return _playout_value(mind.race, sides, count, team_of(playout, rules, seat))
 
     return fast_kernel(team_value)
 
@@ -200,8 +191,7 @@ def search_strategy(game: Game) -> Strategy:
         Mind,
         race=field(Race),
         own_mind=field(default.mind),
-        playout=field(game.state),
-        playout_sides=field(BaseState),
+        world=field(world_layout(game)),
         playout_minds=field(default.mind, game.players[1]),
     )
 
@@ -221,35 +211,26 @@ def search_strategy(game: Game) -> Strategy:
 
 
 def _playout(game: Game, scripted: Policy) -> Callable[..., tuple[float, float]]:
-    apply, redeal, score, move_cap = game.apply, game.hide, game.score, game.move_cap
-    win_of, value_of = _win_sharer(game), _valuer(game)
+    apply, move_cap = game.apply, game.move_cap
+    imagine, finish, value_of = imagine_kernel(game), finish_kernel(game), _valuer(game)
 
     def play_out(
-        state: Any, rules: Any, bot: Any, mind: Any, moves: Array, move: int, world: int
+        state: Any, rules: Any, bot: Any, mind: Any, moves: Array, move: int, number: int
     ) -> tuple[float, float]:
-        """Play the move out, and return the seat's share of the win and the game's value.
-
-        The world's number alone decides what is hidden, every die and every whim.
-        """
-        race, playout, seat = mind.race, mind.playout, state.seat
-        for purpose in range(LUCK_STREAMS):
-            start(race.luck[purpose], world, 0, purpose)
-        start(race.whim, world, 0, LUCK_STREAMS)
-        mind.playout = state
-        redeal(playout, rules, seat, race.whim)
+        """Play the move out in one world. Return the seat's share of the win, and the value."""
+        world, playout, seat = mind.world, mind.world.state, state.seat
+        imagine(world, state, rules, number)
         for other in range(rules.players):
             wipe(mind.playout_minds[other])
         mind.playout_minds[seat] = mind.own_mind
         for _ in range(move_cap):
-            apply(playout, rules, move, race.luck)
+            apply(playout, rules, move, world.luck)
             if playout.over:
                 break
             memory = mind.playout_minds[playout.seat]
-            move = scripted(playout, rules, bot.adviser, memory, race.whim, moves)
-        if not playout.over:
-            end_game(playout, CAPPED)
-        score(playout, rules)
-        return win_of(mind, rules, seat), value_of(mind, rules, seat)
+            move = scripted(playout, rules, bot.adviser, memory, world.whim, moves)
+        win = finish(world, rules, seat) / WHOLE_WIN
+        return win, value_of(mind, rules, seat, win)
 
     return fast_kernel(play_out)
 

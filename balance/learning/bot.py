@@ -1,17 +1,21 @@
 """The `learned` bot, written once for every game. A player's model says how it plays."""
 
+from dataclasses import replace
 from typing import Any
 
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.bots import LEARNED, Bot, Mind, Strategy, copy_bans, weight
 from balance.engine.authoring.chance import Stream
 from balance.engine.authoring.contract import Game
+from balance.engine.authoring.features import LookAhead
 from balance.engine.authoring.records import Array, field, layout
 from balance.engine.kernel import fast_kernel
 from balance.learning.network.choosing import choose_kernel, learner_layouts
 from balance.learning.network.layers import Net
+from balance.learning.network.looking_ahead import look_ahead_kernel, lookout_layout
 
 LEAST_ODDS = 0.15
+WORLDS = "worlds"  # the weight that says how much the bot looks ahead, in a game where it does
 _DESCRIPTION = "Has taught itself the rules in play; strong, and trains first if it has to"
 
 
@@ -38,6 +42,12 @@ def prepare_adviser(game: Game, rules: BaseRules, learner: Any) -> None:
         default.prepare(rules, learner.adviser)
 
 
+def _prepare(game: Game, rules: BaseRules, bot: Any) -> None:
+    copy_bans(bot, bot.learner)
+    bot.learner.least_odds = bot.least_odds
+    prepare_adviser(game, rules, bot.learner)
+
+
 def learned_strategy(game: Game) -> Strategy:
     (learner, learner_mind), choose = learner_layouts(game), choose_kernel(game)
     weights = layout("LearnedBot", LearnedWeights, learner=field(learner), net=field(Net))
@@ -48,11 +58,35 @@ def learned_strategy(game: Game) -> Strategy:
         return choose(state, rules, bot.learner, bot.net, mind.learner, whim, moves)
 
     def prepare(rules: Any, bot: Any) -> None:
-        copy_bans(bot, bot.learner)
-        bot.learner.least_odds = bot.least_odds
-        prepare_adviser(game, rules, bot.learner)
+        _prepare(game, rules, bot)
 
-    return Strategy(LEARNED, _DESCRIPTION, learned, weights, mind, prepare=prepare)
+    strategy = Strategy(LEARNED, _DESCRIPTION, learned, weights, mind, prepare=prepare)
+    settings = game.features.look_ahead
+    return _looking_ahead(game, strategy, settings) if settings else strategy
+
+
+def _looking_ahead(game: Game, plain: Strategy, settings: LookAhead) -> Strategy:
+    """Return the learned bot of a game in which it looks ahead."""
+    about = "Most worlds in which it tries a move; 0 does not look ahead, and is far faster"
+    worlds = weight(settings.worlds, about, low=0, high=max(1000, settings.worlds), tuned=False)
+    weights = layout("LookingBot", plain.weights, **{WORLDS: replace(worlds, element="i4")})
+    mind = layout("LookingMind", plain.mind, lookout=field(lookout_layout(game)))
+    choose, look_ahead = choose_kernel(game), look_ahead_kernel(game, settings)
+
+    @fast_kernel
+    def learned(state: Any, rules: Any, bot: Any, mind: Any, whim: Stream, moves: Array) -> int:
+        move = choose(state, rules, bot.learner, bot.net, mind.learner, whim, moves)
+        # Looking ahead leans on the default bot, which an unadvised bot must do without.
+        if bot.worlds and bot.learner.is_advised and mind.learner.options > 1:
+            return look_ahead(state, rules, bot, mind, whim, moves)
+        return move
+
+    def prepare(rules: Any, bot: Any) -> None:
+        _prepare(game, rules, bot)
+        if rules.players > settings.most_players:
+            bot.worlds = 0
+
+    return replace(plain, policy=learned, weights=weights, mind=mind, prepare=prepare)
 
 
 def learned_without_a_kernel(policy: Any) -> Strategy:

@@ -209,10 +209,12 @@ class _Training:
 
 def yardstick(curriculum: Curriculum) -> str:
     """Say where a checkpoint's share of the wins was measured, to end a sentence with."""
+    looks_ahead = curriculum.game.features.look_ahead and curriculum.is_advised
+    manner = " without looking ahead" if looks_ahead else ""
     if isinstance(curriculum.game.outcome, Cooperative):
-        return "of its games"
+        return f"of its games{manner}"
     bots = dict.fromkeys(bot.name for lesson in curriculum.lessons for bot in lesson.others)
-    chosen, against = contested(curriculum.lessons), f"against {listed(list(bots))}"
+    chosen, against = contested(curriculum.lessons), f"against {listed(list(bots))}{manner}"
     if not isinstance(curriculum.game.outcome, Ranked):
         return against
     return f"{against} ({percent(len(chosen) / sum(one.rules.players for one in chosen))} is fair)"

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from balance.engine.authoring.base import MAX_SEATS
 from balance.engine.authoring.records import Array, Record, field
 from balance.engine.kernel import fast_kernel
 
@@ -12,6 +13,7 @@ LOWEST, HIGHEST = -16, 31  # a feature's value is cut to this range
 FEATURE_LEVELS = HIGHEST - LOWEST + 1
 FIRST_FEATURE_ROW = 33
 MOST_NOTES = 31
+MOST_TRIED_MOVES = 16
 
 
 class Notes(Record):
@@ -53,6 +55,31 @@ def _no_shortlist(state: Any, rules: Any, bot: Any, mind: Any, moves: Array) -> 
 
 
 @dataclasses.dataclass(frozen=True)
+class LookAhead:
+    """How the learned bot tries its likeliest moves before it chooses one.
+
+    The default bot finishes the turn, and the learned bot then judges the position. That pays in
+    games of placing, where a move's worth lies in the position after it, provided that the
+    position's features describe the board. It makes the bot some ten times slower.
+    """
+
+    moves: int = 4  # the most moves that it tries
+    worlds: int = 1  # the most worlds for each. It needs many where luck comes into the look
+    # Whether the others take their turns too, so that it judges the start of its own next turn
+    replies: bool = False
+    # The worth of the network's first impression of a move, against that of one world. Raise it
+    # where one world says little.
+    trust: float = 0.01
+    most_players: int = MAX_SEATS  # at a larger table it does not look ahead
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.moves <= MOST_TRIED_MOVES:
+            raise ValueError(f"a look ahead tries from 2 to {MOST_TRIED_MOVES} moves")
+        if self.worlds < 1 or not 0 <= self.trust < float("inf"):
+            raise ValueError("a look ahead needs at least one world, and a trust of 0 or more")
+
+
+@dataclasses.dataclass(frozen=True)
 class Features:
     """The features that a game gives the learned bot.
 
@@ -77,6 +104,7 @@ class Features:
     # Raise it where the bot cannot see what a move prepares, as on a large map.
     patience: float = 0.85
     margin_weight: float = 1.0  # how much a lead in points counts, beside the win
+    look_ahead: LookAhead | None = None
 
     def __post_init__(self) -> None:
         for names in (self.move, self.position):

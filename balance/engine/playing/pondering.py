@@ -5,13 +5,12 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from balance.engine.authoring.base import BaseState
 from balance.engine.authoring.bots import Policy
-from balance.engine.authoring.chance import LUCK_STREAMS, Stream, start
-from balance.engine.authoring.contract import CAPPED, Game, end_game
+from balance.engine.authoring.chance import Stream
+from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array, field, ints, layout
-from balance.engine.authoring.referee import win_kernel
 from balance.engine.compiler import wipe
+from balance.engine.playing.worlds import finish_kernel, imagine_kernel, world_layout
 
 Loop = tuple[Callable[..., None], ModuleType]  # a function, and the module that it closes over
 
@@ -22,11 +21,9 @@ def desk_layout(game: Game, mind: Any) -> Any:
     return layout(
         "Desk",
         state=field(game.state),
-        playout=field(game.state),
-        sides=field(BaseState),
+        world=field(world_layout(game)),
         minds=field(mind, game.players[1]),
         memory=field(mind),  # what the bot remembers before it chooses
-        luck=field(Stream, LUCK_STREAMS),
         whim=field(Stream),
         moves=ints(game.most_legal_moves),
         move=field("i8"),  # the first move of each playout
@@ -53,31 +50,23 @@ def choosing_loop(decide: Policy) -> Loop:
 def playout_loop(definition: Game, decide: Policy) -> Loop:
     """Make a loop that fills `results` with the seat's wins, in units of WHOLE_WIN."""
     game: Any = ModuleType("playouts")
-    game.decide, game.apply, game.hide = decide, definition.apply, definition.hide
-    game.score, game.win_of = definition.score, win_kernel(definition)
-    game.move_cap = definition.move_cap
+    game.decide, game.apply, game.move_cap = decide, definition.apply, definition.move_cap
+    game.imagine, game.finish = imagine_kernel(definition), finish_kernel(definition)
 
     def play_out(desks: Any, packed: Any, bots: Any, results: Array) -> None:
         desk, rules = desks[0], packed[0]
-        state, seat = desk.playout, desk.state.seat
+        world, state = desk.world, desk.world.state
         for number in range(len(results)):
-            for purpose in range(LUCK_STREAMS):
-                start(desk.luck[purpose], desk.first_world + number, -1, purpose)
-            start(desk.whim, desk.first_world + number, -1, LUCK_STREAMS)
-            desk.playout = desk.state
-            game.hide(state, rules, seat, desk.whim)
+            game.imagine(world, desk.state, rules, desk.first_world + number)
             for other in range(rules.players):
                 wipe(desk.minds[other])
             move = desk.move
             for _ in range(game.move_cap):
-                game.apply(state, rules, move, desk.luck)
+                game.apply(state, rules, move, world.luck)
                 if state.over:
                     break
                 mind = desk.minds[state.seat]
-                move = game.decide(state, rules, bots[0], mind, desk.whim, desk.moves)
-            if not state.over:
-                end_game(state, CAPPED)
-            game.score(state, rules)
-            results[number] = game.win_of(state, rules, desk.sides, seat)
+                move = game.decide(state, rules, bots[0], mind, world.whim, desk.moves)
+            results[number] = game.finish(world, rules, desk.state.seat)
 
     return play_out, game

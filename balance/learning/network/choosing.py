@@ -60,6 +60,7 @@ def learner_layouts(game: Game) -> tuple[Any, Any]:
         uses_features=field("?"),
         # The least odds, against the best move, of a move that the bot may make
         least_odds=field("f8"),
+        typical_margin=field("f8"),  # in points; the unit of the margins that the model learned
         adviser=field(default.weights),
         viewpoint=field(view),
         glossary=field(glossary_layout(game)),

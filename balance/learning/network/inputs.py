@@ -12,6 +12,7 @@ from balance.engine.authoring.moves import MAX_KINDS
 from balance.engine.authoring.records import Array
 from balance.learning.network.layers import BLANK_ROW
 
+FEATURE_PREFIX = "feature "
 SHOWN = "shown by a function"  # only the models of plain games have this input
 
 
@@ -68,5 +69,5 @@ def _first_inputs(features: Iterable[str]) -> list[Input]:
     return [
         Input("kind of move", tuple(range(MAX_KINDS + 1)), None, ordered=False),
         Input("is advised, or always", (1,), None, ordered=False),
-        *(Input(f"feature {name}", levels, 0, ordered=True) for name in features),
+        *(Input(FEATURE_PREFIX + name, levels, 0, ordered=True) for name in features),
     ]

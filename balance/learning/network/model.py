@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -14,8 +14,8 @@ from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Array
 from balance.learning.network.choosing import learner_layouts
-from balance.learning.network.inputs import Inputs
-from balance.learning.network.layers import Net
+from balance.learning.network.inputs import Inputs, first_inputs_of
+from balance.learning.network.layers import ROW_TABLES, Net
 from balance.learning.network.noting import fill_glossary
 from balance.learning.network.seeing import fill_view
 
@@ -48,6 +48,7 @@ class Model:
     inputs: Mapping[str, Inputs]  # the inputs of each table of rows
     weights: Mapping[str, Array]  # by field of the net
     training: Training = field(default_factory=Training)
+    typical_margin: float = 0.0  # in points, or 0 if the model has no use for it
 
     @property
     def description(self) -> dict[str, Any]:
@@ -62,7 +63,7 @@ class Model:
             "is_advised": self.is_advised,
             "training": self.training.model_dump(),
             "inputs": inputs,
-        }
+        } | ({"typical_margin": self.typical_margin} if self.typical_margin else {})
 
     @cached_property
     def digest(self) -> str:
@@ -71,22 +72,43 @@ class Model:
             hashed.update(np.ascontiguousarray(self.weights[name]).tobytes())
         return hashed.hexdigest()
 
+    def with_inputs(self, inputs: Mapping[str, Inputs]) -> "Model":
+        """Return the model with other inputs. A row takes the weights of the one most like it."""
+        rows = {t: self.weights[t][inputs[t].rows_in(self.inputs[t])] for t in ROW_TABLES}
+        return replace(self, inputs=inputs, weights={**self.weights, **rows})
+
     def fill_net(self, net: Net) -> None:
         for name, weights in self.weights.items():
             net[name][: len(weights)] = weights
 
     def fit_into(self, bot: Any, game: Game, rules: BaseRules) -> None:
         """Copy the model into the record of a `learned` bot that is to play under these rules."""
-        self.fill_net(bot.net)
-        self.fill_learner(bot.learner, game, rules)
+        model = with_all_features(self, game)
+        model.fill_net(bot.net)
+        model.fill_learner(bot.learner, game, rules)
 
     def fill_learner(self, learner: Any, game: Game, rules: BaseRules) -> None:
         layout: Any = type(rules)
         fitted = _fitted(self, game, layout, rules.raw.tobytes())
         learner.viewpoint, learner.glossary = fitted.viewpoint, fitted.glossary
+        learner.typical_margin = self.typical_margin
         has_adviser = game.own_strategies[game.default_bot].policy is not None
         learner.is_advised = self.is_advised and has_adviser
         learner.uses_features = self.is_advised or not has_adviser
+
+
+@lru_cache(maxsize=8)
+def with_all_features(model: Model, game: Game) -> Model:
+    """Return the model with blank rows for the features that the game has gained since.
+
+    Kernels know a feature's rows by number, so each must be there. Blank ones change no choice.
+    """
+    inputs = {}
+    for table, first in first_inputs_of(game).items():
+        known = model.inputs[table].by_name
+        inputs[table] = Inputs(({one.name: one for one in first} | known).values())
+    is_whole = all(inputs[table].rows == model.inputs[table].rows for table in inputs)
+    return model if is_whole else model.with_inputs(inputs)
 
 
 @lru_cache(maxsize=32)

@@ -17,8 +17,8 @@ from balance.engine.authoring.contract import Game
 from balance.engine.authoring.description import BaseGame
 from balance.engine.authoring.records import Array
 from balance.errors import InputError
-from balance.learning.network.inputs import SHOWN, Input, Inputs, first_inputs_of
-from balance.learning.network.layers import BLANK_ROW, ROW_TABLES, Net
+from balance.learning.network.inputs import FEATURE_PREFIX, SHOWN, Input, Inputs, first_inputs_of
+from balance.learning.network.layers import BLANK_ROW, MAX_ROWS, ROW_TABLES, Net
 from balance.learning.network.model import Model, Training
 from balance.learning.network.numbers import EXACT_MOVE
 
@@ -27,6 +27,7 @@ FORMAT = 1
 _ABOUT = "about"  # the array of JSON, as bytes
 _MOST_BYTES = 32 * 2**20  # the most bytes of an unpacked file
 _LARGEST_WEIGHT = 1000.0
+_BEFORE_FEATURES = 2  # the inputs of a table that come before the game's features
 _DAMAGED = "it is damaged, or is not a model of balance"
 
 _Mark = Annotated[int, pydantic.Field(gt=-(2**62), lt=2**62)]
@@ -45,6 +46,7 @@ class _About(pydantic.BaseModel):
     is_advised: bool
     training: Training
     inputs: dict[str, list[_Input]]
+    typical_margin: float = pydantic.Field(0.0, ge=0, allow_inf_nan=False)
     digest: str
 
 
@@ -80,7 +82,8 @@ def read_model(content: bytes, game: BaseGame) -> Model:
         *(ValueError, KeyError, TypeError, tokenize.TokenError),
     ):
         raise InputError(_DAMAGED) from None
-    model = Model(about.game, about.game_version, about.is_advised, inputs, weights, about.training)
+    identity = about.game, about.game_version, about.is_advised
+    model = Model(*identity, inputs, weights, about.training, about.typical_margin)
     if not all(_soundness(model)) or model.digest != about.digest:
         raise InputError(_DAMAGED)
     _check_game(model, game)
@@ -124,5 +127,14 @@ def _check_game(model: Model, game: BaseGame) -> None:
     ) and model.training.curve:
         raise InputError(f"it is a model for another program called {game.name}; train it again")
     for table, wanted in first_inputs_of(game).items():
-        if list(model.inputs[table].by_name.values())[: len(wanted)] != wanted:
+        if not _fits_features(model.inputs[table], wanted):
             raise InputError(f"it was trained with other features of {game.name}; train it again")
+
+
+def _fits_features(inputs: Inputs, wanted: list[Input]) -> bool:
+    """Return whether the model's features are the game's first ones. A game may add to them."""
+    known = list(inputs.by_name.values())
+    later = [one for one in known[_BEFORE_FEATURES:] if one.name.startswith(FEATURE_PREFIX)]
+    count = _BEFORE_FEATURES + len(later)
+    rows = inputs.rows + sum(len(one.marks) for one in wanted[count:])
+    return known[:count] == wanted[:count] and len(known) >= count and rows <= MAX_ROWS

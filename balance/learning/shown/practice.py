@@ -15,13 +15,14 @@ from balance.engine.authoring.chance import NOTHING
 from balance.engine.authoring.measures import WHOLE_WIN
 from balance.engine.authoring.records import Array
 from balance.learning.network.layers import MARGIN
+from balance.learning.network.margins import squashed_lead
 from balance.learning.network.model import Model
 from balance.learning.shown.kernels import JUDGE, LEARN, PICK, PICK_AND_TAPE
 from balance.learning.shown.policy import Brain, brain_for
 from balance.learning.shown.sight import QUESTION, frozen_option, numbers_seen, shown_items
 from balance.learning.shown.survey import Sightings
 from balance.learning.shown.things import Reader, frozen
-from balance.learning.training.loop import TAKEN_NOTED, squashed_lead
+from balance.learning.training.loop import TAKEN_NOTED
 from balance.plain.playing.dealer import Dealer
 from balance.plain.playing.deciders import decider_for, seen
 from balance.plain.playing.faults import NOW

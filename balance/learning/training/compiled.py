@@ -15,7 +15,7 @@ from balance.engine.compiler.cache import compile_cached
 from balance.engine.playing.bans import set_bans
 from balance.engine.playing.simulator import Simulator, compiled_simulator
 from balance.learning.bot import prepare_adviser
-from balance.learning.network.model import Model
+from balance.learning.network.model import Model, with_all_features
 from balance.learning.network.numbers import seen_numbers
 from balance.learning.training import following
 from balance.learning.training.loop import Deed, cell_layout, desk_layout, training_loop
@@ -78,6 +78,7 @@ class CompiledTrainer(Trainer):
         return desk.raw, self._net.raw, self._cells.raw, self._bots.raw, fixtures, *rooms
 
     def seat(self, model: Model, seed: int, least_odds: float = 0.0) -> None:
+        model = with_all_features(model, self.game)
         super().seat(model, seed, least_odds)
         for cell, lesson in zip(self._cells, self.lessons, strict=True):
             model.fill_learner(cell.learner, self.game, lesson.rules)

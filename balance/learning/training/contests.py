@@ -13,6 +13,7 @@ from balance.engine.authoring.outcomes import Cooperative
 from balance.engine.authoring.records import Array
 from balance.engine.playing.base import simulator_for
 from balance.engine.playing.deals import Deals
+from balance.learning.bot import WORLDS
 from balance.learning.network.model import Model
 from balance.learning.training.trainer import Lesson
 
@@ -22,6 +23,16 @@ _SURELY = 2.0  # a difference of this many standard errors is sure
 
 def learned_player(game: BaseGame, model: Model) -> Player:
     return replace(game.player(LEARNED), model=model)
+
+
+def _at_first_sight(game: BaseGame, model: Model) -> Player:
+    """Return the model's player without a look ahead, which would take longer than the training."""
+    player = learned_player(game, model)
+    return (
+        replace(player, weights={**player.weights, WORLDS: 0})
+        if WORLDS in player.weights
+        else player
+    )
 
 
 def contested(lessons: Sequence[Lesson]) -> list[Lesson]:
@@ -52,8 +63,8 @@ class Contests:
         The other seats have `among`, or else the lessons' own bots. Where all win together, the
         model takes every seat.
         """
-        own = learned_player(self._game, model)
-        other = learned_player(self._game, among) if among else None
+        own = _at_first_sight(self._game, model)
+        other = _at_first_sight(self._game, among) if among else None
         if isinstance(self._game.outcome, Cooperative):
             other = own
 

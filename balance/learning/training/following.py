@@ -16,7 +16,7 @@ from balance.engine.compiler.vectors import store
 from balance.learning.bot import prepare_adviser
 from balance.learning.network.choosing import consider_kernel, learner_layouts, list_options_kernel
 from balance.learning.network.layers import VALUES, Net, through
-from balance.learning.network.model import Model
+from balance.learning.network.model import Model, with_all_features
 
 
 class Glance(Record):
@@ -71,6 +71,7 @@ def chances(
     own, net, glances = onlooker(), Net(), Rows(Glance, len(moves)).raw
     own.state, own.luck.raw[:], glances["move"] = fresh.state, fresh.luck.raw, moves
     prepare_adviser(game, rules, own.learner)
+    model = with_all_features(model, game)
     model.fill_learner(own.learner, game, rules)
     model.fill_net(net)
     arguments = own.raw, rules.raw, net.raw, glances

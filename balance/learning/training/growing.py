@@ -40,15 +40,14 @@ def blank_model(game: BaseGame, is_advised: bool, seed: int) -> Model:
 
 
 def with_inputs(model: Model, inputs: dict[str, Inputs], seed: int) -> Model:
-    """Return the model with other inputs. Each row takes the weights of the one most like it."""
-    weights = dict(model.weights)
-    for table in ROW_TABLES:
-        weights[table] = weights[table][inputs[table].rows_in(model.inputs[table])]
+    """Return the model with other inputs. A blank model also gets its first random weights."""
+    grown = model.with_inputs(inputs)
+    weights = dict(grown.weights)
     if OWN_SEAT not in model.inputs["position"].by_name:
         rng = np.random.default_rng(seed)
         for table in ROW_TABLES:
             weights[table] += _first_noise(inputs[table], weights[table].shape[1], rng)
-    return replace(model, inputs=inputs, weights=weights)
+    return replace(grown, weights=weights)
 
 
 def _first_noise(inputs: Inputs, width: int, rng: np.random.Generator) -> Array:

@@ -26,6 +26,7 @@ from balance.learning.network.choosing import (
     pick_kernel,
 )
 from balance.learning.network.layers import MARGIN, Net
+from balance.learning.network.margins import margin_of
 from balance.learning.network.noting import ANY_OTHER
 from balance.learning.training.slopes import Scratch, Slopes, Teaching, add_slopes
 from balance.learning.training.tape import Tape, taping_kernel
@@ -139,24 +140,6 @@ def _watcher(game: Game) -> Callable[..., None]:
     return watch
 
 
-@fast_kernel
-def _margin(state: Any, players: int, seat: int, typical: float) -> float:
-    """Return a seat's lead over the mean of the others, from −1 to 1."""
-    if state.out[seat] or state.end == CAPPED:
-        return -1.0
-    lead = 0
-    for other in range(players):
-        lead += state.score[seat] - state.score[other]
-    return squashed_lead(lead, players, typical)
-
-
-@fast_kernel
-def squashed_lead(lead: float, players: int, typical: float) -> float:
-    """Turn the sum of a seat's leads over the others into a margin from −1 to 1."""
-    mean_lead = lead / max(1, players - 1)
-    return mean_lead / (abs(mean_lead) + 3 * typical)
-
-
 def _judge(game: Game) -> Callable[[Any, Any, Fixture], None]:
     score, win_of, has_margin = game.score, win_kernel(game), isinstance(game.outcome, Ranked)
 
@@ -175,7 +158,9 @@ def _judge(game: Game) -> Callable[[Any, Any, Fixture], None]:
             for step in range(players):
                 targets[seat, step] = fixture.wins[(seat + step) % players]
             if has_margin:
-                targets[seat, MARGIN] = _margin(state, players, seat, desk.teaching.typical_margin)
+                targets[seat, MARGIN] = margin_of(
+                    state, players, seat, desk.teaching.typical_margin
+                )
 
     return judge
 

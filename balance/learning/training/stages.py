@@ -2,7 +2,7 @@
 so a training that was interrupted ends with the same model as one that was not."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -169,4 +169,6 @@ def train_stage(
         if decisions > (1 - _AVERAGED) * course.decisions / STAGES and rounds % 8 == 0:
             trainer.remember()
         tell(games, min(done, 1.0))
-    return trainer.model, games
+    looks_ahead = trainer.game.features.look_ahead and isinstance(trainer.game.outcome, Ranked)
+    margin = round(float(found.typical_margin), 3) if looks_ahead else 0.0
+    return replace(trainer.model, typical_margin=margin), games

@@ -4,6 +4,7 @@ from balance.engine import (
     NOTHING,
     Array,
     Features,
+    LookAhead,
     Notes,
     detail_of,
     fast_kernel,
@@ -16,6 +17,7 @@ from balance.games.oregon.bots.hand import hand_of, symbols_in, without
 from balance.games.oregon.bots.maps import MARGIN
 from balance.games.oregon.bots.mind import Option, PlannerMind, PlannerWeights
 from balance.games.oregon.bots.planner import play_of
+from balance.games.oregon.bots.prospects import PROSPECTS, leading_rival, note_prospects
 from balance.games.oregon.legal import open_cells, to_place
 from balance.games.oregon.records import (
     COAL,
@@ -55,6 +57,11 @@ OF_MOVE = (
     "building: free cells",
     "worth of what could follow",
     "symbols kept",
+    "rival's links",
+    "farmer: own advantage next door",
+    "farmer: rival's advantage next door",
+    "building: best pay next door",
+    "building: pay of its own cell",
 )
 (
     IS_LISTED,
@@ -74,12 +81,42 @@ OF_MOVE = (
     FREE_BY_BUILDING,
     LATER,
     SYMBOLS_KEPT,
+    RIVAL_LINKS,
+    OWN_ADVANTAGE,
+    RIVAL_ADVANTAGE,
+    PAY_NEXT_DOOR,
+    PAY_TAKEN,
 ) = range(len(OF_MOVE))
 
-OF_POSITION = ("lead", "worth of the best placement")
-LEAD, BEST_WORTH = range(len(OF_POSITION))
+OF_POSITION = ("lead", "worth of the best placement", "worth of what could follow", *PROSPECTS)
+LEAD, BEST_WORTH, BEST_LATER, FIRST_PROSPECT = range(4)
 
 _CLOSE = 4.0  # points behind the planner's choice, within which a placement is on the shortlist
+
+
+@fast_kernel
+def _note_what_it_leaves(
+    state: State, rules: Rules, bot: PlannerWeights, piece: int, cell: int, notes: Notes
+) -> None:
+    """Note what a placement takes from the leading rival, and what the free cells around offer."""
+    rival = leading_rival(state, rules, bot)
+    farmers, near = state.farmers_near, state.buildings_near
+    most, least, richest = 0, 0, 0.0
+    for index in range(NEIGHBORS):
+        other = rules.neighbors[cell, index]
+        is_free = state.open_to[other] > 0
+        advantage = (int(farmers[state.seat, other]) - int(farmers[rival, other])) * is_free
+        ore = bot.tile_mean[0] * near[COAL, other] + bot.tile_mean[1] * near[GOLD, other]
+        most, least = max(most, advantage), min(least, advantage)
+        richest = max(richest, (state.offer[other] + ore) * is_free)
+    links = state.links[rival, cell]
+    feature(notes, RIVAL_LINKS, int(links) if links < SCORED else 0)
+    if piece == NOTHING:
+        feature(notes, OWN_ADVANTAGE, most)
+        feature(notes, RIVAL_ADVANTAGE, -least)
+    else:
+        feature(notes, PAY_NEXT_DOOR, richest)
+        feature(notes, PAY_TAKEN, state.offer[cell])
 
 
 @fast_kernel
@@ -92,6 +129,7 @@ def _note_placement(
     cell: int,
     notes: Notes,
 ) -> None:
+    _note_what_it_leaves(state, rules, bot, piece, cell, notes)
     free = hope = 0
     for index in range(NEIGHBORS):
         free += state.open_to[rules.neighbors[cell, index]] > 0
@@ -171,6 +209,8 @@ def of_position(
     feature(notes, LEAD, mind.lead / 2)
     if mind.listed and state.stage != DRAWING:
         feature(notes, BEST_WORTH, mind.options[mind.chosen].value / bot.point)
+        feature(notes, BEST_LATER, mind.options[mind.chosen].later / bot.point)
+    note_prospects(state, rules, bot, FIRST_PROSPECT, notes)
 
 
 @fast_kernel
@@ -198,7 +238,8 @@ FEATURES = Features(
     of_position=of_position,
     shortlist=shortlist,
     adviser={"breadth": 14, "slack": 14},  # too slow for the planner, but worth it here
-    patience=0.95,
+    patience=0.9,
+    look_ahead=LookAhead(moves=4, worlds=16, replies=True, trust=0.1),
     margin_weight=5.0,
     skipped_fields=(
         *("building", "farmer", "points", "start_tile", "mined", "retired", "played_symbols"),

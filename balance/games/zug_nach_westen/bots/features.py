@@ -1,6 +1,6 @@
 """What the learned bot is told about moves and positions, mostly from the planner's prices."""
 
-from balance.engine import Features, Notes, detail_of, fast_kernel, feature, kind_of
+from balance.engine import Features, LookAhead, Notes, detail_of, fast_kernel, feature, kind_of
 from balance.games.zug_nach_westen.bots.greedy import joined_lines
 from balance.games.zug_nach_westen.bots.jobs import readiness
 from balance.games.zug_nach_westen.bots.mind import JOB, PlannerMind, PlannerWeights
@@ -165,4 +165,5 @@ FEATURES = Features(
     of_position=of_position,
     skipped_fields=("face", "bank", "river", "unseen", "site", "crew", "locomotive", "track"),
     skipped_kinds=MOVE_KINDS,
+    look_ahead=LookAhead(moves=3),
 )
