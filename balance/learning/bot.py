@@ -15,7 +15,6 @@ from balance.learning.network.layers import Net
 from balance.learning.network.looking_ahead import look_ahead_kernel, lookout_layout
 
 LEAST_ODDS = 0.15
-WORLDS = "worlds"  # the weight that says how much the bot looks ahead, in a game where it does
 _DESCRIPTION = "Has taught itself the rules in play; strong, and trains first if it has to"
 
 
@@ -42,12 +41,6 @@ def prepare_adviser(game: Game, rules: BaseRules, learner: Any) -> None:
         default.prepare(rules, learner.adviser)
 
 
-def _prepare(game: Game, rules: BaseRules, bot: Any) -> None:
-    copy_bans(bot, bot.learner)
-    bot.learner.least_odds = bot.least_odds
-    prepare_adviser(game, rules, bot.learner)
-
-
 def learned_strategy(game: Game) -> Strategy:
     (learner, learner_mind), choose = learner_layouts(game), choose_kernel(game)
     weights = layout("LearnedBot", LearnedWeights, learner=field(learner), net=field(Net))
@@ -58,7 +51,9 @@ def learned_strategy(game: Game) -> Strategy:
         return choose(state, rules, bot.learner, bot.net, mind.learner, whim, moves)
 
     def prepare(rules: Any, bot: Any) -> None:
-        _prepare(game, rules, bot)
+        copy_bans(bot, bot.learner)
+        bot.learner.least_odds = bot.least_odds
+        prepare_adviser(game, rules, bot.learner)
 
     strategy = Strategy(LEARNED, _DESCRIPTION, learned, weights, mind, prepare=prepare)
     settings = game.features.look_ahead
@@ -67,9 +62,9 @@ def learned_strategy(game: Game) -> Strategy:
 
 def _looking_ahead(game: Game, plain: Strategy, settings: LookAhead) -> Strategy:
     """Return the learned bot of a game in which it looks ahead."""
-    about = "Most worlds in which it tries a move; 0 does not look ahead, and is far faster"
-    worlds = weight(settings.worlds, about, low=0, high=max(1000, settings.worlds), tuned=False)
-    weights = layout("LookingBot", plain.weights, **{WORLDS: replace(worlds, element="i4")})
+    worlds = _count(settings.worlds, "Most worlds in which it tries a move; 0 never looks ahead")
+    players = _count(settings.most_players, "Most players with whom it looks ahead, which is slow")
+    weights = layout("LookingBot", plain.weights, worlds=worlds, most_players=players)
     mind = layout("LookingMind", plain.mind, lookout=field(lookout_layout(game)))
     choose, look_ahead = choose_kernel(game), look_ahead_kernel(game, settings)
 
@@ -77,16 +72,18 @@ def _looking_ahead(game: Game, plain: Strategy, settings: LookAhead) -> Strategy
     def learned(state: Any, rules: Any, bot: Any, mind: Any, whim: Stream, moves: Array) -> int:
         move = choose(state, rules, bot.learner, bot.net, mind.learner, whim, moves)
         # Looking ahead leans on the default bot, which an unadvised bot must do without.
-        if bot.worlds and bot.learner.is_advised and mind.learner.options > 1:
+        may_look = bot.learner.is_advised and bot.worlds and rules.players <= bot.most_players
+        if may_look and mind.learner.options > 1:
             return look_ahead(state, rules, bot, mind, whim, moves)
         return move
 
-    def prepare(rules: Any, bot: Any) -> None:
-        _prepare(game, rules, bot)
-        if rules.players > settings.most_players:
-            bot.worlds = 0
+    return replace(plain, policy=learned, weights=weights, mind=mind)
 
-    return replace(plain, policy=learned, weights=weights, mind=mind, prepare=prepare)
+
+def _count(default: int, description: str) -> Any:
+    """Declare a weight that is a whole number, and sets an effort."""
+    declared = weight(default, description, low=0, high=max(1000, default), tuned=False)
+    return replace(declared, element="i4")
 
 
 def learned_without_a_kernel(policy: Any) -> Strategy:

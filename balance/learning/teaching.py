@@ -210,7 +210,7 @@ class _Training:
 def yardstick(curriculum: Curriculum) -> str:
     """Say where a checkpoint's share of the wins was measured, to end a sentence with."""
     looks_ahead = curriculum.game.features.look_ahead and curriculum.is_advised
-    manner = " without looking ahead" if looks_ahead else ""
+    manner = " at first sight" if looks_ahead else ""
     if isinstance(curriculum.game.outcome, Cooperative):
         return f"of its games{manner}"
     bots = dict.fromkeys(bot.name for lesson in curriculum.lessons for bot in lesson.others)

@@ -25,9 +25,10 @@ class Notes(Record):
 
 @fast_kernel
 def add_row(notes: Notes, row: int) -> None:
-    if notes.count < MOST_NOTES:
-        notes.rows[notes.count] = row
-        notes.count += 1
+    count = notes.count  # read once, so that the compiler can follow it from row to row
+    if count < MOST_NOTES:
+        notes.rows[count] = row
+        notes.count = count + 1
 
 
 @fast_kernel
@@ -60,7 +61,7 @@ class LookAhead:
 
     The default bot finishes the turn, and the learned bot then judges the position. That pays in
     games of placing, where a move's worth lies in the position after it, provided that the
-    position's features describe the board. It makes the bot some ten times slower.
+    position's features describe the board. It makes the bot 10 to 40 times slower.
     """
 
     moves: int = 4  # the most moves that it tries
@@ -70,7 +71,7 @@ class LookAhead:
     # The worth of the network's first impression of a move, against that of one world. Raise it
     # where one world says little.
     trust: float = 0.01
-    most_players: int = MAX_SEATS  # at a larger table it does not look ahead
+    most_players: int = MAX_SEATS  # at a larger table it looks ahead only if a study asks
 
     def __post_init__(self) -> None:
         if not 2 <= self.moves <= MOST_TRIED_MOVES:

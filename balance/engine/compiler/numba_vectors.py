@@ -127,8 +127,17 @@ def _smallest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @_compiled(vectors.places_below, lambda *_: types.int64, VectorType, VectorType)
 def _places_below(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    bits = builder.bitcast(builder.icmp_signed("<", *values), ir.IntType(signature.args[0].length))
-    return builder.zext(bits, ir.IntType(64))
+    return _as_word(builder, builder.icmp_signed("<", *values))
+
+
+@_compiled(vectors.positive_places, lambda _: types.uint64, VectorType)
+def _positive_places(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _as_word(builder, _is_positive(builder, signature, values[0]))
+
+
+@_compiled(vectors.places_differing, lambda *_: types.uint64, VectorType, VectorType)
+def _places_differing(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _as_word(builder, builder.icmp_unsigned("!=", *values))
 
 
 @_compiled(vectors.as_floats, lambda kind: VectorType(types.float32, kind.length), VectorType)
@@ -144,8 +153,7 @@ def _as_ints(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @_compiled(vectors.where_positive, _as_first, VectorType, VectorType)
 def _where_positive(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     gate, vector = values
-    compare = builder.fcmp_ordered if _has_floats(signature) else builder.icmp_signed
-    return builder.select(compare(">", gate, gate.type(None)), vector, vector.type(None))
+    return builder.select(_is_positive(builder, signature, gate), vector, vector.type(None))
 
 
 @_compiled(vectors.total, lambda kind: types.float64, VectorType)
@@ -160,6 +168,11 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @_compiled(operator.add, _as_first, VectorType, VectorType)
 def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.fadd(*values) if _has_floats(signature) else builder.add(*values)
+
+
+@_compiled(operator.and_, _as_first, VectorType, VectorType)
+def _mask(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.and_(*values)
 
 
 @_compiled(operator.sub, _as_first, VectorType, VectorType)
@@ -178,15 +191,38 @@ def _scale(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.fmul(values[0], _everywhere(builder, values[0].type, factor))
 
 
+def _word_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    words = builder.bitcast(values[0], ir.IntType(64).as_pointer())
+    return builder.gep(words, [context.cast(builder, values[1], signature.args[1], types.intp)])
+
+
 @_compiled(vectors.word_at, lambda *_: types.uint64, types.Record, types.Integer)
 def _word_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    words = builder.bitcast(values[0], ir.IntType(64).as_pointer())
-    index = context.cast(builder, values[1], signature.args[1], types.intp)
-    return builder.load(builder.gep(words, [index]))
+    return builder.load(_word_address(context, builder, signature, values))
+
+
+def _four_words(*_: Any) -> VectorType:
+    return VectorType(types.uint64, vectors.FOUR_WORDS)
+
+
+@_compiled(vectors.words_at, _four_words, types.Record, types.Integer)
+def _words_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind = context.get_value_type(signature.return_type).as_pointer()
+    address = builder.bitcast(_word_address(context, builder, signature, values), kind)
+    return builder.load(address, align=1)
 
 
 def _has_floats(signature: Any) -> bool:
     return isinstance(signature.args[0].element, types.Float)
+
+
+def _as_word(builder: Any, truths: Any) -> Any:
+    return builder.zext(builder.bitcast(truths, ir.IntType(truths.type.count)), ir.IntType(64))
+
+
+def _is_positive(builder: Any, signature: Any, first: Any) -> Any:
+    compare = builder.fcmp_ordered if _has_floats(signature) else builder.icmp_signed
+    return compare(">", first, first.type(None))
 
 
 def _everywhere(builder: Any, kind: Any, number: Any) -> Any:

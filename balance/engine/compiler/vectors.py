@@ -1,4 +1,4 @@
-"""Vectors: short rows of numbers that a kernel handles as one value, with `+`, `-` and `*`.
+"""Vectors: short rows of numbers that kernels handle as one value, with `+`, `-`, `*` and `&`.
 
 In Python a vector is a NumPy array. Compiled, it lives in the processor's vector registers. Both
 round alike, since no step is fused or reordered, so a result is the same on every processor.
@@ -13,6 +13,7 @@ import numpy as np
 Vector = Any
 
 SPAN = 16
+FOUR_WORDS = 4
 
 
 def load(array: Any) -> Vector:
@@ -58,6 +59,16 @@ def places_below(first: Vector, second: Vector) -> int:
     return int.from_bytes(np.packbits(first < second, bitorder="little").tobytes(), "little")
 
 
+def places_differing(first: Vector, second: Vector) -> np.uint64:
+    """Return a bit for each place at which two vectors of whole numbers differ, of at most 64."""
+    return positive_places(first != second)
+
+
+def positive_places(vector: Vector) -> np.uint64:
+    """Return a bit for each place that is above 0, of at most 64."""
+    return np.uint64(places_below(np.zeros_like(vector), vector))
+
+
 def as_floats(vector: Vector) -> Vector:
     return vector.astype(np.float32)
 
@@ -83,3 +94,8 @@ def total(vector: Vector) -> float:
 def word_at(record: Any, index: int) -> np.uint64:
     """One of the 64-bit words that a record's bytes make."""
     return record.raw.view(np.uint64)[index]
+
+
+def words_at(record: Any, index: int) -> Vector:
+    """Return four of a record's 64-bit words, from the one at `index` on."""
+    return np.array(record.raw.view(np.uint64)[index : index + FOUR_WORDS])

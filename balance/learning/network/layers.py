@@ -11,10 +11,13 @@ be kept up to date exactly, by adding and taking away only what has changed.
 from balance.engine.authoring.base import MAX_SEATS
 from balance.engine.authoring.features import Notes
 from balance.engine.authoring.records import Array, Record, field
+from balance.engine.bits import EMPTY, lowest_bit, without_lowest
 from balance.engine.compiler.vectors import (
     Vector,
     as_floats,
+    load,
     load_row,
+    positive_places,
     store,
     where_positive,
 )
@@ -81,7 +84,10 @@ def look_of(net: Net, notes: Notes) -> Vector:
 
 @fast_kernel
 def _plus_weighted(start: Vector, weights: Array, inputs: Array) -> Vector:
-    for index in range(len(inputs)):
+    """Add the weighted rows of the active inputs. About half are 0, and none is negative."""
+    active = positive_places(load(inputs))
+    while active != EMPTY:
+        index, active = lowest_bit(active), without_lowest(active)
         start = start + load_row(weights, index) * inputs[index]
     return start
 

@@ -8,8 +8,17 @@ import numpy as np
 from balance.engine.authoring.base import BaseRules
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.records import Record, Rows, field, ints, layout
-from balance.engine.bits import EMPTY, WORD_BITS, Word, count_bits, lowest_bit
-from balance.engine.compiler.vectors import Vector, load, load_row, store, word_at
+from balance.engine.bits import EMPTY, WORD_BITS, Word, count_bits, lowest_bit, without_lowest
+from balance.engine.compiler.vectors import (
+    FOUR_WORDS,
+    Vector,
+    load,
+    load_row,
+    places_differing,
+    store,
+    word_at,
+    words_at,
+)
 from balance.engine.kernel import fast_kernel
 from balance.learning.network.inputs import Input, Inputs
 from balance.learning.network.layers import BLANK_ROW, WIDE, Net
@@ -29,6 +38,7 @@ from balance.learning.network.numbers import (
 MAX_SEEN = 1024  # inputs from the state
 MAX_RULES = 96  # inputs from the rules
 
+_BLOCKS_IN_A_WORD = WORD_BITS // FOUR_WORDS  # so many blocks' words have a bit in one word
 _ALL_BITS = np.uint64(2**64 - 1)
 
 
@@ -58,15 +68,16 @@ def seeing_layouts(game: Game) -> tuple[Any, Any]:
     numbers = seen_numbers(game, game.players[1], 0)
     terms = sum(len(number.places) for number in numbers.values())
     inputs = min(len(numbers), MAX_SEEN)
-    words = min(terms, 3 * game.state.dtype.itemsize // 8)  # a pile's count adds to three inputs
+    # The state is read in blocks of four words. A pile's count adds to three inputs.
+    blocks = min(terms, 3 * (game.state.dtype.itemsize // (8 * FOUR_WORDS) + 1))
     eyes = layout(
         "Eyes",
-        words=field("i4"),
+        blocks=field("i4"),
         seat_row=field("i4"),
-        place=ints(words),
-        visible=field("u8", words),  # all its terms' bits
-        starts=field("u8", words),  # the lowest bit of each
-        first_term=ints(words),
+        place=ints(blocks),
+        visible=field("u8", blocks, FOUR_WORDS),  # all the bits of a word's terms
+        starts=field("u8", blocks, FOUR_WORDS),  # the lowest bit of each
+        first_term=ints(blocks, FOUR_WORDS),
         terms=field(Term, terms),
     )
     view = layout(
@@ -82,10 +93,9 @@ def seeing_layouts(game: Game) -> tuple[Any, Any]:
         has_looked=field("?"),
         changed=field("i4"),  # the rows that changed at the last look
         seen=field("i2", WIDE),  # the sum of the rows
-        words=field("u8", words),
+        words=field("u8", blocks, FOUR_WORDS),
         values=field("i8", inputs),
         rows=field("i2", inputs),
-        stirred=ints(words + 1),  # scratch space: the words that have changed
         # Pairs of the row that went and the row that came
         changes=field("i2", terms + inputs + MAX_RULES + 1, 2),
     )
@@ -121,8 +131,9 @@ def _row_for(scale: Scale, value: int, players: int, seat: int) -> int:
 
 @fast_kernel
 def _swapped(seen: Vector, net: Net, memory: Any, old: int, new: int) -> Vector:
-    memory.changes[memory.changed, 0], memory.changes[memory.changed, 1] = old, new
-    memory.changed += 1
+    count = memory.changed
+    memory.changes[count, 0], memory.changes[count, 1] = old, new
+    memory.changed = count + 1
     return seen + load_row(net.position, new) - load_row(net.position, old)
 
 
@@ -140,31 +151,41 @@ def _first_look(view: Any, net: Net, memory: Any, players: int, seat: int) -> No
 
 
 @fast_kernel
+def _stirred_words(state: Any, eyes: Any, memory: Any, first: int) -> Word:
+    """Return a bit for each word that differs from the seat's memory, from the block `first` on."""
+    stirred = EMPTY
+    for block in range(first, min(first + _BLOCKS_IN_A_WORD, eyes.blocks)):
+        seen = words_at(state, eyes.place[block]) & load_row(eyes.visible, block)
+        differing = places_differing(seen, load_row(memory.words, block))
+        stirred |= differing << Word(FOUR_WORDS * (block - first))
+    return stirred
+
+
+@fast_kernel
 def look(state: Any, players: int, seat: int, view: Any, net: Net, memory: Any) -> Vector:
     """Return the sum of the rows of all that the seat sees."""
-    eyes, stirred = view.eyes[seat], 0
+    eyes = view.eyes[seat]
     memory.changed = 0
     if not memory.has_looked:
         _first_look(view, net, memory, players, seat)
-    for index in range(eyes.words):
-        memory.stirred[stirred] = index
-        stirred += (word_at(state, eyes.place[index]) & eyes.visible[index]) != memory.words[index]
     seen = load(memory.seen)
-    for number in range(stirred):
-        index = memory.stirred[number]
-        old, new = memory.words[index], word_at(state, eyes.place[index]) & eyes.visible[index]
-        memory.words[index] = new
-        differing = old ^ new
-        while differing != EMPTY:
-            up_to_it = _ALL_BITS >> np.uint64(WORD_BITS - 1 - lowest_bit(differing))
-            term = eyes.terms[
-                eyes.first_term[index] + count_bits(eyes.starts[index] & up_to_it) - 1
-            ]
-            differing &= ~term.mask
-            memory.values[term.input] += _value_in(new, term) - _value_in(old, term)
-            row = _row_for(view.scales[term.input], memory.values[term.input], players, seat)
-            seen = _swapped(seen, net, memory, memory.rows[term.input], row)
-            memory.rows[term.input] = row
+    for first in range(0, eyes.blocks, _BLOCKS_IN_A_WORD):
+        stirred = _stirred_words(state, eyes, memory, first)
+        while stirred != EMPTY:
+            block, lane = divmod(first * FOUR_WORDS + lowest_bit(stirred), FOUR_WORDS)
+            stirred, old = without_lowest(stirred), memory.words[block, lane]
+            new = word_at(state, eyes.place[block] + lane) & eyes.visible[block, lane]
+            memory.words[block, lane], differing = new, old ^ new
+            while differing != EMPTY:
+                up_to_it = _ALL_BITS >> Word(WORD_BITS - 1 - lowest_bit(differing))
+                passed = count_bits(eyes.starts[block, lane] & up_to_it)
+                term = eyes.terms[eyes.first_term[block, lane] + passed - 1]
+                differing &= ~term.mask
+                number = term.input
+                value = memory.values[number] + _value_in(new, term) - _value_in(old, term)
+                row = _row_for(view.scales[number], value, players, seat)
+                seen = _swapped(seen, net, memory, memory.rows[number], row)
+                memory.values[number], memory.rows[number] = value, row
     store(memory.seen, seen)
     return seen
 
@@ -202,20 +223,24 @@ def _eyes(game: Game, players: int, seat: int, names: tuple[str, ...]) -> Any:
     """
     eyes = seeing_layouts(game)[0].fields["eyes"].element()
     numbers = seen_numbers(game, players, seat)
-    words: dict[tuple[int, int], list[tuple[int, ...]]] = {}
+    words: dict[tuple[int, int], list[tuple[int, ...]]] = {}  # by use and place
     uses: dict[int, int] = {}
     for index, name in enumerate(names):
         for first_bit, bits, form in numbers[name].places.tolist():
             place, low = divmod(first_bit, WORD_BITS)
             uses[first_bit] = uses.get(first_bit, 0) + 1
             term = (2**bits - 1) << low, index, WORD_BITS - low - bits, WORD_BITS - bits, form
-            words.setdefault((place, uses[first_bit]), []).append(term)
+            words.setdefault((uses[first_bit], place), []).append(term)
     terms: Rows[Term] = eyes.terms
-    eyes.words, count = len(words), 0
-    for index, ((place, _), inside) in enumerate(sorted(words.items())):
-        eyes.place[index], eyes.first_term[index] = place, count
-        eyes.visible[index] = sum(mask for mask, *_ in inside)
-        eyes.starts[index] = sum(mask & -mask for mask, *_ in inside)
+    last_start, count, use_now = game.state.dtype.itemsize // 8 - FOUR_WORDS, 0, 0
+    for (use, place), inside in sorted(words.items()):
+        if use != use_now or place >= eyes.place[eyes.blocks - 1] + FOUR_WORDS:
+            eyes.place[eyes.blocks] = min(place, last_start)
+            eyes.blocks, use_now = eyes.blocks + 1, use
+        at = eyes.blocks - 1, place - eyes.place[eyes.blocks - 1]
+        eyes.first_term[at] = count
+        eyes.visible[at] = sum(mask for mask, *_ in inside)
+        eyes.starts[at] = sum(mask & -mask for mask, *_ in inside)
         terms.raw[count : count + len(inside)] = sorted(inside)
         count += len(inside)
     return eyes

@@ -13,7 +13,6 @@ from balance.engine.authoring.outcomes import Cooperative
 from balance.engine.authoring.records import Array
 from balance.engine.playing.base import simulator_for
 from balance.engine.playing.deals import Deals
-from balance.learning.bot import WORLDS
 from balance.learning.network.model import Model
 from balance.learning.training.trainer import Lesson
 
@@ -28,11 +27,9 @@ def learned_player(game: BaseGame, model: Model) -> Player:
 def _at_first_sight(game: BaseGame, model: Model) -> Player:
     """Return the model's player without a look ahead, which would take longer than the training."""
     player = learned_player(game, model)
-    return (
-        replace(player, weights={**player.weights, WORLDS: 0})
-        if WORLDS in player.weights
-        else player
-    )
+    if not game.features.look_ahead:
+        return player
+    return replace(player, weights={**player.weights, "worlds": 0})
 
 
 def contested(lessons: Sequence[Lesson]) -> list[Lesson]:

@@ -5,14 +5,18 @@ Slopes are whole numbers, so their sum is the same however the games are shared 
 
 from typing import Any
 
+import numpy as np
+
 from balance.engine.authoring.base import MAX_SEATS
 from balance.engine.authoring.features import Notes
 from balance.engine.authoring.records import Array, Record, field, ints, layout
+from balance.engine.bits import EMPTY, lowest_bit, without_lowest
 from balance.engine.compiler.vectors import (
     Vector,
     as_ints,
     load,
     load_row,
+    positive_places,
     store,
     store_row,
     total,
@@ -61,7 +65,6 @@ class Scratch(Record):
     targets: Array = field("f4", MAX_SEATS, VALUES)
     errors: Array = field("f4", VALUES)
     later: Array = ints(MAX_SEATS, WIDE)  # the slopes of a seat's sum of rows from there on
-    active: Array = ints(WIDE + 1)
     wide: Array = field("f4", WIDE)
     advice: Array = field("f4", LOOK)
     middle: Array = field("f4", MIDDLE)
@@ -81,30 +84,25 @@ def _add_to_rows(slopes: Array, notes: Notes, slope: Vector) -> None:
 
 @fast_kernel
 def _back_through(
-    weights: Array, slopes: Array, inputs: Array, slope: Vector, passed_on: Array, active: Array
+    weights: Array, slopes: Array, inputs: Array, slope: Vector, passed_on: Array
 ) -> None:
     """Given the slope of a layer's output, add its own, and its inputs' to `passed_on`."""
-    count = 0
-    for index in range(len(inputs)):  # listed first, as a branch on each would be a coin toss
-        active[count] = index
-        count += inputs[index] > 0
-    for number in range(count):
-        index = active[number]
+    active = positive_places(load(inputs))
+    while active != EMPTY:
+        index, active = lowest_bit(active), without_lowest(active)
         _add_to_row(slopes, index, as_ints(slope * inputs[index]))
-        passed_on[index] += total(load_row(weights, index) * slope)
+        passed_on[index] += np.float32(total(load_row(weights, index) * slope))
 
 
 @fast_kernel
 def _back_from_middle(net: Net, slopes: Any, thought: Thought, scratch: Scratch) -> Vector:
     """Pass the slopes back from the middle layer, and return that of the position's summed rows."""
-    middle, active = load(scratch.middle), scratch.active
+    middle = load(scratch.middle)
     scratch.wide[:] = 0
     scratch.advice[:] = 0
     _add_to_row(slopes.to_middle, WIDE, as_ints(middle))
-    _back_through(net.to_middle, slopes.to_middle, thought.wide, middle, scratch.wide, active)
-    _back_through(
-        net.from_advice, slopes.from_advice, thought.advice, middle, scratch.advice, active
-    )
+    _back_through(net.to_middle, slopes.to_middle, thought.wide, middle, scratch.wide)
+    _back_through(net.from_advice, slopes.from_advice, thought.advice, middle, scratch.advice)
     _add_to_rows(slopes.moves, thought.advice_notes, as_ints(load(scratch.advice)))
     wide = as_ints(load(scratch.wide))
     _add_to_rows(slopes.position, thought.position_notes, wide)
@@ -128,9 +126,7 @@ def _back_from_options(
         look_slope = where_positive(look, load(thought.query) * push)
         _add_to_rows(slopes.moves, option.notes, as_ints(look_slope))
     _add_to_row(slopes.to_query, MIDDLE, as_ints(slope))
-    _back_through(
-        net.to_query, slopes.to_query, thought.middle, slope, scratch.middle, scratch.active
-    )
+    _back_through(net.to_query, slopes.to_query, thought.middle, slope, scratch.middle)
 
 
 @fast_kernel
@@ -161,9 +157,7 @@ def add_slopes(net: Net, slopes: Any, tape: Tape, teaching: Teaching, scratch: S
         _back_from_options(net, slopes, tape, number, gain, teaching.curiosity, scratch)
         slope = errors * (teaching.value_weight * SLOPE_UNIT)
         _add_to_row(slopes.to_values, MIDDLE, as_ints(slope))
-        _back_through(
-            net.to_values, slopes.to_values, thought.middle, slope, scratch.middle, scratch.active
-        )
+        _back_through(net.to_values, slopes.to_values, thought.middle, slope, scratch.middle)
         # A row counts from the decision at which it came until the one at which it went.
         later = load_row(scratch.later, seat) + _back_from_middle(net, slopes, thought, scratch)
         store_row(scratch.later, seat, later)

@@ -121,7 +121,12 @@ class Trainer:
         """Play one round and learn from it. Returns the root of its gains' mean square."""
         self.play(fixtures, teaching)
         for name, weights in self._weights.items():
-            weights.move(self._take_slopes(name, len(weights.rows)), rate * _PACES.get(name, 1))
+            slopes, *others = (part.raw[name][0, : len(weights.rows)] for part in self._slopes)
+            for other in others:
+                slopes += other
+            weights.move(slopes, rate * _PACES.get(name, 1))
+            for used in (slopes, *others):
+                used.fill(0)
             rows = weights.rows
             if name in ROW_TABLES:
                 rows = np.rint(rows * ROW_UNIT)
@@ -131,15 +136,6 @@ class Trainer:
         for slopes in self._slopes:
             slopes.squared_gains = slopes.decisions = 0
         return float(np.sqrt(squares / SLOPE_UNIT / max(1, decisions)))
-
-    def _take_slopes(self, name: str, rows: int) -> Array:
-        parts = [slopes.raw[name][0, :rows] for slopes in self._slopes]
-        slopes = parts[0].copy()
-        for part in parts[1:]:
-            slopes += part
-        for part in parts:
-            part[:] = 0
-        return slopes
 
 
 def trainer_class(game: BaseGame) -> type[Trainer]:

@@ -239,7 +239,7 @@ FEATURES = Features(
     shortlist=shortlist,
     adviser={"breadth": 14, "slack": 14},  # too slow for the planner, but worth it here
     patience=0.9,
-    look_ahead=LookAhead(moves=4, worlds=16, replies=True, trust=0.1),
+    look_ahead=LookAhead(moves=4, worlds=16, replies=True, trust=0.1, most_players=2),
     margin_weight=5.0,
     skipped_fields=(
         *("building", "farmer", "points", "start_tile", "mined", "retired", "played_symbols"),

@@ -165,5 +165,5 @@ FEATURES = Features(
     of_position=of_position,
     skipped_fields=("face", "bank", "river", "unseen", "site", "crew", "locomotive", "track"),
     skipped_kinds=MOVE_KINDS,
-    look_ahead=LookAhead(moves=3),
+    look_ahead=LookAhead(moves=3, most_players=2),
 )
