@@ -10,25 +10,40 @@ from balance.games import find_game, game_names
 from balance.learning.model_cache import shipped_folder
 
 PLAYERS, GAMES = 4, 20_000
+DUELS = 10_000  # games against one planner
 
 
-def figures(game: str, bots: list[str], model: str) -> dict[tuple[str, str], float]:
+def figures(
+    game: str, bots: list[str], model: str, players: int = PLAYERS, games: int = GAMES
+) -> dict[tuple[str, str], float]:
     named = {"learned": {"model": model}} if model else {}
-    summary = balance.run(game, players=PLAYERS, games=GAMES, bots=bots, bot=named).summary
+    summary = balance.run(
+        game, players=players, games=games, bots=bots, bot=named, report=False
+    ).summary
     return dict(zip(zip(summary.metric, summary.of, strict=True), summary.estimate, strict=True))
 
 
 def row(game: str, name: str, model: str = "") -> list[str]:
     others = PLAYERS - 1
-    alone = outnumbered = "25.0"
+    duel = alone = outnumbered = ""
     if model:
+        against_one = figures(game, ["learned", "planner"], model, 2, DUELS)
+        duel = f"{100 * against_one['bot_win', 'learned']:.1f}"
         among_planners = figures(game, ["learned", *["planner"] * others], model)
         among_learned = figures(game, ["planner", *["learned"] * others], model)
         alone = f"{100 * among_planners['bot_win', 'learned']:.1f}"
         outnumbered = f"{100 * among_learned['bot_win', 'planner']:.1f}"
     own = figures(game, ["learned" if model else "planner"], model)
     seats = " / ".join(f"{100 * own['seat_win', str(seat + 1)]:.1f}" for seat in range(PLAYERS))
-    return [find_game(game).title, name, alone, outnumbered, seats, f"{own['rounds', '']:.1f}"]
+    return [
+        find_game(game).title,
+        name,
+        duel,
+        alone,
+        outnumbered,
+        seats,
+        f"{own['rounds', '']:.1f}",
+    ]
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The models that come with the built-in games."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,8 @@ from balance.experiments.models import model_at_hand
 from balance.games import find_game, game_names
 from balance.learning.curriculum import self_play
 from balance.learning.model_cache import shipped_folder, shipped_models
+from balance.learning.network.model import with_all_features
+from balance.learning.network.model_file import read_model
 from balance.learning.settings import LearnSpec
 from balance.learning.teaching import start_of
 from balance.learning.training.contests import learned_player
@@ -52,3 +55,19 @@ def test_it_plays_legally_sees_no_secret_and_beats_the_planner(game):
     seatings = alone(learned, planner, 4)
     wins = play_checked(checker, new_match(game, 4).setup, seatings, range(800)).seats["win"]
     assert wins.reshape(-1, 16)[:, ::5].mean() / WHOLE_WIN > 0.26
+    if game.features.look_ahead:  # without it, the bot wins about 56%
+        seatings = alone(learned, planner, 2)
+        wins = play_checked(checker, new_match(game, 2).setup, seatings, range(300)).seats["win"]
+        assert wins.reshape(-1, 4)[:, ::3].mean() / WHOLE_WIN > 0.59
+
+
+@pytest.mark.slow
+def test_a_stored_model_chooses_as_it_did_before_its_game_gained_features():
+    """The scores are those of version 0.1, which shipped this model."""
+    game = find_game("oregon")
+    model = read_model((Path(__file__).parent / "stored" / "oregon-0.1.npz").read_bytes(), game)
+    assert with_all_features(model, game).inputs["position"].rows > model.inputs["position"].rows
+    seating = [learned_player(game, model), *[game.player("planner")] * 3]
+    checker = CheckingSimulator(game, learned=True)
+    games = play_checked(checker, new_match(game, 4).setup, [seating], range(8), seed=1)
+    assert games.seats["score"][:, 0].tolist() == [120, 44, 65, 67, 75, 74, 73, 59]

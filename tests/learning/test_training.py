@@ -21,6 +21,7 @@ from balance.learning.curriculum import self_play
 from balance.learning.network.model_file import model_bytes, read_model
 from balance.learning.settings import LearnSpec
 from balance.learning.training.contests import learned_player
+from balance.learning.training.growing import blank_model
 from balance.runs.progress import Progress
 from examples import pig
 from tests.helpers import new_match, play, python
@@ -253,6 +254,14 @@ def test_a_model_for_another_game_is_refused(content):
         read_model(content, find_game("duel"))
     with pytest.raises(InputError, match="version 1 of draft, and this is version 2"):
         read_model(content, replace(DRAFT, version=2))
-    features = replace(DRAFT.features, move=("price",))
-    with pytest.raises(InputError, match="other features"):
-        read_model(content, replace(DRAFT, features=features))
+
+
+def test_a_game_may_add_features_but_not_change_those_that_a_model_knows():
+    def with_features(*names):
+        return replace(DRAFT, features=replace(DRAFT.features, move=names))
+
+    content = model_bytes(blank_model(with_features("price", "gain"), True, 1))
+    assert read_model(content, with_features("price", "gain", "risk")).game == "draft"
+    for names in (["price"], ["gain", "price"], ["price", "risk", "gain"], []):
+        with pytest.raises(InputError, match="other features"):
+            read_model(content, with_features(*names))

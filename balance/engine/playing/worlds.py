@@ -11,7 +11,7 @@ from balance.engine.authoring.records import field, layout
 from balance.engine.authoring.referee import win_kernel
 from balance.engine.kernel import fast_kernel
 
-_NO_REAL_DEAL = -1  # so a world never shares its luck with a real game
+_NO_REAL_DEAL = 2**62  # so a world never shares its luck with a real game
 
 
 @cache
