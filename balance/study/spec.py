@@ -24,6 +24,8 @@ from balance.tables import DataFile, decode, read_bytes
 
 Given = str | Path | GameFunction  # a study file, a game's name, a plugin, or a game itself
 
+_WRITTEN_BY_RUNS = ("suggested", "priced", "tuned")  # the studies in a result folder
+
 COMPONENT_TOLERANCE = 0.03  # the allowed change in win share, up or down
 DEFAULT_GAMES = 20_000
 DEFAULT_MOST_GAMES = 2_000_000  # the cap on games under `precision`
@@ -140,11 +142,17 @@ class Source:
 
     @property
     def name(self) -> str:
-        """The name of its result folder. A file called `study.toml` goes by its directory."""
+        """The name of its result folder. A file called `study.toml` goes by its directory.
+
+        A study that a run wrote goes by that run's folder too, as in `oregon-suggested`.
+        """
         if not self.file:
             return self.keys["game"]
         is_unnamed = self.file.stem == "study"
-        return (is_unnamed and self.file.resolve().parent.name) or self.file.stem
+        named = self.file.resolve().parent if is_unnamed else self.file.absolute().with_suffix("")
+        if named.name in _WRITTEN_BY_RUNS and named.with_name("manifest.json").is_file():
+            return f"{named.parent.resolve().name}-{named.name}"
+        return named.name or self.file.stem
 
     def spec(self) -> StudySpec:
         """The study's keys with the overrides applied. In a table they replace single entries."""

@@ -38,6 +38,7 @@ def test_an_unfair_seat_gets_a_remedy_that_runs(dice, cli):
     assert stored["changes"] == {"head_start": {"old": [2, 0], "new": [2, 2]}}
     mended = balance.run("R/suggested/study.toml", games=20_000, report=False)
     assert verdicts(mended, "seat_gap")["regular"] == "met"
+    assert mended.manifest.name == "R-suggested"
 
     sheet = openpyxl.load_workbook(results.to_excel()).worksheets[0]
     gap = next(row for row in sheet.iter_rows() if row[3].value == "seat_gap")
