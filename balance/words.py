@@ -10,11 +10,38 @@ from collections.abc import Iterable, Sequence
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
+# Each is a pattern for the end of a plural, and the singular's end. The first that fits is taken.
+_PLURAL_ENDINGS = (
+    (r"\b(d)ice", r"\1ie"),
+    (r"(species|series|ss|us|is)", r"\1"),
+    (r"(\b[dlpt]ie|(cook|faer|gen|mov|pix|prair|rook|valkyr|zomb)ie|axe|cache|niche)s", r"\1"),
+    (r"ies", "y"),
+    (r"(ss|sh|ch|x|bonus|bus|status|virus|cargo|domino|hero|potato|tomato|volcano)es", r"\1"),
+    (r"(dwar|el|hal|lea|loa|thie|whar|wol)ves", r"\1f"),
+    (r"(kni|\bli|wi)ves", r"\1fe"),
+    (r"s", ""),
+)
+
 NO_VALUE = "–"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def singular(plural: str) -> str:
+    """Return the singular of an English noun, such as a table's name: `cities` gives `city`."""
+    for ending, own in _PLURAL_ENDINGS:
+        word, fits = re.subn(f"{ending}$", own, plural, flags=re.IGNORECASE)
+        if fits:
+            return word
+    return plural
+
+
+def noun_forms(noun: str) -> list[str]:
+    """Return a noun and all that may be its singular, to match what a user has written."""
+    forms = singular(noun), noun.removesuffix("s"), noun.removesuffix("es"), noun
+    return list(dict.fromkeys(forms))
 
 
 def spelled(count: int) -> str:

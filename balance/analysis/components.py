@@ -20,7 +20,7 @@ from balance.runs.manifest import GameInfo, Manifest
 from balance.runs.records import Experiments, Offers, TableOfComponents, Wins
 from balance.stats.intervals import Ratios
 from balance.views import CellView, Estimate, Fact
-from balance.words import spaced
+from balance.words import singular, spaced
 
 Verdict = Literal["too strong", "too weak", "fine", "undecided", "not tested", "staple"]
 Method = Literal["", "dealt", "drawn", "chosen"]
@@ -77,7 +77,7 @@ class ComponentSet:
 
     @property
     def noun(self) -> str:
-        return self.title.removesuffix("s")
+        return singular(self.title)
 
     @property
     def judged(self) -> list[Component]:

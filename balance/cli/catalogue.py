@@ -1,12 +1,15 @@
 """The commands that say what can be simulated and changed."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
 
 from balance.cli.options import plugin_flag
+from balance.errors import InputError
 from balance.games import aliases_of, game_names, template_names
+from balance.words import singular
 
 if TYPE_CHECKING:
     from balance.engine.authoring.description import BaseGame
@@ -55,14 +58,31 @@ def describe(name: str, plugins: tuple[str, ...]) -> None:
     if game.readings:
         show_table("Further rules", ["Provenance", "Rule"], game.readings)
     show_table("Bots", ["Name", "Play"], list(_bots(game)))
-    show_table("Weights", ["Name", "Of", "Default", "Range", "Meaning"], list(_weights(game)))
-    show_table("Measures", ["Name", "Per", "Meaning"], list(_measures(game)))
+    unused = _unused(game)
+    weights = [row for row in _weights(game) if row[0] not in unused]
+    show_table("Weights", ["Name", "Of", "Default", "Range", "Meaning"], weights)
+    measures = [row for row in _measures(game) if row[0] not in unused]
+    show_table("Measures", ["Name", "Per", "Meaning"], measures)
     click.echo(f"Endings: {', '.join(game.endings)}")
-    click.echo(f"Moves that a bot can be banned from: {', '.join(game.move_kinds)}")
+    moves = [kind for kind in game.move_kinds if kind not in unused]
+    click.echo(f"Moves that a bot can be banned from: {', '.join(moves)}")
     if tables := dict.fromkeys(components.table for components in game.takes.values()):
         click.echo(
             f"Components that it can be banned from: {', '.join(f'{t}.ROW' for t in tables)}"
         )
+    if unused:
+        click.echo(f"Left out, as they play no part under the default rules: {', '.join(unused)}")
+
+
+def _unused(game: "BaseGame") -> list[str]:
+    """Return the weights, measures and moves that the default rules use at no player count."""
+    from balance.engine.authoring.description import unused_in_all
+
+    setups = []
+    for players in game.player_counts:
+        with suppress(InputError):  # a game may need the user's files before it can be played
+            setups.append(game.prepare(game.parameters.resolve({}), players))
+    return unused_in_all(setups)
 
 
 def _columns(game: "BaseGame") -> Iterator[list[str]]:
@@ -89,7 +109,8 @@ def _bots(game: "BaseGame") -> Iterator[list[str]]:
 
 def _weights(game: "BaseGame") -> Iterator[list[str]]:
     listed = set()
-    for bot, strategy in game.strategies.items():
+    # A style only changes another bot's weights, so that bot is named as their owner.
+    for bot, strategy in sorted(game.strategies.items(), key=lambda item: bool(item[1].values)):
         for name, weight in strategy.declared.items():
             if (name, weight) not in listed:
                 listed.add((name, weight))
@@ -105,9 +126,9 @@ def _measures(game: "BaseGame") -> Iterator[list[str]]:
     for measure in info.measures:
         detail = ", ".join(measure.labels) or measure.unit
         meaning = measure.description + (f" ({detail})" if detail else "")
-        yield [measure.name, measure.table.removesuffix("s"), meaning]
+        yield [measure.name, singular(measure.table), meaning]
     for tally in info.tallies:
-        yield [tally.name, tally.of.removesuffix("s"), tally.description]
+        yield [tally.name, singular(tally.of), tally.description]
     for holding in info.holdings:
         how = "was dealt" if holding.dealt else "held"
         yield [holding.name, "seat", f"The {holding.of} that it {how}, for balance ask"]

@@ -188,7 +188,7 @@ def _of_every_game(manifest: Manifest, view: RunView) -> Iterator[Gauge]:
             goal = Goal(
                 f"{found.table.table}_effect",
                 f"the largest edge of any {found.noun}",
-                f"even {found.noun}s",
+                f"even {found.title}",
                 None,
                 manifest.component_tolerance,
                 counts if found.method != "dealt" else tuple(n for n in counts if n > 1),

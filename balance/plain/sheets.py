@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from balance.engine.authoring.component_files import read_components
+from balance.engine.authoring.component_sheets import name_headings
 from balance.engine.authoring.components import MOST_ROOM, Components, column
 from balance.errors import InputError, located, unknown
 from balance.tables import Column, DataFile, read_table, worksheet_names
@@ -103,8 +104,7 @@ def _naming(file: DataFile, headings: Mapping[str, str]) -> DataFile:
 
 
 def _usual_name_headings(table: str) -> list[str]:
-    words = table.removesuffix("s"), table.removesuffix("es"), table
-    return [*map(heading_key, ["name", *(h for w in words for h in (w, f"{w} name")), "title"])]
+    return [*map(heading_key, ["name", *name_headings(table)])]
 
 
 def _name_column(table: str, file: DataFile, cells: Mapping[str, Sequence[str]]) -> str:

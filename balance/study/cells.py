@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.engine import Parameters, Setup
 from balance.engine.authoring.bots import LEARNED, Player
-from balance.engine.authoring.description import ROLLOUTS, BaseGame
+from balance.engine.authoring.description import ROLLOUTS, BaseGame, unused_in_all
 from balance.engine.authoring.taking import taken_tables
 from balance.engine.playing.base import AnySimulator, simulator_for
 from balance.errors import InputError, located, unknown
@@ -90,8 +90,7 @@ class Study:
     @property
     def unused(self) -> list[str]:
         """The names that play no part under the rules of any cell."""
-        first, *others = (cell.setup.unused for cell in self.cells)
-        return [name for name in first if all(name in unused for unused in others)]
+        return unused_in_all([cell.setup for cell in self.cells])
 
     def deals(self, cell: Cell) -> int:
         return -(-(cell.games or self.games) // len(cell.seatings))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from balance.errors import InputError
 from balance.tables.entries import NESTED, NUMBER, UNCOMPUTED, tidy
+from balance.words import noun_forms
 
 OPEN_AND_SAVE = (
     "is a formula that was never computed. Open the workbook in a spreadsheet, and save it once "
@@ -85,8 +86,8 @@ def without_unit(cell: str, column: Column) -> str:
     if column.counts_copies and (times := _TIMES.fullmatch(cell)):
         return times[1] or times[2]
     if found := _WITH_UNIT.fullmatch(cell):
-        names = {key.removesuffix("s") for key in column.keys}
-        if heading_key(found[2]).removesuffix("s") in names:
+        names = {form for key in column.keys for form in noun_forms(key)}
+        if names.intersection(noun_forms(heading_key(found[2]))):
             return found[1]
     return cell
 

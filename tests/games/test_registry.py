@@ -1,6 +1,7 @@
 """What holds for every game in the registry."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +75,33 @@ def test_described(name, cli):
         assert word in text
     assert {"random", "greedy", "planner"} <= game.strategies.keys()
     assert name in cli("games").stdout
+
+
+def described(cli, name, title):
+    """Return the second cell of each row of a table that `describe` prints, by the first."""
+    lines = cli("describe", name).stdout.partition(f"\n{title} ")[2].partition("─ ")[2]
+    rows = takewhile(str.strip, lines.splitlines()[1:])
+    return dict(row.split()[:2] for row in rows if not row.startswith("  "))
+
+
+def test_a_tally_is_described_by_the_singular_of_its_members(cli):
+    assert described(cli, "ticket-to-ride-europe", "Measures")["city_station"] == "city"
+
+
+@each_game
+def test_weights_are_described_as_the_bots_own_and_not_as_its_styles(name, cli):
+    owners, planner = described(cli, name, "Weights"), find_game(name).strategies["planner"]
+    assert {owners[weight] for weight in owners.keys() & planner.declared} == {"all", "planner"}
+
+
+@pytest.mark.parametrize(("name", "has"), [("ticket-to-ride", 0), ("ticket-to-ride-europe", 1)])
+def test_what_the_default_rules_cannot_have_is_left_out_of_the_description(name, has, cli):
+    measures = described(cli, name, "Measures")
+    assert "route_points" in measures
+    assert ("tunnels_tried" in measures, "stations_built" in measures) == (has, has)
+    assert ("station_price" in described(cli, name, "Weights")) == has
+    moves = cli("describe", name).stdout.partition("Moves that a bot")[2].splitlines()[0]
+    assert ("claim" in moves, "build-station" in moves) == (True, has)
 
 
 @each_game

@@ -13,7 +13,7 @@ from balance.tables import Column, DataFile, Row, Table, read_table
 from balance.tables.columns import number_in
 from balance.tables.headers import cell_at
 from balance.tables.names import row_key
-from balance.words import counted, listed
+from balance.words import counted, listed, noun_forms
 
 Cells = Mapping[str, Mapping[str, Any]]  # by row, then by column
 
@@ -65,10 +65,13 @@ def read_sheet(components: Any, file: DataFile) -> ComponentSheet:
     return ComponentSheet(table, cells, places, (*table.notices, *notices), contents)
 
 
+def name_headings(table: str) -> list[str]:
+    """Return the headings, besides `name`, of the column that names a table's rows."""
+    return [*(heading for word in noun_forms(table) for heading in (word, f"{word} name")), "title"]
+
+
 def _read(components: type[Components], file: DataFile, hash_counts_copies: bool) -> Table:
-    plural = components.table
-    words = plural.removesuffix("s"), plural.removesuffix("es"), plural
-    columns = [Column("name", ",".join([*(f"{word},{word} name" for word in words), "title"]))]
+    columns = [Column("name", ",".join(name_headings(components.table)))]
     declared = columns_of(components)
     for name, about in declared.items():
         aliases, required = about.aliases, about.cell.default is None

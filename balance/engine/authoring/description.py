@@ -38,6 +38,12 @@ class Setup:
     unused: Sequence[str] = ()
 
 
+def unused_in_all(setups: Sequence[Setup]) -> list[str]:
+    """Return the names that play no part in any of these set-ups."""
+    names = setups[0].unused if setups else ()
+    return [name for name in names if all(name in setup.unused for setup in setups)]
+
+
 @dataclass(frozen=True)
 class Gift:
     """Something that cannot hurt the seat that gets it, such as more cards or money."""

@@ -9,7 +9,7 @@ from balance.runs.manifest import Manifest
 from balance.runs.records import Pairs
 from balance.sections import Block, Finding, Kind, ReportTable, Section
 from balance.views import CellView
-from balance.words import capital, counted, few_of, round_percent, sentence, spaced
+from balance.words import capital, counted, few_of, round_percent, sentence, singular, spaced
 
 _MOST_SHOWN = 20
 
@@ -45,7 +45,7 @@ def _blocks(own: Sequence[Without], picture: str) -> list[Block]:
 
 
 def _finding(cell: CellView, own: Sequence[Without], picture: str) -> Finding:
-    first, noun = own[0], spaced(own[0].table).removesuffix("s")
+    first, noun = own[0], singular(spaced(own[0].table))
     if vital := [one for one in own if one.verdict == "hardly wins without it"]:
         names = few_of([f"“{one.change.of}”" for one in vital], 4)
         text = brief = f"a seat hardly wins if it lacks any one of {names}"

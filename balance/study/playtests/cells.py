@@ -12,7 +12,7 @@ from balance.study.playtests.likeness import RULES_KEY, Likeness
 from balance.study.playtests.plays import NOBODY_WINS, SHARED, Value
 from balance.tables import Column, Row, Table, find_row
 from balance.tables.columns import NO_WORDS, UNKNOWN, YES_WORDS, number_in, value_of
-from balance.words import listed, spaced
+from balance.words import listed, noun_forms, spaced
 
 # The marks in a player's own row
 WON = {*YES_WORDS, "1", "1.0", "x", "y", "j", "w", "win", "won", "winner", "tie", "✓", "✔"}
@@ -145,5 +145,5 @@ def seats_in(text: str) -> list[int]:
 def _without_unit(text: str, known: Known) -> str:
     """Turn `41 rounds` into `41`, if the word is the measure's own."""
     found = re.fullmatch(r"(.*\d) ?([^\W\d]+)\.?", text)
-    words = {name.removesuffix("s") for name in (*known.names, known.unit) if name}
-    return found[1] if found and found[2].casefold().removesuffix("s") in words else text
+    words = {form for name in (*known.names, known.unit) if name for form in noun_forms(name)}
+    return found[1] if found and words.intersection(noun_forms(found[2].casefold())) else text
