@@ -61,17 +61,20 @@ class LookAhead:
 
     The default bot finishes the turn, and the learned bot then judges the position. That pays in
     games of placing, where a move's worth lies in the position after it, provided that the
-    position's features describe the board. It makes the bot 10 to 40 times slower.
+    position's features describe the board. It makes the bot ten times slower, or more.
+
+    `moves` is the most moves that it tries, and `worlds` the most worlds for each. It needs many
+    worlds where luck comes into the look. With `replies` the others take their turns too, so that
+    it judges the start of its own next turn. `trust` weighs the network's first impression of a
+    move against one world; raise it where one world says little. With more than `most_players`,
+    the bot looks ahead only if a study asks.
     """
 
-    moves: int = 4  # the most moves that it tries
-    worlds: int = 1  # the most worlds for each. It needs many where luck comes into the look
-    # Whether the others take their turns too, so that it judges the start of its own next turn
+    moves: int = 4
+    worlds: int = 1
     replies: bool = False
-    # The worth of the network's first impression of a move, against that of one world. Raise it
-    # where one world says little.
     trust: float = 0.01
-    most_players: int = MAX_SEATS  # at a larger table it looks ahead only if a study asks
+    most_players: int = MAX_SEATS
 
     def __post_init__(self) -> None:
         if not 2 <= self.moves <= MOST_TRIED_MOVES:
