@@ -10,6 +10,7 @@ from balance import games
 from balance.api import follow_ups
 from balance.charts.files import figure_of
 from balance.cli import main
+from balance.experiments import compiling
 from balance.questions.tuning import present
 from balance.runs.trial import keeping_the_process
 from tests import stall as stall_game
@@ -74,6 +75,7 @@ def _no_skills_or_remedy_unless_asked(request, monkeypatch):
             return follow_up(store, options)
 
         monkeypatch.setattr(follow_ups, "follow_up", with_fewer)
+        monkeypatch.setattr(compiling, "experts_for", lambda study: [])
         monkeypatch.setattr(present, "_has_a_panel", lambda study: bool(study.panel))
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 from balance.errors import InputError
@@ -64,6 +65,7 @@ class Row:
         return InputError(f"{self.place}: {cause}")
 
 
+@lru_cache(maxsize=10_000)  # each row near the top is tried against every name of every column
 def heading_key(heading: str) -> str:
     """A heading without its case, punctuation and any unit in brackets. A symbol stays itself."""
     without_unit = re.sub(r"(?<=.)[(\[].*[)\]]", "", heading[:_LONGEST_HEADING])

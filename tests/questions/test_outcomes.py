@@ -14,7 +14,7 @@ DICE = list(product(range(1, 7), repeat=3))
 
 
 @pytest.fixture
-def urn(tmp_path, monkeypatch):
+def write_urn(tmp_path, monkeypatch):
     """Writes the plugin with one of its outcomes."""
     monkeypatch.chdir(tmp_path)
 
@@ -23,6 +23,12 @@ def urn(tmp_path, monkeypatch):
         return "urn.py"
 
     return write
+
+
+@pytest.fixture
+def urn(write_urn, _no_trial):
+    """The same for a plugin that needs no trial, since the last test verifies each outcome."""
+    return write_urn
 
 
 OUTCOMES = {name: f'OUTCOMES["{name}"]' for name in ("teams", "dealt", "payoff")}
@@ -81,6 +87,7 @@ def test_a_cooperative_game_is_tuned_to_its_target():
     assert results.tuned == {"ravens": 6}
 
 
+@pytest.mark.usefixtures("_no_trial")  # the template is verified with search
 def test_search_plays_for_the_table(cli):
     """It overrules an adviser that picks badly, though no pick scores more for the seat."""
     cli("init", "co-op", "mine")
@@ -169,9 +176,9 @@ def test_a_fit_is_measured_against_the_old_bot(urn, sure, is_improved):
         ('"teams"[:]', r"outcome must be Ranked\(\)"),
     ],
 )
-def test_a_wrong_outcome_is_refused(urn, outcome, message):
+def test_a_wrong_outcome_is_refused(write_urn, outcome, message):
     with pytest.raises(InputError, match=message):
-        balance.run(urn(outcome), games=100)
+        balance.run(write_urn(outcome), games=100)
 
 
 @pytest.mark.parametrize("outcome", OUTCOMES)
