@@ -48,7 +48,9 @@ def name_columns(axes: Axes, axis: Axis) -> None:
 
 def _name_places(axes: Axes, plot: Plot, columns: int) -> None:
     count = len(plot.places.names)
-    if plot.in_rows:
+    if plot.in_rows and not (isinstance(plot, Dots) or axes.yaxis.get_tick_params()["labelleft"]):
+        axes.yaxis.set_visible(False)  # a neighbour names the rows, and unseen ticks take time too
+    elif plot.in_rows:
         labels, size = row_labels(plot, columns)
         axes.set_yticks(range(count), labels, size=size)
         axes.set_ylim(count - 0.4, -0.6)
