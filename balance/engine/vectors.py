@@ -1,23 +1,41 @@
-"""Sixteen small numbers as one value, for a bot that weighs many places at once."""
+"""A short row of numbers as one value, for a bot that weighs many places at once."""
 
 from balance.engine.compiler.vectors import (
+    QUAD,
     SPAN,
     Vector,
+    as_doubles,
+    gather,
+    load,
+    load_quad,
+    load_row,
     load_span,
+    maximum,
     minimum,
     places_below,
     repeated,
     smallest,
+    store,
+    store_row,
     store_span,
 )
 
 __all__ = [
+    "QUAD",
     "SPAN",
     "Vector",
+    "as_doubles",
+    "gather",
+    "load",
+    "load_quad",
+    "load_row",
     "load_span",
+    "maximum",
     "minimum",
     "places_below",
     "repeated",
     "smallest",
+    "store",
+    "store_row",
     "store_span",
 ]

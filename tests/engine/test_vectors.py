@@ -9,7 +9,11 @@ from balance.engine.bits import Word, highest_bit
 from balance.engine.compiler import back_end
 from balance.engine.vectors import (
     SPAN,
+    as_doubles,
+    gather,
+    load_quad,
     load_span,
+    maximum,
     minimum,
     places_below,
     repeated,
@@ -39,6 +43,28 @@ def test_spans(numbers, start, limit):
         row = np.array(numbers, np.int16)
         assert function(row, start, limit) == (min(span), below)
         assert row.tolist() == after
+
+
+def blend(counts, table, start, number, result):
+    quad = load_quad(counts, start)
+    own, looked_up = as_doubles(quad), gather(table, 1, quad)
+    store_span(result, 0, maximum(own + number, looked_up))
+    store_span(result, 4, minimum(maximum(own * number - number, -1.0), 2.0))
+
+
+COMPILED_BLEND = numba.njit(blend)
+
+
+@given(st.lists(st.integers(0, 8), min_size=6, max_size=6), st.integers(0, 2), st.floats(-9, 9))
+def test_quads_of_floats(counts, start, number):
+    back_end()
+    table, quad = np.sqrt(np.arange(10.0)), counts[start : start + 4]
+    wanted = [max(n + number, table[1 + n]) for n in quad]
+    wanted += [min(max(n * number - number, -1), 2) for n in quad]
+    for function in (blend, COMPILED_BLEND):
+        result = np.zeros(9)
+        function(np.array(counts, np.int8), table, start, number, result)
+        assert result.tolist() == [*wanted, 0]
 
 
 @given(st.integers(1, 2**64 - 1))

@@ -88,21 +88,28 @@ def _span_type(array: Any, *_: Any) -> VectorType:
     return VectorType(array.dtype, vectors.SPAN)
 
 
-def _span_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _quad_type(array: Any, *_: Any) -> VectorType:
+    return VectorType(array.dtype, vectors.QUAD)
+
+
+def _part_address(context: Any, builder: Any, signature: Any, values: Any, part: Any) -> Any:
     kinds = signature.args
     first = context.make_array(kinds[0])(context, builder, values[0]).data
     start = builder.gep(first, [context.cast(builder, values[1], kinds[1], types.intp)])
-    return builder.bitcast(start, context.get_value_type(_span_type(kinds[0])).as_pointer())
+    return builder.bitcast(start, context.get_value_type(part).as_pointer())
 
 
 @_compiled(vectors.load_span, _span_type, types.Array, types.Integer)
-def _load_span(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(_span_address(context, builder, signature, values), align=1)
+@_compiled(vectors.load_quad, _quad_type, types.Array, types.Integer)
+def _load_part(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    address = _part_address(context, builder, signature, values, signature.return_type)
+    return builder.load(address, align=1)
 
 
 @_compiled(vectors.store_span, _nothing, types.Array, types.Integer, VectorType)
 def _store_span(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    builder.store(values[2], _span_address(context, builder, signature, values), align=1)
+    address = _part_address(context, builder, signature, values, signature.args[2])
+    builder.store(values[2], address, align=1)
     return context.get_dummy_value()
 
 
@@ -112,9 +119,45 @@ def _repeated(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _everywhere(builder, context.get_value_type(signature.return_type), number)
 
 
+def _both_vectors(context: Any, builder: Any, signature: Any, values: Any) -> tuple[Any, Any]:
+    """Return two operands as vectors. If the second is one float, it stands at every place."""
+    (first, second), (kind, second_kind) = values, signature.args
+    if isinstance(second_kind, VectorType):
+        return first, second
+    number = context.cast(builder, second, second_kind, kind.element)
+    return first, _everywhere(builder, first.type, number)
+
+
 @_compiled(vectors.minimum, _as_first, VectorType, VectorType)
+@_compiled(vectors.minimum, _as_first, VectorType, types.Float)
 def _minimum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.select(builder.icmp_signed("<", *values), *values)
+    both = _both_vectors(context, builder, signature, values)
+    compare = builder.fcmp_ordered if _has_floats(signature) else builder.icmp_signed
+    return builder.select(compare("<", *both), *both)
+
+
+@_compiled(vectors.maximum, _as_first, VectorType, VectorType)
+@_compiled(vectors.maximum, _as_first, VectorType, types.Float)
+def _maximum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    both = _both_vectors(context, builder, signature, values)
+    return builder.select(builder.fcmp_ordered(">", *both), *both)
+
+
+def _gathered_type(array: Any, start: Any, offsets: VectorType) -> VectorType:
+    return VectorType(array.dtype, offsets.length)
+
+
+@_compiled(vectors.gather, _gathered_type, types.Array, types.Integer, VectorType)
+def _gather(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kinds, offsets = signature.args, values[2]
+    first = context.make_array(kinds[0])(context, builder, values[0]).data
+    start = builder.gep(first, [context.cast(builder, values[1], kinds[1], types.intp)])
+    result = context.get_value_type(signature.return_type)(None)
+    for place in map(_INDEX, range(offsets.type.count)):
+        offset = builder.extract_element(offsets, place)
+        address = builder.gep(start, [context.cast(builder, offset, kinds[2].element, types.intp)])
+        result = builder.insert_element(result, builder.load(address), place)
+    return result
 
 
 @_compiled(vectors.smallest, lambda kind: types.int64, VectorType)
@@ -141,6 +184,7 @@ def _places_differing(context: Any, builder: Any, signature: Any, values: Any) -
 
 
 @_compiled(vectors.as_floats, lambda kind: VectorType(types.float32, kind.length), VectorType)
+@_compiled(vectors.as_doubles, lambda kind: VectorType(types.float64, kind.length), VectorType)
 def _as_floats(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.sitofp(values[0], context.get_value_type(signature.return_type))
 
@@ -166,8 +210,10 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @_compiled(operator.add, _as_first, VectorType, VectorType)
+@_compiled(operator.add, _as_first, VectorType, types.Float)
 def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.fadd(*values) if _has_floats(signature) else builder.add(*values)
+    both = _both_vectors(context, builder, signature, values)
+    return builder.fadd(*both) if _has_floats(signature) else builder.add(*both)
 
 
 @_compiled(operator.and_, _as_first, VectorType, VectorType)
@@ -176,19 +222,16 @@ def _mask(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @_compiled(operator.sub, _as_first, VectorType, VectorType)
+@_compiled(operator.sub, _as_first, VectorType, types.Float)
 def _subtract(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.fsub(*values) if _has_floats(signature) else builder.sub(*values)
+    both = _both_vectors(context, builder, signature, values)
+    return builder.fsub(*both) if _has_floats(signature) else builder.sub(*both)
 
 
 @_compiled(operator.mul, _as_first, VectorType, VectorType)
-def _multiply(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.fmul(*values)
-
-
 @_compiled(operator.mul, _as_first, VectorType, types.Float)
-def _scale(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    factor = context.cast(builder, values[1], signature.args[1], types.float32)
-    return builder.fmul(values[0], _everywhere(builder, values[0].type, factor))
+def _multiply(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.fmul(*_both_vectors(context, builder, signature, values))
 
 
 def _word_address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

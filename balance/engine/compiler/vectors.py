@@ -3,7 +3,8 @@
 In Python a vector is a NumPy array. Compiled, it lives in the processor's vector registers. Both
 round alike, since no step is fused or reordered, so a result is the same on every processor.
 
-A vector is a whole field of a record or a row of one, or else a *span*: 16 numbers of any row.
+A vector is a whole field of a record or a row of one, or else a part of any row: a *span* of 16
+numbers, or a *quad* of 4. Its length should be a power of two, or it compiles to slow code.
 """
 
 from typing import Any
@@ -14,6 +15,7 @@ Vector = Any
 
 SPAN = 16
 FOUR_WORDS = 4
+QUAD = 4
 
 
 def load(array: Any) -> Vector:
@@ -37,7 +39,12 @@ def load_span(array: Any, start: int) -> Vector:
 
 
 def store_span(array: Any, start: int, vector: Vector) -> None:
-    array[start : start + SPAN] = vector
+    """Store a vector of any length in a row, from `start` on."""
+    array[start : start + len(vector)] = vector
+
+
+def load_quad(array: Any, start: int) -> Vector:
+    return np.array(array[start : start + QUAD])
 
 
 def repeated(number: int) -> Vector:
@@ -46,8 +53,18 @@ def repeated(number: int) -> Vector:
 
 
 def minimum(first: Vector, second: Vector) -> Vector:
-    """Return the smaller whole number at each place of two vectors."""
+    """Return the smaller number at each place of two vectors. The second may be one float."""
     return np.minimum(first, second)
+
+
+def maximum(first: Vector, second: Vector) -> Vector:
+    """Return the larger float at each place of two vectors. The second may be one float."""
+    return np.maximum(first, second)
+
+
+def gather(array: Any, start: int, offsets: Vector) -> Vector:
+    """Return `array[start + offset]` for each of a vector of offsets, of which none is negative."""
+    return np.array([array[int(start) + int(offset)] for offset in offsets], array.dtype)
 
 
 def smallest(vector: Vector) -> int:
@@ -71,6 +88,11 @@ def positive_places(vector: Vector) -> np.uint64:
 
 def as_floats(vector: Vector) -> Vector:
     return vector.astype(np.float32)
+
+
+def as_doubles(vector: Vector) -> Vector:
+    """Convert a vector of signed integers to 64-bit floats."""
+    return vector.astype(np.float64)
 
 
 def as_ints(vector: Vector) -> Vector:
