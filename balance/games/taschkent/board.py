@@ -81,6 +81,14 @@ def has_links(state: State, region: int) -> bool:
 
 
 @fast_kernel
+def has_any_link(state: State) -> bool:
+    found = False
+    for good in range(GOODS):
+        found |= state.link_border[good * MAX_LINKS] != NOWHERE  # a colour's first is laid first
+    return found
+
+
+@fast_kernel
 def is_linked(state: State, region: int, other: int, good: int) -> bool:
     return (state.linked[region, good] >> other) & 1 == 1
 

@@ -5,11 +5,16 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
+from balance.engine import NO_MOVE
+from balance.games.taschkent import GAME
+from balance.games.taschkent.bots.actions import planned_sequel
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.matching import worth_with
 from balance.games.taschkent.bots.mind import HORIZONS, ONE_OF
-from balance.games.taschkent.records import GOODS, IRON
+from balance.games.taschkent.records import GOODS, IRON, TURN
+from balance.games.taschkent.rules import may_play_card
 from tests.games.taschkent.positions import put_posts, table, think
+from tests.helpers import new_match
 
 FAR = HORIZONS - 1
 
@@ -38,6 +43,25 @@ def test_in_the_last_round_a_basket_is_worth_its_best_sales(seed):
     for counts in product(range(4), repeat=GOODS):
         worth = worth_with(state, match.rules, bot, mind, int(np.dot(counts, ONE_OF)), 0)
         assert worth == pytest.approx(best_sales(state.demand, regions, counts), abs=0.02)
+
+
+@pytest.mark.parametrize("settings", [{}, {"driver_direction": "forward", "start_money": 1}])
+def test_the_action_chosen_with_the_first_drive_is_that_of_thinking_again(settings):
+    agreed = []
+    for deal in range(3):
+        match, mind = new_match(GAME, 4, deal, **settings), None
+        while not match.state.over:
+            state = match.state
+            move, _, fresh = think(match)
+            if not (state.driven or state.acted):
+                mind = fresh
+            elif state.stage == TURN and not state.acted and mind.moment == fresh.moment:
+                sequel = planned_sequel(state, mind)
+                if sequel != NO_MOVE and not may_play_card(state):
+                    agreed.append(sequel == move)
+            match.play(move)
+    assert len(agreed) > 30
+    assert all(agreed)
 
 
 def test_the_tables_count_the_turns_that_the_dice_leave():

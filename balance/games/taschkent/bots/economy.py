@@ -6,6 +6,7 @@ game gives the worth of any stock, in lots (see `mind.py`).
 """
 
 from functools import lru_cache
+from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,19 +19,23 @@ from balance.games.taschkent.bots.mind import (
     MOST_IN_HAND,
     MOST_PLACED,
     STOCKS,
+    TABLED_CARDS,
     UNTHINKABLE,
     USUAL_PRICE,
     PlannerWeights,
 )
 from balance.games.taschkent.bots.outlook import nearest_end
+from balance.games.taschkent.caravan import drive_fee, halts_on, is_destination
 from balance.games.taschkent.legal import may_make
 from balance.games.taschkent.records import (
     CARDS,
     DIE_FACES,
+    FIELDS,
     KALMYK,
     KEEP_POST,
     LONGEST_CYCLE,
     MAX_PLAYERS,
+    NOWHERE,
     PLAY_MONEY,
     SHORTEST_CYCLE,
     SUITS,
@@ -40,6 +45,7 @@ from balance.games.taschkent.records import (
     State,
 )
 from balance.games.taschkent.rules import roll_needed
+from balance.games.taschkent.scoring import card_points
 
 _OTHER_ACTION_WORTH = 0.6  # lots from an action spent on something else
 _TURN_VARIATION = 0.7  # lots by which fees and openings vary from turn to turn
@@ -48,6 +54,7 @@ _HORIZON_STEP_CHANCES = {1: 0.25, 2: 0.5, 3: 0.25}
 # How good each field is to wait on. A good one makes rivals pay, and has many fields in reach.
 _BERTHS = (0.0, 0.3, 0.65, 0.3, 0.65, 1.0, 0.0, 0.6)
 _RENT_WITH_FEWER_PLAYERS = 0.62  # a share of the rent at a full table: cheap sites are left
+_IMPASSABLE = 2.0**31  # a fee that nobody can pay
 _OUT_OF_REACH = 0.3  # what a berth loses for each field that a driver may not go back to
 _ROUNDS_PER_TAKING, _ROUNDS_TO_SPARE = 4, 4  # in a game that nobody drags out
 _GOODS, _PLACED, _HAND = np.indices(STOCKS).reshape(len(STOCKS), -1)
@@ -116,12 +123,30 @@ def _count_ahead(trade_chance: tuple[float, ...], per_turn: int, per_trade: int)
     return count
 
 
+@lru_cache(maxsize=64)
+def _point_table(triple: int, pair: int, single: int) -> Array:
+    rules, shape = Rules(), (TABLED_CARDS,) * SUITS
+    rules.triple_points, rules.pair_points, rules.single_points = triple, pair, single
+    return np.reshape([card_points(rules, *cards) for cards in np.ndindex(shape)], shape)
+
+
 def _note_bans(rules: Rules, bot: PlannerWeights) -> None:
     playable = (n for card, n in enumerate(rules.action_cards) if may_make(bot, PLAY_MONEY + card))
     bot.playable_cards = sum(playable) / max(rules.supply[CARDS], 1)
     for field, visit in enumerate(rules.visit_kind):
         forces_link = field <= CARDS and rules.links and not may(bot, USE_FIELD)
         bot.barred[field] = UNTHINKABLE if forces_link or not may(bot, visit) else 0
+
+
+def _note_fees(rules: Rules, bot: PlannerWeights) -> None:
+    state = State()
+    state.forward_only = rules.forward_only
+    for start, field in product(range(NOWHERE, FIELDS), range(FIELDS)):
+        state.driver[state.seat] = start
+        fee = drive_fee(state, rules, field) if is_destination(state, field) else _IMPASSABLE
+        bot.first_fees[1 + start, field], bot.stands_on[1 + start, field] = fee, field == start
+        if start != NOWHERE:
+            bot.second_fees[field, start] = _IMPASSABLE if halts_on(rules, start) else fee
 
 
 def _patient_rounds(rules: Rules) -> float:
@@ -134,6 +159,8 @@ def _patient_rounds(rules: Rules) -> float:
 
 def fill_tables(rules: Rules, bot: PlannerWeights) -> None:
     _note_bans(rules, bot)
+    _note_fees(rules, bot)
+    bot.points = _point_table(rules.triple_points, rules.pair_points, rules.single_points)
     bot.berths[:] = _BERTHS
     if rules.forward_only:
         bot.berths[:KALMYK] -= _OUT_OF_REACH * np.arange(KALMYK)

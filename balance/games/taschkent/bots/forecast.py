@@ -3,8 +3,8 @@
 import numpy as np
 
 from balance.engine import Array, fast_kernel, next_seat
-from balance.engine.bits import EMPTY, bit, lowest_bit, without_lowest
-from balance.games.taschkent.board import linked_regions
+from balance.engine.bits import lowest_bit, without_lowest
+from balance.games.taschkent.board import has_links, linked_regions
 from balance.games.taschkent.bots.mind import PlannerMind, PlannerWeights
 from balance.games.taschkent.records import (
     GOODS,
@@ -19,25 +19,36 @@ from balance.games.taschkent.records import (
     State,
 )
 
-# The reluctance to sell the last good of a kind, as a share of what it fetches further on
-_RELUCTANCE = 0.45
-_SHORT_RELUCTANCE = 0.9  # the reluctance of a seat that has later posts for all its goods
+_PARTS = 100  # the parts of a lot. Whole numbers need no branches, which could not be predicted
+_PLACES = 4  # room for a good's rank, or its number, in a key
+# The reluctance to sell the last good of a kind, in per cent of what it fetches further on
+_RELUCTANCE = 45
+_SHORT_RELUCTANCE = 90  # the reluctance of a seat that has later posts for all its goods
 
 
 @fast_kernel
 def survey_market(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Note what does not depend on this sale: the later markets, and unsold goods' worth."""
-    for seat in range(rules.players):
-        regions = EMPTY
-        for region in range(state.market + 1, rules.regions):
-            regions |= bit(region) if state.posts[seat, region] else EMPTY
-        mind.markets[seat] = regions
+    for seat in range(MAX_PLAYERS):
+        iron = jade = indigo = later = 0
+        for region in range(rules.regions - 1, state.market - 1, -1):
+            row, lots, posts = (
+                mind.later[region, seat],
+                state.demand[region],
+                state.posts[seat, region],
+            )
+            row[IRON], row[JADE], row[INDIGO], row[GOODS] = iron, jade, indigo, later
+            has_post, later = min(posts, 1), later + posts
+            iron, jade = max(iron, lots[IRON] * has_post), max(jade, lots[JADE] * has_post)
+            indigo = max(indigo, lots[INDIGO] * has_post)
     iron = jade = indigo = 0
     for region in range(rules.regions if state.trigger == NOT_TRIGGERED else 0):
         lots = state.demand[region]
         iron, jade, indigo = max(iron, lots[IRON]), max(jade, lots[JADE]), max(indigo, lots[INDIGO])
     unsold, patience = mind.unsold, bot.patience
     unsold[IRON], unsold[JADE], unsold[INDIGO] = patience * iron, patience * jade, patience * indigo
+    for good in range(GOODS):
+        mind.least[good] = int(_PARTS * unsold[good])
 
 
 @fast_kernel
@@ -54,25 +65,16 @@ def outlet(state: State, demand: Array, market: int, good: int) -> int:
 @fast_kernel
 def _likely_good(state: State, mind: PlannerMind, seat: int, market: int) -> int:
     """The good that a seat will likely sell: the most wanted here, unless it is needed later."""
-    ahead, later = mind.ahead, mind.markets[seat] & ~(bit(market + 1) - bit(0))
-    goods = ahead.goods[seat]
-    surplus = goods[0] + goods[1] + goods[2]
-    iron = jade = indigo = 0
-    while later:
-        region, later = lowest_bit(later), without_lowest(later)
-        surplus -= state.posts[seat, region]
-        lots = ahead.demand[region]
-        iron, jade, indigo = max(iron, lots[IRON]), max(jade, lots[JADE]), max(indigo, lots[INDIGO])
-    best, choice = 0.0, NO_GOOD
+    ahead, later = mind.ahead, mind.later[market, seat]
+    goods, is_linked, best = ahead.goods[seat], has_links(state, market), 0
+    has_surplus = goods[IRON] + goods[JADE] + goods[INDIGO] > later[GOODS]
     for good in range(GOODS):
-        further = iron if good == IRON else jade if good == JADE else indigo
-        reluctance = _RELUCTANCE * (goods[good] == 1) if surplus > 0 else _SHORT_RELUCTANCE
-        here = (
-            ahead.demand[outlet(state, ahead.demand, market, good), good] * mind.taste[market, good]
-        )
-        gain = (here - max(reluctance * further, mind.unsold[good])) * (goods[good] > 0)
-        choice, best = good if gain > best else choice, max(gain, best)
-    return choice
+        reluctance = _RELUCTANCE * (goods[good] == 1) if has_surplus else _SHORT_RELUCTANCE
+        region = outlet(state, ahead.demand, market, good) if is_linked else market
+        gain = _PARTS * ahead.demand[region, good] - max(reluctance * later[good], mind.least[good])
+        key = (gain * _PLACES + mind.rank[market, good]) * _PLACES + good
+        best = max(best, key * (goods[good] > 0))
+    return best % _PLACES if best >= _PLACES * _PLACES else NO_GOOD
 
 
 @fast_kernel

@@ -17,6 +17,7 @@ from balance.games.taschkent.records import (
 )
 
 UNTHINKABLE = 1e6
+ILLEGAL = 1e9  # what a move loses if the rules forbid it, which is worse than a ban
 USUAL_PRICE = 3  # Tugrik. Weights in Tugrik hold at this price of a sale, and grow with it
 
 # A basket packs the count of each good into one number, with two bits for each count.
@@ -32,6 +33,7 @@ HAULS = 2 * ONE_GOOD + 1
 HORIZONS = 13  # half rounds until the end is triggered; 0 is once it has been
 MOST_GOODS, MOST_PLACED, MOST_IN_HAND = 6, 6, 9  # the planner's tables treat any more as this many
 STOCKS = (MOST_GOODS + 1, MOST_PLACED + 1, MOST_IN_HAND + 1)
+TABLED_CARDS = 8  # the planner looks up the points of fewer cards of each suit than this
 
 
 class PlannerWeights(Bot):
@@ -88,6 +90,12 @@ class PlannerWeights(Bot):
     # UNTHINKABLE on each field that a ban keeps the planner from
     barred: Array = field("f8", FIELDS)
     berths: Array = field("f8", FIELDS)  # how good each field is to wait on
+    # By 1 + the driver's field, and then by destination: the fee for the steps, which is beyond any
+    # purse where it may not go; and a 1 for the field itself
+    first_fees: Array = field("f8", 1 + FIELDS, FIELDS)
+    stands_on: Array = field("f8", 1 + FIELDS, FIELDS)
+    second_fees: Array = field("f8", FIELDS, FIELDS)  # [to, from], for a turn's second drive
+    points: Array = ints(TABLED_CARDS, TABLED_CARDS, TABLED_CARDS)  # by the cards of each suit
     patient_rounds: float  # after this many, ending the game appeals more with each round
     price_level: float  # a sale's price, against the one for which the weights in Tugrik are given
     # The chance that the die brings trade after a round
@@ -115,8 +123,10 @@ class PlannerMind(Mind):
     # These last for the whole game.
     has_taste: bool
     urge: float  # the urge to place a post in the first round
-    taste: Array = field("f8", MAX_REGIONS, GOODS)  # random factors near 1, which break ties
-    lot: Array = field("f8", MAX_REGIONS)  # a random liking for each region or field
+    rank: Array = field("u1", MAX_REGIONS, GOODS)  # the goods' places by `taste`, from 0
+    taste: Array = field("f8", GOODS, MAX_REGIONS)  # random factors near 1, which break ties
+    lot: Array = field("f8", MAX_REGIONS)  # a random liking for each region
+    field_lot: Array = field("f8", FIELDS)  # the same numbers, as a liking for each field
 
     # These last for a turn, until the board changes.
     moment: int = field("i8")  # identifies the position that these were worked out for
@@ -133,14 +143,19 @@ class PlannerMind(Mind):
     unsold_loss: float  # lots lost if a good and a post do not meet in the next trade round
     table_share: float  # these two turn the tables' worth of a stock into that on this board
     per_sale: float
-    is_ahead: Array = field("i1", MAX_PLAYERS)  # whether a seat will sell before the planner
+    is_ahead: Array = field("f8", MAX_PLAYERS)  # 1 if a seat will sell before the planner
     threat: Array = field("f8", MAX_PLAYERS, GOODS)  # demand lost to each post of a seat
-    offer: Array = field("f8", MAX_REGIONS, GOODS)  # lots for a new post
+    demand: Array = field("f8", GOODS, MAX_REGIONS)  # as in the state, but by good
+    lost: Array = field("f8", GOODS, MAX_REGIONS)  # the rivals' sales before a new post's
+    offer: Array = field("f8", GOODS, MAX_REGIONS)  # lots for a new post
     own_offer: Array = field("f8", MAX_REGIONS)  # lots for the planner's last post in each region
     own_regions: Word = field("u8")  # the set of regions with the planner's posts
+    # What a new post adds to the tables' worth if it sells iron, jade, indigo or nothing
+    terms: Array = field("f8", GOODS + 1, MAX_REGIONS)
     site: Array = field("f8", MAX_REGIONS)  # what a new post brings beyond its next sale
+    post_cost: Array = field("f8", MAX_REGIONS)
     matched: Array = field("f8", MARGIN + BASKETS + MARGIN)
-    unmatched: Array = field("f8", MARGIN + BASKETS)  # like `matched`, with one post fewer
+    hut_worth: Array = field("f8", MAX_REGIONS)  # scratch space
     extra: Array = field("f8", FIELDS)  # what a field brings, apart from goods and posts
     # The price of the link or hut that the planner would place from each field
     price: Array = ints(FIELDS)
@@ -150,17 +165,30 @@ class PlannerMind(Mind):
     fallback: int  # the better of building its hut and taking a Tugrik
     fallback_gain: float
 
+    # What the planner means to do after its first drive, if that goes as it expects
+    sequel: int  # a move, or NO_MOVE
+    sequel_start: int  # the field and the money from which it starts, as `_start` packs them
+
     # These last for one decision in a turn.
     step: Array = field("u1", FIELDS)  # what each field adds to a basket's number
     haul: Array = field("u1", FIELDS)
     gain: Array = field("f8", FIELDS)  # `extra`, if the planner can pay the price
     parked: Array = field("f8", FIELDS)  # like `gain`, for the turn's last drive
-    toll: Array = ints(FIELDS)  # the fee to the drivers on each field
+    toll: Array = field("f8", FIELDS)  # the fee to the drivers on each field
     hauled: Array = field("f8", HAULS)  # the worth of the planner's stock with each haul
-    opening: Array = field("f8", 2, GOODS + 1)  # the best new post for each good, and for none
+    placing: Array = field("f8", HAULS)  # like `hauled`, once it has also placed a post
+    # By the turn's first drive: the money left, and the worth with each action or the best one
+    left: Array = field("f8", FIELDS)
+    then_drive: Array = field("f8", FIELDS, FIELDS)  # [second field, first field]
+    then_post: Array = field("f8", MAX_REGIONS, FIELDS)
+    then_fallback: Array = field("f8", FIELDS)
+    turn_worth: Array = field("f8", FIELDS)
 
     # These last for one sale.
-    markets: Array = field("u8", MAX_PLAYERS)  # sets of regions where a seat may yet sell
+    # By market and seat: the most that its posts in later regions meet of each good's demand, and
+    # then the number of those posts
+    later: Array = field("i2", MAX_REGIONS, MAX_PLAYERS, GOODS + 1)
+    least: Array = ints(GOODS)  # `unsold`, in the forecast's parts of a lot
     unsold: Array = field("f8", GOODS)  # lots that a good and its post are worth next time
     ahead: Forecast = field(Forecast)
     means: Array = ints(MAX_PLAYERS)  # the money that a seat can reach

@@ -1,9 +1,17 @@
 """What the planner expects: the time it has, what rivals will sell, and the demand left to it."""
 
-from balance.engine import Stream, fast_kernel, pile_size, uniform
-from balance.engine.bits import lowest_bit, without_lowest
-from balance.games.taschkent.board import has_links, linked_regions
-from balance.games.taschkent.bots.mind import HORIZONS, PlannerMind, PlannerWeights
+from balance.engine import Array, Stream, fast_kernel, pile_size, uniform
+from balance.engine.vectors import (
+    QUAD,
+    Vector,
+    as_doubles,
+    load_quad,
+    maximum,
+    minimum,
+    store_span,
+)
+from balance.games.taschkent.board import has_any_link
+from balance.games.taschkent.bots.mind import HORIZONS, ILLEGAL, PlannerMind, PlannerWeights
 from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
 from balance.games.taschkent.records import (
     FIELDS,
@@ -11,8 +19,10 @@ from balance.games.taschkent.records import (
     INDIGO,
     IRON,
     JADE,
+    MAX_LINKS,
     MAX_PLAYERS,
     NOT_TRIGGERED,
+    NOWHERE,
     SHORTEST_CYCLE,
     Rules,
     State,
@@ -34,6 +44,18 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @fast_kernel
+def coin(bot: PlannerWeights) -> float:
+    """Return what a Tugrik is worth, in lots."""
+    return bot.thrift * bot.lots_per_tugrik
+
+
+@fast_kernel
+def shortfall(costs: Vector, money: Vector | float) -> Vector:
+    """Return 0 at each place where the money covers the cost, and elsewhere at least ILLEGAL."""
+    return maximum(costs - money, 0.0) * ILLEGAL
+
+
+@fast_kernel
 def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream) -> None:
     """Draw the planner's random preferences for this game.
 
@@ -42,9 +64,14 @@ def draw_taste(rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Strea
     mind.has_taste, mind.urge = True, bot.temper * (uniform(whim) - 0.5)
     for index in range(max(rules.regions, FIELDS)):
         mind.lot[index] = (_TRIFLE + bot.whimsy) * (uniform(whim) - 0.5)
+    for field in range(FIELDS):
+        mind.field_lot[field] = mind.lot[field]
     for region in range(rules.regions):
         for good in range(GOODS):
-            mind.taste[region, good] = 1 - _TRIFLE * uniform(whim)
+            mind.taste[good, region] = 1 - _TRIFLE * uniform(whim)
+        for good in range(GOODS):
+            for other in range(GOODS):
+                mind.rank[region, good] += mind.taste[good, region] > mind.taste[other, region]
 
 
 @fast_kernel
@@ -117,36 +144,58 @@ def later_demand(state: State, rules: Rules, bot: PlannerWeights, region: int) -
 
 
 @fast_kernel
-def _left_over(lacking: int, sales: float, usual: float) -> float:
-    return max(lacking - sales * max(usual + _TILT * lacking, 0.0), _LEAST_SHARE * lacking)
+def counts(row: Array, start: int) -> Vector:
+    """Return a count for each of the four regions from `start` on, as floats."""
+    return as_doubles(load_quad(row, start))
 
 
 @fast_kernel
-def expect_offers(state: State, mind: PlannerMind, region: int, own: int) -> int:
-    """Note what a post would fetch in the region, after `own` of its posts have sold there.
+def total_demand(mind: PlannerMind, start: int) -> Vector:
+    iron, jade = load_quad(mind.demand[IRON], start), load_quad(mind.demand[JADE], start)
+    return iron + jade + load_quad(mind.demand[INDIGO], start)
+
+
+@fast_kernel
+def _offer_across_links(state: State, rules: Rules, mind: PlannerMind, start: int) -> None:
+    for link in range(GOODS * MAX_LINKS):
+        border, good = state.link_border[link], link // MAX_LINKS
+        for end in range(0 if border == NOWHERE else 2):
+            region, other = rules.border_ends[border, end], rules.border_ends[border, 1 - end]
+            if not start <= region < start + QUAD:
+                continue
+            lots = demand_across(state, region, other, good)
+            lots -= 2 * mind.lost[good, region]  # rivals use the link too
+            mind.offer[good, region] = max(
+                mind.offer[good, region], lots * mind.taste[good, region]
+            )
+
+
+@fast_kernel
+def expect_offers(state: State, rules: Rules, mind: PlannerMind, start: int, own: Vector) -> Vector:
+    """Note what a post would fetch in the four regions from `start` on, after `own` of its posts
+    have sold there.
 
     Returns how many other posts there would sell after it.
     """
-    iron = jade = indigo = 0.0
-    behind = state.all_posts[region]
+    iron = jade = indigo = own * 0.0
+    behind = counts(state.all_posts, start)
     for rival in range(MAX_PLAYERS):
-        ahead = min(state.posts[rival, region], own + mind.is_ahead[rival])
-        iron += ahead * mind.threat[rival, IRON]
-        jade += ahead * mind.threat[rival, JADE]
-        indigo += ahead * mind.threat[rival, INDIGO]
-        behind -= ahead
-    demand, offer, taste = state.demand[region], mind.offer[region], mind.taste[region]
-    usual = 1 - _TILT * PER_GOOD * pile_size(demand)
-    offer[IRON] = _left_over(demand[IRON], iron, usual) * taste[IRON]
-    offer[JADE] = _left_over(demand[JADE], jade, usual) * taste[JADE]
-    offer[INDIGO] = _left_over(demand[INDIGO], indigo, usual) * taste[INDIGO]
-    if has_links(state, region):
-        for good, lost in enumerate((iron, jade, indigo)):
-            others = linked_regions(state, region, good)
-            while others:
-                other, others = lowest_bit(others), without_lowest(others)
-                lots = demand_across(state, region, other, good) - 2 * lost  # rivals use it too
-                offer[good] = max(offer[good], lots * taste[good])
+        ahead = minimum(counts(state.posts[rival], start), own + mind.is_ahead[rival])
+        iron = iron + ahead * mind.threat[rival, IRON]
+        jade = jade + ahead * mind.threat[rival, JADE]
+        indigo = indigo + ahead * mind.threat[rival, INDIGO]
+        behind = behind - ahead
+    store_span(mind.lost[IRON], start, iron)
+    store_span(mind.lost[JADE], start, jade)
+    store_span(mind.lost[INDIGO], start, indigo)
+    usual = total_demand(mind, start) * (-_TILT * PER_GOOD) + 1.0
+    for good in range(GOODS):
+        lacking = load_quad(mind.demand[good], start)
+        sold = load_quad(mind.lost[good], start) * maximum(usual + lacking * _TILT, 0.0)
+        left_over = maximum(lacking - sold, lacking * _LEAST_SHARE)
+        store_span(mind.offer[good], start, left_over * load_quad(mind.taste[good], start))
+    if has_any_link(state):
+        _offer_across_links(state, rules, mind, start)
     return behind
 
 
@@ -161,6 +210,6 @@ def best_offer(state: State, mind: PlannerMind, region: int) -> float:
     """The most that a post in the region would fetch, for a good that it has or may yet get."""
     best = 0.0
     for good in range(GOODS):
-        chance = 1.0 if state.goods[state.seat, good] else 1 - mind.closing
-        best = max(best, chance * mind.offer[region, good])
+        chance = 1 - mind.closing * max(1 - state.goods[state.seat, good], 0)
+        best = max(best, chance * mind.offer[good, region])
     return best

@@ -8,6 +8,8 @@ from balance.games.taschkent.bots.actions import (
     best_drive,
     best_first_drive,
     best_post,
+    planned_sequel,
+    weigh_camels,
     weigh_fields,
 )
 from balance.games.taschkent.bots.matching import basket_of, match_goods, price_sites, worth_with
@@ -21,6 +23,7 @@ from balance.games.taschkent.bots.mind import (
 from balance.games.taschkent.bots.outlook import (
     best_offer,
     clamp,
+    coin,
     draw_taste,
     expect_time,
     posts_placed,
@@ -30,7 +33,6 @@ from balance.games.taschkent.bots.selling import choose_keeping, choose_sale
 from balance.games.taschkent.bots.values import (
     best_hut,
     choose_fallback,
-    coin,
     higher,
     price_fields,
 )
@@ -85,6 +87,7 @@ def _better_post_move(best: Best, state: State, rules: Rules, mind: PlannerMind)
 def _better_exchange(
     best: Best, state: State, rules: Rules, mind: PlannerMind, basket: int
 ) -> Best:
+    weigh_camels(state, mind)
     for good in range(GOODS):
         for camel in range(IRON_CAMEL, KALMYK):
             if can_exchange(state, rules, good, camel) and mind.step[camel]:
@@ -108,7 +111,7 @@ def _choose_card(
 
     Those that improve a plan wait for the turn's end.
     """
-    best, now = NO_BEST, mind.matched[MARGIN + basket] + mind.hauled[0]
+    best, now = NO_BEST, worth_with(state, rules, bot, mind, basket, 0)
     can_wait = clamp(mind.later_turns + 1 - state.action_hand_size[state.seat], 0.0, 1.0)
     least = bot.card_patience * can_wait
     if _can_play(state, bot, PLAY_MONEY):
@@ -121,6 +124,7 @@ def _choose_card(
         move, value, _ = best_post(state, rules, bot, mind, basket, PLAY_FREE_POST)
         best = higher(best, move, value - now - can_wait * _FREE_POST_PATIENCE)
     if state.driven and _can_play(state, bot, PLAY_FREE_DRIVE):
+        weigh_fields(state, rules, bot, mind, basket)
         move, value, _ = best_drive(state, rules, bot, mind, basket, True)
         best = higher(best, move, value - now - berth(bot, mind, state.driver[state.seat]))
     if state.driven and state.acted:
@@ -135,12 +139,14 @@ def _choose_card(
 def _choose_in_turn(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """Choose the next move of a turn. The planner drives first, unless it cannot pay for that."""
     basket = basket_of(state)
-    weigh_fields(state, rules, bot, mind, basket)
     card = _choose_card(state, rules, bot, mind, basket) if may_play_card(state) else NO_MOVE
     if card != NO_MOVE:
         return card
     if state.driven and state.acted:
         return END_TURN
+    if state.driven and planned_sequel(state, mind) != NO_MOVE:
+        return mind.sequel
+    weigh_fields(state, rules, bot, mind, basket)
     if state.driven or state.acted:
         best = best_drive(state, rules, bot, mind, basket, False)
     else:
@@ -180,7 +186,7 @@ def planner(
     if state.stage == KEEPING:
         return choose_keeping(state, rules, bot)
     if mind.moment != _moment(state, rules):
-        mind.moment = _moment(state, rules)
+        mind.moment, mind.sequel = _moment(state, rules), NO_MOVE
         expect_time(state, rules, bot, mind)
         watch_rivals(state, rules, mind)
         match_goods(state, rules, bot, mind)

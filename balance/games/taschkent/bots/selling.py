@@ -6,7 +6,7 @@ from balance.engine import fast_kernel, make_move, may, pile_size
 from balance.games.taschkent.board import pair
 from balance.games.taschkent.bots.economy import table_worth
 from balance.games.taschkent.bots.forecast import forecast, outlet, survey_market
-from balance.games.taschkent.bots.mind import UNTHINKABLE, PlannerMind, PlannerWeights
+from balance.games.taschkent.bots.mind import TABLED_CARDS, UNTHINKABLE, PlannerMind, PlannerWeights
 from balance.games.taschkent.bots.outlook import (
     horizon_for,
     later_demand,
@@ -81,6 +81,13 @@ def _share_out_cards(
 
 
 @fast_kernel
+def _points_of(rules: Rules, bot: PlannerWeights, silk: int, spice: int, silver: int) -> int:
+    if max(silk, spice, silver) < TABLED_CARDS:
+        return bot.points[silk, spice, silver]
+    return card_points(rules, silk, spice, silver)
+
+
+@fast_kernel
 def _chances(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, chosen: int, for_cards: bool
 ) -> tuple[float, float]:
@@ -90,7 +97,7 @@ def _chances(
     poorest = _poorest_other(mind, state.seat)
     for seat in range(rules.players):
         suits = mind.suits[seat]
-        points = card_points(rules, suits[0], suits[1], suits[2])
+        points = _points_of(rules, bot, suits[0], suits[1], suits[2])
         tie_break = _TIE * (mind.means[seat] > means)
         if seat == state.seat:
             own = points + _TIE / 2
@@ -182,7 +189,7 @@ def choose_sale(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
         value = ahead.lots[seat] - bot.spite * bot.rivalry * others + _WINNING * chance
         for kept in range(GOODS):
             value += ahead.goods[seat, kept] * mind.unsold[kept]
-        value += _SURE * lacking * mind.taste[region, max(good, 0)]
+        value += _SURE * lacking * mind.taste[max(good, 0), region]
         if value > best and (good == NO_GOOD or may(bot, kind)):
             best, choice = value, PASS if good == NO_GOOD else make_move(kind, pair(good, region))
     return choice

@@ -2,9 +2,15 @@
 
 from balance.engine import NO_BEST, Best, detail_of, fast_kernel, make_move, may, pile_size
 from balance.engine.bits import EMPTY, lowest_bit, without_lowest
+from balance.engine.vectors import (
+    QUAD,
+    load_quad,
+    minimum,
+    store_span,
+)
 from balance.games.taschkent.board import hut_cost, is_linked, movable_link, pair
 from balance.games.taschkent.bots.economy import table_worth
-from balance.games.taschkent.bots.matching import basket_of, worth_with
+from balance.games.taschkent.bots.matching import basket_of, hut_costs, worth_with
 from balance.games.taschkent.bots.mind import (
     MARGIN,
     ONE_OF,
@@ -14,9 +20,12 @@ from balance.games.taschkent.bots.mind import (
 )
 from balance.games.taschkent.bots.outlook import (
     clamp,
+    coin,
+    counts,
     demand_across,
     posts_placed,
     rival_posts,
+    shortfall,
     turns_until,
 )
 from balance.games.taschkent.caravan import NEVER, SUPPLY_FIELDS, takings_to_end
@@ -52,12 +61,6 @@ def higher(best: Best, move: int, value: float) -> Best:
 
 
 @fast_kernel
-def coin(bot: PlannerWeights) -> float:
-    """Return what a Tugrik is worth, in lots."""
-    return bot.thrift * bot.lots_per_tugrik
-
-
-@fast_kernel
 def best_hut(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, kind: int, money: int
 ) -> Best:
@@ -69,11 +72,16 @@ def best_hut(
     goods = pile_size(state.goods[seat]) + (not state.driven and not state.acted) + 2 * far_off
     lasting = bot.hut_lasting * mind.later_trades
     envy = (1 + lasting) * bot.envy * bot.rivalry
+    for start in range(0, rules.regions, QUAD):
+        costs = hut_costs(state, start) * (1.0 if kind == PLACE_NEUTRAL_HUT else 0.0)
+        own = counts(state.posts[seat], start)
+        values = minimum(own, goods) + own * lasting - (counts(state.all_posts, start) - own) * envy
+        values = values + load_quad(mind.lot, start) - bot.hut_timing * far_off
+        store_span(
+            mind.hut_worth, start, values - costs * coin(bot) - shortfall(costs, float(money))
+        )
     for region in range(rules.regions):
-        cost, own = hut_cost(state, region) * (kind == PLACE_NEUTRAL_HUT), state.posts[seat, region]
-        value = min(own, goods) + lasting * own - envy * rival_posts(state, region)
-        value += mind.lot[region] - bot.hut_timing * far_off - cost * coin(bot)
-        best = higher(best, make_move(kind, region), value - UNTHINKABLE * (cost > money))
+        best = higher(best, make_move(kind, region), mind.hut_worth[region])
     return best
 
 
@@ -83,8 +91,8 @@ def _link_gain(state: State, mind: PlannerMind, post: int, other: int, good: int
     cell = MARGIN + basket_of(state)
     elsewhere = mind.matched[cell] - mind.matched[cell - ONE_OF[good]]
     elsewhere += mind.typical - mind.unsold_loss
-    lots = demand_across(state, post, other, good) * mind.taste[other, good]
-    return lots * mind.taste[post, good] - max(mind.own_offer[post], elsewhere)
+    lots = demand_across(state, post, other, good) * mind.taste[good, other]
+    return lots * mind.taste[good, post] - max(mind.own_offer[post], elsewhere)
 
 
 @fast_kernel
