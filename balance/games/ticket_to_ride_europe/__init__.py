@@ -20,13 +20,15 @@ _WEIGHTS = {
     "turn_price": 6,
     "filler_train_price": 0.8,
 }
+# On this map, shortcuts in planning cost wins sooner.
+_EFFORT = {"guesswork": 1.1, "detour": 2, "doubt": 15}
 
 GAME = replace(
     CLASSIC,
     name="ticket-to-ride-europe",
     title="Ticket to Ride: Europe",
     parameters=Europe,
-    bots=bots_with(**_WEIGHTS),
+    bots=bots_with(**_WEIGHTS, **_EFFORT),
     extremes=(
         {"trains": 1, "end_trains": 0, "start_cards": 0, "stations": 5, "station_points": 0},
         {"trains": 250, "end_trains": 0, "tunnel_cards": 6, "station_points": 1000},

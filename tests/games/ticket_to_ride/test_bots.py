@@ -1,4 +1,5 @@
 from collections import Counter
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -6,20 +7,26 @@ from scipy.sparse.csgraph import dijkstra
 
 import balance
 from balance.engine import Stream, detail_of, kind_of, make_move
+from balance.engine.playing.base import simulator_for
 from balance.games.ticket_to_ride import GAME, legal
 from balance.games.ticket_to_ride.bots import extras, paths
+from balance.games.ticket_to_ride.bots.hand import is_open
 from balance.games.ticket_to_ride.records import (
     CLOSED,
     DRAW_BLIND,
     DRAW_TICKETS,
     KEEP_TICKETS,
     KEEPING,
+    LOCOMOTIVE,
     OPEN,
     PAYMENTS,
     TAKE_FACE_UP,
 )
+from balance.games.ticket_to_ride_europe import GAME as EUROPE
 from tests.games.ticket_to_ride.positions import claim, hold, own, set_cards, set_hand, table
 from tests.helpers import estimate, new_match, own_record, play
+
+NO_GUESSES = {"card_discount": 0, "gray_discount": 0, "guesswork": 1}
 
 
 class Seat:
@@ -196,7 +203,7 @@ def test_a_claim_waits_for_a_face_up_card_while_there_is_time(their_trains, wait
     hold(match, 0, "Calgary–Salt Lake City")
     set_hand(match, 0, red=4, purple=1)
     set_cards(match, ["red", "blue", "purple", "white", "black"])
-    seat = Seat(match, card_price=0, card_discount=0, gray_discount=0)
+    seat = Seat(match, card_price=0, card_discount=0, gray_discount=0, hub_appeal=0)
     assert seat.plan() == {"Calgary–Helena", "Helena–Salt Lake City"}
     match.state.trains[1] = their_trains
     set_hand(match, 1, green=8)
@@ -269,7 +276,7 @@ def test_the_planners_search_finds_the_cheapest_way():
         match.play(
             *play(GAME, ["planner"] * 3, range(deal, deal + 1), traced=True).moves[: 30 * deal]
         )
-        seat, state, rules = Seat(match, card_discount=0, gray_discount=0), match.state, match.rules
+        seat, state, rules = Seat(match, **NO_GUESSES), match.state, match.rules
         paths.draw_tastes(rules, seat.bot, seat.mind, seat.whim)
         paths.refresh_prices(state, rules, seat.bot, seat.mind)
         prices = np.zeros((36, 36))
@@ -284,6 +291,47 @@ def test_the_planners_search_finds_the_cheapest_way():
             assert (plan.cost if found else np.inf) == pytest.approx(wanted, abs=0.01)
             outcomes[plan.count > 0] += 1
     assert outcomes[True] > 100
+
+
+def test_on_an_open_board_a_walk_is_as_cheap_as_a_search(monkeypatch):
+    match = new_match(GAME, 3)
+    seat, rules = Seat(match, **NO_GUESSES), match.rules
+    paths.draw_tastes(rules, seat.bot, seat.mind, seat.whim)
+    seat.mind.list_price[:] = seat.bot.link_price
+    paths.refresh_prices(match.state, rules, seat.bot, seat.mind)
+    search = paths.connect
+    monkeypatch.setattr(paths, "connect", None)  # a walk that gave up would call it
+    for ticket in range(rules.tickets):
+        walked, searched = seat.mind.plan.copy(), seat.mind.plan.copy()
+        assert paths.connect_quickly(rules, seat.bot, walked, seat.mind, ticket)
+        assert search(rules, seat.bot, searched, seat.mind, ticket)
+        assert walked.cost == searched.cost > 0
+        assert len(set(walked.network[rules.ticket_ends[ticket]])) == 1
+
+
+@pytest.mark.parametrize("game", [GAME, EUROPE], ids=lambda game: game.name)
+def test_a_kept_sharing_of_the_hand_fits_the_plan(game, monkeypatch):
+    planner = import_module("balance.games.ticket_to_ride.bots.planner")
+    usual, checked = planner._planned_claim, []
+
+    def check_first(state, rules, bot, mind):
+        needs, count = np.zeros_like(mind.needs), mind.plan.count
+        for link, track, color in zip(
+            mind.plan.links[:count], mind.track, mind.color, strict=False
+        ):
+            assert rules.route_link[track] == link
+            assert is_open(state, track)
+            needs[color] += bot.cards_wanted[track]
+            needs[LOCOMOTIVE] += rules.route_ferry[track]
+        assert mind.spare.tolist() == (state.hand[state.seat] - needs).tolist()
+        checked.append(count)
+        return usual(state, rules, bot, mind)
+
+    monkeypatch.setattr(planner, "_planned_claim", check_first)
+    simulator, noisy = simulator_for(game), game.player("planner", weights={"noise": 0.1})
+    batch = simulator.batch(new_match(game, 4).rules, [[noisy] * 4], 1, range(3))
+    simulator.play(batch, interpreted=True)
+    assert np.count_nonzero(checked) > 100
 
 
 def test_every_extra_card_helps():

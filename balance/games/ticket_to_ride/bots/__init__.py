@@ -3,8 +3,8 @@
 from balance.engine import Strategy
 from balance.games.ticket_to_ride.bots.greedy import GreedyWeights, greedy
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
-from balance.games.ticket_to_ride.bots.paths import price_map
 from balance.games.ticket_to_ride.bots.planner import planner
+from balance.games.ticket_to_ride.bots.prices import fill_tables
 
 PLANNER = Strategy(
     "planner",
@@ -12,7 +12,7 @@ PLANNER = Strategy(
     planner,
     PlannerWeights,
     PlannerMind,
-    prepare=price_map,
+    prepare=fill_tables,
 )
 
 

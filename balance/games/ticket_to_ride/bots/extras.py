@@ -1,12 +1,14 @@
 """Routes outside the planner's plan: for their points, for the longest path, or to block."""
 
-from balance.engine import NO_BEST, NO_MOVE, Stream, better, fast_kernel
+import numpy as np
+
+from balance.engine import NO_BEST, NO_MOVE, Stream, below, better, fast_kernel, lot, next_seat
 from balance.engine.bits import EMPTY, WORD_BITS, lowest_bit, without_lowest
 from balance.games.ticket_to_ride.bots.bans import may_claim
 from balance.games.ticket_to_ride.bots.hand import is_open, tightest_color
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.odds import tunnel_chance
-from balance.games.ticket_to_ride.bots.paths import POINT
+from balance.games.ticket_to_ride.bots.prices import POINT
 from balance.games.ticket_to_ride.legal import claim_move, within_means
 from balance.games.ticket_to_ride.longest import across, fold_branches
 from balance.games.ticket_to_ride.networks import serves
@@ -14,7 +16,10 @@ from balance.games.ticket_to_ride.records import (
     COLORS,
     GRAY,
     LOCOMOTIVE,
+    MAX_CITIES,
     MAX_LENGTH,
+    MAX_ROUTES,
+    NO_ROUTE,
     OPEN,
     Branches,
     Rules,
@@ -23,6 +28,10 @@ from balance.games.ticket_to_ride.records import (
 from balance.games.ticket_to_ride.stations import use_stations
 
 _SPACES_PER_TURN = 2.0  # the spaces that a player builds in a turn near the end, on average
+_STEPS_PER_POINT = 1 << 12  # how finely a key tells values apart
+_LOTS, _SALTS = 1 << 16, 1 << 30
+_NO_KEY = -(1 << 62)
+_BRANCH_SPACES = 7  # the spaces that each further dead end is guessed to take from a line
 _ENDLESS = 999  # more cards than any hand has of a colour
 
 
@@ -34,17 +43,43 @@ def _note_line(state: State, rules: Rules, mind: PlannerMind, seat: int, folds: 
 
 
 @fast_kernel
+def _guess_line(state: State, rules: Rules, seat: int) -> int:
+    """Guess a seat's longest line from its spaces, less some for each dead end beyond two."""
+    dead_ends = np.uint8(0)
+    for city in range(MAX_CITIES):
+        dead_ends = np.uint8(dead_ends + (state.degree[seat, city] == 1))
+    return rules.trains - state.trains[seat] - _BRANCH_SPACES * max(int(dead_ends) - 2, 0)
+
+
+@fast_kernel
+def _growth(state: State, bot: PlannerWeights, seat: int, turns: float) -> float:
+    return bot.line_growth * min(state.trains[seat], _SPACES_PER_TURN * (turns + 1))
+
+
+@fast_kernel
 def _survey_rivals(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, turns: float
 ) -> None:
-    """Near the end, find the longest line to expect of any rival."""
+    """Near the end, find the longest line to expect of any rival.
+
+    It measures the line that looks longest, and another only if that looks longer still.
+    """
     mind.rival_line = 0
-    for other in range(rules.players if turns <= bot.race_turns else 0):
-        if other != state.seat:
+    if turns > bot.race_turns:
+        return
+    first = 0
+    for other in range(rules.players):
+        guess = _guess_line(state, rules, other) + _growth(state, bot, other, turns)
+        mind.line_guess[other] = guess - _ENDLESS * (other == state.seat)
+        first = other if mind.line_guess[other] > mind.line_guess[first] else first
+    other = first
+    for _ in range(rules.players):
+        if other == first or mind.line_guess[other] > mind.rival_line:
             if mind.routes_in_line[other] != state.joining_count[other]:
                 _note_line(state, rules, mind, other, mind.rivals_branches)
-            growth = bot.line_growth * min(state.trains[other], _SPACES_PER_TURN * (turns + 1))
-            mind.rival_line = max(mind.rival_line, mind.lines[other] + growth)
+            line = mind.lines[other] + _growth(state, bot, other, turns)
+            mind.rival_line = max(mind.rival_line, line)
+        other = next_seat(other, rules)
 
 
 @fast_kernel
@@ -134,6 +169,12 @@ def color_for(rules: Rules, mind: PlannerMind, route: int) -> int:
 
 
 @fast_kernel
+def _key(value: float, salt: int, route: int) -> int:
+    """Pack a route's value, its place among equals and its number, so that the largest wins."""
+    return (int(value * _STEPS_PER_POINT) * _LOTS + lot(salt, route) % _LOTS) * MAX_ROUTES + route
+
+
+@fast_kernel
 def best_extra(
     state: State,
     rules: Rules,
@@ -152,9 +193,10 @@ def best_extra(
     _survey_own_lines(state, rules, mind)
     unfinished, any_color = _list_unfinished(state, rules, mind), tightest_color(mind, _ENDLESS)
     train_price = bot.filler_train_price * min(1.0, turns / max(trains, 1))
-    turns_per_card = 2 / (bot.pace * rules.cards_drawn)
+    card_price = bot.turn_price * bot.turns_per_card
     closeness = (turns <= bot.race_turns) / (bot.race_spaces + _SPACES_PER_TURN * turns)
-    best, longest, to_come = NO_BEST, min(trains, MAX_LENGTH), int(turns / turns_per_card)
+    salt, best = below(whim, _SALTS), _NO_KEY
+    longest, to_come = min(trains, MAX_LENGTH), int(turns / bot.turns_per_card)
     for word in range(rules.route_words):
         routes = EMPTY
         for color in range(COLORS):
@@ -167,18 +209,17 @@ def best_extra(
             length, color = rules.route_length[route], rules.route_color[route]
             cards = mind.spare[any_color if color == GRAY else int(color)] + mind.spare[LOCOMOTIVE]
             value = rules.length_points[length] - train_price * length
-            value -= bot.turn_price * turns_per_card * max(0, length - cards)
+            value -= card_price * max(0, length - cards)
             tickets = _ticket_gain(rules, mind, unfinished, route)
             value += tickets
             line = _line_with(state, rules, mind, route)
             race = min(max((line - mind.rival_line) * closeness, -0.5), 0.5)
             value += rules.longest_path_bonus * (bot.race_appeal * race + bot.line_worth * line)
-            if value >= best[1] and rules.route_tunnel[route]:
+            if rules.route_tunnel[route] and _key(value, salt, route) > best:
                 at_stake = bot.turn_price if turns >= 1 else rules.length_points[length] + tickets
                 value -= at_stake * (1 - chance_to_pass(state, rules, mind, route))
-            if value >= best[1]:
-                best = better(best, route, value, whim)
-    return best[0]
+            best = max(best, _key(value, salt, route))
+    return NO_ROUTE if best == _NO_KEY else best % MAX_ROUTES
 
 
 @fast_kernel

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.engine import NO_MOVE, NOTHING, fast_kernel, make_move, may
+from balance.engine import NO_MOVE, NOTHING, fast_kernel, make_move, may, pile_size
 from balance.engine.bits import has_member
 from balance.games.ticket_to_ride.bots.bans import may_claim
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
@@ -80,36 +80,65 @@ def _best_track(state: State, rules: Rules, mind: PlannerMind, link: int) -> int
 
 
 @fast_kernel
+def count_spare(state: State, mind: PlannerMind) -> None:
+    """Hold the hand against the cards that are set aside."""
+    hand, lacking = state.hand[state.seat], 0
+    for color in range(COLORS):
+        spare = hand[color] - mind.needs[color]
+        mind.spare[color] = spare
+        lacking -= min(spare, 0)
+    mind.spare[LOCOMOTIVE] = hand[LOCOMOTIVE] - mind.needs[LOCOMOTIVE]
+    mind.lacking = lacking - mind.spare[LOCOMOTIVE]
+
+
+@fast_kernel
+def _surplus(state: State, mind: PlannerMind) -> int:
+    """Count the coloured cards that the plan has no use for."""
+    return state.hand_size[state.seat] - pile_size(mind.needs) + mind.lacking
+
+
+@fast_kernel
 def free_hand(state: State, mind: PlannerMind) -> None:
+    mind.is_shared = False
     for card in range(CARD_KINDS):
-        mind.spare[card] = state.hand[state.seat, card]
+        mind.spare[card], mind.needs[card] = state.hand[state.seat, card], 0
 
 
 @fast_kernel
 def set_aside(mind: PlannerMind, color: int, cards: int) -> None:
     mind.lacking += cards - min(max(mind.spare[color], 0), cards)
     mind.spare[color] -= cards
+    mind.needs[color] += cards
 
 
 @fast_kernel
 def set_aside_locomotives(mind: PlannerMind, locomotives: int) -> None:
     mind.lacking += locomotives
     mind.spare[LOCOMOTIVE] -= locomotives
+    mind.needs[LOCOMOTIVE] += locomotives
+
+
+@fast_kernel
+def is_sharing_stale(state: State, mind: PlannerMind) -> bool:
+    """Return whether the plan has changed, or cards have come for which it has no use so far."""
+    return not mind.is_shared or (mind.has_choices & (_surplus(state, mind) != mind.surplus))
 
 
 @fast_kernel
 def share_out_hand(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
     """Give each planned link a track and a colour: coloured routes first, then gray ones."""
-    plan, grays = mind.plan, 0
+    plan, grays, doubles = mind.plan, 0, 0
     free_hand(state, mind)
     mind.lacking = -mind.spare[LOCOMOTIVE]
     for index in range(plan.count):
-        track = _best_track(state, rules, mind, plan.links[index])
+        link = plan.links[index]
+        track = _best_track(state, rules, mind, link)
         color = rules.route_color[track]
         mind.track[index], mind.color[index] = track, color
         set_aside(mind, color, bot.cards_wanted[track] * (color != GRAY))
         mind.grays[grays] = index
         grays += color == GRAY
+        doubles += rules.link_start[link + 1] - rules.link_start[link] - 1
     for gray in range(grays):
         index = mind.grays[gray]
         cards = bot.cards_wanted[mind.track[index]]
@@ -117,22 +146,8 @@ def share_out_hand(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         set_aside(mind, mind.color[index], cards)
     for index in range(plan.count if rules.has_ferries else 0):
         set_aside_locomotives(mind, rules.route_ferry[mind.track[index]])
-
-
-@fast_kernel
-def remember_hand(state: State, mind: PlannerMind) -> None:
-    for card in range(CARD_KINDS):
-        mind.hand_seen[card] = state.hand[state.seat, card]
-
-
-@fast_kernel
-def note_new_cards(state: State, mind: PlannerMind) -> None:
-    lacking = 0
-    for card in range(CARD_KINDS):
-        spare = mind.spare[card] + state.hand[state.seat, card] - mind.hand_seen[card]
-        mind.spare[card] = spare
-        lacking -= spare if card == LOCOMOTIVE else min(spare, 0)
-    mind.lacking = lacking
+    mind.is_shared, mind.has_choices = plan.count > 0, grays + doubles > 0
+    mind.surplus = _surplus(state, mind)
 
 
 @fast_kernel

@@ -15,6 +15,10 @@ from balance.games.ticket_to_ride.records import (
     Loans,
 )
 
+TYPICAL_LINK = 3  # a typical link's length, in spaces
+TRAINS_PER_CLAIM = 4  # the trains in a claim by a player who heads for the end
+QUARTERS, USABLE_QUARTERS = 4, 3  # three quarters of a hand will end up on the board
+
 
 class PlannerWeights(Bot):
     """The planner's weights. Prices are in points."""
@@ -31,12 +35,24 @@ class PlannerWeights(Bot):
     )
     card_discount: float = weight(0.423, "Discount for each card that it holds", low=0, high=3)
     gray_discount: float = weight(0.273, "Discount for each gray space", low=0, high=3)
+    hub_appeal: float = weight(
+        1.1, "Discount for a link whose cities are on twice the usual tickets", low=0, high=4
+    )
+    guesswork: float = weight(
+        1.4, "Factor on a search's estimates; 1 searches longest", low=1, high=2, tuned=False
+    )
+    detour: float = weight(
+        7.0, "Surcharge on a step at which it searches for a way", low=0, high=20, tuned=False
+    )
 
     # Tickets
     ticket_appeal: float = weight(2.31, "Factor on the points of a new ticket", low=0, high=4)
     redraw_gain: float = weight(-0.022, "Expected gain at which it draws tickets", low=-10, high=60)
     bad_draws: int = weight(
         2, "Draws at a loss after which it draws no more", low=1, high=20, tuned=False
+    )
+    doubt: float = weight(
+        2.0, "Points that its estimate of several tickets may miss", low=0, high=100, tuned=False
     )
     spare_trains: float = weight(4.0, "Trains kept back for detours", low=0, high=20)
     caution: float = weight(1.26, "Turns in hand that make a plan feel safe", low=0.5, high=20)
@@ -80,9 +96,21 @@ class PlannerWeights(Bot):
     ferry_price: float = weight(3.5, "Price of each locomotive for a ferry", low=0, high=10)
     station_price: float = weight(14.0, "Price of a station, beyond its points", low=0, high=40)
 
-    # Prices on the empty board, worked out from the weights before play
+    # Tables for the empty board, worked out from the weights before play
     link_price: Array = field("u2", MAX_ROUTES)
-    between: Array = field("u2", MAX_CITIES, MAX_CITIES)
+    between: Array = field("i2", MAX_CITIES, MAX_CITIES)
+    # [colour, link]: the link's length if it has a track of that colour, and otherwise 0
+    takes: Array = field("i2", COLORS, MAX_ROUTES)
+    gray_spaces: Array = field("i2", MAX_ROUTES)  # by link: its length if it is gray
+    colored_spaces: Array = field("i2", MAX_ROUTES)  # by link: its length if it is not
+    urgency: Array = field("i2", MAX_ROUTES)  # by route, in spaces: the highest is claimed first
+    # The shortcuts in use: `guesswork` in sixteenths, `detour` as a price, and `doubt`
+    guess_factor: int
+    step_limit: int
+    estimate_margin: float
+    typical_price: float  # the price of a link of a typical length, in points
+    turns_per_card: float  # the turns that it expects to spend on each useful card
+    turns_per_part: float  # the unit in which `turns_left` counts
     # By route, in one colour: without a ferry's locomotives, and with the spares for a tunnel
     cards_wanted: Array = field("i1", MAX_ROUTES)
 
@@ -92,7 +120,7 @@ class Plan(Record):
 
     network: Array = field("u1", MAX_CITIES)  # as in State, with the planned links too
     # The price from the network to each city, if no link were closed
-    near: Array = field("u2", MAX_CITIES)
+    near: Array = field("i2", MAX_CITIES)
     links: Array = field("u1", MAX_CITIES)  # never a loop, so fewer than the cities
     count: int
     # Rivals' links that the planner means to reach by a station
@@ -100,8 +128,27 @@ class Plan(Record):
     loan_count: int
     trains: int
     cost: int
-    points: int  # the points of the tickets on offer that a draft connects
-    forfeit: int  # the points of the tickets on offer that it cannot connect
+
+
+class Outlook(Record):
+    """The totals of a plan with some of the tickets on offer."""
+
+    is_searched: bool  # otherwise these are estimates, and no draft goes with them
+    draft: int  # the index of its draft, or of the last one that was searched on the way to it
+    cost: float
+    steps: float
+    trains: float
+    points: int  # the points of the tickets that it connects
+    forfeit: int  # the points of those that it cannot connect
+
+
+class Addition(Record):
+    """What one ticket on offer adds to the plan."""
+
+    distance: int  # the estimate of its price before its way was found
+    cost: int
+    steps: float
+    trains: int
 
 
 class PlannerMind(Mind):
@@ -109,6 +156,7 @@ class PlannerMind(Mind):
     salt: int  # seeds this game's random tie-breaks; 0 until it is drawn
     list_price: Array = field("u2", MAX_ROUTES)
     price: Array = ints(MAX_ROUTES)  # as of the last planning
+    lacking_for: Array = field("i2", MAX_ROUTES)  # by link: the cards that it lacked then
     color_rank: Array = ints(COLORS)  # breaks ties between colours and tracks
     banned_routes: Array = bit_set(MAX_ROUTES)
     builds_seen: int
@@ -127,11 +175,14 @@ class PlannerMind(Mind):
     lendable: Array = field("u1", MAX_ROUTES)  # by link: it is closed, but a station could lend it
     loans: Loans
 
-    # This turn's sharing out of the hand
+    # The sharing out of the hand, which lasts until something disturbs it
+    is_shared: bool  # `needs`, `track` and `color` fit the plan and the board
+    has_choices: bool  # some planned link is gray or has several tracks
+    surplus: int  # the spare cards of all colours when the hand was shared out
     turns_left: float  # the turns after this one, by the planner's estimate
     spare: Array = ints(CARD_KINDS)  # cards beyond the plan's needs; negative where it lacks some
     lacking: int  # cards of any colour, after using the locomotives
-    hand_seen: Array = ints(CARD_KINDS)  # the hand that `spare` was reckoned from
+    needs: Array = ints(CARD_KINDS)  # the cards that are set aside, whether it has them or not
     track: Array = field("u1", MAX_CITIES)  # for each planned link, the route that it means to take
     color: Array = field("u1", MAX_CITIES)  # for each planned link, the colour to pay with
 
@@ -140,7 +191,10 @@ class PlannerMind(Mind):
     keep_worth: Array = field("f4", 1 << MAX_OFFER)  # by subset of the offer
     # The trains that the plan would need with each subset
     keep_trains: Array = field("i2", 1 << MAX_OFFER)
+    outlooks: Rows[Outlook] = field(Outlook, MAX_OFFER + 1)  # by the subset's size
+    added: Rows[Addition] = field(Addition, MAX_OFFER)  # by ticket on offer
     drafts: Rows[Plan] = field(Plan, MAX_OFFER + 1)
+    way: Array = field("u1", 2 * MAX_CITIES)  # the links of two walks
     reached: Array = ints(MAX_CITIES)  # price * MAX_ROUTES + the last link of the best way so far
     queue: Array = ints(MAX_CITIES)  # estimate * MAX_CITIES + the city, while it waits its turn
 
@@ -155,4 +209,5 @@ class PlannerMind(Mind):
     routes_in_line: Array = ints(MAX_PLAYERS)
     branches: Branches  # the branches of the planner's own network
     rivals_branches: Branches  # scratch space
+    line_guess: Array = field("f8", MAX_PLAYERS)  # scratch space
     rival_line: float  # the longest line that the planner expects of any rival

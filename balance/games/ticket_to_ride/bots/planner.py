@@ -10,12 +10,12 @@ from balance.games.ticket_to_ride.bots.extras import (
     has_unfinished,
 )
 from balance.games.ticket_to_ride.bots.hand import (
+    count_spare,
     free_hand,
+    is_sharing_stale,
     is_wanted_face_up,
-    note_new_cards,
     payment,
     pick_card,
-    remember_hand,
     set_aside,
     set_aside_locomotives,
     share_out_hand,
@@ -28,9 +28,9 @@ from balance.games.ticket_to_ride.bots.loans import (
 )
 from balance.games.ticket_to_ride.bots.mind import PlannerMind, PlannerWeights
 from balance.games.ticket_to_ride.bots.odds import pay_if_possible, tunnel_chance
+from balance.games.ticket_to_ride.bots.offers import choose_tickets
 from balance.games.ticket_to_ride.bots.paths import draw_tastes
 from balance.games.ticket_to_ride.bots.tickets import (
-    choose_tickets,
     review_plan,
     steps,
     turns_left,
@@ -91,14 +91,24 @@ def _is_ready_to_cross(
 
 
 @fast_kernel
+def _is_pressed(bot: PlannerWeights, mind: PlannerMind) -> bool:
+    return mind.turns_left <= steps(mind.plan) + bot.cash_in
+
+
+@fast_kernel
+def _puts_cards_first(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
+    """Return whether its claims can wait for a face-up card that it lacks, which will not stay."""
+    has_time = not _is_pressed(bot, mind)
+    return has_time & (mind.lacking > 0) & is_wanted_face_up(state, rules, mind)
+
+
+@fast_kernel
 def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> int:
     """Return a claim from the plan, or NO_MOVE.
 
-    The planner prefers links without locomotives, then long ones. With time to spare, it first
-    takes the face-up cards that it lacks, as those will not stay.
+    The planner prefers links without locomotives, then the most urgent.
     """
-    seat, best = state.seat, -1
-    pressed = mind.turns_left <= steps(mind.plan) + bot.cash_in
+    seat, best, pressed = state.seat, -1, _is_pressed(bot, mind)
     locomotives = max(mind.spare[LOCOMOTIVE], 0) * (pressed | (mind.lacking <= bot.patience))
     for index in range(mind.plan.count):
         track = mind.track[index]
@@ -108,12 +118,10 @@ def _planned_claim(state: State, rules: Rules, bot: PlannerWeights, mind: Planne
         if rules.route_ferry[track] or rules.route_tunnel[track]:
             short = max(0, short - rules.route_ferry[track])
             is_paid = _is_ready_to_cross(state, rules, bot, mind, index, locomotives)
-        worth = length + _LOCOMOTIVE_SPACES * (MAX_LENGTH - short)
+        worth = bot.urgency[track] + _LOCOMOTIVE_SPACES * (MAX_LENGTH - short)
         choice = (worth * _LOTS + lot(mind.salt, track) % _LOTS) * MAX_CITIES + index
         best = max(best, choice if is_paid & (length <= state.trains[seat]) else -1)
     if best < 0:
-        return NO_MOVE
-    if not pressed and mind.lacking > 0 and is_wanted_face_up(state, rules, mind):
         return NO_MOVE
     return payment(state, rules, mind.track[best % MAX_CITIES], mind.color[best % MAX_CITIES])
 
@@ -177,7 +185,11 @@ def _build_or_tickets(
     state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
 ) -> int:
     """Return a claim, a station or a draw of tickets, or NO_MOVE if it would rather take cards."""
-    share_out_hand(state, rules, bot, mind)
+    count_spare(state, mind)
+    waits = mind.is_shared and _puts_cards_first(state, rules, bot, mind)
+    if not waits and is_sharing_stale(state, mind):
+        share_out_hand(state, rules, bot, mind)
+        waits = _puts_cards_first(state, rules, bot, mind)
     if mind.plan.count == 0 and rules.stations:
         city = _city_for_station(state, rules, bot, mind, whim)
         if city != NO_CITY:
@@ -186,7 +198,7 @@ def _build_or_tickets(
         return DRAW_TICKETS
     if not may(bot, CLAIM):
         return NO_MOVE
-    move = _planned_claim(state, rules, bot, mind)
+    move = NO_MOVE if waits else _planned_claim(state, rules, bot, mind)
     if move == NO_MOVE and bot.blocking > 0:
         move = best_block(state, rules, bot, mind, whim)
     if move == NO_MOVE and mind.plan.count == 0:
@@ -221,7 +233,7 @@ def planner(
         note_bans(rules, bot, mind)
     move = NO_MOVE
     if state.stage == SECOND_CARD:
-        note_new_cards(state, mind)
+        count_spare(state, mind)
     elif state.stage == IN_TUNNEL:
         return pay_if_possible(state, bot)
     elif state.last_turns and state.stage == ACTION:
@@ -233,6 +245,5 @@ def planner(
             return choose_tickets(state, rules, bot, mind, whim)
         move = _build_or_tickets(state, rules, bot, mind, whim)
     if move == NO_MOVE:
-        remember_hand(state, mind)
         move = pick_card(state, rules, bot, mind)
     return _last_resort(state, rules, bot, mind, whim, moves) if move == NO_MOVE else move

@@ -1,20 +1,28 @@
-"""The planner's tickets: which to keep, which to pursue, and when to draw more."""
+"""The planner's tickets: which to pursue, and when to draw more."""
 
-from balance.engine import NO_BEST, Stream, better, fast_kernel, lot, make_move
-from balance.engine.bits import Word, count_bits, lowest_bit
+from balance.engine import fast_kernel, lot, next_seat
 from balance.games.ticket_to_ride.bots.bans import is_shut_by_bans
+from balance.games.ticket_to_ride.bots.hand import is_open
 from balance.games.ticket_to_ride.bots.loans import review_stations
-from balance.games.ticket_to_ride.bots.mind import Plan, PlannerMind, PlannerWeights
+from balance.games.ticket_to_ride.bots.mind import (
+    QUARTERS,
+    TRAINS_PER_CLAIM,
+    TYPICAL_LINK,
+    USABLE_QUARTERS,
+    Plan,
+    PlannerMind,
+    PlannerWeights,
+)
 from balance.games.ticket_to_ride.bots.paths import (
-    POINT,
-    connect,
+    connect_quickly,
+    distance,
     mark_network,
     refresh_prices,
 )
-from balance.games.ticket_to_ride.legal import may_keep, may_make
+from balance.games.ticket_to_ride.bots.prices import POINT
 from balance.games.ticket_to_ride.records import (
     CLOSED,
-    KEEP_TICKETS,
+    LOCOMOTIVE,
     OWNED,
     Rules,
     State,
@@ -22,12 +30,9 @@ from balance.games.ticket_to_ride.records import (
 from balance.games.ticket_to_ride.scoring import is_complete
 from balance.games.ticket_to_ride.tickets import has_in_hand, is_out_of_stack
 
-_TRAINS_PER_CLAIM = 4.0  # the trains in a claim by a player who heads for the end
-_USABLE_CARDS = 0.75  # the part of a hand that will end up on the board
-_TYPICAL_LINK = 3.0  # a typical link's length, in spaces
+_USABLE_CARDS = USABLE_QUARTERS / QUARTERS
 _HOPE = 1.25  # the planner keeps to a plan that needs up to this many times the turns left
-_NEVER = 1e9
-_BANNED = 1e6  # what a banned choice costs, in points
+_NEVER = 1 << 30
 _TOO_LATE = 4.0  # with fewer turns or trains than this, a draw is not worth weighing
 
 
@@ -36,13 +41,14 @@ def turns_left(state: State, rules: Rules, bot: PlannerWeights) -> float:
     """How many turns the seat expects after this one, before another player ends the game."""
     if state.last_turns:
         return 0.0
-    soonest, turns_per_card = _NEVER, 1 / rules.cards_drawn
-    for other in range(rules.players):
+    soonest = _NEVER  # in parts of a turn, so that whole numbers and no branches will do
+    per_train, other = QUARTERS * rules.cards_drawn, state.seat
+    for _ in range(rules.players - 1):
+        other = next_seat(other, rules)
         trains = state.trains[other] - rules.end_trains
-        to_draw = max(0.0, trains + 2 - _USABLE_CARDS * state.hand_size[other])
-        turns = trains / _TRAINS_PER_CLAIM + to_draw * turns_per_card
-        soonest = min(soonest, turns + _NEVER * (other == state.seat))
-    return max(soonest * bot.rival_pace, 1.0)
+        to_draw = max(0, QUARTERS * (trains + 2) - USABLE_QUARTERS * state.hand_size[other])
+        soonest = min(soonest, per_train * trains + TRAINS_PER_CLAIM * to_draw)
+    return max(soonest * bot.turns_per_part, 1.0)
 
 
 @fast_kernel
@@ -53,21 +59,27 @@ def steps(plan: Plan) -> float:
 
 @fast_kernel
 def turns_needed(
-    state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float
+    rules: Rules, bot: PlannerWeights, cards: int, links: float, trains: float
 ) -> float:
-    to_draw = max(0.0, trains - _USABLE_CARDS * state.hand_size[state.seat])
-    return links + to_draw / (bot.pace * rules.cards_drawn / 2)
+    """Return the turns in which a seat that holds so many cards can build these links."""
+    to_draw = max(0.0, trains - _USABLE_CARDS * cards)
+    return links + to_draw * bot.turns_per_card
 
 
 @fast_kernel
-def _prospects(
-    state: State, rules: Rules, bot: PlannerWeights, links: float, trains: float, turns: float
+def prospects(
+    rules: Rules,
+    bot: PlannerWeights,
+    supply: int,
+    cards: int,
+    links: float,
+    trains: float,
+    turns: float,
 ) -> float:
-    """Return the chance of building these links with the trains and the turns that are left."""
-    spare_trains = state.trains[state.seat] - trains
-    in_trains = (spare_trains + 1) / (min(bot.spare_trains, max(links - 1, 0.0)) + 1)
-    spare_turns = turns - turns_needed(state, rules, bot, links, trains)
-    in_turns = 0.5 + 0.5 * spare_turns / bot.caution
+    """Return the chance of building these links with the `supply` of trains and the turns left."""
+    in_trains = (supply - trains + 1) / (min(bot.spare_trains, max(links - 1, 0.0)) + 1)
+    spare_turns = turns - turns_needed(rules, bot, cards, links, trains)
+    in_turns = 0.5 + spare_turns * (0.5 / bot.caution)
     unspoilt = max(0.0, 1 - bot.link_risk * links)
     chance = min(max(in_trains, 0.0), 1.0) * min(max(in_turns, 0.0), 1.0) * unspoilt
     return chance if links else 1.0
@@ -99,32 +111,47 @@ def make_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind
         points, ticket = divmod(order, 256)
         mind.drafts[0] = plan
         draft = mind.drafts[0]
-        if connect(rules, bot, draft, mind, ticket) and draft.trains <= state.trains[seat]:
-            needed = turns_needed(state, rules, bot, steps(draft), float(draft.trains))
+        is_built = connect_quickly(rules, bot, draft, mind, ticket)
+        if is_built and draft.trains <= state.trains[seat]:
+            needed = turns_needed(
+                rules, bot, state.hand_size[seat], steps(draft), float(draft.trains)
+            )
             in_time = needed <= _HOPE * turns + 1 or steps(draft) == steps(plan)
             if in_time and draft.cost - plan.cost <= (2 * points + 4 * bot.train_price) * POINT:
                 mind.plan = draft
         order = _dearest_open_ticket(state, rules, order)
     mind.tickets_seen, mind.builds_seen = state.held_count[seat], state.builds
+    mind.is_shared = False
 
 
 @fast_kernel
-def _strike_out_claimed(state: State, rules: Rules, plan: Plan) -> bool:
-    """Drop the links that the seat now owns. Returns whether the rest can still be built."""
-    kept, intact = 0, True
+def _strike_out_claimed(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> bool:
+    """Drop the links that the seat now owns, and free the cards that were set aside for them.
+
+    Returns whether the rest can still be built.
+    """
+    plan, kept, intact = mind.plan, 0, True
     for index in range(plan.count):
-        link = plan.links[index]
+        link, track, color = plan.links[index], mind.track[index], mind.color[index]
+        plan.links[kept], mind.track[kept], mind.color[kept] = link, track, color
+        if mind.is_shared & is_open(state, track):
+            kept += 1
+            continue
         access = state.access[state.seat, link]
-        plan.links[kept] = link
-        kept += access != OWNED
-        plan.trains -= rules.link_length[link] * (access == OWNED)
-        intact &= access != CLOSED
+        if access == OWNED:
+            plan.trains -= rules.link_length[link]
+            mind.needs[color] -= bot.cards_wanted[track]
+            mind.needs[LOCOMOTIVE] -= rules.route_ferry[track]
+        else:
+            kept, mind.is_shared = kept + 1, False
+            intact &= access != CLOSED
+    mind.is_shared &= kept > 0
     plan.count = kept
     return intact and plan.trains <= state.trains[state.seat]
 
 
 @fast_kernel
-def _checksum(state: State, kept: int) -> int:
+def ticket_checksum(state: State, kept: int) -> int:
     """Return a checksum of the seat's tickets, with this subset of its offer. It is never 0."""
     seat, checksum = state.seat, 0
     for index in range(state.held_count[seat]):
@@ -140,17 +167,19 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
     plan = mind.plan
     stale = mind.tickets_seen != state.held_count[state.seat]
     if mind.tickets_meant:  # noise may have kept others
-        stale |= mind.tickets_meant != _checksum(state, 0)
+        stale |= mind.tickets_meant != ticket_checksum(state, 0)
         mind.tickets_meant = 0
     if mind.builds_seen != state.builds:
         mind.builds_seen = state.builds
-        stale |= not _strike_out_claimed(state, rules, plan)
+        stale |= not _strike_out_claimed(state, rules, bot, mind)
         if rules.stations:
             stale |= not review_stations(state, rules, mind)
         for index in range(plan.count if bot.component_bans else 0):
             stale |= is_shut_by_bans(state, rules, mind, plan.links[index])
         if plan.count > 1 and not mind.hurried:
-            needed = turns_needed(state, rules, bot, steps(plan), float(plan.trains))
+            needed = turns_needed(
+                rules, bot, state.hand_size[state.seat], steps(plan), float(plan.trains)
+            )
             mind.hurried = needed > _HOPE * (mind.turns_left + 1) + 1
             stale |= mind.hurried
     if stale:
@@ -158,72 +187,28 @@ def review_plan(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMi
 
 
 @fast_kernel
-def choose_tickets(
-    state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind, whim: Stream
-) -> int:
-    """Try each subset of the offer on top of the plan, and keep the one that adds most.
-
-    Subsets come in counting order, so each extends the latest draft with one ticket fewer.
-    """
-    seat, turns = state.seat, mind.turns_left
-    offered = state.offer_size[seat]
-    refresh_prices(state, rules, bot, mind)
-    mind.plan.cost = mind.plan.points = mind.plan.forfeit = 0
-    mind.drafts[0] = mind.plan
-    best = better(NO_BEST, 0, 0.0, whim) if may_keep(state, rules, 0) else NO_BEST
-    hopeless = 0  # tickets that it cannot build even alone
-    for kept in range(1, 1 << offered):
-        size, newest = count_bits(Word(kept)), lowest_bit(Word(kept))
-        if not may_keep(state, rules, kept | ((1 << newest) - 1)):
-            continue  # neither it nor any subset that extends it is large enough
-        ticket = state.offer[seat, newest]
-        mind.drafts[size] = mind.drafts[size - 1]
-        draft = mind.drafts[size]
-        is_built = not (hopeless >> newest) & 1 and connect(rules, bot, draft, mind, ticket)
-        if is_built and draft.trains <= state.trains[seat]:
-            draft.points += rules.ticket_points[ticket]
-        else:
-            mind.drafts[size] = mind.drafts[size - 1]
-            draft.forfeit += rules.ticket_points[ticket]
-            hopeless |= kept * (size == 1)
-        if may_keep(state, rules, kept):
-            chance = _prospects(state, rules, bot, steps(draft), float(draft.trains), turns)
-            gain = draft.points * (chance * (bot.ticket_appeal + 1) - 1) - draft.cost / POINT
-            worth = max(gain, -float(draft.points)) - draft.forfeit
-            mind.keep_worth[kept], mind.keep_trains[kept] = worth, draft.trains
-            if bot.component_bans and not may_make(
-                state, rules, bot, make_move(KEEP_TICKETS, kept)
-            ):
-                worth -= _BANNED
-            best = better(best, kept, worth, whim)
-            if best[0] == kept:
-                mind.plan = draft
-    mind.tickets_seen = state.held_count[seat] + count_bits(Word(best[0]))
-    mind.tickets_meant = _checksum(state, best[0])
-    mind.draws_lost += (best[1] < 0) & (state.held_count[seat] > 0)
-    mind.hurried = False
-    return make_move(KEEP_TICKETS, best[0])
+def _turn_into_gains(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> None:
+    """Replace each ticket's distance in `mind.gain` by what keeping it would gain."""
+    supply, cards = state.trains[state.seat], state.hand_size[state.seat]
+    turns, per_price = mind.turns_left, 1 / bot.typical_price
+    for ticket in range(rules.tickets):
+        cost, points = mind.gain[ticket] / POINT, float(rules.ticket_points[ticket])
+        links = cost * per_price
+        chance = prospects(rules, bot, supply, cards, links, links * TYPICAL_LINK, turns)
+        mind.gain[ticket] = max(points * (chance * (bot.ticket_appeal + 1) - 1) - cost, -points)
 
 
 @fast_kernel
 def _gain_from_drawing(state: State, rules: Rules, bot: PlannerWeights, mind: PlannerMind) -> float:
     """What a draw adds on average, judging each unseen ticket by its distance from the network."""
-    seat, turns = state.seat, mind.turns_left
-    link_price = bot.claim_price + _TYPICAL_LINK * bot.train_price
-    link_price = max(1.0, link_price - bot.route_appeal * rules.length_points[int(_TYPICAL_LINK)])
+    seat = state.seat
     plan = mind.plan
     mark_network(state, rules, bot, mind)
     unseen, good = rules.tickets - state.held_count[seat], 0
     gains = losses = 0.0
     for ticket in range(rules.tickets):
-        first, second = rules.ticket_ends[ticket, 0], rules.ticket_ends[ticket, 1]
-        by_network = plan.near[first] + plan.near[second]
-        cost = min(by_network, bot.between[first, second]) / POINT
-        links = cost / link_price
-        trains = links * _TYPICAL_LINK
-        chance = _prospects(state, rules, bot, links, trains, turns)
-        points = rules.ticket_points[ticket]
-        mind.gain[ticket] = max(points * (chance * (bot.ticket_appeal + 1) - 1) - cost, -points)
+        mind.gain[ticket] = distance(rules, bot, plan, ticket)
+    _turn_into_gains(state, rules, bot, mind)
     for index in range(state.held_count[seat]):
         mind.gain[state.held[seat, index]] = 0.0
     for ticket in range(rules.tickets if rules.long_tickets else 0):
