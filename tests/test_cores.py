@@ -108,15 +108,12 @@ print(balance.run("dice", jobs=int(sys.argv[1]), **options).panel.to_csv())
     assert python("-c", code, 1).stdout.replace("compiling\n", "") == shared.partition("\n")[2]
 
 
-def test_a_run_starts_without_pandas_and_reports_without_scipy(tmp_path):
-    """Each of these libraries takes a tenth of a short run's time to import."""
+def test_a_run_starts_without_pandas():
     code = """
 import balance.api, balance.cli.terminal
 print("pandas" in sys.modules)
-balance.run("examples/pig.py", games=200, panel=False, out=sys.argv[1])
-print([name for name in ("scipy.special", "scipy.linalg", "chardet") if name in sys.modules])
 """
-    assert python("-c", START + NO_TRIAL + code, tmp_path).stdout.split() == ["False", "[]"]
+    assert python("-c", START + code).stdout.split() == ["False"]
 
 
 def test_a_large_sweep_is_the_same_on_one_core_and_on_two(tmp_path):

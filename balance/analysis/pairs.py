@@ -4,6 +4,7 @@ Win shares cannot add up near 0% or 100%, so two effects are taken to multiply t
 """
 
 import numpy as np
+from scipy.special import expit, logit
 
 from balance.analysis.components import ratios_of
 from balance.runs.records import Pair
@@ -25,8 +26,7 @@ def together(pair: Pair, deals: int, comparisons: int) -> Estimate:
     if ratios.n.min() < _FEWEST_GAMES or groups < 2:
         return Estimate(share=True, change=True)
     singles, signs = ratios.estimate[:3].clip(_EDGE, 1 - _EDGE), np.array([-1, 1, 1])
-    odds = ((singles / (1 - singles)) ** signs).prod()
-    expected = odds / (1 + odds)
+    expected = expit(signs @ logit(singles))
     slopes = np.append(-signs * expected * (1 - expected) / (singles * (1 - singles)), 1)
     error = np.sqrt(((ratios.errors @ slopes) ** 2).sum() * groups / (groups - 1))
     error = max(error, 1 / ratios.n.min())  # games that all came out alike prove no exact figure

@@ -1,1 +1,1 @@
-"""Statistics that know nothing of games: intervals, critical values and monotone fits."""
+"""Statistics that know nothing of games: intervals and critical values."""

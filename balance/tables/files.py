@@ -1,13 +1,13 @@
 """A data file as a value: its name and its bytes, which travel with a study."""
 
-import codecs
 import hashlib
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any, Self
+
+import chardet
 
 from balance.errors import InputError, nearest
 
@@ -19,7 +19,6 @@ _ENCODINGS = (
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "mac-roman"),
     *("cp932", "gb18030", "big5", "cp949"),
 )
-_CONTROL_CODES = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # A file's name, then perhaps `#worksheet`, then any number of `#column=heading`
 _REFERENCE = re.compile(
     r"(?:(?P<book>.+?\.(?:xls[xm]?|ods|json))#(?P<sheet>(?!\w+=).+?)|(?P<plain>.+?))"
@@ -53,22 +52,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def encoding_of(content: bytes) -> str | None:
-    if sure := _sure_encoding(content):
-        return sure
-    import chardet  # it is slow to start
-
     found = chardet.detect(
         content, include_encodings=_ENCODINGS, max_bytes=MAX_FILE_BYTES, prefer_superset=False
     )
     return found["encoding"]
-
-
-def _sure_encoding(content: bytes) -> str | None:
-    """Name the encoding of plain UTF-8, without a mark or control codes. Most files are that."""
-    if content and not (content.startswith(codecs.BOM_UTF8) or _CONTROL_CODES.search(content)):
-        with suppress(UnicodeDecodeError):
-            return "ascii" if content.decode().isascii() else "utf-8"
-    return None
 
 
 def guessed_encoding(content: bytes) -> str:

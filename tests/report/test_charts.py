@@ -1,15 +1,12 @@
 """A chart is data, from which a file and the page get the same figures."""
 
-import io
 import json
 import math
 import subprocess
 import sys
 from dataclasses import replace
 
-import numpy as np
 import pytest
-from PIL import Image
 
 from balance.charts import (
     Axis,
@@ -25,7 +22,6 @@ from balance.charts import (
 )
 from balance.charts.colors import BLUE, ORANGE, Tone
 from balance.charts.files import figure_of, render
-from balance.charts.files.png import png_bytes
 from balance.charts.page import chart_json
 from balance.questions.baseline.pictures import length_chart
 from balance.views import CellView
@@ -82,13 +78,6 @@ def test_a_wide_histogram_is_binned_without_losing_games():
         {1.5: 0.3, 3.5: 0.3, 99.5: 0.4},
         "Share of games, per 2",
     )
-
-
-def test_another_library_reads_the_very_pixels_of_a_png():
-    pixels = np.random.default_rng(1).integers(256, size=(5, 7, 4), dtype=np.uint8)
-    image = Image.open(io.BytesIO(png_bytes(pixels, 170)))
-    assert np.array_equal(image, pixels)
-    assert image.info["dpi"] == pytest.approx((170, 170), abs=0.1)
 
 
 def test_describing_charts_loads_no_matplotlib():

@@ -1,10 +1,10 @@
 """Pictures as PNG files, drawn with Matplotlib."""
 
+import io
 import threading
 import warnings
 
 import matplotlib as mpl
-import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -12,7 +12,6 @@ from matplotlib.text import Text
 from balance.charts import Chart, Picture
 from balance.charts.files.fonts import USUAL_FONT, fonts_for, lacking_notice
 from balance.charts.files.layout import draw_chart, height_of
-from balance.charts.files.png import png_bytes
 from balance.charts.files.style import STYLE, WIDTH
 
 _NARROW = 5.4  # inches, of any picture but a board, so that its words can be read on a phone
@@ -56,8 +55,6 @@ def _png(picture: Picture, families: list[str]) -> tuple[bytes, set[str]]:
     with _drawing, mpl.rc_context(STYLE | {"font.family": families}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
-        figure = figure_of(picture)
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
-        png = png_bytes(np.asarray(canvas.buffer_rgba()), figure.dpi)
-        return png, set("".join(text.get_text() for text in figure.findobj(Text)))
+        figure, png = figure_of(picture), io.BytesIO()
+        FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})  # savefig draws twice
+        return png.getvalue(), set("".join(text.get_text() for text in figure.findobj(Text)))

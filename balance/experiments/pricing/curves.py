@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from balance.stats.intervals import Floats
-from balance.stats.monotone import monotone_fit
 
 Effect = tuple[float, float]  # a row's effect beyond the typical one, and its standard error
 
@@ -97,6 +96,8 @@ class Curve:
         return next((v for v in values if v not in self.points and v not in self.barred), None)
 
     def _fit(self) -> _Fit:
+        from scipy.optimize import isotonic_regression  # it is slow to import
+
         values = sorted(self.points)
         effects, errors = np.array([self.points[value] for value in values]).T
         weights = errors.clip(min=_LEAST_ERROR) ** -2
@@ -105,7 +106,8 @@ class Curve:
             return float((weights * (effects - fitted) ** 2).sum())
 
         guessed, opposite = (
-            monotone_fit(effects, weights, rises) for rises in (self.may_rise, not self.may_rise)
+            isotonic_regression(effects, weights=weights, increasing=rises).x
+            for rises in (self.may_rise, not self.may_rise)
         )
         is_opposite = misfit(guessed) - misfit(opposite) > _SURELY**2
         fitted = opposite if is_opposite else guessed

@@ -1,6 +1,8 @@
 """Bradley and Terry's ratings on Elo's scale, and what the games can tell about them."""
 
 import numpy as np
+from scipy.sparse.csgraph import dijkstra
+from scipy.special import expit
 
 from balance.stats import critical
 from balance.stats.critical import ALPHA
@@ -41,8 +43,6 @@ def _interval(wins: Floats, games_per_deal: float) -> tuple[Floats, Floats]:
     it is. That gap moves the mean too, so every rating then has an infinite end. Its other end
     comes from the narrowest gap that the games allow.
     """
-    from scipy.sparse.csgraph import dijkstra  # it is slow to import, and few reports need it
-
     whole, used = wins.sum(axis=0), wins[wins.any(axis=(1, 2))]
     # Whether the row took a win from the column, directly or by way of other bots
     reaches = np.isfinite(dijkstra(whole > 0))
@@ -62,7 +62,7 @@ def _fit(wins: Floats, prior_wins: float) -> Floats:
     wins = wins + prior_wins * (1 - np.eye(len(wins)))
     games, strength = wins + wins.T, np.zeros(len(wins))
     for _ in range(200):
-        chance = (1 + np.tanh((strength[:, None] - strength) / 2)) / 2  # the logistic curve
+        chance = expit(strength[:, None] - strength)
         weight = games * chance * (1 - chance)
         curvature = np.diag(weight.sum(axis=1)) - weight + 1  # the 1 pins the mean
         step = np.linalg.solve(curvature, (wins - games * chance).sum(axis=1))
