@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from balance.engine.authoring.description import Setup
 from balance.engine.authoring.measures import MISSING, WHOLE_WIN, Measure
 from balance.engine.authoring.story import BaseStory, Step
+from balance.engine.authoring.story_lines import ending_line, seat_lines
 from balance.plain.batch import PlainBatch
 from balance.plain.playing.narrating import Event
 from balance.plain.playing.orders import Order, Verdict
@@ -27,10 +28,7 @@ def story_of(
 ) -> PlainStory:
     """Tell a game for an onlooker who sees everything. Each choice starts a step."""
     game = batch.game
-    lines = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
-    if game.roles:
-        roles = batch.seats["role"][0]
-        lines = [f"{line}, as {game.roles[role]}" for line, role in zip(lines, roles, strict=True)]
+    lines = seat_lines(game, bots, batch.seats["role"][0] if game.roles else ())
     steps, last_round = [Step([*lines], 0)], 0
     for event in events:
         is_new_round = event.round > last_round
@@ -61,11 +59,10 @@ def event_in_words(event: Event) -> str:
 def result_in_words(batch: PlainBatch, verdict: Verdict, bots: Sequence[str]) -> Iterator[str]:
     game, row = batch.wider_game or batch.game, batch.games[0]
     lengths = [counted(row[f"{unit}s"], unit) for unit in ("round", "turn") if row[f"{unit}s"] > 0]
-    after = f" after {listed(lengths)}" if lengths else ""
-    if not verdict.finished:
-        yield f"The game is capped{after}. Nobody wins."
-    else:
-        yield f"The game ends ({game.endings[row['end']]}){after}. {_who_won(batch, verdict)}."
+    ending = game.endings[row["end"]] if verdict.finished else None
+    winners = [seat for seat, win in enumerate(verdict.wins) if win]
+    teams = [verdict.teams[seat] for seat in winners if verdict.teams]
+    yield ending_line(game.outcome, ending, listed(lengths), winners, teams)
     for seat in sorted(range(len(bots)), key=verdict.ranks.__getitem__):
         facts = [f"scores {verdict.scores[seat]:g}"] * verdict.has_scores + [
             "is out"
@@ -95,21 +92,3 @@ def _notes(batch: PlainBatch, seat: int) -> Iterator[str]:
             elif value == value and value != MISSING:
                 shown = spec.about.labels[value] if spec.about.labels else f"{value:g}"
                 yield f"{spaced(name)} {shown}"
-
-
-def _who_won(batch: PlainBatch, verdict: Verdict) -> str:
-    declared, winners = (
-        batch.game.blueprint.declaration,
-        [s for s, w in enumerate(verdict.wins) if w],
-    )
-    if declared.payoff:
-        return "Each seat keeps its score"
-    if verdict.is_cooperative:
-        return "The table wins" if winners else "The table loses"
-    if not winners:
-        return "Nobody wins"
-    numbers = listed([str(seat + 1) for seat in winners])
-    if declared.teams:
-        teams = listed(list(dict.fromkeys(declared.teams[verdict.teams[s]] for s in winners)))
-        return f"The win goes to {teams} ({'seats' if winners[1:] else 'seat'} {numbers})"
-    return f"Seats {numbers} share the win" if winners[1:] else f"Seat {numbers} wins"

@@ -16,10 +16,11 @@ from balance.engine.authoring.description import BaseGame, Setup
 from balance.engine.authoring.measures import WHOLE_WIN, Measure
 from balance.engine.authoring.narration import Narrator, move_name
 from balance.engine.authoring.observation import observation
-from balance.engine.authoring.outcomes import Cooperative, Payoff, Teams
+from balance.engine.authoring.outcomes import Cooperative, Teams
 from balance.engine.authoring.ranking import rank_of
 from balance.engine.authoring.records import Array, Rows
 from balance.engine.authoring.referee import pool_kernel, win_kernel
+from balance.engine.authoring.story_lines import ending_line, seat_lines
 from balance.words import counted
 
 
@@ -176,9 +177,7 @@ def tell(match: Match, moves: Sequence[int], bots: Sequence[str]) -> Story:
     """Play `moves` in a fresh match, and narrate them."""
     game = match.game
     narrator = narrator_for(game, match.setup)
-    lines = [f"Seat {seat + 1}: {bot}" for seat, bot in enumerate(bots)]
-    if game.roles:
-        lines = [f"{line}, as {game.roles[match.state.role[n]]}" for n, line in enumerate(lines)]
+    lines = seat_lines(game, bots, match.state.role if game.roles else ())
     lines += narrator.opening(match.state)
     steps, last_round = [Step([*lines], 0)], 0
     with np.errstate(over="ignore"):
@@ -213,30 +212,14 @@ def result_lines(match: Match, narrator: Narrator, bots: Sequence[str]) -> list[
 def _result(match: Match, narrator: Narrator, bots: Sequence[str]) -> Iterator[str]:
     state, ranks = match.state, match.ranks()
     length = f"{counted(state.rounds, 'round')} and {counted(state.turns, 'turn')}"
-    if state.end == CAPPED:
-        yield f"The game is capped after {length}. Nobody wins."
-    else:
-        ending = match.game.endings[state.end]
-        yield f"The game ends ({ending}) after {length}. {_who_won(match)}."
+    game, outcome, winners = match.game, match.game.outcome, match.winners()
+    team_of = outcome.team_of if isinstance(outcome, Teams) else None
+    teams = [team_of(state, match.rules, seat) for seat in winners] if team_of else []
+    ending = None if state.end == CAPPED else game.endings[state.end]
+    yield ending_line(outcome, ending, length, winners, teams)
     for seat in sorted(range(len(ranks)), key=ranks.__getitem__):
         detail = narrator.result(state, seat) or ", ".join(
             f"{source} {points:g}" for source, points in match.sources(seat).items() if points
         )
         line = f"  {ranks[seat]}. Seat {seat + 1} ({bots[seat]}) scores {state.score[seat]}"
         yield f"{line}: {detail}." if detail else f"{line}."
-
-
-def _who_won(match: Match) -> str:
-    outcome, winners = match.game.outcome, match.winners()
-    if isinstance(outcome, Payoff):
-        return "Each seat keeps its score"
-    if isinstance(outcome, Cooperative):
-        return "The table wins" if winners else "The table loses"
-    if not winners:
-        return "Every seat is out, so nobody wins"
-    numbers = " and ".join(str(seat + 1) for seat in winners)
-    if isinstance(outcome, Teams):
-        teams = (outcome.team_of(match.state, match.rules, seat) for seat in winners)
-        names = " and ".join(outcome.names[team] for team in dict.fromkeys(teams))
-        return f"The win goes to {names} ({'seats' if len(winners) > 1 else 'seat'} {numbers})"
-    return f"Seats {numbers} share the win" if len(winners) > 1 else f"Seat {numbers} wins"
