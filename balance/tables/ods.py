@@ -70,7 +70,9 @@ def _text(cell: Any) -> str:
     return "\n".join(lines)
 
 
-def with_numbers(content: bytes, sheet: str, column: int, numbers: Mapping[int, float]) -> bytes:
+def with_numbers(
+    content: bytes, sheet: str, column: int, numbers: Mapping[int, float]
+) -> tuple[bytes, list[str]]:
     """The workbook with new numbers in some rows of one column."""
 
     def change(table: Any) -> None:
@@ -83,7 +85,7 @@ def with_numbers(content: bytes, sheet: str, column: int, numbers: Mapping[int, 
     return _changed(content, sheet, change)
 
 
-def with_rows(content: bytes, sheet: str, rows: Sequence[NewRow]) -> bytes:
+def with_rows(content: bytes, sheet: str, rows: Sequence[NewRow]) -> tuple[bytes, list[str]]:
     """Return the workbook with these rows.
 
     A row that moves takes its formats along, and has its formulas replaced by their values.
@@ -122,7 +124,8 @@ def _unmerge(table: Any, area: Area) -> None:
         table.set_cell((area.left - 1, row - 1), shared)
 
 
-def _changed(content: bytes, sheet: str, change: Callable[[Any], None]) -> bytes:
+def _changed(content: bytes, sheet: str, change: Callable[[Any], None]) -> tuple[bytes, list[str]]:
+    """Return the changed workbook and what it has lost, which in this format is nothing."""
     import odfdo
 
     book, saved = odfdo.Document(io.BytesIO(content)), io.BytesIO()
@@ -130,7 +133,7 @@ def _changed(content: bytes, sheet: str, change: Callable[[Any], None]) -> bytes
     for cell in book.body.get_elements("descendant::table:table-cell[@table:formula]"):
         _forget_result(cell)
     book.save(saved)
-    return saved.getvalue()
+    return saved.getvalue(), []
 
 
 def _forget_result(cell: Any) -> None:

@@ -15,8 +15,8 @@ from balance.results import Results
 from balance.runs.layout import PAGE
 from balance.sections import Block, Bullets, Command, ReportTable, Section
 from balance.study.variants import BASELINE
-from balance.tables.rewriting import Rewritten
-from balance.tables.writing import written_back
+from balance.tables.writing import Rewritten
+from balance.tables.writing.rows import written_back
 from balance.web import figures
 from balance.web import table_store as tables
 from balance.web.live import LiveRun

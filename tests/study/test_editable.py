@@ -12,7 +12,7 @@ from balance.tables import Column, DataFile, read_table
 from balance.tables.editable import editable
 from balance.tables.names import is_one_slip_from
 from balance.tables.reader import Layout
-from balance.tables.writing import written_back
+from balance.tables.writing.rows import written_back
 
 COLUMNS = (Column("name"), Column("cost", "price", "whole"))
 LAYOUT = Layout(COLUMNS, ("name", "cost"))

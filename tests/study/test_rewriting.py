@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from balance.tables import Column, DataFile, read_table
-from balance.tables.rewriting import rewritten
+from balance.tables.writing.numbers import rewritten
 
 COLUMNS = [Column("name"), Column("cost", kind="real", required=False)]
 

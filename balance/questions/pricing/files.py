@@ -16,7 +16,8 @@ from balance.questions.tuning.winner import tuned_study
 from balance.runs.store import Store
 from balance.study import Study
 from balance.tables import DataFile, Row, tidy
-from balance.tables.rewriting import Rewritten, rewritten
+from balance.tables.writing import Rewritten
+from balance.tables.writing.numbers import rewritten
 from balance.views import RunView
 
 _FOLDER = "priced"

@@ -3,56 +3,45 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import chain, count
-from pathlib import Path
 from typing import Any
 
 from balance.errors import InputError
-from balance.tables import ods, xlsx
 from balance.tables.editable import Editable, cells_of_line, editable, sheet_as_shown
 from balance.tables.entries import KEYS, Sheet
 from balance.tables.files import DataFile, encoding_of
 from balance.tables.formats import is_workbook, sheets_of
 from balance.tables.headers import cell_at
 from balance.tables.json_lists import rows_in
-from balance.tables.rewriting import Rewritten, values_as_workbook
 from balance.tables.workbooks import format_of
 from balance.tables.worksheets import NewRow, typed
-from balance.words import listed
-
-_LINE_END = re.compile(r"\r{1,2}\n|\r|\n")
+from balance.tables.writing import LINE_END, Rewritten, changed_workbook, json_like, rewriting
 
 
 def written_back(original: bytes, tables: Sequence[Editable]) -> Rewritten:
     """Return the file with the rows of these tables, which all came from it."""
-    name, content, losses = tables[0].file, original, []
+    new = Rewritten(tables[0].file, original)
     for table in tables:
         file = DataFile(table.file, original, table.sheet)
         sheet = _sheet_of(file, table)
         if not (rows := _new_rows(sheet, table)):
             continue
-        try:
+        with rewriting(new.name):
             if not is_workbook(file):
-                content = _as_text(content, sheet, table, rows)
-            elif format_of(original) == "ods":
-                content = ods.with_rows(content, sheet.name, rows)
-            elif format_of(original) == "xlsx":
-                content, lost = xlsx.with_rows(content, sheet.name, rows)
-                losses += [f"The new {name} leaves out {listed(lost)}."] if lost else []
-            else:
-                name = f"{Path(name).stem}.xlsx"
-                loss = (
-                    f"An .xls file cannot be written, so {name} has the values of '{sheet.name}'."
-                )
-                content, _ = xlsx.with_rows(values_as_workbook(sheet), sheet.name, rows)
-                return Rewritten(name, content, loss)
-        except Exception as error:  # the libraries raise whatever their writers do
-            cause = f"{type(error).__name__}: {error}"
-            raise InputError(f"{name} could not be rewritten ({cause})") from None
-    return Rewritten(name, content, next(iter(losses), ""))
+                new = Rewritten(new.name, _as_text(new.content, sheet, table, rows))
+                continue
+            new = _as_workbook(new, sheet, rows)
+        if format_of(original) == "xls":  # the new workbook has no other sheet
+            break
+    return new
+
+
+def _as_workbook(book: Rewritten, sheet: Sheet, rows: Sequence[NewRow]) -> Rewritten:
+    return changed_workbook(
+        book, sheet, lambda writer, old: writer.with_rows(old, sheet.name, rows)
+    )
 
 
 def _sheet_of(file: DataFile, table: Editable) -> Sheet:
@@ -96,7 +85,7 @@ def _as_text(content: bytes, sheet: Sheet, table: Editable, rows: Sequence[NewRo
 
 def _as_lines(text: str, sheet: Sheet, rows: Sequence[NewRow]) -> str:
     """Rewrite only the rows that change, so the others keep their quotes and spaces."""
-    lines, ending = _LINE_END.split(text), next(iter(_LINE_END.findall(text)), "\n")
+    lines, ending = LINE_END.split(text)[::2], next(iter(LINE_END.findall(text)), "\n")
     starts = [line for line, _ in sheet.grid]
     records, gaps = {}, {}  # by the line on which a row starts: its text, and the blanks after it
     for start, stop in zip(starts, [*starts[1:], len(lines) + 1], strict=True):
@@ -148,7 +137,7 @@ def _as_json(text: str, table: Editable, rows: Sequence[NewRow]) -> str:
         raise InputError("two rows have the same name")
     listing: Any = dict(kept) if has_names else [entry for _, entry in kept]
     data = data | {table.sheet: listing} if table.sheet else listing
-    return json.dumps(data, ensure_ascii=False, indent=2 if "\n" in text.strip() else None) + "\n"
+    return json_like(text, data)
 
 
 def _json_value(cell: str, column: Sequence[Any]) -> Any:
