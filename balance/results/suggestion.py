@@ -6,10 +6,10 @@ from typing import Any
 
 from balance.decision.choosing import Decision
 from balance.questions.pricing.files import priced_table
-from balance.questions.tuning.winner import tuned_study
 from balance.runs.layout import FRESH, SUGGESTED, SUGGESTED_STUDY
 from balance.runs.store import Store
 from balance.study import Cell
+from balance.study.writing import changed_study
 from balance.tables import DataFile
 
 
@@ -26,7 +26,7 @@ def suggested_files(store: Store, decision: Decision) -> dict[str, bytes]:
         cell = cells[count] if count else next(iter(cells.values()))
         settings[key] = _setting(cell.parameters.value_of(name), folder, files)
     settings = _with_changed_tables(store, next(iter(cells.values())), settings, folder, files)
-    text = tuned_study(study, None, settings, folder, without=("sweep", "variants"))
+    text = changed_study(study, None, settings, folder, without=("sweep", "variants"))
     return {SUGGESTED_STUDY: text.encode()} | {f"{SUGGESTED}/{n}": c for n, c in files.items()}
 
 

@@ -16,10 +16,10 @@ from balance.games import find_game
 from balance.learning.chances import Chances
 from balance.learning.network.model_file import read_model
 from balance.learning.settings import LearnSpec
-from balance.questions.tuning.winner import tuned_study
 from balance.runs.options import RunOptions
 from balance.runs.progress import Progress
 from balance.study import load_study
+from balance.study.writing import changed_study
 from tests.helpers import ROOT, assert_same, estimate
 
 BRIEF = {"effort": 0.002}
@@ -164,7 +164,7 @@ def test_a_tuning_trains_over_its_ranges():
 def test_a_tuned_study_still_finds_its_model(taught, cli):
     Path("m.npz").write_bytes((taught.path / "learned.npz").read_bytes())
     Path("s.toml").write_text('game = "draft"\n[bot.expert]\nmodel = "m.npz"\n')
-    assert 'model = "../../m.npz"' in tuned_study(load_study("s.toml"), None, {}, Path("a/b"))
+    assert 'model = "../../m.npz"' in changed_study(load_study("s.toml"), None, {}, Path("a/b"))
 
 
 def test_a_game_without_a_bot_is_told_of_it(cli):

@@ -12,9 +12,9 @@ from balance.engine.authoring.components import copies_column
 from balance.engine.authoring.parameter_info import TableInfo
 from balance.errors import InputError, Notice
 from balance.questions.pricing.analysis import outcome
-from balance.questions.tuning.winner import tuned_study
 from balance.runs.store import Store
 from balance.study import Study
+from balance.study.writing import changed_study
 from balance.tables import DataFile, Row, tidy
 from balance.tables.writing import Rewritten
 from balance.tables.writing.numbers import rewritten
@@ -40,7 +40,7 @@ def priced_files(study: Study, store: Store, view: RunView) -> dict[str, bytes]:
     for remark in priced.remarks:
         warnings.warn(remark, Notice, stacklevel=1)
     head = "".join(f"# {tidy(remark)}\n" for remark in priced.remarks)
-    text = head + tuned_study(study, None, priced.settings, folder)
+    text = head + changed_study(study, None, priced.settings, folder)
     files = {**priced.files, "study.toml": text.encode()}
     return {f"{_FOLDER}/{name}": content for name, content in files.items()}
 
