@@ -63,11 +63,12 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 def in_natural_order(names: Iterable[str]) -> list[str]:
     """Sort names as a reader would: whatever their case, and with 2 before 10."""
+    return sorted(names, key=lambda name: (natural_key(name.casefold()), name))
 
-    def key(name: str) -> tuple[str, str]:
-        return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()), name
 
-    return sorted(names, key=key)
+def natural_key(text: str) -> str:
+    """Return the text with its numbers padded, so that A2 sorts before A10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), text)
 
 
 def amounts(counts: Iterable[int], names: Iterable[str]) -> str:

@@ -134,7 +134,7 @@ class _Rows:
 
     @cached_property
     def _held(self) -> Mapping[str, tuple[Array, Array]]:
-        """By table: the seats' rows and the components that they took, each pair once."""
+        """Return, by table, the seats' rows and the components that they took, each pair once."""
         found = {}
         for table in taken_tables(self.game).keys() & self._played.held.keys():
             rows, members = np.array(self._played.held[table]).reshape(-1, 2).T

@@ -5,11 +5,11 @@ import os
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from balance.errors import InputError
 from balance.plain import openspiel
+from balance.plain.parcel import scratch_folder
 from balance.tables import DataFile, read_bytes
 
 MAX_FOLDER_BYTES = 50_000_000
@@ -71,12 +71,7 @@ def files_of(plugin: DataFile) -> dict[str, bytes]:
 
 def unpacked(plugin: DataFile) -> Path:
     """Unpack a plugin into a folder that lasts as long as this process, here or on a worker."""
-    folder = Path(tempfile.mkdtemp(dir=_scratch().name))
+    folder = Path(tempfile.mkdtemp(dir=scratch_folder()))
     with zipfile.ZipFile(io.BytesIO(plugin.content)) as archive:
         archive.extractall(folder)
     return folder
-
-
-@cache
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="balance-plugins-", ignore_cleanup_errors=True)

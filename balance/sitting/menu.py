@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.engine.playing.position import Option
+from balance.words import natural_key
 
 MOST_LISTED = 24  # more moves than these are chosen in steps
 _SHORTEST_PART = 3  # letters of a word, so that a slip of one key makes no move
@@ -72,7 +73,7 @@ def _first_difference(options: Sequence[Option]) -> int | None:
 
 def _in_order(steps: Sequence[str]) -> str:
     """Return a key that sorts by the alphabet, and puts A2 before A10."""
-    return re.sub(r"\d+", lambda number: number[0].zfill(9), " ".join(_words(" ".join(steps))))
+    return natural_key(" ".join(_words(" ".join(steps))))
 
 
 def _words(text: str) -> list[str]:

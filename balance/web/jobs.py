@@ -35,7 +35,7 @@ class Job(Progress):
         raise NotImplementedError
 
     def ended(self) -> None:
-        """This is called in the job's thread, whether the work was done, stopped or refused."""
+        """The job's thread calls this last, whether the work was done, stopped or refused."""
 
     def launch(self) -> None:
         self._thread.start()

@@ -1,6 +1,5 @@
 """Gives the rows of a sheet their numbers, so that sorting the sheet never changes the game."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ from balance.engine.authoring.component_sheets import Cells, read_sheet
 from balance.engine.authoring.components import copies_column
 from balance.tables import DataFile
 from balance.tables.names import row_key
-from balance.words import few_of
+from balance.words import few_of, natural_key
 
 
 def in_order(components: Any, file: DataFile) -> tuple[Cells, list[str]]:
@@ -28,8 +27,7 @@ def _by_name(rows: Cells, first: Sequence[str]) -> Cells:
     places = {row_key(name): place for place, name in enumerate(first)}
 
     def rank(name: str) -> tuple[int, str, str]:
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), row_key(name))  # 2 before 10
-        return places.get(row_key(name), len(first)), padded, name
+        return places.get(row_key(name), len(first)), natural_key(row_key(name)), name
 
     return {name: rows[name] for name in sorted(rows, key=rank)}
 
