@@ -32,7 +32,7 @@ ENGINE_ROOMS = [
     {"compiler"},
     {"kernel", "vectors"},
     {"authoring"},
-    {"bits", "reviewing"},
+    {"bits", "linting"},
     {"playing"},
     {"search", "checking"},
     {"__init__"},

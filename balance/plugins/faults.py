@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from balance.engine.compiler import KernelError
 from balance.engine.compiler.interface import Flaw
-from balance.engine.reviewing.advice import NO_LISTS, NO_SORTING
+from balance.engine.linting.advice import NO_LISTS, NO_SORTING
 from balance.errors import InputError
 
 PLUGIN_FILES: dict[str, str] = {}  # maps the path in a plugin's code objects to the user's path
@@ -75,7 +75,7 @@ def _all_that_fails(error: KernelError) -> str:
 
 
 def _is_the_same(compilers: Flaw, found: Flaw) -> bool:
-    """Return whether a review has found the compiler's error, whose line may be its kernel's."""
+    """Return whether the linter has found the compiler's error, whose line may be its kernel's."""
     if compilers.file != found.file:
         return False
     is_decorator = linecache.getline(compilers.file, compilers.line).lstrip().startswith("@")

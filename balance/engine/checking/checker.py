@@ -15,12 +15,12 @@ from balance.engine.authoring.piles import counted_kinds, counter
 from balance.engine.authoring.records import Array, field, ints, layout
 from balance.engine.compiler import KernelError
 from balance.engine.kernel import fast_kernel
+from balance.engine.linting import flaws_in
+from balance.engine.linting.advice import SWAPPED_ROWS
 from balance.engine.playing.bans import allows_kernel
 from balance.engine.playing.loop import Step
 from balance.engine.playing.offers import offer_watcher
 from balance.engine.playing.simulator import Simulator
-from balance.engine.reviewing import flaws_in
-from balance.engine.reviewing.advice import SWAPPED_ROWS
 
 FAULTS = (
     "",

@@ -17,6 +17,7 @@ from balance.engine.authoring.story import Match, Story, tell
 from balance.engine.compiler import KernelError
 from balance.engine.compiler.cache import compile_cached, compile_kernels
 from balance.engine.compiler.fingerprint import Fingerprinter, digest
+from balance.engine.linting import flaws_in
 from balance.engine.playing.ahead import caller_of_a_policy, caller_of_the_rules
 from balance.engine.playing.base import BaseBatch, BaseSimulator, Seating
 from balance.engine.playing.compiled_position import Bots, CompiledPosition
@@ -29,7 +30,6 @@ from balance.engine.playing.loop import (
     workspace_for,
 )
 from balance.engine.playing.roster import Roster
-from balance.engine.reviewing import flaws_in
 
 
 @dataclass

@@ -16,8 +16,8 @@ from balance.engine.authoring.visibility import declared, seat_axis_advice
 from balance.engine.compiler.interface import Flaw
 from balance.engine.compiler.libraries import is_from_library
 from balance.engine.kernel import is_kernel
-from balance.engine.reviewing import advice
-from balance.engine.reviewing.values import NUMBER, Instance, Outside, Row, value_of_field
+from balance.engine.linting import advice
+from balance.engine.linting.values import NUMBER, Instance, Outside, Row, value_of_field
 from balance.errors import nearest
 from balance.words import counted
 
@@ -26,7 +26,7 @@ _GIVE_NUMBERS = (len, int, float, bool, round)
 _SCALAR_METHODS = ("argmax", "argmin", "sum", "min", "max", "any", "all")
 
 
-class Review:
+class Linter:
     """The flaws that were found so far, and the calls that were followed."""
 
     def __init__(self) -> None:
@@ -70,8 +70,8 @@ def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
 class _Reader(ast.NodeVisitor):
     """Reads one kernel. Visiting an expression returns what is known of its value."""
 
-    def __init__(self, review: Review, function: FunctionType, names: dict[str, Any]) -> None:
-        self.review, self.function, code = review, function, function.__code__
+    def __init__(self, linter: Linter, function: FunctionType, names: dict[str, Any]) -> None:
+        self.linter, self.function, code = linter, function, function.__code__
         self.names = dict.fromkeys((*code.co_varnames, *code.co_cellvars)) | names
         cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
         closed = {name: cell.cell_contents for name, cell in cells}
@@ -80,7 +80,7 @@ class _Reader(ast.NodeVisitor):
 
     def flag(self, node: Any, cause: str) -> None:
         if not (self.function.__module__ or "").startswith(_ENGINE):
-            self.review.flaws.add(Flaw(self.function.__code__.co_filename, node.lineno, cause))
+            self.linter.flaws.add(Flaw(self.function.__code__.co_filename, node.lineno, cause))
 
     def bind(self, target: ast.expr, value: Any) -> None:
         if isinstance(target, ast.Name):
@@ -251,9 +251,9 @@ class _Reader(ast.NodeVisitor):
         except TypeError:
             wanted = ", ".join(signature.parameters)
             return self.flag(node, f"{ast.unparse(node.func)} takes ({wanted})")
-        if kernel in self.review.open_calls:
+        if kernel in self.linter.open_calls:
             self.flag(node, advice.NO_RECURSION)
-        return self.review.call(kernel, arguments, named)
+        return self.linter.call(kernel, arguments, named)
 
     def _call_other(self, node: ast.Call, function: Any, arguments: list[Any]) -> Any:
         module = getattr(function, "__module__", None) or ""
@@ -264,7 +264,7 @@ class _Reader(ast.NodeVisitor):
         elif isinstance(function, FunctionType):
             if not (is_from_library(module) or module.startswith(_ENGINE)):
                 self.flag(node, f"{function.__name__} is no kernel; put @kernel above it")
-                return self.review.call(function, arguments, {})
+                return self.linter.call(function, arguments, {})
         elif function is range:
             return Row(1, NUMBER)
         elif function in (min, max, abs):

@@ -1,4 +1,4 @@
-"""What a review knows of a value in a kernel. It is one of these, a tuple of them, or None."""
+"""What the linter knows of a value in a kernel. It is one of these, a tuple of them, or None."""
 
 from dataclasses import dataclass
 from typing import Any

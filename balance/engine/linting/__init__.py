@@ -13,17 +13,17 @@ from balance.engine.authoring.chance import Stream
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.features import Notes
 from balance.engine.compiler.interface import Flaw
-from balance.engine.reviewing.reading import Review
-from balance.engine.reviewing.values import NUMBER, Instance, Row
+from balance.engine.linting.reading import Linter
+from balance.engine.linting.values import NUMBER, Instance, Row
 
 
 def flaws_in(game: Game, rules: Any, strategies: Iterable[Strategy]) -> list[Flaw]:
     """Return what is surely wrong in the kernels of a game and its bots, by file and line."""
-    review = Review()
+    linter = Linter()
     for kernel, *arguments in _calls(game, rules, strategies):
         if kernel:
-            review.call(kernel, arguments, {})
-    return sorted(review.flaws)
+            linter.call(kernel, arguments, {})
+    return sorted(linter.flaws)
 
 
 def _calls(game: Game, packed: Any, strategies: Iterable[Strategy]) -> Iterator[tuple[Any, ...]]:

@@ -1,11 +1,11 @@
-"""A review names all that cannot be compiled, and nothing that can."""
+"""The linter names all that cannot be compiled, and nothing that can."""
 
 import re
 from pathlib import Path
 
 import pytest
 
-from balance.engine.reviewing import flaws_in
+from balance.engine.linting import flaws_in
 from balance.games import find_game, game_names, template_names
 from tests.helpers import ROOT, new_match
 
