@@ -52,7 +52,7 @@ class Flaw:
 class KernelError(Exception):
     """A kernel does not compile."""
 
-    flaws: Sequence[Flaw] = ()  # all that the linter of the source has found, here and elsewhere
+    flaws: Sequence[Flaw] = ()  # all that the linter has found, here and elsewhere
 
     def __init__(self, file: str, line: int, cause: Exception) -> None:
         self.file, self.line, self.cause = file, line, cause
