@@ -99,6 +99,7 @@ def test_what_the_default_rules_cannot_have_is_left_out_of_the_description(name,
     measures = described(cli, name, "Measures")
     assert "route_points" in measures
     assert ("tunnels_tried" in measures, "stations_built" in measures) == (has, has)
+    assert ("tunnel_failed" in measures, "city_station" in measures) == (has, has)
     assert ("station_price" in described(cli, name, "Weights")) == has
     moves = cli("describe", name).stdout.partition("Moves that a bot")[2].splitlines()[0]
     assert ("claim" in moves, "build-station" in moves) == (True, has)

@@ -62,11 +62,12 @@ def _unused(rules: Rules) -> Iterator[str]:
         yield from ("tunnels_tried", "tunnel_price", "tunnel_nerve", "tunnel_spares")
     if not (rules.has_tunnels and rules.tunnel_cards):
         yield from ("pay-surcharge", "give-up-tunnel", "tunnels_failed", "surcharges_paid")
+        yield from ("tunnel_failed", "tunnel_surcharge")
     if not rules.has_ferries:
         yield from ("ferries_claimed", "ferry_price")
     if not rules.stations:
         yield from ("build-station", "stations_built", "station_points", "tickets_by_station")
-        yield "station_price"
+        yield from ("station_price", "ticket_by_station", "city_by_station", "city_station")
 
 
 def _is_usa(cities: DataFile | None) -> bool:
