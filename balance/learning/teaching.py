@@ -210,11 +210,11 @@ class _Training:
 def yardstick(curriculum: Curriculum) -> str:
     """Say where a checkpoint's share of the wins was measured, to end a sentence with."""
     looks_ahead = curriculum.game.features.look_ahead and curriculum.is_advised
-    manner = " at first sight" if looks_ahead else ""
+    manner = "at first sight " if looks_ahead else ""
     if isinstance(curriculum.game.outcome, Cooperative):
-        return f"of its games{manner}"
+        return f"of its games {manner}".strip()
     bots = dict.fromkeys(bot.name for lesson in curriculum.lessons for bot in lesson.others)
-    chosen, against = contested(curriculum.lessons), f"against {listed(list(bots))}{manner}"
+    chosen, against = contested(curriculum.lessons), f"{manner}against {listed(list(bots))}"
     if not isinstance(curriculum.game.outcome, Ranked):
         return against
     return f"{against} ({percent(len(chosen) / sum(one.rules.players for one in chosen))} is fair)"
