@@ -144,7 +144,7 @@ class Source:
     def name(self) -> str:
         """The name of its result folder. A file called `study.toml` goes by its directory.
 
-        A study that a run wrote goes by that run's folder too, as in `oregon-suggested`.
+        A study that a run wrote goes by that run's folder too, as in `river-suggested`.
         """
         if not self.file:
             return self.keys["game"]

@@ -31,6 +31,7 @@ from balance.engine.checking.copies import surplus_dealt
 from balance.engine.checking.nothing import NothingAsIndex, following_nothing
 from balance.engine.compiler.wrapping import take_marks
 from balance.engine.playing.base import Seating
+from balance.engine.playing.roster import NEST
 from balance.engine.playing.simulator import Batch, Simulator
 from balance.errors import InputError
 from balance.words import few_of
@@ -197,6 +198,8 @@ def _changed_field(before: Array, after: Array) -> str:
     for name in after.dtype.names or ():
         if not np.array_equal(before[name], after[name]):
             inner = _changed_field(before[name], after[name])
+            if inner and name.startswith(NEST):  # the author has never heard of this field
+                return inner
             return f"{name}.{inner}" if inner else name
     return ""
 

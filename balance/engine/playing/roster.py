@@ -19,6 +19,8 @@ from balance.engine.kernel import fast_kernel
 from balance.engine.playing.bans import set_bans
 from balance.engine.playing.deciding import AT_RANDOM
 
+NEST = "strategy_"  # how the name of a field starts that holds one strategy's own record
+
 
 class Roster:
     """The combined records of weights and of memory for a game's strategies and some general ones.
@@ -62,7 +64,7 @@ class Roster:
         assert strategy.policy
         layouts = strategy.weights, strategy.mind
         if layouts not in self._nests:
-            name = self._nests[layouts] = f"strategy_{len(self._nests)}"
+            name = self._nests[layouts] = f"{NEST}{len(self._nests)}"
             self.bot_layout = layout("Bot", self.bot_layout, **{name: field(strategy.weights)})
             self.mind_layout = layout("Mind", self.mind_layout, **{name: field(strategy.mind)})
         return _on_nested_records(strategy.policy, self._nests[layouts])
