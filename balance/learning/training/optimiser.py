@@ -17,7 +17,7 @@ from balance.engine.authoring.records import Array
 from balance.engine.compiler.cache import compile_cached
 from balance.engine.kernel import fast_kernel
 from balance.learning.network.inputs import Inputs
-from balance.learning.network.layers import BLANK_ROW
+from balance.learning.network.layers import BLANK_ROW, ROW_UNIT
 from balance.learning.training.slopes import SLOPE_UNIT
 
 _SQUARE_KEPT, _SQUARE_NEW = np.float32(0.995), np.float32(0.005)
@@ -37,15 +37,16 @@ class Weights:
         self.rows = rows.astype(np.float32)
         self.rows[self.paces == 0] = 0
         self.steps = self.rows - np.where(self.parents[:, None] < 0, 0, self.rows[self.parents])
+        self.whole_rows = np.zeros(rows.shape, np.int16)  # in ROW_UNIT, after a move
         self.squares = np.zeros(rows.shape, np.float32)
 
     def move(self, slopes: Array, rate: float) -> None:
-        """Move the weights along their slopes. This overwrites `slopes`."""
+        """Move the weights along their slopes. This clears `slopes`."""
         _compiled_move()(*self.arguments(slopes, rate))
 
     def arguments(self, slopes: Array, rate: float) -> tuple[Array, ...]:
         arrays = self.order, self.parents, self.paces, self.steps, self.squares
-        return slopes, *arrays, self.rows, np.array([rate], np.float32)
+        return slopes, *arrays, self.rows, self.whole_rows, np.array([rate], np.float32)
 
 
 def _tree(count: int, inputs: Inputs | None) -> tuple[Array, Array, Array]:
@@ -87,6 +88,7 @@ def _moving() -> tuple[Callable[..., None], ModuleType]:
         steps: Array,
         squares: Array,
         rows: Array,
+        whole_rows: Array,
         rate: Array,
     ) -> None:
         for number in range(len(order) - 1, -1, -1):
@@ -104,6 +106,10 @@ def _moving() -> tuple[Callable[..., None], ModuleType]:
                 before = rows[parents[row]]
                 for index in range(len(step)):
                     summed[index] += before[index]
+            own, whole = slopes[row], whole_rows[row]
+            for index in range(len(step)):
+                whole[index] = np.int32(np.rint(summed[index] * np.float32(ROW_UNIT)))
+                own[index] = 0
 
     return move, parts
 

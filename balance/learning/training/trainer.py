@@ -124,12 +124,9 @@ class Trainer:
             slopes, *others = (part.raw[name][0, : len(weights.rows)] for part in self._slopes)
             for other in others:
                 slopes += other
+                other.fill(0)
             weights.move(slopes, rate * _PACES.get(name, 1))
-            for used in (slopes, *others):
-                used.fill(0)
-            rows = weights.rows
-            if name in ROW_TABLES:
-                rows = np.rint(rows * ROW_UNIT)
+            rows = weights.whole_rows if name in ROW_TABLES else weights.rows
             self._net.raw[name][0, : len(rows)] = rows
         squares = sum(slopes.squared_gains for slopes in self._slopes)
         decisions = sum(slopes.decisions for slopes in self._slopes)
