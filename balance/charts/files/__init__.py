@@ -3,6 +3,8 @@
 import io
 import threading
 import warnings
+import zlib
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -16,6 +18,8 @@ from balance.charts.files.style import STYLE, WIDTH
 
 _NARROW = 5.4  # inches, of any picture but a board, so that its words can be read on a phone
 _DPI = 170
+# Run lengths pack flat colours nearly as well as zlib's usual search, in half the time.
+_PNG_OPTIONS: Any = {"metadata": {"Software": None}, "pil_kwargs": {"compress_type": zlib.Z_RLE}}
 
 _drawing = threading.Lock()  # Matplotlib's settings hold for the whole process
 
@@ -56,5 +60,5 @@ def _png(picture: Picture, families: list[str]) -> tuple[bytes, set[str]]:
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support")
         figure, png = figure_of(picture), io.BytesIO()
-        FigureCanvasAgg(figure).print_png(png, metadata={"Software": None})  # savefig draws twice
+        FigureCanvasAgg(figure).print_png(png, **_PNG_OPTIONS)  # savefig draws twice
         return png.getvalue(), set("".join(text.get_text() for text in figure.findobj(Text)))

@@ -121,14 +121,17 @@ class Record:
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self.fields:
             raise AttributeError(f"{type(self).__name__} has no field '{name}'")
-        self.raw[name] = value.raw if isinstance(value, Record) else value
+        if isinstance(value, Record):
+            _copy(value.raw, self.raw[name])
+        else:
+            self.raw[name] = value
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and bool(self.raw == other.raw)
 
     def copy(self) -> Self:
         twin = type(self)()
-        twin.raw[:] = self.raw
+        _copy(self.raw, twin.raw)
         return twin
 
 
@@ -148,7 +151,7 @@ class Rows(Sequence[R], Generic[R]):
         return self.layout(self.raw[index, np.newaxis])
 
     def __setitem__(self, index: int, row: R) -> None:
-        self.raw[index] = row.raw[0]
+        _copy(row.raw, self.raw[index, np.newaxis])
 
 
 def layout(name: str, *bases: type[Record], **fields: Any) -> Any:
@@ -177,7 +180,15 @@ def _blank(dtype: np.dtype[Any], count: int) -> Array:
     size = count * dtype.itemsize
     space = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -space.ctypes.data % _CACHE_LINE
-    return space[start : start + size].view(dtype)
+    return np.ndarray(count, dtype, space, start)
+
+
+def _copy(source: Array, target: Array) -> None:
+    """Copy records. NumPy would go field by field, so those of one layout go as plain bytes."""
+    if source.dtype == target.dtype:
+        whole = np.dtype((np.void, source.itemsize))
+        source, target = source.view(whole), target.view(whole)
+    target[:] = source
 
 
 def _element_for(annotation: Any, owner: type, name: str) -> Any:

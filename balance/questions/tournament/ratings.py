@@ -1,7 +1,6 @@
 """Bradley and Terry's ratings on Elo's scale, and what the games can tell about them."""
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 from scipy.special import expit
 
 from balance.stats import critical
@@ -43,6 +42,8 @@ def _interval(wins: Floats, games_per_deal: float) -> tuple[Floats, Floats]:
     it is. That gap moves the mean too, so every rating then has an infinite end. Its other end
     comes from the narrowest gap that the games allow.
     """
+    from scipy.sparse.csgraph import dijkstra  # it is slow to load, and most reports rate no bots
+
     whole, used = wins.sum(axis=0), wins[wins.any(axis=(1, 2))]
     # Whether the row took a win from the column, directly or by way of other bots
     reaches = np.isfinite(dijkstra(whole > 0))
