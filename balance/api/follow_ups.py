@@ -24,6 +24,7 @@ from balance.runs.layout import FRESH
 from balance.runs.options import RunOptions
 from balance.runs.store import Store
 from balance.study import Cell, Study
+from balance.study.skills import EXPERT, MIXED
 from balance.views import RunView
 
 _MOST_PANEL_CELLS = 4  # a larger study's variants meet the other skills only as favourites
@@ -82,21 +83,27 @@ def _look_closer(study: Study, store: Store, view: RunView, options: RunOptions)
         study.cells[cell.number] for cell in view.cells if cell.variant == view.main.variant
     ]
     others = [study.cells[cell.number] for cell in view.cells if cell.variant in names]
-    if _wants_a_remedy(study, decision):
+    if has_searched := _wants_a_remedy(study, decision):
         others += _remedy(study, store, baselines, decision, view.main.games, options)
-    skill_games = (
-        0 if study.panel is False or not others else games_for_a_skill(study, view.main.games)
-    )
+    usual_skill_games = 0 if study.panel is False else games_for_a_skill(study, view.main.games)
+    skill_games = usual_skill_games if others else 0
     if manifest.is_a_search:  # its own games are on fresh deals, so only the skills are missing
         games = skill_games if len(view.cells) > _MOST_PANEL_CELLS else 0
     else:
         least = min(view.main.games, _MOST_FRESH_GAMES) if others else 0
         games = max(least, _games_for_close_cells(study, store, decision, names, view))
-    if games:
-        play_fresh(
-            store, [*baselines, *others], games, skill_games, _missed_goals(decision), options
-        )
-    return bool(games)
+    if not games:
+        return False
+    cells = [*baselines, *others]
+    play_fresh(store, cells, games, skill_games, _missed_goals(decision), options)
+    if not has_searched:  # a problem may have become sure only now
+        decision = _decided(store, with_side_runs(store, view))
+        if _wants_a_remedy(study, decision) and (
+            remedy := _remedy(study, store, baselines, decision, games, options)
+        ):
+            missed = _missed_goals(decision)
+            play_fresh(store, [*cells, *remedy], games, usual_skill_games, missed, options)
+    return True
 
 
 def _wants_a_remedy(study: Study, decision: Decision) -> bool:
@@ -124,8 +131,10 @@ def _remedy(
     rows = [row for row in decision.problems if (row.goal, row.skill) == (worst.goal, worst.skill)]
     search = replace(study, cells=tuple(baselines), swept=(), playtests=None)
     if worst.skill != decision.table.own_skill:
-        games = games_for_a_skill(study, games)
-        added = with_skills(search, experts_for(study), games).cells
+        experts = experts_for(study)
+        if experts and worst.skill in (EXPERT, MIXED):  # the other skills play fast enough
+            games = games_for_a_skill(study, games)
+        added = with_skills(search, experts, games).cells
         seated = {
             c.players: c.seatings for c in added if c.purpose and c.purpose["detail"] == worst.skill
         }

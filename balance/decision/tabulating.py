@@ -183,6 +183,8 @@ def _trend(goal: Goal, old: Reading, new: Reading, cell: CellView, comparisons: 
         nearer = 1 if falls == (goal.min is None) else -1
     size = abs(after.estimate - before.estimate)
     is_slight = size < (_SLIGHT_SHARE if after.share else _SLIGHT_MEAN * abs(before.estimate))
+    # The long games' ratio also rises when the usual game gets shorter, and jumps with one round.
+    is_slight |= goal.name == "long_games" and new.verdict == "met"
     if nearer > 0:
         return "" if new.reason else "better"
     return "worse" if nearer < 0 and not is_slight else ""

@@ -6,14 +6,19 @@ import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
 import balance
 from balance.decision.choosing import decide
+from balance.decision.readings import Reading
+from balance.decision.table import Goal
+from balance.decision.tabulating import _trend
 from balance.decision.wording import statements
 from balance.runs import executor
+from balance.views import Fact
 from tests.stall import cards
 
 pytestmark = pytest.mark.panel
@@ -43,6 +48,16 @@ def test_an_unfair_seat_gets_a_remedy_that_runs(dice, cli):
     sheet = openpyxl.load_workbook(results.to_excel()).worksheets[0]
     gap = next(row for row in sheet.iter_rows() if row[3].value == "seat_gap")
     assert (sheet.title, gap[6].number_format) == ("Options", "0.0%")
+
+
+def test_a_problem_that_is_sure_only_on_fresh_deals_gets_a_remedy_too(dice, cli):
+    rules = {"head_start": [2, 0], "length": 45}
+    study = SEATS_ONLY | {"players": 2, "games": 1000, "seed": 6, "rules": rules, "panel": False}
+    at_first = balance.run(dice, **study, report=False)
+    assert verdicts(at_first, "seat_gap")["regular"] == "undecided"
+    results = balance.run(dice, **study, out="R")
+    assert results.decision.changes == {"head_start": ([2, 0], [2, 2])}
+    assert balance.run(dice, **study, out="R").answer == results.answer
 
 
 def test_a_remedy_touches_only_the_player_count_that_needs_it(dice, cli):
@@ -101,6 +116,20 @@ def test_the_price_of_a_suggestion_is_named(dice):
     assert results.decision.suggested == "fair but long"
     assert [(cost.metric, cost.estimate) for cost in results.decision.costs] == [("rounds", 9)]
     assert "The price is that games grow from 6 to 9 rounds." in results.answer
+
+
+def test_a_longer_tail_that_is_still_fine_is_no_price():
+    """The longest games stay at 39 rounds, while the usual one shrinks from 37 to 36."""
+    goal = Goal("long_games", "", "", None, 2, (4,))
+
+    def trend(ratio):
+        old, new = (
+            Reading(Fact(x, x, x, 1000, x, x), "met" if x <= 2 else "missed", "")
+            for x in (39 / 37, ratio)
+        )
+        return _trend(goal, old, new, SimpleNamespace(get=lambda *_: Fact()), 1)
+
+    assert (trend(39 / 36), trend(2.5)) == ("", "worse")
 
 
 def test_a_variant_that_changes_nothing_is_said_to(dice):
