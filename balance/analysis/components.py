@@ -22,7 +22,7 @@ from balance.stats.intervals import Ratios
 from balance.views import CellView, Estimate, Fact
 from balance.words import singular, spaced
 
-Verdict = Literal["too strong", "too weak", "fine", "undecided", "not tested", "staple"]
+Grade = Literal["too strong", "too weak", "fine", "undecided", "not tested", "staple"]
 Method = Literal["", "dealt", "drawn", "chosen"]
 
 ROLES = "role_win"
@@ -43,7 +43,7 @@ class Component:
     taken: Fact
     holders_win: Fact  # only a correlation, not an effect
     cost: float | None
-    verdict: Verdict = "not tested"
+    verdict: Grade = "not tested"
 
     @property
     def use(self) -> str:
@@ -99,7 +99,7 @@ class ComponentSet:
     def are_roles(self) -> bool:
         return self.components[0].with_it.metric == ROLES
 
-    def called(self, verdict: Verdict) -> list[Component]:
+    def called(self, verdict: Grade) -> list[Component]:
         return [component for component in self.components if component.verdict == verdict]
 
 
@@ -236,14 +236,14 @@ def _offer_estimates(
     }
 
 
-def _verdicts(found: ComponentSet) -> dict[str, Verdict]:
+def _verdicts(found: ComponentSet) -> dict[str, Grade]:
     effects = found.effects_to_judge
     if found.cell.is_degenerate or is_often_capped(found.cell) or len(effects) < 2:
         return dict.fromkeys(effects, "undecided")
     return {name: _verdict(found, effect) for name, effect in effects.items()}
 
 
-def _verdict(found: ComponentSet, effect: Estimate) -> Verdict:
+def _verdict(found: ComponentSet, effect: Estimate) -> Grade:
     least, most = found.typical - found.tolerance, found.typical + found.tolerance
     if effect.is_above(most):
         return "too strong"

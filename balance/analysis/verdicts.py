@@ -28,7 +28,7 @@ _FIRST_LOOK = 1_000  # the games that a run with too few is told to reach
 
 
 @dataclass(frozen=True)
-class Verdict:
+class JudgedTarget:
     target: TargetInfo
     of: str
     estimate: Fact
@@ -73,7 +73,7 @@ def is_often_capped(cell: CellView) -> bool:
     return cell.capped > MOST_UNFINISHED * cell.games
 
 
-def caveat(verdict: Verdict, cell: CellView) -> str:
+def caveat(verdict: JudgedTarget, cell: CellView) -> str:
     """Return a caveat on a verdict about seats, or "".
 
     Where one bot wins from any seat, the seats look fairer than they are.
@@ -92,7 +92,7 @@ def seat_tolerance(targets: Sequence[TargetInfo]) -> TargetInfo:
     return next(stated, SEAT_TOLERANCE).model_copy(update={"min": None})
 
 
-def seat_verdict(manifest: Manifest, cell: CellView, together: bool = False) -> Verdict:
+def seat_verdict(manifest: Manifest, cell: CellView, together: bool = False) -> JudgedTarget:
     """Judge a cell's seat gap against the study's tolerance. Random play cannot settle that."""
     verdict = next(judge(seat_tolerance(manifest.targets), cell, together))
     if manifest.is_random_play:
@@ -100,7 +100,7 @@ def seat_verdict(manifest: Manifest, cell: CellView, together: bool = False) -> 
     return verdict
 
 
-def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterator[Verdict]:
+def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterator[JudgedTarget]:
     """Yield a target's verdict, or with `*` one for each member, on intervals that hold for all.
 
     `together` asks for the estimate's simultaneous interval in any case.
@@ -114,21 +114,25 @@ def judge(target: TargetInfo, cell: CellView, together: bool = False) -> Iterato
         bounds = (estimate.sure_low, estimate.sure_high) if each else (estimate.low, estimate.high)
         is_on_fairness = target.metric.removesuffix("_change") in FAIRNESS
         if is_on_fairness and is_often_capped(cell):
-            yield Verdict(target, of, estimate, "undecided", reason="over 1% of games are capped")
+            yield JudgedTarget(
+                target, of, estimate, "undecided", reason="over 1% of games are capped"
+            )
         elif is_on_fairness and cell.is_degenerate:
-            yield Verdict(target, of, estimate, "undecided", reason="the scores are all equal")
+            yield JudgedTarget(target, of, estimate, "undecided", reason="the scores are all equal")
         elif target.metric == "seat_gap" and cell.outcome == "cooperative":
             reason = "the seats win together, so give a target for success"
-            yield Verdict(target, of, estimate, "undecided", reason=reason)
+            yield JudgedTarget(target, of, estimate, "undecided", reason=reason)
         elif target.metric in _SEATS and not cell.seats_are_comparable:
             reason = "the bots keep their seats, so a seat cannot be told from its bot"
-            yield Verdict(target, of, estimate, "undecided", reason=reason)
+            yield JudgedTarget(target, of, estimate, "undecided", reason=reason)
         elif not estimate.n:
-            yield Verdict(target, of, estimate, "undecided", reason="no game gave it a value")
+            yield JudgedTarget(target, of, estimate, "undecided", reason="no game gave it a value")
         else:
             outcome = outcome_of(*bounds, target)
             needed = _games_needed(estimate, bounds, target, cell.games)
-            yield Verdict(target, of, estimate, outcome, needed if outcome == "undecided" else None)
+            yield JudgedTarget(
+                target, of, estimate, outcome, needed if outcome == "undecided" else None
+            )
 
 
 def _no_changes(target: TargetInfo, cell: CellView) -> dict[str, Fact]:

@@ -73,7 +73,7 @@ class _Rows:
         is_wider = self._vocabulary is not known
         self.game = batch.game.with_vocabulary(self._vocabulary) if is_wider else batch.game
         numbers = np.array(played.games, np.int64).reshape(-1, NUMBERS_OF_A_GAME).T
-        self._verdicts, self.moves, self._turns, self.rounds, self._was_offered = numbers
+        self._placings, self.moves, self._turns, self.rounds, self._was_offered = numbers
         self.games = self._blank(self.game.game_row, len(self.moves))
         self.seats = self._blank(self.game.seat_row, len(self.moves), self._players)
         if len(self.moves):
@@ -96,35 +96,35 @@ class _Rows:
                 rows[name] = np.nan if spec.dtype.kind == "f" else MISSING
         return rows
 
-    def _by_verdict(self, values: list[Any]) -> Array:
-        return np.array(values)[self._verdicts]
+    def _by_placing(self, values: list[Any]) -> Array:
+        return np.array(values)[self._placings]
 
     def _fill_games(self) -> None:
-        games, verdicts, vocabulary = self.games, self._played.verdicts, self._vocabulary
-        games["finished"] = self._by_verdict([verdict.finished for verdict in verdicts])
+        games, placings, vocabulary = self.games, self._played.placings, self._vocabulary
+        games["finished"] = self._by_placing([placing.finished for placing in placings])
         games["was_offered"] = self._was_offered
         if vocabulary.questions:
             games["turns"] = self._turns if self._players > 1 else self.moves
         games["rounds"] = np.where(self.rounds > 0, self.rounds, MISSING)
         missing = games["margin"][0]
-        games["margin"] = self._by_verdict(
-            [missing if v.margin is None else v.margin for v in verdicts]
+        games["margin"] = self._by_placing(
+            [missing if v.margin is None else v.margin for v in placings]
         )
         places = {ending: place for place, ending in enumerate(vocabulary.endings)}
-        usual = (usual_ending(vocabulary.is_cooperative, any(v.wins)) for v in verdicts)
-        games["end"] = self._by_verdict([places.get(ending, 0) for ending in usual])
+        usual = (usual_ending(vocabulary.is_cooperative, any(v.wins)) for v in placings)
+        games["end"] = self._by_placing([places.get(ending, 0) for ending in usual])
         if self._played.drama:
             rows, changes, comebacks = map(list, zip(*self._played.drama, strict=True))
             games["lead_changes"][rows] = changes
             games["comeback"][rows] = [MISSING if kind is None else kind for kind in comebacks]
 
     def _fill_seats(self) -> None:
-        seats, verdicts = self.seats, self._played.verdicts
-        seats["score"] = self._by_verdict([verdict.scores for verdict in verdicts])
-        seats["win"] = self._by_verdict([verdict.wins for verdict in verdicts])
-        seats["rank"] = self._by_verdict([verdict.ranks for verdict in verdicts])
+        seats, placings = self.seats, self._played.placings
+        seats["score"] = self._by_placing([placing.scores for placing in placings])
+        seats["win"] = self._by_placing([placing.wins for placing in placings])
+        seats["rank"] = self._by_placing([placing.ranks for placing in placings])
         if self.game.blueprint.declaration.teams:
-            seats["team"] = self._by_verdict([verdict.teams for verdict in verdicts])
+            seats["team"] = self._by_placing([placing.teams for placing in placings])
         if self.game.roles:
             seats["role"] = np.reshape(self._played.roles, seats.shape)
         for table, (rows, members) in self._held.items():

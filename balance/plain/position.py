@@ -109,11 +109,11 @@ class PlainPosition(Position):
         played, batch = self._reached.played, replace(self._deal.batch)
         assert played
         batch.take(played)
-        verdict, row = played.verdicts[0], batch.games[0]
-        end = (batch.wider_game or batch.game).endings[row["end"]] if verdict.finished else "capped"
+        placing, row = played.placings[0], batch.games[0]
+        end = (batch.wider_game or batch.game).endings[row["end"]] if placing.finished else "capped"
         rounds, turns = (max(0, int(row[name])) for name in ("rounds", "turns"))
-        lines, wins = list(result_in_words(batch, verdict, names)), verdict.wins
-        scores = verdict.scores if verdict.has_scores else ()
+        lines, wins = list(result_in_words(batch, placing, names)), placing.wins
+        scores = placing.scores if placing.has_scores else ()
         return Ending(lines, end, rounds, turns, scores, [win / WHOLE_WIN for win in wins])
 
 

@@ -153,7 +153,7 @@ class PlainSimulator(BaseSimulator[PlainBatch]):
         played, events = self.call(narrating.narrate, order)
         batch.take(played)
         names = [player.name for player in seating]
-        return batch, story_of(batch, setup, order, played.verdicts[0], events, names)
+        return batch, story_of(batch, setup, order, played.placings[0], events, names)
 
     def dealt(
         self,

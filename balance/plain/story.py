@@ -9,7 +9,7 @@ from balance.engine.authoring.story import BaseStory, Step
 from balance.engine.authoring.story_lines import ending_line, seat_lines
 from balance.plain.batch import PlainBatch
 from balance.plain.playing.narrating import Event
-from balance.plain.playing.orders import Order, Verdict
+from balance.plain.playing.orders import Order, Placing
 from balance.words import counted, listed, spaced
 
 
@@ -22,7 +22,7 @@ def story_of(
     batch: PlainBatch,
     setup: Setup,
     order: Order,
-    verdict: Verdict,
+    placing: Placing,
     events: Sequence[Event],
     bots: Sequence[str],
 ) -> PlainStory:
@@ -39,9 +39,9 @@ def story_of(
             steps.append(Step([], last_round))
         steps[-1].lines.append(event_in_words(event))
         lines.append(("  " if last_round else "") + steps[-1].lines[-1])
-    result = list(result_in_words(batch, verdict, bots))
+    result = list(result_in_words(batch, placing, bots))
     steps.append(Step(result, last_round + 1))
-    wins = [win / WHOLE_WIN for win in verdict.wins]
+    wins = [win / WHOLE_WIN for win in placing.wins]
     return PlainStory(game, setup, [*lines, "", *result], steps, wins, order)
 
 
@@ -56,29 +56,29 @@ def event_in_words(event: Event) -> str:
     return event.text
 
 
-def result_in_words(batch: PlainBatch, verdict: Verdict, bots: Sequence[str]) -> Iterator[str]:
+def result_in_words(batch: PlainBatch, placing: Placing, bots: Sequence[str]) -> Iterator[str]:
     game, row = batch.wider_game or batch.game, batch.games[0]
     lengths = [counted(row[f"{unit}s"], unit) for unit in ("round", "turn") if row[f"{unit}s"] > 0]
-    ending = game.endings[row["end"]] if verdict.finished else None
-    winners = [seat for seat, win in enumerate(verdict.wins) if win]
-    teams = [verdict.teams[seat] for seat in winners if verdict.teams]
+    ending = game.endings[row["end"]] if placing.finished else None
+    winners = [seat for seat, win in enumerate(placing.wins) if win]
+    teams = [placing.teams[seat] for seat in winners if placing.teams]
     yield ending_line(game.outcome, ending, listed(lengths), winners, teams)
-    for seat in sorted(range(len(bots)), key=verdict.ranks.__getitem__):
-        facts = [f"scores {verdict.scores[seat]:g}"] * verdict.has_scores + [
+    for seat in sorted(range(len(bots)), key=placing.ranks.__getitem__):
+        facts = [f"scores {placing.scores[seat]:g}"] * placing.has_scores + [
             "is out"
-        ] * verdict.out[seat]
-        facts += ["is behind on the tie-break"] * _loses_a_tie(verdict, seat)
+        ] * placing.out[seat]
+        facts += ["is behind on the tie-break"] * _loses_a_tie(placing, seat)
         notes = ", ".join(_notes(batch, seat))
-        line = f"  {verdict.ranks[seat]}. Seat {seat + 1} ({bots[seat]}) {listed(facts)}".rstrip()
+        line = f"  {placing.ranks[seat]}. Seat {seat + 1} ({bots[seat]}) {listed(facts)}".rstrip()
         yield f"{line}; {notes}." if notes else f"{line}."
 
 
-def _loses_a_tie(verdict: Verdict, seat: int) -> bool:
-    if not verdict.has_scores or not verdict.finished or verdict.out[seat]:
+def _loses_a_tie(placing: Placing, seat: int) -> bool:
+    if not placing.has_scores or not placing.finished or placing.out[seat]:
         return False
-    others = zip(verdict.scores, verdict.ranks, strict=True)
+    others = zip(placing.scores, placing.ranks, strict=True)
     return any(
-        score == verdict.scores[seat] and rank < verdict.ranks[seat] for score, rank in others
+        score == placing.scores[seat] and rank < placing.ranks[seat] for score, rank in others
     )
 
 

@@ -84,17 +84,17 @@ def _noted_in(played: Played, is_cooperative: bool) -> dict[str, Noted]:
         )
         for name, own in played.columns.items()
     }
-    verdicts = played.games[::NUMBERS_OF_A_GAME]
+    placings = played.games[::NUMBERS_OF_A_GAME]
     noted = set(played.columns["end"].rows) if "end" in played.columns else set()
     others = (
-        {index for row, index in enumerate(verdicts) if row not in noted}
-        if len(noted) < len(verdicts)
+        {index for row, index in enumerate(placings) if row not in noted}
+        if len(noted) < len(placings)
         else ()
     )
-    finished = (played.verdicts[index] for index in others if played.verdicts[index].finished)
-    usual = {usual_ending(is_cooperative, any(verdict.wins)) for verdict in finished}
+    finished = (played.placings[index] for index in others if played.placings[index].finished)
+    usual = {usual_ending(is_cooperative, any(placing.wins)) for placing in finished}
     found["end"] = Noted(False, "label", (*usual, *(found["end"].labels if noted else ())))
-    if any(type(score) is float for verdict in played.verdicts for score in verdict.scores):
+    if any(type(score) is float for placing in played.placings for score in placing.scores):
         found["score"] = Noted(True, "real")
     return found
 
@@ -117,17 +117,17 @@ def _joined(name: str, old: Noted, new: Noted) -> Noted:
 def vocabulary_of(
     game: Declaration, survey: Survey, endings_in_the_source: Collection[str]
 ) -> Vocabulary:
-    verdicts = [(order, played.verdicts[0]) for order, played in survey.games]
-    finished = [verdict for _, verdict in verdicts if verdict.finished]
+    placings = [(order, played.placings[0]) for order, played in survey.games]
+    finished = [placing for _, placing in placings if placing.finished]
     is_cooperative = finished[0].is_cooperative
-    if any(verdict.is_cooperative != is_cooperative for verdict in finished):
+    if any(placing.is_cooperative != is_cooperative for placing in finished):
         raise InputError("the game returns True or False in some games, and scores in others")
     endings = {*endings_in_the_source} - {"capped"}
     if is_cooperative and not any("end" in played.columns for _, played in survey.games):
         endings |= {"won", "lost"}
     kinds, questions, takes = _moves(survey.asked)
     uses, unclear = _using(game, survey.asked, kinds, questions)
-    line_ups = {(order, verdict.teams) for order, verdict in verdicts if verdict.finished}
+    line_ups = {(order, placing.teams) for order, placing in placings if placing.finished}
     vocabulary = Vocabulary(
         kinds=kinds,
         questions=questions,
@@ -135,7 +135,7 @@ def vocabulary_of(
         uses=uses,
         unclear=unclear,
         is_cooperative=is_cooperative,
-        has_scores=any(verdict.has_scores for verdict in finished),
+        has_scores=any(placing.has_scores for placing in finished),
         has_dealt_teams=len(line_ups) > len({order for order, _ in line_ups}),
         has_rounds=survey.ends_rounds or any("rounds" in own.columns for _, own in survey.games),
         has_standings=bool(survey.standings),
@@ -153,11 +153,11 @@ def _lowest_leads(survey: Survey) -> bool:
     """Whether the last standings are the result turned round, as with penalty points."""
     agreements, are_negated = list[float](), True
     for game, standings in survey.standings.items():
-        if (verdict := survey.games[game][1].verdicts[0]).finished:
-            seats = [seat for seat, is_out in enumerate(verdict.out) if not is_out]
-            are_negated &= all(standings[seat] == -verdict.scores[seat] for seat in seats)
+        if (placing := survey.games[game][1].placings[0]).finished:
+            seats = [seat for seat, is_out in enumerate(placing.out) if not is_out]
+            are_negated &= all(standings[seat] == -placing.scores[seat] for seat in seats)
             agreements += [
-                (standings[one] - standings[other]) * (verdict.ranks[other] - verdict.ranks[one])
+                (standings[one] - standings[other]) * (placing.ranks[other] - placing.ranks[one])
                 for one, other in combinations(seats, 2)
             ]
     against = sum(agreement < 0 for agreement in agreements)

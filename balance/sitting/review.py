@@ -48,7 +48,7 @@ class Objection:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Tip:
     """A move at which the adviser's choice gains so much of a win."""
 
     choice: Choice
@@ -69,7 +69,7 @@ class Review:
     adviser: str
     choices: int
     differing: int  # the choices that the adviser would have made otherwise
-    lessons: Sequence[Lesson]  # those that surely gain, the largest first
+    tips: Sequence[Tip]  # those that surely gain, the largest first
     objections: Sequence[Objection] = ()  # in their place, if nothing can be played out
 
     def lines(self) -> Iterator[str]:
@@ -82,13 +82,13 @@ class Review:
             yield f"What that would have gained is not measured, since {reason}."
             yield f"{capital(self.adviser)} is surest of these:"
             yield from (f"  {number}. {one}" for number, one in enumerate(self.objections, 1))
-        elif self.lessons:
-            first = self.lessons[0]
+        elif self.tips:
+            first = self.tips[0]
             yield (
                 "These would have gained most, in percentage points of the chance to win. Each was "
                 f"played out {first.worlds:,} times both ways by {self.adviser}."
             )
-            yield from (f"  {number}. {lesson}" for number, lesson in enumerate(self.lessons, 1))
+            yield from (f"  {number}. {tip}" for number, tip in enumerate(self.tips, 1))
         elif self.differing:
             yield "Played out, none of its moves was clearly better."
 
@@ -106,19 +106,19 @@ def review(sitting: Sitting, heartbeat: Callable[[], None] = lambda: None) -> Re
     usual = round(_SHARE_OF_THE_BENCH * sitting.lineup.game.bench_games)
     few = min(max(usual, _FEWEST_WORLDS), _MOST_WORLDS)
 
-    def measured(choice: Choice, better: int, worlds: range, comparisons: int = 1) -> Lesson:
+    def measured(choice: Choice, better: int, worlds: range, comparisons: int = 1) -> Tip:
         heartbeat()
         wins = (
             choice.position.playouts(adviser, m, worlds)[:, None] for m in (better, choice.move)
         )
         new, old = (Ratios([""], one, np.ones_like(one), len(one), share=True) for one in wins)
         gain, low, high = (float(figure[0]) for figure in change(new, old, comparisons))
-        return Lesson(choice, better, gain, low, high, len(worlds))
+        return Tip(choice, better, gain, low, high, len(worlds))
 
     advice = [(choice, choice.position.choices(adviser, 1)[0]) for choice in choices]
     looks = [measured(choice, move, range(few)) for choice, move in advice if move != choice.move]
     best = sorted(looks, key=lambda look: -look.gain)[:_CONFIRMED]
     fresh = range(few, few * (1 + _MORE_WORLDS))
     confirmed = (measured(look.choice, look.better, fresh, len(best)) for look in best)
-    lessons = sorted((one for one in confirmed if one.low > 0), key=lambda one: -one.gain)
-    return Review(sitting.adviser_name, len(choices), len(looks), lessons)
+    tips = sorted((one for one in confirmed if one.low > 0), key=lambda one: -one.gain)
+    return Review(sitting.adviser_name, len(choices), len(looks), tips)

@@ -21,11 +21,11 @@ from balance.plain.playing.questions import NO_KIND
 
 def judged(result, players=3, notes=(), **declared):
     game = balance.game(players=players, **declared)(lambda game: None)
-    return Judge(game.declaration, players, None).verdict(result, notes)
+    return Judge(game.declaration, players, None).placing(result, notes)
 
 
-def shares(verdict):
-    return [win / WHOLE_WIN for win in verdict.wins]
+def shares(placing):
+    return [win / WHOLE_WIN for win in placing.wins]
 
 
 def test_the_workers_constants_are_the_engines():
@@ -50,13 +50,13 @@ def test_the_workers_constants_are_the_engines():
     ],
 )
 def test_each_shape_of_result(result, wins, ranks, margin):
-    verdict = judged(result)
-    assert (shares(verdict), verdict.ranks, verdict.margin) == (wins, ranks, margin)
+    placing = judged(result)
+    assert (shares(placing), placing.ranks, placing.margin) == (wins, ranks, margin)
 
 
 def test_a_seat_that_is_noted_as_out_keeps_its_score_and_cannot_win():
-    verdict = judged([9, 2, 1], notes=[(0, {"out": True})])
-    assert (verdict.scores, shares(verdict), verdict.margin) == ((9, 2, 1), [0, 1, 0], 1)
+    placing = judged([9, 2, 1], notes=[(0, {"out": True})])
+    assert (placing.scores, shares(placing), placing.margin) == ((9, 2, 1), [0, 1, 0], 1)
 
 
 def test_teams_add_up_their_seats():
@@ -95,11 +95,11 @@ _POINTS = st.lists(st.integers(0, 3), min_size=3, max_size=3)
 
 @given(st.lists(_POINTS, min_size=1, max_size=14), _POINTS, st.sets(st.integers(0, 2), max_size=2))
 def test_ranks_and_leads_are_those_of_the_compiled_engine(standings, tie_breaks, out):
-    verdict = judged(
+    placing = judged(
         [(s, t) for s, t in zip(standings[-1], tie_breaks, strict=True)],
         notes=[(s, {"out": True}) for s in out],
     )
-    changes, comeback, leaders = drama(standings, len(standings), verdict)
+    changes, comeback, leaders = drama(standings, len(standings), placing)
 
     state, leads, row, seats, tallies = BaseState(), Leads(), GameRow(), Rows(SeatRow, 3), Tallies()
     game = SimpleNamespace(standing=lambda state, rules, seat: state.score[seat], outcome=None)
@@ -111,10 +111,10 @@ def test_ranks_and_leads_are_those_of_the_compiled_engine(standings, tie_breaks,
     record_outcome(state, row, seats)
     record_drama(leads, state, row, seats, tallies)
 
-    assert (verdict.wins, verdict.ranks) == tuple(
+    assert (placing.wins, placing.ranks) == tuple(
         zip(*((s.win, s.rank) for s in seats), strict=True)
     )
-    own = [MISSING if value is None else value for value in (verdict.margin, changes, comeback)]
+    own = [MISSING if value is None else value for value in (placing.margin, changes, comeback)]
     assert own == [row.margin, row.lead_changes, row.comeback]
     assert leaders == [(stage, win) for stage, (win, n) in enumerate(tallies.leader_win) if n]
 

@@ -28,7 +28,7 @@ from balance.plain.playing.deciders import decider_for, seen
 from balance.plain.playing.faults import NOW
 from balance.plain.playing.in_play import GameInPlay, in_order
 from balance.plain.playing.loading import Loaded
-from balance.plain.playing.orders import Order, Verdict
+from balance.plain.playing.orders import Order, Placing
 from balance.plain.playing.rows import rows_in
 
 
@@ -100,7 +100,7 @@ class _Tables:
         self._quirks = self.brain.desk.raw["minds"]["quirk"][0]
         self._quirks["bonus"], self._has_quirks = 0, False
 
-    def play(self, planned: tuple[Any, ...], make: Any = GameInPlay) -> tuple[Any, Verdict]:
+    def play(self, planned: tuple[Any, ...], make: Any = GameInPlay) -> tuple[Any, Placing]:
         deal, cell, learners, quirky, (kind, bonus) = planned
         dealer, learner, others = self._seated[cell]
         if quirky or self._has_quirks:
@@ -108,11 +108,11 @@ class _Tables:
             self._has_quirks = bool(quirky)
         deciders = {s: learner if learners >> s & 1 else other for s, other in others.items()}
         try:
-            game, verdict = dealer.play(deciders, deal, make=make)
+            game, placing = dealer.play(deciders, deal, make=make)
         except Exception:  # so that a debugger finds the learner in its seats
             NOW.game = NOW.game[0], _with_learners(dealer.order, learners, self.brain), deal, 0
             raise
-        return game, dealer.verdicts[verdict]
+        return game, dealer.placings[placing]
 
 
 def _with_learners(order: Order, learners: int, brain: Brain) -> Order:
@@ -126,14 +126,14 @@ def _planned(fixtures: Array) -> list[tuple[Any, ...]]:
     return fixtures[["deal", "cell", "learners", "quirky", "quirk"]].tolist()
 
 
-def _filled(fixtures: Array, results: Sequence[tuple[int, int, Verdict]]) -> Array:
+def _filled(fixtures: Array, results: Sequence[tuple[int, int, Placing]]) -> Array:
     padding = (0,) * fixtures["wins"].shape[1]
     if results:
-        fixtures["moves"], fixtures["choices"], verdicts = zip(*results, strict=True)
+        fixtures["moves"], fixtures["choices"], placings = zip(*results, strict=True)
         fixtures["wins"] = (
-            np.array([(v.wins + padding)[: len(padding)] for v in verdicts]) / WHOLE_WIN
+            np.array([(v.wins + padding)[: len(padding)] for v in placings]) / WHOLE_WIN
         )
-        scores = np.array([(v.scores + padding)[: len(padding)] for v in verdicts], float)
+        scores = np.array([(v.scores + padding)[: len(padding)] for v in placings], float)
         fixtures["scores"] = scores.clip(-(2**31), 2**31 - 1).round()
     return fixtures
 
@@ -148,14 +148,14 @@ def practise(
         desk.raw["teaching"], desk.tape.count = teaching, 0
         tables.brain.do(LEARN)  # with an empty tape, this only gets ready
     targets, typical = desk.raw["scratch"]["targets"][0], desk.teaching.typical_margin
-    known: dict[Verdict, Array] = {}
+    known: dict[Placing, Array] = {}
     for planned in _planned(fixtures):
-        game, verdict = tables.play(planned)
-        results.append((game._moves, len(game._picks), verdict))
+        game, placing = tables.play(planned)
+        results.append((game._moves, len(game._picks), placing))
         if teaching is not None:
-            if verdict not in known:
-                known[verdict] = _targets(verdict, typical, targets.shape)
-            targets[:] = known[verdict]
+            if placing not in known:
+                known[placing] = _targets(placing, typical, targets.shape)
+            targets[:] = known[placing]
             tables.brain.do(LEARN)
     slopes = {}
     for name in desk.slopes.fields if teaching is not None else ():
@@ -165,14 +165,14 @@ def practise(
     return _filled(fixtures.copy(), results), slopes
 
 
-def _targets(verdict: Verdict, typical_margin: float, shape: tuple[int, ...]) -> Array:
+def _targets(placing: Placing, typical_margin: float, shape: tuple[int, ...]) -> Array:
     """Return a game's result as each seat's values would give it."""
-    targets, players = np.zeros(shape, np.float32), len(verdict.wins)
-    has_margin = verdict.is_ranked and verdict.has_scores
+    targets, players = np.zeros(shape, np.float32), len(placing.wins)
+    has_margin = placing.is_ranked and placing.has_scores
     for seat in range(players):
-        targets[seat, :players] = [w / WHOLE_WIN for w in verdict.wins[seat:] + verdict.wins[:seat]]
-        lead = players * verdict.scores[seat] - sum(verdict.scores)
-        if not verdict.finished or (has_margin and verdict.out[seat]):
+        targets[seat, :players] = [w / WHOLE_WIN for w in placing.wins[seat:] + placing.wins[:seat]]
+        lead = players * placing.scores[seat] - sum(placing.scores)
+        if not placing.finished or (has_margin and placing.out[seat]):
             targets[seat, MARGIN] = -1
         elif has_margin:
             targets[seat, MARGIN] = squashed_lead(lead, players, typical_margin)
@@ -187,10 +187,10 @@ def watch(
     guessed: list[tuple[float, float]] = []
     for watched.fixture, planned in enumerate(_planned(fixtures)):
         watched.cell = planned[1]
-        game, verdict = tables.play(planned, partial(_Watched, watched, tables.brain.desk.values))
-        guessed += [(own, verdict.wins[s] / WHOLE_WIN) for s, own in watched.guesses.items()]
+        game, placing = tables.play(planned, partial(_Watched, watched, tables.brain.desk.values))
+        guessed += [(own, placing.wins[s] / WHOLE_WIN) for s, own in watched.guesses.items()]
         watched.guesses.clear()
-        results.append((game._moves, len(game._picks), verdict))
+        results.append((game._moves, len(game._picks), placing))
     positions, options = Sightings(watched.states), Sightings(watched.options.total())
     for sightings, things in ((positions, watched.positions), (options, watched.options)):
         for (cell, seat, key, thing), times in things.items():

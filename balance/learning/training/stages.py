@@ -59,7 +59,7 @@ class Course:
     is_alone: bool  # the bot trains against a fixed table, instead of mostly against itself
 
 
-class _Dealer:
+class _Scheduler:
     """Makes fixtures: fresh deals, in random cells, with learners in some of the seats."""
 
     def __init__(self, trainer: Trainer, model: Model, course: Course, stage: int) -> None:
@@ -103,13 +103,13 @@ class Surveyed:
 
 
 def survey(trainer: Trainer, model: Model, course: Course, stage: int) -> Surveyed:
-    dealer = _Dealer(trainer, model, course, 2 * stage)
+    scheduler = _Scheduler(trainer, model, course, 2 * stage)
     trainer.seat(model, Deals.TRAINING.seed(course.seed))
     by_players, choices, margins = {}, [], []
-    for players in sorted(set(dealer.players.tolist())):
-        length = max(1.0, trainer.play(dealer.deal(_SURVEY_GAMES, players))["moves"].mean())
+    for players in sorted(set(scheduler.players.tolist())):
+        length = max(1.0, trainer.play(scheduler.deal(_SURVEY_GAMES, players))["moves"].mean())
         games = max(_SURVEY_GAMES, int(trainer.survey_moves / length))
-        watched = trainer.watch(dealer.deal(games, players), int(games * length), _SURVEY_STATES)
+        watched = trainer.watch(scheduler.deal(games, players), int(games * length), _SURVEY_STATES)
         scores = watched.fixtures["scores"][:, :players].astype(np.int64)
         leads = players * scores - scores.sum(axis=1, keepdims=True)
         by_players[players] = watched
@@ -149,7 +149,7 @@ def train_stage(
     `tell` hears of the stage's games so far, and of the share of the course that is done.
     """
     found = survey(trainer, model, course, stage)
-    dealer = _Dealer(trainer, model, course, 2 * stage + 1)
+    scheduler = _Scheduler(trainer, model, course, 2 * stage + 1)
     trainer.seat(found.model, Deals.TRAINING.seed(course.seed))
     teaching = _teaching(trainer.game, found.typical_margin, found.foresight)
     choices = max(found.choices, 1.0)
@@ -159,7 +159,7 @@ def train_stage(
         done, rounds = stage / STAGES + decisions / course.decisions, rounds + 1
         teaching.restraint, teaching.curiosity = _RESTRAINT.at(done), _CURIOSITY.at(done)
         teaching.margin_weight = trainer.game.features.margin_weight * _MARGIN_WEIGHT.at(done)
-        fixtures = dealer.deal(max(_FEWEST_GAMES, int(trainer.round_decisions / choices)))
+        fixtures = scheduler.deal(max(_FEWEST_GAMES, int(trainer.round_decisions / choices)))
         rate = top_rate * (1.03 - done) * min(1, rounds / trainer.warm_up_rounds)
         gain = trainer.improve(fixtures, teaching, rate)
         teaching.typical_gain += (max(gain, 0.01) - teaching.typical_gain) / min(rounds, 20)

@@ -1,4 +1,4 @@
-"""Playing an order: each deal in each seating, with its luck, its bots and its verdict."""
+"""Playing an order: each deal in each seating, with its luck, its bots and its placing."""
 
 import copy
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ from balance.plain.playing.judging import Judge, Notes
 from balance.plain.playing.leads import drama
 from balance.plain.playing.loading import Loaded
 from balance.plain.playing.notes import WrongNote, columns_of
-from balance.plain.playing.orders import TALLY_GROUPS, BotOrder, Order, Played, Verdict
+from balance.plain.playing.orders import TALLY_GROUPS, BotOrder, Order, Placing, Played
 from balance.plain.playing.questions import Questions
 from balance.plain.playing.rows import sheet_rows
 
@@ -42,12 +42,12 @@ class Dealer:
         self.declaration, self.questions = loaded.game.declaration, Questions(order.questions)
         self.sheets = {name: sheet_rows(name, cells) for name, cells in settings.sheets.items()}
         self.counts: dict[int, Counts] = defaultdict(Counts)  # by group of deals
-        self.verdicts: list[Verdict] = []
+        self.placings: list[Placing] = []
         self.role_numbers: list[int] = []  # in the last game
         self._keywords = {**settings.keywords, **self.sheets}
         self._changeable = {k: v for k, v in settings.keywords.items() if type(v) in (list, dict)}
         self._judge = Judge(self.declaration, settings.players, order.is_cooperative)
-        self._judged: dict[Any, int] = {}  # the index of each result's verdict
+        self._judged: dict[Any, int] = {}  # the index of each result's placing
         self._numpy = import_module("numpy.random") if loaded.script.uses_numpy else None
         self._whims = _mixed(order.seed)
 
@@ -70,7 +70,7 @@ class Dealer:
         seating: int = 0,
         make: Callable[..., GameInPlay] = GameInPlay,
     ) -> tuple[GameInPlay, int]:
-        """Play one game, and return it with the index of its verdict.
+        """Play one game, and return it with the index of its placing.
 
         Luck depends on the deal alone. The bots' random choices also differ by seating.
         """
@@ -93,7 +93,7 @@ class Dealer:
             return game, self._added(self._judge.capped(last, game._notes))
         if game._has_noted_result or type(result) not in (list, tuple, set, bool):
             notes = game._notes if game._has_noted_result else ()
-            return game, self._added(self._judge.verdict(result, notes))
+            return game, self._added(self._judge.placing(result, notes))
         return game, self._known(result)
 
     def keywords(self) -> Mapping[str, Any]:
@@ -118,14 +118,14 @@ class Dealer:
         try:
             return self._judged[key]
         except KeyError:
-            self._judged[key] = self._added(self._judge.verdict(result, ()))
+            self._judged[key] = self._added(self._judge.placing(result, ()))
             return self._judged[key]
         except TypeError:  # it holds lists, which have no hash
-            return self._added(self._judge.verdict(result, ()))
+            return self._added(self._judge.placing(result, ()))
 
-    def _added(self, verdict: Verdict) -> int:
-        self.verdicts.append(verdict)
-        return len(self.verdicts) - 1
+    def _added(self, placing: Placing) -> int:
+        self.placings.append(placing)
+        return len(self.placings) - 1
 
     def _with_a_forced_seat(self, deciders: Any, seat: int, whim: int) -> Deciders:
         forcing = self.order.forcing
@@ -156,18 +156,18 @@ def _copied(value: Any) -> Any:
 def play(loaded: Loaded, order: Order, make: Callable[..., GameInPlay] = GameInPlay) -> Played:
     """Play every game of an order."""
     dealer, players = Dealer(loaded, order), order.settings.players
-    played, notes, moves = Played(dealer.verdicts), list[Notes](), 0
+    played, notes, moves = Played(dealer.placings), list[Notes](), 0
     seatings = list(enumerate(dealer.seatings(), order.first_seating))
     for deal in order.deals:
         for seating, deciders in seatings:
-            game, verdict = dealer.play(deciders, deal, seating, make)
-            played.games += verdict, game._moves, game._turns, game._rounds, game._was_offered
+            game, placing = dealer.play(deciders, deal, seating, make)
+            played.games += placing, game._moves, game._turns, game._rounds, game._was_offered
             played.roles += dealer.role_numbers
             for seat, row in game._held:
                 held = played.held.setdefault(row._table, [])
                 held += len(notes) * players + seat, row._number
             if game._standings and not dealer.declaration.payoff:
-                _add_drama(played, len(notes), dealer, game, dealer.verdicts[verdict])
+                _add_drama(played, len(notes), dealer, game, dealer.placings[placing])
             notes.append(game._notes)
             moves += game._moves
         if moves > _MOVES_BETWEEN_SUMS:
@@ -182,7 +182,7 @@ def play(loaded: Loaded, order: Order, make: Callable[..., GameInPlay] = GameInP
         NOW.game = None, order, order.deals[deal], order.first_seating + seating
         raise
     if dealer.declaration.teams:
-        played.columns.pop("team", None)  # the verdicts have it
+        played.columns.pop("team", None)  # the placings have it
     return played
 
 
@@ -210,12 +210,12 @@ def _taken_names(dealer: Dealer) -> Sequence[str]:
 
 
 def _add_drama(
-    played: Played, row: int, dealer: Dealer, game: GameInPlay, verdict: Verdict
+    played: Played, row: int, dealer: Dealer, game: GameInPlay, placing: Placing
 ) -> None:
     standings = [own for own in dealer.standings(game) if own is not None]
-    has_a_winner = any(verdict.wins) and not verdict.is_cooperative
+    has_a_winner = any(placing.wins) and not placing.is_cooperative
     if has_a_winner and len(standings) == len(game._standings):
-        changes, comeback, leaders = drama(standings, game._rounds, verdict)
+        changes, comeback, leaders = drama(standings, game._rounds, placing)
         played.drama.append((row, changes, comeback))
         played.leaders += [(row, stage, win) for stage, win in leaders]
 

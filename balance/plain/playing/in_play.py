@@ -13,7 +13,7 @@ Decider = Callable[["GameInPlay", int, str, Sequence[Any], Any], Any]
 
 # A game's luck is Python's global generator. So a script that calls `random.shuffle` needs no edit.
 LUCK: random.Random = random.random.__self__  # type: ignore[attr-defined]
-ABOUT_THE_RESULT = frozenset(("out", "team", "score"))  # notes that a game's verdict depends on
+ABOUT_THE_RESULT = frozenset(("out", "team", "score"))  # notes that a game's placing depends on
 
 # Random choices come from Knuth's congruential generator, since starting a second `random.Random`
 # for each game would take longer than a short game's choices do.

@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.errors import nearest
 from balance.plain.authoring import Declaration
-from balance.plain.playing.orders import WHOLE_WIN, Verdict
+from balance.plain.playing.orders import WHOLE_WIN, Placing
 
 Standing = tuple[float, ...]  # a score, and then its tie-breaks
 Notes = Sequence[tuple[int | None, Mapping[str, Any]]]
@@ -31,7 +31,7 @@ class Judge:
     def __init__(self, game: Declaration, players: int, is_cooperative: bool | None) -> None:
         self._game, self._seats, self._is_cooperative = game, range(players), is_cooperative
 
-    def verdict(self, result: Any, notes: Notes) -> Verdict:
+    def placing(self, result: Any, notes: Notes) -> Placing:
         noted = {name: self._by_seat(name, notes) if notes else {} for name in _NOTED}
         teams = self._teams(noted["team"])
         is_shared = is_switch(result)
@@ -54,7 +54,7 @@ class Judge:
             wins, margin = [self._scaled(score, self._game.payoff) for score in scores], None
         elif teams:
             ranks, wins, margin = _ranked_teams(filled, out, teams, len(self._game.teams))
-        return Verdict(
+        return Placing(
             finished=True,
             scores=tuple(scores),
             wins=tuple(wins),
@@ -67,11 +67,11 @@ class Judge:
             is_ranked=not (is_shared or teams or self._game.payoff),
         )
 
-    def capped(self, standings: Sequence[float] | None, notes: Notes) -> Verdict:
+    def capped(self, standings: Sequence[float] | None, notes: Notes) -> Placing:
         """Judge a game that was stopped. Nobody wins, and the scores are the last standings."""
         count, teams = len(self._seats), self._teams(self._by_seat("team", notes))
         scores = tuple(self._number(score, standings) for score in standings or [0] * count)
-        return Verdict(False, scores, (0,) * count, (1,) * count, (False,) * count, tuple(teams))
+        return Placing(False, scores, (0,) * count, (1,) * count, (False,) * count, tuple(teams))
 
     def _by_seat(self, name: str, notes: Notes) -> dict[int, Any]:
         """Return what was noted of each seat under this name. A note on the game holds for all."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from operator import ne
 
-from balance.plain.playing.orders import Verdict
+from balance.plain.playing.orders import Placing
 
 STAGES = 9  # after each tenth of a game's rounds
 _NO_COMEBACK, _FROM_BEHIND, _FROM_LAST = range(3)
@@ -12,17 +12,17 @@ _SHARED = -1  # in place of a side, where several have the same points
 
 
 def drama(
-    standings: Sequence[Sequence[float]], rounds: int, verdict: Verdict
+    standings: Sequence[Sequence[float]], rounds: int, placing: Placing
 ) -> tuple[int, int | None, list[tuple[int, int]]]:
     """Return the changes of the lead, the kind of comeback, and each stage's sole leader's win.
 
     In a game of teams, the sides are the teams.
     """
-    tables, wins = standings[: rounds - 1], verdict.wins
-    if verdict.teams:
-        teams = sorted(set(verdict.teams))
-        tables = [_by_team(own, verdict.teams, teams) for own in tables]
-        wins = tuple(wins[verdict.teams.index(team)] for team in teams)
+    tables, wins = standings[: rounds - 1], placing.wins
+    if placing.teams:
+        teams = sorted(set(placing.teams))
+        tables = [_by_team(own, placing.teams, teams) for own in tables]
+        wins = tuple(wins[placing.teams.index(team)] for team in teams)
     leaders = [_alone_with(table, max(table)) for table in tables]
     holders = [side for side in (*leaders, _alone_with(wins, max(wins))) if side != _SHARED]
     changes = sum(map(ne, holders, holders[1:]))

@@ -85,7 +85,7 @@ class Order:
     lowest_leads: bool = False  # among the standings that the game gives to `end_round`
 
 
-class Verdict(NamedTuple):
+class Placing(NamedTuple):
     """How a game came out, seat by seat."""
 
     finished: bool
@@ -114,8 +114,8 @@ class Column:
 class Played:
     """Some games. A seat's row is its game's row times the players, plus the seat."""
 
-    verdicts: list[Verdict] = field(default_factory=list)  # each different one
-    # For each game: its verdict's index, its decisions, turns and rounds, and `was_offered`
+    placings: list[Placing] = field(default_factory=list)  # each different one
+    # For each game: its placing's index, its decisions, turns and rounds, and `was_offered`
     games: list[int] = field(default_factory=list)
     columns: dict[str, Column] = field(default_factory=dict)
     roles: list[int] = field(default_factory=list)  # by seat's row

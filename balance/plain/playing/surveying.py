@@ -87,7 +87,7 @@ def survey(script: Script, orders: Sequence[Order]) -> Survey:
         sys.dont_write_bytecode = True  # the author's folder gets no __pycache__
         loaded = load(script)
         failed = [order for at, order in enumerate(orders) if not _played(loaded, order, at, found)]
-        if not any(own.verdicts[0].finished for _, own in found.games):
+        if not any(own.placings[0].finished for _, own in found.games):
             if failed:
                 play(loaded, failed[0])
             raise never_ends(loaded, one_game(orders[0], 0))

@@ -48,7 +48,7 @@ def _first(own: Loaded, order: Order, seconds: float) -> list[tuple[Order, Playe
     for deal in order.deals:
         single = one_game(order, deal, deal % len(order.seatings))
         games.append((single, play(own, single)))
-        if any(played.verdicts[0].finished for _, played in games):
+        if any(played.placings[0].finished for _, played in games):
             if time.monotonic() > stop:
                 break
         elif len(games) == _CAPPED_IN_A_ROW:

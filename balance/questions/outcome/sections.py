@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.quantities import POINTS
-from balance.analysis.verdicts import OWN_GAMES, SIDES, Verdict, seat_verdict
+from balance.analysis.verdicts import OWN_GAMES, SIDES, JudgedTarget, seat_verdict
 from balance.charts import Chart
 from balance.charts.common import (
     ranked_bars,
@@ -100,7 +100,7 @@ def _payoff_finding(manifest: Manifest, cell: CellView) -> Finding:
 
 
 def _on_fairness(
-    text: str, gap: str, limit: str, facts: Sequence[Fact], judged: Verdict
+    text: str, gap: str, limit: str, facts: Sequence[Fact], judged: JudgedTarget
 ) -> Finding:
     text += f". {capital(OWN_GAMES)}, the gap {gap} is {SIDES[judged.outcome]} "
     text += f"the tolerance of {limit}"

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from balance.analysis.verdicts import FAIRNESS, Verdict, is_often_capped
+from balance.analysis.verdicts import FAIRNESS, JudgedTarget, is_often_capped
 from balance.views import CellView, Fact
 
 Status = Literal["holds", "fails", "undecided", "not counted"]
@@ -21,7 +21,7 @@ class Claim:
     is_singled_out: bool = False  # picked from many, so it needs the simultaneous interval
 
 
-def claim_of(verdict: Verdict, text: str) -> Claim:
+def claim_of(verdict: JudgedTarget, text: str) -> Claim:
     """Claim that a figure which meets or misses its target stays on its side of the limits."""
     target, fact = verdict.target, verdict.estimate
     least = -math.inf if target.min is None else target.min

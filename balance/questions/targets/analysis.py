@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from balance.analysis.estimates import figures, place
-from balance.analysis.verdicts import Outcome, Verdict, judge, seat_verdict, shortfall
+from balance.analysis.verdicts import JudgedTarget, Outcome, judge, seat_verdict, shortfall
 from balance.runs.manifest import Manifest
 from balance.runs.store import Store
 from balance.views import CellView, RunView
 
-Judged = tuple[CellView, Verdict]
+Judged = tuple[CellView, JudgedTarget]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from balance.analysis.quantities import POINTS, quantity_of
-from balance.analysis.verdicts import OWN_GAMES, Verdict, shortfall
+from balance.analysis.verdicts import OWN_GAMES, JudgedTarget, shortfall
 from balance.questions.targets.analysis import Judged, judged, overall, worth_telling
 from balance.runs.manifest import Manifest
 from balance.sections import (
@@ -27,7 +27,7 @@ def by_urgency(verdicts: Sequence[Judged]) -> list[Judged]:
     return sorted(verdicts, key=urgency)
 
 
-def phrase_of(manifest: Manifest, verdict: Verdict) -> str:
+def phrase_of(manifest: Manifest, verdict: JudgedTarget) -> str:
     return quantity_of(manifest, verdict.target.metric, verdict.of).phrase
 
 
