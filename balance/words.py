@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _SMALL = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -29,6 +30,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+@lru_cache(maxsize=1024)  # a play log asks for each of its cells
 def singular(plural: str) -> str:
     """Return the singular of an English noun, such as a table's name: `cities` gives `city`."""
     for ending, own in _PLURAL_ENDINGS:

@@ -5,6 +5,7 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -83,6 +84,7 @@ def _with_whole_intervals(cell: str) -> Markup:
     return Markup(_INTERVAL.sub(r'<span class="interval">\g<0></span>', html.escape(cell)))
 
 
+@cache
 def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("balance.report"),
