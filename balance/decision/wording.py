@@ -123,7 +123,7 @@ def _keep(table: Table) -> Statement:
 def _suggestion(table: Table, chosen: Weighed) -> Iterator[Statement]:
     gains = _one_for_each_goal(chosen.gains)
     told = listed([movement(table, row) for row in gains])
-    yield _say("gain", f"we suggest {chosen.option.label}: on fresh deals {told}", gains)
+    yield _say("gain", f"we suggest {chosen.option.label}: {told}, as fresh deals confirm", gains)
     yield from _price(table, chosen, "the price")
 
 
@@ -277,7 +277,10 @@ def _undecided(decision: Decision) -> Iterator[Statement]:
 def _outlook(rows: Sequence[Row]) -> str:
     """End a sentence on undecided rows with what would decide them."""
     if reasons := [row.reason for row in rows if row.reason]:
-        return f", as {reasons[0]}"
+        explained = [row for row in rows if row.reason == reasons[0]]
+        if phrases(explained) == phrases(rows):
+            return f", as {reasons[0]}"
+        return f"; for {phrases(explained, 'and')}, that is because {reasons[0]}"
     if rows and rows[0].games_needed:
         about = f" about {rows[0].goal.phrase}" if len({row.goal.name for row in rows}) > 1 else ""
         return f"; some {rows[0].games_needed:,} more games would tell{about}"
@@ -333,7 +336,7 @@ def _other_problems(decision: Decision, said: Sequence[Statement]) -> Iterator[S
     rows += table.counted(name)
     left = [r for r in rows if r.verdict == "missed" and not r.goal.is_relative]
     if still := [r for r in left if r.goal.wish in subjects and r.variant == decision.suggested]:
-        yield _say("missed", f"even then, {state(table, still[0])}", still[:1])
+        yield _say("missed", f"even with the change, {state(table, still[0])}", still[:1])
     if others := _one_for_each_goal([r for r in left if r.goal.wish not in subjects], None):
         first, *more = others
         subject = "a problem that the change leaves" if first.variant == decision.suggested else ""

@@ -205,6 +205,20 @@ def _by_levers(
     tried = [parameter_label(manifest, name) for name in names]
     if len(names) <= _MOST_RANGES_TOLD:
         tried = [label + _range_tried(search, n) for label, n in zip(tried, names, strict=True)]
+    better = _nearest_first(search, problem, options)
+    if len(better) > 1:  # few games can put the wrong value first, so the best ones play more
+        kept = {search.cells[0].variant, *better[:_MOST_IN_A_RUN_OFF]}
+        run_off = tuple(cell for cell in search.cells if cell.variant in kept)
+        better = _nearest_first(
+            replace(search, cells=run_off, games=games * _TIMES_THE_DEALS), problem, options
+        )
+    if not better:
+        return Remedy([], tried)
+    return _named(study, [cell for cell in search.cells if cell.variant == better[0]], tried)
+
+
+def _nearest_first(search: Study, problem: Row, options: RunOptions) -> list[str]:
+    """Play the variants, and name those that come nearer to the problem's goal, the best first."""
     store = Store(describe_study(search))
     play_missing(search, store, options)
     decision = decide(table_of(store.manifest, analyse(store)))
@@ -221,14 +235,12 @@ def _by_levers(
     better = [
         w for w in decision.weighed if shortfall(w.option.name) < shortfall(table.baseline.name)
     ]
-    if not better:
-        return Remedy([], tried)
-    chosen = min(
-        better, key=lambda w: (bool(w.breaks), shortfall(w.option.name), w.option.distance)
-    )
-    return _named(
-        study, [cell for cell in search.cells if cell.variant == chosen.option.name], tried
-    )
+    better.sort(key=lambda w: (bool(w.breaks), shortfall(w.option.name), w.option.distance))
+    if better:  # the games cannot rank values that come about as close, so one without a cost wins
+        miss, ends = shortfall(better[0].option.name)
+        close = max(miss, ends / 2)
+        better.sort(key=lambda w: bool(w.costs) or shortfall(w.option.name)[0] > close)
+    return [one.option.name for one in better]
 
 
 def _range_tried(search: Study, name: str) -> str:

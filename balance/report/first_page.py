@@ -8,7 +8,7 @@ from balance.decision.choosing import Decision, favourites, goals_at_stake
 from balance.decision.phrases import PLAYERS_OF, amount
 from balance.decision.table import Goal, Option, Row, Table
 from balance.sections import ReportTable
-from balance.study.skills import SKILLS
+from balance.study.skills import EXPERT, SKILLS
 from balance.views import Fact
 from balance.words import capital, players_in_words
 
@@ -90,10 +90,13 @@ def _deciding(table: Table, option: Option, goals: Sequence[Goal]) -> Row | None
 
 
 def skill_lines(table: Table) -> list[str]:
-    return [
+    lines = [
         f"{capital(skill.name)}: {'; '.join(filter(None, (skill.description, skill.strength)))}."
         for skill in table.skills
     ]
+    if len(lines) > 1 and all(skill.name != EXPERT for skill in table.skills):
+        lines.append("No expert played; balance learn trains one.")
+    return lines
 
 
 def goal_picture(decision: Decision) -> Picture | None:
@@ -106,8 +109,10 @@ def goal_picture(decision: Decision) -> Picture | None:
     if row.members and (len(options) <= 2 or not row.goal.is_target):
         shown = [table.baseline, *([decision.chosen.option] if decision.chosen else [])]
         panels = [_members(decision, option, row) for option in shown]
-        what = "Each component's edge over a typical one" if row.members[0].change else "Win shares"
-        return Picture("goal", f"{what}{count}, with 95% intervals.", Chart(panels))
+        caption = f"Win shares{count}, with 95% intervals. The dashed line is their mean."
+        if row.members[0].change:
+            caption = f"Each component's edge over a typical one{count}, with 95% intervals."
+        return Picture("goal", caption, Chart(panels))
     caption = f"{capital(row.goal.phrase)}{count}, with 95% intervals. The goal is green."
     return Picture("goal", caption, Chart([_by_option(decision, options, row)]))
 

@@ -2,6 +2,7 @@
 
 from balance.decision.choosing import Decision
 from balance.sections import Entry, ReportTable, Section
+from balance.views import Fact
 from balance.words import capital
 
 _MOST_OPTIONS = 6  # beyond these, only the present rules and the chosen option are shown
@@ -20,9 +21,7 @@ def options_section(decision: Decision) -> Section:
             str(row.players),
             row.skill,
             row.verdict,
-            row.figure.in_unit("pp")
-            if row.figure.share and row.figure.is_in_points
-            else row.figure,
+            _with_unit(row.figure),
         ]
         for option in options
         for row in table.rows(option.name)
@@ -36,3 +35,9 @@ def options_section(decision: Decision) -> Section:
     columns = ["Rules", "Goal", "Players", "Skill", "Verdict", "Figure"]
     folded = "Every goal" if len(rows) > _MOST_ROWS_SHOWN else ""
     return Section("Goals", [text, ReportTable(columns, rows, 5, folded)], question="decision")
+
+
+def _with_unit(figure: Fact) -> Fact:
+    if figure.metric == "long_games":
+        return figure.in_unit("times the median")
+    return figure.in_unit("pp") if figure.share and figure.is_in_points else figure

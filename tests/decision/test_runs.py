@@ -60,6 +60,30 @@ def test_a_problem_that_is_sure_only_on_fresh_deals_gets_a_remedy_too(dice, cli)
     assert balance.run(dice, **study, out="R").answer == results.answer
 
 
+def test_of_two_levers_that_mend_as_well_the_one_without_a_cost_is_taken(cli):
+    """One more round cancels the bonus too, and is the smaller change."""
+    Path("bonus.py").write_text("""
+import balance
+
+@balance.game(players=2)
+def bonus(game, rounds=4, extra=3):
+    score = [extra * (rounds < 5), 0]
+    for _ in range(rounds):
+        for seat in game.seats:
+            score[seat] += game.choose(seat, "take", [0, game.rng.randint(1, 6)])
+        game.end_round(score)
+    return score
+
+@bonus.bot
+def most(question, options, sees, rng):
+    return max(options)
+""")
+    results = balance.run("bonus.py", games=3000, out="R")
+    assert results.decision.changes == {"extra": (3, 0)}
+    assert "No expert played; balance learn trains one." in results.document.skills
+    assert "Nine in ten" not in Path("R/report.md").read_text("utf-8")
+
+
 def test_a_remedy_touches_only_the_player_count_that_needs_it(dice, cli):
     rules = {"length": 6, "players": {"3": {"head_start": [2, 0, 0]}}}
     results = balance.run(dice, players=[2, 3], games=4000, rules=rules, out="R")

@@ -276,7 +276,7 @@ def test_variants_are_ranked_against_the_targets(dice):
         "baseline",
         "head_start=[4,0]",
     ]
-    assert "We suggest head start 0: on fresh deals" in results.answer
+    assert "We suggest head start 0: the " in results.answer
 
 
 def test_precision(dice, tmp_path):

@@ -64,7 +64,7 @@ def test_the_fair_variant_is_suggested_and_confirmed_on_other_deals(dice, tmp_pa
         sweep={"head_start.2": [1, 2, 3]},
         out=tmp_path,
     )
-    assert re.search(r"We suggest [^:]* 2: on fresh deals", results.answer)
+    assert re.search(r"We suggest [^:]* 2: .*, as fresh deals confirm", results.answer)
     fresh = balance.load(tmp_path / "fresh")
     assert fresh.manifest.seed != results.manifest.seed
     assert set(fresh.games.variant) == {"baseline", "head_start.2=2"}

@@ -90,7 +90,8 @@ def _length(view: RunView) -> Iterator[Finding]:
         text += f" {sentence(f'{view.at_count(main)}that is about {minutes.plain} minutes')}"
         facts.append(minutes)
     longest = main.get("rounds.p90")
-    if longest.low == longest.high and not main.capped:
+    is_fixed = main.get("rounds").low == main.get("rounds").high
+    if longest.low == longest.high and not (main.capped or is_fixed):
         over = f"nine in ten are over by round {number(longest.estimate, 0)}"
         text += f" {sentence(view.at_count(main) + over)}"
         facts.append(longest)
@@ -99,7 +100,7 @@ def _length(view: RunView) -> Iterator[Finding]:
         Kind.DESCRIPTION,
         facts,
         picture="length",
-        example=Example(main, "A long game", pick="longest"),
+        example=Example(main, "A game" if is_fixed else "A long game", pick="longest"),
     )
 
 

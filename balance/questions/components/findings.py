@@ -38,8 +38,8 @@ def why_not_tested(manifest: Manifest, found: ComponentSet) -> str:
         )
     if not any(component.offered.n for component in found.components):
         return (
-            "No seat is seen to choose one or to be dealt one, so no experiment can measure them. "
-            "A sweep of one of their cells shows what it does to the game."
+            "The games record no seat that takes one or is dealt one, so no experiment can measure "
+            "them. A sweep of one of their numbers shows what it does to the game."
         )
     return "No experiment has measured what each is worth to a seat. balance ablate runs them."
 
@@ -138,13 +138,13 @@ def use_findings(found: ComponentSet) -> Iterator[Finding]:
         return few_of([f"“{component.name}”" for component in some])
 
     where, take = found.cell.with_players, "play" if found.method == "drawn" else "take"
-    # One that is too weak is told with that.
+    # The finding on one that is too weak or too strong tells how often it is taken.
     if never := [c for c in of_use("never taken") if c.verdict != "too weak"]:
         often = "hardly ever" if any(component.taken.estimate for component in never) else "never"
         text = sentence(f"{where} these bots {often} {take} {names(never)}")
         facts = [component.taken for component in never]
         yield Finding(text, Kind.MINOR_FAULT, facts, "never taken", is_warning=True)
-    if always := of_use("always taken"):
+    if always := [c for c in of_use("always taken") if c.verdict != "too strong"]:
         text = sentence(f"{where} these bots {take} {names(always)} nearly whenever they can")
         yield Finding(
             text, Kind.SIDE_EFFECT, [component.taken for component in always], "always taken"
