@@ -227,18 +227,15 @@ def _nearest_first(search: Study, problem: Row, options: RunOptions) -> list[str
     def shortfall(name: str) -> tuple[float, float]:
         """The far ends of the intervals count too, so that a value with room to spare wins."""
         rows = [row for row in table.counted(name, goals) if table.is_required(row)]
-        ends = (
-            row.goal.shortfall(end) for row in rows for end in (row.figure.low, row.figure.high)
-        )
+        ends = (max(map(row.goal.shortfall, (row.figure.low, row.figure.high))) for row in rows)
         return sum(row.shortfall for row in rows), sum(ends)
 
     better = [
         w for w in decision.weighed if shortfall(w.option.name) < shortfall(table.baseline.name)
     ]
     better.sort(key=lambda w: (bool(w.breaks), shortfall(w.option.name), w.option.distance))
-    if better:  # the games cannot rank values that come about as close, so one without a cost wins
-        miss, ends = shortfall(better[0].option.name)
-        close = max(miss, ends / 2)
+    if better:  # of the values within the best one's interval, one without a cost wins
+        close = max(shortfall(better[0].option.name))
         better.sort(key=lambda w: bool(w.costs) or shortfall(w.option.name)[0] > close)
     return [one.option.name for one in better]
 

@@ -78,7 +78,7 @@ def bonus(game, rounds=4, extra=3):
 def most(question, options, sees, rng):
     return max(options)
 """)
-    results = balance.run("bonus.py", games=3000, out="R")
+    results = balance.run("bonus.py", games=8000, out="R")
     assert results.decision.changes == {"extra": (3, 0)}
     assert "No expert played; balance learn trains one." in results.document.skills
     assert "Nine in ten" not in Path("R/report.md").read_text("utf-8")
