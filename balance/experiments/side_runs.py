@@ -163,5 +163,5 @@ def _add_experiments(
     tables = [goal.removesuffix("_effect") for goal in problems if goal.endswith("_effect")]
     for number, cell in enumerate(study.cells if tables and can_experiment(study) else ()):
         if cell.purpose:
-            experiment_in(study, side, number, games, options, tables)
+            experiment_in(study, side, number, cell.games or games, options, tables)
     discard_checkpoints(side.path)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from balance.engine.authoring.bots import LEARNED, SEARCH, Player
 from balance.engine.authoring.description import CHOICES
+from balance.learning.bot import looks_ahead
 from balance.learning.curriculum import self_play, was_trained_on
 from balance.learning.model_cache import has_trainings, shipped_models
 from balance.learning.network.model import Model
@@ -20,6 +21,7 @@ _SEEDS = (1, 2, 3)  # of the trainings that are looked for in the cache
 _MOST_SEATINGS = 12  # of the mixed table in all its orders. More would leave it too few deals
 _SHARE_OF_THE_GAMES = 1 / 10  # of a cell's own games, for each other skill
 _FEWEST_GAMES, _MOST_GAMES = 400, 20_000
+_MOST_GAMES_LOOKING_AHEAD = 2_000
 
 
 def games_for_a_skill(study: Study, own_games: int) -> int:
@@ -28,19 +30,25 @@ def games_for_a_skill(study: Study, own_games: int) -> int:
 
 
 def with_skills(study: Study, experts: Sequence[Player], games: int) -> Study:
-    """Add a cell with so many games for each other skill to each of the study's cells."""
+    """Add a cell for each other skill to each of the study's cells, with at most so many games."""
     added = [
         replace(
             cell,
             variant=f"{cell.variant}: {skill}",
             seatings=tables,
             purpose={"kind": SKILL, "parent": number, "detail": skill, **about},
-            games=games,
+            games=_games_for(study, tables, games),
         )
         for number, cell in enumerate(study.cells)
         for skill, tables, about in _other_skills(study, cell, experts)
     ]
     return replace(study, cells=(*study.cells, *added))
+
+
+def _games_for(study: Study, tables: Seatings, games: int) -> int:
+    """A table at which a bot looks ahead is slow, so it plays fewer games unless the study asks."""
+    is_slow = any(looks_ahead(bot, len(seating)) for seating in tables for bot in seating)
+    return min(games, _MOST_GAMES_LOOKING_AHEAD) if is_slow and not study.panel_games else games
 
 
 def experts_for(study: Study) -> list[Player]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from balance.engine.authoring.base import BaseRules
-from balance.engine.authoring.bots import LEARNED, Bot, Mind, Strategy, copy_bans, weight
+from balance.engine.authoring.bots import LEARNED, Bot, Mind, Player, Strategy, copy_bans, weight
 from balance.engine.authoring.chance import Stream
 from balance.engine.authoring.contract import Game
 from balance.engine.authoring.features import LookAhead
@@ -78,6 +78,12 @@ def _looking_ahead(game: Game, plain: Strategy, settings: LookAhead) -> Strategy
         return move
 
     return replace(plain, policy=learned, weights=weights, mind=mind)
+
+
+def looks_ahead(bot: Player, players: int) -> bool:
+    """Return whether this is a learned bot that looks ahead at a table of so many players."""
+    has_worlds = bot.model and bot.model.is_advised and bot.weights.get("worlds")
+    return bool(has_worlds) and players <= bot.weights["most_players"]
 
 
 def _count(default: int, description: str) -> Any:

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.experiments.skills import experts_for, with_skills
+from balance.study import load_study
 from tests.helpers import assert_same
 
 pytestmark = pytest.mark.panel
@@ -46,3 +48,12 @@ def test_taschkents_experts_find_the_seats_far_less_fair():
     assert gaps.verdict["expert"] == "missed"
     assert gaps.low["expert"] > gaps.high["regular"]
     assert "among experts" in results.answer.lower()
+
+
+@pytest.mark.parametrize(("asked", "slow"), [({}, 2000), ({"panel_games": 9000}, 9000)])
+def test_experts_that_look_ahead_play_fewer_games_unless_the_study_asks(asked, slow):
+    study = load_study("oregon", {"players": [2, 3], **asked})
+    added = with_skills(study, experts_for(study), 9000).cells[2:]
+    games = {(cell.players, cell.purpose["detail"]): cell.games for cell in added}
+    assert games.pop((2, "expert")) == games.pop((2, "mixed")) == slow
+    assert set(games.values()) == {9000}
