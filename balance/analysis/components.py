@@ -73,7 +73,9 @@ class ComponentSet:
 
     @property
     def title(self) -> str:
-        return spaced(self.table.table)
+        """The table's name. A dealt measure, such as a start tile, is put into the plural."""
+        name = spaced(self.table.table)
+        return name if self.table.rows or singular(name) != name else f"{name}s"
 
     @property
     def noun(self) -> str:

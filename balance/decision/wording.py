@@ -359,12 +359,17 @@ def _for_whom(
     checked = [row for row in rows if (row.goal.name, row.players) in subjects]
     checked = [row for row in checked if row.skill in row.goal.skills]
     of_experts = [row for row in rows if row.skill == EXPERT]
-    known = [*told, *(statement.rows[0] for statement in others)]
-    news = [row for row in (*of_experts, *checked) if _disagrees(table, row) and row not in known]
+    known = {_gist(row) for row in (*told, *(statement.rows[0] for statement in others))}
+    news = [r for r in (*of_experts, *checked) if _disagrees(table, r) and _gist(r) not in known]
     if news:
         yield _say(news[0].verdict, f"but {state(table, news[0])}", news[:1])
     elif checked and all(row.skill == table.own_skill for row in told):
         yield from _who_agrees(decision, checked)
+
+
+def _gist(row: Row) -> tuple[str, int, str, str, str]:
+    """Two rows with the same gist would tell a reader the same thing twice."""
+    return row.variant, row.players, row.goal.wish, row.skill, row.verdict
 
 
 def _who_agrees(decision: Decision, checked: Sequence[Row]) -> Iterator[Statement]:
