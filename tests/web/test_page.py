@@ -291,7 +291,8 @@ def test_the_remedy_and_the_price_of_one_row_are_applied_in_one_step(start):
     remedy = page.locator("#decision .remedy").inner_text()
     click(page, "Apply the remedy")
     expect(page.locator("#version-title")).to_have_text(remedy)
-    expect(page.locator("#decision h2")).to_have_text(re.compile("Keep these rules|Undecided"))
+    # The game can now be won, so the decision turns to the next problem.
+    expect(page.locator("#decision")).to_contain_text("One game in ten lasts over")
 
 
 def test_a_problem_against_which_nothing_was_tried_leads_to_the_search(start):
