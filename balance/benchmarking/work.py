@@ -82,6 +82,7 @@ class TrainingWork(Work):
         trainer = trainer_class(study.game)(
             study.game, [Lesson(cell.setup.rules, others)], pool, threads
         )
+        trainer.compile()  # finding the compiled loop is no part of the work
         trainer.seat(cell.seatings[0][0].model, study.seed)
         fixtures = fixtures_for(study.games)
         fixtures["deal"], fixtures["learners"] = range(study.games), (1 << self.players) - 1
