@@ -127,8 +127,12 @@ class _SeatWins(Probe):
 def _with_gifts(
     study: Study, cell: Cell, name: str, most: int, games: int, options: RunOptions
 ) -> Cell:
-    """Find what to give each seat, by fitting a line to what a gift does to a seat's win share."""
+    """Find what to give each seat, by fitting a line to what a gift does to a seat's win share.
+
+    A seat that already has more than another may also lose that lead.
+    """
     usual = np.array(for_seats(cell.parameters.value_of(name), cell.players))
+    least = (usual.min() - usual).astype(int)
     deals = range(-(-games // len(cell.seatings)))
     tried: dict[tuple[int, ...], tuple[Cell, Array]] = {}
 
@@ -143,13 +147,16 @@ def _with_gifts(
             tried[tuple(amounts.tolist())] = given, shares
 
     def best() -> tuple[int, ...]:
-        return min(tried, key=lambda amounts: (np.ptp(tried[amounts][1]), sum(amounts)))
+        return min(tried, key=lambda amounts: (np.ptp(tried[amounts][1]), sum(map(abs, amounts))))
 
     seats = np.eye(cell.players, dtype=int)
     play(0 * usual)
     play(seats[tried[best()][1].argmin()] * max(1, most // 3))
+    if least.any():
+        play(least)
     for _ in range(_TRIES_OF_A_GIFT):
-        amounts = _next_gifts({key: shares for key, (_, shares) in tried.items()}, best(), most)
+        wins = {key: shares for key, (_, shares) in tried.items()}
+        amounts = _next_gifts(wins, best(), least, most)
         if amounts is None:
             break
         play(amounts)
@@ -166,7 +173,7 @@ def _with_gifts(
 
 
 def _next_gifts(
-    wins: Mapping[tuple[int, ...], Array], best: tuple[int, ...], most: int
+    wins: Mapping[tuple[int, ...], Array], best: tuple[int, ...], least: Array, most: int
 ) -> Array | None:
     """Return the amounts that should level the seats, or else an untried step from the best."""
     given, shares = np.array(list(wins)), np.array(list(wins.values()))
@@ -178,8 +185,8 @@ def _next_gifts(
     level = now - wins[best] / slope
     weakest, strongest = wins[best].argmin(), wins[best].argmax()
     up, down = (weakest, strongest) if slope > 0 else (strongest, weakest)
-    for amounts in (np.round(level - level.min()), now - seats[down], now + seats[up]):
-        legal = amounts.clip(0, most).astype(int)
+    for amounts in (np.round(level - (level - least).min()), now - seats[down], now + seats[up]):
+        legal = amounts.clip(least, most).astype(int)
         if tuple(legal.tolist()) not in wins:
             return legal
     return None

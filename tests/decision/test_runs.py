@@ -87,10 +87,10 @@ def most(question, options, sees, rng):
 def test_a_remedy_touches_only_the_player_count_that_needs_it(dice, cli):
     rules = {"length": 6, "players": {"3": {"head_start": [2, 0, 0]}}}
     results = balance.run(dice, players=[2, 3], games=4000, rules=rules, out="R")
-    assert results.decision.changes == {"players.3.head_start": ([2, 0, 0], [2, 2, 2])}
+    assert results.decision.changes == {"players.3.head_start": ([2, 0, 0], [0, 0, 0])}
     assert results.answer.startswith("With three players the first seat wins")
     suggested = tomllib.loads(Path("R/suggested/study.toml").read_text())
-    assert suggested["rules"] == {"length": 6, "players": {"3": {"head_start": [2, 2, 2]}}}
+    assert suggested["rules"] == {"length": 6, "players": {"3": {"head_start": [0, 0, 0]}}}
 
 
 def test_a_bad_card_gets_a_new_cost_in_a_copy_of_its_table(stall, cli):
@@ -232,3 +232,8 @@ def test_results_in_memory_are_whole_and_never_play(dice, monkeypatch):
     assert results.findings
     assert results.answer == " ".join(results.document.answer)
     assert not results.components.empty
+
+
+def test_a_lead_that_no_gift_can_match_is_taken_back(dice):
+    study = UNFAIR | {"rules": {"head_start": [9, 0], "length": 6}, "panel": False}
+    assert balance.run(dice, **study).decision.changes == {"head_start": ([9, 0], [0, 0])}
