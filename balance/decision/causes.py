@@ -46,7 +46,7 @@ def _of_the_seats(manifest: Manifest, cell: CellView) -> str:
             f"{title} applies to {last} in {worst.plain} of games, and to {first} in {best.plain}"
         )
     if measure.source:
-        return f"{last} gets {worst.plain} points for {title}, and {first} {best.plain}"
+        return f"{first} gets {best.plain} points for {title}, and {last} {worst.plain}"
     return f"they differ most in {title}, with {best.plain} against {worst.plain}"
 
 

@@ -71,6 +71,8 @@ def movement(table: Table, row: Row, other_skill: Row | None = None) -> str:
         span = f"from {rounded(old.estimate)} to {rounded(new.estimate)} {new.metric}"
         return f"{where(table, row)}games {'grow' if rises else 'shrink'} {span}"
     span = f"from {amount(old, with_unit=False)} to {amount(new)}"
+    if new.metric == "largest_effect" and row.verdict == "missed" and new.of != old.of:
+        span += f" (“{new.of}” then stands out most)"
     return f"{where(table, row)}{row.goal.phrase} {'rises' if rises else 'falls'} {span}"
 
 

@@ -55,7 +55,9 @@ def _told(manifest: Manifest, cell: CellView, figure: Fact, verdict: Verdict) ->
     if metric == "decided" and figure.of == "50%":
         return f"{plain} of the outcome is settled at halfway"
     if metric in ("rounds", "turns", "minutes"):
-        return f"a game lasts {plain} {metric}"
+        return f"a game lasts {_length_in(metric, figure)}"
+    if metric == "unfinished" and not figure.estimate:
+        return "every game came to an end"
     if metric in ("unfinished", "success"):
         return f"{plain} of games {'never finish' if metric == 'unfinished' else 'are won'}"
     phrase = quantity_of(manifest, metric.removesuffix("_change"), figure.of).phrase
@@ -82,8 +84,12 @@ def _seats(cell: CellView, verdict: Verdict) -> str:
 
 def length(cell: CellView) -> str:
     minutes = cell.get("minutes")
-    about = f", or {minutes.plain} minutes" if minutes.n else ""
-    return f"a game lasts {cell.get('rounds').plain} rounds{about}"
+    about = f", or {_length_in('minutes', minutes)}" if minutes.n else ""
+    return f"a game lasts {_length_in('rounds', cell.get('rounds'))}{about}"
+
+
+def _length_in(units: str, figure: Fact) -> str:
+    return f"{figure.plain} {units.removesuffix('s') if figure.plain == '1' else units}"
 
 
 def _at_most(limit: float, figure: Fact) -> Verdict:

@@ -252,7 +252,7 @@ def _undecided(decision: Decision) -> Iterator[Statement]:
         text = f"{_NOT_YET}, as we cannot tell whether that gives {wanted}"
         yield _say("hope", text + _outlook(rows), rows)
     elif chosen:
-        text = f"{_NOT_YET}: {chosen.option.label} may give {wishes(goals)}, but is not shown to"
+        text = f"{_NOT_YET}: {chosen.option.label} may give {wishes(goals)}, but we cannot be sure"
         yield _say("hope", text + _outlook(rows), rows)
     elif rows:
         rows.sort(key=lambda row: (not row.goal.is_target, row.goal.topic not in _MAIN_TOPICS))
@@ -283,7 +283,7 @@ def _outlook(rows: Sequence[Row]) -> str:
         return f"; for {phrases(explained, 'and')}, that is because {reasons[0]}"
     if rows and rows[0].games_needed:
         about = f" about {rows[0].goal.phrase}" if len({row.goal.name for row in rows}) > 1 else ""
-        return f"; some {rows[0].games_needed:,} more games would tell{about}"
+        return f"; some {rows[0].games_needed:,} more games may tell{about}"
     return ""
 
 
@@ -339,10 +339,10 @@ def _other_problems(decision: Decision, said: Sequence[Statement]) -> Iterator[S
         yield _say("missed", f"even with the change, {state(table, still[0])}", still[:1])
     if others := _one_for_each_goal([r for r in left if r.goal.wish not in subjects], None):
         first, *more = others
-        subject = "a problem that the change leaves" if first.variant == decision.suggested else ""
+        is_left = first.variant == decision.suggested
+        opening = "the change leaves another problem:" if is_left else "another problem is that"
         rest = f"; the rules also fail to give {wishes([row.goal for row in more])}" if more else ""
-        text = f"{subject or 'another problem'} is that {state(table, first)}{rest}"
-        yield _say("missed", text, others)
+        yield _say("missed", f"{opening} {state(table, first)}{rest}", others)
 
 
 def _for_whom(

@@ -75,7 +75,8 @@ def _entry(table: Table, option: Option, goals: Sequence[Goal]) -> str:
     is_plain = row.skill == today.skill == table.own_skill
     whom = [] if is_plain else [PLAYERS_OF[row.skill]]
     whom += [players_in_words(row.players)] if len(table.counts) > 1 else []
-    return f"{verdict}: {amount(row.figure)}" + (f" ({', '.join(whom)})" if whom else "")
+    figure = amount(row.figure) + (" of games are tied" if row.figure.metric == "tie" else "")
+    return f"{verdict}: {figure}" + (f" ({', '.join(whom)})" if whom else "")
 
 
 def _deciding(table: Table, option: Option, goals: Sequence[Goal]) -> Row | None:
@@ -108,7 +109,7 @@ def goal_picture(decision: Decision) -> Picture | None:
     count = f" with {players_in_words(row.players)}" if len(table.counts) > 1 else ""
     if row.members and (len(options) <= 2 or not row.goal.is_target):
         shown = [table.baseline, *([decision.chosen.option] if decision.chosen else [])]
-        panels = [_members(decision, option, row) for option in shown]
+        panels = [_members(decision, option, shown, row) for option in shown]
         caption = f"Win shares{count}, with 95% intervals. The dashed line is their mean."
         if row.members[0].change:
             caption = f"Each component's edge over a typical one{count}, with 95% intervals."
@@ -125,23 +126,28 @@ def _row_at_stake(decision: Decision) -> Row | None:
     return found if found and found.figure.n and not found.figure.is_too_wide else None
 
 
-def _of_each_skill(table: Table, option: Option, like: Row) -> list[Row]:
-    rows = (table.row(option.name, like.players, like.goal, skill) for skill in SKILLS)
-    known = (row for row in rows if row.figure.n)
-    return [row for row in known if row.skill == like.skill or not _is_vague(row.figure)]
+def _of_each_skill(table: Table, option: Option, shown: Sequence[Option], like: Row) -> list[Row]:
+    """Return an option's rows to draw. A skill that is too vague for one is left out of all."""
+
+    def known(one: Option) -> list[Row]:
+        rows = (table.row(one.name, like.players, like.goal, skill) for skill in SKILLS)
+        return [row for row in rows if row.figure.n]
+
+    vague = {row.skill for one in shown for row in known(one) if _is_vague(row.figure)}
+    return [row for row in known(option) if row.skill == like.skill or row.skill not in vague]
 
 
 def _is_vague(figure: Fact) -> bool:
     return figure.share and figure.high - figure.low > _WIDEST_DRAWN
 
 
-def _members(decision: Decision, option: Option, like: Row) -> Plot:
+def _members(decision: Decision, option: Option, shown: Sequence[Option], like: Row) -> Plot:
     """Plot the seats, the roles or the outermost components under one set of rules."""
     names = [member.of for member in like.members]
     if len(names) > _MOST_MEMBERS:
         names[_MOST_MEMBERS // 2 : -_MOST_MEMBERS // 2] = []
     is_effect, is_seats = like.members[0].change, like.members[0].metric == "seat_win"
-    rows = _of_each_skill(decision.table, option, like)
+    rows = _of_each_skill(decision.table, option, shown, like)
     series = [
         Series([Point.of(names.index(m.of), m) for m in row.members if m.of in names], row.skill)
         for row in rows
@@ -162,7 +168,7 @@ def _members(decision: Decision, option: Option, like: Row) -> Plot:
 def _by_option(decision: Decision, options: Sequence[Option], like: Row) -> Plot:
     points: dict[str, list[Point]] = {skill: [] for skill in SKILLS}
     for place, option in enumerate(options):
-        for row in _of_each_skill(decision.table, option, like):
+        for row in _of_each_skill(decision.table, option, options, like):
             points[row.skill].append(Point.of(place, row.figure))
     series = [Series(own, skill) for skill, own in points.items() if own]
     names = Axis(names=[_name(decision, option) for option in options])

@@ -1,6 +1,8 @@
 """The appendix's section on the decision: the rows of the table behind the first page."""
 
+from balance.analysis.decided import DECIDED, HALFWAY
 from balance.decision.choosing import Decision
+from balance.decision.table import Row
 from balance.sections import Entry, ReportTable, Section
 from balance.views import Fact
 from balance.words import capital
@@ -17,7 +19,7 @@ def options_section(decision: Decision) -> Section:
     rows: list[list[Entry]] = [
         [
             option.name,
-            capital(row.goal.wish) + (f" ({row.figure.of})" if row.figure.of else ""),
+            _goal_of(row),
             str(row.players),
             row.skill,
             row.verdict,
@@ -28,13 +30,22 @@ def options_section(decision: Decision) -> Section:
         if row.verdict != "not tested"
     ]
     text = (
-        "A goal is met if the study's own bots meet it and no other skill surely misses it. The "
-        "figures for a suggestion and for close calls come from fresh deals, so they can differ "
-        "a little from the sections below. The workbook has every variant."
+        "A goal is met if the study's own bots meet it and no other skill surely misses it. A "
+        "suggestion or a close call is played again on fresh deals, beside the present rules. The "
+        "first page and this table may then rest on those deals, and differ a little from the "
+        "other sections. The workbook has every variant."
     )
     columns = ["Rules", "Goal", "Players", "Skill", "Verdict", "Figure"]
     folded = "Every goal" if len(rows) > _MOST_ROWS_SHOWN else ""
     return Section("Goals", [text, ReportTable(columns, rows, 5, folded)], question="decision")
+
+
+def _goal_of(row: Row) -> str:
+    """Name the goal, and say what its figure is of where the name does not."""
+    figure = row.figure
+    of = "the share of ties" if figure.metric == "tie" else figure.of
+    of = "the share settled at halfway" if (figure.metric, of) == (DECIDED, HALFWAY) else of
+    return capital(row.goal.wish) + (f" ({of})" if of else "")
 
 
 def _with_unit(figure: Fact) -> Fact:

@@ -83,8 +83,12 @@ def _what_moved(manifest: Manifest, view: RunView, effects: Sequence[Effect]) ->
         yield f"By component, these moved in some variant (see summary.csv): {listed(counts)}."
 
 
-def _seat_tables(manifest: Manifest, view: RunView) -> Iterator[ReportTable]:
+def _seat_tables(manifest: Manifest, view: RunView) -> Iterator[Block]:
     """Give a table of the cells, and then for each player count one of the seats' win shares."""
+    yield (
+        "The column “Tolerance” allows for the number of variants too. So it can call a seat gap "
+        "undecided although the interval beside it lies on one side of the limit."
+    )
     yield _cells_table(manifest, view)
     for baseline in (cell for cell in view.baselines if cell.players > 1):
         cells = [cell for cell in view.cells if cell.players == baseline.players]
