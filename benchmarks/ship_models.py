@@ -2,7 +2,8 @@
 
     python benchmarks/ship_models.py [GAME ...] [--seeds 1 2 3] [--jobs N]
 
-Each is the model of `balance learn GAME --fresh --seed N` at every player count.
+Each is the model of `balance learn GAME --fresh --seed N` at every player count, with the
+`--effort` below.
 """
 
 import argparse
@@ -16,6 +17,8 @@ from balance.learning.settings import LearnSpec
 from balance.learning.teaching import trained_model
 from balance.system.disk import write_atomically
 
+EFFORTS = {"taschkent": 5.0}  # the other games have 1
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -27,7 +30,8 @@ def main() -> None:
         for game in map(find_game, asked.games):
             usual = game.parameters.resolve({})
             rules = [game.prepare(usual, players).rules for players in game.player_counts]
-            curriculum = self_play(game, rules, LearnSpec(fresh=True), seed)
+            settings = LearnSpec(fresh=True, effort=EFFORTS.get(game.name, 1.0))
+            curriculum = self_play(game, rules, settings, seed)
             model = trained_model(curriculum, asked.jobs, ProgressLines())
             write_atomically(shipped_folder(game) / f"seed-{seed}.npz", model_bytes(model))
 

@@ -14,6 +14,7 @@ FEATURE_LEVELS = HIGHEST - LOWEST + 1
 FIRST_FEATURE_ROW = 33
 MOST_NOTES = 31
 MOST_TRIED_MOVES = 16
+USUAL_SELF_PLAY = 0.2
 
 
 class Notes(Record):
@@ -109,8 +110,13 @@ class Features:
     patience: float = 0.85
     margin_weight: float = 1.0  # how much a lead in points counts, beside the win
     look_ahead: LookAhead | None = None
+    # The share of its training games with over two players in which an advised bot takes every
+    # seat. Raise it where a table of experts plays quite unlike one of default bots.
+    self_play: float = USUAL_SELF_PLAY
 
     def __post_init__(self) -> None:
+        if not 0 <= self.self_play <= 1:
+            raise ValueError(f"self_play is a share from 0 to 1, not {self.self_play}")
         for names in (self.move, self.position):
             if len(set(names)) < len(names) or len(names) > MAX_FEATURES:
                 raise ValueError(f"features need different names, and {MAX_FEATURES} at most")

@@ -1,6 +1,6 @@
 """Taschkent, with a reconstructed set-up."""
 
-from balance.engine import Game, Gift
+from balance.engine import Features, Game, Gift
 from balance.games.taschkent import invariants, legal, measures, rules, scoring
 from balance.games.taschkent.bots import BOTS
 from balance.games.taschkent.narration import TaschkentNarrator
@@ -61,6 +61,7 @@ GAME = Game(
     tallies=measures.UseTallies,
     measure=measures.record,
     bots=BOTS,
+    features=Features(self_play=0.8),
     training_decisions=200_000_000,
     narrator=TaschkentNarrator,
     pictures=f"{__name__}.pictures",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from balance.engine.authoring.description import BaseGame
+from balance.engine.authoring.features import USUAL_SELF_PLAY
 from balance.engine.authoring.outcomes import Cooperative, Payoff, Ranked
 from balance.engine.authoring.records import Array
 from balance.engine.playing.deals import Deals
@@ -22,8 +23,8 @@ _SURVEY_GAMES, _SURVEY_STATES = 50, 2000  # for each number of players
 # circling that self-play shows where the best play mixes its choices.
 _AVERAGED = 0.5
 
-# These are shares of an advised learner's games. The rest are pure self-play.
-_LONE_SHARE, _MIXED_SHARE = 0.6, 0.2
+# An advised learner is alone in this share of its games with scripted bots. The rest are mixed.
+_LONE_SHARE = 0.75
 # With over two sides, self-play settles on one of many conventions, and can lose to any other. So
 # in this share of an unadvised learner's games, all its opponents have a quirk.
 _QUIRKY_SHARE, _LARGEST_QUIRK = 0.7, 24.0
@@ -67,12 +68,14 @@ class _Scheduler:
         self._next_deal = stage << 40
         self.players = np.array([lesson.rules.players for lesson in trainer.lessons])
         is_mixing = model.is_advised and not isinstance(trainer.game.outcome, Cooperative)
-        self._lone, self._mixed = (_LONE_SHARE, _MIXED_SHARE) if is_mixing else (0.0, 0.0)
-        if course.is_alone:
-            self._lone = 1.0
+        # These are shares of each cell's games: those with scripted bots, and with one learner.
+        self_play = np.where(self.players > 2, trainer.game.features.self_play, USUAL_SELF_PLAY)
+        self._with_bots = (1 - self_play) * is_mixing
+        self._lone = np.where(course.is_alone, 1.0, self._with_bots * _LONE_SHARE)
         self._kinds = len(trainer.game.move_kinds)
         is_for_oneself = isinstance(trainer.game.outcome, Ranked | Payoff)
-        self._has_quirks = is_for_oneself and not self._lone and self._kinds > 1
+        is_among_itself = not is_mixing and not course.is_alone
+        self._has_quirks = is_for_oneself and is_among_itself and self._kinds > 1
 
     def deal(self, games: int, players: int | None = None) -> Array:
         cells = np.arange(len(self.players))
@@ -84,7 +87,8 @@ class _Scheduler:
         seats = self.players[fixtures["cell"]]
         one, everyone = 1 << (lots[1] * seats).astype(int), (1 << seats) - 1
         some = one | (lots[2] * (everyone + 1)).astype(int)
-        is_lone, is_mixed = lots[3] < self._lone, lots[3] < self._lone + self._mixed
+        is_lone = lots[3] < self._lone[fixtures["cell"]]
+        is_mixed = lots[3] < self._with_bots[fixtures["cell"]]
         fixtures["learners"] = np.where(is_lone, one, np.where(is_mixed, some, everyone))
         if self._has_quirks and self.players.max() > 2:
             is_quirky = (self._rng.random(games) < _QUIRKY_SHARE) & (seats > 2)
