@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Literal
 
 import pydantic
@@ -317,9 +318,9 @@ class Manifest(pydantic.BaseModel):
         bots = (self.bots[name] for name in self.line_up)
         return all(bot.base == "random" or bot.weights.get("noise") == 1 for bot in bots)
 
-    @property
+    @cached_property
     def line_up(self) -> list[str]:
-        """The bots of the study's own cells."""
+        """The bots of the study's own cells. A report asks for them anew in each cell."""
         matchups = (self.matchups[cell.matchup] for cell in self.own_cells)
         return list(dict.fromkeys(bot for matchup in matchups for bot in matchup.bots))
 

@@ -7,6 +7,7 @@ from balance.decision.choosing import decide
 from balance.decision.phrases import movement
 from balance.decision.table import Goal, Option, Row, Table
 from balance.report.first_page import goal_picture
+from balance.runs.manifest import Matchup
 from balance.views import Fact
 
 OPTIONS = [Option("baseline", "the present rules"), Option("new", "new rules", {"x": (0, 1)})]
@@ -43,3 +44,16 @@ def test_one_round_is_not_plural_and_one_game_promises_nothing(dice):
     assert "1,000 more games may tell" in results.answer
     longer = balance.run(dice, players=2, games=1000, rules={"length": 1})
     assert "A game lasts 1 round." in longer.scorecard.to_string()
+
+
+def test_the_work_for_a_cell_does_not_grow_with_the_sweep(dice, monkeypatch):
+    asked, bots = [], Matchup.bots.fget
+    monkeypatch.setattr(Matchup, "bots", property(lambda one: asked.append(1) or bots(one)))
+
+    def work(cells):
+        asked.clear()
+        sweep = {"length": list(range(1, cells + 1))}
+        assert balance.run(dice, players=2, games=20, sweep=sweep, report=False).answer
+        return len(asked) / cells
+
+    assert work(40) < 1.5 * work(10)
