@@ -11,6 +11,7 @@ from balance.api import follow_ups
 from balance.charts.files import figure_of
 from balance.cli import main
 from balance.experiments import compiling
+from balance.plugins.loading import _game_with
 from balance.questions.tuning import present
 from balance.runs.trial import keeping_the_process
 from tests import stall as stall_game
@@ -119,6 +120,18 @@ def dice(monkeypatch):
     monkeypatch.setitem(games._PACKAGES, "dice", "dice")
     monkeypatch.setitem(sys.modules, "balance.games.dice", toys)
     return "dice"
+
+
+@pytest.fixture
+def change_dice(dice, monkeypatch):
+    """Changes the toy for one test. Games are cached by name, so the cache must forget it."""
+
+    def change(**changes):
+        monkeypatch.setattr(toys, "GAME", replace(toys.GAME, **changes))
+        _game_with.cache_clear()
+
+    yield change
+    _game_with.cache_clear()
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ The search plays few games, on deals of its own. What it finds counts only once 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -82,8 +82,11 @@ def gift_of(game: BaseGame) -> tuple[str, int] | None:
     """Return a parameter that can help a single seat, and the most that may be added to it."""
     if game.gifts:
         return game.gifts[0].parameter, max(game.gifts[0].amounts)
-    described = game.parameters.described().items()
-    return next(((name, _USUAL_GIFT) for name, info in described if info.about.per_seat), None)
+    for name, info in game.parameters.described().items():
+        holds_numbers = not {bool, str} & set(get_args(info.annotation))
+        if info.about.per_seat and holds_numbers:
+            return name, _USUAL_GIFT
+    return None
 
 
 def levers_of(game: BaseGame) -> list[str]:

@@ -17,8 +17,10 @@ from balance.decision.readings import Reading
 from balance.decision.table import Goal
 from balance.decision.tabulating import _trend
 from balance.decision.wording import statements
+from balance.engine import parameter
 from balance.runs import executor
 from balance.views import Fact
+from tests import toys
 from tests.stall import cards
 
 pytestmark = pytest.mark.panel
@@ -237,3 +239,16 @@ def test_results_in_memory_are_whole_and_never_play(dice, monkeypatch):
 def test_a_lead_that_no_gift_can_match_is_taken_back(dice):
     study = UNFAIR | {"rules": {"head_start": [9, 0], "length": 6}, "panel": False}
     assert balance.run(dice, **study).decision.changes == {"head_start": ([9, 0], [0, 0])}
+
+
+def test_a_switch_for_each_seat_is_not_handed_out_as_a_gift(dice, change_dice):
+    class Switched(toys.DiceParameters):
+        head_start: tuple[bool, ...] = parameter(
+            (True, False), "Starts with a point", per_seat=True
+        )
+
+    change_dice(parameters=Switched)
+    study = UNFAIR | {"rules": {}, "panel": False}
+    results = balance.run(dice, **study)
+    assert verdicts(results, "seat_gap")["regular"] == "missed"
+    assert results.manifest.levers_tried == ["length", "cap", "sure points", "bonus six"]

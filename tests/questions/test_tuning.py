@@ -1,5 +1,4 @@
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,7 +7,6 @@ import pytest
 import balance
 from balance.questions.tuning.searching import Search
 from balance.study import load_study
-from tests import toys
 from tests.helpers import estimate
 
 FAIR = {"seat_gap": {"max": 0.04}}
@@ -23,9 +21,9 @@ def _no_pictures(monkeypatch):
 
 
 @pytest.fixture
-def levers(dice, monkeypatch):
+def levers(dice, change_dice):
     """The toy with one lever that does nothing, and one that changes the length."""
-    monkeypatch.setattr(toys, "GAME", replace(toys.GAME, levers=("varnish", "length")))
+    change_dice(levers=("varnish", "length"))
     return dice
 
 
