@@ -77,7 +77,7 @@ def _exploitability(win: Fact, fair: float) -> tuple[str, str]:
         return "exploitable", "The table has a flaw, so its figures may not hold for good players"
     if win.high < line:
         return "not exploited", "It found no large flaw, though a better player might"
-    return "undecided", "More games would tell whether that is a large flaw"
+    return "undecided", "More games may tell whether that is a large flaw"
 
 
 def _strength_table(matches: list[tuple[CellView, list[CellView]]]) -> ReportTable:
